@@ -1,0 +1,28 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
+import { CrewError, codeOf } from '../protocol/errors.ts';
+import { formatBytes } from '../protocol/limits.ts';
+
+/** The bytes of a regular file of bounded size, or undefined when there is no such file. */
+export function readBounded(path: string, maxBytes: number): Buffer | undefined {
+  let fd: number;
+  try {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw new CrewError(`Cannot read ${path} (${codeOf(error)}). Check what it is and who may read it.`);
+  }
+  try {
+    const stats = fstatSync(fd);
+    if (!stats.isFile()) throw new CrewError(`${path} is not a regular file. Move it away.`);
+    if (stats.size > maxBytes) throw new CrewError(`${path} is over the limit of ${formatBytes(maxBytes)}.`);
+    return readFileSync(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** UTF-8 text without its byte order mark. */
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}

@@ -1,0 +1,25 @@
+export const EXIT = { failed: 1, usage: 2, unreachable: 3 } as const;
+
+/** A fault that the user can act on: one sentence with the cause and the way out. */
+export class CrewError extends Error {
+  readonly exitCode: number;
+
+  constructor(message: string, kind: keyof typeof EXIT = 'usage') {
+    super(message);
+    this.exitCode = EXIT[kind];
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function exitCodeOf(error: unknown): number {
+  if (error instanceof CrewError) return error.exitCode;
+  return codeOf(error) ? EXIT.unreachable : EXIT.failed;
+}
+
+/** The system's name for an error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}

@@ -1,0 +1,25 @@
+// C0 and C1 controls except tab and newline, and the marks that reorder text on screen.
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Text that no terminal can take for a command. Tabs and line breaks stay. */
+export function plainText(text: string): string {
+  return text.replace(/\r\n?/g, '\n').replace(CONTROLS, '');
+}
+
+/** The same on one line, for a title or a table. */
+export function oneLine(text: string, maxLength = 500): string {
+  return plainText(text.slice(0, maxLength)).replace(/\s+/g, ' ').trim();
+}
+
+/** A short age: 12s, 4m, 3h, 2d. */
+export function formatAge(milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
+  if (seconds < 86_400) return `${Math.floor(seconds / 3600)}h`;
+  return `${Math.floor(seconds / 86_400)}d`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,17 @@
+import { defineConfig } from 'vitest/config';
+
+const project = (name, include, options) => ({
+  test: { name, include, testTimeout: 30_000, expect: { poll: { timeout: 15_000, interval: 20 } }, ...options },
+});
+
+export default defineConfig({
+  test: {
+    // Tests mostly wait on child processes, so two workers help even on two cores.
+    maxWorkers: 2,
+    projects: [
+      project('main', ['test/**/*.test.js'], { exclude: ['test/clients/**', 'test/package/**'] }),
+      project('clients', ['test/clients/*.test.js'], { testTimeout: 120_000 }),
+      project('package', ['test/package/*.test.js'], { testTimeout: 240_000 }),
+    ],
+  },
+});
