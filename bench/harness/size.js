@@ -1,0 +1,3 @@
+export const COLUMNS = 200;
+export const ROWS = 50;
+export const HISTORY_LINES = 10_000;

@@ -1,0 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { busyAgents } from '../loads/panes.js';
+import { watchActivity } from '../probes/activity.js';
+
+export default {
+  figures: { cpu: 'CPU with 16 busy agents, % of a core' },
+  note: 'A busy agent rewrites 12 coloured lines 30 times a second: 3 change in each frame, and all in every tenth.',
+  async run(session) {
+    await session.open(busyAgents(16));
+    await sleep(1000);
+    const { cpu } = await watchActivity(session, 2000);
+    return { cpu };
+  },
+};
