@@ -27,7 +27,7 @@ export function findProject(cwd: string, env: Environment): Project {
 export function ensureSharedDir({ sharedDir }: Project): void {
   mkdirSync(sharedDir, { recursive: true });
   const ignore = join(sharedDir, '.gitignore');
-  if (!existsSync(ignore)) writeFileSync(ignore, '*\n', { flag: 'wx' });
+  if (!existsSync(ignore)) writeFileSync(ignore, '*\n');
 }
 
 // The layout is that of gitrepository-layout(5).

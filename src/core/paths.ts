@@ -1,0 +1,35 @@
+import { lstatSync, mkdirSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { CrewError } from '../protocol/errors.ts';
+import type { Environment } from '../protocol/wire.ts';
+
+/** A socket's path may have 104 bytes on macOS. This leaves room for our part of it. */
+const MAX_RUNTIME_BASE = 50;
+
+export function configHome(env: Environment): string {
+  return join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), '.config'), 'crew');
+}
+
+export function stateHome(env: Environment): string {
+  return join(env.XDG_STATE_HOME || join(env.HOME || homedir(), '.local', 'state'), 'crew');
+}
+
+/** A folder for sockets that only this user can open. Not XDG_RUNTIME_DIR, which goes away at logout. */
+export function runtimeDir(): string {
+  const uid = process.getuid?.();
+  const dir = join(Buffer.byteLength(tmpdir()) > MAX_RUNTIME_BASE ? '/tmp' : tmpdir(), `crew-${uid}`);
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  const stats = lstatSync(dir);
+  if (!stats.isDirectory() || stats.uid !== uid || stats.mode & 0o077) {
+    throw new CrewError(`${dir} must be a folder that only you can open. Remove it, or set TMPDIR.`, 'unreachable');
+  }
+  return dir;
+}
+
+/** FNV-1a, 64 bits. Loading node:crypto would add a tenth to the time of every command. */
+export function shortHash(text: string): string {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(36);
+}

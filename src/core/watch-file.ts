@@ -1,0 +1,39 @@
+import { type FSWatcher, watch } from 'node:fs';
+import { basename, dirname } from 'node:path';
+
+/** An editor's save is several events. */
+const SETTLE_MS = 25;
+
+/** Calls back when a file appears, changes or goes, even if its folder does too. Never polls. Returns the way to stop. */
+export function watchFile(path: string, onChange: () => void): () => void {
+  let watchers: FSWatcher[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  const close = () => {
+    clearTimeout(timer);
+    for (const watcher of watchers) watcher.close();
+    watchers = [];
+  };
+  const settle = () => {
+    close();
+    open();
+    timer = undefined;
+    onChange();
+  };
+  // The file's folder, and the nearest existing one above it, which sees that folder come and go.
+  const open = () => {
+    for (let child = path; child !== dirname(child); child = dirname(child)) {
+      const name = basename(child);
+      try {
+        const watcher = watch(dirname(child), { persistent: false }, (_, changed) => {
+          if (!changed || changed === name) timer ??= setTimeout(settle, SETTLE_MS);
+        });
+        watchers.push(watcher.on('error', () => {}));
+        if (child !== path) return;
+      } catch {
+        // That folder does not exist yet.
+      }
+    }
+  };
+  open();
+  return close;
+}

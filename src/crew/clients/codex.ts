@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import type { Permissions } from '../../protocol/members.ts';
+import type { ScreenView } from '../../pty/types.ts';
+import type { Adapter } from './adapter.ts';
+import { boxText, rowAbove, rowMatching } from './screen-rules.ts';
+
+const HOOKS = ['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'Stop'];
+const HOOK_TIMEOUT_SECONDS = 10;
+const DIALOG = /Would you like to|Trust this folder\?|Hooks need review|Sign in with/;
+
+const PERMISSION_FLAGS: Record<Permissions, string[]> = {
+  'read-only': ['-s', 'read-only', '-a', 'never'],
+  strict: ['-s', 'read-only', '-a', 'on-request'],
+  normal: ['-s', 'workspace-write', '-a', 'on-request'],
+  trust: ['--dangerously-bypass-approvals-and-sandbox'],
+};
+
+export const codex: Adapter = {
+  name: 'codex',
+  title: 'Codex',
+  kind: 'agent',
+  launch({ permissions, model, effort, briefing, hookCommand }) {
+    const config = [`developer_instructions=${toml(briefing)}`, ...hookConfig(hookCommand)];
+    if (effort) config.push(`model_reasoning_effort=${toml(effort)}`);
+    // The shared daemon would run this member's commands in another member's environment.
+    const args = ['--no-daemon', ...PERMISSION_FLAGS[permissions], ...config.flatMap((setting) => ['-c', setting])];
+    return { args: model ? [...args, `--model=${model}`] : args };
+  },
+  inputBox,
+  foldedPaste: /^\[Pasted Content \d+ chars\]$/,
+  // Tab submits like Enter, but selects nothing should a dialog or a menu have opened.
+  submitKey: 'tab',
+  resetCommand: '/clear',
+  readState(screen) {
+    const box = inputBox(screen);
+    const question = box === undefined ? rowMatching(screen, DIALOG) : undefined;
+    if (question) return { state: 'blocked', detail: question };
+    if (rowMatching(screen, /esc to interrupt/)) return { state: 'working' };
+    return box === '' ? { state: 'idle' } : undefined;
+  },
+};
+
+/** The rows from the prompt sign down to the cursor. Menus use the same sign, but hide the cursor. */
+function inputBox(screen: ScreenView): string | undefined {
+  const { x, y, visible } = screen.cursor;
+  const first = rowAbove(screen, y, /^\S/);
+  if (!visible || !screen.lines[first]?.startsWith('›')) return undefined;
+  return first === y && x === 2 && screen.isDim(x, y) ? '' : boxText(screen, first, y, 2);
+}
+
+/** Our hooks, each with the hash that marks it, and it alone, as reviewed for this launch. */
+function hookConfig(command: string): string[] {
+  const trusted = HOOKS.map((event) => {
+    const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+    // Codex hashes compact JSON with sorted keys. This is not a documented interface; test/clients pins it.
+    const hooks = [{ async: false, command, timeout: HOOK_TIMEOUT_SECONDS, type: 'command' }];
+    const hash = createHash('sha256')
+      .update(JSON.stringify({ event_name: name, hooks }))
+      .digest('hex');
+    return `"/<session-flags>/config.toml:${name}:0:0"={trusted_hash="sha256:${hash}"}`;
+  });
+  const hook = `[{hooks=[{type="command",command=${toml(command)},timeout=${HOOK_TIMEOUT_SECONDS}}]}]`;
+  return [...HOOKS.map((event) => `hooks.${event}=${hook}`), `hooks.state={${trusted.join(',')}}`];
+}
+
+/** A JSON string is a TOML basic string too. */
+const toml = (text: string) => JSON.stringify(text);

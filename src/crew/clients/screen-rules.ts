@@ -1,0 +1,27 @@
+import type { ScreenView } from '../../pty/types.ts';
+
+/** The nearest row at or above `from` that matches, or -1. */
+export function rowAbove({ lines }: ScreenView, from: number, pattern: RegExp): number {
+  return lines.findLastIndex((line, y) => y <= from && pattern.test(line));
+}
+
+/** The nearest row at or below `from` that matches, or -1. */
+export function rowBelow({ lines }: ScreenView, from: number, pattern: RegExp): number {
+  return lines.findIndex((line, y) => y >= from && pattern.test(line));
+}
+
+/** True when a row shows nothing from column `x` on, or only a dim placeholder. */
+export function isBlankFrom(screen: ScreenView, x: number, y: number): boolean {
+  return [...screen.lines[y]!].every((character, column) => column < x || !character.trim() || screen.isDim(column, y));
+}
+
+/** The text of a box whose rows have a margin of `margin` columns. Never empty: a box with spaces in it is a draft. */
+export function boxText({ lines }: ScreenView, first: number, last: number, margin: number): string {
+  const rows = lines.slice(first, last + 1).map((line) => line.slice(margin).trimEnd());
+  return rows.join('\n') || ' ';
+}
+
+/** The first row that matches, as a question to show. */
+export function rowMatching({ lines }: ScreenView, pattern: RegExp): string | undefined {
+  return lines.find((line) => pattern.test(line))?.trim();
+}

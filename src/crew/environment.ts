@@ -1,0 +1,31 @@
+import type { Environment } from '../protocol/wire.ts';
+
+/** Set by an agent client for the commands that it runs. */
+const AGENT_MARKERS = [
+  ...['CLAUDECODE', 'CLAUDE_CODE_CHILD_SESSION', 'CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_CI'],
+  ...['OPENCODE', 'GEMINI_CLI', 'PI_CODING_AGENT', 'CURSOR_AGENT', 'AI_AGENT'],
+];
+
+/** These describe one session of an agent, a multiplexer or a terminal, which a member is not in. Settings stay. */
+const SESSION_VARIABLES = new RegExp(
+  `^(${[
+    ...AGENT_MARKERS,
+    'CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SESSION_\\w+|EXECPATH|MESSAGING_\\w+)|CLAUDE_(PID|PROJECT_DIR|ENV_FILE)',
+    'CODEX_(SANDBOX_\\w+|SESSION_ID|MANAGED_\\w+)|OPENCODE_(PID|SESSION_ID)',
+    'TMUX|TMUX_PANE|STY|WINDOW|ZELLIJ|ZELLIJ_(SESSION_NAME|PANE_ID)|HERDR_(ENV|PANE_ID|SOCKET_PATH)',
+    'TERM_PROGRAM|TERM_PROGRAM_VERSION|TERM_SESSION_ID|LC_TERMINAL|LC_TERMINAL_VERSION|TERMINAL_EMULATOR',
+    'ITERM_(SESSION_ID|PROFILE)|KITTY_(WINDOW_ID|PID|PUBLIC_KEY)|WEZTERM_(PANE|UNIX_SOCKET)|ALACRITTY_WINDOW_ID',
+    'VTE_VERSION|KONSOLE_VERSION|WT_SESSION|WINDOWID|TERMCAP|COLUMNS|LINES',
+    'CREW_(AGENT|ROOT|TOKEN)',
+  ].join('|')})$`,
+);
+
+export function hasAgentMarker(env: Environment): boolean {
+  return AGENT_MARKERS.some((name) => env[name]);
+}
+
+/** The summoner's environment, as a program in one of our panes should see it. */
+export function paneEnvironment(env: Environment): Record<string, string> {
+  const kept = Object.entries(env).filter(([name, value]) => value !== undefined && !SESSION_VARIABLES.test(name));
+  return { ...Object.fromEntries(kept), TERM: 'xterm-256color', COLORTERM: 'truecolor' };
+}

@@ -1,0 +1,118 @@
+import { randomInt } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import { join } from 'node:path';
+import { Journal } from '../../core/journal.ts';
+import { isFinal, type MessageInfo, type MessageStatus } from '../../protocol/messages.ts';
+import { nameKey } from '../names.ts';
+
+const VERSION = 1;
+/** Finished messages that stay at hand. Older ones are in the archived journals. */
+const KEPT = 500;
+const ROTATE_AFTER_BYTES = 256 * 1024;
+
+export interface Message extends MessageInfo {
+  /** A command of the client, typed without a header. Only `reset` sends one. */
+  isCommand?: true;
+}
+
+export type Draft = Omit<Message, 'id' | 'sentAt'>;
+type Entry = { message: Message } | { id: string; status: MessageStatus; reason: string | null };
+
+/** Which status may follow which. A late receipt settles a doubt; nothing leads back to `queued`. */
+const NEXT: Record<MessageStatus, MessageStatus[]> = {
+  queued: ['submitting', 'cancelled', 'failed'],
+  submitting: ['submitted', 'accepted', 'uncertain'],
+  submitted: ['accepted', 'uncertain'],
+  uncertain: ['accepted'],
+  accepted: [],
+  cancelled: [],
+  failed: [],
+};
+
+/** Every message and its status, on disk before anyone is told. */
+export class Mailbox extends EventEmitter<{ change: []; advanced: [Message] }> {
+  readonly #stateDir: string;
+  readonly #journal: Journal<Entry>;
+  readonly #messages = new Map<string, Message>();
+  /** The unfinished messages of each recipient, in order. */
+  readonly #open = new Map<string, Set<Message>>();
+  #sizeAfterRotation = 0;
+
+  constructor(stateDir: string) {
+    super();
+    this.setMaxListeners(0);
+    this.#stateDir = stateDir;
+    this.#journal = new Journal<Entry>(join(stateDir, 'mail.jsonl'), VERSION, (entry) => this.#apply(entry));
+    this.#sizeAfterRotation = this.#journal.size / 2;
+  }
+
+  /** Oldest first. */
+  get all(): Message[] {
+    return [...this.#messages.values()];
+  }
+
+  find(id: string): Message | undefined {
+    return this.#messages.get(id);
+  }
+
+  openFor(recipient: string): ReadonlySet<Message> {
+    return this.#open.get(nameKey(recipient)) ?? new Set();
+  }
+
+  add(drafts: Draft[]): Message[] {
+    const messages = drafts.map((draft) => ({ id: newId(), ...draft, sentAt: Date.now() }));
+    this.#record(messages.map((message) => ({ message })));
+    this.emit('change');
+    return messages;
+  }
+
+  /** False when the message is past the point where this status could follow. */
+  advance(message: Message, status: MessageStatus, reason: string | null = null): boolean {
+    if (!NEXT[message.status].includes(status)) return false;
+    this.#record([{ id: message.id, status, reason }]);
+    this.emit('advanced', message);
+    this.emit('change');
+    return true;
+  }
+
+  /** Why a queued message waits. That changes often and is worked out anew after a restart, so it is not stored. */
+  explain(message: Message, reason: string | null): void {
+    if (message.status !== 'queued' || message.reason === reason) return;
+    message.reason = reason;
+    this.emit('change');
+  }
+
+  close(): void {
+    this.#journal.close();
+  }
+
+  #record(entries: Entry[]): void {
+    if (this.#journal.size > 2 * this.#sizeAfterRotation + ROTATE_AFTER_BYTES) this.#rotate();
+    this.#journal.append(entries);
+    for (const entry of entries) this.#apply(entry);
+  }
+
+  #rotate(): void {
+    for (const old of this.all.filter(isFinal).slice(0, -KEPT)) this.#messages.delete(old.id);
+    const kept = this.all.map((message) => ({ message }));
+    this.#journal.rotate(join(this.#stateDir, `mail-${Date.now()}-${newId()}.jsonl`), kept);
+    this.#sizeAfterRotation = this.#journal.size;
+  }
+
+  #apply(entry: Entry): void {
+    if ('message' in entry) this.#messages.set(entry.message.id, entry.message);
+    const message = 'message' in entry ? entry.message : this.#messages.get(entry.id);
+    if (!message) return;
+    if ('status' in entry) Object.assign(message, entry);
+    const key = nameKey(message.to);
+    const open = this.#open.get(key) ?? new Set();
+    if (isFinal(message)) open.delete(message);
+    else open.add(message);
+    if (open.size > 0) this.#open.set(key, open);
+    else this.#open.delete(key);
+  }
+}
+
+function newId(): string {
+  return randomInt(36 ** 7, 36 ** 8).toString(36);
+}

@@ -1,0 +1,42 @@
+import type { Member } from '../member.ts';
+
+/** A key takes a moment to show in the box, or to start a turn. */
+const INPUT_SETTLE_MS = 400;
+/** A program that has reported nothing by then is taken never to. */
+const FIRST_REPORT_MS = 10_000;
+
+export interface Hold {
+  reason: string;
+  /** When to look again, if nothing happens before. */
+  retryMs?: number;
+}
+
+/** Why this member cannot take messages at all. */
+export function refusalOf(member: Member): string | undefined {
+  const { name, adapter } = member;
+  if (adapter.kind === 'shell') return `${name} is a shell, where a message would run as a command`;
+  if (member.state === 'exited') return `${name} has exited`;
+  if (isSilent(member) && performance.now() - member.startedAt >= FIRST_REPORT_MS) {
+    return `${name} never reports a state (OSC 7501), so there is no safe moment to type`;
+  }
+  return undefined;
+}
+
+export function isSilent({ adapter, hasReported }: Member): boolean {
+  return adapter.kind === 'program' && !hasReported;
+}
+
+/** Why a message must wait. Nothing means that the member is idle and its input box is seen to be empty. */
+export function holdOn(member: Member): Hold | undefined {
+  const { pane, adapter } = member;
+  if (member.state === 'idle') member.refresh();
+  if (member.state !== 'idle') {
+    const retryMs = isSilent(member) ? member.startedAt + FIRST_REPORT_MS - performance.now() : undefined;
+    return { reason: member.state, retryMs };
+  }
+  const quietMs = performance.now() - pane.guard.lastInputAt;
+  if (quietMs < INPUT_SETTLE_MS) return { reason: 'draft', retryMs: INPUT_SETTLE_MS - quietMs };
+  if (!adapter.inputBox) return pane.guard.hasDraft ? { reason: 'draft' } : undefined;
+  if (pane.frames.isMidFrame || !pane.modes.bracketedPasteMode) return { reason: 'starting' };
+  return adapter.inputBox(pane.screen.view()) === '' ? undefined : { reason: 'draft' };
+}

@@ -1,0 +1,87 @@
+import { keyNamed } from '../../pty/keys.ts';
+import type { Member } from '../member.ts';
+
+/** How long a client may take to show a paste. */
+const SHOW_MS = 5000;
+/** For a program whose box we cannot read: some take an Enter this soon after a paste for a line break. */
+const BLIND_GAP_MS = 150;
+/** How long an Enter may take to have an effect, first and second time. */
+const SUBMIT_MS = [600, 2000];
+/** Enough of a text's end to know it again. */
+const TAIL_LENGTH = 12;
+
+export interface Typing {
+  text: string;
+  submitKey: string;
+  /** True once the member's conversation has reported the text. */
+  isReceived(): boolean;
+}
+
+/**
+ * Pastes and submits under the guard, looking before each Enter. Call it only for an idle member with an empty box.
+ * Returns why the text may not have been submitted, or undefined when it was.
+ */
+export function typeInto(member: Member, { text, submitKey, isReceived }: Typing): Promise<string | undefined> {
+  const { pane, adapter } = member;
+  const turns = member.turns;
+  const hasMoved = () => member.isGone || member.turns !== turns;
+  const holdsText = () =>
+    !pane.frames.isMidFrame && (adapter.inputBox ? boxHolds(member, text) : endsAtCursor(member, text));
+
+  return pane.guard.hold(async (write) => {
+    const pieces = adapter.splitPaste?.(text) ?? [text];
+    write(pieces.map((piece) => pane.encode({ type: 'paste', text: piece })).join(''));
+    // Until it is submitted, our own text is a draft that no later message may join.
+    pane.guard.hasDraft = true;
+    const isShown = adapter.inputBox
+      ? await member.until(() => hasMoved() || holdsText(), SHOW_MS)
+      : await waitBlind(member, hasMoved);
+    if (!member.isGone) member.refresh();
+    if (hasMoved()) return `it was typed but not submitted, because ${describeMove(member)}`;
+    if (!isShown) return 'it was typed but not submitted, because the input box did not show it';
+
+    for (const waitMs of SUBMIT_MS) {
+      write(pane.encode(keyNamed(submitKey)));
+      const hasLeftBox = () => Boolean(adapter.inputBox) && !pane.frames.isMidFrame && !holdsText();
+      const hasGone = await member.until(() => isReceived() || hasMoved() || hasLeftBox(), waitMs);
+      if (!hasGone && !member.isGone) member.refresh();
+      if (hasGone || hasMoved() || !holdsText()) {
+        pane.guard.hasDraft = false;
+        return undefined;
+      }
+    }
+    return 'it was not submitted: the text is still in the input box';
+  });
+}
+
+async function waitBlind(member: Member, hasMoved: () => boolean): Promise<boolean> {
+  for (let waited = 0; waited < SHOW_MS; waited += BLIND_GAP_MS) {
+    const isWritten = member.pane.backlog === 0;
+    if ((await member.until(hasMoved, BLIND_GAP_MS)) || member.isGone || isWritten) return true;
+  }
+  return false;
+}
+
+/** The box shows our text, or its end when it scrolls, and nothing else. */
+function boxHolds({ pane, adapter }: Member, text: string): boolean {
+  const box = adapter.inputBox?.(pane.screen.view())?.trim();
+  if (!box) return false;
+  return adapter.foldedPaste?.test(box) || essence(text).endsWith(essence(box));
+}
+
+function endsAtCursor({ pane }: Member, text: string): boolean {
+  const { lines, cursor } = pane.screen.view();
+  const before = essence(lines[cursor.y]!.slice(0, cursor.x));
+  const tail = essence(text.slice(text.lastIndexOf('\n') + 1)).slice(-TAIL_LENGTH);
+  return before !== '' && tail !== '' && (before.endsWith(tail) || tail.endsWith(before));
+}
+
+/** What survives a client's wrapping, indenting and rendering. */
+function essence(text: string): string {
+  return text.normalize('NFKD').replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+function describeMove(member: Member): string {
+  if (member.isGone || member.state === 'exited') return `${member.name} ended`;
+  return member.state === 'blocked' ? 'a dialog opened' : `${member.name} did not stay idle`;
+}

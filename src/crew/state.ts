@@ -1,0 +1,46 @@
+import { constants } from 'node:os';
+import type { MemberInfo, State } from '../protocol/members.ts';
+import type { Exit } from '../pty/process.ts';
+import type { Status } from '../pty/status.ts';
+import type { Observed } from './clients/adapter.ts';
+
+export interface Reading {
+  state: State;
+  detail?: string;
+  outcome?: NonNullable<MemberInfo['outcome']>;
+}
+
+export interface Evidence {
+  exit?: Exit;
+  status?: Status;
+  /** The last hook, and whether it is so recent that the screen may not have caught up. */
+  hook?: Reading & { isFresh: boolean };
+  screen?: Observed;
+  isStarting: boolean;
+}
+
+/** The state that the evidence supports. Without any it is `unknown`, never a guess of `idle`. */
+export function judge({ exit, status, hook, screen, isStarting }: Evidence): Reading {
+  if (exit) return { state: 'exited', detail: describeExit(exit) };
+  if (status) return fromStatus(status);
+  // No hook fires on Esc or when a dialog is answered, so an older `working` or `blocked` needs the screen's support.
+  if (hook && (hook.isFresh || hook.state === (screen?.state ?? 'idle'))) return hook;
+  return screen ?? { state: isStarting && !hook ? 'starting' : 'unknown' };
+}
+
+function fromStatus({ state, kind, message }: Status): Reading {
+  if (state === 'done') return { state: 'idle', outcome: 'done' };
+  if (state === 'error') return { state: 'idle', outcome: 'failed', detail: message };
+  if (state !== 'blocked') return { state };
+  return {
+    state,
+    detail:
+      message ||
+      (kind === 'auth' ? 'asks you to sign in' : kind === 'permission' ? 'asks for permission' : 'has a question'),
+  };
+}
+
+function describeExit({ code, signal }: Exit): string {
+  const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];
+  return signal ? `killed by ${name ?? `signal ${signal}`}` : `exit code ${code}`;
+}

@@ -1,0 +1,96 @@
+import { CrewError } from '../../protocol/errors.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import type { Mission } from '../../protocol/mission.ts';
+import { didYouMean } from '../../protocol/suggest.ts';
+import { oneLine } from '../../protocol/text.ts';
+import { isTimestamp } from './timestamp.ts';
+
+type Fields = Record<string, unknown>;
+
+const ROOT_FIELDS = ['title', 'started', 'status', 'status_at', 'tasks', 'lanes'];
+const ITEM_FIELDS = ['text', 'owner', 'artifact', 'active', 'done', 'started', 'tasks'];
+
+export interface Checked {
+  mission: Mission;
+  done: number;
+  total: number;
+}
+
+/**
+ * Checks every rule in one pass and throws at the first fault. With `now`, this is the setter's check, which turns
+ * `done: true` into that time.
+ */
+export function validateMission(value: unknown, now?: string): Checked {
+  const root = fieldsOf(value, ROOT_FIELDS, 'the record');
+  needText(root.title, 'title');
+  needTime(root.started, 'started');
+  if (root.status !== undefined) needText(root.status, 'status');
+  if (root.status_at !== undefined) {
+    if (root.status === undefined) throw new CrewError('status_at needs a status');
+    needTime(root.status_at, 'status_at');
+  }
+  if ((root.tasks === undefined) === (root.lanes === undefined)) {
+    throw new CrewError('the record needs exactly one of "tasks" and "lanes"');
+  }
+
+  const checked = { mission: value as Mission, done: 0, total: 0 };
+  const checkItems = (items: unknown, path: string, depth: number) => {
+    if (!Array.isArray(items)) throw new CrewError(`${path} must be an array`);
+    if (depth > LIMITS.missionDepth && items.length > 0) {
+      throw new CrewError(`items are nested deeper than the limit of ${LIMITS.missionDepth} levels`);
+    }
+    for (const [index, entry] of items.entries()) {
+      const at = `${path}[${index}]`;
+      const item = fieldsOf(entry, ITEM_FIELDS, at);
+      if (now && item.done === true) item.done = now;
+      checkItem(item, at, path === 'lanes');
+      checked.total++;
+      if (item.done) checked.done++;
+      if (item.tasks !== undefined) checkItems(item.tasks, `${at}.tasks`, depth + 1);
+    }
+  };
+  const list = root.tasks === undefined ? 'lanes' : 'tasks';
+  checkItems(root[list], list, 1);
+  return checked;
+}
+
+export function isObject(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function checkItem(item: Fields, at: string, isLane: boolean): void {
+  needText(item.text, `${at}.text`);
+  for (const name of ['owner', 'artifact']) {
+    if (item[name] !== undefined && typeof item[name] !== 'string') throw new CrewError(`${at}.${name} must be text`);
+  }
+  if (item.active !== undefined && typeof item.active !== 'boolean') {
+    throw new CrewError(`${at}.active must be true or false`);
+  }
+  if (item.done === false) throw new CrewError(`${at}.done cannot be false; leave it out until the item is done`);
+  if (item.done !== undefined) needTime(item.done, `${at}.done`);
+  if (item.active && item.done) throw new CrewError(`${at} is both active and done; clear "active" first`);
+  if (item.started === undefined) return;
+  needTime(item.started, `${at}.started`);
+  if (!isLane && !(Array.isArray(item.tasks) && item.tasks.length > 0)) {
+    throw new CrewError(`${at} has "started", which only a lane or a task with nested tasks may have`);
+  }
+}
+
+function fieldsOf(value: unknown, known: string[], at: string): Fields {
+  if (!isObject(value)) throw new CrewError(`${at} must be an object`);
+  const unknown = Object.keys(value).find((name) => !known.includes(name));
+  if (unknown === undefined) return value;
+  throw new CrewError(`${at} has the unknown field "${oneLine(unknown, 40)}".${didYouMean(unknown, known)}`);
+}
+
+function needText(value: unknown, at: string): void {
+  if (value === undefined) throw new CrewError(`${at} is missing`);
+  if (typeof value !== 'string' || !value.trim()) throw new CrewError(`${at} must be text that is not blank`);
+}
+
+function needTime(value: unknown, at: string): void {
+  if (value === undefined) throw new CrewError(`${at} is missing`);
+  if (isTimestamp(value)) return;
+  const found = typeof value === 'string' ? `"${oneLine(value, 40)}"` : typeof value === 'object' ? 'that' : value;
+  throw new CrewError(`${at} must be an RFC 3339 time such as 2027-01-31T09:00:00Z, not ${found}`);
+}

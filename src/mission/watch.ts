@@ -1,0 +1,52 @@
+import { EventEmitter } from 'node:events';
+import type { Project } from '../core/project.ts';
+import { watchFile } from '../core/watch-file.ts';
+import type { Post } from '../crew/mail/post.ts';
+import type { Members } from '../crew/members.ts';
+import { RUNNER } from '../protocol/members.ts';
+import { type Delivery, isFinal } from '../protocol/messages.ts';
+import type { MissionState } from '../protocol/mission.ts';
+import { describeInvalid, missionPath, readMission } from './record/file.ts';
+
+/** Follows the mission file, and tells the lead once about each fault in it. */
+export class MissionWatch extends EventEmitter<{ change: [] }> {
+  state: MissionState;
+  readonly #members: Members;
+  readonly #post: Post;
+  readonly #stop: () => void;
+  /** The last report: its text, the launch of the lead that it went to, and how it fares. */
+  #report: { text: string; lead: object; delivery: Delivery } | undefined;
+
+  constructor(project: Project, members: Members, post: Post) {
+    super();
+    this.#members = members;
+    this.#post = post;
+    this.state = readMission(project).state;
+    this.#stop = watchFile(missionPath(project), () => {
+      this.state = readMission(project).state;
+      this.emit('change');
+      this.#tellLead();
+    });
+    members.on('change', () => this.#tellLead());
+  }
+
+  dispose(): void {
+    this.#stop();
+  }
+
+  #tellLead(): void {
+    const text = this.state.kind === 'invalid' ? describeInvalid(this.state) : undefined;
+    const { lead } = this.#members;
+    const last = this.#report;
+    if (last && last.text === text) {
+      // Only a report that did not arrive is repeated, and only to another lead: this one would refuse it again.
+      const hasArrived = isFinal(last.delivery) && last.delivery.status !== 'failed';
+      if (hasArrived || !isFinal(last.delivery) || last.lead === lead) return;
+    }
+    this.#report = undefined;
+    if (last?.delivery.status === 'queued') this.#post.cancel(last.delivery.id, RUNNER);
+    if (!text || !lead) return;
+    const [delivery] = this.#post.send(RUNNER, { target: lead.name, message: text });
+    this.#report = { text, lead, delivery: delivery! };
+  }
+}

@@ -1,0 +1,78 @@
+/** Where a key works: anywhere, after the prefix, or while scrolling. */
+export type Scope = 'direct' | 'menu' | 'scroll';
+
+export interface Action {
+  scope: Scope;
+  keys: string[];
+  help: string;
+  /** Its label in the prefix menu. */
+  short?: string;
+}
+
+const direct = (keys: string[], help: string): Action => ({ scope: 'direct', keys, help });
+const menu = (key: string, short: string, help: string): Action => ({ scope: 'menu', keys: [key], short, help });
+const scroll = (keys: string[], help: string): Action => ({ scope: 'scroll', keys, help });
+const nine = (prefix: string) => Array.from({ length: 9 }, (_, index) => `${prefix}${index + 1}`);
+
+/** Everything that a key can do, with its default keys. An action with nine keys has one for each slot. */
+export const ACTIONS = {
+  slot: direct(nine('f'), 'Go to that member, or summon into an empty slot'),
+  releaseSlot: direct(nine('shift+f'), 'Release that member'),
+  previous: direct(['f10'], 'Previous member'),
+  next: direct(['f11'], 'Next member'),
+  prefix: direct(['f12', 'ctrl+\\'], 'Open the menu; twice sends the key itself'),
+
+  menuSlot: { scope: 'menu', keys: nine(''), short: 'member', help: 'Go to that member, or summon into an empty slot' },
+  menuPrevious: menu('up', 'previous', 'Previous member'),
+  menuNext: menu('down', 'next', 'Next member'),
+  summon: menu('a', 'summon', 'Summon a member'),
+  release: menu('x', 'release', 'Release this member'),
+  message: menu('m', 'message', 'Write a message'),
+  log: menu('l', 'message log', 'Show the message log'),
+  mute: menu('p', 'mute mail', 'Mute messages for a minute'),
+  needs: menu('i', 'Needs you', 'Show what needs you'),
+  nextNeed: menu('n', 'next need', 'Go to the next member who needs you'),
+  mission: menu('c', 'mission', 'Toggle Mission panel'),
+  grid: menu('g', 'grid', 'Toggle the grid of members'),
+  fullScreen: menu('enter', 'full screen', 'Toggle full screen'),
+  sidebar: menu('s', 'sidebar', 'Toggle the sidebar'),
+  scroll: menu('[', 'scroll, copy', 'Scroll, search and copy'),
+  paste: menu(']', 'paste', 'Paste what was last copied'),
+  palette: menu('/', 'palette', 'Find a member or an action, or run a command'),
+  settings: menu('o', 'settings', 'Change settings and keys'),
+  interrupt: menu('!', 'interrupt all', 'Interrupt every working agent'),
+  help: menu('?', 'help', 'Show all keys'),
+  leave: menu('q', 'leave', 'Leave; members keep running'),
+  closeMenu: menu('escape', 'close', 'Close the menu'),
+
+  lineUp: scroll(['up', 'k'], 'Up'),
+  lineDown: scroll(['down', 'j'], 'Down'),
+  left: scroll(['left', 'h'], 'Left'),
+  right: scroll(['right', 'l'], 'Right'),
+  nextWord: scroll(['w'], 'Next word'),
+  previousWord: scroll(['b'], 'Previous word'),
+  lineStart: scroll(['0', 'home'], 'Start of the line'),
+  lineEnd: scroll(['$', 'end'], 'End of the line'),
+  pageUp: scroll(['pageup', 'ctrl+b'], 'A page up'),
+  pageDown: scroll(['pagedown', 'ctrl+f'], 'A page down'),
+  halfPageUp: scroll(['ctrl+u'], 'Half a page up'),
+  halfPageDown: scroll(['ctrl+d'], 'Half a page down'),
+  oldest: scroll(['g'], 'The oldest line'),
+  newest: scroll(['G'], 'The newest line'),
+  search: scroll(['/', '?'], 'Search, from here upwards'),
+  nextMatch: scroll(['n'], 'The match above'),
+  previousMatch: scroll(['N'], 'The match below'),
+  select: scroll(['v', 'space'], 'Begin or drop a selection'),
+  selectLines: scroll(['V'], 'Select whole lines'),
+  copy: scroll(['y', 'enter'], 'Copy the selection or the line, and return'),
+  endScroll: scroll(['q', 'escape', 'ctrl+c'], 'Return to the live screen'),
+} satisfies Record<string, Action>;
+
+export type ActionName = keyof typeof ACTIONS;
+export type Bindings = Partial<Record<ActionName, string[]>>;
+
+export const ACTION_NAMES = Object.keys(ACTIONS) as ActionName[];
+
+export function hasKeyForEachSlot(name: ActionName): boolean {
+  return ACTIONS[name].keys.length === 9;
+}

@@ -1,0 +1,44 @@
+export interface Param {
+  type: 'string' | 'number' | 'boolean' | 'list';
+  help: string;
+  /** Given by position, in the order of declaration. A list takes all that remain. */
+  positional?: boolean;
+  /** Everything after `--`. */
+  trailing?: boolean;
+  required?: boolean;
+  /** What help calls the value. */
+  value?: string;
+  short?: string;
+  choices?: readonly string[];
+  /** `-`, or leaving it out of a piped command, reads at most this many bytes from standard input. */
+  stdinLimit?: number;
+}
+
+export interface Operation {
+  summary: string;
+  params: Record<string, Param>;
+  examples?: readonly string[];
+  /** `start` starts the server if need be; `running` uses it only if it runs; `none` needs no server. */
+  server: 'start' | 'running' | 'none';
+  /** From anyone else, it becomes a request in Needs you. */
+  personOnly?: boolean;
+  /** It takes over the terminal. */
+  isView?: boolean;
+  /** Left out of help: for clients' hooks and the dashboard. */
+  hidden?: boolean;
+}
+
+type ValueOf<P extends Param> = P extends { choices: readonly (infer Choice)[] }
+  ? Choice
+  : { string: string; number: number; boolean: boolean; list: string[] }[P['type']];
+
+export type ArgsOf<Params extends Record<string, Param>> = {
+  [Name in keyof Params as Params[Name] extends { required: true } ? Name : never]: ValueOf<Params[Name]>;
+} & {
+  [Name in keyof Params as Params[Name] extends { required: true } ? never : Name]?: ValueOf<Params[Name]>;
+};
+
+/** `leadClient` is `--lead-client`. */
+export function flagOf(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}

@@ -1,0 +1,40 @@
+export const STATES = ['starting', 'idle', 'working', 'blocked', 'limited', 'exited', 'unknown'] as const;
+export type State = (typeof STATES)[number];
+
+/** From least to most. */
+export const PERMISSIONS = ['read-only', 'strict', 'normal', 'trust'] as const;
+export type Permissions = (typeof PERMISSIONS)[number];
+
+export const ROLES = ['coordinator', 'worker', 'tester'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Who asks for an operation. `name` is how messages are signed. */
+export interface Actor {
+  kind: 'person' | 'member' | 'outside' | 'runner';
+  name: string;
+}
+
+export const PERSON: Actor = { kind: 'person', name: 'person' };
+export const OUTSIDE_AGENT: Actor = { kind: 'outside', name: 'outside-agent' };
+/** crew itself, acting on a rule. */
+export const RUNNER: Actor = { kind: 'runner', name: 'crew' };
+
+export interface MemberInfo {
+  name: string;
+  client: string;
+  state: State;
+  /** The question when blocked; how it ended when exited. */
+  detail: string | null;
+  /** How the last turn ended, until the person has seen it. */
+  outcome: 'done' | 'failed' | null;
+  /** When the state began, in milliseconds since 1970. */
+  since: number;
+  pid: number | null;
+  cwd: string;
+  backend: string;
+  role: Role | null;
+  task: string | null;
+  permissions: Permissions;
+  /** From 1. It stays the same for as long as the member does. */
+  slot: number;
+}

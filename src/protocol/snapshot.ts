@@ -1,0 +1,38 @@
+import type { MemberInfo } from './members.ts';
+import type { MessageInfo } from './messages.ts';
+import type { MissionState } from './mission.ts';
+import type { Settings } from './settings.ts';
+
+/** Most urgent first. */
+export const NEED_KINDS = ['question', 'request', 'crash', 'undelivered', 'held', 'file'] as const;
+
+/** Something that waits on the person. */
+export interface Need {
+  id: string;
+  kind: (typeof NEED_KINDS)[number];
+  /** Whom or what it is about. */
+  subject: string;
+  text: string;
+  /** The member to look at. */
+  member?: string;
+  since: number;
+}
+
+/** All that a view may show. */
+export interface Snapshot {
+  name: string;
+  /** By slot. */
+  members: MemberInfo[];
+  needs: Need[];
+  /** The latest messages and all that are still on their way, oldest first. */
+  messages: MessageInfo[];
+  isMuted: boolean;
+  mission: MissionState;
+  settings: Settings;
+}
+
+/** A client that a person could summon. */
+export interface ClientChoice {
+  name: string;
+  title: string;
+}

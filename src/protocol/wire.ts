@@ -1,0 +1,62 @@
+import type { Readable } from 'node:stream';
+import { CrewError } from './errors.ts';
+import { formatBytes } from './limits.ts';
+
+/** Raise this when a frame or an operation changes its meaning. `stop` is understood across versions. */
+export const PROTOCOL_VERSION = 1;
+
+export type Environment = Record<string, string | undefined>;
+
+export interface TerminalSize {
+  cols: number;
+  rows: number;
+}
+
+/** A connection's first frame. A frame is one line of JSON. */
+export interface Request {
+  version: number;
+  op: string;
+  args: Record<string, unknown>;
+  cwd: string;
+  env: Record<string, string>;
+  /** For the operations that open a view. With `device`, the server may open the terminal itself. */
+  terminal?: TerminalSize & { device?: { path: string; id: string } };
+}
+
+/** What a viewer sends afterwards. `input` is base64. */
+export type ViewerFrame = { input: string } | { resize: TerminalSize } | { leave: true };
+
+export type ServerFrame =
+  /** Sent before a request is read: without it, the request was not acted on. */
+  | { hello: number }
+  | { result: unknown }
+  | { error: string; exitCode: number }
+  | { opened: 'direct' | 'relay' }
+  | { output: string };
+
+export function encodeFrame(frame: Request | ViewerFrame | ServerFrame): string {
+  return `${JSON.stringify(frame)}\n`;
+}
+
+/** Calls back for each frame. A frame that is too long or is not JSON ends the reading with an error. */
+export function readFrames(
+  stream: Readable,
+  maxLength: number,
+  onFrame: (frame: unknown) => void,
+  onError: (error: unknown) => void,
+): void {
+  let partial = '';
+  const onData = (text: string) => {
+    const lines = text.split('\n');
+    lines[0] = partial + lines[0];
+    partial = lines.pop()!;
+    try {
+      if (partial.length > maxLength) throw new CrewError(`A request is limited to ${formatBytes(maxLength)}.`);
+      for (const line of lines) onFrame(JSON.parse(line));
+    } catch (error) {
+      stream.off('data', onData);
+      onError(error);
+    }
+  };
+  stream.setEncoding('utf8').on('data', onData);
+}

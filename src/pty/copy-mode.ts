@@ -1,0 +1,152 @@
+import type { Emulator } from './emulator.ts';
+import type { Frame } from './frames.ts';
+import { Grid } from './grid.ts';
+import { comparePlaces, compareRows, type Place, type RowId, Scrollback } from './scrollback.ts';
+import type { Point, Size } from './types.ts';
+
+/** Moving about in a pane's history, selecting and searching. The pane runs on; this picture of it stands still. */
+export class CopyMode {
+  readonly size: Size;
+  readonly #rows: Scrollback;
+  readonly #bottom: RowId;
+  #top: RowId;
+  #cursor: Place;
+  #anchor: Place | undefined;
+  #isByLine = false;
+  #match: [Place, Place] | undefined;
+
+  constructor(screen: Emulator, size: Size) {
+    this.size = size;
+    this.#rows = new Scrollback(screen.snapshot(), size.cols);
+    this.#top = this.#bottom = this.#rows.move(this.#rows.last, 1 - size.rows);
+    const { x, y } = screen.xterm.cursor;
+    this.#cursor = { ...this.#rows.move(this.#rows.last, y + 1 - screen.size.rows), x: Math.min(x, size.cols - 1) };
+    this.#reveal();
+  }
+
+  get isAtBottom(): boolean {
+    return compareRows(this.#top, this.#bottom) >= 0;
+  }
+
+  get isSelecting(): boolean {
+    return this.#anchor !== undefined;
+  }
+
+  get linesBack(): number {
+    return Math.max(0, this.#rows.linesBelow(this.#top) + 1 - this.size.rows);
+  }
+
+  move(columns: number, rows: number): void {
+    const x = Math.max(0, Math.min(this.#cursor.x + columns, this.size.cols - 1));
+    this.#cursor = { ...this.#rows.move(this.#cursor, rows), x };
+    this.#reveal();
+  }
+
+  moveToLineEnd(): void {
+    this.move(this.#rows.at(this.#cursor).length - 1 - this.#cursor.x, 0);
+  }
+
+  /** To the start of the next or the previous word. */
+  moveByWord(direction: 1 | -1): void {
+    const isWordStart = ({ x, ...row }: Place) => {
+      const { grid } = this.#rows.at(row);
+      return /\S/.test(grid.textAt(x)) && (x === 0 || grid.textAt(x - 1) === ' ');
+    };
+    for (let steps = this.size.cols * this.size.rows; steps > 0; steps--) {
+      const x = this.#cursor.x + direction;
+      if (x >= 0 && x < this.size.cols) this.move(direction, 0);
+      else if (compareRows(this.#rows.move(this.#cursor, direction), this.#cursor) === 0) return;
+      else this.move(-direction * this.size.cols, direction);
+      if (isWordStart(this.#cursor)) return;
+    }
+  }
+
+  jump(end: 'first' | 'last'): void {
+    this.#cursor = { ...this.#rows[end], x: 0 };
+    this.#reveal();
+  }
+
+  /** Moves the window, and the cursor with it. */
+  scroll(rows: number): void {
+    const top = this.#rows.move(this.#top, rows);
+    this.#top = compareRows(top, this.#bottom) > 0 ? this.#bottom : top;
+    this.move(0, rows);
+  }
+
+  /** Puts the cursor at a point of the window. A point above or below it scrolls. */
+  pointAt({ x, y }: Point): void {
+    this.#cursor = { ...this.#rows.move(this.#top, y), x: 0 };
+    this.move(x, 0);
+  }
+
+  /** Begins a selection at the cursor, or drops the one there is. */
+  toggleSelection(isByLine = false): void {
+    this.#anchor = this.#anchor && isByLine === this.#isByLine ? undefined : (this.#anchor ?? this.#cursor);
+    this.#isByLine = isByLine;
+  }
+
+  clearSelection(): void {
+    this.#anchor = this.#match = undefined;
+  }
+
+  /** Selects the run of non-blank cells under the cursor. */
+  selectWord(): void {
+    const { grid } = this.#rows.at(this.#cursor);
+    let from = this.#cursor.x;
+    let to = from;
+    while (from > 0 && grid.textAt(from - 1) !== ' ') from--;
+    while (to + 1 < grid.cols && grid.textAt(to + 1) !== ' ') to++;
+    this.#anchor = { ...this.#cursor, x: from };
+    this.#cursor = { ...this.#cursor, x: to };
+    this.#isByLine = false;
+  }
+
+  search(query: string, direction: 1 | -1): boolean {
+    this.#match = query ? this.#rows.find(query, this.#cursor, direction) : undefined;
+    if (!this.#match) return false;
+    this.#cursor = this.#match[0];
+    // Some rows of context on both sides.
+    const top = this.#rows.move(this.#cursor, -(this.size.rows >> 1));
+    this.#top = compareRows(top, this.#bottom) > 0 ? this.#bottom : top;
+    return true;
+  }
+
+  /** The selection, or else the cursor's row. */
+  get text(): string {
+    return this.#rows.text(...(this.#selection ?? this.#wholeRows(this.#cursor, this.#cursor)));
+  }
+
+  frame(): Frame {
+    const grid = new Grid(this.size);
+    const cursor = { x: this.#cursor.x, y: 0, visible: true, shape: 2 };
+    const [from, to] = this.#selection ?? this.#match ?? [];
+    for (let y = 0, id = this.#top; y < grid.rows; y++, id = this.#rows.move(id, 1)) {
+      grid.draw(this.#rows.at(id).grid, { x: 0, y, cols: grid.cols, rows: 1 });
+      if (compareRows(id, this.#cursor) === 0) cursor.y = y;
+      if (from && to && compareRows(id, from) >= 0 && compareRows(id, to) <= 0) {
+        grid.invert(y, compareRows(id, from) ? 0 : from.x, compareRows(id, to) ? grid.cols : to.x + 1);
+      }
+      if (compareRows(id, this.#rows.last) === 0) break;
+    }
+    return { grid, cursor };
+  }
+
+  get #selection(): [Place, Place] | undefined {
+    if (!this.#anchor) return undefined;
+    const ends = [this.#anchor, this.#cursor].sort(comparePlaces) as [Place, Place];
+    return this.#isByLine ? this.#wholeRows(...ends) : ends;
+  }
+
+  #wholeRows(from: RowId, to: RowId): [Place, Place] {
+    return [
+      { ...from, x: 0 },
+      { ...to, x: this.size.cols - 1 },
+    ];
+  }
+
+  #reveal(): void {
+    const lowestTop = this.#rows.move(this.#cursor, 1 - this.size.rows);
+    if (compareRows(this.#cursor, this.#top) < 0) this.#top = this.#rows.move(this.#cursor, 0);
+    else if (compareRows(lowestTop, this.#top) > 0) this.#top = lowestTop;
+  }
+}

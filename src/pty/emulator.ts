@@ -1,0 +1,150 @@
+import { findPlainRuns, lastingStyles } from './flood.ts';
+import { Grid } from './grid.ts';
+import { CHUNK_BYTES, CHUNK_LINES, Chunk, History } from './history.ts';
+import { Pen } from './pen.ts';
+import { CELL_WORDS, COLOUR, RESET, sgr } from './style.ts';
+import type { ScreenView, Size } from './types.ts';
+import { Xterm } from './xterm.ts';
+
+/** Lines that stay in xterm as cells, so that a window which grows can show them again. */
+const LIVE_LINES = 50;
+/** Room for those lines to rewrap into during a resize. */
+const RESIZE_LINES = 20_000;
+const FLOOD_MIN_BYTES = 8192;
+
+/** A screen with its history. */
+export class Emulator {
+  readonly xterm: Xterm;
+  readonly #history: History;
+  #row: Grid;
+  /** Rows at the top of xterm that history already has. */
+  #archived = 0;
+
+  constructor(size: Size, historyLines: number) {
+    this.xterm = new Xterm(size, LIVE_LINES);
+    this.#history = new History(historyLines);
+    this.#row = new Grid({ cols: size.cols, rows: 1 });
+    this.xterm.onEvict = () => {
+      if (this.#archived > 0) this.#archived--;
+      else this.#archive(1);
+    };
+    const { parser, buffer } = this.xterm.term;
+    parser.registerCsiHandler({ final: 'J' }, ([mode]) => {
+      if (mode === 3 && buffer.active.type === 'normal') this.#history.clear();
+      return false;
+    });
+    parser.registerEscHandler({ final: 'c' }, () => {
+      this.#archive(buffer.normal.baseY);
+      return false;
+    });
+  }
+
+  get size(): Size {
+    const { cols, rows } = this.xterm.term;
+    return { cols, rows };
+  }
+
+  get isAlternate(): boolean {
+    return this.xterm.term.buffer.active.type === 'alternate';
+  }
+
+  write(bytes: Uint8Array): void {
+    const kept = this.size.rows + LIVE_LINES;
+    let done = 0;
+    for (const run of bytes.length < FLOOD_MIN_BYTES ? [] : findPlainRuns(bytes, kept + 1)) {
+      const tail = run.length - 1 - kept;
+      let line = 0;
+      // Once one line has scrolled plainly, the cursor is at the start of a new row.
+      for (let isReady = false; !isReady && line < tail; line++) {
+        this.xterm.parse(bytes.subarray(done, run[line]));
+        isReady = this.xterm.isScrollingPlainly;
+        this.xterm.parse(bytes.subarray(run[line], run[line + 1]));
+        done = run[line + 1]!;
+      }
+      if (line === tail) continue;
+      this.#bypass(bytes, run.slice(line, tail + 1));
+      done = run[tail]!;
+    }
+    this.xterm.parse(bytes.subarray(done));
+  }
+
+  resize({ cols, rows }: Size): void {
+    const { term } = this.xterm;
+    term.options.scrollback = RESIZE_LINES;
+    term.resize(cols, rows);
+    this.#row = new Grid({ cols, rows: 1 });
+    this.#archive(term.buffer.normal.baseY - LIVE_LINES);
+    term.options.scrollback = LIVE_LINES;
+  }
+
+  /** History and then the visible screen, as they are now. */
+  snapshot(): Chunk[] {
+    const { normal, active } = this.xterm.term.buffer;
+    let live = '';
+    for (let row = 0; row < normal.baseY; row++) live += this.#rowAnsi(row, 'normal').ansi;
+    for (let y = 0; y < this.size.rows; y++) live += this.#rowAnsi(active.baseY + y, 'active').ansi;
+    return this.#history.snapshot(live);
+  }
+
+  view(): ScreenView {
+    const { active } = this.xterm.term.buffer;
+    const lineAt = (y: number) => active.getLine(active.baseY + y);
+    const { cols, rows } = this.size;
+    return {
+      lines: Array.from({ length: rows }, (_, y) => lineAt(y)!.translateToString(false, 0, cols)),
+      cursor: this.xterm.cursor,
+      isDim: (x, y) => Boolean(lineAt(y)?.getCell(x)?.isDim()),
+    };
+  }
+
+  /** The visible text, with the rows of a wrapped line joined. */
+  unwrappedText(): string {
+    const { active } = this.xterm.term.buffer;
+    let text = '';
+    for (let y = 0; y < this.size.rows; y++) {
+      const line = active.getLine(active.baseY + y)!;
+      text += (y > 0 && !line.isWrapped ? '\n' : '') + line.translateToString(true);
+    }
+    return text;
+  }
+
+  dispose(): void {
+    this.#history.clear();
+    this.xterm.term.dispose();
+  }
+
+  /** Sends plain lines straight to history. The caller then writes enough lines to replace every row in xterm. */
+  #bypass(bytes: Uint8Array, bounds: number[]): void {
+    const rows = this.xterm.term.buffer.normal.length;
+    this.#archive(rows - 1);
+    for (let first = 0, last = 1; last < bounds.length; last++) {
+      const isFull = last - first >= CHUNK_LINES || bounds[last]! - bounds[first]! >= CHUNK_BYTES;
+      if (!isFull && last < bounds.length - 1) continue;
+      const lines = bytes.subarray(bounds[first], bounds[last]);
+      this.#history.addChunk(new Chunk(Buffer.concat([Buffer.from(`${this.xterm.pen}\x1b[K`), lines]), last - first));
+      this.xterm.parse(lastingStyles(lines));
+      first = last;
+    }
+    this.#archived = rows;
+    this.xterm.parse('\n');
+  }
+
+  #archive(rows: number): void {
+    for (let row = 0; row < rows; row++) {
+      const { ansi, wraps } = this.#rowAnsi(row, 'normal');
+      this.#history.addRow(ansi, !wraps);
+    }
+  }
+
+  #rowAnsi(row: number, from: 'normal' | 'active'): { ansi: string; wraps: boolean } {
+    const grid = this.#row;
+    const { length, wraps } = this.xterm.readRow(row, grid, from);
+    const pen = new Pen();
+    let ansi = '';
+    for (let x = 0; x < length; x++) ansi += pen.take(grid, x) + grid.textAt(x);
+    ansi += pen.lift();
+    if (wraps) return { ansi, wraps };
+    const fill = length < grid.cols ? grid.words[(grid.cols - 1) * CELL_WORDS + 2]! & COLOUR : 0;
+    return { ansi: `${ansi}${fill ? `${sgr(0, fill, 0)}\x1b[K${RESET}` : '\x1b[K'}\r\n`, wraps };
+  }
+}

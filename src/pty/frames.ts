@@ -1,0 +1,79 @@
+import { Grid } from './grid.ts';
+import type { Cursor } from './types.ts';
+import type { Xterm } from './xterm.ts';
+
+const SYNCHRONIZED_OUTPUT = 2026;
+/** A program that begins a frame and never ends it is shown as it is after this long. */
+const FRAME_TIMEOUT_MS = 500;
+
+export interface Frame {
+  grid: Grid;
+  cursor: Cursor;
+}
+
+/** The last complete picture of a screen. xterm tracks synchronized output, but changes its cells mid-frame. */
+export class Frames {
+  readonly #xterm: Xterm;
+  readonly #onTimeout: () => void;
+  #frame: Frame | undefined;
+  #isStale = true;
+  #timer: NodeJS.Timeout | undefined;
+  #hasTimedOut = false;
+
+  constructor(xterm: Xterm, onTimeout: () => void) {
+    this.#xterm = xterm;
+    this.#onTimeout = onTimeout;
+    xterm.term.parser.registerCsiHandler({ prefix: '?', final: 'h' }, (modes) => {
+      if (!modes.includes(SYNCHRONIZED_OUTPUT) || this.isMidFrame) return false;
+      // The last moment at which the frame before is whole. Nobody looks at a pane that has no frame.
+      if (this.#frame) this.#capture();
+      this.#hasTimedOut = false;
+      this.#stopWaiting();
+      return false;
+    });
+  }
+
+  get isMidFrame(): boolean {
+    return this.#xterm.term.modes.synchronizedOutputMode && !this.#hasTimedOut;
+  }
+
+  /** Call after each change to the screen. */
+  invalidate(): void {
+    this.#isStale = true;
+    if (!this.isMidFrame) this.#stopWaiting();
+    else this.#timer ??= setTimeout(() => this.#giveUp(), FRAME_TIMEOUT_MS);
+  }
+
+  latest(): Frame {
+    if (!this.#frame?.grid.hasSize(this.#xterm.term) || (this.#isStale && !this.isMidFrame)) this.#capture();
+    return this.#frame!;
+  }
+
+  /** Frees the picture of a pane that nobody looks at. */
+  drop(): void {
+    this.#frame = undefined;
+  }
+
+  dispose(): void {
+    this.#stopWaiting();
+  }
+
+  #capture(): void {
+    const { term } = this.#xterm;
+    const grid = this.#frame?.grid.hasSize(term) ? this.#frame.grid : new Grid(term);
+    this.#xterm.readScreen(grid);
+    this.#frame = { grid, cursor: this.#xterm.cursor };
+    this.#isStale = false;
+  }
+
+  #giveUp(): void {
+    this.#timer = undefined;
+    this.#hasTimedOut = true;
+    this.#onTimeout();
+  }
+
+  #stopWaiting(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+}

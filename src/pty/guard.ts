@@ -1,0 +1,60 @@
+export const MAX_DEFERRED_ACTIONS = 256;
+export const MAX_DEFERRED_BYTES = 1024 * 1024;
+
+/** What a piece of the person's input does to an input box. Mouse reports do nothing to it. */
+export type Effect = 'edit' | 'submit' | 'none';
+
+/** Keeps the person's input and an automated delivery from mixing in one input box. */
+export class InputGuard {
+  /** Something was typed since the last Enter. */
+  hasDraft = false;
+  /** When the person's input last reached the program, by performance.now(). */
+  lastInputAt = Number.NEGATIVE_INFINITY;
+  readonly #write: (bytes: Buffer) => void;
+  #deferred: { bytes: Buffer; effect: Effect }[] | undefined;
+  #deferredBytes = 0;
+
+  constructor(write: (bytes: Buffer) => void) {
+    this.#write = write;
+  }
+
+  /** The person's input: written now, or after the delivery in progress. False when too much is waiting already. */
+  input(bytes: Buffer, effect: Effect): boolean {
+    if (!this.#deferred) {
+      this.#pass(bytes, effect);
+      return true;
+    }
+    if (this.#deferred.length >= MAX_DEFERRED_ACTIONS || this.#deferredBytes + bytes.length > MAX_DEFERRED_BYTES) {
+      return false;
+    }
+    this.#deferred.push({ bytes, effect });
+    this.#deferredBytes += bytes.length;
+    return true;
+  }
+
+  get isHeld(): boolean {
+    return this.#deferred !== undefined;
+  }
+
+  /** Runs a delivery with the program's input to itself. */
+  async hold<T>(deliver: (write: (text: string) => void) => Promise<T>): Promise<T> {
+    if (this.#deferred) throw new Error('Another delivery holds the input guard.');
+    const deferred: { bytes: Buffer; effect: Effect }[] = [];
+    this.#deferred = deferred;
+    try {
+      return await deliver((text) => this.#write(Buffer.from(text)));
+    } finally {
+      this.#deferred = undefined;
+      this.#deferredBytes = 0;
+      for (const { bytes, effect } of deferred) this.#pass(bytes, effect);
+    }
+  }
+
+  #pass(bytes: Buffer, effect: Effect): void {
+    if (effect !== 'none') {
+      this.hasDraft = effect === 'edit';
+      this.lastInputAt = performance.now();
+    }
+    this.#write(bytes);
+  }
+}

@@ -1,0 +1,173 @@
+import { EventEmitter } from 'node:events';
+import { Batcher } from './batcher.ts';
+import { Emulator } from './emulator.ts';
+import { ALL_KEYS, encodeKey } from './encode-key.ts';
+import { Frames } from './frames.ts';
+import { InputGuard } from './guard.ts';
+import { PASTE_END, PASTE_START } from './input-decoder.ts';
+import { KeyboardModes } from './keyboard-modes.ts';
+import { keyTyping } from './keys.ts';
+import { encodeMouse } from './mouse.ts';
+import { type Exit, type Launch, PtyProcess } from './process.ts';
+import { answerQueries, type Colours } from './queries.ts';
+import { STATUS_SUPPORT, StatusRecords } from './status.ts';
+import type { Mouse, Size, Typing } from './types.ts';
+
+/** A program that asks without reading the answers gets no more of them past this backlog. */
+const MAX_REPLY_BACKLOG = 64 * 1024;
+const MAX_INPUT_BACKLOG = 64 * 1024 * 1024;
+
+export interface PaneOptions {
+  size: Size;
+  historyLines: number;
+  colours: Colours;
+}
+
+interface PaneEvents {
+  output: [];
+  input: [];
+  status: [];
+  bell: [];
+  clipboard: [base64: string];
+  exit: [];
+}
+
+/** A program in a terminal of its own. Its screen stays after it exits. */
+export class Pane extends EventEmitter<PaneEvents> {
+  readonly status = new StatusRecords();
+  readonly guard: InputGuard;
+  readonly frames: Frames;
+  exit: Exit | undefined;
+  readonly #emulator: Emulator;
+  readonly #keyboard: KeyboardModes;
+  readonly #batcher: Batcher;
+  readonly #process: PtyProcess;
+  #isFocused = false;
+  #isDisposed = false;
+
+  constructor(launch: Launch, { size, historyLines, colours }: PaneOptions) {
+    super();
+    this.setMaxListeners(0);
+    this.#emulator = new Emulator(size, historyLines);
+    this.frames = new Frames(this.#emulator.xterm, () => this.emit('output'));
+    this.#keyboard = new KeyboardModes(this.#emulator.xterm.term, (text) => this.#reply(text));
+    this.guard = new InputGuard((bytes) => this.#process.writer.write(bytes));
+    this.#batcher = new Batcher((bytes) => {
+      this.#emulator.write(bytes);
+      this.#changed();
+    });
+    this.#listen(colours);
+    this.#process = new PtyProcess(
+      launch,
+      size,
+      (bytes) => this.#isDisposed || this.#batcher.write(bytes),
+      (exit) => {
+        this.#batcher.flush();
+        this.exit = exit;
+        this.emit('exit');
+      },
+    );
+  }
+
+  get pid(): number {
+    return this.#process.pid;
+  }
+
+  get foreground(): string {
+    return this.#process.foreground;
+  }
+
+  get screen(): Emulator {
+    return this.#emulator;
+  }
+
+  get modes() {
+    return this.#emulator.xterm.term.modes;
+  }
+
+  /** Input that the program has not read yet, beyond what the kernel holds. */
+  get backlog(): number {
+    return this.#process.writer.backlog;
+  }
+
+  /** The person's typing. False when it was dropped because too much is waiting. */
+  type(typing: Typing): boolean {
+    if (this.backlog > MAX_INPUT_BACKLOG) return false;
+    const submits = typing.type === 'key' && typing.name === 'enter';
+    const isTaken = this.guard.input(Buffer.from(this.encode(typing)), submits ? 'submit' : 'edit');
+    this.emit('input');
+    return isTaken;
+  }
+
+  /** The bytes for this typing, in the form that the program has asked for. */
+  encode(typing: Typing): string {
+    if (typing.type === 'key') return encodeKey(typing, this.#keyboard);
+    if (typing.type === 'paste') {
+      return this.modes.bracketedPasteMode ? PASTE_START + typing.text + PASTE_END : typing.text;
+    }
+    if (!(this.#keyboard.kitty & ALL_KEYS)) return typing.text;
+    return Array.from(typing.text, (character) => encodeKey(keyTyping(character), this.#keyboard)).join('');
+  }
+
+  mouse(mouse: Mouse): void {
+    // Motion would use up the room that the guard has for keys.
+    if (mouse.action === 'move' && this.guard.isHeld) return;
+    this.guard.input(encodeMouse(mouse, this.modes.mouseTrackingMode, this.#emulator.xterm.hasSgrMouse), 'none');
+  }
+
+  focus(isFocused: boolean): void {
+    if (isFocused === this.#isFocused) return;
+    this.#isFocused = isFocused;
+    if (this.modes.sendFocusMode) this.#reply(isFocused ? '\x1b[I' : '\x1b[O');
+  }
+
+  resize(size: Size): void {
+    const { cols, rows } = this.#emulator.size;
+    if (this.exit || (size.cols === cols && size.rows === rows)) return;
+    this.#batcher.flush();
+    this.#emulator.resize(size);
+    this.#process.resize(size);
+    this.#changed();
+  }
+
+  dispose(): void {
+    this.#isDisposed = true;
+    this.removeAllListeners();
+    this.#batcher.dispose();
+    this.frames.dispose();
+    this.#emulator.dispose();
+  }
+
+  #changed(): void {
+    this.frames.invalidate();
+    this.emit('output');
+  }
+
+  #reply(text: string): void {
+    if (this.backlog < MAX_REPLY_BACKLOG) this.#process.writer.write(text);
+  }
+
+  #listen(colours: Colours): void {
+    const { term } = this.#emulator.xterm;
+    term.onData((text) => this.#reply(text));
+    term.onBell(() => this.emit('bell'));
+    answerQueries(term, colours, (text) => this.#reply(text));
+    term.parser.registerOscHandler(7501, (body) => {
+      if (body.startsWith('?')) this.#reply(STATUS_SUPPORT);
+      else if (this.status.apply(body)) this.emit('status');
+      return true;
+    });
+    // Writes only. A request to read the clipboard is never answered or passed on.
+    term.parser.registerOscHandler(52, (body) => {
+      const base64 = /^\w*;([A-Za-z\d+/]+={0,2})$/.exec(body)?.[1];
+      if (base64) this.emit('clipboard', base64);
+      return true;
+    });
+    term.parser.registerEscHandler({ final: 'c' }, () => {
+      this.#keyboard.reset();
+      this.status.clear();
+      this.emit('status');
+      return false;
+    });
+  }
+}
