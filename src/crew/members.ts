@@ -24,6 +24,8 @@ export class Members extends EventEmitter<MembersEvents> {
   readonly #members = new Map<string, Member>();
   /** Those who wait for their turn to start hold a name and a slot already. */
   readonly #arriving = new Map<string, RosterEntry>();
+  /** Process trees that are being ended. */
+  #ending = 0;
   #isStopping = false;
 
   constructor(roster: Roster, launcher: Launcher) {
@@ -38,7 +40,7 @@ export class Members extends EventEmitter<MembersEvents> {
   }
 
   get isEmpty(): boolean {
-    return this.#members.size + this.#arriving.size === 0;
+    return this.#members.size + this.#arriving.size + this.#ending === 0;
   }
 
   get lead(): Member | undefined {
@@ -141,7 +143,13 @@ export class Members extends EventEmitter<MembersEvents> {
       member.dispose();
     }
     this.emit('change');
-    await endTrees(trees);
+    this.#ending++;
+    try {
+      await endTrees(trees);
+    } finally {
+      this.#ending--;
+      this.emit('change');
+    }
   }
 
   #chooseSlot(key: string, wanted: number | undefined): number {

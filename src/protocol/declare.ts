@@ -18,8 +18,8 @@ export interface Operation {
   summary: string;
   params: Record<string, Param>;
   examples?: readonly string[];
-  /** `start` starts the server if need be; `running` uses it only if it runs; `none` needs no server. */
-  server: 'start' | 'running' | 'none';
+  /** `start` starts the server if need be; `stored` only where there has been one; `running` never; `none` needs none. */
+  server: 'start' | 'stored' | 'running' | 'none';
   /** From anyone else, it becomes a request in Needs you. */
   personOnly?: boolean;
   /** It takes over the terminal. */

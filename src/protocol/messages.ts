@@ -21,6 +21,10 @@ export interface MessageInfo extends Delivery {
 /** The reason of a `submitted` message that may yet become `accepted`. */
 export const AWAITING_RECEIPT = 'awaiting receipt';
 
+export function deliveryOf({ id, to, status, reason }: Delivery): Delivery {
+  return { id, to, status, reason };
+}
+
 export function isFinal({ status, reason }: Delivery): boolean {
   return status !== 'queued' && status !== 'submitting' && reason !== AWAITING_RECEIPT;
 }

@@ -104,16 +104,16 @@ export const OPERATIONS = {
   inbox: {
     summary: 'Show recent messages and their status',
     params: { count: { type: 'number', short: 'n', value: 'N', help: 'How many; 50 by default' } },
-    server: 'start',
+    server: 'stored',
   },
-  cancel: { summary: 'Take back a queued message', params: { id }, server: 'start' },
+  cancel: { summary: 'Take back a queued message', params: { id }, server: 'stored' },
   resend: { summary: 'Send a failed or uncertain message again', params: { id }, server: 'running' },
   reset: {
     summary: "Clear a member's conversation and ask it to recall where it was",
     params: { name },
     server: 'running',
   },
-  release: { summary: 'End a member and every process that it started', params: { name }, server: 'running' },
+  release: { summary: 'End a member and every process that it started', params: { name }, server: 'stored' },
   stop: { summary: 'End the server and all members', params: {}, server: 'running' },
   mission: { summary: 'Print the mission record', params: {}, server: 'none' },
   'mission set': {

@@ -24,7 +24,7 @@ export interface Snapshot {
   /** By slot. */
   members: MemberInfo[];
   needs: Need[];
-  /** The latest messages and all that are still on their way, oldest first. */
+  /** The latest messages, oldest first. */
   messages: MessageInfo[];
   isMuted: boolean;
   mission: MissionState;

@@ -11,13 +11,11 @@ export function oneLine(text: string, maxLength = 500): string {
   return plainText(text.slice(0, maxLength)).replace(/\s+/g, ' ').trim();
 }
 
-/** A short age: 12s, 4m, 3h, 2d. */
+/** A short age: 4m, 3h, 2d. Never in seconds, so that nothing on screen ticks. */
 export function formatAge(milliseconds: number): string {
-  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
-  if (seconds < 60) return `${seconds}s`;
-  if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
-  if (seconds < 86_400) return `${Math.floor(seconds / 3600)}h`;
-  return `${Math.floor(seconds / 86_400)}d`;
+  const minutes = Math.max(0, Math.floor(milliseconds / 60_000));
+  if (minutes < 60) return `${minutes}m`;
+  return minutes < 1440 ? `${Math.floor(minutes / 60)}h` : `${Math.floor(minutes / 1440)}d`;
 }
 
 export function plural(count: number, noun: string): string {

@@ -5,6 +5,9 @@ import { formatBytes } from './limits.ts';
 /** Raise this when a frame or an operation changes its meaning. `stop` is understood across versions. */
 export const PROTOCOL_VERSION = 1;
 
+/** What a new server tells the command that started it, in place of an error. */
+export const READY = 'ready';
+
 export type Environment = Record<string, string | undefined>;
 
 export interface TerminalSize {

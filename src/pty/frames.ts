@@ -13,6 +13,8 @@ export interface Frame {
 
 /** The last complete picture of a screen. xterm tracks synchronized output, but changes its cells mid-frame. */
 export class Frames {
+  /** A frame was completed that nobody has taken yet. */
+  hasNewFrame = false;
   readonly #xterm: Xterm;
   readonly #onTimeout: () => void;
   #frame: Frame | undefined;
@@ -27,6 +29,7 @@ export class Frames {
       if (!modes.includes(SYNCHRONIZED_OUTPUT) || this.isMidFrame) return false;
       // The last moment at which the frame before is whole. Nobody looks at a pane that has no frame.
       if (this.#frame) this.#capture();
+      this.hasNewFrame = true;
       this.#hasTimedOut = false;
       this.#stopWaiting();
       return false;
@@ -46,6 +49,7 @@ export class Frames {
 
   latest(): Frame {
     if (!this.#frame?.grid.hasSize(this.#xterm.term) || (this.#isStale && !this.isMidFrame)) this.#capture();
+    this.hasNewFrame = false;
     return this.#frame!;
   }
 

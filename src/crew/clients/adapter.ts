@@ -20,6 +20,8 @@ export interface Observed {
 export interface Adapter {
   name: string;
   title: string;
+  /** The command that installs it. */
+  install?: string;
   /** An agent client reports each prompt through a hook. A program may report its state. A shell takes no messages. */
   kind: 'agent' | 'program' | 'shell';
   launch(options: LaunchOptions): { args: string[]; env?: Record<string, string> };

@@ -29,6 +29,7 @@ const PERMISSION_FLAGS: Record<Permissions, string[]> = {
 export const claude: Adapter = {
   name: 'claude',
   title: 'Claude Code',
+  install: 'npm install -g @anthropic-ai/claude-code',
   kind: 'agent',
   launch({ permissions, model, effort, briefing, hookCommand }) {
     const hook = [{ hooks: [{ type: 'command', command: hookCommand, timeout: 10 }] }];

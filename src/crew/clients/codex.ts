@@ -18,6 +18,7 @@ const PERMISSION_FLAGS: Record<Permissions, string[]> = {
 export const codex: Adapter = {
   name: 'codex',
   title: 'Codex',
+  install: 'npm install -g @openai/codex',
   kind: 'agent',
   launch({ permissions, model, effort, briefing, hookCommand }) {
     const config = [`developer_instructions=${toml(briefing)}`, ...hookConfig(hookCommand)];

@@ -40,6 +40,10 @@ export class Courier {
     });
   }
 
+  get isBusy(): boolean {
+    return this.#isBusy;
+  }
+
   /** Why a new message could not be typed at once. */
   get obstacle(): string | undefined {
     const hold = this.#route.isMuted() ? 'muted' : holdOn(this.#member)?.reason;
@@ -93,6 +97,7 @@ export class Courier {
       .finally(() => {
         this.#isBusy = false;
         this.wake();
+        this.#member.emit('activity');
       });
   }
 

@@ -51,6 +51,10 @@ export class Post extends EventEmitter<{ change: [] }> {
     return this.#unmute !== undefined;
   }
 
+  isDelivering(member: Member): boolean {
+    return this.mailbox.openFor(member.name).size > 0 || Boolean(this.#couriers.get(member)?.isBusy);
+  }
+
   toggleMute(): void {
     clearTimeout(this.#unmute);
     this.#unmute = this.isMuted ? undefined : setTimeout(() => this.toggleMute(), MUTE_MS).unref();
@@ -72,6 +76,11 @@ export class Post extends EventEmitter<{ change: [] }> {
         return { from: sender.name, label, to: name, text: body, status: reason ? 'failed' : 'queued', reason };
       }),
     );
+  }
+
+  /** A word from crew itself. False when that member cannot get it. */
+  notify(name: string, message: string): boolean {
+    return Boolean(this.#members.roster.find(name)) && !this.send(RUNNER, { target: name, message }).some(hasGoneWrong);
   }
 
   /** Queues one of the client's own commands, which waits for the same safe moment as a message. */
@@ -108,18 +117,21 @@ export class Post extends EventEmitter<{ change: [] }> {
     }
   }
 
-  /** Resolves when all have their final status, or when the signal is raised. */
-  settled(messages: Message[], signal: AbortSignal): Promise<void> {
+  /** Resolves when all have their final status, when time runs out, or when the signal is raised. */
+  settled(messages: Message[], signal: AbortSignal, timeoutMs?: number): Promise<void> {
     return new Promise((resolve) => {
-      const check = () => {
-        if (!signal.aborted && !messages.every(isFinal)) return;
+      const check = () => messages.every(isFinal) && finish();
+      const finish = () => {
+        clearTimeout(timer);
+        signal.removeEventListener('abort', finish);
         for (const message of messages) this.#awaited.delete(message);
         this.mailbox.off('advanced', check);
         resolve();
       };
       for (const message of messages) this.#awaited.add(message);
       this.mailbox.on('advanced', check);
-      signal.addEventListener('abort', check);
+      signal.addEventListener('abort', finish);
+      const timer = timeoutMs === undefined ? undefined : setTimeout(finish, timeoutMs);
       check();
     });
   }
@@ -149,10 +161,7 @@ export class Post extends EventEmitter<{ change: [] }> {
   #tellSender(message: Message): void {
     if (!hasGoneWrong(message) || message.status === 'cancelled' || this.#awaited.has(message)) return;
     const { id, from, to, status, reason } = message;
-    const sender = this.#members.roster.find(from);
-    const notice =
-      sender && this.send(RUNNER, { target: from, message: `Your message ${id} to ${to} is ${status}: ${reason}.` });
-    if (!notice || notice.some(hasGoneWrong)) this.undelivered.add(message);
+    if (!this.notify(from, `Your message ${id} to ${to} is ${status}: ${reason}.`)) this.undelivered.add(message);
   }
 
   /** What the last server was typing may or may not have arrived, and is never typed again by itself. */

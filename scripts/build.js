@@ -1,0 +1,73 @@
+// Bundles src into dist: the command, its rarely used half, the server and Ink's worker.
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  minifySyntax: true,
+  minifyWhitespace: true,
+  metafile: true,
+  legalComments: 'none',
+  logLevel: 'warning',
+  // jsonc-parser's main entry is a UMD file whose requires a bundler cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+};
+
+// CommonJS, because starting Node's ES module loader is a fifth of a quick command's time.
+const commonJs = (entry, name, shebang = '') => ({
+  entryPoints: [entry],
+  outfile: join(dist, name),
+  format: 'cjs',
+  define: { 'import.meta.url': 'importMetaUrl' },
+  banner: { js: `${shebang}'use strict';const importMetaUrl=require('node:url').pathToFileURL(__filename).href;` },
+});
+
+// Ink imports this only when a developer asks for it, and it is not installed.
+const withoutDevtools = {
+  name: 'without-devtools',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^react-devtools-core$/ }, ({ path }) => ({ path, namespace: 'empty' }));
+    plugin.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
+  },
+};
+
+const bundles = [
+  commonJs('src/cli/main.ts', 'crew.cjs', '#!/usr/bin/env node\n'),
+  commonJs('src/cli/local.ts', 'local.cjs'),
+  commonJs('src/server/main.ts', 'server.cjs'),
+  {
+    entryPoints: ['src/ui/worker.tsx'],
+    outfile: join(dist, 'view.mjs'),
+    format: 'esm',
+    plugins: [withoutDevtools],
+    // Fixed here so that NODE_ENV need not be set, where it could reach a member.
+    define: { 'process.env.NODE_ENV': '"production"' },
+    banner: { js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);" },
+  },
+];
+
+rmSync(dist, { recursive: true, force: true });
+const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));
+chmodSync(join(dist, 'crew.cjs'), 0o755);
+writeFileSync(
+  join(dist, 'THIRD-PARTY-NOTICES.txt'),
+  notices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+);
+
+function notices(inputs) {
+  const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+  const notice = (dir) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(root, dir, 'package.json'), 'utf8'));
+    const file = readdirSync(join(root, dir)).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(root, dir, file), 'utf8') : ''}`;
+  };
+  return [...packages].sort().map(notice).join('\n\n');
+}

@@ -1,0 +1,69 @@
+import { fstatSync } from 'node:fs';
+import { decodeText } from '../core/files.ts';
+import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts';
+import { formatBytes } from '../protocol/limits.ts';
+import { operation } from '../protocol/operations.ts';
+import { type Command, checkRequired, parseCommand } from '../protocol/parse-command.ts';
+import { plainText } from '../protocol/text.ts';
+
+/** Runs a command, turning any error into a sentence and an exit code. */
+export function runMain(main: () => Promise<void>): void {
+  main().catch((error) => {
+    warn(`crew: ${messageOf(error)}`);
+    process.exitCode = exitCodeOf(error);
+  });
+}
+
+export function readCommandLine(): Command | 'help' | 'version' {
+  const words = process.argv.slice(2);
+  const [first = '', ...rest] = words;
+  if (['--version', '-V', '-v', 'version'].includes(first)) return 'version';
+  if (['--help', '-h', 'help'].includes(first)) return rest.length > 0 ? { ...parseCommand(rest), help: true } : 'help';
+  if (first && !first.startsWith('-')) return parseCommand(words);
+  const wantsDashboard =
+    words.some((word) => word !== '--json') || (words.length === 0 && hasTerminal() && !process.env.CREW_AGENT);
+  return parseCommand([wantsDashboard ? 'dashboard' : 'list', ...words]);
+}
+
+export function hasTerminal(): boolean {
+  const { isatty } = process.getBuiltinModule('node:tty');
+  return isatty(0) && isatty(1);
+}
+
+/** The arguments, with standard input in place of `-`, or of a required text that was left out of a pipe. */
+export async function completeArgs(command: Command): Promise<Record<string, unknown>> {
+  const args = { ...command.args };
+  for (const [name, { stdinLimit, required }] of Object.entries(operation(command.op).params)) {
+    if (!stdinLimit) continue;
+    const isPiped = required && args[name] === undefined && !fstatSync(0).isCharacterDevice();
+    if (isPiped) checkRequired({ ...command, args: { ...args, [name]: '-' } });
+    if (args[name] === '-' || isPiped) args[name] = await readStdin(stdinLimit);
+  }
+  checkRequired({ ...command, args });
+  return args;
+}
+
+export async function readStdin(limit: number): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    if (size > limit) throw new CrewError(`Standard input is over the limit of ${formatBytes(limit)}.`);
+    chunks.push(chunk);
+  }
+  return decodeText(Buffer.concat(chunks));
+}
+
+export function print(text: string | Buffer): void {
+  // A reader such as `head` may have seen enough.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? undefined : exitCodeOf(error)));
+  process.stdout.write(text);
+}
+
+export function printJson(value: unknown): void {
+  print(`${JSON.stringify(value, null, 2)}\n`);
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`${plainText(text)}\n`);
+}

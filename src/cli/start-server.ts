@@ -1,0 +1,36 @@
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import type { Project } from '../core/project.ts';
+import { CrewError } from '../protocol/errors.ts';
+import { READY } from '../protocol/wire.ts';
+
+/** The server needs no more. Each member gets the environment of the command that summons it. */
+const KEPT_VARIABLES = ['PATH', 'HOME', 'TMPDIR', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'LD_LIBRARY_PATH'];
+/** A small young generation costs little time, and saves 30 MB. */
+const NODE_FLAGS = ['--max-semi-space-size=4'];
+
+/** Resolves when the new server listens, or has found that another one got there first. */
+export async function startServer(project: Project): Promise<void> {
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  const script = fileURLToPath(new URL('server.cjs', import.meta.url));
+  const logPath = join(project.stateDir, 'server.log');
+  mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
+  const log = openSync(logPath, 'a', 0o600);
+  const server = spawn(process.execPath, [...NODE_FLAGS, script, JSON.stringify(project)], {
+    cwd: '/',
+    env: Object.fromEntries(KEPT_VARIABLES.map((name) => [name, process.env[name]])),
+    detached: true,
+    stdio: ['ignore', 'ignore', log, 'pipe'],
+  });
+  closeSync(log);
+  server.unref();
+  let report = '';
+  await new Promise((resolve, reject) => {
+    server.on('error', reject);
+    (server.stdio[3] as Readable).on('data', (text) => (report += text)).on('close', resolve);
+  });
+  if (report !== READY)
+    throw new CrewError(report || `The crew's server could not start. See ${logPath}.`, 'unreachable');
+}

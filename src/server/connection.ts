@@ -1,0 +1,54 @@
+import type { Socket } from 'node:net';
+import * as z from 'zod/mini';
+import { identify } from '../crew/actors.ts';
+import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { encodeFrame, PROTOCOL_VERSION, readFrames, type ServerFrame } from '../protocol/wire.ts';
+import type { App } from './app.ts';
+import { dispatch } from './dispatch.ts';
+import { Link, terminalSchema } from './viewer/link.ts';
+
+const requestSchema = z.object({
+  version: z.number(),
+  op: z.string(),
+  args: z.unknown(),
+  cwd: z.string(),
+  env: z.record(z.string(), z.string()),
+  terminal: z.optional(terminalSchema),
+});
+
+/** Answers one connection: a request, for a view its further frames, then a result or an error. */
+export function serve(socket: Socket, app: App): void {
+  const hangUp = new AbortController();
+  let hasRequest = false;
+  let link: Link | undefined;
+  const finish = (frame: ServerFrame) => {
+    if (socket.writable) socket.end(encodeFrame(frame));
+  };
+  const fail = (error: unknown) => {
+    if (!(error instanceof CrewError || codeOf(error))) console.error(error);
+    finish({ error: messageOf(error), exitCode: exitCodeOf(error) });
+  };
+  const answer = async (frame: unknown) => {
+    const { data: request } = requestSchema.safeParse(frame);
+    if (!request) throw new CrewError('That is not a request that this server understands.');
+    const { version, op, args, cwd, env, terminal } = request;
+    if (version !== PROTOCOL_VERSION && op !== 'stop') {
+      const remedy = 'Run crew stop, which ends the members, and start again.';
+      throw new CrewError(`This crew's server is from another version of crew. ${remedy}`, 'unreachable');
+    }
+    link = terminal && new Link(socket, terminal);
+    const actor = identify(env, app.members);
+    finish({ result: await dispatch(op, args, { app, actor, env, cwd, signal: hangUp.signal, link }) });
+  };
+
+  socket.on('error', () => {});
+  socket.on('close', () => hangUp.abort());
+  socket.write(encodeFrame({ hello: PROTOCOL_VERSION }));
+  const onFrame = (frame: unknown) => {
+    if (hasRequest) link?.receive(frame);
+    else answer(frame).catch(fail);
+    hasRequest = true;
+  };
+  readFrames(socket, LIMITS.requestBytes, onFrame, fail);
+}

@@ -1,0 +1,69 @@
+import * as z from 'zod/mini';
+import type { Param } from '../protocol/declare.ts';
+import { CrewError } from '../protocol/errors.ts';
+import { operation, type ServerOperation } from '../protocol/operations.ts';
+import { oneLine } from '../protocol/text.ts';
+import { type Call, type Handler, type Handlers, NeedsApproval, requirePerson } from './call.ts';
+import { mailHandlers } from './handlers/mail.ts';
+import { memberHandlers } from './handlers/members.ts';
+import { paneHandlers } from './handlers/panes.ts';
+import { viewHandlers } from './handlers/views.ts';
+
+const HANDLERS: Handlers = { ...memberHandlers, ...paneHandlers, ...mailHandlers, ...viewHandlers };
+const schemas = new Map<ServerOperation, z.ZodMiniType>();
+
+/** The one way into every operation, from a command, the dashboard or an approved request. */
+export async function dispatch(name: string, rawArgs: unknown, caller: Omit<Call, 'run'>): Promise<unknown> {
+  if (!Object.hasOwn(HANDLERS, name)) {
+    throw new CrewError(
+      `This crew's server does not know "${oneLine(name, 40)}". After an upgrade, run crew stop.`,
+      'unreachable',
+    );
+  }
+  const op = name as ServerOperation;
+  const { data: args, error } = schemaOf(op).safeParse(rawArgs);
+  if (error)
+    throw new CrewError(
+      `The arguments of ${op} are wrong: ${error.issues.map(({ path, code }) => path.join('.') || code).join(', ')}.`,
+    );
+  const call: Call = {
+    ...caller,
+    run: (next, nextArgs, change) => dispatch(next, nextArgs, { ...caller, ...change }) as never,
+  };
+  try {
+    if (operation(op).personOnly)
+      requirePerson(
+        call,
+        `run ${op} ${Object.values(args as object)
+          .flat()
+          .join(' ')}`,
+      );
+    return await (HANDLERS[op] as Handler<ServerOperation>)(args as never, call);
+  } catch (cause) {
+    if (!(cause instanceof NeedsApproval)) throw cause;
+    call.app.requests.add(call.actor, cause.message, () => dispatch(op, args, { ...caller, isApproved: true }));
+    throw new CrewError(
+      `Only the person may ${oneLine(cause.message)}. It is now a request in their Needs you.`,
+      'failed',
+    );
+  }
+}
+
+function schemaOf(op: ServerOperation): z.ZodMiniType {
+  const params = Object.entries(operation(op).params);
+  const schema =
+    schemas.get(op) ?? z.strictObject(Object.fromEntries(params.map(([name, param]) => [name, paramSchema(param)])));
+  schemas.set(op, schema);
+  return schema;
+}
+
+function paramSchema({ type, choices, required }: Param): z.ZodMiniType {
+  const types = {
+    string: z.string(),
+    number: z.number().check(z.gte(0)),
+    boolean: z.boolean(),
+    list: z.array(z.string()),
+  };
+  const schema = choices ? z.enum(choices) : types[type];
+  return required ? schema : z.optional(schema);
+}

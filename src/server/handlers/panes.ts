@@ -1,0 +1,107 @@
+import { createContext, Script } from 'node:vm';
+import type { Member } from '../../crew/member.ts';
+import { CrewError, messageOf } from '../../protocol/errors.ts';
+import { normalizeKey } from '../../protocol/key-names.ts';
+import type { Args } from '../../protocol/operations.ts';
+import { keyNamed } from '../../pty/keys.ts';
+import { type Handlers, timeoutMs } from '../call.ts';
+
+/** A pattern that backtracks for ever would freeze every pane. */
+const MATCH_LIMIT_MS = 250;
+
+export const paneHandlers = {
+  screen(args, { app }) {
+    const member = app.members.get(args.name);
+    return { name: member.name, text: screenText(member, args) };
+  },
+
+  keys({ name, key: words }, { app }) {
+    const member = app.members.get(name);
+    if (member.state === 'exited') throw new CrewError(`${member.name} has exited.`, 'failed');
+    for (const word of words) {
+      const key = normalizeKey(word);
+      const isTaken = member.pane.type(key && [...word].length > 1 ? keyNamed(key) : { type: 'text', text: word });
+      if (!isTaken)
+        throw new CrewError(`Too much input is waiting for ${member.name}; the rest was dropped.`, 'failed');
+    }
+    return { name: member.name };
+  },
+
+  async wait({ name, state, text, timeout }, { app, signal }) {
+    const member = app.members.get(name);
+    const { mailbox } = app.post;
+    const showsText = text === undefined ? () => true : matcher(text, member);
+    const isAtRest = () => member.state === 'idle' && !app.post.isDelivering(member);
+    const isMet = () => (state ? member.state === state : text !== undefined || isAtRest()) && showsText();
+    const onMail = () => member.emit('activity');
+    mailbox.on('advanced', onMail);
+    try {
+      await member.until(
+        () => isMet() || member.state === 'exited',
+        timeout === undefined ? undefined : timeoutMs(timeout),
+        signal,
+      );
+    } finally {
+      mailbox.off('advanced', onMail);
+    }
+    if (member.isGone) throw new CrewError(`${member.name} was released or stopped meanwhile.`, 'failed');
+    if (isMet()) return member.info;
+    if (member.state === 'exited') throw new CrewError(`${member.name} has exited (${member.info.detail}).`, 'failed');
+    throw new CrewError(
+      `Timed out after ${timeout} s: ${member.name} is ${member.state}${text ? `, and shows no match for /${text}/` : ''}.`,
+      'failed',
+    );
+  },
+
+  interrupt(_, { app }) {
+    const working = app.members.all.filter(({ state, adapter }) => state === 'working' && adapter.kind !== 'shell');
+    for (const { pane } of working) pane.guard.input(Buffer.from(pane.encode(keyNamed('escape'))), 'none');
+    return { interrupted: working.map(({ name }) => name) };
+  },
+} satisfies Partial<Handlers>;
+
+/** The screen row for row. History has its wrapped lines joined. */
+function screenText({ pane: { screen } }: Member, { lines: count, all, noTrim }: Args<'screen'>): string {
+  if (count !== undefined && !Number.isInteger(count)) throw new CrewError('-n takes a whole number of lines.');
+  const tidy = (lines: string[]) => {
+    if (noTrim) return lines;
+    const trimmed = lines.map((line) => line.trimEnd());
+    return trimmed.slice(0, trimmed.findLastIndex(Boolean) + 1);
+  };
+  let lines = tidy(screen.view().lines);
+  if (all || (count ?? 0) > lines.length)
+    lines = tidy(
+      screen
+        .snapshot()
+        .map(({ text }) => text)
+        .join('')
+        .split('\n')
+        .slice(0, -1),
+    );
+  return lines
+    .slice(Math.max(0, lines.length - (count ?? lines.length)))
+    .map((line) => `${line}\n`)
+    .join('');
+}
+
+function matcher(source: string, member: Member): () => boolean {
+  const scope = { pattern: compile(source), text: '' };
+  const script = new Script('pattern.test(text)');
+  createContext(scope);
+  return () => {
+    scope.text = member.pane.screen.unwrappedText();
+    try {
+      return script.runInContext(scope, { timeout: MATCH_LIMIT_MS }) as boolean;
+    } catch {
+      throw new CrewError(`/${source}/ takes too long to match. Use a simpler pattern.`);
+    }
+  };
+}
+
+function compile(source: string): RegExp {
+  try {
+    return new RegExp(source, 'm');
+  } catch (error) {
+    throw new CrewError(`${messageOf(error)}. Put a backslash before signs such as ( and [.`);
+  }
+}

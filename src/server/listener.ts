@@ -1,0 +1,66 @@
+import { existsSync, rmSync } from 'node:fs';
+import { createServer, type Server, type Socket } from 'node:net';
+import { runtimeDir } from '../core/paths.ts';
+import type { App } from './app.ts';
+import { serve } from './connection.ts';
+
+/** The command that started the server gets this long to connect. */
+const FIRST_CONNECTION_MS = 10_000;
+/** Once stopped, connections get this long to take their answers. */
+const LAST_ANSWERS_MS = 1000;
+
+/** The socket, and with it the server's life: it lasts while there are members or connections. */
+export class Listener {
+  readonly #app: App;
+  readonly #path: string;
+  readonly #exit: () => void;
+  readonly #connections = new Set<Socket>();
+  #server: Server | undefined;
+  #grace: NodeJS.Timeout | undefined;
+
+  constructor(app: App, path: string, exit: () => void) {
+    this.#app = app;
+    this.#path = path;
+    this.#exit = exit;
+    this.#grace = setTimeout(() => this.#endGrace(), FIRST_CONNECTION_MS);
+    app.on('idle', () => this.#exitIfIdle());
+    app.on('stopped', () => {
+      setTimeout(exit, LAST_ANSWERS_MS);
+      this.#endGrace();
+    });
+  }
+
+  async listen(): Promise<void> {
+    if (this.#server && existsSync(this.#path)) return;
+    this.#server?.close();
+    runtimeDir();
+    rmSync(this.#path, { force: true });
+    const server = createServer((socket) => this.#accept(socket));
+    this.#server = server;
+    await new Promise<void>((resolve, reject) => server.on('error', reject).listen(this.#path, resolve));
+  }
+
+  #accept(socket: Socket): void {
+    // Hanging up without a greeting makes the command wait for the next server.
+    if (this.#app.isStopping) {
+      socket.destroy();
+      return;
+    }
+    this.#connections.add(socket);
+    socket.on('close', () => {
+      this.#connections.delete(socket);
+      this.#endGrace();
+    });
+    serve(socket, this.#app);
+  }
+
+  #endGrace(): void {
+    clearTimeout(this.#grace);
+    this.#grace = undefined;
+    this.#exitIfIdle();
+  }
+
+  #exitIfIdle(): void {
+    if (!this.#grace && this.#connections.size === 0 && this.#app.isIdle) this.#exit();
+  }
+}

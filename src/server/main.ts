@@ -1,0 +1,56 @@
+// The background process of one crew. `crew` starts it, and reads from descriptor 3 whether that worked.
+import { closeSync, mkdirSync, rmSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { runtimeDir, shortHash } from '../core/paths.ts';
+import type { Project } from '../core/project.ts';
+import { takeLock } from '../core/server-lock.ts';
+import { messageOf } from '../protocol/errors.ts';
+import { READY } from '../protocol/wire.ts';
+import { App } from './app.ts';
+import { Listener } from './listener.ts';
+
+const STARTER = 3;
+
+// The agents live in this process, so no fault may end it.
+process.on('uncaughtException', (error) => console.error(new Date().toISOString(), error));
+process.stderr.on('error', () => {});
+
+start(JSON.parse(process.argv[2]!) as Project).then(
+  () => report(READY),
+  (error) => {
+    report(messageOf(error));
+    process.exit(1);
+  },
+);
+
+function report(text: string): void {
+  try {
+    writeSync(STARTER, text);
+    closeSync(STARTER);
+  } catch {
+    // The command that started us was interrupted.
+  }
+}
+
+async function start(project: Project): Promise<void> {
+  mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
+  // A command that finds the socket gone sends this, as with tmux. Without a handler it would end us.
+  let listener: Listener | undefined;
+  process.on('SIGUSR2', () => listener?.listen());
+  const base = join(runtimeDir(), shortHash(project.stateDir));
+  if (!takeLock(project.stateDir, `${base}.sock`)) {
+    report(READY);
+    process.exit(0);
+  }
+  process.title = `crew server ${project.name}`;
+
+  const app = new App(project, `${base}.ssh`);
+  listener = new Listener(app, `${base}.sock`, () => {
+    app.dispose();
+    rmSync(`${base}.sock`, { force: true });
+    process.exit(0);
+  });
+  await listener.listen();
+  for (const signal of ['SIGTERM', 'SIGINT'] as const) process.on(signal, () => app.stop());
+  process.on('SIGHUP', () => {});
+}

@@ -1,0 +1,87 @@
+import type { Message } from '../crew/mail/mailbox.ts';
+import type { Member } from '../crew/member.ts';
+import { describeStatus } from '../protocol/messages.ts';
+import { NEED_KINDS, type Need } from '../protocol/snapshot.ts';
+import { oneLine } from '../protocol/text.ts';
+import type { App } from './app.ts';
+
+/** A message that only the person can unblock is theirs to know about after this long. */
+const HELD_AFTER_MS = 60_000;
+const HOLDS: Record<string, string> = {
+  draft: 'a message waits until its input box is empty',
+  unknown: 'a message waits, because its state is unknown',
+};
+
+type Found = Omit<Need, 'since'> & { since?: number };
+
+/** Everything that waits on the person, worked out from the crew's state. */
+export class Needs {
+  /** When the list will change by the passing of time alone. */
+  changesAt: number | undefined;
+  #firstSeen = new Map<string, number>();
+
+  list(app: App): Need[] {
+    const now = Date.now();
+    const found = [...findNeeds(app)].map((need) => ({
+      ...need,
+      since: need.since ?? this.#firstSeen.get(need.id) ?? now,
+    }));
+    this.#firstSeen = new Map(found.map(({ id, since }) => [id, since]));
+    const isEarly = ({ kind, since }: Need) => kind === 'held' && now - since < HELD_AFTER_MS;
+    const early = found.filter(isEarly);
+    this.changesAt = early.length > 0 ? Math.min(...early.map(({ since }) => since)) + HELD_AFTER_MS : undefined;
+    return found
+      .filter((need) => !isEarly(need))
+      .map((need) => ({ ...need, text: oneLine(need.text, 1000) }))
+      .sort((a, b) => NEED_KINDS.indexOf(a.kind) - NEED_KINDS.indexOf(b.kind) || a.since - b.since);
+  }
+}
+
+function* findNeeds({ members, post, requests, mission, settings }: App): Generator<Found> {
+  for (const member of members.all) {
+    const [next] = post.mailbox.openFor(member.name);
+    yield* memberNeeds(member, next);
+  }
+  for (const { id, actor, what, since } of requests.all) {
+    yield { id, kind: 'request', subject: actor.name, text: `asks to ${what}`, since };
+  }
+  for (const message of post.undelivered) {
+    const { id, to, text } = message;
+    const what = `message ${describeStatus(message)}. It said: ${text}`;
+    yield { id, kind: 'undelivered', subject: to, member: members.find(to)?.name, text: what };
+  }
+  if (mission.state.kind === 'invalid') {
+    yield {
+      id: 'mission',
+      kind: 'file',
+      subject: 'mission',
+      text: `invalid: ${mission.state.error} (${mission.state.path})`,
+    };
+  }
+  if (settings.error) yield { id: 'settings', kind: 'file', subject: 'settings', text: settings.error };
+}
+
+function* memberNeeds(member: Member, next: Message | undefined): Generator<Found> {
+  const { name, state, detail, since, outcome } = member.info;
+  const about = { subject: name, member: name };
+  if (state === 'blocked')
+    yield {
+      ...about,
+      id: `question ${name} ${member.turns}`,
+      kind: 'question',
+      text: detail ?? 'has a question',
+      since,
+    };
+  if (member.hasCrashed && !member.isSeen)
+    yield { ...about, id: `crash ${name}`, kind: 'crash', text: `ended: ${detail}`, since };
+  if (outcome === 'failed')
+    yield {
+      ...about,
+      id: `failure ${name}`,
+      kind: 'crash',
+      text: `its turn failed${detail ? `: ${detail}` : ''}`,
+      since,
+    };
+  const hold = next?.status === 'queued' && HOLDS[next.reason ?? ''];
+  if (hold) yield { ...about, id: `held ${next.id}`, kind: 'held', text: hold };
+}

@@ -1,0 +1,40 @@
+import { installedAgents, SHELL } from '../../crew/clients/registry.ts';
+import type { Host } from '../../ui/view.ts';
+import type { Call } from '../call.ts';
+import type { Viewer } from './viewer.ts';
+
+/** What a viewer's dialogs may do. They act with the environment and the folder of the command that opened it. */
+export function hostFor(viewer: Viewer, call: Call): Host {
+  const { app, env, cwd, actor } = call;
+  return {
+    async request(op, args) {
+      const result = await call.run(op, args, { actor, link: undefined });
+      app.publish();
+      return result;
+    },
+    clients() {
+      const settings = app.settings.current;
+      const isForced = ({ name }: { name: string }) => Number(name === settings.forcedClient);
+      const agents = installedAgents({ env, cwd, settings }).sort((a, b) => isForced(b) - isForced(a));
+      return [...agents, SHELL].map(({ name, title }) => ({ name, title }));
+    },
+    changeSetting(path, value) {
+      app.settings.change(path, value);
+      app.publish();
+    },
+    settingsPath: app.settings.files.personal,
+    type: (typing) => viewer.type(typing),
+    holdInput: (work) => viewer.router.hold(work),
+    beginScroll() {
+      const place = viewer.scene.panes.find(({ name }) => name === viewer.view.state.focus);
+      const pane = viewer.paneOf(place?.name);
+      if (place && pane) viewer.scrolling.begin(pane, place.rect, false);
+      viewer.scrolling.show();
+    },
+    pasteCopied() {
+      if (app.viewers.copied) viewer.type({ type: 'paste', text: app.viewers.copied });
+      else viewer.view.say('Nothing has been copied yet.', 'alert');
+    },
+    leave: () => viewer.close(),
+  };
+}

@@ -1,0 +1,121 @@
+import { keyNamed } from '../../pty/keys.ts';
+import type { Pane } from '../../pty/pane.ts';
+import type { Mouse, Point, Rect } from '../../pty/types.ts';
+import { runAction } from '../../ui/actions.ts';
+import { contains } from '../../ui/scene/scene.ts';
+import { cropOf } from './compose.ts';
+import type { Viewer } from './viewer.ts';
+
+const WHEEL = new Map([
+  [64, -1],
+  [65, 1],
+]);
+const WHEEL_ROWS = 3;
+const DOUBLE_CLICK_MS = 400;
+
+type Target = { pane: Pane; rect: Rect };
+
+/** Where one viewer's mouse events go: to crew's own parts, to a program that wants them, or to scrolling and selecting. */
+export class Pointer {
+  readonly #viewer: Viewer;
+  /** The press that a drag began with. The drag stays with that pane wherever it goes. */
+  #press: (Target & Point) | undefined;
+  #lastClick = { x: -1, y: -1, time: 0 };
+
+  constructor(viewer: Viewer) {
+    this.#viewer = viewer;
+  }
+
+  handle(mouse: Mouse): void {
+    const { view, scene } = this.#viewer;
+    if (mouse.action === 'press' || !this.#press) {
+      if (this.#handleOwn(mouse)) return;
+      const place = scene.panes.find(({ rect }) => contains(rect, mouse));
+      const pane = place && this.#viewer.paneOf(place.name);
+      if (!place || !pane) return;
+      // A click on another tile only moves the focus: it should not also choose something there.
+      if (place.name === view.state.focus) this.#handlePane({ pane, rect: place.rect }, mouse);
+      else if (mouse.action === 'press') view.goTo(place.name);
+    } else this.#handlePane(this.#press, mouse);
+    if (mouse.action === 'release') this.#press = undefined;
+  }
+
+  #handleOwn(mouse: Mouse): boolean {
+    const { view, scene, surfaces } = this.#viewer;
+    const { dialog, isMenuOpen } = view.state;
+    const surface = [...scene.chrome, ...scene.overlays].findLast(({ id, rect }) =>
+      contains(surfaces.get(id)?.rect ?? rect, mouse),
+    );
+    const isModal = Boolean(dialog) || isMenuOpen;
+    const wheel = WHEEL.get(mouse.button);
+    if (mouse.action !== 'press') return isModal || Boolean(surface);
+    if (wheel && dialog) {
+      dialog.type(keyNamed(wheel < 0 ? 'up' : 'down'));
+      view.set();
+    } else if (wheel && surface?.id === 'sidebar') runAction(view, wheel < 0 ? 'previous' : 'next');
+    else if (mouse.button === 0 && isModal && surface !== scene.overlays.at(-1)) view.close();
+    else if (mouse.button === 0) surface?.click?.({ x: mouse.x - surface.rect.x, y: mouse.y - surface.rect.y });
+    return isModal || Boolean(surface);
+  }
+
+  #handlePane(target: Target, mouse: Mouse): void {
+    const { pane, rect } = target;
+    const { scrolling } = this.#viewer;
+    const point = { x: mouse.x - rect.x, y: mouse.y - rect.y };
+    const wheel = WHEEL.get(mouse.button);
+    if (mouse.action === 'press' && !wheel) this.#press = { ...target, ...point };
+    if (!scrolling.mode && !pane.exit && pane.modes.mouseTrackingMode !== 'none') {
+      const from = cropOf(pane.frames.latest(), rect);
+      const { cols, rows } = pane.screen.size;
+      pane.mouse({ ...mouse, x: clamp(point.x + from.x, cols), y: clamp(point.y + from.y, rows) });
+    } else if (wheel) this.#turnWheel(target, wheel);
+    else if (mouse.button === 0) this.#select(target, mouse.action, point);
+  }
+
+  #turnWheel({ pane, rect }: Target, direction: number): void {
+    const { scrolling } = this.#viewer;
+    if (!scrolling.mode && pane.screen.isAlternate) {
+      // A full-screen program such as less has no history, and scrolls by arrow keys.
+      for (let row = 0; row < WHEEL_ROWS; row++) pane.type(keyNamed(direction < 0 ? 'up' : 'down'));
+    } else if (scrolling.mode || direction < 0) {
+      const mode = scrolling.begin(pane, rect, true);
+      mode.scroll(direction * WHEEL_ROWS);
+      this.#settle();
+    }
+  }
+
+  #select({ pane, rect }: Target, action: Mouse['action'], point: Point): void {
+    const { scrolling } = this.#viewer;
+    if (action === 'press') {
+      const last = this.#lastClick;
+      this.#lastClick = { ...point, time: performance.now() };
+      const isDouble = last.x === point.x && last.y === point.y && this.#lastClick.time - last.time < DOUBLE_CLICK_MS;
+      const mode = isDouble ? scrolling.begin(pane, rect, true) : scrolling.mode;
+      mode?.clearSelection();
+      mode?.pointAt(point);
+      if (isDouble) mode?.selectWord();
+    } else if (action === 'move' && this.#press) {
+      const mode = scrolling.begin(pane, rect, true);
+      if (!mode.isSelecting) {
+        mode.pointAt(this.#press);
+        mode.toggleSelection();
+      }
+      mode.pointAt(point);
+    } else if (scrolling.mode?.isSelecting) {
+      scrolling.copySelection(scrolling.mode);
+      scrolling.mode.clearSelection();
+    }
+    this.#settle();
+  }
+
+  #settle(): void {
+    const { scrolling } = this.#viewer;
+    const { mode } = scrolling;
+    if (mode && scrolling.isByMouse && mode.isAtBottom && !mode.isSelecting) scrolling.end();
+    else if (mode) scrolling.show();
+  }
+}
+
+function clamp(value: number, size: number): number {
+  return Math.max(0, Math.min(value, size - 1));
+}

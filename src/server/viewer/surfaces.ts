@@ -1,0 +1,82 @@
+import type { Grid } from '../../pty/grid.ts';
+import { renderBlock } from '../../pty/render.ts';
+import type { Rect } from '../../pty/types.ts';
+import type { Surface } from '../../ui/scene/scene.ts';
+import type { InkWorker } from './ink-worker.ts';
+
+/** Recent drawings, so that going back and forth between members or menus does not wait for Ink. */
+const CACHED_DRAWINGS = 48;
+
+export interface Drawn {
+  grid: Grid;
+  rect: Rect;
+}
+
+/** One viewer's surfaces as cells. Until a change has been drawn, the picture before it stands in. */
+export class Surfaces {
+  readonly #ink: InkWorker;
+  readonly #hasColour: boolean;
+  readonly #onDrawn: () => void;
+  readonly #cache = new Map<string, Grid | undefined>();
+  #wanted: { surface: Surface; key: string }[] = [];
+  #drawn = new Map<string, Drawn>();
+  #isDrawing = false;
+
+  constructor(ink: InkWorker, hasColour: boolean, onDrawn: () => void) {
+    this.#ink = ink;
+    this.#hasColour = hasColour;
+    this.#onDrawn = onDrawn;
+  }
+
+  get(id: string): Drawn | undefined {
+    return this.#drawn.get(id);
+  }
+
+  want(surfaces: Surface[]): void {
+    this.#wanted = surfaces.map((surface) => ({
+      surface,
+      key: JSON.stringify([surface.drawing, surface.rect.cols, surface.rect.rows]),
+    }));
+    this.#collect();
+    if (!this.#isDrawing) this.#drawMissing();
+  }
+
+  #collect(): void {
+    const drawn = new Map<string, Drawn>();
+    for (const {
+      surface: { id, rect },
+      key,
+    } of this.#wanted) {
+      const grid = this.#cache.get(key);
+      if (this.#cache.delete(key)) this.#cache.set(key, grid);
+      const picture = grid ? { grid, rect: { ...rect, rows: grid.rows } } : this.#drawn.get(id);
+      if (picture) drawn.set(id, picture);
+    }
+    this.#drawn = drawn;
+    for (const key of this.#cache.keys()) {
+      if (this.#cache.size > CACHED_DRAWINGS + this.#wanted.length) this.#cache.delete(key);
+    }
+  }
+
+  /** In rounds, so that the parts of one change appear together and a burst of changes is drawn once. */
+  async #drawMissing(): Promise<void> {
+    this.#isDrawing = true;
+    const findMissing = () => this.#wanted.filter(({ key }) => !this.#cache.has(key));
+    try {
+      for (let missing = findMissing(); missing.length > 0; missing = findMissing()) {
+        await Promise.all(missing.map(async ({ surface, key }) => this.#cache.set(key, await this.#draw(surface))));
+        this.#collect();
+        this.#onDrawn();
+      }
+    } finally {
+      this.#isDrawing = false;
+    }
+  }
+
+  async #draw({ drawing, rect: { cols, rows } }: Surface): Promise<Grid | undefined> {
+    const job = { drawing, cols, rows, hasColour: this.#hasColour };
+    // A second try runs in a new thread. What fails twice is left undrawn.
+    const ansi = (await this.#ink.draw(job)) ?? (await this.#ink.draw(job));
+    return ansi === undefined ? undefined : renderBlock(ansi, { cols, rows: Math.min(rows, ansi.split('\n').length) });
+  }
+}

@@ -1,0 +1,179 @@
+import type { Snapshot } from '../../protocol/snapshot.ts';
+import { ENTER_VIEW } from '../../protocol/terminal-modes.ts';
+import { plural } from '../../protocol/text.ts';
+import { Grid } from '../../pty/grid.ts';
+import { InputDecoder } from '../../pty/input-decoder.ts';
+import { type MouseCapture, OuterTerminal } from '../../pty/outer-terminal.ts';
+import type { Pane } from '../../pty/pane.ts';
+import type { Typing } from '../../pty/types.ts';
+import { buildScene } from '../../ui/scene/build.ts';
+import type { Scene, Surface } from '../../ui/scene/scene.ts';
+import { createViewStore } from '../../ui/store.ts';
+import { View } from '../../ui/view.ts';
+import type { App } from '../app.ts';
+import type { Call } from '../call.ts';
+import { alert } from './alerts.ts';
+import { compose } from './compose.ts';
+import { hostFor } from './host.ts';
+import type { Link } from './link.ts';
+import { Pacer } from './pacer.ts';
+import { Router } from './router.ts';
+import { Scrolling } from './scrolling.ts';
+import { Surfaces } from './surfaces.ts';
+
+/** Ages are shown in minutes. */
+const AGE_REFRESH_MS = 20_000;
+
+export interface ViewOptions {
+  noResize: boolean;
+  isAttached: boolean;
+  focus: string | undefined;
+}
+
+/** One attached terminal: its view, its input and its picture. */
+export class Viewer {
+  readonly app: App;
+  readonly view: View;
+  readonly router = new Router(this);
+  readonly scrolling: Scrolling;
+  readonly surfaces: Surfaces;
+  readonly terminal: OuterTerminal;
+  readonly pacer = new Pacer(() => this.#paint());
+  readonly noResize: boolean;
+  hasWindowFocus = true;
+  #scene: Scene | undefined;
+  #grid: Grid;
+  readonly #link: Link;
+  readonly #decoder = new InputDecoder((event) => this.#isOpen && this.router.route(event));
+  readonly #onClose: (farewell: string) => void;
+  #ageTimer: NodeJS.Timeout | undefined;
+  #isOpen = true;
+  #isSettling = false;
+  #hasMissedFrame = false;
+
+  constructor(call: Call, link: Link, { noResize, ...start }: ViewOptions, onClose: (farewell: string) => void) {
+    const { app, env } = call;
+    this.app = app;
+    this.noResize = noResize;
+    this.#link = link;
+    this.#onClose = onClose;
+    this.#grid = new Grid(link.size);
+    this.view = new View(createViewStore({ ...start, size: link.size, snapshot: app.snapshot() }), hostFor(this, call));
+    this.scrolling = new Scrolling(this.view, (text) => {
+      app.viewers.copied = text;
+      this.terminal.copy(Buffer.from(text).toString('base64'));
+    });
+    this.surfaces = new Surfaces(app.viewers.ink, !env.NO_COLOR, () => this.#paint());
+    link.open({
+      input: (bytes) => this.#decoder.write(bytes),
+      resize: (size) => {
+        this.terminal.repaint();
+        this.view.set({ size });
+        this.markInUse();
+      },
+      drain: () => this.#hasMissedFrame && this.pacer.soon(),
+      leave: () => this.close(),
+    });
+    link.write(ENTER_VIEW);
+    this.terminal = new OuterTerminal(link, env);
+    this.view.store.subscribe(() => this.#invalidate());
+  }
+
+  get scene(): Scene {
+    this.#scene ??= buildScene(this.view);
+    return this.#scene;
+  }
+
+  paneOf(name: string | undefined): Pane | undefined {
+    return name === undefined ? undefined : this.app.members.find(name)?.pane;
+  }
+
+  update(snapshot: Snapshot): void {
+    const { focus, isAttached, snapshot: before } = this.view.state;
+    if (isAttached && !this.paneOf(focus)) {
+      this.close(`${focus} was released.`);
+      return;
+    }
+    this.view.update(snapshot);
+    alert(this.terminal, before, snapshot, this.hasWindowFocus ? focus : undefined);
+  }
+
+  /** Types into the focused member. */
+  type(typing: Typing): void {
+    const pane = this.paneOf(this.view.state.focus);
+    this.pacer.expectEcho();
+    if (pane && !pane.type(typing))
+      this.view.say('Too much input is waiting for this member; the rest was dropped.', 'bad');
+  }
+
+  markInUse(): void {
+    if (this.app.viewers.bringToFront(this) || !this.hasWindowFocus) this.setWindowFocus(true);
+  }
+
+  setWindowFocus(hasFocus: boolean): void {
+    this.hasWindowFocus = hasFocus;
+    if (hasFocus) this.app.viewers.bringToFront(this);
+    this.app.viewers.arrange();
+  }
+
+  close(farewell?: string): void {
+    if (!this.#isOpen) return;
+    this.#isOpen = false;
+    clearTimeout(this.#ageTimer);
+    this.pacer.cancel();
+    this.#decoder.dispose();
+    this.view.dispose();
+    this.surfaces.want([]);
+    this.#link.close();
+    const running = this.app.members.all.filter(({ state }) => state !== 'exited').length;
+    this.#onClose(
+      farewell ??
+        (running > 0 ? `${plural(running, 'member')} still running. Come back with crew; end with crew stop.` : ''),
+    );
+  }
+
+  #invalidate(): void {
+    this.#scene = undefined;
+    const { scrolling } = this;
+    if (scrolling.mode && scrolling.pane !== this.paneOf(this.view.state.focus)) scrolling.end();
+    if (this.#isSettling) return;
+    this.#isSettling = true;
+    queueMicrotask(() => this.#settle());
+  }
+
+  /** Once for all the changes that one event made. */
+  #settle(): void {
+    this.#isSettling = false;
+    if (!this.#isOpen) return;
+    const { chrome, overlays, panes, showsAge } = this.scene;
+    const { mode } = this.scrolling;
+    const rect = panes.find(({ name }) => name === this.view.state.focus)?.rect;
+    if (mode && (mode.size.cols !== rect?.cols || mode.size.rows !== rect.rows)) this.scrolling.end();
+    this.surfaces.want([...chrome, ...overlays]);
+    this.app.viewers.arrange();
+    this.#paint();
+    clearTimeout(this.#ageTimer);
+    if (showsAge) this.#ageTimer = setTimeout(() => this.view.set(), AGE_REFRESH_MS);
+  }
+
+  #paint(): void {
+    this.#hasMissedFrame = this.terminal.isBusy;
+    if (!this.#isOpen || this.#hasMissedFrame) return;
+    const { size, focus, dialog, isMenuOpen } = this.view.state;
+    const { chrome, panes, overlays } = this.scene;
+    const drawn = (surfaces: Surface[]) => surfaces.flatMap(({ id }) => this.surfaces.get(id) ?? []);
+    const frames = panes.flatMap(({ name, rect }) => {
+      const frame = (name === focus && this.scrolling.mode?.frame()) || this.paneOf(name)?.frames.latest();
+      return frame ? { frame, rect, hasCursor: name === focus && !dialog && !isMenuOpen } : [];
+    });
+    if (!this.#grid.hasSize(size)) this.#grid = new Grid(size);
+    const cursor = compose(this.#grid, { chrome: drawn(chrome), panes: frames, overlays: drawn(overlays) });
+    this.terminal.show({ grid: this.#grid, cursor }, this.#mouseCapture);
+  }
+
+  get #mouseCapture(): MouseCapture {
+    const { focus, snapshot } = this.view.state;
+    if (!snapshot.settings.mouse) return 'off';
+    return this.paneOf(focus)?.modes.mouseTrackingMode === 'any' ? 'any' : 'drag';
+  }
+}

@@ -1,0 +1,110 @@
+import type { ActionName } from '../protocol/actions.ts';
+import { plural } from '../protocol/text.ts';
+import type { Typing } from '../pty/types.ts';
+import { confirm } from './dialogs/confirm.ts';
+import { openHelp } from './dialogs/help.ts';
+import { openCompose, openLog } from './dialogs/mail.ts';
+import { openNeeds } from './dialogs/needs.ts';
+import { openPalette } from './dialogs/palette.ts';
+import { openSettings } from './dialogs/settings.ts';
+import { openSummon } from './dialogs/summon.ts';
+import { focusedMember } from './store.ts';
+import type { View } from './view.ts';
+
+type Run = (view: View, index: number) => void;
+
+const RUN: Partial<Record<ActionName, Run>> = {
+  slot: (view, index) => goToSlot(view, index + 1),
+  menuSlot: (view, index) => goToSlot(view, index + 1),
+  releaseSlot: (view, index) => release(view, view.state.snapshot.members.find(({ slot }) => slot === index + 1)?.name),
+  release: (view) => release(view, view.state.focus),
+  previous: (view) => step(view, -1),
+  menuPrevious: (view) => step(view, -1),
+  next: (view) => step(view, 1),
+  menuNext: (view) => step(view, 1),
+  prefix: (view) => view.set({ isMenuOpen: true, dialog: undefined, toast: undefined }),
+  summon: (view) => openSummon(view),
+  message: (view) => openCompose(view),
+  log: openLog,
+  needs: openNeeds,
+  nextNeed,
+  palette: (view) => openPalette(view, (action) => runAction(view, action)),
+  settings: openSettings,
+  help: openHelp,
+  mute: (view) => view.attempt(() => view.host.request('mute', {})),
+  mission: (view) => view.set({ showsMission: !view.state.showsMission }),
+  sidebar: (view) => view.set({ showsSidebar: !view.state.showsSidebar }),
+  grid: (view) => toggleLayout(view, 'grid'),
+  fullScreen: (view) => toggleLayout(view, 'full'),
+  scroll: (view) => view.host.beginScroll(),
+  paste: (view) => view.host.pasteCopied(),
+  leave: (view) => view.host.leave(),
+  interrupt: (view) =>
+    confirm(view, 'Interrupt all', 'Send Esc to every working agent?', async () => {
+      const { interrupted } = await view.host.request('interrupt', {});
+      return `Interrupted ${plural(interrupted.length, 'agent')}.`;
+    }),
+};
+
+export function runAction(view: View, action: ActionName, index = 0): void {
+  RUN[action]?.(view, index);
+}
+
+/** Gives typing to the menu, an open dialog or a direct key. False when it is none of theirs. */
+export function takeTyping(view: View, typing: Typing): boolean {
+  const { keymap, dialog, isMenuOpen, isAttached } = view.state;
+  const direct = typing.type === 'key' ? keymap.find('direct', typing) : undefined;
+  if (isMenuOpen) {
+    view.close();
+    const binding = keymap.find('menu', typing);
+    if (binding) runAction(view, binding.action, binding.index);
+    // After the prefix, a key that crew would take goes to the member instead.
+    else if (direct) view.host.type(typing);
+  } else if (direct && !dialog?.takesEveryKey && (!isAttached || direct.action === 'prefix')) {
+    if (dialog) view.close();
+    runAction(view, direct.action, direct.index);
+  } else if (dialog) {
+    dialog.type(typing);
+    view.set();
+  } else return false;
+  return true;
+}
+
+export function goToSlot(view: View, slot: number): void {
+  const member = view.state.snapshot.members.find((known) => known.slot === slot);
+  if (member) view.goTo(member.name);
+  else openSummon(view, slot);
+}
+
+function release(view: View, name: string | undefined): void {
+  if (!name) {
+    view.say('There is no member there to release.', 'alert');
+    return;
+  }
+  confirm(view, `Release ${name}`, `Release ${name}? Its processes end. Its files and commits stay.`, async () => {
+    await view.host.request('release', { name });
+    return `Released ${name}.`;
+  });
+}
+
+function step(view: View, direction: number): void {
+  const { snapshot, focus } = view.state;
+  const { members } = snapshot;
+  const member = members.at((members.findIndex(({ name }) => name === focus) + direction) % members.length);
+  if (member) view.goTo(member.name);
+}
+
+/** Those who wait on the person come first, then those with a finished turn to look at. */
+function nextNeed(view: View): void {
+  const { needs, members } = view.state.snapshot;
+  const finished = members.filter(({ outcome }) => outcome).map(({ name }) => name);
+  const names = [...new Set([...needs.flatMap(({ member }) => member ?? []), ...finished])];
+  const name = names[(names.indexOf(focusedMember(view.state)?.name ?? '') + 1) % names.length];
+  if (name) view.goTo(name);
+  else if (needs.length > 0) openNeeds(view);
+  else view.say('Nobody needs you.');
+}
+
+function toggleLayout(view: View, layout: 'grid' | 'full'): void {
+  view.set({ layout: view.state.layout === layout ? 'single' : layout, isAttached: false });
+}

@@ -1,0 +1,65 @@
+import { type Delivery, describeStatus, hasGoneWrong, isFinal, type MessageInfo } from '../../protocol/messages.ts';
+import { formatAge, oneLine } from '../../protocol/text.ts';
+import { bold, dim, plain, toned } from '../surface.ts';
+import type { View } from '../view.ts';
+import { FormDialog } from './form.ts';
+import { type Item, ListDialog } from './list.ts';
+
+export function openCompose(view: View): void {
+  const dialog = new FormDialog(view, {
+    title: 'Message',
+    verb: 'send',
+    start: 1,
+    fields: [
+      {
+        name: 'target',
+        label: 'To',
+        value: view.state.focus,
+        placeholder: () => 'a name, several with commas, or all',
+      },
+      { name: 'message', label: 'Text' },
+    ],
+    note: () => 'It is typed when the member is idle and its input box is empty.',
+    submit: async ({ target = '', message = '' }) =>
+      describeSent((await view.host.request('message', { target, message })).deliveries),
+  });
+  view.open(dialog);
+}
+
+/** One line about what was sent. Throws when nothing was. */
+export function describeSent(deliveries: Delivery[]): string {
+  const report = deliveries
+    .map((delivery) => `${delivery.to}: ${delivery.status === 'submitting' ? 'sent' : describeStatus(delivery)}`)
+    .join(' · ');
+  if (deliveries.every(hasGoneWrong)) throw new Error(report);
+  return report;
+}
+
+export function openLog(view: View): void {
+  const list = new ListDialog(view, {
+    title: 'Message log',
+    cols: 100,
+    empty: `No messages yet. ${view.state.keymap.chord('message')} writes one.`,
+    items: () => view.state.snapshot.messages.toReversed().map((message) => logItem(view, message)),
+  });
+  view.open(list);
+}
+
+function logItem(view: View, message: MessageInfo): Item {
+  const { id, from, to, text, status, reason, sentAt } = message;
+  const keys: Item['keys'] = [];
+  if (status === 'queued') keys.push(['c', 'cancel', () => view.host.request('cancel', { id })]);
+  if (hasGoneWrong(message)) keys.push(['r', 'resend', () => resend(view, id)]);
+  const tone = hasGoneWrong(message) ? 'bad' : isFinal(message) ? 'good' : 'alert';
+  return {
+    id,
+    left: [dim(`${formatAge(Date.now() - sentAt).padStart(3)} `), bold(`${from} → ${to} `), plain(oneLine(text, 120))],
+    right: [toned(status === 'queued' ? describeStatus(message) : status, tone)],
+    note: reason && status !== 'queued' ? `${describeStatus(message)}. ${text}` : text,
+    keys,
+  };
+}
+
+export async function resend(view: View, id: string): Promise<string> {
+  return describeSent((await view.host.request('resend', { id })).deliveries);
+}

@@ -1,0 +1,39 @@
+import type { Need } from '../../protocol/snapshot.ts';
+import { formatAge } from '../../protocol/text.ts';
+import { needSpans } from '../look.ts';
+import { dim } from '../surface.ts';
+import type { View } from '../view.ts';
+import { type Item, ListDialog } from './list.ts';
+import { resend } from './mail.ts';
+
+export function openNeeds(view: View): void {
+  const list = new ListDialog(view, {
+    title: 'Needs you',
+    cols: 90,
+    empty: 'Nothing needs you. Questions, crashes and stuck messages appear here.',
+    items: () =>
+      view.state.snapshot.needs.map((need) => ({
+        id: need.id,
+        left: needSpans(need),
+        right: [dim(formatAge(Date.now() - need.since))],
+        note: need.text,
+        keys: keysFor(view, need),
+      })),
+  });
+  view.open(list);
+}
+
+function keysFor(view: View, { id, kind, member }: Need): Item['keys'] {
+  const answer = (approve: boolean) => () => view.host.request('answer', { id, approve });
+  const keys: Item['keys'] = [];
+  if (member) {
+    const show = () => {
+      view.close();
+      view.goTo(member);
+    };
+    keys.push(['enter', `go to ${member}`, show]);
+  }
+  if (kind === 'request') keys.push(['y', 'approve', answer(true)], ['n', 'refuse', answer(false)]);
+  if (kind === 'undelivered') keys.push(['r', 'resend', () => resend(view, id)], ['d', 'dismiss', answer(false)]);
+  return keys;
+}

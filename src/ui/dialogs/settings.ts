@@ -1,0 +1,89 @@
+import { ACTION_NAMES, ACTIONS, type ActionName, hasKeyForEachSlot } from '../../protocol/actions.ts';
+import { PERMISSIONS } from '../../protocol/members.ts';
+import type { Settings } from '../../protocol/settings.ts';
+import { oneLine } from '../../protocol/text.ts';
+import { nameOf } from '../keymap.ts';
+import { bold, hints, plain } from '../surface.ts';
+import type { View } from '../view.ts';
+import { keyRow } from './help.ts';
+import { type Item, ListDialog } from './list.ts';
+
+type Choice = [name: keyof Settings, label: string, values: readonly unknown[]];
+
+export function openSettings(view: View): void {
+  const clients = view.host
+    .clients()
+    .map(({ name }) => name)
+    .filter((name) => name !== 'shell');
+  const choices: Choice[] = [
+    ['forcedClient', 'Forced summon client', [null, ...clients.sort()]],
+    ['permissions', 'Permissions of new members', PERMISSIONS],
+    ['mouse', 'Mouse', [true, false]],
+    ['bell', 'Bell when something needs you', [true, false]],
+    ['notifications', 'Desktop notifications', [true, false]],
+    ['historyLines', 'Lines of history for new members', [1000, 10_000, 50_000, 100_000]],
+  ];
+  const list: ListDialog = new ListDialog(view, {
+    title: 'Settings',
+    cols: 80,
+    filter: 'type to search',
+    empty: 'No setting matches.',
+    items: () => [
+      ...choices.map((choice) => choiceItem(view, choice)),
+      ...ACTION_NAMES.map((action) => keyItem(view, action, list)),
+    ],
+  });
+  view.open(list);
+}
+
+function choiceItem(view: View, [name, label, values]: Choice): Item {
+  const value = view.state.snapshot.settings[name];
+  const shown = typeof value === 'boolean' ? (value ? 'on' : 'off') : oneLine(String(value ?? 'none'));
+  const change = () => view.host.changeSetting([name], values[(values.indexOf(value) + 1) % values.length]);
+  const note = `Saved in ${view.host.settingsPath}`;
+  return {
+    id: `setting ${name}`,
+    left: [plain(label)],
+    right: [bold(shown)],
+    note,
+    keys: [['enter', 'change', change]],
+  };
+}
+
+function keyItem(view: View, action: ActionName, list: ListDialog): Item {
+  const keys: Item['keys'] = [['enter', 'rebind', () => rebind(view, action, list)]];
+  if (action in view.state.snapshot.settings.keys) {
+    keys.push(['Ctrl+R', 'restore', () => view.host.changeSetting(['keys', action], undefined)]);
+  }
+  return { id: action, ...keyRow(view.state.keymap, action), keys };
+}
+
+function rebind(view: View, action: ActionName, list: ListDialog): void {
+  const isSeries = hasKeyForEachSlot(action);
+  const ask = isSeries ? 'Press the key for slot 1, such as Alt+1. The other eight follow it.' : 'Press the new key.';
+  view.open({
+    cols: 56,
+    takesEveryKey: true,
+    content: () => ({
+      title: [bold(ACTIONS[action].help)],
+      rows: [],
+      notes: [[plain(ask)], [], hints([['Esc', 'cancel']])],
+    }),
+    type(typing) {
+      const key = nameOf(typing);
+      view.open(list);
+      if (key === 'escape' || !key) return;
+      view.attempt(() => {
+        if (isSeries && !/(?<!\d)1$/.test(key)) throw new Error('The key for slot 1 must end in 1.');
+        const keys = isSeries ? Array.from({ length: 9 }, (_, index) => `${key.slice(0, -1)}${index + 1}`) : [key];
+        const { scope } = ACTIONS[action];
+        const owner = ACTION_NAMES.find(
+          (other) =>
+            other !== action && ACTIONS[other].scope === scope && view.state.keymap.keysOf(other).includes(key),
+        );
+        view.host.changeSetting(['keys', action], keys);
+        return owner && `That key was taken from "${ACTIONS[owner].help}".`;
+      });
+    },
+  });
+}

@@ -1,0 +1,44 @@
+import type { MemberInfo, State } from '../protocol/members.ts';
+import type { Need } from '../protocol/snapshot.ts';
+import { formatAge } from '../protocol/text.ts';
+import { bold, dim, plain, type Span, type Tone, toned } from './surface.ts';
+
+interface Look {
+  glyph: string;
+  word: string;
+  tone?: Tone;
+}
+
+/** Every colour has a glyph and a word beside it. */
+const LOOKS: Record<State | 'done' | 'failed' | 'shell', Look> = {
+  starting: { glyph: '◌', word: 'starting' },
+  idle: { glyph: '○', word: 'idle' },
+  working: { glyph: '●', word: 'working', tone: 'busy' },
+  blocked: { glyph: '!', word: 'asks', tone: 'alert' },
+  limited: { glyph: '◷', word: 'limited', tone: 'alert' },
+  exited: { glyph: '×', word: 'exited', tone: 'bad' },
+  unknown: { glyph: '?', word: 'unknown' },
+  done: { glyph: '✓', word: 'done', tone: 'good' },
+  failed: { glyph: '✗', word: 'failed', tone: 'bad' },
+  shell: { glyph: '$', word: 'shell' },
+};
+
+const NEED_GLYPHS: Record<Need['kind'], Span> = {
+  question: bold('!', 'alert'),
+  request: bold('◆', 'alert'),
+  crash: bold('×', 'bad'),
+  undelivered: bold('✗', 'bad'),
+  held: bold('…', 'alert'),
+  file: bold('✗', 'bad'),
+};
+
+export function memberLook({ state, outcome, client, since }: MemberInfo): { glyph: Span; word: Span } {
+  const { glyph, word, tone } = LOOKS[outcome ?? (client === 'shell' && state === 'unknown' ? 'shell' : state)];
+  const age = Date.now() - since;
+  const text = state === 'working' && age >= 60_000 ? `${word} ${formatAge(age)}` : word;
+  return tone ? { glyph: bold(glyph, tone), word: toned(text, tone) } : { glyph: dim(glyph), word: dim(text) };
+}
+
+export function needSpans({ kind, subject, text }: Need): Span[] {
+  return [NEED_GLYPHS[kind], bold(` ${subject}`), plain(` ${text}`)];
+}

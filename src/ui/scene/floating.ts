@@ -1,0 +1,64 @@
+import { ACTION_NAMES, ACTIONS } from '../../protocol/actions.ts';
+import { runAction } from '../actions.ts';
+import type { Dialog } from '../dialogs/dialog.ts';
+import { bold, dim, plain } from '../surface.ts';
+import type { View } from '../view.ts';
+import type { Surface } from './scene.ts';
+
+/** A panel's border and padding, on each side. */
+export const PANEL_EDGE = { cols: 2, rows: 1 };
+const MENU_COLUMN = 19;
+const MAX_MENU_COLUMNS = 4;
+
+export function dialogSurface(view: View, dialog: Dialog): Surface {
+  const { size } = view.state;
+  const cols = Math.min(dialog.cols, size.cols);
+  const y = size.rows < 20 ? 0 : Math.floor(size.rows / 8);
+  const rect = { x: (size.cols - cols) >> 1, y, cols, rows: size.rows - y - 1 };
+  const content = dialog.content({ cols: cols - 2 * PANEL_EDGE.cols, rows: rect.rows - 2 * PANEL_EDGE.rows });
+  const click = (point: { y: number }) => {
+    dialog.click?.(point.y - PANEL_EDGE.rows);
+    view.set();
+  };
+  return { id: 'dialog', rect, drawing: { view: 'panel', tone: 'accent', ...content }, click };
+}
+
+/** The keys that may follow the prefix, in columns above the footer. */
+export function menuSurface(view: View): Surface {
+  const { size, keymap } = view.state;
+  const actions = ACTION_NAMES.filter((name) => ACTIONS[name].scope === 'menu' && keymap.label(name));
+  const across = Math.max(1, Math.min(MAX_MENU_COLUMNS, Math.floor((size.cols - 2 * PANEL_EDGE.cols) / MENU_COLUMN)));
+  const down = Math.ceil(actions.length / across);
+  const rows = Array.from({ length: down }, (_, y) => ({
+    left: actions
+      .filter((_, index) => index % down === y)
+      .flatMap((name) => {
+        const key = keymap.labels(name).padStart(5);
+        return [bold(key, 'accent'), plain(` ${ACTIONS[name].short}`.padEnd(MENU_COLUMN - key.length))];
+      }),
+  }));
+  const height = Math.min(down + 2 * PANEL_EDGE.rows, size.rows);
+  return {
+    id: 'menu',
+    rect: {
+      x: 0,
+      y: Math.max(0, size.rows - 1 - height),
+      cols: Math.min(size.cols, across * MENU_COLUMN + 2 * PANEL_EDGE.cols),
+      rows: height,
+    },
+    drawing: {
+      view: 'panel',
+      tone: 'accent',
+      title: [bold('Menu')],
+      aside: [dim(`${keymap.label('prefix')} again sends it`)],
+      rows,
+    },
+    click({ x, y }) {
+      const action =
+        rows[y - PANEL_EDGE.rows] &&
+        actions[Math.floor((x - PANEL_EDGE.cols) / MENU_COLUMN) * down + y - PANEL_EDGE.rows];
+      view.close();
+      if (action) runAction(view, action);
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import type { MissionState } from '../../protocol/mission.ts';
+import { formatAge, oneLine } from '../../protocol/text.ts';
+import type { Rect } from '../../pty/types.ts';
+import type { PanelContent } from '../dialogs/dialog.ts';
+import { bold, dim, plain, type Row, toned } from '../surface.ts';
+import { PANEL_EDGE } from './floating.ts';
+import { type OutlineRow, outline } from './mission-outline.ts';
+import type { Surface } from './scene.ts';
+
+const MAX_INDENT = 5;
+
+/** The overlay, in the top right corner of the panes' area. */
+export function missionSurface(state: MissionState, area: Rect): Surface {
+  const cols = Math.min(area.cols, Math.max(40, Math.min(60, Math.floor(area.cols / 2))));
+  const rect = { ...area, x: area.x + area.cols - cols, cols };
+  return { id: 'mission', rect, drawing: { view: 'panel', ...content(state, area.rows - 2 * PANEL_EDGE.rows) } };
+}
+
+function content(state: MissionState, room: number): PanelContent {
+  const title = [bold('Mission')];
+  if (state.kind === 'none') {
+    const example = `crew mission set '{"title":"…","tasks":[]}'`;
+    return { title, rows: [], notes: [[plain('No mission yet. Ask an agent to set one, or run:')], [dim(example)]] };
+  }
+  if (state.kind === 'invalid') {
+    const notes = [
+      [bold('✗ Invalid mission record', 'bad')],
+      [plain(oneLine(state.error))],
+      [dim(oneLine(state.path))],
+    ];
+    return { title, tone: 'bad', rows: [], notes };
+  }
+  const { mission, done, total } = state;
+  const { status, status_at: statusAt } = mission;
+  // Date does not know leap seconds.
+  const age = statusAt ? ` ${formatAge(Date.now() - Date.parse(statusAt.replace(':60', ':59')))}` : '';
+  const last: Row[] = status ? [{ left: [dim(`Status${age}: `), plain(oneLine(status))] }] : [];
+  const { rows, hidden } = outline(mission, Math.max(0, room - last.length));
+  const progress = total > 0 && done === total ? bold(`✓ ${done}/${total}`, 'good') : dim(`${done}/${total}`);
+  return {
+    title: [...title, plain(` · ${oneLine(mission.title)}`)],
+    aside: hidden > 0 ? [dim(`+${hidden} more · `), progress] : [progress],
+    rows: [...(total > 0 ? rows.map(rowOf) : [{ left: [dim('No tasks yet.')] }]), ...last],
+  };
+}
+
+function rowOf({ kind, item, depth, isFolded }: OutlineRow): Row {
+  const indent = '  '.repeat(Math.min(depth, MAX_INDENT));
+  if (kind === 'artifact') return { left: [dim(`${indent}  ↳ ${oneLine(item.artifact!)}`)] };
+  const glyph = item.active ? bold('▸', 'busy') : item.done ? toned('✓', 'good') : dim('·');
+  const text = { text: ` ${oneLine(item.text)}`, bold: item.active, dim: Boolean(item.done) };
+  const folded = isFolded ? [dim(` +${item.tasks!.length}`)] : [];
+  return {
+    left: [plain(indent), glyph, text, ...folded],
+    right: item.owner ? [toned(oneLine(item.owner, 14), 'accent')] : undefined,
+  };
+}

@@ -1,0 +1,24 @@
+import type { Point, Rect } from '../../pty/types.ts';
+import type { Drawing } from '../surface.ts';
+
+/** A part of the screen that Ink draws. A panel takes only as many of its rows as it needs. */
+export interface Surface {
+  id: string;
+  rect: Rect;
+  drawing: Drawing;
+  /** A click at a point within it. */
+  click?(point: Point): void;
+}
+
+/** Where everything goes. Overlays lie on the panes, the last on top. */
+export interface Scene {
+  panes: { name: string; rect: Rect }[];
+  chrome: Surface[];
+  overlays: Surface[];
+  /** It shows an age, which goes stale. */
+  showsAge: boolean;
+}
+
+export function contains({ x, y, cols, rows }: Rect, point: Point): boolean {
+  return point.x >= x && point.x < x + cols && point.y >= y && point.y < y + rows;
+}

@@ -1,0 +1,46 @@
+import { createStore, type StoreApi } from 'zustand/vanilla';
+import type { MemberInfo } from '../protocol/members.ts';
+import type { Snapshot } from '../protocol/snapshot.ts';
+import type { Size } from '../pty/types.ts';
+import type { Dialog } from './dialogs/dialog.ts';
+import type { Field } from './field.ts';
+import { Keymap } from './keymap.ts';
+import type { Tone } from './surface.ts';
+
+/** Everything that one viewer sees. The screen is a function of this. */
+export interface ViewState {
+  size: Size;
+  snapshot: Snapshot;
+  keymap: Keymap;
+  /** The member that gets the keys. */
+  focus: string | undefined;
+  layout: 'single' | 'grid' | 'full';
+  /** `crew attach`: one member, and no key of ours but the prefix. */
+  isAttached: boolean;
+  showsSidebar: boolean;
+  showsMission: boolean;
+  isMenuOpen: boolean;
+  dialog: Dialog | undefined;
+  toast: { text: string; tone: Tone } | undefined;
+  scroll: { linesBack: number; search: Field | undefined } | undefined;
+}
+
+export type ViewStore = StoreApi<ViewState>;
+
+export function createViewStore(start: Pick<ViewState, 'size' | 'snapshot' | 'focus' | 'isAttached'>): ViewStore {
+  return createStore<ViewState>(() => ({
+    ...start,
+    keymap: new Keymap(start.snapshot.settings.keys),
+    layout: start.isAttached ? 'full' : 'single',
+    showsSidebar: true,
+    showsMission: false,
+    isMenuOpen: false,
+    dialog: undefined,
+    toast: undefined,
+    scroll: undefined,
+  }));
+}
+
+export function focusedMember({ snapshot, focus }: ViewState): MemberInfo | undefined {
+  return snapshot.members.find(({ name }) => name === focus);
+}

@@ -1,0 +1,64 @@
+export type Tone = 'accent' | 'good' | 'busy' | 'alert' | 'bad';
+
+/** A run of text with no control characters in it. */
+export interface Span {
+  text: string;
+  tone?: Tone;
+  bold?: boolean;
+  dim?: boolean;
+  inverse?: boolean;
+}
+
+/** One line. When it is too long, the left side is cut. */
+export interface Row {
+  left: Span[];
+  right?: Span[];
+  isSelected?: boolean;
+}
+
+export interface Heading {
+  title: Span[];
+  aside?: Span[];
+}
+
+/** What Ink is asked to draw. Plain data, because it crosses to a worker thread. */
+export type Drawing =
+  | ({ view: 'bar' } & Row)
+  | ({ view: 'rule' } & Heading)
+  | { view: 'sidebar'; rows: (Row | Heading)[] }
+  | { view: 'divider' }
+  | ({ view: 'panel'; rows: Row[]; notes?: Span[][]; tone?: Tone } & Heading)
+  | { view: 'notice'; lines: Span[][] };
+
+export interface Job {
+  drawing: Drawing;
+  cols: number;
+  rows: number;
+  hasColour: boolean;
+}
+
+export const plain = (text: string): Span => ({ text });
+export const dim = (text: string): Span => ({ text, dim: true });
+export const bold = (text: string, tone?: Tone): Span => ({ text, bold: true, tone });
+export const toned = (text: string, tone?: Tone): Span => ({ text, tone });
+
+/** `F12 menu  F1 summon`, leaving out those that have no key or no room. */
+export function hints(pairs: [key: string, does: string][], maxWidth = Number.POSITIVE_INFINITY): Span[] {
+  const spans: Span[] = [];
+  let width = 0;
+  for (const [key, does] of pairs.filter(([key]) => key)) {
+    width += key.length + does.length + 3;
+    if (width - 2 > maxWidth) break;
+    spans.push(...(spans.length > 0 ? [plain('  ')] : []), bold(key, 'accent'), dim(` ${does}`));
+  }
+  return spans;
+}
+
+export function widthOf(spans: Span[]): number {
+  return spans.reduce((sum, { text }) => sum + text.length, 0);
+}
+
+/** The first index of a window of `size` rows that shows `selected`. */
+export function windowStart(selected: number, count: number, size: number): number {
+  return Math.max(0, Math.min(selected - (size >> 1), count - size));
+}

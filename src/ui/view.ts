@@ -1,0 +1,91 @@
+import { messageOf } from '../protocol/errors.ts';
+import type { Args, Results, ServerOperation } from '../protocol/operations.ts';
+import type { ClientChoice, Snapshot } from '../protocol/snapshot.ts';
+import { oneLine } from '../protocol/text.ts';
+import type { Typing } from '../pty/types.ts';
+import type { Dialog } from './dialogs/dialog.ts';
+import { Keymap } from './keymap.ts';
+import { focusedMember, type ViewState, type ViewStore } from './store.ts';
+import type { Tone } from './surface.ts';
+
+const TOAST_MS = 5000;
+
+/** What a view may ask of the server. */
+export interface Host {
+  request<Op extends ServerOperation>(op: Op, args: Args<Op>): Promise<Results[Op]>;
+  /** The clients that this viewer could summon, the default first. */
+  clients(): ClientChoice[];
+  changeSetting(path: string[], value: unknown): void;
+  settingsPath: string;
+  /** Types into the focused member. */
+  type(typing: Typing): void;
+  /** Keys typed until the work is done go to wherever it leaves the view. */
+  holdInput(work: Promise<unknown>): void;
+  beginScroll(): void;
+  pasteCopied(): void;
+  leave(): void;
+}
+
+/** One viewer's state, and the small steps that actions and dialogs are made of. */
+export class View {
+  readonly store: ViewStore;
+  readonly host: Host;
+  #toastTimer: NodeJS.Timeout | undefined;
+
+  constructor(store: ViewStore, host: Host) {
+    this.store = store;
+    this.host = host;
+  }
+
+  get state(): ViewState {
+    return this.store.getState();
+  }
+
+  set(change: Partial<ViewState> = {}): void {
+    this.store.setState(change);
+  }
+
+  /** Takes the crew's latest state. When the focused member has gone, its neighbour gets the focus. */
+  update(snapshot: Snapshot): void {
+    const { members, settings } = snapshot;
+    const slot = focusedMember(this.state)?.slot ?? 0;
+    const member =
+      members.find(({ name }) => name === this.state.focus) ??
+      members.findLast((other) => other.slot <= slot) ??
+      members[0];
+    const keymap = settings === this.state.snapshot.settings ? this.state.keymap : new Keymap(settings.keys);
+    this.set({ snapshot, keymap, focus: member?.name });
+  }
+
+  goTo(name: string): void {
+    this.set({ focus: name });
+  }
+
+  open(dialog: Dialog): void {
+    this.set({ dialog, isMenuOpen: false });
+  }
+
+  close(): void {
+    this.set({ dialog: undefined, isMenuOpen: false });
+  }
+
+  say(text: string, tone: Tone = 'good'): void {
+    clearTimeout(this.#toastTimer);
+    this.#toastTimer = setTimeout(() => this.set({ toast: undefined }), tone === 'bad' ? 2 * TOAST_MS : TOAST_MS);
+    this.set({ toast: { text: oneLine(text), tone } });
+  }
+
+  /** Does some work, and shows what it returns or why it failed. */
+  async attempt(work: () => unknown): Promise<void> {
+    try {
+      const report = await work();
+      if (typeof report === 'string') this.say(report);
+    } catch (error) {
+      this.say(messageOf(error), 'bad');
+    }
+  }
+
+  dispose(): void {
+    clearTimeout(this.#toastTimer);
+  }
+}
