@@ -48,7 +48,7 @@ export function buildScene(view: View): Scene {
   if (isTiny) return scene;
   if (state.showsMission) scene.overlays.push(missionSurface(snapshot.mission, main));
   if (state.isMenuOpen) scene.overlays.push(menuSurface(view));
-  if (dialog) scene.overlays.push(dialogSurface(view, dialog));
+  if (dialog) scene.overlays.push(dialogSurface(view, dialog, main));
   return scene;
 }
 
@@ -100,7 +100,8 @@ function addPanes(scene: Scene, view: View, members: MemberInfo[], area: Rect): 
 function paneTitle(member: MemberInfo, isMarked: boolean): Span[] {
   const { name, client, detail, permissions } = member;
   const { glyph, word } = memberLook(member);
-  const title = [isMarked ? { ...bold(` ${name} `, 'accent'), inverse: true } : bold(name), dim(` · ${client}`)];
+  const title = [isMarked ? { ...bold(` ${name} `, 'accent'), inverse: true } : bold(name)];
+  if (name !== client) title.push(dim(` · ${client}`));
   if (word.text !== client) title.push(dim(' · '), glyph, plain(' '), word);
   if (detail) title.push(plain(`: ${detail}`));
   if (permissions !== 'normal' && client !== 'shell' && client !== 'command')

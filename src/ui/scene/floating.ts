@@ -1,4 +1,5 @@
 import { ACTION_NAMES, ACTIONS } from '../../protocol/actions.ts';
+import type { Rect } from '../../pty/types.ts';
 import { runAction } from '../actions.ts';
 import type { Dialog } from '../dialogs/dialog.ts';
 import { bold, dim, plain } from '../surface.ts';
@@ -10,11 +11,13 @@ export const PANEL_EDGE = { cols: 2, rows: 1 };
 const MENU_COLUMN = 19;
 const MAX_MENU_COLUMNS = 4;
 
-export function dialogSurface(view: View, dialog: Dialog): Surface {
+/** Over the panes where it fits there, so that the sidebar stays readable. */
+export function dialogSurface(view: View, dialog: Dialog, area: Rect): Surface {
   const { size } = view.state;
-  const cols = Math.min(dialog.cols, size.cols);
+  const left = area.cols >= Math.min(dialog.cols, 72) ? area.x : 0;
+  const cols = Math.min(dialog.cols, size.cols - left);
   const y = size.rows < 20 ? 0 : Math.floor(size.rows / 8);
-  const rect = { x: (size.cols - cols) >> 1, y, cols, rows: size.rows - y - 1 };
+  const rect = { x: (left + size.cols - cols) >> 1, y, cols, rows: size.rows - y - 1 };
   const content = dialog.content({ cols: cols - 2 * PANEL_EDGE.cols, rows: rect.rows - 2 * PANEL_EDGE.rows });
   const click = (point: { y: number }) => {
     dialog.click?.(point.y - PANEL_EDGE.rows);

@@ -1,0 +1,170 @@
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { execa, execaSync } from 'execa';
+import { expect, onTestFinished } from 'vitest';
+import { TestTerminal } from './terminal.js';
+
+export const CREW = fileURLToPath(new URL('../../dist/crew.cjs', import.meta.url));
+const FAKE_AGENT = fileURLToPath(new URL('fake-agent.js', import.meta.url));
+const TOOLS = 'sh bash git cat env sleep seq stty printf head tail ps setsid vim less tmux uname'.split(' ');
+
+/**
+ * A repository, a home and an environment of its own for one test. Its PATH has only a few tools, so that no test can
+ * find an agent client of the person who runs it. When the test ends, the crew is stopped and its log must be empty.
+ */
+export class Sandbox {
+  constructor({ git = true, crew = CREW } = {}) {
+    this.base = realpathSync(mkdtempSync(join(tmpdir(), 'crew-')));
+    this.repo = join(this.base, 'atlas');
+    this.bin = join(this.base, 'bin');
+    this.home = join(this.base, 'home');
+    this.stateDir = join(this.repo, '.git', 'crew');
+    this.script = crew;
+    this.env = {
+      PATH: this.bin,
+      HOME: this.home,
+      TMPDIR: join(this.base, 'tmp'),
+      SHELL: join(this.bin, 'bash'),
+      LANG: 'C.UTF-8',
+      TERM: 'xterm-256color',
+    };
+    for (const dir of [this.repo, this.bin, this.home, this.env.TMPDIR]) mkdirSync(dir);
+    symlinkSync(process.execPath, join(this.bin, 'node'));
+    this.link(...TOOLS);
+    writeFileSync(join(this.home, '.bashrc'), "PS1='sh> '\n");
+    if (git) this.git('init', '--quiet', '--initial-branch=main');
+    onTestFinished(() => this.#finish(git));
+  }
+
+  /** Puts system tools on the sandbox's PATH. A test that uses a missing one fails. */
+  link(...tools) {
+    for (const tool of tools) {
+      const dir = ['/usr/bin', '/bin'].find((candidate) => readdirSync(candidate).includes(tool));
+      if (dir) symlinkSync(join(dir, tool), join(this.bin, tool));
+    }
+  }
+
+  git(...args) {
+    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
+    return execaSync('git', [...identity, ...args], { cwd: this.repo, env: this.env, extendEnv: false }).stdout;
+  }
+
+  /** Runs crew, whatever its exit code. */
+  run(args, { env, ...options } = {}) {
+    const defaults = { cwd: this.repo, reject: false, extendEnv: false, stripFinalNewline: false };
+    const stdin = 'input' in options ? {} : { stdin: 'ignore' };
+    return execa(process.execPath, [this.script, ...args], {
+      ...defaults,
+      ...stdin,
+      env: { ...this.env, ...env },
+      ...options,
+    });
+  }
+
+  /** Runs crew, which must succeed, and returns its output. */
+  async crew(...args) {
+    const { exitCode, stdout, stderr } = await this.run(args);
+    expect(exitCode, `crew ${args.join(' ')}\n${stderr}`).toBe(0);
+    return stdout;
+  }
+
+  async json(command, ...args) {
+    return JSON.parse(await this.crew(command, '--json', ...args));
+  }
+
+  async member(name) {
+    return (await this.json('list')).find((member) => member.name === name);
+  }
+
+  async message(id) {
+    return (await this.json('inbox')).find((message) => message.id === id);
+  }
+
+  async send(...args) {
+    return (await this.json('message', ...args)).deliveries[0];
+  }
+
+  /** Runs crew in a terminal. */
+  open(args = ['dashboard'], { env, ...options } = {}) {
+    const place = { cwd: this.repo, env: { ...this.env, ...env } };
+    return new TestTerminal(process.execPath, [this.script, ...args], { ...place, ...options });
+  }
+
+  async shell(name = 'sh') {
+    await this.crew('summon', name, '--client', 'shell');
+    await this.crew('wait', name, '--text', 'sh>');
+  }
+
+  /** Summons a Node program, given as source. */
+  program(name, source) {
+    return this.json('summon', name, '--', 'node', '-e', `process.stdin.setRawMode(true).resume();${source}`);
+  }
+
+  /** Summons the fake agent, and returns ways to read what it got. */
+  async agent(name, ...flags) {
+    const log = this.write(`../${name}.log`, '');
+    const { pid } = await this.json('summon', name, '--', 'node', FAKE_AGENT, '--log', log, ...flags);
+    await this.crew('wait', name, '--text', flags.includes('--slow') ? 'loading' : 'ready');
+    const entries = (kind) =>
+      readFileSync(log, 'utf8')
+        .split('\n')
+        .flatMap((line) => (line ? (JSON.parse(line)[kind] ?? []) : []));
+    return {
+      pid,
+      prompts: () => entries('prompt'),
+      dialogInput: () => entries('dialog'),
+      discarded: () => entries('discarded'),
+    };
+  }
+
+  /** Writes a file, by a path from the repository. */
+  write(path, content, options) {
+    const full = join(this.repo, path);
+    mkdirSync(dirname(full), { recursive: true });
+    writeFileSync(full, content, options);
+    return full;
+  }
+
+  read(path) {
+    return readFileSync(join(this.repo, path), 'utf8');
+  }
+
+  settings(value) {
+    return this.write('../home/.config/crew/settings.json', typeof value === 'string' ? value : JSON.stringify(value));
+  }
+
+  get lock() {
+    const name = readdirSync(this.stateDir).find((entry) => entry.endsWith('.lock'));
+    return JSON.parse(readFileSync(join(this.stateDir, name), 'utf8'));
+  }
+
+  async killServer() {
+    const { pid } = this.lock;
+    process.kill(pid, 'SIGKILL');
+    await expect.poll(() => isRunning(pid)).toBe(false);
+  }
+
+  async #finish(git) {
+    await this.run(['stop']);
+    const hasLog = git && readdirSync(join(this.repo, '.git')).includes('crew');
+    const log = hasLog ? readFileSync(join(this.stateDir, 'server.log'), { encoding: 'utf8', flag: 'a+' }) : '';
+    rmSync(this.base, { recursive: true, force: true });
+    expect(log, 'the server logged a fault').toBe('');
+  }
+}
+
+export function isRunning(pid) {
+  const { stdout } = execaSync('ps', ['-o', 'state=', '-p', String(pid)], { reject: false });
+  return stdout.trim() !== '' && !stdout.trim().startsWith('Z');
+}
