@@ -17,7 +17,8 @@ const COMMON = { json: SWITCH, help: { ...SWITCH, short: 'h' }, yes: { ...SWITCH
 
 /** Reads a command line, from the shell or from the palette. */
 export function parseCommand(words: string[]): Command {
-  const op = [words.slice(0, 2).join(' '), words[0] ?? ''].find(isOperation);
+  const second = words.findIndex((word, index) => index > 0 && word !== '--json');
+  const op = [`${words[0]} ${words[second]}`, words[0] ?? ''].find(isOperation);
   if (!op) {
     const known = Object.keys(OPERATIONS).filter((name) => isOperation(name) && !operation(name).hidden);
     throw new CrewError(`There is no command "${words[0]}".${didYouMean(words[0] ?? '', known)} See crew --help.`);
@@ -30,7 +31,7 @@ export function parseCommand(words: string[]): Command {
   for (const [flag, [, { type, short }]] of flags) {
     options[flag] = { type: type === 'boolean' ? type : 'string', ...(short && { short }) };
   }
-  const rest = words.slice(op.split(' ').length);
+  const rest = words.filter((_, index) => index > 0 && !(index === second && op.includes(' ')));
   // Prose that begins with a dash, such as a list, is no option. A NUL, which no argument can hold, hides the dash.
   const masked = rest.map((word) => (/^-[^=]*\s|^-\d/.test(word) ? `\0${word}` : word));
   const { tokens } = parseArgs({ args: masked, options, strict: false, tokens: true });

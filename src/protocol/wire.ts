@@ -55,11 +55,19 @@ export function readFrames(
     partial = lines.pop()!;
     try {
       if (partial.length > maxLength) throw new CrewError(`A request is limited to ${formatBytes(maxLength)}.`);
-      for (const line of lines) onFrame(JSON.parse(line));
+      for (const line of lines) onFrame(parseFrame(line));
     } catch (error) {
       stream.off('data', onData);
       onError(error);
     }
   };
   stream.setEncoding('utf8').on('data', onData);
+}
+
+function parseFrame(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    throw new CrewError('A frame on the socket is not JSON.', 'unreachable');
+  }
 }

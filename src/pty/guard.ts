@@ -1,8 +1,8 @@
 export const MAX_DEFERRED_ACTIONS = 256;
 export const MAX_DEFERRED_BYTES = 1024 * 1024;
 
-/** What a piece of the person's input does to an input box. Mouse reports do nothing to it. */
-export type Effect = 'edit' | 'submit' | 'none';
+/** What a piece of the person's input does to an input box. A key for a dialog and a mouse report do nothing to it. */
+export type Effect = 'edit' | 'submit' | 'answer' | 'none';
 
 /** Keeps the person's input and an automated delivery from mixing in one input box. */
 export class InputGuard {
@@ -51,10 +51,8 @@ export class InputGuard {
   }
 
   #pass(bytes: Buffer, effect: Effect): void {
-    if (effect !== 'none') {
-      this.hasDraft = effect === 'edit';
-      this.lastInputAt = performance.now();
-    }
+    if (effect === 'edit' || effect === 'submit') this.hasDraft = effect === 'edit';
+    if (effect !== 'none') this.lastInputAt = performance.now();
     this.#write(bytes);
   }
 }

@@ -3,7 +3,7 @@ import { Batcher } from './batcher.ts';
 import { Emulator } from './emulator.ts';
 import { ALL_KEYS, encodeKey } from './encode-key.ts';
 import { Frames } from './frames.ts';
-import { InputGuard } from './guard.ts';
+import { type Effect, InputGuard } from './guard.ts';
 import { PASTE_END, PASTE_START } from './input-decoder.ts';
 import { KeyboardModes } from './keyboard-modes.ts';
 import { keyTyping } from './keys.ts';
@@ -42,6 +42,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly #keyboard: KeyboardModes;
   readonly #batcher: Batcher;
   readonly #process: PtyProcess;
+  #typedSinceReport = 0;
   #isFocused = false;
   #isDisposed = false;
 
@@ -93,8 +94,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   /** The person's typing. False when it was dropped because too much is waiting. */
   type(typing: Typing): boolean {
     if (this.backlog > MAX_INPUT_BACKLOG) return false;
-    const submits = typing.type === 'key' && typing.name === 'enter';
-    const isTaken = this.guard.input(Buffer.from(this.encode(typing)), submits ? 'submit' : 'edit');
+    const isTaken = this.guard.input(Buffer.from(this.encode(typing)), this.#effectOf(typing));
     this.emit('input');
     return isTaken;
   }
@@ -138,6 +138,13 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.#emulator.dispose();
   }
 
+  #effectOf(typing: Typing): Effect {
+    if (typing.type !== 'key') this.#typedSinceReport += typing.text.length;
+    // One letter answers a dialog. More may be running on into the input box.
+    if (this.status.current?.state === 'blocked' && this.#typedSinceReport <= 1) return 'answer';
+    return typing.type === 'key' && typing.name === 'enter' ? 'submit' : 'edit';
+  }
+
   #changed(): void {
     this.frames.invalidate();
     this.emit('output');
@@ -154,7 +161,10 @@ export class Pane extends EventEmitter<PaneEvents> {
     answerQueries(term, colours, (text) => this.#reply(text));
     term.parser.registerOscHandler(7501, (body) => {
       if (body.startsWith('?')) this.#reply(STATUS_SUPPORT);
-      else if (this.status.apply(body)) this.emit('status');
+      else if (this.status.apply(body)) {
+        this.#typedSinceReport = 0;
+        this.emit('status');
+      }
       return true;
     });
     // Writes only. A request to read the clipboard is never answered or passed on.

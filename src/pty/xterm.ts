@@ -1,5 +1,6 @@
 // The one file that uses xterm's private fields. The version is pinned; test/pty covers each use.
 import './unpooled.ts';
+import { StringDecoder } from 'node:string_decoder';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/headless';
 import type { Grid } from './grid.ts';
@@ -34,7 +35,7 @@ type Rows = { lines: { get(y: number): Line; isFull: boolean } } & Record<
 interface Core {
   _bufferService: { buffer: Rows; buffers: { normal: Rows }; scroll(erase: unknown, wrapped?: boolean): void };
   _inputHandler: {
-    parse(data: string | Uint8Array): void;
+    parse(data: string): void;
     _eraseAttrData(): unknown;
     _curAttrData: { fg: number; bg: number; extended: Extended };
     _parser: { currentState: number; reset(): void };
@@ -55,6 +56,7 @@ export class Xterm {
   /** Called just before row 0 of the normal buffer is dropped. */
   onEvict: () => void = () => {};
   readonly #core: Core;
+  readonly #utf8 = new StringDecoder();
   readonly #linkIds = new Map<string, number>();
   readonly #links = new Map<number, string>();
   #lastLinkId = 0;
@@ -74,10 +76,11 @@ export class Xterm {
   /** The public write() parses on a timer, which would double the time from key to echo. */
   parse(data: string | Uint8Array): void {
     const handler = this.#core._inputHandler;
-    const bytes = typeof data === 'string' ? Buffer.from(data) : data;
-    for (let at = 0; at < bytes.length; at += PARSE_SLICE) {
+    // xterm's own decoder drops a character that is split after a 0x80 byte, such as a dash or a joiner.
+    const text = typeof data === 'string' ? data : this.#utf8.write(data);
+    for (let at = 0; at < text.length; at += PARSE_SLICE) {
       try {
-        handler.parse(bytes.subarray(at, at + PARSE_SLICE));
+        handler.parse(text.slice(at, at + PARSE_SLICE));
       } catch {
         // Noise that trips xterm costs the rest of one slice, and not the pane.
         handler._parser.reset();

@@ -69,5 +69,6 @@ process.stdin.on('data', (text) => {
   tokens.forEach(take);
 });
 process.on('SIGUSR1', begin);
+log({ token: process.env.CREW_TOKEN });
 if (options.slow) write('loading');
 else begin();

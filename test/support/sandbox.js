@@ -120,8 +120,10 @@ export class Sandbox {
       readFileSync(log, 'utf8')
         .split('\n')
         .flatMap((line) => (line ? (JSON.parse(line)[kind] ?? []) : []));
+    const env = { CREW_AGENT: name, CREW_TOKEN: entries('token')[0] };
     return {
       pid,
+      env,
       prompts: () => entries('prompt'),
       dialogInput: () => entries('dialog'),
       discarded: () => entries('discarded'),

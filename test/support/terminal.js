@@ -14,6 +14,8 @@ export const KEYS = {
 /** A program in a real pty, seen through an emulator as a person would see it. */
 export class TestTerminal {
   raw = '';
+  /** Keys wait for the view to open: before raw mode, the kernel would turn Enter into a line feed. */
+  #early = '';
 
   constructor(file, args, { cols = 120, rows = 32, cwd, env }) {
     this.xterm = new Xterm({ cols, rows }, 0);
@@ -23,6 +25,10 @@ export class TestTerminal {
     this.pty.onData((text) => {
       this.raw += text;
       this.xterm.parse(text);
+      if (this.#early !== undefined && this.term.buffer.active.type === 'alternate') {
+        this.pty.write(this.#early);
+        this.#early = undefined;
+      }
     });
     let hasExited = false;
     this.exited = new Promise((resolve) => this.pty.onExit(resolve)).finally(() => {
@@ -60,7 +66,9 @@ export class TestTerminal {
 
   /** Key names from KEYS; anything else is sent as it is. */
   press(...keys) {
-    this.pty.write(keys.map((key) => KEYS[key] ?? key).join(''));
+    const bytes = keys.map((key) => KEYS[key] ?? key).join('');
+    if (this.#early === undefined) this.pty.write(bytes);
+    else this.#early += bytes;
   }
 
   mouse(code, { x, y }, final = 'M') {

@@ -55,7 +55,7 @@ export const paneHandlers = {
 
   interrupt(_, { app }) {
     const working = app.members.all.filter(({ state, adapter }) => state === 'working' && adapter.kind !== 'shell');
-    for (const { pane } of working) pane.guard.input(Buffer.from(pane.encode(keyNamed('escape'))), 'none');
+    for (const { pane } of working) pane.type(keyNamed('escape'));
     return { interrupted: working.map(({ name }) => name) };
   },
 } satisfies Partial<Handlers>;

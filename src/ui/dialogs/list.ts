@@ -17,6 +17,8 @@ export interface Item extends Row {
   id: string;
   /** Shown in full below the list while the item is selected. */
   note?: string;
+  /** What the filter matches; by default, all that the row shows. */
+  keywords?: string;
   /** Listed whatever the filter says. */
   isPinned?: boolean;
   /** What keys do to it. */
@@ -107,7 +109,8 @@ export class ListDialog implements Dialog {
     const query = textOf(this.#query).trimStart();
     let items = this.#spec.items(query);
     if (query) {
-      const key = ({ left, right = [] }: Item) => [...left, plain(' '), ...right].map(({ text }) => text).join('');
+      const key = ({ keywords, left, right = [] }: Item) =>
+        keywords ?? [...left, plain(' '), ...right].map(({ text }) => text).join('');
       const others = items.filter(({ isPinned }) => !isPinned);
       const matches = fuzzysort.go(query.slice(0, 80), others, { key, threshold: 0 }).map(({ obj }) => obj);
       items = [...items.filter(({ isPinned }) => isPinned), ...matches];

@@ -51,6 +51,7 @@ export function openPalette(view: View, run: (action: ActionName) => void): void
       const commands = COMMANDS.map(
         (name): Item => ({
           id: `/${name}`,
+          keywords: `/${name}`,
           left: [bold(`/${name} `), dim(OPERATIONS[name].summary)],
           keys: [['enter', 'fill in', () => list.setQuery(`/${name} `)]],
         }),

@@ -1,0 +1,112 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { ENTER_VIEW } from '../../src/protocol/terminal-modes.ts';
+import { Grid } from '../../src/pty/grid.ts';
+import { Painter } from '../../src/pty/painter.ts';
+import { renderBlock } from '../../src/pty/render.ts';
+import { Xterm } from '../../src/pty/xterm.ts';
+import { compose } from '../../src/server/viewer/compose.ts';
+import { cellsOf, gridOf, output, seeded, size, style, text } from '../support/arbitraries.js';
+
+const place = fc.record({ x: fc.nat(30), y: fc.nat(10) });
+const overlay = fc.record({
+  place,
+  size,
+  ansi: fc.array(fc.oneof(text, style, fc.constant('\n'))).map((parts) => parts.join('')),
+});
+const step = fc.record({
+  output,
+  overlays: fc.array(overlay, { maxLength: 2 }),
+  resize: fc.option(size, { freq: 2 }),
+  isResized: fc.boolean(),
+});
+const HIDDEN = { x: 0, y: 0, visible: false, shape: 0 };
+
+test('what the painter wrote, replayed into a fresh emulator, is the intended screen', () => {
+  const property = fc.property(
+    size,
+    size,
+    place,
+    fc.array(step, { minLength: 1, maxLength: 6 }),
+    (start, paneSize, at, steps) => {
+      const pane = new Xterm(paneSize, 5);
+      const outer = new Xterm(start, 0);
+      const painter = new Painter();
+      outer.parse(ENTER_VIEW);
+      for (const { output, overlays, resize, isResized } of steps) {
+        if (resize && isResized) {
+          outer.term.resize(resize.cols, resize.rows);
+          painter.forget();
+        }
+        pane.parse(output);
+        const { cols, rows } = outer.term;
+        const grid = new Grid({ cols, rows });
+        const rect = { x: at.x % cols, y: at.y % rows, cols: cols - (at.x % cols), rows: rows - (at.y % rows) };
+        const cursor = compose(grid, {
+          chrome: [],
+          panes: [{ frame: { grid: gridOf(pane), cursor: pane.cursor }, rect, hasCursor: true }],
+          overlays: overlays.map(({ place, size, ansi }) => ({
+            grid: renderBlock(ansi, size),
+            rect: { ...place, ...size },
+          })),
+        });
+        outer.parse(painter.paint(grid, cursor));
+        expect(cellsOf(gridOf(outer))).toEqual(cellsOf(grid));
+        expect(outer.cursor).toEqual(cursor);
+        expect(painter.paint(grid, cursor)).toBe('');
+      }
+    },
+  );
+  fc.assert(property, seeded(400));
+});
+
+test("a painted pane has the same characters and attributes by xterm's public interface", () => {
+  const flags = ['Bold', 'Dim', 'Italic', 'Blink', 'Inverse', 'Invisible', 'Strikethrough', 'Overline'];
+  const describe = ({ term }, x, y) => {
+    const cell = term.buffer.active.getLine(term.buffer.active.baseY + y).getCell(x);
+    const colours = [cell.getFgColorMode(), cell.getFgColor(), cell.getBgColorMode(), cell.getBgColor()];
+    return [
+      cell.getChars() || ' ',
+      cell.getWidth(),
+      ...colours,
+      ...flags.map((flag) => Boolean(cell[`is${flag}`]())),
+    ].join();
+  };
+  const lines = fc.array(fc.oneof(text, style, fc.constant('\r\n')), { maxLength: 30, size: 'max' });
+  const property = fc.property(lines, (parts) => {
+    const [pane, outer] = [0, 1].map(() => new Xterm({ cols: 40, rows: 6 }, 0));
+    pane.parse(parts.join(''));
+    outer.parse(ENTER_VIEW + new Painter().paint(gridOf(pane), HIDDEN));
+    const all = (xterm) => Array.from({ length: 240 }, (_, cell) => describe(xterm, cell % 40, Math.floor(cell / 40)));
+    expect(all(outer)).toEqual(all(pane));
+  });
+  fc.assert(property, seeded(150));
+});
+
+test('a border stays straight in a terminal that disagrees about the width of emoji', async () => {
+  const { Terminal } = await import('@xterm/headless');
+  // Without the graphemes addon, xterm gives a smiley one cell and a family four.
+  const outer = new Terminal({ cols: 14, rows: 4, allowProposedApi: true });
+  const painter = new Painter();
+  const show = async (lines) => {
+    const grid = renderBlock(lines.join('\n'), outer);
+    for (let y = 0; y < 4; y++) grid.draw(renderBlock('│', { cols: 1, rows: 1 }), { x: 6, y, cols: 1, rows: 1 });
+    await new Promise((resolve) => outer.write(painter.paint(grid, HIDDEN), resolve));
+    return [0, 1, 2, 3].map((y) => outer.buffer.active.getLine(y));
+  };
+  await new Promise((resolve) => outer.write(ENTER_VIEW, resolve));
+  await show(['XXXXXX', 'XXXXXX', 'XXXXXX', 'XXXXXX']);
+  for (const line of await show(['😀⚠️🇩🇪', '    👨‍👩‍👧‍👦', 'abcde日', '👍🏽❤️ab'])) {
+    expect(line.getCell(6).getChars()).toBe('│');
+    expect(line.translateToString(true)).toMatch(/^[^X]*│\s*$/);
+  }
+});
+
+test('one typed character costs one byte', () => {
+  const pane = new Xterm({ cols: 80, rows: 24 }, 0);
+  const painter = new Painter();
+  pane.parse('$ l');
+  painter.paint(gridOf(pane), pane.cursor);
+  pane.parse('s');
+  expect(painter.paint(gridOf(pane), pane.cursor)).toBe('s');
+});
