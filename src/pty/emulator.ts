@@ -1,8 +1,9 @@
+import { CHUNK_BYTES, CHUNK_LINES, Chunk } from './chunk.ts';
 import { findPlainRuns, lastingStyles } from './flood.ts';
 import { Grid } from './grid.ts';
-import { CHUNK_BYTES, CHUNK_LINES, Chunk, History } from './history.ts';
-import { Pen } from './pen.ts';
-import { CELL_WORDS, COLOUR, RESET, sgr } from './style.ts';
+import { History } from './history.ts';
+import type { Row } from './render.ts';
+import { rowAnsi } from './row-ansi.ts';
 import type { ScreenView, Size } from './types.ts';
 import { Xterm } from './xterm.ts';
 
@@ -48,7 +49,7 @@ export class Emulator {
     return this.xterm.term.buffer.active.type === 'alternate';
   }
 
-  write(bytes: Uint8Array): void {
+  write(bytes: Buffer): void {
     const kept = this.size.rows + LIVE_LINES;
     let done = 0;
     for (const run of bytes.length < FLOOD_MIN_BYTES ? [] : findPlainRuns(bytes, kept + 1)) {
@@ -81,8 +82,8 @@ export class Emulator {
   snapshot(): Chunk[] {
     const { normal, active } = this.xterm.term.buffer;
     let live = '';
-    for (let row = 0; row < normal.baseY; row++) live += this.#rowAnsi(row, 'normal').ansi;
-    for (let y = 0; y < this.size.rows; y++) live += this.#rowAnsi(active.baseY + y, 'active').ansi;
+    for (let row = 0; row < normal.baseY; row++) live += rowAnsi(this.#read(row, 'normal'));
+    for (let y = 0; y < this.size.rows; y++) live += rowAnsi(this.#read(active.baseY + y, 'active'));
     return this.#history.snapshot(live);
   }
 
@@ -114,14 +115,14 @@ export class Emulator {
   }
 
   /** Sends plain lines straight to history. The caller then writes enough lines to replace every row in xterm. */
-  #bypass(bytes: Uint8Array, bounds: number[]): void {
+  #bypass(bytes: Buffer, bounds: number[]): void {
     const rows = this.xterm.term.buffer.normal.length;
     this.#archive(rows - 1);
     for (let first = 0, last = 1; last < bounds.length; last++) {
       const isFull = last - first >= CHUNK_LINES || bounds[last]! - bounds[first]! >= CHUNK_BYTES;
       if (!isFull && last < bounds.length - 1) continue;
-      const lines = bytes.subarray(bounds[first], bounds[last]);
-      this.#history.addChunk(new Chunk(Buffer.concat([Buffer.from(`${this.xterm.pen}\x1b[K`), lines]), last - first));
+      const lines = bytes.toString('latin1', bounds[first], bounds[last]);
+      this.#history.addChunk(new Chunk(`${this.xterm.pen}\x1b[K${lines}`, last - first));
       this.xterm.parse(lastingStyles(lines));
       first = last;
     }
@@ -130,21 +131,14 @@ export class Emulator {
   }
 
   #archive(rows: number): void {
-    for (let row = 0; row < rows; row++) {
-      const { ansi, wraps } = this.#rowAnsi(row, 'normal');
-      this.#history.addRow(ansi, !wraps);
+    for (let y = 0; y < rows; y++) {
+      const row = this.#read(y, 'normal');
+      this.#history.addRow(rowAnsi(row), !row.wraps);
     }
   }
 
-  #rowAnsi(row: number, from: 'normal' | 'active'): { ansi: string; wraps: boolean } {
-    const grid = this.#row;
-    const { length, wraps } = this.xterm.readRow(row, grid, from);
-    const pen = new Pen();
-    let ansi = '';
-    for (let x = 0; x < length; x++) ansi += pen.take(grid, x) + grid.textAt(x);
-    ansi += pen.lift();
-    if (wraps) return { ansi, wraps };
-    const fill = length < grid.cols ? grid.words[(grid.cols - 1) * CELL_WORDS + 2]! & COLOUR : 0;
-    return { ansi: `${ansi}${fill ? `${sgr(0, fill, 0)}\x1b[K${RESET}` : '\x1b[K'}\r\n`, wraps };
+  #read(y: number, from: 'normal' | 'active'): Row {
+    const { length, wraps } = this.xterm.readRow(y, this.#row, from);
+    return { grid: this.#row, length, wraps };
   }
 }

@@ -27,12 +27,12 @@ export function findPlainRuns(bytes: Uint8Array, minLines: number): number[][] {
 }
 
 /** The SGR sequences of plain lines that still have an effect at their end. */
-export function lastingStyles(lines: Uint8Array): string {
+export function lastingStyles(lines: string): string {
   const kept = new Set<string>();
-  const view = Buffer.from(lines.buffer, lines.byteOffset, lines.length);
-  for (let at = view.lastIndexOf(ESC); at >= 0; at = at > 0 ? view.lastIndexOf(ESC, at - 1) : -1) {
+  if (!lines.includes('\x1b')) return '';
+  for (let at = lines.lastIndexOf('\x1b'); at >= 0; at = at > 0 ? lines.lastIndexOf('\x1b', at - 1) : -1) {
     // Each one only assigns, so all but the last use of a sequence can go.
-    const sequence = view.toString('latin1', at, view.indexOf(0x6d, at) + 1);
+    const sequence = lines.slice(at, lines.indexOf('m', at) + 1);
     kept.add(sequence);
     if (/^\x1b\[0*[;m]/.test(sequence)) break;
   }

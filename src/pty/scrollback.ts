@@ -1,4 +1,4 @@
-import type { Chunk } from './history.ts';
+import type { Chunk } from './chunk.ts';
 import { type Row, renderRows } from './render.ts';
 
 const CACHED_CHUNKS = 8;

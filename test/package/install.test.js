@@ -11,16 +11,32 @@ const root = fileURLToPath(new URL('../..', import.meta.url));
 const base = mkdtempSync(join(tmpdir(), 'crew-package-'));
 const source = join(base, 'source');
 // npm keeps the person's registry settings, but not those of the script that runs us. Compiling would fail.
-const env = { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_|^NODE_ENV$/.test(name))), CC: 'false', CXX: 'false' };
+const env = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_|^NODE_ENV$/.test(name))),
+  CC: 'false',
+  CXX: 'false',
+};
 const run = (cwd, file, ...args) => execa(file, args, { cwd, env, extendEnv: false });
 
 /** A repository with the files as they are now, committed or not. */
 beforeAll(async () => {
   const { stdout } = await run(root, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
-  for (const path of stdout.split('\0').filter((name) => name && existsSync(join(root, name)))) cpSync(join(root, path), join(source, path));
+  for (const path of stdout.split('\0').filter((name) => name && existsSync(join(root, name))))
+    cpSync(join(root, path), join(source, path));
   await run(source, 'git', 'init', '--quiet');
   await run(source, 'git', 'add', '.');
-  await run(source, 'git', '-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', 'commit', '--quiet', '-m', 'Source');
+  await run(
+    source,
+    'git',
+    '-c',
+    'user.name=Test',
+    '-c',
+    'user.email=test@example.invalid',
+    'commit',
+    '--quiet',
+    '-m',
+    'Source',
+  );
 });
 afterAll(() => rmSync(base, { recursive: true, force: true }));
 
@@ -63,9 +79,15 @@ test('npm start on a fresh clone sets up and opens the dashboard', async () => {
   const clone = await freshClone('started');
   const box = new Sandbox();
   const { HOME, TMPDIR, SHELL } = box.env;
-  const npmFiles = { npm_config_userconfig: join(env.HOME, '.npmrc'), npm_config_cache: (await run(base, 'npm', 'config', 'get', 'cache')).stdout };
+  const npmFiles = {
+    npm_config_userconfig: join(env.HOME, '.npmrc'),
+    npm_config_cache: (await run(base, 'npm', 'config', 'get', 'cache')).stdout,
+  };
   // A client of the person who runs the tests may be on this PATH, so the shell is summoned by name.
-  const terminal = new TestTerminal('npm', ['--prefix', clone, 'start'], { cwd: box.repo, env: { ...env, ...npmFiles, HOME, TMPDIR, SHELL } });
+  const terminal = new TestTerminal('npm', ['--prefix', clone, 'start'], {
+    cwd: box.repo,
+    env: { ...env, ...npmFiles, HOME, TMPDIR, SHELL },
+  });
   await expect.poll(() => terminal.text, { timeout: 180_000 }).toContain('Welcome to crew');
   terminal.press('F12', '/summon mine --client shell', 'Enter');
   await terminal.shows('─ mine');
@@ -76,6 +98,8 @@ test('npm start on a fresh clone sets up and opens the dashboard', async () => {
 test('quick commands carry neither Ink, xterm, zod nor execa', () => {
   const command = readFileSync(join(root, 'dist/crew.cjs'), 'utf8');
   expect(command.length).toBeLessThan(80_000);
-  expect(command + readFileSync(join(root, 'dist/local.cjs'), 'utf8')).not.toMatch(/registerOscHandler|react\.element|ExecaError/);
+  expect(command + readFileSync(join(root, 'dist/local.cjs'), 'utf8')).not.toMatch(
+    /registerOscHandler|react\.element|ExecaError/,
+  );
   expect(command).not.toContain('_zod');
 });

@@ -87,9 +87,9 @@ test('history is bounded in bytes when one line never ends', () => {
   expect(linesOf(emulator).join('').length).toBeLessThan(300_000);
 });
 
-test('compressed history reads the same', async () => {
+test('compressed history reads the same', () => {
   const emulator = emulatorWith(numbered(3000));
-  await Promise.all(emulator.snapshot().map((chunk) => chunk.pack()));
+  for (const chunk of emulator.snapshot()) chunk.pack();
   expect(linesOf(emulator)).toEqual(numbered(3000));
 });
 
@@ -113,7 +113,7 @@ test('huge counts and noise neither hang the emulator nor lose what follows', ()
   emulator.write(Buffer.from(`\x1b[4;20H\x1b[1J${huge}a\x1b[2147483647b\x1b[2J\x1b[Hstill here`));
   expect(emulator.view().lines[0].trimEnd()).toBe('still here');
   const noise = fc.property(fc.uint8Array({ maxLength: 3000, size: 'max' }), (bytes) => {
-    emulator.write(bytes);
+    emulator.write(Buffer.from(bytes));
     emulator.write(Buffer.from('\x18\x1bcafter'));
     expect(emulator.view().lines[0].trimEnd()).toBe('after');
     expect(linesOf(emulator).join('')).not.toMatch(/[\x00-\x1f]/);

@@ -1,0 +1,55 @@
+// Writes the manual's reference pages from the declarations. With --check, fails if they are stale.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const contents = `
+  export * from './src/cli/help.ts';
+  export * from './src/protocol/actions.ts';
+  export * from './src/protocol/operations.ts';
+  export * from './src/ui/keymap.ts';`;
+const stdin = { contents, resolveDir: fileURLToPath(new URL('..', import.meta.url)) };
+const { outputFiles } = await build({ stdin, bundle: true, format: 'esm', platform: 'node', write: false });
+const source = `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`;
+const { ACTIONS, Keymap, LISTED, OPERATIONS, paramRows, usage } = await import(source);
+
+const MARKER = '<!-- From here on, written by `npm run docs`. -->\n';
+const code = (text) => `\`${text}\``;
+const table = (head, rows) => [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |\n`).join('');
+
+function commandSection(name) {
+  const { summary, examples, personOnly } = OPERATIONS[name];
+  const rows = paramRows(name).map(([spelling, help]) => [code(spelling), help]);
+  return [
+    `## ${name}\n`,
+    `${code(usage(name))}\n`,
+    `${summary}.${personOnly ? " This is the person's; from anyone else it becomes a request." : ''}\n`,
+    rows.length > 0 && table(['Argument', 'Meaning'], rows),
+    examples && `\`\`\`sh\n${examples.join('\n')}\n\`\`\`\n`,
+  ];
+}
+
+function keySection([scope, title]) {
+  const keymap = new Keymap({});
+  const actions = Object.entries(ACTIONS).filter(([, action]) => action.scope === scope);
+  const rows = actions.map(([name, { help }]) => [code(keymap.labels(name)), help, code(name)]);
+  return [`## ${title}\n`, table(['Key', 'Does', 'Name in settings'], rows)];
+}
+
+const pages = {
+  'commands.md': LISTED.flatMap(commandSection),
+  'keys.md': Object.entries({ direct: 'Anywhere', menu: 'After the prefix', scroll: 'While scrolling' }).flatMap(
+    keySection,
+  ),
+};
+
+for (const [name, sections] of Object.entries(pages)) {
+  const url = new URL(`../docs/${name}`, import.meta.url);
+  const before = readFileSync(url, 'utf8');
+  const after = `${before.split(MARKER)[0]}${MARKER}\n${sections.filter(Boolean).join('\n')}`;
+  if (!process.argv.includes('--check')) writeFileSync(url, after);
+  else if (after !== before) {
+    console.error(`docs/${name} is stale. Run: npm run docs`);
+    process.exitCode = 1;
+  }
+}

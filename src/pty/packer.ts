@@ -1,0 +1,37 @@
+import type { Chunk } from './chunk.ts';
+
+/** Compressing waits this long, because a flood drops most chunks before then. */
+const DELAY_MS = 500;
+/** Past this, for all panes together, the oldest are compressed at once. */
+const MAX_WAITING_BYTES = 12 * 1024 * 1024;
+
+/** Oldest first, each with the time at which it is due. */
+const waiting = new Map<Chunk, number>();
+let waitingBytes = 0;
+let timer: NodeJS.Timeout | undefined;
+
+export function packLater(chunk: Chunk): void {
+  waiting.set(chunk, performance.now() + DELAY_MS);
+  waitingBytes += chunk.size;
+  while (waitingBytes > MAX_WAITING_BYTES) pack(waiting.keys().next().value!);
+  timer ??= setTimeout(packNext, DELAY_MS).unref();
+}
+
+export function forget(chunk: Chunk): void {
+  if (waiting.delete(chunk)) waitingBytes -= chunk.size;
+}
+
+/** One chunk at a time, which takes under a millisecond, so that keys get through in between. */
+function packNext(): void {
+  timer = undefined;
+  const [chunk, dueAt] = waiting.entries().next().value ?? [];
+  if (!chunk || !dueAt) return;
+  const wait = dueAt - performance.now();
+  if (wait <= 0) pack(chunk);
+  timer = setTimeout(packNext, Math.max(0, wait)).unref();
+}
+
+function pack(chunk: Chunk): void {
+  forget(chunk);
+  chunk.pack();
+}
