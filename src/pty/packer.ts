@@ -14,7 +14,7 @@ export function packLater(chunk: Chunk): void {
   waiting.set(chunk, performance.now() + DELAY_MS);
   waitingBytes += chunk.size;
   while (waitingBytes > MAX_WAITING_BYTES) pack(waiting.keys().next().value!);
-  timer ??= setTimeout(packNext, DELAY_MS).unref();
+  if (!timer) timer = setTimeout(packNext, DELAY_MS).unref();
 }
 
 export function forget(chunk: Chunk): void {
