@@ -26,7 +26,7 @@ export function takeHookEvent(json: string, member: Member, members: Members, po
     Stop: { state: 'idle', outcome: 'done' },
     StopFailure: { state: 'idle', outcome: 'failed' },
   };
-  if (Object.hasOwn(readings, name)) member.reportHook(readings[name]!);
+  member.reportHook(Object.hasOwn(readings, name) ? readings[name] : undefined);
   // A conversation exists from its first prompt on. A sub-agent has one of its own.
   if (name === 'UserPromptSubmit' && !event.agent_id && session && session !== member.entry.session) {
     members.amend(member, { session, transcript });

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { MemberInfo, State } from '../protocol/members.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { Pane } from '../pty/pane.ts';
-import type { Adapter } from './clients/adapter.ts';
+import type { Adapter, Observed } from './clients/adapter.ts';
 import { isShellName } from './clients/registry.ts';
 import type { RosterEntry } from './roster.ts';
 import { judge, type Reading } from './state.ts';
@@ -12,6 +12,8 @@ const STARTING_MS = { agent: 20_000, program: 3000, shell: 0 };
 /** How long a hook outranks the screen. */
 const HOOK_FRESH_MS = 700;
 const SCREEN_CHECK_MS = 100;
+/** Codex draws its input box before it can submit, and before its trust dialog. A box that stays this long is real. */
+const BOX_SETTLE_MS = 5000;
 
 interface MemberEvents {
   /** Its state, or anything else in `info`. */
@@ -37,7 +39,10 @@ export class Member extends EventEmitter<MemberEvents> {
   #since = Date.now();
   #isSeen = true;
   #hook: (Reading & { isFresh: boolean }) | undefined;
+  #screen: Observed | undefined;
   #isStarting = true;
+  /** It is known to be past its start-up, so that an input box on screen means idle. */
+  #isUp = false;
   /** The program that had the terminal at the last status report. */
   #reporter = '';
   readonly #timers = new Map<string, NodeJS.Timeout>();
@@ -54,12 +59,13 @@ export class Member extends EventEmitter<MemberEvents> {
     });
     pane.on('status', () => {
       this.#reporter = pane.foreground;
+      this.#isUp ||= pane.status.current?.state === 'idle';
       this.#update();
     });
     pane.on('exit', () => this.#update());
     pane.on('input', () => this.emit('activity'));
     pane.on('output', () => {
-      const needsLook = pane.status.current ? adapter.kind !== 'agent' : adapter.readState;
+      const needsLook = this.#needsScreen || (pane.status.current && adapter.kind !== 'agent');
       if (needsLook && !this.#timers.has('look')) this.#after('look', SCREEN_CHECK_MS);
       this.emit('activity');
     });
@@ -103,12 +109,16 @@ export class Member extends EventEmitter<MemberEvents> {
     };
   }
 
-  reportHook(reading: Reading): void {
-    const hook = { ...reading, isFresh: true };
-    this.#hook = hook;
-    this.#after('hook', HOOK_FRESH_MS, () => {
-      hook.isFresh = false;
-    });
+  /** A hook has fired. Some say nothing about the state. */
+  reportHook(reading?: Reading): void {
+    this.#isUp = true;
+    if (reading) {
+      const hook = { ...reading, isFresh: true };
+      this.#hook = hook;
+      this.#after('hook', HOOK_FRESH_MS, () => {
+        hook.isFresh = false;
+      });
+    }
     this.#update();
   }
 
@@ -163,8 +173,8 @@ export class Member extends EventEmitter<MemberEvents> {
       if (foreground !== this.#reporter && isShellName(foreground)) pane.status.clear();
     }
     const status = pane.status.current;
-    const screen = status || pane.exit ? undefined : adapter.readState?.(pane.screen.view());
-    const isStarting = this.#isStarting && !this.hasReported;
+    const screen = this.#readScreen();
+    const isStarting = (this.#isStarting && !this.hasReported) || this.#timers.has('settle');
     const next = judge({ exit: pane.exit, status, hook: this.#hook, screen, isStarting });
     this.hasReported ||= Boolean(status ?? this.#hook ?? screen);
 
@@ -175,12 +185,37 @@ export class Member extends EventEmitter<MemberEvents> {
       (next.state === 'idle' ? !next.outcome || next.outcome === last.outcome : next.detail === last.detail);
     if (!isSame) {
       if (next.state !== last.state) this.#since = Date.now();
-      if (next.state !== 'idle' || next.outcome) this.turns++;
+      // The screen and the hook word the same question differently, and come at different times.
+      const isReworded = next.state === 'blocked' && last.state === 'blocked' && !status?.message;
+      if ((next.state !== 'idle' && !isReworded) || next.outcome) this.turns++;
       this.#isSeen = !next.outcome && next.state !== 'exited';
       this.#reading = next;
       this.emit('change');
     }
     if (!isSame || !isQuiet) this.emit('activity');
+  }
+
+  /** It reports no state, or a question without its text. */
+  get #needsScreen(): boolean {
+    const status = this.pane.status.current;
+    return Boolean(this.adapter.readState) && (!status || (status.state === 'blocked' && !status.message));
+  }
+
+  #readScreen(): Observed | undefined {
+    const { pane, adapter } = this;
+    if (!this.#needsScreen) this.#screen = undefined;
+    else if (!pane.frames.isMidFrame) this.#screen = adapter.readState?.(pane.screen.view());
+    if (this.#isUp || this.#screen?.state !== 'idle') {
+      clearTimeout(this.#timers.get('settle'));
+      this.#timers.delete('settle');
+      return this.#screen;
+    }
+    if (!this.#timers.has('settle')) {
+      this.#after('settle', BOX_SETTLE_MS, () => {
+        this.#isUp = true;
+      });
+    }
+    return undefined;
   }
 
   #after(name: string, delayMs: number, action?: () => void): void {

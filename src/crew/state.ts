@@ -22,13 +22,13 @@ export interface Evidence {
 /** The state that the evidence supports. Without any it is `unknown`, never a guess of `idle`. */
 export function judge({ exit, status, hook, screen, isStarting }: Evidence): Reading {
   if (exit) return { state: 'exited', detail: describeExit(exit) };
-  if (status) return fromStatus(status);
+  if (status) return fromStatus(status, screen);
   // No hook fires on Esc or when a dialog is answered, so an older `working` or `blocked` needs the screen's support.
   if (hook && (hook.isFresh || hook.state === (screen?.state ?? 'idle'))) return hook;
   return screen ?? { state: isStarting && !hook ? 'starting' : 'unknown' };
 }
 
-function fromStatus({ state, kind, message }: Status): Reading {
+function fromStatus({ state, kind, message }: Status, screen?: Observed): Reading {
   if (state === 'done') return { state: 'idle', outcome: 'done' };
   if (state === 'error') return { state: 'idle', outcome: 'failed', detail: message };
   if (state !== 'blocked') return { state };
@@ -36,6 +36,7 @@ function fromStatus({ state, kind, message }: Status): Reading {
     state,
     detail:
       message ||
+      screen?.detail ||
       (kind === 'auth' ? 'asks you to sign in' : kind === 'permission' ? 'asks for permission' : 'has a question'),
   };
 }

@@ -1,15 +1,23 @@
 import type { Permissions } from '../../protocol/members.ts';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from './adapter.ts';
-import { boxText, isBlankFrom, rowAbove, rowBelow, rowMatching } from './screen-rules.ts';
+import { boxText, isBlankFrom, rowAbove, rowBelow, stateByRows } from './screen-rules.ts';
 
 const HOOKS = ['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'Stop', 'StopFailure'];
-const RULE = /^─{8}/;
-const DIALOG =
-  /Do you want to|Trust this repository\?|Detected a custom API key|Select login method|Bypass Permissions mode/;
+const RULE = /^───/;
+const ROWS = {
+  dialog: /Do you want to.*|Trust this \w+\?|Detected a custom API key|Select login method|Bypass Permissions mode/,
+  // The hint in the footer, which a draft hides, or the spinner with any glyph.
+  working: /· esc to interrupt|^[^\s❯●⏺] \p{Lu}\S+…/u,
+};
 const CREW_COMMANDS = ['message', 'list', 'inbox', 'wait', 'mission'].map((name) => `Bash(crew ${name} *)`);
 /** Claude Code marks a paste of four lines or 801 characters as foreign material, which the model then distrusts. */
 const PASTE_PIECE = /[^\n]{1,150}(?:\n[^\n]{0,150})?|\n[^\n]{0,150}/gu;
+/**
+ * Cuts that keep it from misreading how a paste ends. It takes a line that ends in an image's name for a dropped file
+ * and moves it, and it drops a final `[I` or `[O` as the remains of a focus report.
+ */
+const PASTE_CUT = /(?<=\.)(?=png|jpe?g|gif|webp)|(?<=\[)(?=[IO])/i;
 
 const PERMISSION_FLAGS: Record<Permissions, string[]> = {
   // Without the person's and the project's settings, which may allow Bash.
@@ -47,25 +55,29 @@ export const claude: Adapter = {
   },
   inputBox,
   foldedPaste: /^\[Pasted text #\d+[^\]]*\]$/,
-  splitPaste: (text) => text.match(PASTE_PIECE) ?? [],
+  splitPaste,
   resetCommand: '/clear',
-  readState(screen) {
-    const box = inputBox(screen);
-    const question = box === undefined ? rowMatching(screen, DIALOG) : undefined;
-    if (question) return { state: 'blocked', detail: question };
-    if (rowMatching(screen, /esc to interrupt/)) return { state: 'working' };
-    return box === '' ? { state: 'idle' } : undefined;
-  },
+  readState: (screen) => stateByRows(screen, inputBox(screen) !== undefined, ROWS),
 };
+
+function splitPaste(text: string): string[] {
+  // It turns a tab into four spaces before it measures a paste.
+  const parts = text.replaceAll('\t', '    ').split(PASTE_CUT);
+  return parts.flatMap((part) => part.match(PASTE_PIECE) ?? []);
+}
 
 /** The rows between two rules around the cursor, the first of which begins with the prompt sign. */
 function inputBox(screen: ScreenView): string | undefined {
   const { x, y } = screen.cursor;
   const first = rowAbove(screen, y, RULE) + 1;
   const last = rowBelow(screen, y, RULE) - 1;
-  if (first === 0 || last < first || !screen.lines[first]!.startsWith('❯')) return undefined;
+  if (first === 0 || last < first) return undefined;
+  // A long text scrolls the sign away, and the upper rule then counts the hidden rows.
+  if (screen.lines[first - 1]!.includes('↑')) return boxText(screen, first, last, 2);
+  if (!screen.lines[first]!.startsWith('❯')) return undefined;
   // The cursor's own cell is drawn inverted rather than dim when it rests on a placeholder.
   const hasPlaceholder = screen.isDim(3, y) || screen.isDim(4, y);
   const isEmpty = first === last && x === 2 && isBlankFrom(screen, hasPlaceholder ? 3 : 2, y);
-  return isEmpty ? '' : boxText(screen, first, last, 2);
+  // A command is followed by a hint of its arguments.
+  return isEmpty ? '' : boxText(screen, first, last, 2).replace(/^(\/\w+) +\[.*\]$/, '$1');
 }

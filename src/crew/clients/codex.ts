@@ -2,11 +2,15 @@ import { createHash } from 'node:crypto';
 import type { Permissions } from '../../protocol/members.ts';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from './adapter.ts';
-import { boxText, rowAbove, rowMatching } from './screen-rules.ts';
+import { boxText, rowAbove, stateByRows } from './screen-rules.ts';
 
 const HOOKS = ['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'Stop'];
 const HOOK_TIMEOUT_SECONDS = 10;
-const DIALOG = /Would you like to|Trust this folder\?|Hooks need review|Sign in with/;
+const ROWS = {
+  dialog: /Would you like to.*|Trust this folder\?|Hooks need review|Sign in with/,
+  working: /^[^\s›] .*\(.* • esc to interrupt/,
+};
+const SANDBOX_NOTE = 'Your sandbox keeps crew from its server, so run crew commands with escalated permissions.';
 
 const PERMISSION_FLAGS: Record<Permissions, string[]> = {
   'read-only': ['-s', 'read-only', '-a', 'never'],
@@ -21,7 +25,10 @@ export const codex: Adapter = {
   install: 'npm install -g @openai/codex',
   kind: 'agent',
   launch({ permissions, model, effort, briefing, hookCommand }) {
-    const config = [`developer_instructions=${toml(briefing)}`, ...hookConfig(hookCommand)];
+    const instructions = ['strict', 'normal'].includes(permissions) ? `${briefing}\n${SANDBOX_NOTE}` : briefing;
+    const config = [`developer_instructions=${toml(instructions)}`, ...hookConfig(hookCommand)];
+    // A login shell may replace the member's PATH, as Debian's does, and lose crew and any virtual environment.
+    config.push('allow_login_shell=false');
     if (effort) config.push(`model_reasoning_effort=${toml(effort)}`);
     // The shared daemon would run this member's commands in another member's environment.
     const args = ['--no-daemon', ...PERMISSION_FLAGS[permissions], ...config.flatMap((setting) => ['-c', setting])];
@@ -32,13 +39,7 @@ export const codex: Adapter = {
   // Tab submits like Enter, but selects nothing should a dialog or a menu have opened.
   submitKey: 'tab',
   resetCommand: '/clear',
-  readState(screen) {
-    const box = inputBox(screen);
-    const question = box === undefined ? rowMatching(screen, DIALOG) : undefined;
-    if (question) return { state: 'blocked', detail: question };
-    if (rowMatching(screen, /esc to interrupt/)) return { state: 'working' };
-    return box === '' ? { state: 'idle' } : undefined;
-  },
+  readState: (screen) => stateByRows(screen, inputBox(screen) !== undefined, ROWS),
 };
 
 /** The rows from the prompt sign down to the cursor. Menus use the same sign, but hide the cursor. */

@@ -1,4 +1,5 @@
 import type { ScreenView } from '../../pty/types.ts';
+import type { Observed } from './adapter.ts';
 
 /** The nearest row at or above `from` that matches, or -1. */
 export function rowAbove({ lines }: ScreenView, from: number, pattern: RegExp): number {
@@ -21,7 +22,14 @@ export function boxText({ lines }: ScreenView, first: number, last: number, marg
   return rows.join('\n') || ' ';
 }
 
-/** The first row that matches, as a question to show. */
-export function rowMatching({ lines }: ScreenView, pattern: RegExp): string | undefined {
-  return lines.find((line) => pattern.test(line))?.trim();
+/** The state of a client whose dialogs replace its input box. What `dialog` matches is shown as the question. */
+export function stateByRows(
+  { lines }: ScreenView,
+  hasBox: boolean,
+  { dialog, working }: { dialog: RegExp; working: RegExp },
+): Observed | undefined {
+  const question = hasBox ? undefined : lines.flatMap((line) => dialog.exec(line)?.[0] ?? []).at(-1);
+  if (question) return { state: 'blocked', detail: question };
+  if (lines.some((line) => working.test(line))) return { state: 'working' };
+  return hasBox ? { state: 'idle' } : undefined;
 }

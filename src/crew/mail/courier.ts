@@ -14,6 +14,8 @@ const RESET_MS = 500;
 const RETRY_AFTER_FAULT_MS = 5000;
 /** Without bracketed paste, a terminal takes only one short line at a time. */
 const MAX_PLAIN_LINE_BYTES = 800;
+/** Claude Code redraws its box for each paste: 250 take a quarter of a second, and 2500 take five. */
+const MAX_PASTES = 500;
 
 export interface Route {
   mailbox: Mailbox;
@@ -82,8 +84,7 @@ export class Courier {
 
   #begin(message: Message): void {
     const { mailbox, toBoard } = this.#route;
-    const fitsLine = !message.text.includes('\n') && Buffer.byteLength(message.text) <= MAX_PLAIN_LINE_BYTES;
-    const body = this.#member.pane.modes.bracketedPasteMode || fitsLine ? message.text : toBoard(message.text);
+    const body = canType(this.#member, message.text) ? message.text : toBoard(message.text);
     if (!mailbox.advance(message, 'submitting')) {
       // Its last status could not be written down, so it must not be typed again.
       mailbox.advance(message, 'uncertain', 'its delivery could not be recorded');
@@ -120,4 +121,9 @@ export class Courier {
       await member.until(() => member.turns !== turns, TURN_MS);
     }
   }
+}
+
+function canType({ pane, adapter }: Member, text: string): boolean {
+  if (pane.modes.bracketedPasteMode) return (adapter.splitPaste?.(text).length ?? 1) <= MAX_PASTES;
+  return !text.includes('\n') && Buffer.byteLength(text) <= MAX_PLAIN_LINE_BYTES;
 }
