@@ -10,8 +10,9 @@ const AGENT_MARKERS = [
 const SESSION_VARIABLES = new RegExp(
   `^(${[
     ...AGENT_MARKERS,
-    'CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SESSION_\\w+|EXECPATH|MESSAGING_\\w+)|CLAUDE_(PID|PROJECT_DIR|ENV_FILE)',
-    'CODEX_(SANDBOX_\\w+|SESSION_ID|MANAGED_\\w+)|OPENCODE_(PID|SESSION_ID)',
+    'CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|EXECPATH|(SESSION|MESSAGING|CHILD|STARTER|PERSONS)_\\w+)',
+    'CLAUDE_(PID|EFFORT|PROJECT_DIR|ENV_FILE)',
+    'CODEX_(SANDBOX_\\w+|SESSION_ID|TOOL_CALL_ID|VERSION|MANAGED_\\w+)|OPENCODE_(PID|SESSION_ID)',
     'TMUX|TMUX_PANE|STY|WINDOW|ZELLIJ|ZELLIJ_(SESSION_NAME|PANE_ID)|HERDR_(ENV|PANE_ID|SOCKET_PATH)',
     'TERM_PROGRAM|TERM_PROGRAM_VERSION|TERM_SESSION_ID|LC_TERMINAL|LC_TERMINAL_VERSION|TERMINAL_EMULATOR',
     'ITERM_(SESSION_ID|PROFILE)|KITTY_(WINDOW_ID|PID|PUBLIC_KEY)|WEZTERM_(PANE|UNIX_SOCKET)|ALACRITTY_WINDOW_ID',
@@ -20,12 +21,18 @@ const SESSION_VARIABLES = new RegExp(
   ].join('|')})$`,
 );
 
+/** What a client, known by its marker, sets to keep its commands from colouring, paging and opening an editor. */
+const BATCH_VARIABLES = { CLAUDECODE: ['GIT_EDITOR'], CODEX_CI: ['NO_COLOR', 'PAGER', 'GIT_PAGER', 'GH_PAGER'] };
+
 export function hasAgentMarker(env: Environment): boolean {
   return AGENT_MARKERS.some((name) => env[name]);
 }
 
 /** The summoner's environment, as a program in one of our panes should see it. */
 export function paneEnvironment(env: Environment): Record<string, string> {
-  const kept = Object.entries(env).filter(([name, value]) => value !== undefined && !SESSION_VARIABLES.test(name));
+  const batch = Object.entries(BATCH_VARIABLES).flatMap(([marker, names]) => (env[marker] ? names : []));
+  const kept = Object.entries(env).filter(
+    ([name, value]) => value !== undefined && !SESSION_VARIABLES.test(name) && !batch.includes(name),
+  );
   return { ...Object.fromEntries(kept), TERM: 'xterm-256color', COLORTERM: 'truecolor' };
 }

@@ -62,7 +62,7 @@ export class Launcher {
 
     return () => {
       const briefing = briefingFor(entry, this.#project.name);
-      const launch = adapter.launch({ ...entry, briefing, hookCommand: this.#crew.line('hook', 'event') });
+      const launch = adapter.launch({ ...entry, env, briefing, hookCommand: this.#crew.line('hook', 'event') });
       const args = [...ownArgs, ...launch.args];
       const size = this.viewerSize() ?? UNWATCHED_SIZE;
       const options = { size, historyLines: place.settings.historyLines, colours: this.colours };

@@ -99,7 +99,7 @@ describe.each(CLIENTS)('$title', (client) => {
   });
 
   test('takes messages under NO_COLOR, and still tells a draft', async () => {
-    const ada = await summon(client, { env: { NO_COLOR: '1', CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false' } });
+    const ada = await summon(client, { env: { NO_COLOR: '1' } });
     for (const text of ['One.', 'Two.', TEXTS['six lines']]) await ada.got(await ada.tell(text));
     await ada.keys('draft', 'Home');
     await ada.holds('Four.', 'draft');

@@ -1,10 +1,12 @@
 import type { Permissions } from '../../protocol/members.ts';
+import type { Environment } from '../../protocol/wire.ts';
 import type { ScreenView } from '../../pty/types.ts';
 
 export interface LaunchOptions {
   permissions: Permissions;
   model?: string;
   effort?: string;
+  env: Environment;
   /** Who the member is and how it talks to the crew. */
   briefing: string;
   /** The shell command that reports a hook event to crew. */

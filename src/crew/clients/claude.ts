@@ -39,7 +39,7 @@ export const claude: Adapter = {
   title: 'Claude Code',
   install: 'npm install -g @anthropic-ai/claude-code',
   kind: 'agent',
-  launch({ permissions, model, effort, briefing, hookCommand }) {
+  launch({ permissions, model, effort, env, briefing, hookCommand }) {
     const hook = [{ hooks: [{ type: 'command', command: hookCommand, timeout: 10 }] }];
     const settings = {
       hooks: Object.fromEntries(HOOKS.map((event) => [event, hook])),
@@ -51,7 +51,9 @@ export const claude: Adapter = {
     const args = ['--settings', JSON.stringify(settings), '--append-system-prompt', briefing];
     if (model) args.push(`--model=${model}`);
     if (effort) args.push(`--effort=${effort}`);
-    return { args: [...args, ...PERMISSION_FLAGS[permissions]] };
+    // Without colour a suggestion in the empty box is not dim, and would pass for a draft.
+    const plain = env.NO_COLOR ? { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false' } : undefined;
+    return { args: [...args, ...PERMISSION_FLAGS[permissions]], env: plain };
   },
   inputBox,
   foldedPaste: /^\[Pasted text #\d+[^\]]*\]$/,
