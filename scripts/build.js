@@ -1,4 +1,4 @@
-// Bundles src into dist: the command, its rarely used half, the server and Ink's worker.
+// Bundles src into dist: the command, its rarely used parts, the server and Ink's worker.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,6 +14,7 @@ const common = {
   target: 'node20.19',
   minifySyntax: true,
   minifyWhitespace: true,
+  loader: { '.md': 'text' },
   metafile: true,
   legalComments: 'none',
   logLevel: 'warning',
@@ -41,7 +42,8 @@ const withoutDevtools = {
 
 const bundles = [
   commonJs('src/cli/main.ts', 'crew.cjs', '#!/usr/bin/env node\n'),
-  commonJs('src/cli/local.ts', 'local.cjs'),
+  commonJs('src/cli/local/main.ts', 'local.cjs'),
+  commonJs('src/cli/mcp.ts', 'mcp.cjs'),
   commonJs('src/server/main.ts', 'server.cjs'),
   {
     entryPoints: ['src/ui/worker.tsx'],

@@ -1,82 +1,133 @@
-import type { MemberInfo } from '../protocol/members.ts';
-import { type Delivery, describeStatus, hasGoneWrong, isFinal } from '../protocol/messages.ts';
-import type { Deliveries, Results, ServerOperation } from '../protocol/operations.ts';
+import { addTokens, NO_TOKENS, type Tokens } from '../protocol/cost.ts';
+import { EXIT } from '../protocol/errors.ts';
+import { type Deliveries, type Delivery, describeStatus, hasGoneWrong, isFinal } from '../protocol/messages.ts';
+import type { Results, ServerOperation } from '../protocol/operations.ts';
 import { formatAge, oneLine, plural } from '../protocol/text.ts';
+import type { Outcome } from './outcome.ts';
+import { table } from './table.ts';
 
-/** The result for standard output, and a remark for standard error. */
-interface Formatted {
-  out?: string;
-  note?: string;
-}
-
+const age = (since: number) => formatAge(Date.now() - since);
 const farewell = (result: { farewell: string }) => ({ note: result.farewell });
-const deliveries = (result: Deliveries) => {
-  const lines = result.deliveries.map(deliveryLine).join('');
-  return result.deliveries.length > 0 && result.deliveries.every(hasGoneWrong)
-    ? { note: lines.trimEnd() }
-    : { out: lines };
-};
-const summoned = (result: MemberInfo & Deliveries) => ({
-  out: `${result.name} runs ${result.client === 'command' ? 'its command' : result.client} in slot ${result.slot}.\n${result.deliveries.map(deliveryLine).join('')}`,
-});
+const listing = (head: string[], rows: string[][], empty: string) =>
+  rows.length > 0 ? { out: table([head, ...rows]) } : { note: empty };
 
-const FORMATS: { [Op in ServerOperation]?: (result: Results[Op]) => Formatted } = {
+const FORMATS: { [Op in ServerOperation]?: (result: Results[Op]) => Outcome } = {
   dashboard: farewell,
   attach: farewell,
   summon: summoned,
   start: summoned,
-  message: deliveries,
-  resend: deliveries,
-  reset: deliveries,
+  message: delivered,
+  resend: delivered,
+  reset: delivered,
   cancel: ({ deliveries: [message] }) => ({ out: `Cancelled ${message?.id}.\n` }),
+  mute: ({ muted }) => ({ out: muted ? 'Messages are held for a minute.\n' : 'Messages are no longer held.\n' }),
   screen: ({ text }) => ({ out: text }),
+  wait: ({ name, state, outcome, detail }) => ({
+    note: outcome === 'failed' ? `${name} is ${state}, but its turn failed${detail ? `: ${detail}` : '.'}` : undefined,
+  }),
   release: ({ name }) => ({ out: `Released ${name}.\n` }),
-  stop: ({ stopped }) => ({ out: `Stopped ${plural(stopped.length, 'member')}.\n` }),
-  'hook event': ({ reply }) => ({ out: reply }),
-  list(members) {
-    if (members.length === 0) return { note: 'No members. Summon one with crew summon NAME, or open crew dashboard.' };
-    const rows = members.map(({ slot, name, client, state, outcome, detail, since, cwd }) => {
-      const remark = outcome ?? (detail && oneLine(detail, 60));
-      return [String(slot), name, client, remark ? `${state}: ${remark}` : state, formatAge(Date.now() - since), cwd];
-    });
-    return { out: table([['SLOT', 'NAME', 'CLIENT', 'STATE', 'FOR', 'FOLDER'], ...rows]) };
-  },
-  inbox(messages) {
-    if (messages.length === 0) return { note: 'No messages. Send one with crew message NAME TEXT.' };
-    const rows = messages.map((message) => {
-      const { id, sentAt, from, label, to, text } = message;
-      return [
+  clear: ({ released }) => ({ out: `Released ${plural(released.length, 'member')}.\n` }),
+  stop: ({ stopped }) => ({
+    out: `Stopped ${plural(stopped.length, 'member')}.${stopped.length > 0 ? ' crew resume brings them back.' : ''}\n`,
+  }),
+  rename: ({ name }) => ({ out: `This crew is now named ${name}.\n` }),
+  role: ({ role, card }) => ({ out: `crew: ${role ?? 'no role'}\n${card.replace(/^crew: [a-z ]+\. (.*)$/s, '$1\n')}` }),
+  watchdog: ({ on }) => ({ out: on ? 'on\n' : 'off\n' }),
+  // The stream is JSON lines whether or not --json is given.
+  events: (events) => ({ value: undefined, out: events.map((event) => `${JSON.stringify(event)}\n`).join('') }),
+  resume: ({ resumed, failed }) => ({
+    out: resumed.length > 0 ? `Resumed ${resumed.join(', ')}.\n` : '',
+    note:
+      failed.map(({ name, reason }) => `crew: ${name} was not resumed: ${reason}`).join('\n') ||
+      (resumed.length > 0 ? '' : 'Nobody is stopped.'),
+    exitCode: failed.length > 0 ? EXIT.failed : 0,
+  }),
+  list: (members) =>
+    listing(
+      ['SLOT', 'NAME', 'CLIENT', 'ROLE', 'STATE', 'FOR', 'FOLDER'],
+      members.map(({ slot, name, client, role, task, state, outcome, detail, since, cwd }) => {
+        const remark = outcome ?? (detail && oneLine(detail, 60));
+        return [
+          String(slot),
+          name,
+          client,
+          `${role ?? '-'} ${task ?? ''}`,
+          remark ? `${state}: ${remark}` : state,
+          age(since),
+          cwd,
+        ];
+      }),
+      'No members are running. Start one with crew summon NAME, or bring back stopped ones with crew resume.',
+    ),
+  inbox: (messages) =>
+    listing(
+      ['ID', 'AGE', 'FROM', 'TO', 'STATUS', 'TEXT'],
+      messages.map((message) => {
+        const { id, sentAt, from, label, to, text, files = [], status, reason } = message;
+        const isLong = reason !== null && reason.length > 20;
+        const about = `${isLong ? `(${reason}) ` : ''}${oneLine(text, 200)} ${files.join(' ')}`;
+        return [
+          id,
+          age(sentAt),
+          label ? `${from} (${label})` : from,
+          to,
+          isLong ? status : describeStatus(message),
+          about,
+        ];
+      }),
+      'No messages. Send one with crew message NAME TEXT.',
+    ),
+  status: ({ needs }) =>
+    listing(
+      ['KIND', 'WHO', 'FOR', 'WHAT'],
+      needs.map(({ kind, subject, since, text }) => [kind, subject, age(since), text]),
+      'Nothing needs you.',
+    ),
+  owners: (assignments) =>
+    listing(
+      ['ID', 'WORKER', 'STATE', 'ITER', 'FILES', 'TASK'],
+      assignments.map(({ id, worker, state, iterations, maxIterations, files, task }) => [
         id,
-        formatAge(Date.now() - sentAt),
-        label ? `${from} (${label})` : from,
-        to,
-        describeStatus(message),
-        oneLine(text, 200),
-      ];
-    });
-    return { out: table([['ID', 'AGE', 'FROM', 'TO', 'STATUS', 'TEXT'], ...rows]) };
+        worker,
+        state,
+        `${iterations}/${maxIterations}`,
+        files.join(', '),
+        task,
+      ]),
+      'Nobody holds any files. A coordinator hands them out with ASSIGN.',
+    ),
+  cost(costs) {
+    const numbers = ({ input, output, cacheRead, cacheWrite, usd }: Tokens) => [
+      ...[input, output, cacheRead, cacheWrite].map(String),
+      usd?.toFixed(2) ?? '-',
+    ];
+    const rows = costs.map((cost) => [cost.member, cost.client, ...numbers(cost)]);
+    if (rows.length > 1) rows.push(['total', '', ...numbers(costs.reduce<Tokens>(addTokens, NO_TOKENS))]);
+    return listing(
+      ['MEMBER', 'CLIENT', 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'USD'],
+      rows,
+      'No client has recorded any tokens yet.',
+    );
   },
 };
 
-export function formatResult<Op extends ServerOperation>(op: Op, result: Results[Op]): Formatted {
+export function formatResult<Op extends ServerOperation>(op: Op, result: Results[Op]): Outcome {
   return FORMATS[op]?.(result) ?? {};
 }
 
-function deliveryLine(delivery: Delivery): string {
-  const mark = hasGoneWrong(delivery) ? '✗' : isFinal(delivery) ? '✓' : '…';
-  return `${mark} ${delivery.id} to ${delivery.to}: ${describeStatus(delivery)}\n`;
+function summoned({ name, client, slot, deliveries, notes }: Results['summon']): Outcome {
+  const out = `${name} is in slot ${slot}${client === 'command' ? '' : `, on ${client}`}.\n${deliveries.map(deliveryLine).join('')}`;
+  return { out, note: notes.join('\n'), exitCode: deliveries.some(hasGoneWrong) ? EXIT.failed : 0 };
 }
 
-export function table(rows: string[][], indent = ''): string {
-  const clean = rows.map((row) => row.map((cell) => oneLine(cell, 4096)));
-  const widths = clean[0]?.map((_, column) => Math.max(...clean.map((row) => row[column]?.length ?? 0))) ?? [];
-  return clean
-    .map(
-      (row) =>
-        `${indent}${row
-          .map((cell, column) => cell.padEnd(widths[column]!))
-          .join('  ')
-          .trimEnd()}\n`,
-    )
-    .join('');
+/** A partial delivery succeeds, and lists who was missed. */
+function delivered({ deliveries }: Deliveries): Outcome {
+  const lines = deliveries.map(deliveryLine).join('');
+  return deliveries.every(hasGoneWrong) ? { note: lines.trimEnd(), exitCode: EXIT.failed } : { out: lines };
+}
+
+function deliveryLine(delivery: Delivery): string {
+  const { id, to, status } = delivery;
+  const mark = hasGoneWrong(delivery) ? '✗' : isFinal(delivery) || status === 'submitting' ? '✓' : '…';
+  return `${oneLine(`${mark} ${id} to ${to}: ${status === 'submitting' ? 'submitting now' : describeStatus(delivery)}`, 2000)}\n`;
 }

@@ -1,8 +1,8 @@
 import { flagOf, type Param } from '../protocol/declare.ts';
-import { OPERATIONS, type OperationName, operation } from '../protocol/operations.ts';
-import { table } from './format.ts';
+import { OPERATION_NAMES, type OperationName, operation } from '../protocol/operations.ts';
+import { table } from './table.ts';
 
-export const LISTED = (Object.keys(OPERATIONS) as OperationName[]).filter((name) => !operation(name).hidden);
+export const LISTED = OPERATION_NAMES.filter((name) => !operation(name).hidden);
 
 export function generalHelp(): string {
   const examples = [
@@ -15,13 +15,26 @@ export function generalHelp(): string {
 Examples:
 ${table(examples, '  ')}
 Commands:
-${table(
-  LISTED.map((name) => [name, operation(name).summary]),
-  '  ',
-)}
+${table(overview(), '  ')}
 crew COMMAND --help explains one. Every command that reports takes --json.
 Exit codes: 0 success, 1 a check or delivery failed, 2 bad usage or settings, 3 unreachable environment.
 `;
+}
+
+/** A line for each command, and one for each family such as `persona`. */
+function overview(): string[][] {
+  const families = {
+    persona: 'Keep personas',
+    communication: 'How members are told to talk',
+    workflow: 'How members are told to work',
+    'client-instructions': 'What members on one client are told',
+  };
+  const rows = LISTED.map((name) => {
+    const [family, about] = Object.entries(families).find(([word]) => name.startsWith(`${word} `)) ?? [];
+    const actions = LISTED.filter((other) => other.startsWith(`${family} `)).map((other) => other.split(' ')[1]);
+    return family ? ([family, `${about}: ${actions.join(', ')}`] as const) : ([name, operation(name).summary] as const);
+  });
+  return [...new Map(rows)];
 }
 
 export function commandHelp(name: OperationName): string {

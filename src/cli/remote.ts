@@ -1,56 +1,76 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { type AskOptions, ask, type Question } from '../core/ask-server.ts';
 import { findProject, type Project } from '../core/project.ts';
 import { isHeld, readLock } from '../core/server-lock.ts';
 import { CrewError, EXIT } from '../protocol/errors.ts';
-import { hasGoneWrong, isFinal } from '../protocol/messages.ts';
-import { type Deliveries, operation, type Results, type ServerOperation } from '../protocol/operations.ts';
-import type { Command } from '../protocol/parse-command.ts';
-import { PROTOCOL_VERSION, type Request } from '../protocol/wire.ts';
-import { ask } from './connect.ts';
+import { type Deliveries, isFinal } from '../protocol/messages.ts';
+import { operation, type Results, type ServerOperation } from '../protocol/operations.ts';
 import { formatResult } from './format.ts';
-import { completeArgs, print, printJson, readStdin, warn } from './run.ts';
+import type { Outcome } from './outcome.ts';
+import { print, warn } from './run.ts';
 import { runView } from './view.ts';
 
-const MAX_HOOK_BYTES = 4 * 1024 * 1024;
 const EXIT_WAIT_MS = 3000;
 
 /** What an operation gives when no server runs. For any other, that is an error. */
-const WITHOUT_SERVER: Partial<Results> = { list: [], inbox: [], stop: { stopped: [] }, 'hook event': { reply: '' } };
+function withoutServer({ name }: Project): Partial<Results> {
+  const empty = { list: [], inbox: [], owners: [], cost: [] };
+  return {
+    ...empty,
+    status: { crew: name, needs: [] },
+    stop: { stopped: [] },
+    clear: { released: [] },
+    resume: { resumed: [], failed: [] },
+  };
+}
 
-export async function runOnServer(command: Command & { op: ServerOperation }): Promise<void> {
-  const { op, json } = command;
-  const args = op === 'hook event' ? { event: await readStdin(MAX_HOOK_BYTES) } : await completeArgs(command);
+/** With `tool`, the caller is a member's tool rather than a command. */
+export async function performOnServer(
+  op: ServerOperation,
+  args: Record<string, unknown>,
+  tool?: { signal?: AbortSignal },
+): Promise<Outcome> {
   const cwd = process.cwd();
   const project = findProject(cwd, process.env);
-  const request: Request = { version: PROTOCOL_VERSION, op, args, cwd, env: process.env as Record<string, string> };
+  const question: Question = {
+    op,
+    args,
+    cwd,
+    env: process.env as Record<string, string>,
+    pid: process.pid,
+    isTool: Boolean(tool),
+  };
   const { server, isView } = operation(op);
-  const mayStart = server === 'start' || (server === 'stored' && existsSync(project.stateDir));
-  const answer = await (isView ? runView : ask)(project, request, mayStart);
-  const result = answer ? answer.result : WITHOUT_SERVER[op];
-  if (result === undefined) {
-    const named = args.name ?? args.target;
-    const absent = named === undefined ? '' : `No member is named "${named}": `;
+  const isAbroad = /:|all-/i.test(String(args.target));
+  const options: AskOptions = {
+    mayStart: server === 'start' || (server === 'stored' && (isAbroad || existsSync(project.stateDir))),
+    signal: tool?.signal,
+    onFrame(frame) {
+      if ('output' in frame) print(frame.output);
+      if ('remark' in frame && !tool && process.stderr.isTTY) warn(frame.remark);
+    },
+  };
+  const answer = await (isView ? runView : ask)(project, question, options);
+  const named = args.name ?? args.target;
+  const value = answer ? answer.result : named === undefined ? withoutServer(project)[op] : undefined;
+  if (value === undefined) {
+    const cause = named === undefined ? 'No crew' : `No member is named "${named}": no crew`;
     throw new CrewError(
-      `${absent}${absent ? 'no' : 'No'} crew is running in ${project.root}. Start one with crew summon or crew dashboard.`,
+      `${cause} is running in ${project.root}. Start one with crew summon, crew resume or crew dashboard.`,
     );
   }
   if (op === 'stop') await serverExit(project);
 
-  const { out = '', note } = formatResult(op, result as never);
-  if (typeof args.output === 'string' && args.output !== '-')
-    writeFileSync(args.output, json ? JSON.stringify(result) : out);
-  else if (json) printJson(result);
-  else if (out) print(out);
-  if (note && !json) warn(note);
-  if (op === 'message' || op === 'resend')
-    judgeDeliveries(result as Deliveries, Boolean(args.wait) || args.timeout !== undefined);
-}
-
-/** A partial delivery succeeds, and lists who was missed. */
-function judgeDeliveries({ deliveries }: Deliveries, hasWaited: boolean): void {
-  const isLate = hasWaited && !deliveries.every(isFinal);
-  if (isLate) warn('crew: Timed out. The message is still on its way; crew cancel takes it back.');
-  if (isLate || deliveries.every(hasGoneWrong)) process.exitCode = EXIT.failed;
+  const outcome = { value, ...formatResult(op, value as never) };
+  const isLate =
+    op === 'message' && (args.wait || args.timeout !== undefined) && !(value as Deliveries).deliveries.every(isFinal);
+  return isLate
+    ? {
+        ...outcome,
+        note: 'crew: Timed out. The message is still on its way; crew cancel takes it back.',
+        exitCode: EXIT.failed,
+      }
+    : outcome;
 }
 
 /** So that what follows `crew stop` finds the server gone. */

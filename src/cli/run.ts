@@ -5,6 +5,7 @@ import { formatBytes } from '../protocol/limits.ts';
 import { operation } from '../protocol/operations.ts';
 import { type Command, checkRequired, parseCommand } from '../protocol/parse-command.ts';
 import { plainText } from '../protocol/text.ts';
+import type { Outcome } from './outcome.ts';
 
 /** Runs a command, turning any error into a sentence and an exit code. */
 export function runMain(main: () => Promise<void>): void {
@@ -30,12 +31,12 @@ export function hasTerminal(): boolean {
   return isatty(0) && isatty(1);
 }
 
-/** The arguments, with standard input in place of `-`, or of a required text that was left out of a pipe. */
+/** The arguments, with standard input in place of `-`, or of a text that was left out of a pipe. */
 export async function completeArgs(command: Command): Promise<Record<string, unknown>> {
   const args = { ...command.args };
-  for (const [name, { stdinLimit, required }] of Object.entries(operation(command.op).params)) {
+  for (const [name, { stdinLimit, isPiped: takesPipe }] of Object.entries(operation(command.op).params)) {
     if (!stdinLimit) continue;
-    const isPiped = required && args[name] === undefined && !fstatSync(0).isCharacterDevice();
+    const isPiped = takesPipe && args[name] === undefined && !args.file && !fstatSync(0).isCharacterDevice();
     if (isPiped) checkRequired({ ...command, args: { ...args, [name]: '-' } });
     if (args[name] === '-' || isPiped) args[name] = await readStdin(stdinLimit);
   }
@@ -54,14 +55,20 @@ export async function readStdin(limit: number): Promise<string> {
   return decodeText(Buffer.concat(chunks));
 }
 
-export function print(text: string | Buffer): void {
-  // A reader such as `head` may have seen enough.
-  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? undefined : exitCodeOf(error)));
-  process.stdout.write(text);
+export function present({ value, out, note, exitCode }: Outcome, json: boolean): void {
+  const isJson = json && value !== undefined;
+  print(isJson ? `${JSON.stringify(value, null, 2)}\n` : (out ?? ''));
+  if (note && (!isJson || exitCode)) warn(note);
+  process.exitCode = exitCode;
 }
 
-export function printJson(value: unknown): void {
-  print(`${JSON.stringify(value, null, 2)}\n`);
+export function print(text: string | Buffer): void {
+  if (text.length === 0) return;
+  const { stdout } = process;
+  // A reader such as `head` may have seen enough.
+  if (stdout.listenerCount('error') === 0)
+    stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? undefined : exitCodeOf(error)));
+  stdout.write(text);
 }
 
 export function warn(text: string): void {

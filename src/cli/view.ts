@@ -1,11 +1,11 @@
 import { readlinkSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { type AskOptions, ask, type OnFrame, type Question } from '../core/ask-server.ts';
 import type { Project } from '../core/project.ts';
 import { terminalId } from '../core/terminal-id.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { LEAVE_VIEW } from '../protocol/terminal-modes.ts';
-import { encodeFrame, type Request, type TerminalSize } from '../protocol/wire.ts';
-import { ask, type OnFrame } from './connect.ts';
+import { encodeFrame, type TerminalSize } from '../protocol/wire.ts';
 import { hasTerminal } from './run.ts';
 
 /** After a signal, the server gets this long to stop painting before we restore the terminal regardless. */
@@ -13,7 +13,7 @@ const LEAVE_WAIT_MS = 1000;
 const SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT', 'SIGTSTP'] as const;
 
 /** Lends the terminal to the server, and gives it back as it was however the view ends. */
-export async function runView(project: Project, request: Request, mayStart: boolean): ReturnType<typeof ask> {
+export async function runView(project: Project, request: Question, { mayStart }: AskOptions): ReturnType<typeof ask> {
   if (!hasTerminal() || process.env.TERM === 'dumb') {
     throw new CrewError(
       `crew ${request.op} needs a terminal. In a script, use crew list or crew screen; with ssh, add -t.`,
@@ -52,7 +52,7 @@ export async function runView(project: Project, request: Request, mayStart: bool
   stdout.on('resize', sendSize);
   stdin.setRawMode(true);
   try {
-    return await ask(project, { ...request, terminal }, mayStart, onFrame);
+    return await ask(project, { ...request, terminal }, { mayStart, onFrame });
   } finally {
     restore();
   }

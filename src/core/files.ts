@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
 import { CrewError, codeOf } from '../protocol/errors.ts';
-import { formatBytes } from '../protocol/limits.ts';
+import { formatBytes, LIMITS } from '../protocol/limits.ts';
 
 /** The bytes of a regular file of bounded size, or undefined when there is no such file. */
 export function readBounded(path: string, maxBytes: number): Buffer | undefined {
@@ -25,4 +25,15 @@ export function readBounded(path: string, maxBytes: number): Buffer | undefined 
 /** UTF-8 text without its byte order mark. */
 export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
+}
+
+/** A file that people edit, with its line ends as LF. Undefined when there is none. */
+export function readText(path: string): string | undefined {
+  const bytes = readBounded(path, LIMITS.textFileBytes);
+  return bytes && toText(bytes, path);
+}
+
+export function toText(bytes: Uint8Array, source: string): string {
+  if (bytes.includes(0)) throw new CrewError(`${source} is not UTF-8 text. Save it as UTF-8.`);
+  return decodeText(bytes).replace(/\r\n?/g, '\n');
 }

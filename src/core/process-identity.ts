@@ -8,12 +8,27 @@ export function identityOf(pid: number): string | undefined {
       const env = { PATH: '/bin:/usr/bin', TZ: 'UTC' };
       return execFileSync('ps', ['-o', 'lstart=', '-p', String(pid)], { encoding: 'utf8', env }).trim() || undefined;
     }
-    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
-    // proc(5): after the name come the state and, 19 fields on, the start time.
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const fields = statOf(pid);
     if (fields[0] === 'Z') return undefined;
     return `${readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim()}/${fields[19]}`;
   } catch {
     return undefined;
   }
+}
+
+/** A process and those above it, nearest first. Linux only; elsewhere it is empty. */
+export function ancestryOf(pid: number): number[] {
+  const chain: number[] = [];
+  try {
+    for (let next = pid; next > 1 && !chain.includes(next); next = Number(statOf(next)[1])) chain.push(next);
+  } catch {
+    // It has ended, or there is no /proc.
+  }
+  return chain;
+}
+
+/** The fields of proc(5) after the name: the state, the parent and, at 19, the start time. */
+function statOf(pid: number): string[] {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
 }

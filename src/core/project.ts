@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { CrewError } from '../protocol/errors.ts';
 import type { Environment } from '../protocol/wire.ts';
 import { shortHash, stateHome } from './paths.ts';
 
@@ -23,25 +24,34 @@ export function findProject(cwd: string, env: Environment): Project {
   return { name, root, stateDir, sharedDir: join(root, '.crew') };
 }
 
-/** Makes `.crew/`, which keeps itself out of git. */
-export function ensureSharedDir({ sharedDir }: Project): void {
-  mkdirSync(sharedDir, { recursive: true });
+/** Makes `.crew/`, which keeps itself out of git, or a folder in it. */
+export function sharedFolder({ sharedDir }: Project, ...names: string[]): string {
+  let dir = '';
+  for (const name of [sharedDir, ...names]) {
+    dir = join(dir, name);
+    const stats = lstatSync(dir, { throwIfNoEntry: false });
+    // A repository could bring a link with it, and have us write wherever that points.
+    if (stats && !stats.isDirectory())
+      throw new CrewError(`${dir} must be a folder, not a link or a file. Move it away.`);
+    if (!stats) mkdirSync(dir, { recursive: true });
+  }
   const ignore = join(sharedDir, '.gitignore');
-  if (!existsSync(ignore)) writeFileSync(ignore, '*\n');
+  if (!lstatSync(ignore, { throwIfNoEntry: false })) writeFileSync(ignore, '*\n');
+  return dir;
 }
 
-// The layout is that of gitrepository-layout(5).
-function findCheckout(dir: string): { root: string; commonDir: string } | undefined {
+/** The checkout around a path (`dir`), and its repository's main one. The layout is that of gitrepository-layout(5). */
+export function findCheckout(dir: string): { dir: string; root: string; commonDir: string } | undefined {
   const dotGit = join(dir, '.git');
-  const stats = statSync(dotGit, { throwIfNoEntry: false });
+  const stats = existsSync(dotGit) ? statSync(dotGit) : undefined;
   const gitDir = stats?.isFile() ? resolve(dir, readLine(dotGit).replace(/^gitdir: /, '')) : dotGit;
   if (!stats || !existsSync(join(gitDir, 'HEAD'))) return dirname(dir) === dir ? undefined : findCheckout(dirname(dir));
 
   const pointer = join(gitDir, 'commondir');
-  if (!existsSync(pointer)) return { root: dir, commonDir: realpathSync(gitDir) };
+  if (!existsSync(pointer)) return { dir, root: dir, commonDir: realpathSync(gitDir) };
   const commonDir = realpathSync(resolve(gitDir, readLine(pointer)));
   // A bare repository has no main checkout, so the crew belongs to the worktree at hand.
-  return { root: basename(commonDir) === '.git' ? dirname(commonDir) : dir, commonDir };
+  return { dir, root: basename(commonDir) === '.git' ? dirname(commonDir) : dir, commonDir };
 }
 
 function readLine(path: string): string {

@@ -12,9 +12,9 @@ const word = z.pipe(
   text,
   z.transform((value) => value.trim().toLowerCase()),
 );
-const count = (max: number) => {
-  const problem = `must be a whole number from 0 to ${max}`;
-  return z.int(problem).check(z.gte(0, problem), z.lte(max, problem));
+const count = (min: number, max: number) => {
+  const problem = `must be a whole number from ${min} to ${max}`;
+  return z.int(problem).check(z.gte(min, problem), z.lte(max, problem));
 };
 
 const key = z.pipe(
@@ -46,7 +46,17 @@ const keys = section(Object.fromEntries(ACTION_NAMES.map((name) => [name, keyLis
 );
 
 /** What a repository may set: nothing that runs a command or grants a permission. */
-const harmless = { historyLines: count(MAX_HISTORY_LINES) };
+const harmless = {
+  historyLines: count(0, MAX_HISTORY_LINES),
+  watchdog: section({ timeoutSeconds: count(1, 86_400), message: text.check(z.regex(/\S/, 'must not be blank')) }),
+};
+
+const pattern = text.check(z.refine(isPattern, 'must be a regular expression'));
+const client = section({
+  ...{ command: text, reset: text, model: text, effort: text, briefing: text, resume: text, submitKey: key },
+  ...{ idle: pattern, working: pattern, blocked: pattern, emptyBox: pattern },
+  permissions: section(Object.fromEntries(PERMISSIONS.map((level) => [level, text]))),
+});
 
 export const projectSettings = section(harmless);
 
@@ -58,8 +68,16 @@ export const personalSettings = section({
   bell: flag,
   notifications: flag,
   keys,
-  clients: z.record(z.string(), section({ command: text }), 'must be an object in braces'),
+  clients: z.record(word, client, 'must be an object in braces'),
 });
+
+function isPattern(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}
 
 function* bindingFaults(bindings: Bindings): Generator<string> {
   if (bindings.prefix?.length === 0) yield 'leaves no prefix key, and so no way to leave the dashboard';

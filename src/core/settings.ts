@@ -26,7 +26,9 @@ export function settingsFiles(project: Project, env: Environment): SettingsFiles
 /** The person's settings, with the project's harmless ones on top. Throws when either file is broken. */
 export function readSettings({ personal, project }: SettingsFiles): Settings {
   const own = check(personal, readText(personal), personalSettings);
-  return { ...DEFAULT_SETTINGS, ...own, ...check(project, readText(project), projectSettings) };
+  const shared = check(project, readText(project), projectSettings);
+  const watchdog = { ...DEFAULT_SETTINGS.watchdog, ...own.watchdog, ...shared.watchdog };
+  return { ...DEFAULT_SETTINGS, ...own, ...shared, watchdog };
 }
 
 /** Changes one personal setting, keeping the file's comments. A change that would break the file is refused. */
@@ -42,7 +44,7 @@ export function changeSetting({ personal }: SettingsFiles, path: string[], value
 }
 
 function readText(path: string): string {
-  return decodeText(readBounded(path, LIMITS.settingsBytes) ?? new Uint8Array());
+  return decodeText(readBounded(path, LIMITS.textFileBytes) ?? new Uint8Array());
 }
 
 function check(path: string, text: string, schema: ZodMiniType): Partial<Settings> {

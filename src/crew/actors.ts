@@ -1,12 +1,19 @@
+import { ancestryOf } from '../core/process-identity.ts';
 import { type Actor, OUTSIDE_AGENT, PERSON } from '../protocol/members.ts';
 import type { Environment } from '../protocol/wire.ts';
-import { SHELL } from './clients/registry.ts';
+import { SHELL } from './clients/programs.ts';
 import { hasAgentMarker } from './environment.ts';
+import type { Member } from './member.ts';
 import type { Members } from './members.ts';
 
-/** Who runs a command, by its environment. This guards against a careless agent, not a hostile process. */
-export function identify(env: Environment, members: Members): Actor {
-  const member = members.withToken(env.CREW_TOKEN);
+/** The member that a process belongs to: by descent, whatever its environment says, or else by its token. */
+export function memberBehind(env: Environment, pid: number | undefined, members: Members): Member | undefined {
+  const ancestry = pid ? ancestryOf(pid) : [];
+  return members.all.find(({ pane }) => !pane.exit && ancestry.includes(pane.pid)) ?? members.withToken(env.CREW_TOKEN);
+}
+
+/** Who runs a command. This guards against a careless agent, not a hostile process. */
+export function identify(env: Environment, member: Member | undefined): Actor {
   const isOwnShell = member?.adapter === SHELL && member.entry.summonedBy === PERSON.name;
   if (member && !isOwnShell) return { kind: 'member', name: member.name };
   // A token that nobody holds belongs to something that a former member left behind.

@@ -1,5 +1,5 @@
 import { mkdirSync, realpathSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { join as joinWords } from 'shlex';
 import writeFileAtomic from 'write-file-atomic';
 import { findExecutable } from '../core/executables.ts';
@@ -15,17 +15,19 @@ export class CrewCommand {
     this.#binDir = join(stateDir, 'bin');
   }
 
-  /** As a shell command line. It names the server's Node, since a project may select an older one. */
-  line(...args: string[]): string {
-    return joinWords([process.execPath, this.#script, ...args]);
+  /** It names the server's Node, since a project may select an older one. */
+  get words(): string[] {
+    return [process.execPath, this.#script];
   }
+
+  readonly bundled = (name: string): string => join(dirname(this.#script), name);
 
   /** This PATH, with our own `crew` in front unless it finds that one already. */
   pathFor(env: Environment, cwd: string): string {
     const found = findExecutable('crew', env, cwd);
     if (env.PATH && found && realpathSync(found) === this.#script) return env.PATH;
     mkdirSync(this.#binDir, { recursive: true });
-    const launcher = `#!/bin/sh\nexec ${this.line()} "$@"\n`;
+    const launcher = `#!/bin/sh\nexec ${joinWords(this.words)} "$@"\n`;
     writeFileAtomic.sync(join(this.#binDir, 'crew'), launcher, { mode: 0o755, fsync: false });
     const rest = (env.PATH ?? '/usr/bin:/bin').split(delimiter).filter((dir) => dir !== this.#binDir);
     return [this.#binDir, ...rest].join(delimiter);

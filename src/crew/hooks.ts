@@ -1,34 +1,94 @@
 import * as z from 'zod/mini';
+import { messageOf } from '../protocol/errors.ts';
+import type { HookAnswer } from './clients/adapter.ts';
+import { idsIn } from './mail/envelope.ts';
 import type { Post } from './mail/post.ts';
 import type { Member } from './member.ts';
 import type { Members } from './members.ts';
+import type { Conduct } from './roles/conduct.ts';
+import type { Roles } from './roles/roles.ts';
 import type { Reading } from './state.ts';
+import { describeToolCall } from './tool-calls.ts';
 
 const text = z.catch(z.optional(z.string()), undefined);
-/** The fields that Claude Code and Codex give a hook. */
+/** The fields that Claude Code gives a hook. The other clients' hooks, and our plugins, use the same. */
 const eventSchema = z.object({
   hook_event_name: z.string(),
   session_id: text,
   transcript_path: text,
+  cwd: text,
+  source: text,
   prompt: text,
   tool_name: text,
+  tool_input: z.catch(z.record(z.string(), z.unknown()), {}),
+  /** Set for a sub-agent, which has a conversation of its own. */
   agent_id: text,
 });
+type HookEvent = z.infer<typeof eventSchema>;
 
-/** Takes one event from a member's client: its state, its conversation, and receipts for messages. */
-export function takeHookEvent(json: string, member: Member, members: Members, post: Post): void {
+export interface HookParts {
+  members: Members;
+  post: Post;
+  roles: Roles;
+  conduct: Conduct;
+}
+
+/** Takes one event from a member's client, and returns what its hook should print. */
+export async function takeHookEvent(json: string, member: Member, parts: HookParts): Promise<string> {
+  const { adapter } = member;
   const event = eventSchema.parse(JSON.parse(json));
-  const { hook_event_name: name, session_id: session, transcript_path: transcript } = event;
-  if (name === 'UserPromptSubmit') post.confirm(member, event.prompt ?? '');
-  const readings: Record<string, Reading> = {
-    UserPromptSubmit: { state: 'working' },
-    PermissionRequest: { state: 'blocked', detail: `asks to use ${event.tool_name ?? 'a tool'}` },
-    Stop: { state: 'idle', outcome: 'done' },
-    StopFailure: { state: 'idle', outcome: 'failed' },
-  };
-  member.reportHook(Object.hasOwn(readings, name) ? readings[name] : undefined);
-  // A conversation exists from its first prompt on. A sub-agent has one of its own.
-  if (name === 'UserPromptSubmit' && !event.agent_id && session && session !== member.entry.session) {
-    members.amend(member, { session, transcript });
+  const ownName = event.hook_event_name;
+  const name = adapter.hookNames?.[ownName] ?? ownName;
+  if (name === 'UserPromptSubmit' && !event.agent_id) parts.post.confirm(member, event.prompt ?? '');
+  member.reportHook(readingOf(name, event));
+  if (!event.agent_id) noteConversation(name, event, member, parts.members);
+
+  const answer = await answerTo(name, event, member, parts);
+  if (!answer.refusal && !answer.context) return '';
+  return JSON.stringify((adapter.answerHook ?? usualAnswer)(ownName, answer));
+}
+
+function readingOf(name: string, { tool_name: tool, agent_id: subagent }: HookEvent): Reading | undefined {
+  if (name === 'PermissionRequest') return { state: 'blocked', detail: `asks to use ${tool ?? 'a tool'}` };
+  if (subagent) return undefined;
+  if (name === 'UserPromptSubmit' || name.startsWith('PostToolUse')) return { state: 'working' };
+  if (name === 'Stop' || name === 'StopFailure') return { state: 'idle', outcome: name === 'Stop' ? 'done' : 'failed' };
+  return undefined;
+}
+
+/** A conversation can be resumed from its first prompt on, until it is cleared. */
+function noteConversation(name: string, event: HookEvent, member: Member, members: Members): void {
+  const { session_id: session, transcript_path: transcript } = event;
+  const isNew = session !== member.entry.session || transcript !== member.entry.transcript;
+  if (name === 'UserPromptSubmit' && session && isNew) members.amend(member.name, { session, transcript });
+  if (name === 'SessionStart' && event.source === 'clear' && member.entry.session)
+    members.amend(member.name, { session: undefined });
+}
+
+async function answerTo(
+  name: string,
+  event: HookEvent,
+  member: Member,
+  { post, roles, conduct }: HookParts,
+): Promise<HookAnswer> {
+  if (name === 'PreToolUse' && member.entry.role) {
+    const call = describeToolCall(event.tool_name ?? '', event.tool_input, event.cwd ?? member.entry.cwd);
+    return { refusal: await conduct.objection(member, call) };
   }
+  if (event.agent_id) return {};
+  if (name.startsWith('PostToolUse')) return { context: post.courierOf(member).takeMidTurn() };
+  // A prompt without a header of ours is the person's own.
+  if (name !== 'UserPromptSubmit' || idsIn(event.prompt ?? '').length > 0) return {};
+  try {
+    return { context: roles.hear(member.name, event.prompt ?? '') };
+  } catch (error) {
+    return { context: `crew: ${messageOf(error)}` };
+  }
+}
+
+function usualAnswer(hookEventName: string, { refusal, context }: HookAnswer): object {
+  const output = refusal
+    ? { permissionDecision: 'deny', permissionDecisionReason: refusal }
+    : { additionalContext: context };
+  return { hookSpecificOutput: { hookEventName, ...output } };
 }

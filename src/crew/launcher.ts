@@ -1,6 +1,7 @@
-import { randomBytes } from 'node:crypto';
-import { statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { join as joinWords } from 'shlex';
 import { findExecutable } from '../core/executables.ts';
 import type { Project } from '../core/project.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
@@ -8,12 +9,15 @@ import { oneLine } from '../protocol/text.ts';
 import { Pane } from '../pty/pane.ts';
 import type { Colours } from '../pty/queries.ts';
 import type { Size } from '../pty/types.ts';
-import { briefingFor } from './briefing.ts';
-import type { Adapter } from './clients/adapter.ts';
+import { writeBriefing } from './briefing.ts';
+import type { Adapter, LaunchOptions } from './clients/adapter.ts';
+import { PROGRAM, SHELL } from './clients/programs.ts';
 import { commandOf, type Place } from './clients/registry.ts';
 import type { CrewCommand } from './crew-command.ts';
 import { paneEnvironment } from './environment.ts';
 import { Member } from './member.ts';
+import { nameKey } from './names.ts';
+import { Records } from './records/records.ts';
 import type { RosterEntry } from './roster.ts';
 import type { SshAgentLink } from './ssh-agent.ts';
 
@@ -21,10 +25,17 @@ import type { SshAgentLink } from './ssh-agent.ts';
 const STAGGER_MS = 500;
 const UNWATCHED_SIZE: Size = { cols: 120, rows: 40 };
 
+export interface Start {
+  adapter: Adapter;
+  place: Place;
+  isResuming: boolean;
+}
+
 /** Starts members' programs. */
 export class Launcher {
   /** The colours of the terminal that was last attached. */
   readonly colours: Colours = new Map();
+  readonly records = new Records(process.env);
   /** The size that a new pane would be shown in, while a viewer is attached. */
   viewerSize: () => Size | undefined = () => undefined;
   readonly #project: Project;
@@ -39,17 +50,17 @@ export class Launcher {
   }
 
   /** Checks that the program can start and waits for its turn. The function returned starts it. */
-  async prepare(entry: RosterEntry, adapter: Adapter, place: Place): Promise<() => Member> {
+  async prepare(entry: RosterEntry, { adapter, place, isResuming }: Start): Promise<() => Member> {
     const { cwd } = entry;
-    if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new CrewError(`There is no folder ${cwd}.`);
+    if (!existsSync(cwd) || !statSync(cwd).isDirectory()) throw new CrewError(`There is no folder ${cwd}.`);
     const [program = '', ...ownArgs] = entry.command ?? commandOf(adapter, place);
-    const token = randomBytes(16).toString('hex');
     const env = {
       ...paneEnvironment(place.env),
+      ...this.#sshAgent.follow(place.env),
       PATH: this.#crew.pathFor(place.env, cwd),
       CREW_AGENT: entry.name,
       CREW_ROOT: this.#project.root,
-      CREW_TOKEN: token,
+      CREW_TOKEN: entry.token,
     };
     const file = findExecutable(program, env, cwd);
     if (!file) {
@@ -58,24 +69,41 @@ export class Launcher {
         : `Install ${adapter.title}, or set its command in the settings.`;
       throw new CrewError(`Cannot run "${oneLine(program)}": no such executable was found. ${remedy}`, 'unreachable');
     }
+    const added = adapter.launch({ ...entry, env, isResuming, ...this.#filesFor(entry, adapter) });
     if (adapter.kind === 'agent') await this.#takeTurn(adapter.name);
 
     return () => {
-      const briefing = briefingFor(entry, this.#project.name);
-      const launch = adapter.launch({ ...entry, env, briefing, hookCommand: this.#crew.line('hook', 'event') });
-      const args = [...ownArgs, ...launch.args];
+      const launch = { file, args: [...ownArgs, ...added.args], cwd, env: { ...env, ...added.env } };
       const size = this.viewerSize() ?? UNWATCHED_SIZE;
-      const options = { size, historyLines: place.settings.historyLines, colours: this.colours };
       try {
-        const pane = new Pane(
-          { file, args, cwd, env: { ...env, ...this.#sshAgent.follow(env), ...launch.env } },
-          options,
-        );
-        return new Member(entry, adapter, pane, token);
+        const pane = new Pane(launch, { size, historyLines: place.settings.historyLines, colours: this.colours });
+        return new Member(entry, adapter, pane, env);
       } catch (error) {
         throw new CrewError(`Cannot open a terminal for ${entry.name}: ${messageOf(error)}`, 'unreachable');
       }
     };
+  }
+
+  #filesFor(entry: RosterEntry, adapter: Adapter) {
+    const filesDir = join(this.#project.stateDir, 'members', nameKey(entry.name));
+    const briefingFile = join(filesDir, 'briefing.md');
+    const isBare = adapter.name === PROGRAM.name || adapter.name === SHELL.name;
+    const briefing = isBare && !entry.role && !entry.persona ? '' : writeBriefing(entry, this.#project, this.records);
+    if (briefing) {
+      mkdirSync(filesDir, { recursive: true });
+      writeFileSync(briefingFile, briefing);
+    }
+    const { words: crew, bundled } = this.#crew;
+    const hookCommand = joinWords([...crew, 'hook', 'event']);
+    return {
+      briefing,
+      briefingFile,
+      filesDir,
+      sharedDir: this.#project.sharedDir,
+      crew,
+      hookCommand,
+      bundled,
+    } satisfies Partial<LaunchOptions>;
   }
 
   async #takeTurn(client: string): Promise<void> {

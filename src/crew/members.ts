@@ -1,23 +1,24 @@
+import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { CrewError } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import { oneLine } from '../protocol/text.ts';
 import { endTrees } from '../pty/process-tree.ts';
-import type { Adapter } from './clients/adapter.ts';
-import type { Place } from './clients/registry.ts';
-import type { Launcher } from './launcher.ts';
+import type { Launcher, Start } from './launcher.ts';
 import type { Member } from './member.ts';
 import { checkName, LEAD_NAME, nameKey } from './names.ts';
 import type { Roster, RosterEntry } from './roster.ts';
 
+export type Wanted = Omit<RosterEntry, 'slot' | 'token'> & Partial<Pick<RosterEntry, 'slot' | 'token'>>;
+
 interface MembersEvents {
   change: [];
   joined: [Member];
-  released: [name: string];
+  released: [name: string, keepsMail: boolean];
 }
 
-/** Who is here. An exited member stays, with its last screen, until it is released or its name is summoned again. */
+/** Who is here. An exited member stays, with its last screen, until it is released, resumed or summoned anew. */
 export class Members extends EventEmitter<MembersEvents> {
   readonly roster: Roster;
   readonly #launcher: Launcher;
@@ -37,6 +38,11 @@ export class Members extends EventEmitter<MembersEvents> {
   /** By slot. */
   get all(): Member[] {
     return [...this.#members.values()].sort((a, b) => a.entry.slot - b.entry.slot);
+  }
+
+  /** Those that an earlier server ran. */
+  get stopped(): RosterEntry[] {
+    return this.roster.entries.filter(({ name }) => !this.find(name) && !this.#arriving.has(nameKey(name)));
   }
 
   get isEmpty(): boolean {
@@ -61,70 +67,83 @@ export class Members extends EventEmitter<MembersEvents> {
     throw new CrewError(this.describeUnknown(name));
   }
 
+  /** Its entry, whether it runs or not. */
+  entryOf(name: string): RosterEntry {
+    return this.roster.find(name) ?? this.get(name).entry;
+  }
+
+  isRunning(name: string): boolean {
+    return (this.find(name)?.state ?? 'exited') !== 'exited';
+  }
+
   describeUnknown(name: string): string {
+    if (this.roster.find(name)) return `${name} is stopped. Bring it back with crew resume.`;
     const names = this.all.map((known) => known.name);
     const hint = didYouMean(name, names) || (names.length > 0 ? ' See crew list.' : ' Start one with crew summon.');
     return `No member is named "${oneLine(name, 60)}".${hint}`;
   }
 
   withToken(token: string | undefined): Member | undefined {
-    return token ? this.all.find((member) => member.token === token) : undefined;
+    return this.all.find(({ entry }) => entry.token === token);
   }
 
-  async summon(wanted: Omit<RosterEntry, 'slot'> & { slot?: number }, adapter: Adapter, place: Place): Promise<Member> {
+  /** `lastCheck` runs just before the start, when nothing else can come between. */
+  async summon(wanted: Wanted, start: Start, lastCheck?: () => void): Promise<Member> {
     checkName(wanted.name);
     const key = nameKey(wanted.name);
-    const former = this.#members.get(key);
-    if (this.#arriving.has(key) || (former && former.state !== 'exited')) {
+    if (this.#arriving.has(key) || this.isRunning(key)) {
       throw new CrewError(`The name "${wanted.name}" is taken. Choose another, or release that member first.`);
     }
-    const entry = { ...wanted, slot: this.#chooseSlot(key, wanted.slot) };
+    const entry = { token: randomBytes(16).toString('hex'), ...wanted, slot: this.#chooseSlot(key, wanted.slot) };
     this.#arriving.set(key, entry);
     try {
-      const start = await this.#launcher.prepare(entry, adapter, place);
-      if (former && this.#members.get(key) === former) await this.#end([former]);
-      if (this.#isStopping) throw new CrewError('The crew is stopping. Summon again in a moment.', 'unreachable');
-      return this.#admit(key, entry, start);
+      const launch = await this.#launcher.prepare(entry, start);
+      // What an earlier launch left running must not work beside the new one.
+      const former = this.roster.find(key);
+      if (former) await this.#end([former]);
+      if (this.#isStopping) throw new CrewError('The crew is stopping. Try again in a moment.', 'unreachable');
+      if (start.isResuming && !this.roster.find(key))
+        throw new CrewError(`${entry.name} was released meanwhile.`, 'failed');
+      lastCheck?.();
+      return this.#admit(key, entry, launch);
     } finally {
       this.#arriving.delete(key);
       this.emit('change');
     }
   }
 
-  /** Changes what the roster holds about a member. */
-  amend(member: Member, change: Partial<RosterEntry>): void {
-    const entry = { ...member.entry, ...change };
+  /** Changes what the roster holds about a member, running or not. */
+  amend(name: string, change: Partial<RosterEntry>): void {
+    const entry = { ...this.entryOf(name), ...change };
     this.roster.put(entry);
-    member.entry = entry;
+    const member = this.find(name);
+    if (member) member.entry = entry;
     this.emit('change');
   }
 
-  /** Takes a member off the roster, running or not, and ends its processes. */
-  async release(name: string): Promise<string> {
-    const entry = this.roster.find(name) ?? this.get(name).entry;
-    const member = this.find(name);
-    this.roster.remove(name);
-    const ending = this.#end(member ? [member] : []);
-    this.emit('released', entry.name);
+  /** Takes members off the roster, running or not, and ends their processes. */
+  async release(entries: readonly RosterEntry[], keepsMail = false): Promise<void> {
+    this.roster.remove(entries.map(({ name }) => name));
+    const ending = this.#end(entries);
+    for (const { name } of entries) this.emit('released', name, keepsMail);
     await ending;
-    return entry.name;
   }
 
   /** Ends everyone. The roster keeps them. */
   async stop(): Promise<void> {
     this.#isStopping = true;
-    await this.#end(this.all);
+    await this.#end(this.roster.entries);
   }
 
-  #admit(key: string, entry: RosterEntry, start: () => Member): Member {
-    const earlier = this.roster.find(entry.name);
+  #admit(key: string, entry: RosterEntry, launch: () => Member): Member {
+    const earlier = this.roster.find(key);
     this.roster.put(entry);
     let member: Member;
     try {
-      member = start();
+      member = launch();
     } catch (error) {
       if (earlier) this.roster.put(earlier);
-      else this.roster.remove(entry.name);
+      else this.roster.remove([key]);
       throw error;
     }
     this.#members.set(key, member);
@@ -133,17 +152,15 @@ export class Members extends EventEmitter<MembersEvents> {
     return member;
   }
 
-  async #end(members: Member[]): Promise<void> {
-    const trees = members.map(({ pane, token }) => ({
-      leader: pane.exit ? undefined : pane.pid,
-      marker: `CREW_TOKEN=${token}`,
-    }));
-    for (const member of members) {
-      this.#members.delete(nameKey(member.name));
-      member.dispose();
-    }
-    this.emit('change');
+  async #end(entries: readonly RosterEntry[]): Promise<void> {
+    const trees = entries.map(({ name, token }) => {
+      const member = this.find(name);
+      this.#members.delete(nameKey(name));
+      member?.dispose();
+      return { leader: member?.pane.exit ? undefined : member?.pane.pid, marker: `CREW_TOKEN=${token}` };
+    });
     this.#ending++;
+    this.emit('change');
     try {
       await endTrees(trees);
     } finally {
@@ -152,19 +169,17 @@ export class Members extends EventEmitter<MembersEvents> {
     }
   }
 
+  /** A stopped member keeps its slot, so that it can come back to it. */
   #chooseSlot(key: string, wanted: number | undefined): number {
-    const others = [...this.all.map(({ entry }) => entry), ...this.#arriving.values()].filter(
-      ({ name }) => nameKey(name) !== key,
-    );
-    if (others.length >= LIMITS.members) {
-      throw new CrewError(`A crew is limited to ${LIMITS.members} members. Release one first.`);
-    }
+    const others = [...this.roster.entries, ...this.#arriving.values()].filter(({ name }) => nameKey(name) !== key);
     const slots = Array.from({ length: LIMITS.members }, (_, index) => index + 1);
     const free = slots.filter((slot) => !others.some((entry) => entry.slot === slot));
-    if (wanted === undefined) return free.find((slot) => slot === this.roster.find(key)?.slot) ?? free[0]!;
+    if (free.length === 0)
+      throw new CrewError(`A crew is limited to ${LIMITS.members} members, stopped ones included. Release one first.`);
+    if (wanted === undefined) return this.roster.find(key)?.slot ?? free[0]!;
     if (free.includes(wanted)) return wanted;
     throw new CrewError(
-      `Slot ${wanted} is not free. Slots go from 1 to ${LIMITS.members}; the first free one is ${free[0]}.`,
+      `Slot ${wanted} ${slots.includes(wanted) ? 'is taken' : 'does not exist'}. The first free one is ${free[0]}.`,
     );
   }
 }

@@ -46,7 +46,6 @@ export class MissionWatch extends EventEmitter<{ change: [] }> {
     this.#report = undefined;
     if (last?.delivery.status === 'queued') this.#post.cancel(last.delivery.id, RUNNER);
     if (!text || !lead) return;
-    const [delivery] = this.#post.send(RUNNER, { target: lead.name, message: text });
-    this.#report = { text, lead, delivery: delivery! };
+    this.#report = { text, lead, delivery: this.#post.notify(lead.name, text)! };
   }
 }

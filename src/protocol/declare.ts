@@ -10,8 +10,12 @@ export interface Param {
   value?: string;
   short?: string;
   choices?: readonly string[];
-  /** `-`, or leaving it out of a piped command, reads at most this many bytes from standard input. */
+  /** `-` reads at most this many bytes from standard input. */
   stdinLimit?: number;
+  /** Leaving it out of a piped command does too. */
+  isPiped?: boolean;
+  /** Left out of the members' tool. */
+  notForTools?: boolean;
 }
 
 export interface Operation {
@@ -20,8 +24,10 @@ export interface Operation {
   examples?: readonly string[];
   /** `start` starts the server if need be; `stored` only where there has been one; `running` never; `none` needs none. */
   server: 'start' | 'stored' | 'running' | 'none';
-  /** From anyone else, it becomes a request in Needs you. */
+  /** From anyone else it becomes a request in Needs you, or without a server is refused. */
   personOnly?: boolean;
+  /** Members have it as a tool. */
+  isTool?: boolean;
   /** It takes over the terminal. */
   isView?: boolean;
   /** Left out of help: for clients' hooks and the dashboard. */

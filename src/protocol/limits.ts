@@ -9,11 +9,24 @@ export const LIMITS = {
   typedMessageBytes: 32 * KIB,
   missionBytes: 64 * MIB,
   missionDepth: 64,
-  settingsBytes: 4 * MIB,
+  /** Settings, personas and records. */
+  textFileBytes: 4 * MIB,
+  iterations: 20,
+  assignedFiles: 500,
+  /** Two agents that answer each other more often than this within these minutes are paused. */
+  loopReplies: 20,
+  loopMinutes: 5,
   /** A request holds the longest message even when JSON escapes every byte of it. */
   requestBytes: 8 * MIB,
 } as const;
 
 export function formatBytes(bytes: number): string {
   return bytes >= MIB ? `${bytes / MIB} MiB` : `${bytes / KIB} KiB`;
+}
+
+/** The longest that a timer can wait. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export function timeoutMs(seconds: number | undefined): number | undefined {
+  return seconds === undefined ? undefined : Math.min(Math.ceil(seconds * 1000), MAX_TIMER_MS);
 }

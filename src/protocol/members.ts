@@ -1,3 +1,6 @@
+import { CrewError } from './errors.ts';
+import { oneLine } from './text.ts';
+
 export const STATES = ['starting', 'idle', 'working', 'blocked', 'limited', 'exited', 'unknown'] as const;
 export type State = (typeof STATES)[number];
 
@@ -7,6 +10,21 @@ export type Permissions = (typeof PERMISSIONS)[number];
 
 export const ROLES = ['coordinator', 'worker', 'tester'] as const;
 export type Role = (typeof ROLES)[number];
+
+const ROLE_ALIASES: Record<Role, string[]> = {
+  coordinator: ['coord', 'c', 'lead'],
+  worker: ['w', 'work'],
+  tester: ['test', 'qa'],
+};
+export const ROLE_NAMES = new Map(ROLES.flatMap((role) => [role, ...ROLE_ALIASES[role]].map((name) => [name, role])));
+
+export function roleNamed(name: string): Role {
+  const role = ROLE_NAMES.get(name.toLowerCase());
+  if (!role) throw new CrewError(`There is no role "${oneLine(name, 40)}". Roles: ${ROLES.join(', ')}.`);
+  return role;
+}
+
+export const BACKENDS = ['embedded', 'tmux', 'mux'] as const;
 
 /** Who asks for an operation. `name` is how messages are signed. */
 export interface Actor {
@@ -33,6 +51,8 @@ export interface MemberInfo {
   cwd: string;
   backend: string;
   role: Role | null;
+  persona: string | null;
+  /** Its open assignment. */
   task: string | null;
   permissions: Permissions;
   /** From 1. It stays the same for as long as the member does. */

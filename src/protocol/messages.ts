@@ -9,11 +9,17 @@ export interface Delivery {
   reason: string | null;
 }
 
+export interface Deliveries {
+  deliveries: Delivery[];
+}
+
 export interface MessageInfo extends Delivery {
   from: string;
   /** From `--from`. It proves nothing. */
   label: string | null;
   text: string;
+  /** Attachments, on the mail-board. */
+  files?: string[];
   /** Milliseconds since 1970. */
   sentAt: number;
 }

@@ -1,7 +1,7 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { flagOf, type Param } from './declare.ts';
 import { CrewError } from './errors.ts';
-import { isOperation, OPERATIONS, type OperationName, operation } from './operations.ts';
+import { isOperation, OPERATION_NAMES, type OperationName, operation } from './operations.ts';
 import { didYouMean } from './suggest.ts';
 
 export interface Command {
@@ -20,10 +20,12 @@ export function parseCommand(words: string[]): Command {
   const second = words.findIndex((word, index) => index > 0 && word !== '--json');
   const op = [`${words[0]} ${words[second]}`, words[0] ?? ''].find(isOperation);
   if (!op) {
-    const known = Object.keys(OPERATIONS).filter((name) => isOperation(name) && !operation(name).hidden);
+    const known = OPERATION_NAMES.filter((name) => !operation(name).hidden);
+    const family = known.filter((name) => name.startsWith(`${words[0]} `));
+    if (family.length > 0) throw new CrewError(`Which one? There are: crew ${family.join(', crew ')}.`);
     throw new CrewError(`There is no command "${words[0]}".${didYouMean(words[0] ?? '', known)} See crew --help.`);
   }
-  const params: [string, Param][] = Object.entries({ ...operation(op).params, ...COMMON });
+  const params: [string, Param][] = Object.entries({ ...COMMON, ...operation(op).params });
   const flags = new Map(
     params.filter(([, p]) => !p.positional && !p.trailing).map((entry) => [flagOf(entry[0]), entry]),
   );

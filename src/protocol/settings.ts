@@ -1,6 +1,24 @@
 import type { Bindings } from './actions.ts';
 import type { Permissions } from './members.ts';
 
+/** A command alone changes how a built-in client starts. With patterns, which are regular expressions, it defines a new one. */
+export interface ClientSettings {
+  command?: string;
+  idle?: string;
+  working?: string;
+  blocked?: string;
+  /** The cursor's row when nothing has been typed. */
+  emptyBox?: string;
+  submitKey?: string;
+  reset?: string;
+  /** More words for the command, with {model}, {effort} or {briefing} in them. */
+  model?: string;
+  effort?: string;
+  briefing?: string;
+  resume?: string;
+  permissions?: Partial<Record<Permissions, string>>;
+}
+
 export interface Settings {
   /** The client of every summon that names none. */
   forcedClient: string | null;
@@ -10,7 +28,8 @@ export interface Settings {
   notifications: boolean;
   historyLines: number;
   keys: Bindings;
-  clients: Record<string, { command?: string }>;
+  clients: Record<string, ClientSettings>;
+  watchdog: { timeoutSeconds: number; message: string };
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -22,4 +41,8 @@ export const DEFAULT_SETTINGS: Settings = {
   historyLines: 10_000,
   keys: {},
   clients: {},
+  watchdog: {
+    timeoutSeconds: 600,
+    message: 'You have been idle for a while. Check the mission and the members, and carry on if work remains.',
+  },
 };

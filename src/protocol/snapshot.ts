@@ -1,10 +1,12 @@
+import type { Assignment } from './assignments.ts';
+import type { Cost } from './cost.ts';
 import type { MemberInfo } from './members.ts';
 import type { MessageInfo } from './messages.ts';
 import type { MissionState } from './mission.ts';
 import type { Settings } from './settings.ts';
 
 /** Most urgent first. */
-export const NEED_KINDS = ['question', 'request', 'crash', 'undelivered', 'held', 'file'] as const;
+export const NEED_KINDS = ['question', 'request', 'crash', 'loop', 'undelivered', 'held', 'stopped', 'file'] as const;
 
 /** Something that waits on the person. */
 export interface Need {
@@ -13,6 +15,7 @@ export interface Need {
   /** Whom or what it is about. */
   subject: string;
   text: string;
+  details?: string;
   /** The member to look at. */
   member?: string;
   since: number;
@@ -23,6 +26,11 @@ export interface Snapshot {
   name: string;
   /** By slot. */
   members: MemberInfo[];
+  /** On the roster, but not started by this server. */
+  stopped: { name: string; slot: number }[];
+  assignments: Assignment[];
+  costs: Cost[];
+  isWatchdogOn: boolean;
   needs: Need[];
   /** The latest messages, oldest first. */
   messages: MessageInfo[];

@@ -1,9 +1,11 @@
 // C0 and C1 controls except tab and newline, and the marks that reorder text on screen.
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
+const COLOURS = /\x1b\[[\d;:]*m/g;
+
 /** Text that no terminal can take for a command. Tabs and line breaks stay. */
 export function plainText(text: string): string {
-  return text.replace(/\r\n?/g, '\n').replace(CONTROLS, '');
+  return text.replace(/\r\n?/g, '\n').replace(COLOURS, '').replace(CONTROLS, '');
 }
 
 /** The same on one line, for a title or a table. */

@@ -22,6 +22,10 @@ export interface Request {
   args: Record<string, unknown>;
   cwd: string;
   env: Record<string, string>;
+  /** The caller's process, whose ancestry tells a member even when its environment does not. */
+  pid?: number;
+  /** A member's tool, whose client has given it only part of the member's environment. */
+  isTool?: boolean;
   /** For the operations that open a view. With `device`, the server may open the terminal itself. */
   terminal?: TerminalSize & { device?: { path: string; id: string } };
 }
@@ -35,6 +39,7 @@ export type ServerFrame =
   | { result: unknown }
   | { error: string; exitCode: number }
   | { opened: 'direct' | 'relay' }
+  | { remark: string }
   | { output: string };
 
 export function encodeFrame(frame: Request | ViewerFrame | ServerFrame): string {

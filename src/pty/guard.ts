@@ -10,9 +10,12 @@ export class InputGuard {
   hasDraft = false;
   /** When the person's input last reached the program, by performance.now(). */
   lastInputAt = Number.NEGATIVE_INFINITY;
+  /** Keys that were deferred must not answer a dialog that opened meanwhile, which the person has not seen. */
+  isDialogOpen: () => boolean = () => false;
   readonly #write: (bytes: Buffer) => void;
   #deferred: { bytes: Buffer; effect: Effect }[] | undefined;
   #deferredBytes = 0;
+  #waiting: { bytes: Buffer; effect: Effect }[] = [];
 
   constructor(write: (bytes: Buffer) => void) {
     this.#write = write;
@@ -46,8 +49,15 @@ export class InputGuard {
     } finally {
       this.#deferred = undefined;
       this.#deferredBytes = 0;
-      for (const { bytes, effect } of deferred) this.#pass(bytes, effect);
+      this.#waiting.push(...deferred);
+      this.flush();
     }
+  }
+
+  /** Passes on the deferred keys, unless a dialog is open. */
+  flush(): void {
+    if (this.isDialogOpen() || this.#deferred) return;
+    for (const { bytes, effect } of this.#waiting.splice(0)) this.#pass(bytes, effect);
   }
 
   #pass(bytes: Buffer, effect: Effect): void {

@@ -27,6 +27,8 @@ interface PaneEvents {
   output: [];
   input: [];
   status: [];
+  /** A shell has marked its prompt (OSC 133). */
+  prompt: [];
   bell: [];
   clipboard: [base64: string];
   exit: [];
@@ -74,7 +76,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     return this.#process.pid;
   }
 
-  get foreground(): string {
+  get foreground(): string[] {
     return this.#process.foreground;
   }
 
@@ -123,7 +125,7 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   resize(size: Size): void {
     const { cols, rows } = this.#emulator.size;
-    if (this.exit || (size.cols === cols && size.rows === rows)) return;
+    if (size.cols === cols && size.rows === rows) return;
     this.#batcher.flush();
     this.#emulator.resize(size);
     this.#process.resize(size);
@@ -171,6 +173,10 @@ export class Pane extends EventEmitter<PaneEvents> {
     term.parser.registerOscHandler(52, (body) => {
       const base64 = /^\w*;([A-Za-z\d+/]+={0,2})$/.exec(body)?.[1];
       if (base64) this.emit('clipboard', base64);
+      return true;
+    });
+    term.parser.registerOscHandler(133, (mark) => {
+      if (mark.startsWith('A')) this.emit('prompt');
       return true;
     });
     term.parser.registerEscHandler({ final: 'c' }, () => {

@@ -42,6 +42,15 @@ export async function endTrees(trees: Tree[]): Promise<void> {
   }
 }
 
+/** The words of the command in the foreground of this process's terminal. Linux only. */
+export function foregroundCommand(pid: number): string[] {
+  const stat = readProc(pid, 'stat');
+  const group = stat.slice(stat.lastIndexOf(')') + 2).split(' ')[5];
+  return readProc(group ?? 0, 'cmdline')
+    .split('\0')
+    .slice(0, -1);
+}
+
 function membersOf(table: Entry[], isRoot: (entry: Entry) => boolean): number[] {
   const found = new Set(table.filter(isRoot).map(({ pid }) => pid));
   for (const pid of found) for (const entry of table) if (entry.parent === pid) found.add(entry.pid);

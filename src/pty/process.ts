@@ -2,8 +2,9 @@
 // spins while a child is not reading, and loses the last output of a child that exits quickly.
 import { closeSync, readSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, dirname, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { FdWriter } from './fd-writer.ts';
+import { foregroundCommand } from './process-tree.ts';
 import { openTty, readTty } from './tty.ts';
 import type { Size } from './types.ts';
 
@@ -23,7 +24,7 @@ export interface Exit {
 interface Native {
   fork(...args: unknown[]): { fd: number; pid: number; pty: string };
   resize(fd: number, cols: number, rows: number, pixelWidth: number, pixelHeight: number): void;
-  process(fd: number, tty?: string): string | undefined;
+  process(fd: number): string | undefined;
 }
 
 const require = createRequire(import.meta.url);
@@ -39,7 +40,6 @@ export class PtyProcess {
   readonly pid: number;
   readonly writer: FdWriter;
   readonly #fd: number;
-  readonly #path: string;
   #isOpen = true;
 
   constructor(launch: Launch, size: Size, onData: (bytes: Buffer) => void, onExit: (exit: Exit) => void) {
@@ -67,18 +67,16 @@ export class PtyProcess {
     );
     this.pid = child.pid;
     this.#fd = child.fd;
-    this.#path = child.pty;
     // While we hold this side open, the kernel keeps what the child wrote last.
     const slave = openTty(child.pty);
     this.writer = new FdWriter(child.fd);
     const stream = readTty(child.fd, onData).on('error', () => this.#close());
   }
 
-  /** The name of the program that has the terminal now. */
-  get foreground(): string {
-    if (!this.#isOpen) return '';
-    const name = process.platform === 'darwin' ? native.process(this.#fd) : native.process(this.#fd, this.#path);
-    return basename(name ?? '');
+  /** The command that has the terminal now. Without /proc, only its name. */
+  get foreground(): string[] {
+    if (!this.#isOpen) return [];
+    return process.platform === 'linux' ? foregroundCommand(this.pid) : [native.process(this.#fd) ?? ''];
   }
 
   resize({ cols, rows }: Size): void {

@@ -16,6 +16,8 @@ const PARSE_SLICE = 4096;
 const MAX_LINKS = 4096;
 const MAX_LINK_LENGTH = 2083;
 const MAX_CLUSTER_LENGTH = 64;
+/** Repeating a cluster that begins with a mark would make it longer. */
+const MARK_FIRST = /^[\p{M}\u200d]/u;
 const MAX_REPEAT = 4096;
 const CURSOR_SHAPES = { block: 2, underline: 4, bar: 6 };
 
@@ -217,6 +219,14 @@ export class Xterm {
       const { x, y } = service.buffer;
       if (params[0] === 1 && y === this.term.rows - 1 && x >= this.term.cols - 1) params[0] = 2;
       return false;
+    });
+    // REP repeats a whole cluster, and a cluster can be made as long as one likes.
+    core.registerCsiHandler({ final: 'b' }, () => {
+      const { lines, ybase, x, y } = service.buffer;
+      const clusters = lines.get(ybase + y)._combined;
+      return [x - 1, x - 2].some(
+        (column) => (clusters[column]?.length ?? 0) > MAX_CLUSTER_LENGTH || MARK_FIRST.test(clusters[column] ?? ''),
+      );
     });
     // xterm loops over these counts, so one stray number could hold up every pane for minutes.
     for (const final of 'STLMIZb') {

@@ -1,6 +1,8 @@
+import { PROGRAM, SHELL } from '../crew/clients/programs.ts';
+import type { Member } from '../crew/member.ts';
 import type { Actor } from '../protocol/members.ts';
 import type { Args, Results, ServerOperation } from '../protocol/operations.ts';
-import type { Environment } from '../protocol/wire.ts';
+import type { Environment, ServerFrame } from '../protocol/wire.ts';
 import type { App } from './app.ts';
 import type { Link } from './viewer/link.ts';
 
@@ -8,10 +10,14 @@ import type { Link } from './viewer/link.ts';
 export interface Call {
   app: App;
   actor: Actor;
+  /** The member whose process asks. For the person's own shell, the actor is the person all the same. */
+  member?: Member;
   env: Environment;
   cwd: string;
   /** Raised when the caller has gone. */
   signal: AbortSignal;
+  /** Sends the caller something before the result. False when it has stopped reading. */
+  send(frame: ServerFrame): boolean;
   /** The caller's terminal, for a view. */
   link?: Link;
   /** The person has approved this very call. */
@@ -30,9 +36,19 @@ export function requirePerson({ actor, isApproved }: Call, what: string): void {
   if (actor.kind !== 'person' && !isApproved) throw new NeedsApproval(what);
 }
 
-/** The longest that a timer can wait, in milliseconds. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
+/** A member has a say over itself and those it summoned, and the lead over everyone. */
+export function requireAuthority(call: Call, name: string, verb: string): void {
+  const { actor, app } = call;
+  const entry = app.members.entryOf(name);
+  if (actor.kind !== 'member' || [app.members.lead?.name, entry.name, entry.summonedBy].includes(actor.name)) return;
+  requirePerson(call, `${verb} ${entry.name}`);
+}
 
-export function timeoutMs(seconds: number): number {
-  return Math.min(Math.ceil(seconds * 1000), MAX_TIMER_MS);
+/** The caller is an agent whose client limits what it may do, so crew must not do more on its behalf. */
+export function isConfined({ actor, member }: Call): boolean {
+  return (
+    actor.kind === 'member' &&
+    member!.entry.permissions !== 'trust' &&
+    ![PROGRAM.name, SHELL.name].includes(member!.adapter.name)
+  );
 }

@@ -1,8 +1,9 @@
 import type { Socket } from 'node:net';
 import * as z from 'zod/mini';
-import { identify } from '../crew/actors.ts';
+import { identify, memberBehind } from '../crew/actors.ts';
 import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
+import { OUTSIDE_AGENT, PERSON } from '../protocol/members.ts';
 import { encodeFrame, PROTOCOL_VERSION, readFrames, type ServerFrame } from '../protocol/wire.ts';
 import type { App } from './app.ts';
 import { dispatch } from './dispatch.ts';
@@ -14,6 +15,8 @@ const requestSchema = z.object({
   args: z.unknown(),
   cwd: z.string(),
   env: z.record(z.string(), z.string()),
+  pid: z.optional(z.int()),
+  isTool: z.optional(z.boolean()),
   terminal: z.optional(terminalSchema),
 });
 
@@ -25,6 +28,10 @@ export function serve(socket: Socket, app: App): void {
   const finish = (frame: ServerFrame) => {
     if (socket.writable) socket.end(encodeFrame(frame));
   };
+  const send = (frame: ServerFrame) => {
+    if (socket.writable) socket.write(encodeFrame(frame));
+    return socket.writableLength < LIMITS.requestBytes;
+  };
   const fail = (error: unknown) => {
     if (!(error instanceof CrewError || codeOf(error))) console.error(error);
     finish({ error: messageOf(error), exitCode: exitCodeOf(error) });
@@ -32,14 +39,27 @@ export function serve(socket: Socket, app: App): void {
   const answer = async (frame: unknown) => {
     const { data: request } = requestSchema.safeParse(frame);
     if (!request) throw new CrewError('That is not a request that this server understands.');
-    const { version, op, args, cwd, env, terminal } = request;
+    const { version, op, args, pid, isTool, terminal } = request;
     if (version !== PROTOCOL_VERSION && op !== 'stop') {
       const remedy = 'Run crew stop, which ends the members, and start again.';
       throw new CrewError(`This crew's server is from another version of crew. ${remedy}`, 'unreachable');
     }
     link = terminal && new Link(socket, terminal);
-    const actor = identify(env, app.members);
-    finish({ result: await dispatch(op, args, { app, actor, env, cwd, signal: hangUp.signal, link }) });
+    const member = memberBehind(request.env, pid, app.members);
+    const actor = identify(request.env, member);
+    const { env, cwd } = isTool && member ? { env: member.env, cwd: member.entry.cwd } : request;
+    // Only an agent has tools, whatever its environment shows.
+    const caller = {
+      app,
+      actor: isTool && actor === PERSON ? OUTSIDE_AGENT : actor,
+      member,
+      env,
+      cwd,
+      signal: hangUp.signal,
+      send,
+      link,
+    };
+    finish({ result: await dispatch(op, args, caller) });
   };
 
   socket.on('error', () => {});

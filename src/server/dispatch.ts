@@ -7,9 +7,18 @@ import { type Call, type Handler, type Handlers, NeedsApproval, requirePerson } 
 import { mailHandlers } from './handlers/mail.ts';
 import { memberHandlers } from './handlers/members.ts';
 import { paneHandlers } from './handlers/panes.ts';
+import { reportHandlers } from './handlers/reports.ts';
+import { summonHandlers } from './handlers/summon.ts';
 import { viewHandlers } from './handlers/views.ts';
 
-const HANDLERS: Handlers = { ...memberHandlers, ...paneHandlers, ...mailHandlers, ...viewHandlers };
+const HANDLERS: Handlers = {
+  ...summonHandlers,
+  ...memberHandlers,
+  ...reportHandlers,
+  ...paneHandlers,
+  ...mailHandlers,
+  ...viewHandlers,
+};
 const schemas = new Map<ServerOperation, z.ZodMiniType>();
 
 /** The one way into every operation, from a command, the dashboard or an approved request. */
@@ -41,7 +50,14 @@ export async function dispatch(name: string, rawArgs: unknown, caller: Omit<Call
     return await (HANDLERS[op] as Handler<ServerOperation>)(args as never, call);
   } catch (cause) {
     if (!(cause instanceof NeedsApproval)) throw cause;
-    call.app.requests.add(call.actor, cause.message, () => dispatch(op, args, { ...caller, isApproved: true }));
+    // The caller will be gone by then.
+    const later = { ...caller, isApproved: true, signal: new AbortController().signal };
+    call.app.requests.add({
+      actor: call.actor,
+      what: cause.message,
+      details: JSON.stringify(args),
+      run: () => dispatch(op, args, later),
+    });
     throw new CrewError(
       `Only the person may ${oneLine(cause.message)}. It is now a request in their Needs you.`,
       'failed',

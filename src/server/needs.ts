@@ -1,5 +1,6 @@
 import type { Message } from '../crew/mail/mailbox.ts';
 import type { Member } from '../crew/member.ts';
+import { LIMITS } from '../protocol/limits.ts';
 import { describeStatus } from '../protocol/messages.ts';
 import { NEED_KINDS, type Need } from '../protocol/snapshot.ts';
 import { oneLine } from '../protocol/text.ts';
@@ -42,10 +43,24 @@ function* findNeeds({ members, post, requests, mission, settings }: App): Genera
     const [next] = post.mailbox.openFor(member.name);
     yield* memberNeeds(member, next);
   }
-  for (const { id, actor, what, since } of requests.all) {
-    yield { id, kind: 'request', subject: actor.name, text: `asks to ${what}`, since };
+  for (const { id, actor, what, details, since } of requests.all) {
+    yield {
+      id,
+      kind: 'request',
+      subject: actor.name,
+      text: `asks to ${what}`,
+      details: details && details !== '{}' ? oneLine(details, 2000) : undefined,
+      since,
+    };
   }
-  for (const message of post.undelivered) {
+  for (const [pair, since] of post.loops.paused) {
+    const text = `answered each other over ${LIMITS.loopReplies} times in ${LIMITS.loopMinutes} minutes; their mail is paused`;
+    yield { id: `loop ${pair}`, kind: 'loop', subject: pair, text, since };
+  }
+  const stopped = members.stopped.map(({ name }) => name);
+  if (stopped.length > 0)
+    yield { id: 'stopped', kind: 'stopped', subject: 'stopped', text: `${stopped.join(', ')} can be resumed` };
+  for (const message of post.mailbox.all.filter(({ isFlagged }) => isFlagged)) {
     const { id, to, text } = message;
     const what = `message ${describeStatus(message)}. It said: ${text}`;
     yield { id, kind: 'undelivered', subject: to, member: members.find(to)?.name, text: what };

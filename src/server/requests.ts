@@ -5,18 +5,21 @@ import type { Actor } from '../protocol/members.ts';
 
 const MAX_REQUESTS = 100;
 
-export interface PendingRequest {
-  id: string;
+export interface Request {
   actor: Actor;
+  /** Completes "NAME asks to …". */
   what: string;
-  since: number;
+  /** All that would be done, for the person to see. */
+  details?: string;
   run(): Promise<unknown>;
+  /** Completes "Your request to … " once it has run. */
+  done?: string;
 }
 
 /** What others have asked for that only the person may do. A request holds an environment, so it is never stored. */
 export class Requests extends EventEmitter<{ change: [] }> {
   readonly #post: Post;
-  readonly #pending = new Map<string, PendingRequest>();
+  readonly #pending = new Map<string, Request & { id: string; since: number }>();
   #count = 0;
 
   constructor(post: Post) {
@@ -24,36 +27,35 @@ export class Requests extends EventEmitter<{ change: [] }> {
     this.#post = post;
   }
 
-  get all(): PendingRequest[] {
+  get all() {
     return [...this.#pending.values()];
   }
 
-  add(actor: Actor, what: string, run: () => Promise<unknown>): void {
-    if (this.all.some((known) => known.actor.name === actor.name && known.what === what)) return;
+  add(request: Request): void {
+    const { actor, what, details } = request;
+    if (this.all.some((known) => known.actor.name === actor.name && known.what === what && known.details === details))
+      return;
     if (this.#pending.size >= MAX_REQUESTS)
       throw new CrewError(`${MAX_REQUESTS} requests wait for the person already.`, 'failed');
     const id = `request-${++this.#count}`;
-    this.#pending.set(id, { id, actor, what, run, since: Date.now() });
+    this.#pending.set(id, { ...request, id, since: Date.now() });
     this.emit('change');
   }
 
-  /** False when there is no such request. */
-  async answer(id: string, isApproved: boolean): Promise<boolean> {
+  async answer(id: string, isApproved: boolean): Promise<void> {
     const request = this.#pending.get(id);
-    if (!request) return false;
+    if (!request) throw new CrewError('That request has been answered already.', 'failed');
+    const { actor, what, run, done = 'was approved and carried out.' } = request;
     this.#pending.delete(id);
     this.emit('change');
-    const tell = (outcome: string) => {
-      if (request.actor.kind === 'member')
-        this.#post.notify(request.actor.name, `Your request to ${request.what} ${outcome}`);
-    };
+    const tell = (outcome: string) =>
+      actor.kind === 'member' && this.#post.notify(actor.name, `Your request to ${what} ${outcome}`);
     try {
-      if (isApproved) await request.run();
+      if (isApproved) await run();
     } catch (error) {
       tell(`was approved, but failed: ${messageOf(error)}`);
       throw error;
     }
-    tell(isApproved ? 'was approved and carried out.' : 'was refused by the person.');
-    return true;
+    tell(isApproved ? done : 'was refused by the person.');
   }
 }

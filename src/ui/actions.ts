@@ -4,10 +4,12 @@ import type { Typing } from '../pty/types.ts';
 import { confirm } from './dialogs/confirm.ts';
 import { openHelp } from './dialogs/help.ts';
 import { openCompose, openLog } from './dialogs/mail.ts';
-import { openNeeds } from './dialogs/needs.ts';
+import { openNeeds, resume } from './dialogs/needs.ts';
 import { openPalette } from './dialogs/palette.ts';
+import { openBoard, openCost, openEvents } from './dialogs/reports.ts';
 import { openSettings } from './dialogs/settings.ts';
 import { openSummon } from './dialogs/summon.ts';
+import { nameOf } from './keymap.ts';
 import { focusedMember } from './store.ts';
 import type { View } from './view.ts';
 
@@ -16,8 +18,20 @@ type Run = (view: View, index: number) => void;
 const RUN: Partial<Record<ActionName, Run>> = {
   slot: (view, index) => goToSlot(view, index + 1),
   menuSlot: (view, index) => goToSlot(view, index + 1),
-  releaseSlot: (view, index) => release(view, view.state.snapshot.members.find(({ slot }) => slot === index + 1)?.name),
-  release: (view) => release(view, view.state.focus),
+  releaseSlot: (view, index) => release(view, nameInSlot(view, index + 1)),
+  release: (view) => release(view, focusedMember(view.state)?.name),
+  restart,
+  resume: (view) => view.attempt(() => resume(view)),
+  board: openBoard,
+  cost: openCost,
+  events: (view) => view.attempt(() => openEvents(view)),
+  watchdog: (view) =>
+    view.attempt(async () => {
+      const { on, timeoutSeconds } = await view.host.request('watchdog', {
+        action: view.state.snapshot.isWatchdogOn ? 'off' : 'on',
+      });
+      return on ? `The watchdog nudges the lead after ${timeoutSeconds} idle seconds.` : 'The watchdog is off.';
+    }),
   previous: (view) => step(view, -1),
   menuPrevious: (view) => step(view, -1),
   next: (view) => step(view, 1),
@@ -59,21 +73,36 @@ export function takeTyping(view: View, typing: Typing): boolean {
     const binding = keymap.find('menu', typing);
     if (binding) runAction(view, binding.action, binding.index);
     // After the prefix, a key that crew would take goes to the member instead.
-    else if (direct) view.host.type(typing);
+    else if (direct || typing.type === 'paste') view.host.type(typing);
   } else if (direct && !dialog?.takesEveryKey && (!isAttached || direct.action === 'prefix')) {
     if (dialog) view.close();
     runAction(view, direct.action, direct.index);
   } else if (dialog) {
     dialog.type(typing);
     view.set();
-  } else return false;
+  } else if (nameOf(typing) === 'enter' && !view.state.scroll && focusedMember(view.state)?.state === 'exited')
+    restart(view);
+  else return false;
   return true;
 }
 
 export function goToSlot(view: View, slot: number): void {
   const member = view.state.snapshot.members.find((known) => known.slot === slot);
+  const stopped = nameInSlot(view, slot);
   if (member) view.goTo(member.name);
+  else if (stopped)
+    confirm(view, `Resume ${stopped}`, `Bring ${stopped} back in its own conversation?`, () => resume(view, stopped));
   else openSummon(view, slot);
+}
+
+function nameInSlot({ state: { snapshot } }: View, slot: number): string | undefined {
+  return [...snapshot.members, ...snapshot.stopped].find((known) => known.slot === slot)?.name;
+}
+
+function restart(view: View): void {
+  const member = focusedMember(view.state);
+  if (member?.state === 'exited') view.host.holdInput(view.attempt(() => resume(view, member.name)));
+  else view.say('Only a member that has exited can be restarted.', 'alert');
 }
 
 function release(view: View, name: string | undefined): void {
@@ -82,6 +111,7 @@ function release(view: View, name: string | undefined): void {
     return;
   }
   confirm(view, `Release ${name}`, `Release ${name}? Its processes end. Its files and commits stay.`, async () => {
+    if (view.state.focus === name) step(view, -1);
     await view.host.request('release', { name });
     return `Released ${name}.`;
   });

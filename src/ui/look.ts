@@ -1,3 +1,4 @@
+import type { Assignment, AssignmentState } from '../protocol/assignments.ts';
 import type { MemberInfo, State } from '../protocol/members.ts';
 import type { Need } from '../protocol/snapshot.ts';
 import { formatAge } from '../protocol/text.ts';
@@ -28,6 +29,8 @@ const NEED_GLYPHS: Record<Need['kind'], Span> = {
   request: bold('◆', 'alert'),
   crash: bold('×', 'bad'),
   undelivered: bold('✗', 'bad'),
+  loop: bold('⇄', 'alert'),
+  stopped: bold('■', 'alert'),
   held: bold('…', 'alert'),
   file: bold('✗', 'bad'),
 };
@@ -41,4 +44,17 @@ export function memberLook({ state, outcome, client, since }: MemberInfo): { gly
 
 export function needSpans({ kind, subject, text }: Need): Span[] {
   return [NEED_GLYPHS[kind], bold(` ${subject}`), plain(` ${text}`)];
+}
+
+const ASSIGNMENT_TONES: Partial<Record<AssignmentState, Tone>> = {
+  working: 'busy',
+  verifying: 'busy',
+  blocked: 'alert',
+  done: 'good',
+  passed: 'good',
+};
+
+export function assignmentState({ state }: Assignment): Span {
+  const tone = ASSIGNMENT_TONES[state];
+  return tone ? toned(state, tone) : dim(state);
 }

@@ -14,6 +14,8 @@ export interface ViewState {
   keymap: Keymap;
   /** The member that gets the keys. */
   focus: string | undefined;
+  /** That member has been released, and the person has yet to choose another. */
+  hasLostFocus: boolean;
   layout: 'single' | 'grid' | 'full';
   /** `crew attach`: one member, and no key of ours but the prefix. */
   isAttached: boolean;
@@ -32,6 +34,7 @@ export function createViewStore(start: Pick<ViewState, 'size' | 'snapshot' | 'fo
     ...start,
     keymap: new Keymap(start.snapshot.settings.keys),
     layout: start.isAttached ? 'full' : 'single',
+    hasLostFocus: false,
     showsSidebar: true,
     showsMission: false,
     isMenuOpen: false,

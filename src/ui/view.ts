@@ -1,11 +1,12 @@
 import { messageOf } from '../protocol/errors.ts';
+import type { Finding } from '../protocol/operations/records.ts';
 import type { Args, Results, ServerOperation } from '../protocol/operations.ts';
 import type { ClientChoice, Snapshot } from '../protocol/snapshot.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { Typing } from '../pty/types.ts';
 import type { Dialog } from './dialogs/dialog.ts';
 import { Keymap } from './keymap.ts';
-import { focusedMember, type ViewState, type ViewStore } from './store.ts';
+import type { ViewState, ViewStore } from './store.ts';
 import type { Tone } from './surface.ts';
 
 const TOAST_MS = 5000;
@@ -15,6 +16,8 @@ export interface Host {
   request<Op extends ServerOperation>(op: Op, args: Args<Op>): Promise<Results[Op]>;
   /** The clients that this viewer could summon, the default first. */
   clients(): ClientChoice[];
+  personas(): { name: string; description: string; client?: string }[];
+  searchKb(query: string): Finding[];
   changeSetting(path: string[], value: unknown): void;
   settingsPath: string;
   /** Types into the focused member. */
@@ -45,20 +48,24 @@ export class View {
     this.store.setState(change);
   }
 
-  /** Takes the crew's latest state. When the focused member has gone, its neighbour gets the focus. */
+  /** Takes the crew's latest state. When the focused member goes, nobody gets its keys: they could answer another's dialog. */
   update(snapshot: Snapshot): void {
     const { members, settings } = snapshot;
-    const slot = focusedMember(this.state)?.slot ?? 0;
-    const member =
-      members.find(({ name }) => name === this.state.focus) ??
-      members.findLast((other) => other.slot <= slot) ??
-      members[0];
-    const keymap = settings === this.state.snapshot.settings ? this.state.keymap : new Keymap(settings.keys);
-    this.set({ snapshot, keymap, focus: member?.name });
+    const { focus, snapshot: before } = this.state;
+    const keymap = settings === before.settings ? this.state.keymap : new Keymap(settings.keys);
+    const isLookedAt = before.members.some(({ name }) => name === focus);
+    const isKept =
+      members.some(({ name }) => name === focus) || (members.length > 0 && (isLookedAt || this.state.hasLostFocus));
+    this.set({
+      snapshot,
+      keymap,
+      focus: isKept ? focus : members[0]?.name,
+      hasLostFocus: isKept && !members.some(({ name }) => name === focus),
+    });
   }
 
   goTo(name: string): void {
-    this.set({ focus: name });
+    this.set({ focus: name, hasLostFocus: false });
   }
 
   open(dialog: Dialog): void {
@@ -79,7 +86,7 @@ export class View {
   async attempt(work: () => unknown): Promise<void> {
     try {
       const report = await work();
-      if (typeof report === 'string') this.say(report);
+      if (typeof report === 'string' && report) this.say(report);
     } catch (error) {
       this.say(messageOf(error), 'bad');
     }

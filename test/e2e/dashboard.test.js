@@ -56,7 +56,7 @@ test('a question rings, notifies and is one key away; a finished turn shows unti
   await box.agent('bob');
   const terminal = box.open();
   await terminal.shows(/ada +idle/);
-  await box.send('ada', 'ASK', '--wait');
+  await box.send('ada', 'please ASK', '--wait');
   await box.send('bob', 'hello', '--wait');
   await terminal.shows(/1 needs you[\s\S]*ada +asks[\s\S]*bob +done/);
   expect(terminal.raw).toContain('\x07');
@@ -75,8 +75,8 @@ test('a crash needs the person, and the last screen stays', async () => {
   const { pid } = await box.agent('ada');
   const terminal = box.open();
   process.kill(pid, 'SIGKILL');
-  await terminal.shows('× ada ended');
-  terminal.click(terminal.find('ada ended'));
+  await terminal.shows('ended: killed by SIGKILL');
+  terminal.click(terminal.find('ended:'));
   await terminal.shows(/exited: killed by SIGKILL[\s\S]*ready/);
   await terminal.lacks('needs you');
 });

@@ -93,7 +93,7 @@ test('keys pressed during a delivery follow it, in order, as a draft', async () 
 test('an open dialog gets no byte; the message arrives once it is answered', async () => {
   const box = new Sandbox();
   const ada = await box.agent('ada');
-  await box.send('ada', 'ASK', '--wait');
+  await box.send('ada', 'please ASK', '--wait');
   expect(await box.member('ada')).toMatchObject({ state: 'blocked', detail: 'approve Bash: npm test' });
   const late = await box.run(['message', 'ada', 'yes', '--timeout', '1', '--json']);
   const [sent] = JSON.parse(late.stdout).deliveries;

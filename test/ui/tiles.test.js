@@ -18,7 +18,7 @@ test('tiles and their dividers cover the area exactly, and include the focused m
       area.cols * area.rows,
     );
     for (const { cols, rows } of rects)
-      expect(cols >= Math.min(40, area.cols) && rows >= Math.min(10, area.rows)).toBe(true);
+      expect(cols >= Math.min(39, area.cols) && rows >= Math.min(10, area.rows)).toBe(true);
   });
   fc.assert(property, seeded(500));
 });

@@ -1,16 +1,30 @@
+import type { Tokens } from '../../protocol/cost.ts';
 import type { Permissions } from '../../protocol/members.ts';
-import type { Environment } from '../../protocol/wire.ts';
 import type { ScreenView } from '../../pty/types.ts';
 
 export interface LaunchOptions {
   permissions: Permissions;
   model?: string;
   effort?: string;
-  env: Environment;
-  /** Who the member is and how it talks to the crew. */
+  /** The conversation to return to, as the client's hooks named it. */
+  session?: string;
+  /** A conversation is being resumed, even if the client has no name for it. */
+  isResuming: boolean;
+  cwd: string;
+  env: Record<string, string>;
+  /** Who the member is and how it talks to the crew, as text and as a file. */
   briefing: string;
+  briefingFile: string;
+  /** The crew's `.crew/`, where briefings and attachments are. It may be outside `cwd`. */
+  sharedDir: string;
+  /** A private folder for files that this launch needs. It outlasts the launch. */
+  filesDir: string;
+  /** The words that run crew. */
+  crew: string[];
   /** The shell command that reports a hook event to crew. */
   hookCommand: string;
+  /** The path of a file that is bundled beside crew's own. */
+  bundled(name: string): string;
 }
 
 export interface Observed {
@@ -18,17 +32,28 @@ export interface Observed {
   detail?: string;
 }
 
+/** What crew answers to a hook: a reason to refuse the tool call, or text for the model. */
+export interface HookAnswer {
+  refusal?: string;
+  context?: string;
+}
+
 /** What crew knows about one client. */
 export interface Adapter {
   name: string;
   title: string;
-  /** The command that installs it. */
+  /** How to install it. */
   install?: string;
+  /** Written from its documentation, and never run. */
+  isUntested?: boolean;
   /** An agent client reports each prompt through a hook. A program may report its state. A shell takes no messages. */
   kind: 'agent' | 'program' | 'shell';
+  /** Throws a CrewError for an option that the client cannot honour. */
   launch(options: LaunchOptions): { args: string[]; env?: Record<string, string> };
   /** The text in its input box; undefined when the box is hidden or is not in its plain mode. */
   inputBox?(screen: ScreenView): string | undefined;
+  /** For a box whose text cannot be read, only told from an empty one. */
+  isBoxEmpty?(screen: ScreenView): boolean;
   /** What the box shows in place of a long paste. */
   foldedPaste?: RegExp;
   /** The pieces in which to paste a message. */
@@ -37,4 +62,12 @@ export interface Adapter {
   resetCommand?: string;
   /** The state by the look of the screen, for the times when it reports none. */
   readState?(screen: ScreenView): Observed | undefined;
+  /** Its own names for hook events, where they are not Claude Code's. */
+  hookNames?: Record<string, string>;
+  /** Its own form of a hook's answer, where that is not Claude Code's. */
+  answerHook?(event: string, answer: HookAnswer): object;
+  /** How many bytes a hook after a tool call can add to the model's context, which lets mail in mid-turn. */
+  contextBytes?: number;
+  /** The tokens in one line of its transcript. A later record with the same key replaces an earlier one. */
+  usageIn?(line: unknown): { key: string; tokens: Partial<Tokens> } | undefined;
 }

@@ -1,16 +1,28 @@
 import type { Permissions } from '../../protocol/members.ts';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from './adapter.ts';
+import { CHECKS } from './checks.ts';
 import { boxText, isBlankFrom, rowAbove, rowBelow, stateByRows } from './screen-rules.ts';
 
-const HOOKS = ['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'Stop', 'StopFailure'];
+const HOOKS = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'PermissionRequest',
+  'Stop',
+  'StopFailure',
+];
 const RULE = /^───/;
 const ROWS = {
   dialog: /Do you want to.*|Trust this \w+\?|Detected a custom API key|Select login method|Bypass Permissions mode/,
   // The hint in the footer, which a draft hides, or the spinner with any glyph.
   working: /· esc to interrupt|^[^\s❯●⏺] \p{Lu}\S+…/u,
 };
-const CREW_COMMANDS = ['message', 'list', 'inbox', 'wait', 'mission'].map((name) => `Bash(crew ${name} *)`);
+const UNASKED = [...['message', 'list', 'inbox', 'wait', 'mission'].map((name) => `crew ${name}`), ...CHECKS].map(
+  (command) => `Bash(${command} *)`,
+);
 /** Claude Code marks a paste of four lines or 801 characters as foreign material, which the model then distrusts. */
 const PASTE_PIECE = /[^\n]{1,150}(?:\n[^\n]{0,150})?|\n[^\n]{0,150}/gu;
 /**
@@ -39,16 +51,25 @@ export const claude: Adapter = {
   title: 'Claude Code',
   install: 'npm install -g @anthropic-ai/claude-code',
   kind: 'agent',
-  launch({ permissions, model, effort, env, briefing, hookCommand }) {
+  launch({ permissions, model, effort, session, env, briefingFile, sharedDir, crew, hookCommand }) {
     const hook = [{ hooks: [{ type: 'command', command: hookCommand, timeout: 10 }] }];
     const settings = {
       hooks: Object.fromEntries(HOOKS.map((event) => [event, hook])),
-      permissions: { allow: permissions === 'normal' ? CREW_COMMANDS : [] },
+      permissions: { allow: ['mcp__crew', `Read(/${sharedDir}/**)`, ...(permissions === 'normal' ? UNASKED : [])] },
       // Text typed into the agents view would start another session, whose hook would report our id.
       disableAgentView: true,
       skipDangerousModePermissionPrompt: permissions === 'trust',
     };
-    const args = ['--settings', JSON.stringify(settings), '--append-system-prompt', briefing];
+    const mcp = { mcpServers: { crew: { command: crew[0], args: [...crew.slice(1), 'mcp'] } } };
+    const args = [
+      '--mcp-config',
+      JSON.stringify(mcp),
+      '--settings',
+      JSON.stringify(settings),
+      '--append-system-prompt-file',
+      briefingFile,
+    ];
+    if (session) args.push(`--resume=${session}`);
     if (model) args.push(`--model=${model}`);
     if (effort) args.push(`--effort=${effort}`);
     // Without colour a suggestion in the empty box is not dim, and would pass for a draft.
@@ -59,6 +80,19 @@ export const claude: Adapter = {
   foldedPaste: /^\[Pasted text #\d+[^\]]*\]$/,
   splitPaste,
   resetCommand: '/clear',
+  contextBytes: 9900,
+  usageIn(line) {
+    // A reply has a line for each of its blocks, all with the same id and usage.
+    const { type, message } = line as { type?: string; message?: { id: string; usage?: Record<string, number> } };
+    if (type !== 'assistant' || !message?.usage) return undefined;
+    const {
+      input_tokens: input = 0,
+      output_tokens: output = 0,
+      cache_read_input_tokens: cacheRead = 0,
+      cache_creation_input_tokens: cacheWrite = 0,
+    } = message.usage;
+    return { key: message.id, tokens: { input, output, cacheRead, cacheWrite } };
+  },
   readState: (screen) => stateByRows(screen, inputBox(screen) !== undefined, ROWS),
 };
 

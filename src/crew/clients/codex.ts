@@ -4,13 +4,14 @@ import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from './adapter.ts';
 import { boxText, rowAbove, stateByRows } from './screen-rules.ts';
 
-const HOOKS = ['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'Stop'];
+const HOOKS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PermissionRequest', 'Stop'];
 const HOOK_TIMEOUT_SECONDS = 10;
 const ROWS = {
   dialog: /Would you like to.*|Trust this folder\?|Hooks need review|Sign in with/,
   working: /^[^\s›] .*\(.* • esc to interrupt/,
 };
-const SANDBOX_NOTE = 'Your sandbox keeps crew from its server, so run crew commands with escalated permissions.';
+/** Codex gives an MCP server little of its environment unless told to. */
+const MCP_VARIABLES = ['CREW_AGENT', 'CREW_ROOT', 'CREW_TOKEN', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME'];
 
 const PERMISSION_FLAGS: Record<Permissions, string[]> = {
   'read-only': ['-s', 'read-only', '-a', 'never'],
@@ -24,21 +25,31 @@ export const codex: Adapter = {
   title: 'Codex',
   install: 'npm install -g @openai/codex',
   kind: 'agent',
-  launch({ permissions, model, effort, briefing, hookCommand }) {
-    const instructions = ['strict', 'normal'].includes(permissions) ? `${briefing}\n${SANDBOX_NOTE}` : briefing;
-    const config = [`developer_instructions=${toml(instructions)}`, ...hookConfig(hookCommand)];
+  launch({ permissions, model, effort, session, briefing, crew, hookCommand }) {
+    const config = [`developer_instructions=${toml(briefing)}`, ...hookConfig(hookCommand)];
+    const server = `command=${toml(crew[0]!)},args=${JSON.stringify([...crew.slice(1), 'mcp'])},env_vars=${JSON.stringify(MCP_VARIABLES)}`;
+    config.push(`mcp_servers.crew={${server},default_tools_approval_mode="approve"}`);
     // A login shell may replace the member's PATH, as Debian's does, and lose crew and any virtual environment.
     config.push('allow_login_shell=false');
     if (effort) config.push(`model_reasoning_effort=${toml(effort)}`);
     // The shared daemon would run this member's commands in another member's environment.
     const args = ['--no-daemon', ...PERMISSION_FLAGS[permissions], ...config.flatMap((setting) => ['-c', setting])];
-    return { args: model ? [...args, `--model=${model}`] : args };
+    if (model) args.push(`--model=${model}`);
+    return { args: session ? ['resume', ...args, session] : args };
   },
   inputBox,
   foldedPaste: /^\[Pasted Content \d+ chars\]$/,
   // Tab submits like Enter, but selects nothing should a dialog or a menu have opened.
   submitKey: 'tab',
   resetCommand: '/clear',
+  contextBytes: 9900,
+  usageIn(line) {
+    const { payload } = line as { payload?: { type?: string; info?: { total_token_usage?: Record<string, number> } } };
+    const total = payload?.type === 'token_count' ? payload.info?.total_token_usage : undefined;
+    if (!total) return undefined;
+    const { input_tokens: input = 0, cached_input_tokens: cacheRead = 0, output_tokens: output = 0 } = total;
+    return { key: 'total', tokens: { input: input - cacheRead, cacheRead, output } };
+  },
   readState: (screen) => stateByRows(screen, inputBox(screen) !== undefined, ROWS),
 };
 

@@ -3,8 +3,8 @@ import { AWAITING_RECEIPT } from '../../protocol/messages.ts';
 import type { Member } from '../member.ts';
 import { envelope } from './envelope.ts';
 import type { Mailbox, Message } from './mailbox.ts';
-import { holdOn, refusalOf } from './readiness.ts';
-import { typeInto } from './typist.ts';
+import { type Hold, holdOn, refusalOf } from './readiness.ts';
+import { canType, typeInto } from './typist.ts';
 
 const RECEIPT_MS = 15_000;
 /** A client reports the turn that a message began a little after the receipt. */
@@ -12,22 +12,23 @@ const TURN_MS = 1000;
 /** A client redraws after a reset, and drops what is typed meanwhile. */
 const RESET_MS = 500;
 const RETRY_AFTER_FAULT_MS = 5000;
-/** Without bracketed paste, a terminal takes only one short line at a time. */
-const MAX_PLAIN_LINE_BYTES = 800;
-/** Claude Code redraws its box for each paste: 250 take a quarter of a second, and 2500 take five. */
-const MAX_PASTES = 500;
 
 export interface Route {
   mailbox: Mailbox;
   isMuted(): boolean;
+  /** It is part of a loop, and lets later messages pass. */
+  isPaused(message: Message): boolean;
   toBoard(text: string): string;
 }
 
-/** Brings one member its messages, one at a time and in order. */
+type Listener = (text: string | null) => void;
+
+/** Brings one member its messages, one at a time and in order: by its plugin if one listens, else by typing. */
 export class Courier {
   readonly #member: Member;
   readonly #route: Route;
   #isBusy = false;
+  #listener: Listener | undefined;
   #timer: NodeJS.Timeout | undefined;
   #immediate: NodeJS.Immediate | undefined;
   #lastReason: string | undefined;
@@ -36,6 +37,7 @@ export class Courier {
     this.#member = member;
     this.#route = route;
     member.on('activity', () => {
+      if (member.isGone) this.#listener?.(null);
       // Activity is reported from inside the emulator's parser, where the screen may be half drawn.
       if (!this.#isBusy && !this.#immediate && this.#queue.size > 0)
         this.#immediate = setImmediate(() => this.wake(false));
@@ -46,10 +48,42 @@ export class Courier {
     return this.#isBusy;
   }
 
-  /** Why a new message could not be typed at once. */
+  /** Why a new message could not be delivered at once. */
   get obstacle(): string | undefined {
-    const hold = this.#route.isMuted() ? 'muted' : holdOn(this.#member)?.reason;
-    return this.#isBusy ? 'another message is being delivered' : hold;
+    return this.#holdOn(false)?.reason ?? (this.#isBusy || this.#next ? 'another message is before it' : undefined);
+  }
+
+  /** For a client's plugin: the next message, or null when there will be none for this listener. */
+  listen(signal: AbortSignal): Promise<string | null> {
+    this.#listener?.(null);
+    return new Promise((resolve) => {
+      const listener: Listener = (text) => {
+        if (this.#listener === listener) this.#listener = undefined;
+        resolve(text);
+      };
+      this.#listener = listener;
+      signal.addEventListener('abort', () => listener(null));
+      this.wake();
+    });
+  }
+
+  /** For a hook after a tool call: as many waiting messages as its answer can carry. The client gives no receipt for them. */
+  takeMidTurn(): string | undefined {
+    const { mailbox } = this.#route;
+    const limit = this.#member.adapter.contextBytes ?? 0;
+    const taken: string[] = [];
+    for (
+      let next = this.#next;
+      next?.status === 'queued' && !next.isCommand && !this.#route.isMuted();
+      next = this.#next
+    ) {
+      const text = envelope(next);
+      if (Buffer.byteLength([...taken, text].join('\n\n')) > limit) break;
+      mailbox.advance(next, 'submitting');
+      mailbox.advance(next, 'submitted');
+      taken.push(text);
+    }
+    return taken.join('\n\n') || undefined;
   }
 
   /** Begins the next delivery if it can, and otherwise records why not. */
@@ -57,17 +91,16 @@ export class Courier {
     clearTimeout(this.#timer);
     clearImmediate(this.#immediate);
     this.#immediate = undefined;
-    const member = this.#member;
-    const [next] = this.#queue;
-    if (!next || member.isGone) return;
+    if (this.#queue.size === 0 || this.#member.isGone) return;
     try {
-      const refusal = refusalOf(member);
-      const hold = this.#route.isMuted() ? { reason: 'muted' } : this.#isBusy ? { reason: 'working' } : holdOn(member);
+      const next = this.#next;
+      const refusal = refusalOf(this.#member);
+      const hold = this.#isBusy ? { reason: 'working' } : next && this.#holdOn(Boolean(next.isCommand));
       if (refusal) for (const message of [...this.#queue]) this.#route.mailbox.advance(message, 'failed', refusal);
-      else if (hold) this.#hold(hold.reason, hasNewMail, hold.retryMs);
+      else if (hold || !next) this.#hold(hold ?? { reason: 'paused' }, hasNewMail);
       else this.#begin(next);
     } catch (error) {
-      this.#hold(`cannot be recorded (${messageOf(error)})`, true, RETRY_AFTER_FAULT_MS);
+      this.#hold({ reason: `cannot be recorded (${messageOf(error)})`, retryMs: RETRY_AFTER_FAULT_MS }, true);
     }
   }
 
@@ -75,25 +108,40 @@ export class Courier {
     return this.#route.mailbox.openFor(this.#member.name);
   }
 
-  #hold(reason: string, hasNewMail: boolean, retryMs?: number): void {
+  get #next(): Message | undefined {
+    for (const message of this.#queue)
+      if (message.status !== 'queued' || !this.#route.isPaused(message)) return message;
+    return undefined;
+  }
+
+  #holdOn(needsKeys: boolean): Hold | undefined {
+    const { state } = this.#member;
+    if (this.#route.isMuted()) return { reason: 'muted' };
+    return this.#listener && !needsKeys && (state === 'idle' || state === 'working') ? undefined : holdOn(this.#member);
+  }
+
+  #hold({ reason, retryMs }: Hold, hasNewMail: boolean): void {
     if (retryMs !== undefined) this.#timer = setTimeout(() => this.wake(), retryMs + 1).unref();
     if (reason === this.#lastReason && !hasNewMail) return;
     this.#lastReason = reason;
-    for (const message of this.#queue) this.#route.mailbox.explain(message, reason);
+    for (const message of this.#queue)
+      this.#route.mailbox.explain(message, this.#route.isPaused(message) ? 'paused' : reason);
   }
 
   #begin(message: Message): void {
     const { mailbox, toBoard } = this.#route;
-    const body = canType(this.#member, message.text) ? message.text : toBoard(message.text);
+    const listener = message.isCommand ? undefined : this.#listener;
+    const whole = envelope(message);
+    const text = listener || canType(this.#member, whole) ? whole : envelope(message, toBoard);
     if (!mailbox.advance(message, 'submitting')) {
-      // Its last status could not be written down, so it must not be typed again.
+      // Its last status could not be written down, so it must not be delivered again.
       mailbox.advance(message, 'uncertain', 'its delivery could not be recorded');
       this.wake();
       return;
     }
     this.#isBusy = true;
-    this.#hold('working', true);
-    this.#deliver(message, envelope(message, body))
+    this.#hold({ reason: 'working' }, true);
+    this.#deliver(message, text, listener)
       .catch((error) => console.error(error))
       .finally(() => {
         this.#isBusy = false;
@@ -102,13 +150,13 @@ export class Courier {
       });
   }
 
-  async #deliver(message: Message, text: string): Promise<void> {
+  async #deliver(message: Message, text: string, listener: Listener | undefined): Promise<void> {
     const member = this.#member;
     const { mailbox } = this.#route;
-    const { turns, adapter } = member;
+    const { turns, adapter, state } = member;
     const isReceived = () => message.status === 'accepted';
     const submitKey = (!message.isCommand && adapter.submitKey) || 'enter';
-    const doubt = await typeInto(member, { text, submitKey, isReceived });
+    const doubt = listener ? listener(text) : await typeInto(member, { text, submitKey, isReceived });
     if (doubt) {
       mailbox.advance(message, 'uncertain', doubt);
     } else if (adapter.kind !== 'agent' || message.isCommand) {
@@ -118,12 +166,7 @@ export class Courier {
       mailbox.advance(message, 'submitted', AWAITING_RECEIPT);
       await member.until(() => isReceived() || member.state === 'exited', RECEIPT_MS);
       mailbox.advance(message, 'uncertain', `it was submitted, but ${member.name} did not confirm it`);
-      await member.until(() => member.turns !== turns, TURN_MS);
+      if (state === 'idle') await member.until(() => member.turns !== turns, TURN_MS);
     }
   }
-}
-
-function canType({ pane, adapter }: Member, text: string): boolean {
-  if (pane.modes.bracketedPasteMode) return (adapter.splitPaste?.(text).length ?? 1) <= MAX_PASTES;
-  return !text.includes('\n') && Buffer.byteLength(text) <= MAX_PLAIN_LINE_BYTES;
 }

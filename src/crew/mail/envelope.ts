@@ -1,8 +1,19 @@
+import { plainText } from '../../protocol/text.ts';
 import type { Message } from './mailbox.ts';
 
-/** The header keeps a leading `!` or `/` from being a command; the last space keeps `@file` from being completed. */
-export function envelope({ id, from, label, text, isCommand }: Message, body = text): string {
-  return isCommand ? `${text} ` : `[crew ${id} from ${from}${label ? ` (${label})` : ''}] ${body} `;
+/**
+ * What a client is given. The header keeps a leading `!` or `/` from being a command, and the last space keeps `@file`
+ * from being completed. `replace` swaps the body for something that can be typed.
+ */
+export function envelope(
+  { id, from, label, text, files = [], isCommand }: Message,
+  replace = (body: string) => body,
+): string {
+  if (isCommand) return `${text} `;
+  const body = [text, ...files.map((path) => `(Attached: ${plainText(path)})`)]
+    .filter(Boolean)
+    .join(text.includes('\n') ? '\n' : ' ');
+  return `[crew ${id} from ${from}${label ? ` (${label})` : ''}] ${replace(body)} `;
 }
 
 /** The ids of the messages in a prompt. A client may wrap the text, so they can be anywhere. */
@@ -10,7 +21,9 @@ export function idsIn(prompt: string): string[] {
   return Array.from(prompt.matchAll(/\[crew (\w+) from /g), ([, id]) => id!);
 }
 
-/** A header inside a body would pass for a second message, from anyone. */
-export function withoutHeaders(text: string): string {
-  return text.replace(/\[(?=crew\s+\w+\s+from\s)/gi, '[quoted: ');
+/** Text with no control characters, and no header that would pass for a second message from anyone. */
+export function safeText(text: string): string {
+  return plainText(text)
+    .replace(/\[(?=crew\s+\w+\s+from\s)/gi, '[quoted: ')
+    .trimEnd();
 }

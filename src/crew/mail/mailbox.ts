@@ -13,10 +13,12 @@ const ROTATE_AFTER_BYTES = 256 * 1024;
 export interface Message extends MessageInfo {
   /** A command of the client, typed without a header. Only `reset` sends one. */
   isCommand?: true;
+  /** It went wrong, and the person has yet to deal with it. */
+  isFlagged?: boolean;
 }
 
 export type Draft = Omit<Message, 'id' | 'sentAt'>;
-type Entry = { message: Message } | { id: string; status: MessageStatus; reason: string | null };
+type Entry = { message: Message } | ({ id: string } & Partial<Pick<Message, 'status' | 'reason' | 'isFlagged'>>);
 
 /** Which status may follow which. A late receipt settles a doubt; nothing leads back to `queued`. */
 const NEXT: Record<MessageStatus, MessageStatus[]> = {
@@ -30,7 +32,7 @@ const NEXT: Record<MessageStatus, MessageStatus[]> = {
 };
 
 /** Every message and its status, on disk before anyone is told. */
-export class Mailbox extends EventEmitter<{ change: []; advanced: [Message] }> {
+export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanced: [Message] }> {
   readonly #stateDir: string;
   readonly #journal: Journal<Entry>;
   readonly #messages = new Map<string, Message>();
@@ -60,8 +62,10 @@ export class Mailbox extends EventEmitter<{ change: []; advanced: [Message] }> {
   }
 
   add(drafts: Draft[]): Message[] {
+    if (drafts.length === 0) return [];
     const messages = drafts.map((draft) => ({ id: newId(), ...draft, sentAt: Date.now() }));
     this.#record(messages.map((message) => ({ message })));
+    for (const message of messages) this.emit('added', message);
     this.emit('change');
     return messages;
   }
@@ -73,6 +77,12 @@ export class Mailbox extends EventEmitter<{ change: []; advanced: [Message] }> {
     this.emit('advanced', message);
     this.emit('change');
     return true;
+  }
+
+  flag(message: Message, isFlagged: boolean): void {
+    if (Boolean(message.isFlagged) === isFlagged) return;
+    this.#record([{ id: message.id, isFlagged }]);
+    this.emit('change');
   }
 
   /** Why a queued message waits. That changes often and is worked out anew after a restart, so it is not stored. */
@@ -93,7 +103,8 @@ export class Mailbox extends EventEmitter<{ change: []; advanced: [Message] }> {
   }
 
   #rotate(): void {
-    for (const old of this.all.filter(isFinal).slice(0, -KEPT)) this.#messages.delete(old.id);
+    for (const old of this.all.filter((message) => isFinal(message) && !message.isFlagged).slice(0, -KEPT))
+      this.#messages.delete(old.id);
     const kept = this.all.map((message) => ({ message }));
     this.#journal.rotate(join(this.#stateDir, `mail-${Date.now()}-${newId()}.jsonl`), kept);
     this.#sizeAfterRotation = this.#journal.size;
@@ -103,7 +114,7 @@ export class Mailbox extends EventEmitter<{ change: []; advanced: [Message] }> {
     if ('message' in entry) this.#messages.set(entry.message.id, entry.message);
     const message = 'message' in entry ? entry.message : this.#messages.get(entry.id);
     if (!message) return;
-    if ('status' in entry) Object.assign(message, entry);
+    if ('id' in entry) Object.assign(message, entry);
     const key = nameKey(message.to);
     const open = this.#open.get(key) ?? new Set();
     if (isFinal(message)) open.delete(message);

@@ -23,7 +23,7 @@ export function refusalOf(member: Member): string | undefined {
 }
 
 export function isSilent({ adapter, hasReported }: Member): boolean {
-  return adapter.kind === 'program' && !hasReported;
+  return adapter.kind === 'program' && !adapter.readState && !hasReported;
 }
 
 /** Why a message must wait. Nothing means that the member is idle and its input box is seen to be empty. */
@@ -36,7 +36,8 @@ export function holdOn(member: Member): Hold | undefined {
   }
   const quietMs = performance.now() - pane.guard.lastInputAt;
   if (quietMs < INPUT_SETTLE_MS) return { reason: 'draft', retryMs: INPUT_SETTLE_MS - quietMs };
-  if (!adapter.inputBox) return pane.guard.hasDraft ? { reason: 'draft' } : undefined;
+  if (!adapter.inputBox)
+    return (adapter.isBoxEmpty?.(pane.screen.view()) ?? !pane.guard.hasDraft) ? undefined : { reason: 'draft' };
   if (pane.frames.isMidFrame || !pane.modes.bracketedPasteMode) return { reason: 'starting' };
   return adapter.inputBox(pane.screen.view()) === '' ? undefined : { reason: 'draft' };
 }

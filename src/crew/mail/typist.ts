@@ -10,6 +10,11 @@ const SUBMIT_MS = [600, 2000];
 /** Enough of a text's end to know it again. */
 const TAIL_LENGTH = 12;
 
+/** Without bracketed paste, a terminal takes only one short line at a time. */
+const MAX_PLAIN_LINE_BYTES = 900;
+/** Claude Code redraws its box for each paste: 250 take a quarter of a second, and 2500 take five. */
+const MAX_PASTES = 500;
+
 export interface Typing {
   text: string;
   submitKey: string;
@@ -52,6 +57,11 @@ export function typeInto(member: Member, { text, submitKey, isReceived }: Typing
     }
     return 'it was not submitted: the text is still in the input box';
   });
+}
+
+export function canType({ pane, adapter }: Member, text: string): boolean {
+  if (pane.modes.bracketedPasteMode) return (adapter.splitPaste?.(text).length ?? 1) <= MAX_PASTES;
+  return !text.includes('\n') && Buffer.byteLength(text) <= MAX_PLAIN_LINE_BYTES;
 }
 
 async function waitBlind(member: Member, hasMoved: () => boolean): Promise<boolean> {

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { rmSync } from 'node:fs';
+import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { decodeText, readBounded } from '../../core/files.ts';
 import { parseJson } from '../../core/json.ts';
-import { ensureSharedDir, type Project } from '../../core/project.ts';
+import { type Project, sharedFolder } from '../../core/project.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
 import type { Mission, MissionState } from '../../protocol/mission.ts';
@@ -50,7 +50,9 @@ export function setMission(project: Project, json: string): Mission | undefined 
   if (Buffer.byteLength(text) > LIMITS.missionBytes) {
     throw new CrewError(`Once formatted, the mission is over the limit of ${formatBytes(LIMITS.missionBytes)}.`);
   }
-  ensureSharedDir(project);
+  sharedFolder(project);
+  // Writing would follow a link.
+  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(path);
   writeFileAtomic.sync(path, text);
   return mission;
 }

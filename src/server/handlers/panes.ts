@@ -2,9 +2,10 @@ import { createContext, Script } from 'node:vm';
 import type { Member } from '../../crew/member.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { normalizeKey } from '../../protocol/key-names.ts';
+import { timeoutMs } from '../../protocol/limits.ts';
 import type { Args } from '../../protocol/operations.ts';
 import { keyNamed } from '../../pty/keys.ts';
-import { type Handlers, timeoutMs } from '../call.ts';
+import type { Handlers } from '../call.ts';
 
 /** A pattern that backtracks for ever would freeze every pane. */
 const MATCH_LIMIT_MS = 250;
@@ -27,25 +28,33 @@ export const paneHandlers = {
     return { name: member.name };
   },
 
-  async wait({ name, state, text, timeout }, { app, signal }) {
+  async wait({ name, state, text, timeout }, { app, signal, send }) {
     const member = app.members.get(name);
     const { mailbox } = app.post;
     const showsText = text === undefined ? () => true : matcher(text, member);
     const isAtRest = () => member.state === 'idle' && !app.post.isDelivering(member);
     const isMet = () => (state ? member.state === state : text !== undefined || isAtRest()) && showsText();
+    if (!state && text === undefined && member.adapter.kind === 'shell') {
+      throw new CrewError(
+        `${member.name} is a shell, which is never known to be idle. Wait for --text or --state exited.`,
+      );
+    }
+    const onChange = () =>
+      member.state === 'blocked' &&
+      !isMet() &&
+      send({ remark: `${member.name} waits for the person: ${member.info.detail}` });
     const onMail = () => member.emit('activity');
     mailbox.on('advanced', onMail);
+    member.on('change', onChange);
+    onChange();
     try {
-      await member.until(
-        () => isMet() || member.state === 'exited',
-        timeout === undefined ? undefined : timeoutMs(timeout),
-        signal,
-      );
+      await member.until(() => isMet() || member.state === 'exited', timeoutMs(timeout), signal);
     } finally {
       mailbox.off('advanced', onMail);
+      member.off('change', onChange);
     }
     if (member.isGone) throw new CrewError(`${member.name} was released or stopped meanwhile.`, 'failed');
-    if (isMet()) return member.info;
+    if (isMet()) return app.describe(member);
     if (member.state === 'exited') throw new CrewError(`${member.name} has exited (${member.info.detail}).`, 'failed');
     throw new CrewError(
       `Timed out after ${timeout} s: ${member.name} is ${member.state}${text ? `, and shows no match for /${text}/` : ''}.`,

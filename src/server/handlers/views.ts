@@ -20,9 +20,8 @@ export const viewHandlers = {
 } satisfies Partial<Handlers>;
 
 /** Whoever types at a real terminal is the person, even if an agent's markers are about. A pane is not such a terminal. */
-function asViewer({ app, env, link }: Call): Pick<Call, 'actor'> {
+function asViewer({ member, link }: Call): Pick<Call, 'actor'> {
   if (!link) throw new CrewError('A view needs a terminal.');
-  const member = app.members.withToken(env.CREW_TOKEN);
   if (member)
     throw new CrewError(
       `This is ${member.name}'s pane, inside the crew already. Use the dashboard's keys, or another terminal.`,

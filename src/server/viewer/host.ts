@@ -1,4 +1,7 @@
-import { installedAgents, SHELL } from '../../crew/clients/registry.ts';
+import { SHELL } from '../../crew/clients/programs.ts';
+import { installedAgents } from '../../crew/clients/registry.ts';
+import { searchKb } from '../../crew/records/kb.ts';
+import { loadPersonas } from '../../crew/records/personas.ts';
 import type { Host } from '../../ui/view.ts';
 import type { Call } from '../call.ts';
 import type { Viewer } from './viewer.ts';
@@ -18,6 +21,8 @@ export function hostFor(viewer: Viewer, call: Call): Host {
       const agents = installedAgents({ env, cwd, settings }).sort((a, b) => isForced(b) - isForced(a));
       return [...agents, SHELL].map(({ name, title }) => ({ name, title }));
     },
+    personas: () => loadPersonas(app.launcher.records).personas,
+    searchKb: (query) => searchKb(query, app.project, app.launcher.records),
     changeSetting(path, value) {
       app.settings.change(path, value);
       app.publish();

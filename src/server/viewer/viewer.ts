@@ -90,7 +90,7 @@ export class Viewer {
 
   update(snapshot: Snapshot): void {
     const { focus, isAttached, snapshot: before } = this.view.state;
-    if (isAttached && !this.paneOf(focus)) {
+    if (isAttached && !this.app.members.roster.find(focus ?? '')) {
       this.close(`${focus} was released.`);
       return;
     }

@@ -3,7 +3,7 @@ import { oneLine } from '../../protocol/text.ts';
 import type { Size, Typing } from '../../pty/types.ts';
 import { edit, type Field, fieldOf, fieldSpans, textOf } from '../field.ts';
 import { nameOf } from '../keymap.ts';
-import { bold, dim, hints, plain, type Span, toned, widthOf } from '../surface.ts';
+import { bold, dim, hints, plain, type Span, toned, widthOf, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
 import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
 
@@ -18,6 +18,7 @@ export interface FormField {
   value?: string;
   choices?: { value: string; label: string }[];
   placeholder?(values: Values): string;
+  isShown?(values: Values): boolean;
 }
 
 export interface FormSpec {
@@ -32,38 +33,38 @@ export interface FormSpec {
 }
 
 export class FormDialog implements Dialog {
-  readonly cols = 72;
+  readonly cols = 76;
   readonly #view: View;
   readonly #spec: FormSpec;
-  readonly #texts: Field[];
-  #at: number;
+  readonly #texts: Map<FormField, Field>;
+  #current: FormField;
   #error: string | undefined;
 
   constructor(view: View, spec: FormSpec) {
     this.#view = view;
     this.#spec = spec;
-    this.#at = spec.start ?? 0;
-    this.#texts = spec.fields.map(({ value, choices }) => fieldOf(value ?? choices?.[0]?.value));
+    this.#current = spec.fields[spec.start ?? 0]!;
+    this.#texts = new Map(spec.fields.map((field) => [field, fieldOf(field.value ?? field.choices?.[0]?.value)]));
   }
 
   content({ cols }: Size): PanelContent {
-    const { title, fields, note, verb } = this.#spec;
+    const { title, note, verb } = this.#spec;
     const values = this.#values;
     const width = cols - LABEL_WIDTH;
-    const rows = fields.map(({ name, label, choices, placeholder }, index) => {
-      const isCurrent = index === this.#at;
+    const rows = this.#shown.map((field) => {
+      const { name, label, choices, placeholder } = field;
+      const isCurrent = field === this.#current;
       const value = choices
         ? choiceSpans(choices, values[name]!, width)
-        : fieldSpans(this.#texts[index]!, width, isCurrent, placeholder?.(values));
+        : fieldSpans(this.#texts.get(field)!, width, isCurrent, placeholder?.(values));
       const text = label.padEnd(LABEL_WIDTH - 2);
       return { left: [isCurrent ? bold(`› ${text}`, 'accent') : plain(`  ${text}`), ...value] };
     });
     const remark = this.#error ? toned(`✗ ${this.#error}`, 'bad') : dim(note?.(values) ?? '');
-    const choose = fields[this.#at]?.choices ? '←→' : '';
     const keys = hints(
       [
         ['Enter', verb],
-        [choose, 'choose'],
+        [this.#current.choices ? '←→' : '', 'choose'],
         ['Tab', 'next field'],
         ['Esc', 'cancel'],
       ],
@@ -74,38 +75,46 @@ export class FormDialog implements Dialog {
 
   type(typing: Typing): void {
     const name = nameOf(typing);
-    const { fields } = this.#spec;
-    const { choices } = fields[this.#at]!;
+    const shown = this.#shown;
+    const at = shown.indexOf(this.#current);
+    const { choices } = this.#current;
     const step = STEPS.get(name);
     this.#error = undefined;
     if (isCancel(name)) this.#view.close();
     else if (name === 'enter') this.#view.host.holdInput(this.#submit());
-    else if (step) this.#at = (this.#at + step + fields.length) % fields.length;
+    else if (step) this.#current = shown.at((at + step) % shown.length)!;
     else if (choices && ['left', 'right', 'space'].includes(name)) this.#choose(name === 'left' ? -1 : 1);
     else if (!choices || typing.type !== 'key') {
       // Text typed at a choice is meant for the next field that takes text.
-      this.#at = Math.max(
-        this.#at,
-        fields.findIndex((field, index) => index >= this.#at && !field.choices),
-      );
-      if (!fields[this.#at]!.choices) this.#texts[this.#at] = edit(this.#texts[this.#at]!, typing);
+      this.#current = shown.slice(at).find((field) => !field.choices) ?? this.#current;
+      if (!this.#current.choices) this.#texts.set(this.#current, edit(this.#texts.get(this.#current)!, typing));
     }
   }
 
   click(row: number): void {
-    if (row === this.#at) this.#choose(1);
-    else if (this.#spec.fields[row]) this.#at = row;
+    const field = this.#shown[row];
+    if (field === this.#current) this.#choose(1);
+    else if (field) this.#current = field;
+  }
+
+  get #shown(): FormField[] {
+    const all = this.#valuesOf(this.#spec.fields);
+    return this.#spec.fields.filter(({ isShown }) => isShown?.(all) ?? true);
   }
 
   get #values(): Values {
-    return Object.fromEntries(this.#spec.fields.map(({ name }, index) => [name, textOf(this.#texts[index]!)]));
+    return this.#valuesOf(this.#shown);
+  }
+
+  #valuesOf(fields: FormField[]): Values {
+    return Object.fromEntries(fields.map((field) => [field.name, textOf(this.#texts.get(field)!)]));
   }
 
   #choose(step: number): void {
-    const { choices } = this.#spec.fields[this.#at]!;
+    const { name, choices } = this.#current;
     if (!choices) return;
-    const index = choices.findIndex(({ value }) => value === textOf(this.#texts[this.#at]!));
-    this.#texts[this.#at] = fieldOf(choices.at((index + step) % choices.length)!.value);
+    const index = choices.findIndex(({ value }) => value === this.#values[name]);
+    this.#texts.set(this.#current, fieldOf(choices.at((index + step) % choices.length)!.value));
   }
 
   async #submit(): Promise<void> {
@@ -120,9 +129,18 @@ export class FormDialog implements Dialog {
   }
 }
 
-/** All the choices side by side, or only the chosen one where they do not fit. */
+/** As many choices as fit, side by side around the chosen one. */
 function choiceSpans(choices: NonNullable<FormField['choices']>, chosen: string, width: number): Span[] {
-  const all = choices.map(({ value, label }) => (value === chosen ? bold(`● ${label}  `) : dim(`○ ${label}  `)));
-  if (widthOf(all) - 2 <= width) return all.with(-1, { ...all.at(-1)!, text: all.at(-1)!.text.trimEnd() });
-  return [dim('‹ '), bold(choices.find(({ value }) => value === chosen)?.label ?? chosen), dim(' ›')];
+  const all = choices.map(({ value, label }) => (value === chosen ? bold(`● ${label}`) : dim(`○ ${label}`)));
+  const at = choices.findIndex(({ value }) => value === chosen);
+  for (let size = all.length; ; size--) {
+    const start = windowStart(at, all.length, size);
+    const parts = [
+      ...(start > 0 ? [dim('‹')] : []),
+      ...all.slice(start, start + size),
+      ...(start + size < all.length ? [dim('›')] : []),
+    ];
+    const spans = parts.flatMap((span, index) => (index > 0 ? [plain('  '), span] : span));
+    if (size <= 1 || widthOf(spans) <= width) return spans;
+  }
 }

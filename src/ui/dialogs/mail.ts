@@ -1,27 +1,32 @@
+import { split } from 'shlex';
 import { type Delivery, describeStatus, hasGoneWrong, isFinal, type MessageInfo } from '../../protocol/messages.ts';
 import { formatAge, oneLine } from '../../protocol/text.ts';
+import { focusedMember } from '../store.ts';
 import { bold, dim, plain, toned } from '../surface.ts';
 import type { View } from '../view.ts';
 import { FormDialog } from './form.ts';
 import { type Item, ListDialog } from './list.ts';
 
 export function openCompose(view: View): void {
+  const member = focusedMember(view.state);
+  const to = member?.client === 'shell' ? undefined : member?.name;
   const dialog = new FormDialog(view, {
     title: 'Message',
     verb: 'send',
-    start: 1,
+    start: to ? 1 : 0,
     fields: [
       {
         name: 'target',
         label: 'To',
-        value: view.state.focus,
-        placeholder: () => 'a name, several with commas, or all',
+        value: to,
+        placeholder: () => 'a name, CREW:NAME, several with commas, or all',
       },
       { name: 'message', label: 'Text' },
+      { name: 'files', label: 'Attach', placeholder: () => 'optional: paths of files' },
     ],
     note: () => 'It is typed when the member is idle and its input box is empty.',
-    submit: async ({ target = '', message = '' }) =>
-      describeSent((await view.host.request('message', { target, message })).deliveries),
+    submit: async ({ target = '', message = '', files = '' }) =>
+      describeSent((await view.host.request('message', { target, message, file: split(files) })).deliveries),
   });
   view.open(dialog);
 }

@@ -16,7 +16,7 @@ export function openNeeds(view: View): void {
         id: need.id,
         left: needSpans(need),
         right: [dim(formatAge(Date.now() - need.since))],
-        note: need.text,
+        note: [need.text, need.details].filter(Boolean).join(' '),
         keys: keysFor(view, need),
       })),
   });
@@ -35,5 +35,24 @@ function keysFor(view: View, { id, kind, member }: Need): Item['keys'] {
   }
   if (kind === 'request') keys.push(['y', 'approve', answer(true)], ['n', 'refuse', answer(false)]);
   if (kind === 'undelivered') keys.push(['r', 'resend', () => resend(view, id)], ['d', 'dismiss', answer(false)]);
+  if (kind === 'loop') keys.push(['y', 'let them go on', answer(true)]);
+  if (kind === 'held') keys.push(['y', 'its box is empty', answer(true)]);
+  if (kind === 'stopped') {
+    keys.push([
+      'enter',
+      'resume all',
+      () => {
+        view.close();
+        return resume(view);
+      },
+    ]);
+  }
   return keys;
+}
+
+export async function resume(view: View, name?: string): Promise<string> {
+  const { resumed, failed } = await view.host.request('resume', { name });
+  if (name && resumed.length > 0) view.goTo(name);
+  if (failed[0]) throw new Error(`${failed[0].name} was not resumed: ${failed[0].reason}`);
+  return resumed.length > 0 ? `Resumed ${resumed.join(', ')}.` : 'Nobody is stopped.';
 }

@@ -1,6 +1,6 @@
 import { split } from 'shlex';
 import { ACTION_NAMES, ACTIONS, type ActionName } from '../../protocol/actions.ts';
-import { OPERATIONS, type ServerOperation } from '../../protocol/operations.ts';
+import { OPERATIONS } from '../../protocol/operations.ts';
 import { checkRequired, parseCommand } from '../../protocol/parse-command.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { memberLook } from '../look.ts';
@@ -8,26 +8,55 @@ import { bold, dim, plain } from '../surface.ts';
 import type { View } from '../view.ts';
 import { type Item, ListDialog } from './list.ts';
 import { describeSent } from './mail.ts';
+import { openFindings } from './reports.ts';
+import { openPersonas } from './summon.ts';
 
-const COMMANDS = ['summon', 'start', 'message', 'release', 'reset', 'cancel', 'resend'] as const;
+const OPERATION_COMMANDS = [
+  'summon',
+  'start',
+  'message',
+  'release',
+  'reset',
+  'resume',
+  'role',
+  'watchdog',
+  'rename',
+  'cancel',
+  'resend',
+] as const;
+/** These show something in the dashboard, where the command line would print it. */
+const VIEW_COMMANDS: Record<string, [summary: string, run: (view: View, rest: string) => unknown]> = {
+  screen: ['Go to a member', goToNamed],
+  crew: ['List the members', (view) => openPalette(view, () => {}, true)],
+  personas: ['List the personas', openPersonas],
+  kb: ['Search notes, records and reports', openFindings],
+};
+const COMMANDS = new Map([
+  ...OPERATION_COMMANDS.map((name): [string, string] => [name, OPERATIONS[name].summary]),
+  ...Object.entries(VIEW_COMMANDS).map(([name, [summary]]): [string, string] => [name, summary]),
+]);
+const NEEDS_NO_ARGUMENT = ['start', 'resume', 'crew', 'personas'];
 const ALIASES = new Map(Object.entries({ msg: 'message', broadcast: 'message all' }));
 const UNLISTED: ActionName[] = ['menuSlot', 'palette', 'closeMenu'];
 
-export function openPalette(view: View, run: (action: ActionName) => void): void {
+export function openPalette(view: View, run: (action: ActionName) => void, isMembersOnly = false): void {
   const closeThen = (work: () => unknown) => () => {
     view.close();
     return work();
   };
   const list: ListDialog = new ListDialog(view, {
-    title: 'Palette',
+    title: isMembersOnly ? 'Members' : 'Palette',
     cols: 80,
     filter: 'a member, an action, or a command such as /msg NAME TEXT',
     empty: 'Nothing matches.',
     items(query) {
       const { snapshot, keymap } = view.state;
       const line = query.replace(/^\/?(\S*)/, (_, word: string) => ALIASES.get(word) ?? word);
-      if (COMMANDS.some((name) => line.startsWith(`${name} `)) && (query.startsWith('/') || /\s\S/.test(query))) {
-        const left = [bold('Run '), plain(`crew ${oneLine(line)}`)];
+      const [word = ''] = line.split(' ');
+      const isComplete =
+        NEEDS_NO_ARGUMENT.includes(line.trim()) || /\s\S/.test(query) || (query.startsWith('/') && line !== word);
+      if (COMMANDS.has(word) && isComplete) {
+        const left = [bold('Run '), plain(`/${oneLine(line)}`)];
         return [{ id: 'run', isPinned: true, left, keys: [['enter', 'run', closeThen(() => runLine(view, line))]] }];
       }
       const members = snapshot.members.map((member): Item => {
@@ -48,29 +77,35 @@ export function openPalette(view: View, run: (action: ActionName) => void): void
           keys: [['enter', 'do', closeThen(() => run(name))]],
         }),
       );
-      const commands = COMMANDS.map(
-        (name): Item => ({
+      const commands = [...COMMANDS].map(
+        ([name, summary]): Item => ({
           id: `/${name}`,
           keywords: `/${name}`,
-          left: [bold(`/${name} `), dim(OPERATIONS[name].summary)],
+          left: [bold(`/${name} `), dim(summary)],
           keys: [['enter', 'fill in', () => list.setQuery(`/${name} `)]],
         }),
       );
-      return [...members, ...actions, ...commands];
+      return isMembersOnly ? members : [...members, ...actions, ...commands];
     },
   });
   view.open(list);
 }
 
-async function runLine(view: View, line: string): Promise<string> {
+async function runLine(view: View, line: string): Promise<unknown> {
+  const [, word = '', rest = ''] = /^(\S+)\s*(.*)$/s.exec(line) ?? [];
+  if (Object.hasOwn(VIEW_COMMANDS, word)) return VIEW_COMMANDS[word]![1](view, rest.trim());
   // A message's text is prose: its quotes and dashes are not a shell's.
-  const message = /^message\s+(\S+)\s+(.+)$/s.exec(line);
-  const command = parseCommand(message ? ['message', '--', message[1]!, message[2]!] : split(line));
+  const message = word === 'message' && /^(\S+)\s+(.+)$/s.exec(rest);
+  const command = parseCommand(message ? [word, '--', message[1]!, message[2]!] : split(line));
   checkRequired(command);
-  const result = await view.host.request(
-    command.op as ServerOperation & (typeof COMMANDS)[number],
-    command.args as never,
-  );
+  const result = await view.host.request(command.op as (typeof OPERATION_COMMANDS)[number], command.args as never);
   if ('slot' in result) view.goTo(result.name);
+  if ('failed' in result && result.failed[0]) throw new Error(result.failed[0].reason);
   return 'deliveries' in result && result.deliveries.length > 0 ? describeSent(result.deliveries) : `Done: ${line}`;
+}
+
+function goToNamed(view: View, name: string): void {
+  const member = view.state.snapshot.members.find((known) => known.name.toLowerCase() === name.toLowerCase());
+  if (!member) throw new Error(`No member is named "${name}".`);
+  view.goTo(member.name);
 }

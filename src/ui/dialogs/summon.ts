@@ -1,20 +1,31 @@
-import { PERMISSIONS, type Permissions } from '../../protocol/members.ts';
+import { split } from 'shlex';
+import { PERMISSIONS, type Permissions, ROLES } from '../../protocol/members.ts';
+import { bold, dim, plain } from '../surface.ts';
 import type { View } from '../view.ts';
 import { FormDialog } from './form.ts';
+import { type Item, ListDialog } from './list.ts';
 
 const MEANINGS: Record<Permissions, string> = {
   'read-only': 'It can read, but not change anything.',
   strict: 'It asks before it edits or runs anything.',
-  normal: 'It edits files unasked, and asks before riskier steps.',
+  normal: 'It edits files and runs checks unasked, and asks before riskier steps.',
   trust: 'It never asks. Use this only where it can do no harm.',
 };
+/** Not a client's name, since those have no spaces. */
+const OTHER = 'other program';
 
-export function openSummon(view: View, slot?: number): void {
+const choicesOf = (values: readonly string[]) => values.map((value) => ({ value, label: value || 'none' }));
+
+export function openSummon(view: View, slot?: number, persona?: { name: string; client?: string }): void {
+  const { members, stopped, settings } = view.state.snapshot;
   const clients = view.host.clients();
-  const freeName = (client = '') => {
-    const taken = new Set(view.state.snapshot.members.map(({ name }) => name.toLowerCase()));
+  const personas = view.host.personas();
+  const isAgent = ({ client }: Record<string, string>) => client !== 'shell' && client !== OTHER;
+  const freeName = ({ client = '', persona: chosen }: Record<string, string>) => {
+    const base = client === OTHER ? 'program' : chosen || client;
+    const taken = new Set([...members, ...stopped].map(({ name }) => name.toLowerCase()));
     for (let number = 1; ; number++) {
-      const name = number === 1 ? client : `${client}-${number}`;
+      const name = number === 1 ? base : `${base}-${number}`;
       if (!taken.has(name)) return name;
     }
   };
@@ -22,32 +33,89 @@ export function openSummon(view: View, slot?: number): void {
     title: slot ? `Summon into slot ${slot}` : 'Summon',
     verb: 'summon',
     fields: [
-      { name: 'client', label: 'Client', choices: clients.map(({ name, title }) => ({ value: name, label: title })) },
-      { name: 'name', label: 'Name', placeholder: ({ client }) => freeName(client) },
-      { name: 'message', label: 'Message', placeholder: () => 'optional: what to do first' },
+      {
+        name: 'client',
+        label: 'Client',
+        value: settings.forcedClient ? undefined : clients.find(({ name }) => name === persona?.client)?.name,
+        choices: [
+          ...clients.map(({ name, title }) => ({ value: name, label: title })),
+          { value: OTHER, label: 'Program' },
+        ],
+      },
+      { name: 'name', label: 'Name', placeholder: freeName },
+      {
+        name: 'command',
+        label: 'Command',
+        placeholder: () => 'such as npm run dev',
+        isShown: ({ client }) => client === OTHER,
+      },
+      { name: 'message', label: 'Message', placeholder: () => 'optional: what to do first', isShown: isAgent },
       {
         name: 'permissions',
         label: 'Permission',
-        value: view.state.snapshot.settings.permissions,
-        choices: PERMISSIONS.map((value) => ({ value, label: value })),
+        value: settings.permissions,
+        choices: choicesOf(PERMISSIONS),
+        isShown: isAgent,
       },
+      { name: 'role', label: 'Role', choices: choicesOf(['', ...ROLES]), isShown: isAgent },
+      {
+        name: 'persona',
+        label: 'Persona',
+        value: persona?.name,
+        choices: choicesOf(['', ...personas.map(({ name }) => name)]),
+        isShown: isAgent,
+      },
+      { name: 'cwd', label: 'Folder', placeholder: () => 'this one' },
     ],
-    note({ client, permissions }) {
-      if (clients.length === 1)
-        return 'No agent client was found on PATH. A shell needs none; crew doctor says what to install.';
-      return client === 'shell' ? 'Your own shell. It takes no messages.' : MEANINGS[permissions as Permissions];
+    note(values) {
+      if (isAgent(values)) return MEANINGS[values.permissions as Permissions];
+      if (clients.length === 1) return 'No agent client was found on PATH; crew doctor says what to install.';
+      return values.client === OTHER
+        ? 'It takes messages only if it reports its state.'
+        : 'Your own shell. It takes no messages.';
     },
-    async submit({ client, name, message, permissions }) {
+    async submit(values) {
+      const given = (name: string) => values[name]?.trim() || undefined;
+      const { client, permissions } = values;
       const member = await view.host.request('summon', {
-        name: name?.trim() || freeName(client),
-        message: message?.trim() || undefined,
-        permissions: client === 'shell' ? undefined : (permissions as Permissions),
-        client,
+        ...{
+          name: given('name') ?? freeName(values),
+          message: given('message'),
+          role: given('role'),
+          persona: given('persona'),
+        },
+        ...(client === OTHER ? { command: split(given('command') ?? '') } : { client }),
+        // Left as it was, it lets a persona ask for less.
+        permissions: permissions === settings.permissions ? undefined : (permissions as Permissions | undefined),
+        cwd: given('cwd'),
         slot,
       });
       view.goTo(member.name);
-      return undefined;
+      return [
+        ...member.notes,
+        ...member.deliveries.flatMap(({ status, reason }) => (status === 'failed' && reason) || []),
+      ].join(' ');
     },
   });
   view.open(dialog);
+}
+
+export function openPersonas(view: View): void {
+  const items = view.host.personas().map(
+    (persona): Item => ({
+      id: persona.name,
+      left: [bold(`${persona.name} `), plain(persona.description)],
+      right: [dim(persona.client ?? '')],
+      keys: [['enter', 'summon', () => openSummon(view, undefined, persona)]],
+    }),
+  );
+  view.open(
+    new ListDialog(view, {
+      title: 'Personas',
+      cols: 90,
+      filter: 'type to search',
+      empty: 'None. Add one with crew persona add.',
+      items: () => items,
+    }),
+  );
 }

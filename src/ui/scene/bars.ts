@@ -1,3 +1,4 @@
+import { formatCount, totalOf } from '../../protocol/cost.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { runAction } from '../actions.ts';
@@ -8,17 +9,18 @@ import { bold, dim, hints, plain, type Row, type Span, toned, widthOf, windowSta
 import type { View } from '../view.ts';
 import type { Surface } from './scene.ts';
 
-const HELD_BY: Record<string, string> = {
-  draft: 'your draft or an open menu',
-  blocked: 'a dialog',
-  working: 'a turn in progress',
-};
+const HELD_BY: Record<string, string> = { draft: 'your draft', blocked: 'a dialog', paused: 'a loop' };
 
 export function header(view: View, hasTabs: boolean): Surface {
   const { size, snapshot } = view.state;
-  const { name, mission, needs, members } = snapshot;
-  const count = size.cols < 60 ? `! ${needs.length}` : `! ${needs.length} need${needs.length === 1 ? 's' : ''} you`;
-  const right = needs.length > 0 ? [bold(count, 'alert')] : [];
+  const { name, mission, needs, members, costs, isWatchdogOn } = snapshot;
+  const tokens = costs.reduce((sum, cost) => sum + totalOf(cost), 0);
+  const facts =
+    size.cols < 80 ? [] : [isWatchdogOn && 'watchdog', tokens > 0 && `${formatCount(tokens)} tokens`].filter(Boolean);
+  const right = [
+    ...(needs.length > 0 ? [bold(`${needs.length} need${needs.length === 1 ? 's' : ''} you`, 'alert')] : []),
+    ...(facts.length > 0 ? [dim(`${needs.length > 0 ? ' · ' : ''}${facts.join(' · ')}`)] : []),
+  ];
   const tabs = hasTabs && members.length > 0 ? tabsOf(view.state, size.cols - widthOf(right) - 3) : [];
   const left =
     tabs.length > 0 ? tabs.flatMap(({ spans }) => spans) : [bold('crew', 'accent'), dim(' · '), bold(oneLine(name))];
@@ -47,23 +49,31 @@ export function footer(view: View): Surface {
   };
 }
 
+/** Names where all fit, else only the focused one's, else a window around it. */
 function tabsOf(
   { snapshot: { members }, focus }: ViewState,
   width: number,
 ): { name: string; spans: Span[]; end: number }[] {
-  const tabs = members.map((member) => {
-    const label = ` ${member.slot} ${member.name.slice(0, 10)} `;
-    const spans = [memberLook(member).glyph, { text: label, inverse: member.name === focus }, plain(' ')];
-    return { name: member.name, spans };
-  });
-  const size = Math.max(1, Math.floor(width / Math.max(...tabs.map(({ spans }) => widthOf(spans)))));
-  const start = windowStart(
-    members.findIndex(({ name }) => name === focus),
-    tabs.length,
-    size,
-  );
+  const build = (hasNames: boolean) =>
+    members.map((member) => {
+      const { name, slot } = member;
+      const text = hasNames || name === focus ? ` ${slot} ${name.slice(0, 10)} ` : String(slot);
+      return { name, spans: [memberLook(member).glyph, { text, inverse: name === focus }, plain(' ')] };
+    });
+  const fits = (tabs: { spans: Span[] }[]) => widthOf(tabs.flatMap(({ spans }) => spans)) <= width;
+  let tabs = fits(build(true)) ? build(true) : build(false);
+  const all = tabs;
+  for (let size = all.length - 1; size > 0 && !fits(tabs); size--) {
+    const start = windowStart(
+      members.findIndex(({ name }) => name === focus),
+      all.length,
+      size,
+    );
+    const next = all[start + size] ?? all[0]!;
+    tabs = [...all.slice(start, start + size), { name: next.name, spans: [dim(`+${all.length - size}`)] }];
+  }
   let end = 0;
-  return tabs.slice(start, start + size).map((tab) => {
+  return tabs.map((tab) => {
     end += widthOf(tab.spans);
     return { ...tab, end };
   });
@@ -74,10 +84,8 @@ function footerRow(state: ViewState): Row {
   if (scroll?.search)
     return { left: [bold('Search up: ', 'accent'), ...fieldSpans(scroll.search, size.cols - 14, true)] };
   if (toast) return { left: [toned(`${toast.tone === 'good' ? '✓' : '!'} ${toast.text}`, toast.tone)] };
-  const right = scroll
-    ? [bold(`↑ ${plural(scroll.linesBack, 'line')} back`, 'alert')]
-    : mailStatus(snapshot, size.cols < 100);
-  const room = size.cols - widthOf(right) - 3;
+  const right = scroll ? [bold(`↑ ${plural(scroll.linesBack, 'line')} back`, 'alert')] : mailStatus(snapshot);
+  const room = size.cols - widthOf(right) - 5;
   if (scroll) {
     const keys = [
       ['endScroll', 'return'],
@@ -98,7 +106,8 @@ function footerRow(state: ViewState): Row {
   const hasExited = member?.state === 'exited';
   const pairs: [string, string][] = [
     [keymap.label('prefix'), 'menu'],
-    [hasExited ? keymap.chord('release') : '', `release ${member?.name}, which has exited`],
+    [hasExited ? 'Enter' : '', 'restart'],
+    [hasExited ? keymap.chord('release') : '', 'release'],
     [snapshot.needs.length > 0 ? keymap.chord('needs') : '', 'Needs you'],
     [keymap.labels('slot'), 'member'],
     [member && !hasExited ? keymap.label('releaseSlot', member.slot - 1) : '', 'release'],
@@ -108,12 +117,17 @@ function footerRow(state: ViewState): Row {
   return { left: hints(pairs, room), right };
 }
 
-function mailStatus({ messages, isMuted }: Snapshot, isShort: boolean): Span[] {
-  const held = messages.filter(({ status }) => status === 'queued');
-  const reason = held[0]?.reason;
-  if (isMuted) return [toned(held.length > 0 ? `mail muted, ${held.length} held` : 'mail muted', 'alert')];
-  if (!reason) return [];
+/** Waiting for a turn to end is ordinary. Waiting for the person is not. */
+function mailStatus({ messages, isMuted }: Snapshot): Span[] {
+  const queued = messages.filter(({ status }) => status === 'queued');
+  if (isMuted) return [toned(queued.length > 0 ? `mail muted, ${queued.length} held` : 'mail muted', 'alert')];
+  const held = queued.filter(({ reason }) => Object.hasOwn(HELD_BY, reason ?? ''));
+  const [first] = held.length > 0 ? held : queued;
+  if (!first) return [];
+  const count = plural((held.length > 0 ? held : queued).filter(({ to }) => to === first.to).length, 'message');
   return [
-    toned(`${plural(held.length, 'message')} held: ${(!isShort && HELD_BY[reason]) || oneLine(reason, 30)}`, 'alert'),
+    held.length > 0
+      ? toned(`${count} held: ${HELD_BY[first.reason!]} (${first.to})`, 'alert')
+      : dim(`${count} queued for ${first.to}`),
   ];
 }

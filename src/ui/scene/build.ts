@@ -61,7 +61,9 @@ export function paneSize(state: ViewState): Size | undefined {
     : { cols: cols - sidebarWidth(state), rows: rows - 3 };
 }
 
-function sidebarWidth({ size, showsSidebar }: ViewState): number {
+function sidebarWidth({ size, showsSidebar, layout }: ViewState): number {
+  // Each tile has a title of its own, and in a small window needs the room more.
+  if (layout === 'grid' && size.cols < 112) return 0;
   if (!showsSidebar || size.cols < SIDEBAR_FROM_COLS) return 0;
   return size.cols < 110 ? 23 : 30;
 }
@@ -98,10 +100,11 @@ function addPanes(scene: Scene, view: View, members: MemberInfo[], area: Rect): 
 }
 
 function paneTitle(member: MemberInfo, isMarked: boolean): Span[] {
-  const { name, client, detail, permissions } = member;
+  const { name, client, detail, permissions, role, task } = member;
   const { glyph, word } = memberLook(member);
   const title = [isMarked ? { ...bold(` ${name} `, 'accent'), inverse: true } : bold(name)];
   if (name !== client) title.push(dim(` · ${client}`));
+  if (role) title.push(dim(` · ${role}${task ? ` ${task}` : ''}`));
   if (word.text !== client) title.push(dim(' · '), glyph, plain(' '), word);
   if (detail) title.push(plain(`: ${detail}`));
   if (permissions !== 'normal' && client !== 'shell' && client !== 'command')

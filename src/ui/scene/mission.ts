@@ -39,7 +39,7 @@ function content(state: MissionState, room: number): PanelContent {
   const progress = total > 0 && done === total ? bold(`✓ ${done}/${total}`, 'good') : dim(`${done}/${total}`);
   return {
     title: [...title, plain(` · ${oneLine(mission.title)}`)],
-    aside: hidden > 0 ? [dim(`+${hidden} more · `), progress] : [progress],
+    aside: hidden > 0 ? [dim(`+${hidden} · `), progress] : [progress],
     rows: [...(total > 0 ? rows.map(rowOf) : [{ left: [dim('No tasks yet.')] }]), ...last],
   };
 }

@@ -1,8 +1,10 @@
+import { isOpen } from '../../protocol/assignments.ts';
+import type { Need } from '../../protocol/snapshot.ts';
 import type { Rect } from '../../pty/types.ts';
 import { goToSlot, runAction } from '../actions.ts';
-import { memberLook, needSpans } from '../look.ts';
+import { assignmentState, memberLook, needSpans } from '../look.ts';
 import { focusedMember } from '../store.ts';
-import { bold, dim, type Heading, plain, type Row, windowStart } from '../surface.ts';
+import { bold, dim, type Heading, plain, type Row, type Span, widthOf, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
 import type { Surface } from './scene.ts';
 
@@ -14,30 +16,46 @@ interface Line {
 }
 
 export function sidebar(view: View, rect: Rect): Surface {
-  const { needs, members } = view.state.snapshot;
-  const slots = slotsToShow(members.map(({ slot }) => slot));
-  // Needs you gets what the members leave, and at least a third.
-  const needRows = Math.min(needs.length, Math.max(Math.floor(rect.rows / 3), rect.rows - slots.length - 3));
-  const room = rect.rows - 1 - (needRows && needRows + 1);
+  const { needs, members, stopped, assignments } = view.state.snapshot;
+  const slots = slotsToShow([...members, ...stopped].map(({ slot }) => slot).sort((a, b) => a - b));
+  // Needs you gets what the members leave, and at least a third. Assignments get what is left after that.
+  const needRoom = Math.max(Math.floor(rect.rows / 3), rect.rows - slots.length - 3);
+  const isRoomy = needs.length * 2 <= needRoom;
+  const needLines = needs
+    .flatMap((need) => needLinesOf(view, need, isRoomy ? rect.cols - 3 : undefined))
+    .slice(0, needRoom);
+  const room = rect.rows - 1 - (needLines.length && needLines.length + 1);
   const start = windowStart(slots.indexOf(focusedMember(view.state)?.slot ?? 1), slots.length, room);
-  const shown = slots.slice(start, start + room);
 
   const aside = slots.length > room ? [dim(String(members.length))] : undefined;
-  const lines: Line[] = [{ row: { title: [bold('Crew')], aside } }, ...shown.map((slot) => slotLine(view, slot))];
-  if (needRows > 0) {
-    const openNeeds = () => runAction(view, 'needs');
-    if (shown.length < room) lines.push({ row: { left: [] } });
-    lines.push({ row: { title: [bold('Needs you', 'alert')] }, click: openNeeds });
-    for (const need of needs.slice(0, needRows)) {
-      const { member, kind } = need;
-      lines.push({
-        row: { left: needSpans(need) },
-        click: member && kind !== 'request' ? () => view.goTo(member) : openNeeds,
-      });
-    }
-  }
-  const drawing = { view: 'sidebar', rows: lines.map(({ row }) => row) } as const;
+  const lines: Line[] = [
+    { row: { title: [bold('Crew')], aside } },
+    ...slots.slice(start, start + room).map((slot) => slotLine(view, slot)),
+  ];
+  const addSection = (title: Span, section: Line[], click: () => void) => {
+    if (section.length === 0 || lines.length + 2 > rect.rows) return;
+    if (lines.length + section.length + 1 < rect.rows) lines.push({ row: { left: [] } });
+    lines.push({ row: { title: [title] }, click }, ...section.map((line) => ({ click, ...line })));
+  };
+  addSection(bold('Needs you', 'alert'), needLines, () => runAction(view, 'needs'));
+  const board = assignments
+    .filter(isOpen)
+    .map((each) => ({ row: { left: [dim(`${each.id} `), plain(each.worker)], right: [assignmentState(each)] } }));
+  addSection(bold('Board'), board, () => runAction(view, 'board'));
+
+  const drawing = { view: 'sidebar', rows: lines.slice(0, rect.rows).map(({ row }) => row) } as const;
   return { id: 'sidebar', rect, drawing, click: ({ y }) => lines[y]?.click?.() };
+}
+
+/** With a width, a text that does not fit beside its subject gets a line of its own. */
+function needLinesOf(view: View, need: Need, width: number | undefined): Line[] {
+  const { member, kind, text } = need;
+  const spans = needSpans(need);
+  const rows = width && widthOf(spans) > width ? [spans.slice(0, -1), [plain(`  ${text}`)]] : [spans];
+  return rows.map((left) => ({
+    row: { left },
+    ...(member && kind !== 'request' && { click: () => view.goTo(member) }),
+  }));
 }
 
 /** Every member, the gaps between those that have a key, and one free slot. */
@@ -53,6 +71,8 @@ function slotLine(view: View, slot: number): Line {
   const key = keymap.label('slot', slot - 1);
   const label = dim(`${(key && key.length <= 3 ? key : String(slot)).padEnd(2)} `);
   const click = () => goToSlot(view, slot);
+  const stopped = snapshot.stopped.find((known) => known.slot === slot);
+  if (stopped) return { row: { left: [label, dim(`■ ${stopped.name}`)], right: [dim('stopped')] }, click };
   if (!member) return { row: { left: [label, dim('+ summon')] }, click };
   const { glyph, word } = memberLook(member);
   const isSelected = member.name === focus;

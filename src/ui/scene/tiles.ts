@@ -1,7 +1,7 @@
 import type { Rect, Size } from '../../pty/types.ts';
 
 /** Smaller than this, an agent's screen says nothing. Further members go on the next page. */
-const MIN_TILE: Size = { cols: 40, rows: 10 };
+const MIN_TILE: Size = { cols: 39, rows: 10 };
 /** Columns for each row in a tile that looks like a terminal. */
 const SHAPE = 3.3;
 

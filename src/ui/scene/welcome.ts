@@ -1,19 +1,42 @@
+import { oneLine } from '../../protocol/text.ts';
 import type { Rect } from '../../pty/types.ts';
-import { runAction } from '../actions.ts';
 import { bold, dim, plain, type Span } from '../surface.ts';
 import type { View } from '../view.ts';
 import type { Surface } from './scene.ts';
 
-/** What an empty crew shows: what crew is, and the keys to begin with. */
+/** What stands in for a pane: what crew is and the keys to begin with, or how to go on from here. */
 export function welcome(view: View, rect: Rect): Surface {
-  const { keymap } = view.state;
-  const agents = view.host.clients().filter(({ name }) => name !== 'shell');
-  const key = (label: string, does: string): Span[] => [bold(label.padEnd(8), 'accent'), plain(` ${does}`)];
+  const { keymap, snapshot, focus, hasLostFocus } = view.state;
+  const lines = hasLostFocus
+    ? [[bold(`${focus} was released`)], [], key(keymap.labels('slot'), 'choose another member')]
+    : snapshot.stopped.length > 0
+      ? comeBack(view)
+      : firstRun(view);
+  return { id: 'notice', rect, drawing: { view: 'notice', lines } };
+}
+
+function comeBack({ state: { keymap, snapshot } }: View): Span[][] {
+  return [
+    [bold('Welcome back')],
+    [
+      plain(
+        `${oneLine(snapshot.stopped.map(({ name }) => name).join(', '), 200)} ran here until crew was stopped or the machine went down.`,
+      ),
+    ],
+    [],
+    key(keymap.chord('resume'), 'resume all, each in its own conversation'),
+    key(keymap.labels('slot'), 'resume one, or summon into an empty slot'),
+    key(keymap.chord('summon'), 'summon someone new'),
+  ];
+}
+
+function firstRun({ state: { keymap }, host }: View): Span[][] {
+  const agents = host.clients().filter(({ name }) => name !== 'shell');
   const found =
     agents.length > 0
       ? `Found here: ${agents.map(({ title }) => title).join(', ')}.`
-      : 'No agent client is on PATH. Install Claude Code or Codex, or begin with a shell.';
-  const lines = [
+      : 'No agent client is on PATH. Begin with a shell; crew doctor lists those that you can install.';
+  return [
     [bold('Welcome to crew')],
     [plain('Run coding agents side by side, and see at once which one needs you.')],
     [],
@@ -28,5 +51,8 @@ export function welcome(view: View, rect: Rect): Surface {
       ),
     ],
   ];
-  return { id: 'notice', rect, drawing: { view: 'notice', lines }, click: () => runAction(view, 'summon') };
+}
+
+function key(label: string, does: string): Span[] {
+  return [bold(label.padEnd(8), 'accent'), plain(` ${does}`)];
 }

@@ -2,9 +2,9 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import type { Project } from '../core/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { READY } from '../protocol/wire.ts';
+import type { Project } from './project.ts';
 
 /** The server needs no more. Each member gets the environment of the command that summons it. */
 const KEPT_VARIABLES = ['PATH', 'HOME', 'TMPDIR', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'LD_LIBRARY_PATH'];

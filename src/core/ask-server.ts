@@ -1,8 +1,8 @@
 import { connect, type Socket } from 'node:net';
-import type { Project } from '../core/project.ts';
-import { isHeld, readLock, type ServerLock } from '../core/server-lock.ts';
 import { CrewError, codeOf } from '../protocol/errors.ts';
-import { encodeFrame, type Request, readFrames, type ServerFrame } from '../protocol/wire.ts';
+import { encodeFrame, PROTOCOL_VERSION, type Request, readFrames, type ServerFrame } from '../protocol/wire.ts';
+import type { Project } from './project.ts';
+import { isHeld, readLock, type ServerLock } from './server-lock.ts';
 import { startServer } from './start-server.ts';
 
 const PATIENCE_MS = 15_000;
@@ -10,34 +10,55 @@ const RETRY_MS = 20;
 /** A server that holds the lock but has no socket is usually starting or ending. If not, it is asked to listen again. */
 const RETRIES_BEFORE_SIGNAL = 10;
 
-/** For a view: called with each frame before the result. */
+export type Question = Pick<Request, 'op' | 'args'> & Partial<Request>;
+
+/** Called with each frame before the result. */
 export type OnFrame = (frame: ServerFrame, socket: Socket) => void;
+
+/** The request may or may not have been carried out. */
+export class Unanswered extends CrewError {
+  constructor() {
+    super("The crew's server ended before it answered. See crew list and crew inbox for what was done.", 'unreachable');
+  }
+}
+
+export interface AskOptions {
+  mayStart?: boolean;
+  onFrame?: OnFrame;
+  /** Hangs up, which ends a wait. */
+  signal?: AbortSignal;
+}
 
 /** Asks the crew's server, starting it if allowed. Undefined when none runs. */
 export async function ask(
   project: Project,
-  request: Request,
-  mayStart: boolean,
-  onFrame?: OnFrame,
+  question: Question,
+  options: AskOptions = {},
 ): Promise<{ result: unknown } | undefined> {
+  const request = { version: PROTOCOL_VERSION, cwd: project.root, env: {}, ...question };
   const deadline = Date.now() + PATIENCE_MS;
   for (let tries = 1; ; tries++) {
     const lock = readLock(project.stateDir);
-    const answer = lock && (await exchange(lock, request, onFrame));
+    const answer = lock && (await exchange(lock, request, options));
     if (answer) return answer;
+    options.signal?.throwIfAborted();
     if (Date.now() > deadline) throw unanswered(project, lock);
     if (isHeld(lock)) {
       if (tries % RETRIES_BEFORE_SIGNAL === 0) process.kill(lock.pid, 'SIGUSR2');
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    } else if (mayStart) await startServer(project);
+    } else if (options.mayStart) await startServer(project);
     else return undefined;
   }
 }
 
 /** Undefined when the request was certainly not acted on, so that it is safe to send again. */
-function exchange(lock: ServerLock, request: Request, onFrame?: OnFrame): Promise<{ result: unknown } | undefined> {
+function exchange(
+  lock: ServerLock,
+  request: Request,
+  { onFrame, signal }: AskOptions,
+): Promise<{ result: unknown } | undefined> {
   return new Promise((resolve, reject) => {
-    const socket = connect(lock.socket);
+    const socket = connect({ path: lock.socket, signal });
     const silence = setTimeout(() => {
       reject(new CrewError(`The crew's server (process ${lock.pid}) does not answer. Is it suspended?`, 'unreachable'));
       socket.destroy();
@@ -60,13 +81,7 @@ function exchange(lock: ServerLock, request: Request, onFrame?: OnFrame): Promis
     socket.on('close', () => {
       clearTimeout(silence);
       if (!isGreeted) resolve(undefined);
-      else
-        reject(
-          new CrewError(
-            "The crew's server ended before it answered. See crew list and crew inbox for what was done.",
-            'unreachable',
-          ),
-        );
+      else reject(new Unanswered());
     });
   });
 }

@@ -1,0 +1,28 @@
+import { ask } from '../core/ask-server.ts';
+import { findProject } from '../core/project.ts';
+import { EXIT, messageOf } from '../protocol/errors.ts';
+import type { Results } from '../protocol/operations.ts';
+import { print, readStdin, warn } from './run.ts';
+
+const MAX_INPUT_BYTES = 256 * 1024 * 1024;
+/** File contents and tool output, which can be large and which crew does not look at. */
+const BULKY = ['tool_response', 'content', 'old_string', 'new_string', 'last_assistant_message', 'prompt_response'];
+
+/** `crew hook event`: the event is on standard input, and the answer goes to standard output. */
+export async function reportHookEvent(): Promise<void> {
+  try {
+    print(await sendHookEvent(JSON.parse(await readStdin(MAX_INPUT_BYTES))));
+  } catch (error) {
+    warn(`crew: ${messageOf(error)}`);
+    // Never 2, which clients take for "refuse this prompt or tool".
+    process.exitCode = EXIT.failed;
+  }
+}
+
+/** Returns the server's answer in the client's form, or nothing. */
+export async function sendHookEvent(fields: object): Promise<string> {
+  const event = JSON.stringify(fields, (name, value) => (BULKY.includes(name) ? undefined : value));
+  const question = { op: 'hook event', args: { event }, env: process.env as Record<string, string> };
+  const answer = await ask(findProject(process.cwd(), process.env), question);
+  return (answer?.result as Results['hook event'] | undefined)?.reply ?? '';
+}

@@ -1,0 +1,100 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import { ask } from '../../core/ask-server.ts';
+import { runtimeDir } from '../../core/paths.ts';
+import type { Project } from '../../core/project.ts';
+import { readSettings, settingsFiles } from '../../core/settings.ts';
+import type { Adapter } from '../../crew/clients/adapter.ts';
+import { adapterNamed, agentClients, commandOf, locate, type Place } from '../../crew/clients/registry.ts';
+import { loadPersonas } from '../../crew/records/personas.ts';
+import type { Records } from '../../crew/records/records.ts';
+import { describeInvalid, readMission } from '../../mission/record/file.ts';
+import { messageOf } from '../../protocol/errors.ts';
+import { DEFAULT_SETTINGS } from '../../protocol/settings.ts';
+import { plural } from '../../protocol/text.ts';
+
+export interface Check {
+  name: string;
+  status: 'ok' | 'note' | 'fault';
+  detail: string;
+}
+
+/** Returns what it found, or a note; throws a fault. */
+type Probe = () => string | { note: string } | Promise<string>;
+
+/** Every check, whatever the others found. It runs no client and starts no server. */
+export async function examine(project: Project, records: Records): Promise<Check[]> {
+  const { env } = process;
+  const place = { env, cwd: process.cwd(), settings: DEFAULT_SETTINGS };
+  const probes: Record<string, Probe> = {
+    node() {
+      const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+      if (major * 1000 + minor < 20_019) throw new Error(`${process.version} is too old. Install Node 20.19 or later.`);
+      return process.version;
+    },
+    terminals() {
+      createRequire(import.meta.url)('node-pty');
+      return 'node-pty loads';
+    },
+    folders() {
+      let dir = project.stateDir;
+      while (!existsSync(dir)) dir = dirname(dir);
+      accessSync(dir, constants.W_OK);
+      return `state in ${project.stateDir}, sockets in ${runtimeDir()}`;
+    },
+    settings() {
+      const files = settingsFiles(project, env);
+      place.settings = readSettings(files);
+      if (place.settings.forcedClient) adapterNamed(place.settings.forcedClient, place.settings);
+      return Object.values(files).filter(existsSync).join(', ') || `the defaults; yours would be in ${files.personal}`;
+    },
+    personas() {
+      const { personas, faults } = loadPersonas(records);
+      if (faults.length > 0) throw new Error(faults.join(' '));
+      return personas.map(({ name }) => name).join(', ');
+    },
+    mission() {
+      const { state } = readMission(project);
+      if (state.kind === 'invalid') throw new Error(describeInvalid(state));
+      return state.kind === 'valid' ? `${state.mission.title}, ${state.done}/${state.total} done` : 'none';
+    },
+    async server() {
+      const answer = await ask(project, { op: 'list', args: {} });
+      return answer
+        ? `running with ${plural((answer.result as unknown[]).length, 'member')}`
+        : 'not running; it starts when needed';
+    },
+  };
+  if (env.TMUX) {
+    probes.tmux = () => ({
+      note: 'for Shift+Enter, copying and notifications, turn on extended-keys, set-clipboard and allow-passthrough',
+    });
+  }
+
+  const checks: Check[] = [];
+  for (const [name, probe] of Object.entries(probes)) checks.push(await check(name, probe));
+  // By now the settings have been read, with the person's own clients.
+  for (const adapter of agentClients(place.settings))
+    checks.push(await check(adapter.name, () => findClient(adapter, place)));
+  return checks;
+}
+
+function findClient(adapter: Adapter, place: Place): ReturnType<Probe> {
+  const path = locate(adapter, place);
+  if (path) return adapter.isUntested ? { note: `${path}, with which crew has never been tested` } : path;
+  if (adapter.install && !place.settings.clients[adapter.name]?.command)
+    return { note: `not on PATH. To use ${adapter.title}: ${adapter.install}` };
+  throw new Error(`The settings name "${commandOf(adapter, place)[0]}", which is not an executable.`);
+}
+
+async function check(name: string, probe: Probe): Promise<Check> {
+  try {
+    const found = await probe();
+    return typeof found === 'string'
+      ? { name, status: 'ok', detail: found }
+      : { name, status: 'note', detail: found.note };
+  } catch (error) {
+    return { name, status: 'fault', detail: messageOf(error) };
+  }
+}

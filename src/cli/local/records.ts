@@ -1,0 +1,120 @@
+import { existsSync, renameSync } from 'node:fs';
+import { basename, extname } from 'node:path';
+import { readText, toText } from '../../core/files.ts';
+import { readSettings, settingsFiles } from '../../core/settings.ts';
+import { adapterNamed } from '../../crew/clients/registry.ts';
+import { nameKey } from '../../crew/names.ts';
+import { searchKb } from '../../crew/records/kb.ts';
+import {
+  findRecord,
+  loadPersona,
+  loadPersonas,
+  parsePersona,
+  personaRecord,
+  requireRecord,
+} from '../../crew/records/personas.ts';
+import { clientInstructions, type Records } from '../../crew/records/records.ts';
+import { CrewError, EXIT } from '../../protocol/errors.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { oneLine, plainText } from '../../protocol/text.ts';
+import type { Outcome } from '../outcome.ts';
+import { readStdin } from '../run.ts';
+import { table } from '../table.ts';
+import type { Context, LocalHandlers } from './context.ts';
+import { revise } from './editor.ts';
+
+const blankPersona = (name: string) =>
+  `---\nname: ${name}\ndescription:\n# Optional: client, model, effort, role, permissions\n---\n\n`;
+
+export const recordHandlers = {
+  'communication show': (_, { records }) => show(records, 'communication.md'),
+  'communication edit': (_, { records }) => edit(records, 'communication.md'),
+  'workflow show': (_, { records }) => show(records, 'workflow.md'),
+  'workflow edit': (_, { records }) => edit(records, 'workflow.md'),
+  'workflow reset'(_, { records }) {
+    const backup = records.restore('workflow.md') ?? null;
+    return { value: { backup }, out: `The workflow is crew's own.${backup ? ` Yours is kept as ${backup}.` : ''}\n` };
+  },
+  'client-instructions show': ({ client }, context) => show(context.records, instructionsOf(client, context)),
+  'client-instructions edit': ({ client }, context) => edit(context.records, instructionsOf(client, context)),
+
+  kb({ query }, { project, records }) {
+    const findings = searchKb(query.join(' '), project, records);
+    const out = findings.map(({ path, line, text }) => `${oneLine(path)}:${line}: ${text}\n`).join('');
+    return { value: findings, out, note: out ? undefined : 'Nothing matches. Notes go in .crew/kb/, as Markdown.' };
+  },
+
+  'persona list'(_, { records }) {
+    const { personas, faults } = loadPersonas(records);
+    const rows = personas.map(({ name, client = '-', role = '-', description }) => [
+      name,
+      client,
+      role,
+      oneLine(description, 100),
+    ]);
+    const value = personas.map(({ instructions, ...rest }) => rest);
+    return {
+      value,
+      out: table([['NAME', 'CLIENT', 'ROLE', 'DESCRIPTION'], ...rows]),
+      note: faults.join('\n'),
+      exitCode: faults.length > 0 ? EXIT.failed : 0,
+    };
+  },
+  'persona show': ({ name }, { records }) => ({
+    ...show(records, requireRecord(records, name)),
+    value: loadPersona(records, name),
+  }),
+  'persona export': ({ name }, { records }) => show(records, requireRecord(records, name)),
+  'persona add'({ name }, { records }) {
+    if (findRecord(records, name))
+      throw new CrewError(`There is a persona "${name}" already. Change it with crew persona edit.`);
+    return edit(records, personaRecord(name), (text) => checkPersona(text, name), blankPersona(name));
+  },
+  'persona edit': ({ name }, { records }) =>
+    edit(records, requireRecord(records, name), (text) => checkPersona(text, name)),
+  async 'persona import'({ file, force }, { records }) {
+    const text =
+      file === '-' ? toText(Buffer.from(await readStdin(LIMITS.textFileBytes)), 'Standard input') : readText(file);
+    if (text === undefined) throw new CrewError(`There is no file ${file}.`);
+    const { name } = parsePersona(text, basename(file, extname(file)), file);
+    const known = findRecord(records, name);
+    if (known && !force && records.read(known) !== text)
+      throw new CrewError(`There is another persona "${name}" already. Replace it with --force.`);
+    records.write(known ?? personaRecord(name), text);
+    return { value: { name }, out: `Imported ${name}. Summon it with: crew summon ${name}\n` };
+  },
+  'persona delete'({ name }, { records }) {
+    const path = records.pathOf(requireRecord(records, name));
+    if (!existsSync(path))
+      throw new CrewError(`${name} is one of crew's own personas. Change it with crew persona edit.`);
+    const backup = `${path}.${Date.now()}.bak`;
+    renameSync(path, backup);
+    return { value: { name, backup }, out: `Deleted ${name}. It is kept as ${backup}.\n` };
+  },
+} satisfies Partial<LocalHandlers>;
+
+function show(records: Records, name: string): Outcome {
+  const text = records.read(name) ?? '';
+  return {
+    value: { path: records.pathOf(name), text },
+    out: plainText(text),
+    note: text ? undefined : 'There are none yet.',
+  };
+}
+
+async function edit(records: Records, name: string, check?: (text: string) => void, blank = ''): Promise<Outcome> {
+  records.write(name, await revise(name, records.read(name) ?? blank, check));
+  return {
+    value: { path: records.pathOf(name) },
+    out: `Saved ${records.pathOf(name)}. Members get it when they are next summoned.\n`,
+  };
+}
+
+function checkPersona(text: string, name: string): void {
+  const stated = parsePersona(text, name, name).name;
+  if (nameKey(stated) !== nameKey(name)) throw new CrewError(`The text names the persona "${stated}", not "${name}".`);
+}
+
+function instructionsOf(client: string, { project }: Context): string {
+  return clientInstructions(adapterNamed(client, readSettings(settingsFiles(project, process.env))).name);
+}

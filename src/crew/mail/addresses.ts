@@ -1,0 +1,54 @@
+import type { Project } from '../../core/project.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { oneLine } from '../../protocol/text.ts';
+import { type Crews, requireThisStation } from '../crews.ts';
+import { nameKey } from '../names.ts';
+
+/** The part of a target that one crew takes. */
+export interface Destination {
+  crew: Project;
+  names: string[];
+  /** Reached only because it is a crew: it is not started for this, and may have nobody to tell. */
+  isBroadcast: boolean;
+}
+
+export interface Addresses {
+  destinations: Destination[];
+  unknown: { to: string; error: unknown }[];
+}
+
+/** Sorts a target's entries by crew: `agent`, `crew:agent`, `host:crew:agent`, `all`, `all-crews`, `all-stations`. */
+export function resolveAddresses(target: string, home: Project, crews: Crews): Addresses {
+  const entries = splitTarget(target);
+  const destinations = new Map<string, Destination>();
+  const unknown: Addresses['unknown'] = [];
+  const add = (crew: Project, name: string, isBroadcast: boolean) => {
+    const known = destinations.get(crew.stateDir);
+    destinations.set(crew.stateDir, {
+      crew,
+      names: [...(known?.names ?? []), name],
+      isBroadcast: isBroadcast && (known?.isBroadcast ?? true),
+    });
+  };
+  for (const entry of entries) {
+    const [name = '', crew, station, ...excess] = entry.split(':').reverse();
+    try {
+      if (excess.length > 0 || [name, crew, station].includes('')) {
+        throw new CrewError(`"${oneLine(entry, 80)}" is not an address. Write NAME, CREW:NAME or HOST:CREW:NAME.`);
+      }
+      if (station) requireThisStation(station);
+      if (['all-crews', 'all-stations'].includes(nameKey(entry)))
+        for (const each of [...crews.all, home]) add(each, 'all', true);
+      else add(!crew || nameKey(crew) === nameKey(home.name) ? home : crews.get(crew), name, false);
+    } catch (error) {
+      unknown.push({ to: oneLine(entry, 80), error });
+    }
+  }
+  return { destinations: [...destinations.values()], unknown };
+}
+
+export function splitTarget(target: string): string[] {
+  const entries = target.split(',').flatMap((entry) => entry.trim() || []);
+  if (entries.length === 0) throw new CrewError('The target is empty. Name a member, several with commas, or all.');
+  return entries;
+}

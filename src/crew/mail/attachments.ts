@@ -1,0 +1,67 @@
+import { randomBytes } from 'node:crypto';
+import { constants, linkSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { basename, dirname, extname, join } from 'node:path';
+import { type Project, sharedFolder } from '../../core/project.ts';
+import { CrewError, codeOf, messageOf } from '../../protocol/errors.ts';
+import { oneLine } from '../../protocol/text.ts';
+
+const BLOCK_BYTES = 1024 * 1024;
+
+/** Refuses, before anything is copied or sent, a file that could not be attached anywhere. */
+export function checkAttachment(path: string): void {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile())
+    throw new CrewError(`Cannot attach ${path}: ${stats ? 'it is not a regular file' : 'there is no such file'}.`);
+}
+
+/** Saves files on a crew's mail-board, one after another, and returns where they are. */
+export async function saveAttachments(project: Project, paths: string[]): Promise<string[]> {
+  const saved: string[] = [];
+  for (const path of paths) {
+    try {
+      const board = sharedFolder(project, 'mail-board');
+      const real = realpathSync(path);
+      saved.push(dirname(real) === board ? real : await copyToBoard(path, board));
+    } catch (error) {
+      throw new CrewError(`${path} could not be attached: ${codeOf(error) ?? messageOf(error)}`, 'failed');
+    }
+  }
+  return saved;
+}
+
+/** A file appears under its name only when it is complete, and never replaces another. */
+async function copyToBoard(path: string, board: string): Promise<string> {
+  const draft = join(board, `.draft-${randomBytes(6).toString('hex')}`);
+  const name = oneLine(basename(path)) || 'file';
+  try {
+    await copyExactly(path, draft);
+    for (let number = 1; ; number++) {
+      const target = join(board, number === 1 ? name : `${basename(name, extname(name))}-${number}${extname(name)}`);
+      try {
+        linkSync(draft, target);
+        return target;
+      } catch (error) {
+        if (codeOf(error) !== 'EEXIST') throw error;
+      }
+    }
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+async function copyExactly(from: string, to: string): Promise<void> {
+  await using source = await open(from, constants.O_RDONLY | constants.O_NONBLOCK);
+  const stats = await source.stat();
+  if (!stats.isFile()) throw new Error('it is not a regular file');
+  await using target = await open(to, 'wx', stats.mode & 0o666);
+  const block = Buffer.allocUnsafe(Math.min(BLOCK_BYTES, stats.size + 1));
+  for (let copied = 0; ; ) {
+    const { bytesRead } = await source.read(block, 0, block.length, null);
+    copied += bytesRead;
+    if (copied > stats.size) throw new Error(`it holds more than its stated ${stats.size} bytes`);
+    if (bytesRead === 0 && copied < stats.size) throw new Error(`it ended after ${copied} of its ${stats.size} bytes`);
+    if (bytesRead === 0) return await target.sync();
+    await target.writeFile(block.subarray(0, bytesRead));
+  }
+}

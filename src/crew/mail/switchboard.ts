@@ -1,0 +1,137 @@
+import { resolve } from 'node:path';
+import { ask, Unanswered } from '../../core/ask-server.ts';
+import type { Project } from '../../core/project.ts';
+import { CrewError, messageOf } from '../../protocol/errors.ts';
+import { formatBytes, LIMITS, timeoutMs } from '../../protocol/limits.ts';
+import { type Actor, RUNNER } from '../../protocol/members.ts';
+import { type Deliveries, type Delivery, deliveryOf, hasGoneWrong } from '../../protocol/messages.ts';
+import type { Args } from '../../protocol/operations.ts';
+import { oneLine } from '../../protocol/text.ts';
+import type { Crews } from '../crews.ts';
+import type { Members } from '../members.ts';
+import type { Roles } from '../roles/roles.ts';
+import { parseVerb } from '../roles/verbs.ts';
+import { type Destination, resolveAddresses } from './addresses.ts';
+import { checkAttachment, saveAttachments } from './attachments.ts';
+import { safeText } from './envelope.ts';
+import type { Post } from './post.ts';
+import { recipientsOf } from './targets.ts';
+
+export interface Sending {
+  sender: Actor;
+  cwd: string;
+  signal: AbortSignal;
+}
+
+type Letter = Omit<Args<'message'>, 'target'>;
+
+/** Takes a message with any target, and gets it to each crew that the target names. One that fails does not stop the others. */
+export class Switchboard {
+  readonly #parts: { project: Project; members: Members; post: Post; roles: Roles; crews: Crews };
+
+  constructor(parts: { project: Project; members: Members; post: Post; roles: Roles; crews: Crews }) {
+    this.#parts = parts;
+    const sending = { sender: RUNNER, cwd: parts.project.root, signal: new AbortController().signal };
+    parts.post.notifyAbroad = (target, message) =>
+      this.send({ target, message }, sending).then(
+        (sent) => !sent.some(hasGoneWrong),
+        () => false,
+      );
+  }
+
+  async send({ target, ...given }: Args<'message'>, sending: Sending): Promise<Delivery[]> {
+    const { project, crews, members } = this.#parts;
+    const { destinations, unknown } = resolveAddresses(target, project, crews);
+    const letter = { ...given, message: checkText(given), file: given.file?.map((path) => resolve(sending.cwd, path)) };
+    letter.file?.forEach(checkAttachment);
+    const home = destinations.find(({ crew }) => crew.stateDir === project.stateDir);
+    const abroad = destinations.filter((destination) => destination !== home);
+    const recipients = home ? recipientsOf(home.names, sending.sender, members) : [];
+    const verb = parseVerb(letter.message);
+    if (verb && verb.rule.from !== 'anyone' && abroad.length > 0)
+      throw new CrewError(`${verb.name} stays within one crew. Send ASK, NOTICE or a plain message.`, 'failed');
+    // With nowhere to go, the mistake is in the command rather than in a delivery.
+    if (abroad.length === 0 && recipients.every(({ refusal }) => refusal)) {
+      if (unknown[0]) throw unknown[0].error;
+      if (recipients[0]) throw new CrewError(recipients[0].refusal!);
+    }
+    const judged = recipients.flatMap(({ name, refusal }) => (refusal ? [] : name));
+    if (judged.length > 0) this.#parts.roles.review(sending.sender, judged, letter.message);
+
+    const results = await Promise.all([
+      home ? this.deliver(home.names, letter, sending) : [],
+      ...abroad.map((to) => this.#forward(to, letter, sending)),
+    ]);
+    const deliveries = [...results.flat(), ...unknown.map(({ to, error }) => failure(to, error))];
+    if (deliveries.length === 0)
+      throw new CrewError(
+        `Nobody in ${oneLine(target, 60)} can take a message: none is running, or they are all shells.`,
+        'failed',
+      );
+    return deliveries;
+  }
+
+  /** To members of this crew. The attachments are in place before anyone hears of them. */
+  async deliver(names: string[], letter: Letter, { sender, signal }: Sending): Promise<Delivery[]> {
+    const { project, members, post, roles } = this.#parts;
+    const { message = '', file = [], from, now, wait, timeout } = letter;
+    const findKnown = () => recipientsOf(names, sender, members).flatMap(({ name, refusal }) => (refusal ? [] : name));
+    let files: string[] | undefined;
+    try {
+      if (file.length > 0 && findKnown().length > 0) files = await saveAttachments(project, file);
+    } catch (error) {
+      return recipientsOf(names, sender, members).map(({ name }) => failure(name, error));
+    }
+
+    const known = findKnown();
+    const ruling = known.length > 0 ? roles.review(sender, known, message) : undefined;
+    const label = oneLine(from ?? '', 40).replace(/[()[\]]/g, '') || null;
+    const letters = recipientsOf(names, sender, members).map(({ name: to, refusal }) => {
+      return { from: sender.name, label, to, files, refusal, text: refusal ? message : ruling!.textFor(to) };
+    });
+    const sent = post.send(letters, now);
+    ruling?.commit(sent.filter((each) => !hasGoneWrong(each)).map(({ to }) => to));
+    if (wait || timeout !== undefined) await post.settled(sent, signal, timeoutMs(timeout));
+    return sent.map(deliveryOf);
+  }
+
+  async #forward(
+    { crew, names, isBroadcast }: Destination,
+    letter: Letter,
+    { sender, signal }: Sending,
+  ): Promise<Delivery[]> {
+    const { project, post } = this.#parts;
+    const address = (name: string) => `${crew.name}:${name}`;
+    const signature = sender.kind === 'member' ? `${project.name}:${sender.name}` : sender.name;
+    try {
+      const args = { ...letter, target: names.join(','), sender: signature };
+      const answer = await ask(crew, { op: 'deliver', args }, { mayStart: !isBroadcast, signal });
+      const deliveries = ((answer?.result as Deliveries | undefined)?.deliveries ?? []).map((each) => ({
+        ...each,
+        to: address(each.to),
+      }));
+      if (deliveries.length === 0 && !isBroadcast) throw new Error('no member there can take a message');
+      if (sender.kind === 'member') for (const { to } of deliveries) post.loops.note(sender.name, to);
+      return deliveries;
+    } catch (error) {
+      const status = error instanceof Unanswered ? 'uncertain' : 'failed';
+      return names.map((name) => ({ ...failure(address(name), error), status }));
+    }
+  }
+}
+
+/** The text as it will be delivered. */
+export function checkText({ message = '', file = [] }: Pick<Letter, 'message' | 'file'>): string {
+  if (Buffer.byteLength(message) > LIMITS.messageBytes) {
+    throw new CrewError(`A message is limited to ${formatBytes(LIMITS.messageBytes)}. Attach a file instead.`);
+  }
+  const text = safeText(message);
+  if (!text && file.length === 0)
+    throw new CrewError('The message is empty. Give its text, or - to read it from standard input.');
+  return text;
+}
+
+/** A destination that failed before any message existed, which is why it has no id. */
+function failure(to: string, error: unknown): Delivery {
+  return { id: '', to, status: 'failed', reason: messageOf(error) };
+}

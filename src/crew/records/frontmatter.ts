@@ -1,0 +1,34 @@
+import { parseDocument } from 'yaml';
+import { CrewError } from '../../protocol/errors.ts';
+
+export interface Document {
+  fields: Record<string, unknown>;
+  body: string;
+}
+
+/** Splits Markdown from the fields between its `---` lines. Field names are lower-cased. */
+export function parseFrontmatter(text: string): Document {
+  const opening = /^\s*---[ \t]*\n/.exec(text);
+  if (!opening) return { fields: {}, body: text.trim() };
+  const rest = text.slice(opening[0].length);
+  const closing = /^---[ \t]*$/m.exec(rest);
+  if (!closing) throw new CrewError('its frontmatter has no closing --- line');
+  const value = parseYaml(rest.slice(0, closing.index), opening[0].split('\n').length - 1) ?? {};
+  if (typeof value !== 'object' || Array.isArray(value))
+    throw new CrewError('its frontmatter is not lines of "name: value"');
+  const fields = Object.fromEntries(Object.entries(value).map(([name, field]) => [name.toLowerCase(), field]));
+  return { fields, body: rest.slice(closing.index + closing[0].length).trim() };
+}
+
+function parseYaml(yaml: string, linesBefore: number): unknown {
+  // Claude Code writes and accepts descriptions with a bare ": " in them, which YAML forbids.
+  const quoted = yaml.replace(
+    /^(description:[ \t]+)([^\s"'|>].*: .*)$/im,
+    (_, name, value) => name + JSON.stringify(value),
+  );
+  const document = parseDocument(quoted);
+  const [error] = document.errors;
+  if (!error) return document.toJS();
+  const problem = error.message.split(/ at line \d+/)[0];
+  throw new CrewError(`line ${(error.linePos?.[0].line ?? 1) + linesBefore} is not valid YAML (${problem})`);
+}

@@ -1,0 +1,50 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { readText } from '../../core/files.ts';
+import type { Project } from '../../core/project.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import type { Finding } from '../../protocol/operations/records.ts';
+import { oneLine } from '../../protocol/text.ts';
+import { type Records, TEMPLATES } from './records.ts';
+
+const MAX_FINDINGS = 20;
+
+/** The notes, records and reports that hold every word of the query, those with the most mentions first. */
+export function searchKb(query: string, project: Project, records: Records): Finding[] {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  if (words.length === 0) throw new CrewError('Give some words to look for.');
+  const entries = new Map([...TEMPLATES].map(([name, text]) => [records.pathOf(name), () => text]));
+  for (const path of [records.dir, join(project.sharedDir, 'kb'), join(project.sharedDir, 'mail-board')].flatMap(
+    notesIn,
+  )) {
+    entries.set(path, () => readText(path) ?? '');
+  }
+  const findings = [...entries].flatMap(([path, read]) => {
+    const text = read();
+    const folded = `${path.slice(path.lastIndexOf('/'))}\n${text}`.toLowerCase();
+    const counts = words.map((word) => folded.split(word).length - 1);
+    if (counts.includes(0)) return [];
+    const lines = text.split('\n');
+    const hits = lines.map((line) => words.filter((word) => line.toLowerCase().includes(word)).length);
+    const best = hits.indexOf(hits.reduce((a, b) => Math.max(a, b)));
+    return {
+      score: counts.reduce((a, b) => a + b),
+      finding: { path, line: best + 1, text: oneLine(lines[best]!, 200) },
+    };
+  });
+  return findings
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MAX_FINDINGS)
+    .map(({ finding }) => finding);
+}
+
+/** Links are not followed: one in a repository could point at anything. */
+function notesIn(dir: string): string[] {
+  if (!existsSync(dir)) return [];
+  return readdirSync(dir, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(dir, entry.name);
+    if (entry.isDirectory()) return notesIn(path);
+    return entry.isFile() && /\.(md|txt)$/i.test(path) && statSync(path).size <= LIMITS.textFileBytes ? path : [];
+  });
+}

@@ -1,0 +1,108 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { CrewError, messageOf } from '../../protocol/errors.ts';
+import { PERMISSIONS, type Permissions, type Role, roleNamed } from '../../protocol/members.ts';
+import { didYouMean } from '../../protocol/suggest.ts';
+import { oneLine, sentence } from '../../protocol/text.ts';
+import { checkName, nameKey } from '../names.ts';
+import { parseFrontmatter } from './frontmatter.ts';
+import { type Records, TEMPLATES } from './records.ts';
+
+/** Claude Code's tools that can change files. An agent file that lists none of them is for reading only. */
+const WRITING_TOOLS = /\b(write|edit|multiedit|notebookedit|bash)\b|\*/i;
+const CLAUDE_MODELS = /^(opus|sonnet|haiku|claude-)/i;
+
+export interface Persona {
+  name: string;
+  description: string;
+  client?: string;
+  model?: string;
+  effort?: string;
+  role?: Role;
+  /** The most that it gets by default. A persona never raises permissions. */
+  permissions?: Permissions;
+  instructions: string;
+}
+
+/** The record that holds a persona. */
+export function personaRecord(name: string): string {
+  checkName(name);
+  return `personas/${nameKey(name)}.md`;
+}
+
+export function personaNames(records: Records): string[] {
+  const dir = records.pathOf('personas');
+  const shipped = [...TEMPLATES.keys()].flatMap((path) => /^personas\/(.+)/.exec(path)?.[1] ?? []);
+  const files = [...shipped, ...(existsSync(dir) ? readdirSync(dir) : [])];
+  return [...new Set(files.flatMap((file) => /^([^.].*)\.md$/i.exec(file)?.[1]?.toLowerCase() ?? []))].sort();
+}
+
+/** The record of a persona that exists, in whatever letter case its file was saved. */
+export function findRecord(records: Records, name: string): string | undefined {
+  const record = personaRecord(name);
+  if (!personaNames(records).includes(nameKey(name))) return undefined;
+  const dir = records.pathOf('personas');
+  const file = existsSync(dir) && readdirSync(dir).find((entry) => `personas/${nameKey(entry)}` === record);
+  return file ? `personas/${file}` : record;
+}
+
+export function requireRecord(records: Records, name: string): string {
+  const record = findRecord(records, name);
+  if (record) return record;
+  throw new CrewError(
+    `There is no persona "${name}".${didYouMean(name, personaNames(records))} See crew persona list.`,
+  );
+}
+
+export function loadPersona(records: Records, name: string): Persona {
+  const record = requireRecord(records, name);
+  return { ...parsePersona(records.read(record) ?? '', name, records.pathOf(record)), name: nameKey(name) };
+}
+
+/** Every persona that can be read, and the faults of those that cannot. */
+export function loadPersonas(records: Records): { personas: Persona[]; faults: string[] } {
+  const personas: Persona[] = [];
+  const faults: string[] = [];
+  for (const name of personaNames(records)) {
+    try {
+      personas.push(loadPersona(records, name));
+    } catch (error) {
+      faults.push(messageOf(error));
+    }
+  }
+  return { personas, faults };
+}
+
+/** Reads crew's fields, and those of a Claude Code agent file. Others are left alone. */
+export function parsePersona(text: string, fallbackName: string, source: string): Persona {
+  try {
+    const { fields, body } = parseFrontmatter(text);
+    const field = (name: string) => {
+      const value = fields[name] ?? '';
+      if (typeof value === 'object') throw new CrewError(`its ${name} must be one line of text`);
+      return String(value).trim() || undefined;
+    };
+    const name = field('name') ?? fallbackName;
+    checkName(name);
+    if (!body) throw new CrewError('it has no instructions below its frontmatter');
+    const [role, model] = [field('role'), field('model')];
+    const onlyReads = Boolean(fields.tools) && !WRITING_TOOLS.test(String(fields.tools));
+    return {
+      name,
+      description: oneLine(field('description') ?? '', 300),
+      client: field('client')?.toLowerCase() ?? (model && CLAUDE_MODELS.test(model) ? 'claude' : undefined),
+      model: model === 'inherit' ? undefined : model,
+      effort: field('effort'),
+      role: role === undefined ? undefined : roleNamed(role),
+      permissions: permissionsNamed(field('permissions')) ?? (onlyReads ? 'read-only' : undefined),
+      instructions: body,
+    };
+  } catch (error) {
+    throw new CrewError(`Cannot use the persona ${source}: ${sentence(messageOf(error))}`);
+  }
+}
+
+function permissionsNamed(name: string | undefined): Permissions | undefined {
+  const level = PERMISSIONS.find((known) => known === name?.toLowerCase());
+  if (name && !level) throw new CrewError(`its permissions must be one of ${PERMISSIONS.join(', ')}`);
+  return level;
+}

@@ -1,0 +1,51 @@
+import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { readText } from '../../core/files.ts';
+import { configHome } from '../../core/paths.ts';
+import type { Environment } from '../../protocol/wire.ts';
+import communication from './templates/communication.md';
+import lead from './templates/lead.md';
+import workflow from './templates/workflow.md';
+
+/** What crew ships, by the path that the person's own version has. */
+export const TEMPLATES = new Map([
+  ['communication.md', communication],
+  ['workflow.md', workflow],
+  ['personas/lead.md', lead],
+]);
+
+/** The texts that briefings are made of. They are the person's, so a repository cannot put words in an agent's mouth. */
+export class Records {
+  readonly dir: string;
+
+  constructor(env: Environment) {
+    this.dir = configHome(env);
+  }
+
+  pathOf(name: string): string {
+    return join(this.dir, name);
+  }
+
+  /** The person's version, else crew's. */
+  read(name: string): string | undefined {
+    return readText(this.pathOf(name)) ?? TEMPLATES.get(name);
+  }
+
+  write(name: string, text: string): void {
+    mkdirSync(dirname(this.pathOf(name)), { recursive: true });
+    writeFileAtomic.sync(this.pathOf(name), text);
+  }
+
+  /** Puts crew's version in place. Returns where an edited one was saved. */
+  restore(name: string): string | undefined {
+    const path = this.pathOf(name);
+    const template = TEMPLATES.get(name)!;
+    const backup = this.read(name) === template ? undefined : `${path}.${Date.now()}.bak`;
+    if (backup) copyFileSync(path, backup);
+    if (backup || !existsSync(path)) this.write(name, template);
+    return backup;
+  }
+}
+
+export const clientInstructions = (client: string): string => `client-instructions/${client}.md`;

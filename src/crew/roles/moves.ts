@@ -1,0 +1,154 @@
+import { isAbsolute, resolve } from 'node:path';
+import { locateInProject } from '../../core/ownership.ts';
+import type { Project } from '../../core/project.ts';
+import type { Assignment, AssignmentState } from '../../protocol/assignments.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { oneLine } from '../../protocol/text.ts';
+import type { Assignments } from './assignments.ts';
+import { malformed, type Verb, type VerbName } from './verbs.ts';
+
+const DEFAULT_ITERATIONS = 5;
+const ACTIVE: AssignmentState[] = ['assigned', 'working'];
+
+export interface Move {
+  verb: Verb;
+  from: string;
+  /** The first recipient. */
+  to: string;
+  assignments: Assignments;
+  project: Project;
+}
+
+/** The assignments as a verb leaves them, the one that it is about first. */
+type Rule = (move: Move) => Assignment[];
+
+/** What each verb does to assignments. A rule throws when the verb is not allowed, and changes nothing itself. */
+export const MOVES: Partial<Record<VerbName, Rule>> = {
+  ASSIGN({ verb, to, assignments, project }) {
+    const files = claimsOf(verb, project);
+    const maxIterations = Number(verb.fields.get('MAX-ITER') ?? DEFAULT_ITERATIONS);
+    if (!Number.isInteger(maxIterations) || maxIterations < 1 || maxIterations > LIMITS.iterations) {
+      throw malformed('ASSIGN', `takes a MAX-ITER from 1 to ${LIMITS.iterations}`);
+    }
+    const id = assignments.nextId;
+    const replaced = new Set<Assignment>();
+    for (const file of files) {
+      for (const holder of assignments.overlapping(file)) {
+        // A worker that has reported may be given its own files again.
+        if (holder.worker === to && ['blocked', 'done'].includes(holder.state)) replaced.add(holder);
+        else
+          throw refused(
+            `${file} belongs to ${holder.worker} under ${holder.id} (${holder.state}). Wait for its verdict, or send RELEASE with "ID: ${holder.id}".`,
+          );
+      }
+    }
+    const task = oneLine(verb.text, 200);
+    return [
+      { id, task, worker: to, files, state: 'assigned', iterations: 0, maxIterations, verifier: null, note: '' },
+      ...[...replaced].map((old): Assignment => ({ ...old, state: 'dropped', note: `replaced by ${id}` })),
+    ];
+  },
+
+  STATUS(move) {
+    const { outcome, iteration = 0 } = move.verb;
+    const own = ownWork(move);
+    if (outcome === 'REJECT') return [moved(own, 'rejected', move)];
+    // Counted here too, so that repeating a number does not make a loop endless.
+    const iterations = outcome === 'ITER' ? Math.max(iteration, own.iterations + 1) : own.iterations;
+    if (iterations > own.maxIterations || (own.state === 'blocked' && own.iterations >= own.maxIterations)) {
+      throw refused(
+        `${own.id} is capped at ${own.maxIterations} iterations. Stop, and send RESULT DONE or RESULT BLOCKED with what you have.`,
+      );
+    }
+    return [{ ...moved(own, 'working', move), iterations }];
+  },
+
+  RESULT: (move) => [moved(ownWork(move), move.verb.outcome === 'DONE' ? 'done' : 'blocked', move)],
+
+  VERIFY(move) {
+    const { verb, to, assignments } = move;
+    // A claim about no assignment can go to anyone who has built nothing that is still open.
+    const isFree =
+      !verb.fields.has('ID') && !assignments.open.some(({ state, worker }) => state === 'done' || worker === to);
+    if (isFree) return [];
+    const work = pick(move, ({ state }) => state === 'done' || state === 'verifying', 'has been reported DONE');
+    if (work.worker === to) throw refused(`${to} did the work of ${work.id}, so someone else must verify it.`);
+    return [{ ...work, state: 'verifying', verifier: to }];
+  },
+
+  VERDICT(move) {
+    const { verb, from, assignments } = move;
+    const id = verb.fields.get('ID')?.toUpperCase();
+    const isAsked = ({ state, verifier }: Assignment) => state === 'verifying' && verifier === from;
+    const isOwn = (work: Assignment) => work.worker === from && (id ? work.id === id : !assignments.open.some(isAsked));
+    if (assignments.all.some(isOwn))
+      throw refused('You did this work, so your verdict on it does not count. Send RESULT instead.');
+    if (!id && !assignments.open.some(isAsked)) return [];
+    const work = pick(move, isAsked, 'waits for your verdict');
+    if (verb.outcome !== 'FAIL') return [moved(work, verb.outcome === 'PASS' ? 'passed' : 'done', move)];
+    const iterations = work.iterations + 1;
+    return [{ ...moved(work, iterations >= work.maxIterations ? 'blocked' : 'working', move), iterations }];
+  },
+
+  RELEASE: (move) =>
+    move.verb.fields.has('ID')
+      ? [
+          moved(
+            pick(move, () => true, 'is open'),
+            'dropped',
+            move,
+          ),
+        ]
+      : [],
+};
+
+export function refused(reason: string): CrewError {
+  return new CrewError(reason, 'failed');
+}
+
+function moved(assignment: Assignment, state: AssignmentState, { verb }: Move): Assignment {
+  return { ...assignment, state, note: oneLine([verb.outcome ?? verb.name, verb.text].filter(Boolean).join(': ')) };
+}
+
+function ownWork(move: Move): Assignment {
+  const isOwn = ({ worker }: Assignment) => worker === move.from;
+  const hasActive =
+    !move.verb.fields.has('ID') && move.assignments.open.some((work) => isOwn(work) && ACTIVE.includes(work.state));
+  const states = hasActive ? ACTIVE : [...ACTIVE, 'blocked'];
+  return pick(move, (work) => isOwn(work) && states.includes(work.state), 'is yours and in progress');
+}
+
+/** The assignment that a verb names, or the only one that it could mean. */
+function pick({ verb, assignments }: Move, fits: (assignment: Assignment) => boolean, condition: string): Assignment {
+  const id = verb.fields.get('ID')?.toUpperCase();
+  const [only, ...others] = assignments.open.filter((work) => fits(work) && (!id || work.id === id));
+  if (!only)
+    throw refused(
+      `${verb.name} is refused: no assignment ${id ? `${oneLine(id, 20)} ` : ''}${condition}. See crew owners.`,
+    );
+  if (others.length > 0)
+    throw malformed(
+      verb.name,
+      `could mean ${[only, ...others].map((work) => work.id).join(' or ')}, so it needs an ID: line`,
+    );
+  return only;
+}
+
+/** Paths are separated by commas, or by spaces where there is no comma. A comma inside braces belongs to its glob. */
+function claimsOf(verb: Verb, project: Project): string[] {
+  const listed = verb.fields.get('FILES') ?? '';
+  const comma = /,(?![^{]*\})/;
+  const entries = listed
+    .replace(/^\[(.*)\]$/, '$1')
+    .split(comma.test(listed) ? comma : /\s+/)
+    .flatMap((entry) => entry.trim().replace(/^([`"'])(.*)\1$/, '$2') || []);
+  if (entries.length === 0) throw malformed('ASSIGN', 'needs a FILES: line');
+  if (entries.length > LIMITS.assignedFiles)
+    throw malformed('ASSIGN', `is limited to ${LIMITS.assignedFiles} entries in FILES; name folders instead`);
+  return entries.map((entry) => {
+    const place = locateInProject(project, isAbsolute(entry) ? entry : resolve(project.root, entry));
+    if (!place) throw malformed('ASSIGN', `names "${oneLine(entry, 80)}", which is outside the project`);
+    return place.path;
+  });
+}

@@ -1,0 +1,112 @@
+import type { Pane } from '../pty/pane.ts';
+import type { Adapter, Observed } from './clients/adapter.ts';
+import { isInteractiveShell } from './clients/programs.ts';
+import { judge, type Reading } from './state.ts';
+
+/** How long a member with no evidence counts as starting. */
+const STARTING_MS = { agent: 20_000, program: 3000, shell: 0 };
+/** How long a hook outranks the screen. */
+const HOOK_FRESH_MS = 700;
+const SCREEN_CHECK_MS = 100;
+/** Codex draws its input box before it can submit, and before its trust dialog. A box that stays this long is real. */
+const BOX_SETTLE_MS = 5000;
+
+/** Gathers the evidence about one program's state: its own reports, its hooks and its screen. */
+export class StateTracker {
+  /** There has been evidence of a state at some time. */
+  hasReported = false;
+  readonly #pane: Pane;
+  readonly #adapter: Adapter;
+  readonly #onEvidence: () => void;
+  readonly #timers = new Map<string, NodeJS.Timeout>();
+  #hook: (Reading & { isFresh: boolean }) | undefined;
+  #screen: Observed | undefined;
+  #isStarting = true;
+  /** It is known to be past its start-up, so that an input box on screen means idle. */
+  #isUp: boolean;
+
+  constructor(pane: Pane, adapter: Adapter, onEvidence: () => void) {
+    this.#pane = pane;
+    this.#adapter = adapter;
+    this.#onEvidence = onEvidence;
+    this.#isUp = adapter.kind !== 'agent';
+    this.#after('start', STARTING_MS[adapter.kind], () => {
+      this.#isStarting = false;
+    });
+    pane.on('status', () => {
+      this.#isUp ||= pane.status.current?.state === 'idle';
+      onEvidence();
+    });
+    pane.on('exit', onEvidence);
+    pane.on('prompt', () => {
+      // The only sign of a shell that is out of our sight, behind ssh for example.
+      if (adapter.kind !== 'agent' && pane.status.current?.state === 'idle') pane.status.clear();
+      onEvidence();
+    });
+    pane.on('output', () => {
+      const needsLook = this.#needsScreen || (pane.status.current && adapter.kind !== 'agent');
+      if (needsLook && !this.#timers.has('look')) this.#after('look', SCREEN_CHECK_MS);
+    });
+  }
+
+  /** A hook has fired. Some say nothing about the state. */
+  takeHook(reading?: Reading): void {
+    this.#isUp = true;
+    if (!reading) return;
+    const hook = { ...reading, isFresh: true };
+    this.#hook = hook;
+    this.#after('hook', HOOK_FRESH_MS, () => {
+      hook.isFresh = false;
+    });
+  }
+
+  read(): Reading {
+    const pane = this.#pane;
+    // Whatever was reported, text typed now would go to a shell.
+    const isAtShell = this.#adapter.kind !== 'shell' && this.hasReported && isInteractiveShell(pane.foreground);
+    if (isAtShell) pane.status.clear();
+    const status = pane.status.current;
+    const screen = this.#readScreen();
+    const isStarting = (this.#isStarting && !this.hasReported) || this.#timers.has('settle');
+    this.hasReported ||= Boolean(status ?? this.#hook ?? screen);
+    return isAtShell && !pane.exit
+      ? { state: 'unknown' }
+      : judge({ exit: pane.exit, status, hook: this.#hook, screen, isStarting });
+  }
+
+  dispose(): void {
+    for (const timer of this.#timers.values()) clearTimeout(timer);
+  }
+
+  /** It reports no state, or a question without its text. */
+  get #needsScreen(): boolean {
+    const status = this.#pane.status.current;
+    return Boolean(this.#adapter.readState) && (!status || (status.state === 'blocked' && !status.message));
+  }
+
+  #readScreen(): Observed | undefined {
+    if (!this.#needsScreen) this.#screen = undefined;
+    else if (!this.#pane.frames.isMidFrame) this.#screen = this.#adapter.readState?.(this.#pane.screen.view());
+    if (this.#isUp || this.#screen?.state !== 'idle') {
+      clearTimeout(this.#timers.get('settle'));
+      this.#timers.delete('settle');
+      return this.#screen;
+    }
+    if (!this.#timers.has('settle')) {
+      this.#after('settle', BOX_SETTLE_MS, () => {
+        this.#isUp = true;
+      });
+    }
+    return undefined;
+  }
+
+  #after(name: string, delayMs: number, action?: () => void): void {
+    clearTimeout(this.#timers.get(name));
+    const fire = () => {
+      this.#timers.delete(name);
+      action?.();
+      this.#onEvidence();
+    };
+    this.#timers.set(name, setTimeout(fire, delayMs));
+  }
+}

@@ -1,0 +1,42 @@
+import { EventEmitter } from 'node:events';
+import type { Settings } from '../protocol/settings.ts';
+import type { Post } from './mail/post.ts';
+import type { Members } from './members.ts';
+
+/** While it is on, nudges a lead that has been idle for too long. It is off whenever the server starts. */
+export class Watchdog extends EventEmitter<{ change: [] }> {
+  isOn = false;
+  readonly #members: Members;
+  readonly #post: Post;
+  readonly #settings: () => Settings;
+  #timer: NodeJS.Timeout | undefined;
+  /** The quiet spell counts from no earlier than this. */
+  #armedAt = 0;
+
+  constructor(members: Members, post: Post, settings: () => Settings) {
+    super();
+    this.#members = members;
+    this.#post = post;
+    this.#settings = settings;
+    members.on('change', () => this.check());
+  }
+
+  turn(isOn: boolean): void {
+    if (isOn !== this.isOn) this.#armedAt = Date.now();
+    this.isOn = isOn;
+    this.check();
+    this.emit('change');
+  }
+
+  check(): void {
+    clearTimeout(this.#timer);
+    const lead = this.isOn ? this.#members.lead : undefined;
+    if (lead?.state !== 'idle') return;
+    const { timeoutSeconds, message } = this.#settings().watchdog;
+    const wait = Math.max(lead.info.since, this.#armedAt) + timeoutSeconds * 1000 - Date.now();
+    if (wait <= 0) this.#armedAt = Date.now();
+    this.#timer = setTimeout(() => this.check(), wait > 0 ? wait : timeoutSeconds * 1000).unref();
+    // One that is still held, by a draft for example, is nudge enough.
+    if (wait <= 0 && !this.#post.isDelivering(lead)) this.#post.notify(lead.name, message);
+  }
+}

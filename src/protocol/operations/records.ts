@@ -1,0 +1,93 @@
+import type { Operation } from '../declare.ts';
+import { LIMITS } from '../limits.ts';
+import { name, yes } from './params.ts';
+
+const persona = { ...name, help: 'The persona' } as const;
+const client = { ...name, help: 'The client' } as const;
+const force = (help: string) => ({ type: 'boolean', help }) as const;
+const local = { server: 'none' } as const;
+const edit = { server: 'none', personOnly: true } as const;
+
+/** These need only files. */
+export const RECORD_OPERATIONS = {
+  mission: { summary: 'Print the mission record', params: {}, ...local, isTool: true },
+  'mission set': {
+    summary: 'Check and replace the mission record; {} deletes it',
+    params: {
+      value: {
+        type: 'string',
+        positional: true,
+        required: true,
+        stdinLimit: LIMITS.missionBytes,
+        isPiped: true,
+        help: 'JSON: title, optional status, and tasks or lanes of {text, owner, artifact, active, done, tasks}',
+      },
+    },
+    examples: [`crew mission set '{"title":"Search","tasks":[{"text":"Index","active":true}]}'`],
+    ...local,
+    isTool: true,
+  },
+  kb: {
+    summary: 'Search the personas, the records, .crew/kb and the mail-board',
+    params: { query: { type: 'list', positional: true, required: true, help: 'Words that must all occur' } },
+    ...local,
+    isTool: true,
+  },
+  'persona list': { summary: 'List the personas', params: {}, ...local, isTool: true },
+  'persona show': { summary: 'Print a persona', params: { name: persona }, ...local },
+  'persona add': {
+    summary: 'Write a new persona in your editor, or take it from a pipe',
+    params: { name: persona },
+    ...edit,
+  },
+  'persona edit': {
+    summary: 'Change a persona in your editor, or replace it from a pipe',
+    params: { name: persona },
+    ...edit,
+  },
+  'persona export': {
+    summary: "Print a persona's file, to share it",
+    params: { name: persona },
+    examples: ['crew persona export reviewer > reviewer.md'],
+    ...local,
+  },
+  'persona import': {
+    summary: 'Add a persona from a Markdown file, such as a Claude Code agent file',
+    params: { file: { ...name, help: 'The file, or -' }, force: force('Replace a persona of the same name') },
+    examples: ['crew persona import .claude/agents/reviewer.md'],
+    ...edit,
+  },
+  'persona delete': { summary: 'Delete a persona, keeping a backup', params: { name: persona }, ...edit },
+  'communication show': { summary: 'Print how members are told to talk', params: {}, ...local },
+  'communication edit': { summary: 'Change how members are told to talk', params: {}, ...edit },
+  'workflow show': { summary: 'Print how members are told to work', params: {}, ...local },
+  'workflow edit': { summary: 'Change how members are told to work', params: {}, ...edit },
+  'workflow reset': { summary: "Go back to crew's own workflow, keeping a backup", params: {}, ...edit },
+  'client-instructions show': { summary: 'Print what members on one client are told', params: { client }, ...local },
+  'client-instructions edit': { summary: 'Change what members on one client are told', params: { client }, ...edit },
+  init: {
+    summary: "Name this crew, and write crew's templates where you can edit them",
+    params: {
+      name: { ...name, required: false, help: "The crew's name; its folder's by default" },
+      force: force('Refresh templates that you have changed, keeping backups'),
+    },
+    ...edit,
+  },
+  delete: {
+    summary: 'Forget a crew, so that no address reaches it; none of its files is deleted',
+    params: {
+      crew: { ...name, help: 'STATION:CREW, where the station is this machine' },
+      force: force('Stop it first if it is running'),
+      yes,
+    },
+    ...edit,
+  },
+  mcp: { summary: "Serve the members' tools on standard input and output", params: {}, ...local },
+  doctor: { summary: 'Check the installation, the clients and the settings', params: {}, ...local },
+} as const satisfies Record<string, Operation>;
+
+export interface Finding {
+  path: string;
+  line: number;
+  text: string;
+}

@@ -1,0 +1,41 @@
+import type { Assignment } from '../assignments.ts';
+import type { Cost } from '../cost.ts';
+import type { Operation } from '../declare.ts';
+import type { CrewEvent } from '../events.ts';
+import type { Actor } from '../members.ts';
+import type { Need } from '../snapshot.ts';
+import { count, id } from './params.ts';
+
+export const REPORT_OPERATIONS = {
+  status: { summary: 'Show what needs the person', params: {}, server: 'stored' },
+  owners: {
+    summary: 'Show the open assignments, and who holds which files',
+    params: {},
+    server: 'stored',
+    isTool: true,
+  },
+  events: {
+    summary: 'Print what happened, as JSON lines',
+    params: { count, follow: { type: 'boolean', short: 'f', help: 'Go on printing events as they happen' } },
+    examples: ['crew events --follow'],
+    server: 'start',
+  },
+  cost: { summary: "Show tokens by member, from the clients' own records", params: {}, server: 'stored' },
+  whoami: { summary: 'Say who the caller is', params: {}, server: 'running', hidden: true },
+  answer: {
+    summary: 'Settle an item in Needs you',
+    params: { id, approve: { type: 'boolean', help: 'Say yes to it' } },
+    server: 'running',
+    personOnly: true,
+    hidden: true,
+  },
+} as const satisfies Record<string, Operation>;
+
+export interface ReportResults {
+  status: { crew: string; needs: Need[] };
+  owners: Assignment[];
+  events: CrewEvent[];
+  cost: Cost[];
+  whoami: Actor & { mayWrite: boolean };
+  answer: null;
+}

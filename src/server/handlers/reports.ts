@@ -1,0 +1,56 @@
+import { CrewError } from '../../protocol/errors.ts';
+import type { CrewEvent } from '../../protocol/events.ts';
+import { DEFAULT_COUNT } from '../../protocol/operations/params.ts';
+import type { Handlers } from '../call.ts';
+
+export const reportHandlers = {
+  status: (_, { app }) => ({ crew: app.project.name, needs: app.snapshot().needs }),
+
+  owners: (_, { app }) => app.roles.assignments.open,
+
+  async cost(_, { app }) {
+    await Promise.all(app.members.all.map((member) => app.usage.update(member)));
+    return app.usage.costs;
+  },
+
+  events({ count = DEFAULT_COUNT, follow }, { app, send, signal }) {
+    const recent = app.chronicle.recent(count);
+    if (!follow) return recent;
+    return new Promise<CrewEvent[]>((resolve, reject) => {
+      const pass = (event: CrewEvent) => {
+        if (send({ output: `${JSON.stringify(event)}\n` })) return;
+        reject(new CrewError('Events were not read fast enough, so the stream was closed.', 'failed'));
+        end();
+      };
+      const end = () => {
+        app.chronicle.off('event', pass);
+        app.off('stopping', end);
+        resolve([]);
+      };
+      app.chronicle.on('event', pass);
+      app.on('stopping', end);
+      signal.addEventListener('abort', end);
+      recent.forEach(pass);
+    });
+  },
+
+  whoami: (_, { actor, member }) => ({
+    ...actor,
+    mayWrite: member?.entry.permissions !== 'read-only' && member?.entry.role !== 'tester',
+  }),
+
+  /** What "yes" and "no" mean for each kind of need. */
+  async answer({ id, approve = false }, { app }) {
+    const { requests, post, members } = app;
+    const message = post.mailbox.find(id.replace(/^held /, ''));
+    if (id.startsWith('request')) await requests.answer(id, approve);
+    else if (id.startsWith('loop ') && approve) post.loops.resume(id.slice('loop '.length));
+    else if (id.startsWith('held ') && message && approve) {
+      // The person vouches for a box that crew cannot read.
+      const member = members.get(message.to);
+      member.pane.guard.hasDraft = false;
+      post.courierOf(member).wake();
+    } else if (message) post.mailbox.flag(message, false);
+    return null;
+  },
+} satisfies Partial<Handlers>;

@@ -1,0 +1,92 @@
+import { type Assignment, isOpen } from '../../protocol/assignments.ts';
+import { formatCount, totalOf } from '../../protocol/cost.ts';
+import { formatAge, oneLine } from '../../protocol/text.ts';
+import { assignmentState } from '../look.ts';
+import { bold, dim, plain } from '../surface.ts';
+import type { View } from '../view.ts';
+import { type Item, ListDialog } from './list.ts';
+
+const SHOWN_EVENTS = 300;
+
+export function openBoard(view: View): void {
+  const items = () =>
+    view.state.snapshot.assignments.toReversed().sort((a, b) => Number(isOpen(b)) - Number(isOpen(a)));
+  const empty = `No assignments. A coordinator hands them out with ASSIGN; ${view.state.keymap.chord('palette')} start summons one.`;
+  view.open(
+    new ListDialog(view, {
+      title: 'Board',
+      cols: 100,
+      empty,
+      items: () => items().map((each) => boardItem(view, each)),
+    }),
+  );
+}
+
+function boardItem(view: View, assignment: Assignment): Item {
+  const { id, worker, task, files, iterations, maxIterations, verifier, note } = assignment;
+  const show = () => {
+    view.close();
+    view.goTo(worker);
+  };
+  return {
+    id,
+    left: [dim(`${id.padEnd(3)} `), bold(`${worker} `), plain(task)],
+    right: [dim(iterations > 0 ? `${iterations}/${maxIterations} ` : ''), assignmentState(assignment)],
+    note: [`Files: ${files.join(', ')}`, verifier && `Verifier: ${verifier}`, note].filter(Boolean).join(' · '),
+    keys: view.state.snapshot.members.some(({ name }) => name === worker) ? [['enter', `go to ${worker}`, show]] : [],
+  };
+}
+
+export function openCost(view: View): void {
+  const items = () =>
+    view.state.snapshot.costs.map((cost): Item => {
+      const { member, client, input, output, cacheRead, cacheWrite, usd } = cost;
+      const parts = Object.entries({ in: input, out: output, 'cache read': cacheRead, 'cache write': cacheWrite });
+      return {
+        id: `${member} ${client}`,
+        left: [bold(member), dim(` ${client}`)],
+        right: [dim(usd ? `$${usd.toFixed(2)}  ` : ''), plain(`${formatCount(totalOf(cost))} tokens`)],
+        note: parts.map(([label, count]) => `${formatCount(count)} ${label}`).join(' · '),
+      };
+    });
+  view.open(
+    new ListDialog(view, {
+      title: 'Cost',
+      empty: 'No tokens yet. They are read from each client’s own records after a turn.',
+      items,
+    }),
+  );
+}
+
+export async function openEvents(view: View): Promise<void> {
+  const events = (await view.host.request('events', { count: SHOWN_EVENTS })).reverse();
+  const items = events.map(({ time, text }, index) => ({
+    id: String(index),
+    left: [dim(`${formatAge(Date.now() - Date.parse(time)).padStart(3)} `), plain(oneLine(text))],
+  }));
+  view.open(
+    new ListDialog(view, {
+      title: 'Events',
+      cols: 100,
+      filter: 'type to search',
+      empty: 'Nothing has happened yet.',
+      items: () => items,
+    }),
+  );
+}
+
+export function openFindings(view: View, query: string): void {
+  const items = view.host.searchKb(query).map(({ path, line, text }) => ({
+    id: path,
+    left: [bold(`${oneLine(path.slice(path.lastIndexOf('/') + 1))} `), plain(text)],
+    note: `${path}:${line}`,
+  }));
+  view.open(
+    new ListDialog(view, {
+      title: `Knowledge: ${oneLine(query, 40)}`,
+      cols: 100,
+      empty: 'Nothing matches. Notes go in .crew/kb/.',
+      items: () => items,
+    }),
+  );
+}
