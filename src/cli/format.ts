@@ -30,6 +30,9 @@ const FORMATS: { [Op in ServerOperation]?: (result: Results[Op]) => Outcome } = 
   stop: ({ stopped }) => ({
     out: `Stopped ${plural(stopped.length, 'member')}.${stopped.length > 0 ? ' crew resume brings them back.' : ''}\n`,
   }),
+  register: ({ name, backend, pid }) => ({ out: `${name} is registered: ${backend}, process ${pid}.\n` }),
+  deregister: ({ name, removed }) =>
+    removed ? { out: `Deregistered ${name}.\n` } : { note: 'That registration has ended already.' },
   rename: ({ name }) => ({ out: `This crew is now named ${name}.\n` }),
   role: ({ role, card }) => ({ out: `crew: ${role ?? 'no role'}\n${card.replace(/^crew: [a-z ]+\. (.*)$/s, '$1\n')}` }),
   watchdog: ({ on }) => ({ out: on ? 'on\n' : 'off\n' }),
@@ -48,7 +51,7 @@ const FORMATS: { [Op in ServerOperation]?: (result: Results[Op]) => Outcome } = 
       members.map(({ slot, name, client, role, task, state, outcome, detail, since, cwd }) => {
         const remark = outcome ?? (detail && oneLine(detail, 60));
         return [
-          String(slot),
+          String(slot || '-'),
           name,
           client,
           `${role ?? '-'} ${task ?? ''}`,

@@ -27,6 +27,13 @@ export function runtimeDir(): string {
   return dir;
 }
 
+/** Where a crew's server listens: a socket, or on Windows a named pipe. */
+export function serverAddress(stateDir: string, platform = process.platform): string {
+  // Windows paths do not differ by letter case, and a pipe's name is one for the whole machine.
+  if (platform === 'win32') return `\\\\.\\pipe\\crew-${shortHash(stateDir.toLowerCase())}`;
+  return join(runtimeDir(), `${shortHash(stateDir)}.sock`);
+}
+
 /** FNV-1a, 64 bits. Loading node:crypto would add a tenth to the time of every command. */
 export function shortHash(text: string): string {
   let hash = 0xcbf29ce484222325n;

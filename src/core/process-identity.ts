@@ -27,6 +27,11 @@ export function ancestryOf(pid: number): number[] {
   return chain;
 }
 
+/** The words that a process was started with. Linux only. */
+export function commandOfProcess(pid: number): string[] {
+  return readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+}
+
 /** The fields of proc(5) after the name: the state, the parent and, at 19, the start time. */
 function statOf(pid: number): string[] {
   const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { CrewError } from '../protocol/errors.ts';
 import type { Environment } from '../protocol/wire.ts';
@@ -38,6 +38,13 @@ export function sharedFolder({ sharedDir }: Project, ...names: string[]): string
   const ignore = join(sharedDir, '.gitignore');
   if (!lstatSync(ignore, { throwIfNoEntry: false })) writeFileSync(ignore, '*\n');
   return dir;
+}
+
+/** A path under `.crew/` that is safe to write: its folders exist, and it is no link. */
+export function sharedFile(project: Project, ...names: string[]): string {
+  const path = join(sharedFolder(project, ...names.slice(0, -1)), names.at(-1)!);
+  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(path);
+  return path;
 }
 
 /** The checkout around a path (`dir`), and its repository's main one. The layout is that of gitrepository-layout(5). */

@@ -11,14 +11,23 @@ export class Stored<Value> {
   readonly #version: number;
   #value: Value;
 
-  constructor(path: string, version: number, schema: z.ZodMiniType<Value>, empty: Value) {
+  constructor(
+    path: string,
+    version: number,
+    schema: z.ZodMiniType<Value>,
+    empty: Value,
+    { isDisposable = false } = {},
+  ) {
     this.#path = path;
     this.#version = version;
-    const bytes = readBounded(path, MAX_BYTES);
+    this.#value = empty;
     try {
+      const bytes = readBounded(path, MAX_BYTES);
       const fileSchema = z.object({ version: z.literal(version), value: schema });
-      this.#value = bytes ? (fileSchema.parse(JSON.parse(decodeText(bytes))) as { value: Value }).value : empty;
-    } catch {
+      if (bytes) this.#value = (fileSchema.parse(JSON.parse(decodeText(bytes))) as { value: Value }).value;
+    } catch (error) {
+      if (isDisposable) return;
+      if (error instanceof CrewError) throw error;
       throw new CrewError(
         `${path} is damaged, or was written by a newer crew. Upgrade crew, or move the file away.`,
         'unreachable',

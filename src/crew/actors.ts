@@ -1,4 +1,3 @@
-import { ancestryOf } from '../core/process-identity.ts';
 import { type Actor, OUTSIDE_AGENT, PERSON } from '../protocol/members.ts';
 import type { Environment } from '../protocol/wire.ts';
 import { SHELL } from './clients/programs.ts';
@@ -7,15 +6,15 @@ import type { Member } from './member.ts';
 import type { Members } from './members.ts';
 
 /** The member that a process belongs to: by descent, whatever its environment says, or else by its token. */
-export function memberBehind(env: Environment, pid: number | undefined, members: Members): Member | undefined {
-  const ancestry = pid ? ancestryOf(pid) : [];
+export function memberBehind(env: Environment, ancestry: number[], members: Members): Member | undefined {
   return members.all.find(({ pane }) => !pane.exit && ancestry.includes(pane.pid)) ?? members.withToken(env.CREW_TOKEN);
 }
 
 /** Who runs a command. This guards against a careless agent, not a hostile process. */
-export function identify(env: Environment, member: Member | undefined): Actor {
+export function identify(env: Environment, member: Member | undefined, external?: { name: string }): Actor {
   const isOwnShell = member?.adapter === SHELL && member.entry.summonedBy === PERSON.name;
   if (member && !isOwnShell) return { kind: 'member', name: member.name };
+  if (external) return { ...OUTSIDE_AGENT, name: external.name };
   // A token that nobody holds belongs to something that a former member left behind.
   const isStray = !member && Boolean(env.CREW_TOKEN || env.CREW_AGENT);
   return isStray || hasAgentMarker(env) ? OUTSIDE_AGENT : PERSON;

@@ -27,7 +27,7 @@ export class Crews {
   /** Those whose folder still exists. */
   get all(): Project[] {
     const files = existsSync(this.#dir) ? readdirSync(this.#dir).filter((name) => name.endsWith('.json')) : [];
-    return files.flatMap((name) => readEntry(join(this.#dir, name)) ?? []).filter(({ root }) => existsSync(root));
+    return files.flatMap((name) => entryFile(join(this.#dir, name)).value ?? []).filter(({ root }) => existsSync(root));
   }
 
   get(name: string): Project {
@@ -62,11 +62,10 @@ export class Crews {
       nameFile(project).save(newName);
     }
     const named = this.withName(project);
-    const path = this.#pathOf(project);
-    if (JSON.stringify(readEntry(path)) !== JSON.stringify(named)) {
+    const entry = entryFile(this.#pathOf(project));
+    if (JSON.stringify(entry.value) !== JSON.stringify(named)) {
       mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
-      rmSync(path, { force: true });
-      new Stored(path, VERSION, schema, null).save(named);
+      entry.save(named);
     }
     return named;
   }
@@ -90,13 +89,9 @@ export function requireThisStation(station: string): void {
   );
 }
 
-/** A damaged entry is written anew when its crew next starts, and must not stop the others. */
-function readEntry(path: string): Project | undefined {
-  try {
-    return new Stored(path, VERSION, schema, null).value ?? undefined;
-  } catch {
-    return undefined;
-  }
+/** A damaged entry is written anew when its crew next has a member, and must not stop the others. */
+function entryFile(path: string): Stored<Project | null> {
+  return new Stored(path, VERSION, schema, null, { isDisposable: true });
 }
 
 function nameFile({ stateDir }: Project): Stored<string | null> {

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { join as joinWords } from 'shlex';
-import { findExecutable } from '../core/executables.ts';
+import { findProgram } from '../core/executables.ts';
 import type { Project } from '../core/project.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import { oneLine } from '../protocol/text.ts';
@@ -20,6 +20,7 @@ import { nameKey } from './names.ts';
 import { Records } from './records/records.ts';
 import type { RosterEntry } from './roster.ts';
 import type { SshAgentLink } from './ssh-agent.ts';
+import { inTmux } from './tmux.ts';
 
 /** Copies of a client that start together can spoil their shared login by each refreshing it. */
 const STAGGER_MS = 500;
@@ -62,21 +63,28 @@ export class Launcher {
       CREW_ROOT: this.#project.root,
       CREW_TOKEN: entry.token,
     };
-    const file = findExecutable(program, env, cwd);
+    const [file, ...leadingArgs] = findProgram(program, env, cwd) ?? [];
     if (!file) {
       const remedy = entry.command
         ? 'Check the name and PATH.'
         : `Install ${adapter.title}, or set its command in the settings.`;
       throw new CrewError(`Cannot run "${oneLine(program)}": no such executable was found. ${remedy}`, 'unreachable');
     }
-    const added = adapter.launch({ ...entry, env, isResuming, ...this.#filesFor(entry, adapter) });
+    const files = this.#filesFor(entry, adapter);
+    const added = adapter.launch({ ...entry, env, isResuming, ...files });
+    const direct = { file, args: [...leadingArgs, ...ownArgs, ...added.args], cwd, env: { ...env, ...added.env } };
+    const tmux = entry.backend === 'tmux' ? await inTmux(direct, files.filesDir) : undefined;
     if (adapter.kind === 'agent') await this.#takeTurn(adapter.name);
 
     return () => {
-      const launch = { file, args: [...ownArgs, ...added.args], cwd, env: { ...env, ...added.env } };
       const size = this.viewerSize() ?? UNWATCHED_SIZE;
       try {
-        const pane = new Pane(launch, { size, historyLines: place.settings.historyLines, colours: this.colours });
+        const pane = new Pane(tmux?.launch ?? direct, {
+          size,
+          historyLines: place.settings.historyLines,
+          colours: this.colours,
+        });
+        tmux?.connect(pane);
         return new Member(entry, adapter, pane, env);
       } catch (error) {
         throw new CrewError(`Cannot open a terminal for ${entry.name}: ${messageOf(error)}`, 'unreachable');
@@ -89,10 +97,8 @@ export class Launcher {
     const briefingFile = join(filesDir, 'briefing.md');
     const isBare = adapter.name === PROGRAM.name || adapter.name === SHELL.name;
     const briefing = isBare && !entry.role && !entry.persona ? '' : writeBriefing(entry, this.#project, this.records);
-    if (briefing) {
-      mkdirSync(filesDir, { recursive: true });
-      writeFileSync(briefingFile, briefing);
-    }
+    mkdirSync(filesDir, { recursive: true });
+    if (briefing) writeFileSync(briefingFile, briefing);
     const { words: crew, bundled } = this.#crew;
     const hookCommand = joinWords([...crew, 'hook', 'event']);
     return {

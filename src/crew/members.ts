@@ -5,6 +5,7 @@ import { LIMITS } from '../protocol/limits.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import { oneLine } from '../protocol/text.ts';
 import { endTrees } from '../pty/process-tree.ts';
+import type { Externals } from './externals.ts';
 import type { Launcher, Start } from './launcher.ts';
 import type { Member } from './member.ts';
 import { checkName, LEAD_NAME, nameKey } from './names.ts';
@@ -21,6 +22,7 @@ interface MembersEvents {
 /** Who is here. An exited member stays, with its last screen, until it is released, resumed or summoned anew. */
 export class Members extends EventEmitter<MembersEvents> {
   readonly roster: Roster;
+  readonly externals: Externals;
   readonly #launcher: Launcher;
   readonly #members = new Map<string, Member>();
   /** Those who wait for their turn to start hold a name and a slot already. */
@@ -29,9 +31,12 @@ export class Members extends EventEmitter<MembersEvents> {
   #ending = 0;
   #isStopping = false;
 
-  constructor(roster: Roster, launcher: Launcher) {
+  constructor(roster: Roster, externals: Externals, launcher: Launcher) {
     super();
     this.roster = roster;
+    this.externals = externals;
+    externals.on('change', () => this.emit('change'));
+    externals.on('left', (name) => this.emit('released', name, true));
     this.#launcher = launcher;
   }
 
@@ -77,6 +82,8 @@ export class Members extends EventEmitter<MembersEvents> {
   }
 
   describeUnknown(name: string): string {
+    if (this.externals.find(name))
+      return `${name} is external: it runs in a terminal of its own, which crew can neither read nor type into.`;
     if (this.roster.find(name)) return `${name} is stopped. Bring it back with crew resume.`;
     const names = this.all.map((known) => known.name);
     const hint = didYouMean(name, names) || (names.length > 0 ? ' See crew list.' : ' Start one with crew summon.');
@@ -100,11 +107,14 @@ export class Members extends EventEmitter<MembersEvents> {
       const launch = await this.#launcher.prepare(entry, start);
       // What an earlier launch left running must not work beside the new one.
       const former = this.roster.find(key);
-      if (former) await this.#end([former]);
+      const isReattaching = start.isResuming && entry.backend === 'tmux' && !this.find(key);
+      if (former && !isReattaching) await this.#end([former]);
       if (this.#isStopping) throw new CrewError('The crew is stopping. Try again in a moment.', 'unreachable');
       if (start.isResuming && !this.roster.find(key))
         throw new CrewError(`${entry.name} was released meanwhile.`, 'failed');
       lastCheck?.();
+      // A terminal of crew's own replaces a claim from outside.
+      this.externals.remove(this.externals.all.filter(({ name }) => nameKey(name) === key));
       return this.#admit(key, entry, launch);
     } finally {
       this.#arriving.delete(key);

@@ -28,6 +28,8 @@ export interface Snapshot {
   members: MemberInfo[];
   /** On the roster, but not started by this server. */
   stopped: { name: string; slot: number }[];
+  /** Those that run in terminals of their own. */
+  externals: string[];
   assignments: Assignment[];
   costs: Cost[];
   isWatchdogOn: boolean;

@@ -9,6 +9,7 @@ import { KeyboardModes } from './keyboard-modes.ts';
 import { keyTyping } from './keys.ts';
 import { encodeMouse } from './mouse.ts';
 import { type Exit, type Launch, PtyProcess } from './process.ts';
+import { foregroundCommand } from './process-tree.ts';
 import { answerQueries, type Colours } from './queries.ts';
 import { STATUS_SUPPORT, StatusRecords } from './status.ts';
 import type { Mouse, Size, Typing } from './types.ts';
@@ -32,6 +33,8 @@ interface PaneEvents {
   bell: [];
   clipboard: [base64: string];
   exit: [];
+  /** It has exited or been disposed of. */
+  closed: [];
 }
 
 /** A program in a terminal of its own. Its screen stays after it exits. */
@@ -40,6 +43,8 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly guard: InputGuard;
   readonly frames: Frames;
   exit: Exit | undefined;
+  /** For a program that runs on a terminal within this one: a process on that terminal. */
+  innerPid: (() => number) | undefined;
   readonly #emulator: Emulator;
   readonly #keyboard: KeyboardModes;
   readonly #batcher: Batcher;
@@ -68,6 +73,7 @@ export class Pane extends EventEmitter<PaneEvents> {
         this.#batcher.flush();
         this.exit = exit;
         this.emit('exit');
+        this.emit('closed');
       },
     );
   }
@@ -77,7 +83,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   get foreground(): string[] {
-    return this.#process.foreground;
+    return this.innerPid ? foregroundCommand(this.innerPid()) : this.#process.foreground;
   }
 
   get screen(): Emulator {
@@ -111,6 +117,13 @@ export class Pane extends EventEmitter<PaneEvents> {
     return Array.from(typing.text, (character) => encodeKey(keyTyping(character), this.#keyboard)).join('');
   }
 
+  /** The body of one OSC 7501 report. */
+  takeStatus(body: string): void {
+    if (!this.status.apply(body)) return;
+    this.#typedSinceReport = 0;
+    this.emit('status');
+  }
+
   mouse(mouse: Mouse): void {
     // Motion would use up the room that the guard has for keys.
     if (mouse.action === 'move' && this.guard.isHeld) return;
@@ -134,6 +147,7 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   dispose(): void {
     this.#isDisposed = true;
+    this.emit('closed');
     this.removeAllListeners();
     this.#batcher.dispose();
     this.frames.dispose();
@@ -163,10 +177,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     answerQueries(term, colours, (text) => this.#reply(text));
     term.parser.registerOscHandler(7501, (body) => {
       if (body.startsWith('?')) this.#reply(STATUS_SUPPORT);
-      else if (this.status.apply(body)) {
-        this.#typedSinceReport = 0;
-        this.emit('status');
-      }
+      else this.takeStatus(body);
       return true;
     });
     // Writes only. A request to read the clipboard is never answered or passed on.

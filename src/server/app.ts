@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { Project } from '../core/project.ts';
 import { CrewCommand } from '../crew/crew-command.ts';
 import { Crews } from '../crew/crews.ts';
+import { Externals } from '../crew/externals.ts';
 import { Launcher } from '../crew/launcher.ts';
 import { Mailbox } from '../crew/mail/mailbox.ts';
 import { Post } from '../crew/mail/post.ts';
@@ -18,6 +19,7 @@ import { Watchdog } from '../crew/watchdog.ts';
 import { MissionWatch } from '../mission/watch.ts';
 import type { MemberInfo } from '../protocol/members.ts';
 import type { Snapshot } from '../protocol/snapshot.ts';
+import { oneLine } from '../protocol/text.ts';
 import { Chronicle } from './chronicle.ts';
 import { LiveSettings } from './live-settings.ts';
 import { Needs } from './needs.ts';
@@ -33,6 +35,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   readonly settings: LiveSettings;
   readonly sshAgent: SshAgentLink;
   readonly launcher: Launcher;
+  readonly externals: Externals;
   readonly members: Members;
   readonly post: Post;
   readonly requests: Requests;
@@ -59,7 +62,8 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     this.sshAgent = new SshAgentLink(sshAgentPath);
     this.launcher = new Launcher(project, command, this.sshAgent);
     this.launcher.viewerSize = () => this.viewers.paneSize;
-    this.members = new Members(new Roster(project.stateDir), this.launcher);
+    this.externals = new Externals(project);
+    this.members = new Members(new Roster(project.stateDir), this.externals, this.launcher);
     this.post = new Post(project, this.members, new Mailbox(project.stateDir));
     this.requests = new Requests(this.post);
     this.roles = new Roles(project, this.members);
@@ -101,7 +105,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
 
   /** Nothing would be lost if the server ended now. */
   get isIdle(): boolean {
-    return this.members.isEmpty && (this.isStopping || this.requests.all.length === 0);
+    return this.members.isEmpty && (this.isStopping || this.requests.all.length + this.externals.live.length === 0);
   }
 
   /** Makes this crew known to the machine's others, under a new name if one is given. */
@@ -122,6 +126,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
       name: this.project.name,
       members: this.members.all.map((member) => this.describe(member)),
       stopped: this.members.stopped.map(({ name, slot }) => ({ name, slot })),
+      externals: this.externals.live.map(({ name }) => oneLine(name)),
       assignments: this.roles.assignments.all,
       costs: this.usage.costs,
       needs: this.#needs.list(this),

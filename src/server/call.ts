@@ -12,6 +12,7 @@ export interface Call {
   actor: Actor;
   /** The member whose process asks. For the person's own shell, the actor is the person all the same. */
   member?: Member;
+  pid?: number;
   env: Environment;
   cwd: string;
   /** Raised when the caller has gone. */

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import * as z from 'zod/mini';
+import { ancestryOf } from '../core/process-identity.ts';
 import { identify, memberBehind } from '../crew/actors.ts';
 import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
@@ -45,14 +46,20 @@ export function serve(socket: Socket, app: App): void {
       throw new CrewError(`This crew's server is from another version of crew. ${remedy}`, 'unreachable');
     }
     link = terminal && new Link(socket, terminal);
-    const member = memberBehind(request.env, pid, app.members);
-    const actor = identify(request.env, member);
+    const ancestry = ancestryOf(pid ?? 0);
+    const member = memberBehind(request.env, ancestry, app.members);
+    const actor = identify(
+      request.env,
+      member,
+      app.externals.live.find((external) => ancestry.includes(external.pid)),
+    );
     const { env, cwd } = isTool && member ? { env: member.env, cwd: member.entry.cwd } : request;
     // Only an agent has tools, whatever its environment shows.
     const caller = {
       app,
       actor: isTool && actor === PERSON ? OUTSIDE_AGENT : actor,
       member,
+      pid,
       env,
       cwd,
       signal: hangUp.signal,

@@ -4,6 +4,7 @@ import { CrewError } from '../protocol/errors.ts';
 import { operation, type ServerOperation } from '../protocol/operations.ts';
 import { oneLine } from '../protocol/text.ts';
 import { type Call, type Handler, type Handlers, NeedsApproval, requirePerson } from './call.ts';
+import { externalHandlers } from './handlers/externals.ts';
 import { mailHandlers } from './handlers/mail.ts';
 import { memberHandlers } from './handlers/members.ts';
 import { paneHandlers } from './handlers/panes.ts';
@@ -13,6 +14,7 @@ import { viewHandlers } from './handlers/views.ts';
 
 const HANDLERS: Handlers = {
   ...summonHandlers,
+  ...externalHandlers,
   ...memberHandlers,
   ...reportHandlers,
   ...paneHandlers,

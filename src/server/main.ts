@@ -1,7 +1,6 @@
 // The background process of one crew. `crew` starts it, and reads from descriptor 3 whether that worked.
 import { closeSync, mkdirSync, rmSync, writeSync } from 'node:fs';
-import { join } from 'node:path';
-import { runtimeDir, shortHash } from '../core/paths.ts';
+import { serverAddress } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
 import { takeLock } from '../core/server-lock.ts';
 import { messageOf } from '../protocol/errors.ts';
@@ -37,17 +36,17 @@ async function start(project: Project): Promise<void> {
   // A command that finds the socket gone sends this, as with tmux. Without a handler it would end us.
   let listener: Listener | undefined;
   process.on('SIGUSR2', () => listener?.listen());
-  const base = join(runtimeDir(), shortHash(project.stateDir));
-  if (!takeLock(project.stateDir, `${base}.sock`)) {
+  const socket = serverAddress(project.stateDir);
+  if (!takeLock(project.stateDir, socket)) {
     report(READY);
     process.exit(0);
   }
   process.title = `crew server ${project.name}`;
 
-  const app = new App(project, `${base}.ssh`);
-  listener = new Listener(app, `${base}.sock`, () => {
+  const app = new App(project, `${socket}.ssh`);
+  listener = new Listener(app, socket, () => {
     app.dispose();
-    rmSync(`${base}.sock`, { force: true });
+    rmSync(socket, { force: true });
     process.exit(0);
   });
   await listener.listen();

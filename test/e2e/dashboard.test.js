@@ -194,3 +194,25 @@ test('escape sequences in a question, a message or the mission stay text', async
   for (const text of [terminal.raw, await box.crew('list'), await box.crew('inbox')])
     expect(text).not.toMatch(/\x1b\]52|\x9b/);
 });
+
+test('when someone else releases the member in front, its keys go to nobody', async () => {
+  const box = new Sandbox();
+  const ada = await box.agent('ada');
+  await box.send('ada', 'please ASK', '--wait');
+  await box.shell();
+  const terminal = box.open();
+  terminal.press('F2');
+  await terminal.shows('sh>');
+  await box.crew('release', 'sh');
+  await terminal.shows('sh was released');
+  terminal.press('y', 'F1', 'n');
+  await expect.poll(ada.dialogInput).toContain('n');
+  expect(ada.dialogInput()).not.toContain('y');
+});
+
+test("an exited member's last screen is rewrapped for a narrow window", async () => {
+  const box = new Sandbox();
+  await box.crew('summon', 'a', '--', 'sh', '-c', 'echo $(seq -s- 35) END');
+  await box.crew('wait', 'a', '--state', 'exited');
+  await box.open(['dashboard'], { cols: 80, rows: 24 }).shows('35 END');
+});

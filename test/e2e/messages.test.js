@@ -229,3 +229,29 @@ test('when a queued message fails, its sender is told: a member by message, the 
   terminal.press('d');
   await terminal.shows('Nothing needs you');
 });
+
+test('no message runs in the shell that a wrapper leaves behind', async () => {
+  const box = new Sandbox();
+  const report = `node -e "console.log('\\x1b]7501;state=idle\\x07'); process.stdin.resume()"`;
+  await box.crew('summon', 'wrapped', '--', 'bash', '-c', `${report}; exec bash`);
+  await box.crew('wait', 'wrapped', '--state', 'idle');
+  await box.crew('keys', 'wrapped', 'ctrl+d', 'Enter');
+  await box.crew('wait', 'wrapped', '--text', 'sh>');
+  const { stdout } = await box.run(['message', 'wrapped', '`touch ran`', '--timeout', '1']);
+  expect([stdout, box.git('status', '--porcelain')]).toEqual([expect.stringContaining('queued: unknown'), '']);
+});
+
+test('keys deferred during a delivery do not answer the dialog that it opens', async () => {
+  const box = new Sandbox();
+  const ada = await box.agent('ada', '--ignore-enters', '1');
+  const terminal = box.open();
+  await terminal.shows('ready');
+  const sending = box.send('ada', 'please ASK', '--wait');
+  await terminal.shows('please ASK');
+  terminal.press('yes please');
+  await sending;
+  await terminal.shows('asks: approve');
+  terminal.press('y');
+  await terminal.shows('> yes please');
+  expect(ada.dialogInput()).toEqual(['y']);
+});

@@ -112,6 +112,10 @@ test('huge counts and noise neither hang the emulator nor lose what follows', ()
   const huge = [...'STLMIZ@PX'].map((final) => `\x1b[2147483647${final}`).join('');
   emulator.write(Buffer.from(`\x1b[4;20H\x1b[1J${huge}a\x1b[2147483647b\x1b[2J\x1b[Hstill here`));
   expect(emulator.view().lines[0].trimEnd()).toBe('still here');
+  emulator.write(
+    Buffer.from(`a${'\u0301'.repeat(20_000)}${'\x1b[4096b'.repeat(3)}\r\n\u0301\u0301${'\x1b[4096b'.repeat(9)}`),
+  );
+  expect(linesOf(emulator).join('').length).toBeLessThan(10_000);
   const noise = fc.property(fc.uint8Array({ maxLength: 3000, size: 'max' }), (bytes) => {
     emulator.write(Buffer.from(bytes));
     emulator.write(Buffer.from('\x18\x1bcafter'));

@@ -1,5 +1,5 @@
 // A stand-in for an agent client: an input box, bracketed paste and OSC 7501. It logs what it is sent.
-// Lines that hold WORK, ASK or FAIL start a turn that lasts until Esc, open a dialog, or fail.
+// Lines that hold "WORK", "please ASK" or "please FAIL" start a turn that lasts until Esc, open a dialog, or fail.
 import { appendFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 
@@ -34,8 +34,8 @@ function submit() {
   log({ prompt });
   write('\r\n');
   report('working');
-  if (prompt.includes('ASK')) report('blocked', 'approve Bash: npm test');
-  else if (prompt.includes('FAIL')) report('error', 'API error');
+  if (prompt.includes('please ASK')) report('blocked', 'approve Bash: npm test');
+  else if (prompt.includes('please FAIL')) report('error', 'API error');
   else if (!prompt.includes('WORK')) report('done');
 }
 

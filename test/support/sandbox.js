@@ -16,8 +16,8 @@ import { expect, onTestFinished } from 'vitest';
 import { TestTerminal } from './terminal.js';
 
 export const CREW = fileURLToPath(new URL('../../dist/crew.cjs', import.meta.url));
-const FAKE_AGENT = fileURLToPath(new URL('fake-agent.js', import.meta.url));
-const TOOLS = 'sh bash git cat env sleep seq stty printf head tail ps setsid vim less tmux uname'.split(' ');
+export const FAKE_AGENT = fileURLToPath(new URL('fake-agent.js', import.meta.url));
+const TOOLS = 'sh bash git cat env sleep seq stty printf head tail ps setsid vim less tmux touch'.split(' ');
 
 /**
  * A repository, a home and an environment of its own for one test. Its PATH has only a few tools, so that no test can

@@ -1,4 +1,5 @@
 import { split } from 'shlex';
+import { splitWindowsCommand } from '../../core/windows/command-line.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import type { ClientSettings } from '../../protocol/settings.ts';
 import type { ScreenView } from '../../pty/types.ts';
@@ -56,7 +57,7 @@ export function customAdapter(name: string, settings: ClientSettings): Adapter {
 /** A setting's words, split as a shell would, with nothing expanded. */
 export function wordsOf(client: string, text = ''): string[] {
   try {
-    return split(text);
+    return process.platform === 'win32' ? splitWindowsCommand(text) : split(text);
   } catch (error) {
     throw new CrewError(`A setting of the client ${client} is malformed: ${messageOf(error)}.`);
   }

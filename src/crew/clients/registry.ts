@@ -1,4 +1,4 @@
-import { findExecutable } from '../../core/executables.ts';
+import { findProgram } from '../../core/executables.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
@@ -42,7 +42,7 @@ export function commandOf({ name }: Adapter, { env, settings }: Place): string[]
 }
 
 export function locate(adapter: Adapter, place: Place): string | undefined {
-  return findExecutable(commandOf(adapter, place)[0] ?? '', place.env, place.cwd);
+  return findProgram(commandOf(adapter, place)[0] ?? '', place.env, place.cwd)?.at(-1);
 }
 
 /** One whose command is malformed is passed over, so that another can run. */

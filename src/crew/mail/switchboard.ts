@@ -51,7 +51,7 @@ export class Switchboard {
     if (verb && verb.rule.from !== 'anyone' && abroad.length > 0)
       throw new CrewError(`${verb.name} stays within one crew. Send ASK, NOTICE or a plain message.`, 'failed');
     // With nowhere to go, the mistake is in the command rather than in a delivery.
-    if (abroad.length === 0 && recipients.every(({ refusal }) => refusal)) {
+    if (abroad.length === 0 && recipients.every(({ refusal, isExternal }) => refusal && !isExternal)) {
       if (unknown[0]) throw unknown[0].error;
       if (recipients[0]) throw new CrewError(recipients[0].refusal!);
     }

@@ -6,8 +6,9 @@ import { isSilent, refusalOf } from './readiness.ts';
 
 export interface Recipient {
   name: string;
-  /** There is no such member. */
+  /** There is no such member, or no way to reach it. */
   refusal?: string;
+  isExternal?: boolean;
 }
 
 /** Whom these names mean in this crew, each once. */
@@ -28,5 +29,11 @@ function everyone(sender: Actor, members: Members): Recipient[] {
 
 function named(name: string, members: Members): Recipient {
   const entry = members.roster.find(name);
-  return entry ? { name: entry.name } : { name: oneLine(name, 60), refusal: members.describeUnknown(name) };
+  return entry
+    ? { name: entry.name }
+    : {
+        name: oneLine(name, 60),
+        refusal: members.describeUnknown(name),
+        isExternal: Boolean(members.externals.find(name)),
+      };
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { execa } from 'execa';
 import { isWithin, locateInProject } from '../../core/ownership.ts';
 import type { Project } from '../../core/project.ts';
@@ -60,7 +61,7 @@ export class Conduct {
     const own = assignments.open.findLast(
       ({ worker, state }) => worker === name && ['assigned', 'working'].includes(state),
     );
-    if (own && path !== '.' && !assignments.ownerOf(path) && !isFolderLike(absolute))
+    if (own && !assignments.ownerOf(path) && !statSync(absolute, { throwIfNoEntry: false })?.isDirectory())
       assignments.put([{ ...own, files: [...own.files, path] }]);
     return undefined;
   }
@@ -83,11 +84,15 @@ export class Conduct {
   /** An approval is for one command on one state of the files, once. */
   async #objectToCommit(member: Member, command: string, cwd: string): Promise<string | undefined> {
     const options = { cwd, reject: false, env: { GIT_OPTIONAL_LOCKS: '0' } };
-    const [status, diff] = await Promise.all([
+    const untracked = await execa('git', ['ls-files', '--others', '--exclude-standard'], options);
+    const [status, diff, added] = await Promise.all([
       execa('git', ['status', '--short', '--untracked-files=all'], options),
       execa('git', ['diff', '--no-ext-diff', '--no-textconv', 'HEAD'], options),
+      execa('git', ['hash-object', '--no-filters', '--stdin-paths'], { ...options, input: untracked.stdout }),
     ]);
-    const key = createHash('sha256').update([command, status.stdout, diff.stdout].join('\0')).digest('hex');
+    const key = createHash('sha256')
+      .update([command, status.stdout, diff.stdout, added.stdout].join('\0'))
+      .digest('hex');
     if (this.#approved.get(member) === key) {
       this.#approved.delete(member);
       return undefined;
@@ -101,9 +106,4 @@ export class Conduct {
     const isThere = ({ entry }: Member) => locateInProject(this.#project, entry.cwd)?.checkout === checkout;
     return checkout === this.#project.root || this.#members.all.some((other) => other !== member && isThere(other));
   }
-}
-
-/** Making or naming a folder does not claim all that will be in it. */
-function isFolderLike(path: string): boolean {
-  return !/\.[^/]*$/.test(path);
 }

@@ -4,7 +4,7 @@ import { parse } from 'shell-quote';
 
 const MAX_NESTING = 4;
 const WRAPPERS = /^(\w+=.*|env|command|exec|sudo|time|nohup|xargs|then|do|else|if|while|!|\{)$/s;
-const WRITES_ALL = ['rm', 'rmdir', 'mv', 'touch', 'tee', 'mkdir', 'unlink'];
+const WRITES_ALL = ['rm', 'rmdir', 'mv', 'touch', 'tee', 'unlink'];
 const WRITES_LAST = ['cp', 'ln', 'install', 'truncate', 'chmod', 'rsync'];
 const GIT_OPTIONS_WITH_VALUE = ['-C', '-c', '--git-dir', '--work-tree', '--namespace'];
 

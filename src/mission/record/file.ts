@@ -1,18 +1,20 @@
 import { isUtf8 } from 'node:buffer';
-import { lstatSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { decodeText, readBounded } from '../../core/files.ts';
 import { parseJson } from '../../core/json.ts';
-import { type Project, sharedFolder } from '../../core/project.ts';
+import { type Project, sharedFile } from '../../core/project.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
 import type { Mission, MissionState } from '../../protocol/mission.ts';
 import { sentence } from '../../protocol/text.ts';
 import { isObject, validateMission } from './validate.ts';
 
+const FILE = 'mission.json';
+
 export function missionPath({ sharedDir }: Project): string {
-  return join(sharedDir, 'mission.json');
+  return join(sharedDir, FILE);
 }
 
 /** What the file holds, with its exact bytes when they could be read. */
@@ -50,10 +52,7 @@ export function setMission(project: Project, json: string): Mission | undefined 
   if (Buffer.byteLength(text) > LIMITS.missionBytes) {
     throw new CrewError(`Once formatted, the mission is over the limit of ${formatBytes(LIMITS.missionBytes)}.`);
   }
-  sharedFolder(project);
-  // Writing would follow a link.
-  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(path);
-  writeFileAtomic.sync(path, text);
+  writeFileAtomic.sync(sharedFile(project, FILE), text);
   return mission;
 }
 

@@ -75,6 +75,29 @@ export const MEMBER_OPERATIONS = {
     params: { name: { ...name, required: false, help: 'Only this member' } },
     server: 'stored',
   },
+  register: {
+    summary: 'List an agent that runs in a terminal of its own; it takes no messages',
+    params: {
+      name,
+      client: { ...client, help: 'Its client' },
+      backend: { type: 'string', value: 'B', choices: ['external', ...BACKENDS], help: 'What holds its terminal' },
+      pid: {
+        type: 'number',
+        value: 'PID',
+        help: "The client's process; by default, the client that runs this command",
+      },
+    },
+    examples: ['crew register scout --client codex --pid 4242'],
+    server: 'start',
+  },
+  deregister: {
+    summary: 'Take an external member off the list, without ending it',
+    params: {
+      name,
+      instance: { type: 'string', value: 'ID', help: 'Only if this is still the id that register gave' },
+    },
+    server: 'stored',
+  },
   watchdog: {
     summary: 'Nudge the lead whenever it has been idle for too long',
     params: { action: { type: 'string', positional: true, choices: ['status', 'on', 'off'], help: 'What to do' } },
@@ -106,6 +129,8 @@ export interface MemberResults {
   clear: { released: string[] };
   stop: { stopped: string[] };
   resume: { resumed: string[]; failed: { name: string; reason: string }[] };
+  register: MemberInfo & { instance: string | null };
+  deregister: { name: string; removed: boolean };
   watchdog: { on: boolean; timeoutSeconds: number; message: string };
   rename: { name: string };
   interrupt: { interrupted: string[] };

@@ -1,3 +1,4 @@
+import { describeExternal } from '../../crew/externals.ts';
 import { roleCard } from '../../crew/roles/cards.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { roleNamed } from '../../protocol/members.ts';
@@ -5,9 +6,13 @@ import { deliveryOf } from '../../protocol/messages.ts';
 import { type Call, type Handlers, requireAuthority, requirePerson } from '../call.ts';
 
 export const memberHandlers = {
-  list: (_, { app }) => app.members.all.map((member) => app.describe(member)),
+  list: (_, { app }) => [
+    ...app.members.all.map((member) => app.describe(member)),
+    ...app.externals.live.map(describeExternal),
+  ],
 
   async release({ name }, call) {
+    if (call.app.externals.find(name)) return call.run('deregister', { name });
     const entry = call.app.members.entryOf(name);
     requireAuthority(call, name, 'release');
     await call.app.members.release([entry]);
@@ -15,17 +20,19 @@ export const memberHandlers = {
   },
 
   async clear(_, call) {
-    const { members } = call.app;
+    const { members, externals } = call.app;
     requireNoMember(call, 'release every member');
     const { entries } = members.roster;
+    const outside = externals.all;
+    externals.remove(outside);
     await members.release(entries, true);
-    if (members.roster.entries.length > 0 || !members.isEmpty) {
+    if (members.roster.entries.length + externals.all.length > 0 || !members.isEmpty) {
       throw new CrewError(
         'Members joined or left meanwhile, so the crew may not be empty. Run crew clear again.',
         'failed',
       );
     }
-    return { released: entries.map(({ name }) => name) };
+    return { released: [...entries, ...outside].map(({ name }) => name) };
   },
 
   reset({ name }, call) {

@@ -78,12 +78,14 @@ async function summon(args: Args<'summon'>, call: Call): Promise<Results['summon
     ...{ name, slot, client: adapter.name, command, cwd: place.cwd, permissions, role, persona: persona?.name },
     ...{ model: args.model ?? tuning?.model, effort: args.effort ?? tuning?.effort, summonedBy: actor.name },
   };
+  const backend = args.backend === 'tmux' ? args.backend : undefined;
   const waiting = app.post.mailbox.openFor(name).size;
-  const member = await app.members.summon(wanted, { adapter, place, isResuming: false }, () =>
+  const member = await app.members.summon({ ...wanted, backend }, { adapter, place, isResuming: false }, () =>
     app.roles.makeRoom(name, role),
   );
 
   const notes = [
+    ...(args.backend === 'mux' ? [`The mux backend exists only on Windows, so ${name} is embedded.`] : []),
     ...(adapter.isUntested ? [`crew has never been tested with ${adapter.title}.`] : []),
     ...(waiting > 0
       ? [`${name} gets ${plural(waiting, 'message')} that waited for an earlier member of that name.`]

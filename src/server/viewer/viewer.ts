@@ -100,6 +100,8 @@ export class Viewer {
 
   /** Types into the focused member. */
   type(typing: Typing): void {
+    // A key that changed the layout may have come in the same read: the pane gets its new size first.
+    if (this.#isSettling) this.#settle();
     const pane = this.paneOf(this.view.state.focus);
     this.pacer.expectEcho();
     if (pane && !pane.type(typing))
@@ -138,7 +140,7 @@ export class Viewer {
     if (scrolling.mode && scrolling.pane !== this.paneOf(this.view.state.focus)) scrolling.end();
     if (this.#isSettling) return;
     this.#isSettling = true;
-    queueMicrotask(() => this.#settle());
+    queueMicrotask(() => this.#isSettling && this.#settle());
   }
 
   /** Once for all the changes that one event made. */

@@ -16,7 +16,7 @@ interface Line {
 }
 
 export function sidebar(view: View, rect: Rect): Surface {
-  const { needs, members, stopped, assignments } = view.state.snapshot;
+  const { needs, members, stopped, externals, assignments } = view.state.snapshot;
   const slots = slotsToShow([...members, ...stopped].map(({ slot }) => slot).sort((a, b) => a - b));
   // Needs you gets what the members leave, and at least a third. Assignments get what is left after that.
   const needRoom = Math.max(Math.floor(rect.rows / 3), rect.rows - slots.length - 3);
@@ -42,6 +42,9 @@ export function sidebar(view: View, rect: Rect): Surface {
     .filter(isOpen)
     .map((each) => ({ row: { left: [dim(`${each.id} `), plain(each.worker)], right: [assignmentState(each)] } }));
   addSection(bold('Board'), board, () => runAction(view, 'board'));
+
+  const outside = externals.map((name) => ({ row: { left: [dim(`? ${name}`)] } }));
+  addSection(bold('External'), outside, () => view.say('External members run in terminals of their own.', 'alert'));
 
   const drawing = { view: 'sidebar', rows: lines.slice(0, rect.rows).map(({ row }) => row) } as const;
   return { id: 'sidebar', rect, drawing, click: ({ y }) => lines[y]?.click?.() };

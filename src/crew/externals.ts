@@ -1,0 +1,124 @@
+import { randomBytes } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { identityOf } from '../core/process-identity.ts';
+import { type Project, sharedFile } from '../core/project.ts';
+import { Stored } from '../core/stored.ts';
+import { CrewError, codeOf } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import type { MemberInfo } from '../protocol/members.ts';
+import { checkName, nameKey } from './names.ts';
+
+const FILE = 'external-agents.json';
+const VERSION = 1;
+const RECONCILE_MS = 10_000;
+
+const entrySchema = z.object({
+  name: z.string(),
+  client: z.string(),
+  cwd: z.string(),
+  pid: z.int().check(z.gte(1)),
+  /** Tells this process from a later one with its id. */
+  identity: z.string(),
+  /** Tells this registration from a later one with its name. */
+  instance: z.string(),
+  since: z.number(),
+});
+export type External = z.infer<typeof entrySchema>;
+
+/** Agents that run in terminals of their own. crew lists them, but can neither see them nor type to them. */
+export class Externals extends EventEmitter<{ change: []; left: [name: string] }> {
+  readonly #project: Project;
+  readonly #file: Stored<External[]>;
+  /** Seen alive by this server. A record that cannot be checked is kept, but not listed. */
+  readonly #verified = new Set<string>();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(project: Project) {
+    super();
+    this.#project = project;
+    // It holds only claims about live processes, and a repository may bring anything: a damaged one is no reason to stop.
+    this.#file = new Stored(join(project.sharedDir, FILE), VERSION, z.array(entrySchema), [], { isDisposable: true });
+    this.reconcile();
+  }
+
+  get live(): External[] {
+    return this.#file.value.filter(({ instance }) => this.#verified.has(instance));
+  }
+
+  get all(): External[] {
+    return this.#file.value;
+  }
+
+  find(name: string): External | undefined {
+    return this.all.find((entry) => nameKey(entry.name) === nameKey(name));
+  }
+
+  register(wanted: Pick<External, 'name' | 'client' | 'cwd' | 'pid'>): External {
+    checkName(wanted.name);
+    this.reconcile();
+    const identity = identityOf(wanted.pid);
+    if (!identity)
+      throw new CrewError(
+        `There is no process ${wanted.pid}. Give the id of the client itself, not of a hook or a shell.`,
+      );
+    const holder = this.find(wanted.name);
+    if (holder && (holder.pid !== wanted.pid || holder.identity !== identity)) {
+      throw new CrewError(
+        `The name "${holder.name}" belongs to process ${holder.pid}. Run crew deregister ${holder.name} first.`,
+      );
+    }
+    if (holder) return holder;
+    if (this.all.length >= LIMITS.members)
+      throw new CrewError(`A crew is limited to ${LIMITS.members} external members.`);
+    const entry = { ...wanted, identity, instance: randomBytes(8).toString('hex'), since: Date.now() };
+    this.#save([...this.all, entry]);
+    this.reconcile();
+    return entry;
+  }
+
+  /** Ends no process: these are not ours. */
+  remove(entries: External[]): void {
+    if (entries.length === 0) return;
+    this.#save(this.all.filter((entry) => !entries.includes(entry)));
+    for (const { name, instance } of entries) {
+      this.#verified.delete(instance);
+      this.emit('left', name);
+    }
+    this.emit('change');
+  }
+
+  /** Drops those that are certainly gone, and lists those that are certainly there. */
+  reconcile(): void {
+    clearTimeout(this.#timer);
+    const known = this.#verified.size;
+    const gone = this.all.filter(({ pid, identity, instance }) => {
+      const found = identityOf(pid);
+      if (found === identity) this.#verified.add(instance);
+      return found === undefined ? hasEnded(pid) : found !== identity;
+    });
+    if (this.all.length > gone.length) this.#timer = setTimeout(() => this.reconcile(), RECONCILE_MS).unref();
+    if (this.#verified.size > known) this.emit('change');
+    this.remove(gone);
+  }
+
+  #save(entries: External[]): void {
+    sharedFile(this.#project, FILE);
+    this.#file.save(entries);
+  }
+}
+
+export function describeExternal({ name, client, pid, cwd, since }: External): MemberInfo {
+  const unknown = { role: null, task: null, persona: null, detail: null, outcome: null, slot: 0 };
+  return { name, client, state: 'unknown', pid, cwd, backend: 'external', since, permissions: 'normal', ...unknown };
+}
+
+function hasEnded(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return codeOf(error) === 'ESRCH';
+  }
+}

@@ -1,0 +1,83 @@
+import { constants, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { join as joinWords, quote } from 'shlex';
+import { findExecutable } from '../core/executables.ts';
+import { runtimeDir, shortHash } from '../core/paths.ts';
+import { CrewError } from '../protocol/errors.ts';
+import type { Pane } from '../pty/pane.ts';
+import type { Launch } from '../pty/process.ts';
+
+// No key, bar or mode of tmux's own: crew's pane is the only way in, so there is still one input guard.
+const CONFIG = `
+set -g status off
+set -g prefix None
+set -s escape-time 0
+set -s focus-events on
+set -s extended-keys on
+set -s set-clipboard on
+set -g default-terminal tmux-256color
+set -as terminal-features ',xterm-256color:RGB:extkeys:sync'
+set -as terminal-overrides ',xterm-256color:smcup@:rmcup@'
+`;
+const STATUS_REPORT = /\x1b\]7501;([^\x07\x1b]*)(?:\x07|\x1b\\)/g;
+const MAX_REPORT_LENGTH = 4096;
+
+/**
+ * Runs a program in a tmux server of its own and shows it in a pane, so that it outlives a crash of crew's server. If
+ * that tmux is running already, the launch attaches to it.
+ */
+export async function inTmux(program: Launch, dir: string): Promise<{ launch: Launch; connect(pane: Pane): void }> {
+  const executable = findExecutable('tmux', program.env, program.cwd);
+  if (!executable)
+    throw new CrewError(
+      'The tmux backend needs tmux 3.2 or later on PATH. Install it, or leave out --backend.',
+      'unreachable',
+    );
+  const path = (name: string) => join(dir, `tmux-${name}`);
+  const file = (name: string) => quote(path(name));
+  const tmux = joinWords([executable, '-u', '-S', join(runtimeDir(), `${shortHash(dir)}.tmux`), '-f', path('config')]);
+
+  // A script, because tmux limits the length of a command. It keeps what tmux would drop: the exit code and the last screen.
+  const inner = `unset TMUX TMUX_PANE TERM_PROGRAM TERM_PROGRAM_VERSION
+echo $$ > ${file('pid')}
+trap : INT QUIT
+${joinWords([program.file, ...program.args])}
+echo $? > ${file('code')}
+${tmux} capture-pane -e -p -J -S - > ${file('screen')}
+`;
+  // tmux swallows status reports, so a copy of the program's output goes to a pipe that we read. It takes # as a format.
+  const tap = quote(`exec cat > ${file('output')}`.replace(/[#%]/g, '$&$&'));
+  const outer = `${tmux} new-session -A -s crew /bin/sh ${file('inner')} \\; pipe-pane ${tap}
+[ -f ${file('code')} ] || exit 1
+printf '\\033[H\\033[2J\\033[3J%s\\n' "$(cat ${file('screen')})"
+exit "$(cat ${file('code')})"
+`;
+  for (const name of ['config', 'inner', 'outer', 'code', 'screen', 'output']) rmSync(path(name), { force: true });
+  for (const [name, text] of Object.entries({ config: CONFIG, inner, outer }))
+    writeFileSync(path(name), text, { mode: 0o600 });
+  await execa('mkfifo', ['-m', '600', path('output')], { env: { PATH: '/usr/bin:/bin' } });
+
+  const connect = (pane: Pane) => {
+    pane.innerPid = () => Number(readFileSync(path('pid'), { encoding: 'utf8', flag: 'a+' }));
+    relayReports(path('output'), pane);
+  };
+  return { launch: { ...program, file: '/bin/sh', args: [path('outer')] }, connect };
+}
+
+function relayReports(pipe: string, pane: Pane): void {
+  // Opened for writing too, so that it never reads as ended.
+  const output = new Socket({ fd: openSync(pipe, constants.O_RDWR | constants.O_NONBLOCK), writable: false });
+  let rest = '';
+  output.setEncoding('latin1').on('data', (more: string) => {
+    const text = rest + more;
+    let end = 0;
+    for (const report of text.matchAll(STATUS_REPORT)) {
+      pane.takeStatus(report[1]!);
+      end = report.index + report[0].length;
+    }
+    rest = text.slice(Math.max(end, text.length - MAX_REPORT_LENGTH));
+  });
+  pane.once('closed', () => output.destroy());
+}

@@ -1,0 +1,140 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Sandbox } from '../support/sandbox.js';
+
+const CLAUDE_AGENT = `\ufeff---\r\nname: Reviewer\r\ndescription: Use when: <example>user: "review"</example>\r\ntools: Read, Grep\r\nmodel: sonnet\r\ncolor: red\r\n---\r\n\r\nFind the bugs.\r\n`;
+
+/** Stand-ins for clients, which print their arguments. */
+function withClients(box, ...names) {
+  for (const name of names)
+    box.write(`../bin/${name}`, '#!/bin/sh\nprintf "%s\\n" "$@" > "args-$CREW_AGENT"; echo up; exec cat\n', {
+      mode: 0o755,
+    });
+  return async (name, ...flags) => {
+    const member = await box.json('summon', name, ...flags);
+    await box.crew('wait', name, '--text', 'up');
+    return { ...member, args: box.read(`args-${name}`) };
+  };
+}
+
+test('a Claude Code agent file imports as it is, and exports and deletes again', async () => {
+  const box = new Sandbox();
+  box.write('agent.md', CLAUDE_AGENT);
+  await box.crew('persona', 'import', 'agent.md');
+  const persona = {
+    name: 'reviewer',
+    client: 'claude',
+    model: 'sonnet',
+    permissions: 'read-only',
+    description: 'Use when: <example>user: "review"</example>',
+  };
+  expect(await box.json('persona', 'show', 'REVIEWER')).toEqual({ ...persona, instructions: 'Find the bugs.' });
+  const exported = await box.crew('persona', 'export', 'reviewer');
+  expect(exported).toContain('color: red');
+  expect((await box.run(['persona', 'import', '-'], { input: exported.replace('bugs', 'faults') })).stderr).toContain(
+    '--force',
+  );
+  await box.crew('persona', 'delete', 'reviewer');
+  expect((await box.json('persona', 'list')).map(({ name }) => name)).toEqual(['lead']);
+  expect(readdirSync(join(box.home, '.config/crew/personas'))).toEqual([expect.stringMatching(/\.bak$/)]);
+});
+
+test.each([
+  ['---\nname: a\n', 'no closing'],
+  ['---\nname: a\nrole: [\n---\nx', 'not valid YAML'],
+  ['---\nname: ../evil\n---\nx', 'is not a name'],
+  ['---\nname: a\nrole: boss\n---\nx', 'no role "boss"'],
+  ['---\nname: a\n---\n', 'no instructions'],
+])('the persona %j is refused, and nothing is saved', async (input, cause) => {
+  const box = new Sandbox();
+  expect(await box.run(['persona', 'import', '-'], { input })).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(cause),
+  });
+  expect(await box.json('persona', 'list')).toHaveLength(1);
+});
+
+test("a briefing is built from the person's records, under .crew and nowhere else", async () => {
+  const box = new Sandbox();
+  const summon = withClients(box, 'claude');
+  await box.run(['persona', 'add', 'flint'], { input: '---\nrole: worker\n---\nBe terse.' });
+  await box.run(['communication', 'edit'], { env: { EDITOR: 'echo Speak softly. >>' } });
+  await box.run(['workflow', 'edit'], { input: 'Measure twice.' });
+  await box.run(['client-instructions', 'edit', 'claude'], { input: 'Use plan mode.' });
+  expect(await summon('Flint')).toMatchObject({ persona: 'flint', role: 'worker' });
+  expect(box.read('.crew/members/flint/CREW.md')).toMatch(
+    /You are Flint[\s\S]*Be terse\.[\s\S]*crew: worker[\s\S]*Speak softly\./,
+  );
+  expect(box.read('.crew/members/flint/START.md')).toMatch(/Measure twice\.[\s\S]*Use plan mode\./);
+  expect(box.git('status', '--porcelain')).toBe('?? args-Flint');
+  expect(await box.crew('workflow', 'reset')).toContain('Yours is kept');
+  expect(await box.crew('workflow', 'show')).toContain('Read the mission');
+});
+
+test("the client is the one named, else the forced one, else the persona's; a persona never raises permissions", async () => {
+  const box = new Sandbox();
+  const summon = withClients(box, 'claude', 'codex');
+  await box.run(['persona', 'add', 'p'], { input: '---\nclient: codex\nmodel: m1\npermissions: trust\n---\nx' });
+  await box.run(['persona', 'add', 'chief'], { input: '---\nclient: codex\nrole: lead\n---\nx' });
+  expect(await summon('a')).toMatchObject({ client: 'claude' });
+  expect(await summon('b', '--persona', 'p')).toMatchObject({
+    client: 'codex',
+    permissions: 'normal',
+    args: expect.stringContaining('m1'),
+  });
+  box.settings({ forcedClient: 'claude' });
+  expect(await summon('c', '--persona', 'p')).toMatchObject({
+    client: 'claude',
+    args: expect.not.stringMatching(/model.m1/),
+  });
+  expect(await box.json('start', '--client', 'codex')).toMatchObject({
+    name: 'lead',
+    client: 'codex',
+    persona: 'chief',
+  });
+  expect((await box.run(['summon', 'd', '--persona', 'chif'])).stderr).toContain('Did you mean "chief"?');
+});
+
+test('a client defined in settings is read by its screen patterns', async () => {
+  const box = new Sandbox();
+  const script =
+    'echo "args $*"; while printf "ok> " && read line; do echo "$line" >> got; printf "Allow? "; read answer; done';
+  box.write('../bin/mine', `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  const patterns = { idle: 'ok>.*(?![\\s\\S])', blocked: 'Allow\\?(?![\\s\\S])', emptyBox: '^ok>$' };
+  box.settings({ clients: { mine: { command: 'mine', model: '-m {model}', ...patterns } } });
+  expect((await box.run(['summon', 'a', '--client', 'mine', '--permissions', 'read-only'])).stderr).toContain(
+    'clients.mine.permissions',
+  );
+  await box.crew('summon', 'a', '--client', 'mine', '--model', '$& two');
+  await box.crew('wait', 'a', '--state', 'idle', '--text', 'args -m \\$& two');
+  await box.crew('keys', 'a', 'x');
+  const sent = await box.send('a', 'hello');
+  expect(sent.reason).toBe('draft');
+  await box.crew('keys', 'a', 'Backspace');
+  expect(await box.json('wait', 'a', '--state', 'blocked')).toMatchObject({ detail: 'Allow?' });
+  expect(box.read('got')).toBe(`[crew ${sent.id} from person] hello\n`);
+});
+
+test('init seeds templates once, and --force refreshes them with a backup; kb finds notes', async () => {
+  const box = new Sandbox();
+  expect((await box.json('init')).changes).toHaveLength(3);
+  await box.run(['workflow', 'edit'], { input: 'Mine.' });
+  expect([(await box.json('init')).changes, await box.crew('workflow', 'show')]).toEqual([[], 'Mine.']);
+  expect((await box.json('init', '--force')).changes).toEqual([expect.stringContaining('yours is kept')]);
+  const path = box.write('.crew/kb/deploy.md', '# Deploying\n\nThe staging Token rotates weekly.\n');
+  expect(await box.json('kb', 'token staging')).toEqual([{ path, line: 3, text: 'The staging Token rotates weekly.' }]);
+  const terminal = box.open();
+  terminal.press('F12', '/', 'kb staging', 'Enter');
+  await terminal.shows('deploy.md The staging Token');
+});
+
+test("an agent cannot change the records that brief agents, and the person's own shell can", async () => {
+  const box = new Sandbox();
+  const ada = await box.agent('ada');
+  for (const env of [ada.env, { CLAUDECODE: '1' }])
+    expect((await box.run(['workflow', 'edit'], { env, input: 'x' })).exitCode).toBe(1);
+  await box.shell();
+  await box.crew('keys', 'sh', 'echo x | crew workflow edit', 'Enter');
+  await box.crew('wait', 'sh', '--text', 'Saved');
+});
