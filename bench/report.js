@@ -29,13 +29,14 @@ function comparisonTable(measures, subjects) {
 }
 
 function commandTable(measures) {
-  const rows = measures.map(({ figures, outcomes: { crew } }) => [
+  const rows = measures.map(({ figures, against = '`node -e 0`', outcomes: { crew } }) => [
     figures.time,
     figure(crew, 'time'),
+    against,
     figure(crew, 'baseline'),
     ratio(crew.medians?.time, crew.medians?.baseline),
   ]);
-  return table(['Command', 'crew', '`node -e 0`', 'crew ÷ `node -e 0`'], rows);
+  return table(['Command', 'crew', 'Against', 'Which takes', 'Ratio'], rows);
 }
 
 function failures(measures) {

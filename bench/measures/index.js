@@ -15,6 +15,8 @@ const NAMES = [
   'command-message',
   'command-attach',
   'command-dashboard',
+  'journal-inbox',
+  'journal-start',
 ];
 
 /**
@@ -23,7 +25,7 @@ const NAMES = [
  * - `run(session)` returns a number for each key of `figures`, which holds the rows' labels;
  * - `note` is printed under the tables;
  * - `rounds` lowers the default for a measure that is slow and steady;
- * - a `crewOnly` measure returns `{ time, baseline }`, and is compared with `node -e 0`.
+ * - a `crewOnly` measure returns `{ time, baseline }`, and is compared with `against`, or else `node -e 0`.
  */
 export const measures = await Promise.all(
   NAMES.map(async (name) => ({ name, ...(await import(`./${name}.js`)).default })),

@@ -104,9 +104,9 @@ function paneTitle(member: MemberInfo, isMarked: boolean): Span[] {
   const { glyph, word } = memberLook(member);
   const title = [isMarked ? { ...bold(` ${name} `, 'accent'), inverse: true } : bold(name)];
   if (name !== client) title.push(dim(` · ${client}`));
-  if (role) title.push(dim(` · ${role}${task ? ` ${task}` : ''}`));
   if (word.text !== client) title.push(dim(' · '), glyph, plain(' '), word);
   if (detail) title.push(plain(`: ${detail}`));
+  if (role) title.push(dim(` · ${role}${task ? ` ${task}` : ''}`));
   if (permissions !== 'normal' && client !== 'shell' && client !== 'command')
     title.push(dim(' · '), toned(permissions, 'alert'));
   return title;

@@ -15,7 +15,8 @@ const MAX_MENU_COLUMNS = 4;
 export function dialogSurface(view: View, dialog: Dialog, area: Rect): Surface {
   const { size } = view.state;
   const left = area.cols >= Math.min(dialog.cols, 72) ? area.x : 0;
-  const cols = Math.min(dialog.cols, size.cols - left);
+  // A margin of a column or two would show only scraps of what lies behind.
+  const cols = size.cols - left - dialog.cols < 6 ? size.cols - left : dialog.cols;
   const y = size.rows < 20 ? 0 : Math.floor(size.rows / 8);
   const rect = { x: (left + size.cols - cols) >> 1, y, cols, rows: size.rows - y - 1 };
   const content = dialog.content({ cols: cols - 2 * PANEL_EDGE.cols, rows: rect.rows - 2 * PANEL_EDGE.rows });
