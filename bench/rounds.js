@@ -22,6 +22,7 @@ export async function runRounds(measures, subjects, rounds) {
   return measures.map((measure, index) => ({
     name: measure.name,
     crewOnly: measure.crewOnly ?? false,
+    against: measure.against,
     rounds: roundsOf(measure),
     figures: measure.figures,
     note: measure.note,

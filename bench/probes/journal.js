@@ -1,5 +1,5 @@
 import { median } from '../harness/statistics.js';
-import { quietPane, times } from '../loads/panes.js';
+import { times } from '../loads/panes.js';
 import { timeToExit } from './commands.js';
 
 const MEMBERS = 100;
@@ -11,8 +11,8 @@ export const JOURNAL_NOTE = `The ${MESSAGES.toLocaleString('en')} messages are a
 /** Times `crew inbox` with an empty journal and then a full one. When `isCold`, that includes starting the server. */
 export async function timeInbox(session, isCold) {
   const { driver } = session;
-  const panes = times(MEMBERS, (index) => quietPane(`m${index}`));
-  await session.start(panes);
+  const names = times(MEMBERS, (index) => `m${index}`);
+  for (const name of names) await driver.run('summon', name, '--', 'true');
   await driver.stop();
   // This member keeps a server running, while the others are stopped and their mail waits.
   const keepAlive = () => driver.run('summon', 'keeper', '--', 'sleep', '3600');
@@ -29,6 +29,6 @@ export async function timeInbox(session, isCold) {
   await keepAlive();
   const baseline = await measure();
   for (let sent = 0; sent < MESSAGES; sent += MEMBERS)
-    await driver.run('message', panes.map(({ name }) => name).join(), TEXT);
+    await driver.run('message', names.join(), TEXT);
   return { time: await measure(), baseline };
 }
