@@ -28,7 +28,6 @@ export async function timeInbox(session, isCold) {
   };
   await keepAlive();
   const baseline = await measure();
-  for (let sent = 0; sent < MESSAGES; sent += MEMBERS)
-    await driver.run('message', names.join(), TEXT);
+  for (let sent = 0; sent < MESSAGES; sent += MEMBERS) await driver.run('message', names.join(), TEXT);
   return { time: await measure(), baseline };
 }
