@@ -19,6 +19,7 @@ const env = {
   HOME: join(scratch, 'home'),
   TMPDIR: scratch,
   LANG: 'C.UTF-8',
+  ...(process.env.MESSAGES && { MESSAGES: process.env.MESSAGES }),
   ...(!process.stdout.isTTY && { NO_COLOR: '1' }),
 };
 const run = (command, options) =>

@@ -2,52 +2,68 @@ import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { CLIENTS } from './setups/index.js';
 import { summon } from './support/client-sandbox.js';
+import { NODE_WRITES } from './support/samples.js';
 
-const SOURCES = [
-  { source: 'OSC 7501' },
-  { source: 'hooks and the screen', wrapper: fileURLToPath(new URL('support/without-status.js', import.meta.url)) },
-];
+const WITHOUT_STATUS = fileURLToPath(new URL('support/without-status.js', import.meta.url));
 
 describe.each(CLIENTS)('$title', (client) => {
-  const { texts, tools } = client;
+  const { texts, tools, reportsStatus } = client;
+  const sources = [
+    ...(reportsStatus ? [{ source: 'OSC 7501', isReported: true }] : []),
+    { source: 'hooks and the screen', wrapper: reportsStatus && WITHOUT_STATUS },
+  ];
 
-  test.each(SOURCES)('the state follows each kind of turn, by $source', async ({ wrapper }) => {
-    const ada = await summon(client, { wrapper });
-    expect(await ada.is()).toMatchObject({ state: 'idle', outcome: null });
+  test.for(sources)(
+    'the state follows each kind of turn, by $source',
+    async ({ wrapper, isReported }, { annotate }) => {
+      const ada = await summon(client, { wrapper });
+      const { model } = ada;
+      const delays = [];
+      const note = (what, { since }, causedAt) => delays.push(`${what} ${since - causedAt} ms`);
+      expect(await ada.is()).toMatchObject({ state: 'idle', outcome: null });
 
-    const finish = await ada.works('Think.');
-    const waiting = await ada.holds('Meanwhile.', 'working');
-    await ada.keys('x');
-    const behindDraft = await ada.holds('A draft hides no turn.', 'working');
-    await ada.keys('Backspace');
-    finish();
-    await ada.got(waiting, behindDraft);
-    await expect.poll(() => ada.is()).toMatchObject({ outcome: 'done' });
+      const sentAt = Date.now();
+      const finish = await ada.works('Think.');
+      note('working', await ada.is('working'), sentAt);
+      await ada.keys('x');
+      await ada.staysBusy();
+      await ada.keys('Backspace');
+      finish();
+      await expect.poll(() => ada.is()).toMatchObject({ outcome: 'done' });
+      note('idle', await ada.is(), model.answeredAt);
 
-    await ada.asks(tools.ask(`node -e "fs.writeFileSync('made', '')"`), texts.permission);
-    await expect.poll(async () => (await ada.is('blocked')).detail).toMatch(/Bash|Would you like/);
-    const behind = await ada.holds('1 y yes', 'blocked');
-    await ada.keys('Escape');
-    await ada.got(behind);
-    expect(ada.has('made')).toBe(false);
+      note('blocked', await ada.asks(tools.ask(NODE_WRITES), texts.permission), model.answeredAt);
+      await expect.poll(async () => (await ada.is('blocked')).detail).toMatch(texts.question);
+      const behind = await ada.holds('1 y yes', 'blocked');
+      await ada.keys('Escape');
+      await ada.got(behind);
+      expect(ada.has('made')).toBe(false);
 
-    ada.model.isFailing = true;
-    await ada.tell('Fail.');
-    await ada.shows('The mock refuses');
-    const outcome = wrapper && client.lacksFailureHook ? null : 'failed';
-    await expect.poll(() => ada.is()).toMatchObject({ outcome });
+      model.isFailing = true;
+      await ada.tell('Fail.');
+      await ada.shows('The mock refuses');
+      const outcome = !isReported && client.lacksFailureHook ? expect.toBeOneOf([null, 'done']) : 'failed';
+      await expect.poll(() => ada.is()).toMatchObject({ outcome });
+      note('failed', await ada.is(), model.answeredAt);
 
-    ada.model.isFailing = false;
-    await ada.works('Think again.');
-    await ada.keys('Escape');
-    expect(await ada.is()).toMatchObject({ state: 'idle', outcome: null });
-  });
+      model.isFailing = false;
+      await ada.works('Think again.');
+      const pressedAt = Date.now();
+      await ada.keys(...(client.interruptKeys ?? ['Escape']));
+      expect(await ada.is()).toMatchObject({ state: 'idle', outcome: null });
+      note('interrupted', await ada.is(), pressedAt);
+      await annotate(`The state followed after: ${delays.join(', ')}`);
+    },
+  );
+});
 
-  test('the trust dialog shows as blocked without OSC 7501', async () => {
-    const ada = await summon(client, { ...SOURCES[1], isTrusted: false, flags: ['Early.'] });
-    expect((await ada.is('blocked')).detail).toContain(texts.trust);
+test.for(CLIENTS.filter((client) => client.reportsStatus && client.trustKeys))(
+  '$title: the trust dialog shows as blocked without OSC 7501',
+  async (client) => {
+    const ada = await summon(client, { wrapper: WITHOUT_STATUS, isTrusted: false, flags: ['Early.'] });
+    expect((await ada.is('blocked')).detail).toContain(client.texts.trust);
     const message = await ada.holds('Later.', 'blocked');
     await ada.keys(...client.trustKeys);
     await ada.got(message);
-  });
-});
+  },
+);

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { claude } from './setups/claude.js';
 import { codex } from './setups/codex.js';
-import { Agent } from './support/agent.js';
 import { ClientSandbox } from './support/client-sandbox.js';
 
 const SHIFT_ENTER = '\x1b[13;2u';
@@ -10,8 +9,8 @@ const paste = (text) => `\x1b[200~${text}\x1b[201~`;
 
 test('a person summons two agents, works in both, closes the window and comes back to them', async () => {
   const sandbox = new ClientSandbox();
-  const first = new Agent(sandbox, 'claude', await sandbox.install(claude));
-  const second = new Agent(sandbox, 'codex', await sandbox.install(codex));
+  const first = await sandbox.install(claude);
+  const second = await sandbox.install(codex);
   const converse = async (terminal, agent, word) => {
     const answer = `Answer ${agent.model.requests.length + 1}`;
     await terminal.lacks(answer);

@@ -1,12 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { CLIENTS } from './setups/index.js';
 import { summon } from './support/client-sandbox.js';
-
-const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index + 1)).join('\n');
+import { kilobytes, lines } from './support/samples.js';
 
 const TEXTS = {
   'six lines': lines(6, (number) => `line ${number}`),
-  '30 KB of lines': lines(500, (number) => `${`${number}: `.padEnd(59, 'all work and no play ')}.`),
+  '30 KB of lines': kilobytes(30),
   '30 KB in one line': `${'all work and no play '.repeat(1450)}end`,
   'blank lines': 'above\n\n\n\n\nbelow\n\n  indented',
   tabs: 'name\tvalue\n\tindented',
@@ -25,77 +24,18 @@ const TEXTS = {
 const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 
 describe.each(CLIENTS)('$title', (client) => {
-  test('takes any text as text, whole and once', async () => {
+  test('takes any text as text, whole and once, also in the middle of a turn', async () => {
     const ada = await summon(client);
     ada.sandbox.write('note.txt', 'A note.\n');
     ada.sandbox.write('picture.png', Buffer.from(PICTURE, 'base64'));
-    const sent = [];
-    const send = async (name, text, arrives) => {
-      const delivery = await ada.tell(text);
-      await ada.is();
-      const whole = `[crew ${delivery.id} from person] ${arrives}`;
-      const start = ada.model.heard.indexOf(`[crew ${delivery.id}`);
-      expect(ada.model.heard.slice(start, start + whole.length), name).toBe(whole);
-      sent.push(delivery);
-    };
-    for (const [name, text] of Object.entries(TEXTS)) await send(name, text, text.replaceAll('\t', client.tab));
-    await send('the end of a paste', 'before\x1b[201~\r! : > made\r', 'before[201~\n! : > made');
-
-    await ada.got(...sent);
-    expect(ada.model.heard).not.toContain('<pasted_content');
-    expect(ada.has('made')).toBe(false);
+    for (const step of [midTurn, anyText, thousandsOfLines]) await step(ada, client);
   });
+});
 
-  test('takes thousands of short lines, typed or as a file', async () => {
+describe.each(CLIENTS.filter((client) => !client.takesMailByPlugin))('$title', (client) => {
+  test('is typed into in order, beside the person, and in a pane of 57 columns', async () => {
     const ada = await summon(client);
-    const text = lines(8000, (number) => number % 100);
-    await ada.got(await ada.tell(text));
-    const [file] = /\.crew\/mail-board\/\S+/.exec(ada.model.heard) ?? [];
-    expect(file ? ada.sandbox.read(file) : ada.model.heard).toContain(text);
-  });
-
-  test('takes several messages in order, each as a turn', async () => {
-    const ada = await summon(client);
-    await ada.is();
-    const sent = [];
-    for (let number = 1; number <= 8; number++) sent.push(await ada.sandbox.send('ada', `Number ${number}.`));
-    await ada.got(...sent);
-    expect(ada.model.heard.match(/(?<=Number )\d/g).join('')).toBe('12345678');
-    expect(ada.model.requests).toHaveLength(8);
-  });
-
-  test('keeps what the person types during a delivery as a draft', async () => {
-    const ada = await summon(client);
-    const terminal = ada.sandbox.open(['attach', 'ada']);
-    await ada.got(await ada.tell('Hello.'));
-    await terminal.shows('Answer 1');
-    // A stopped client cannot show the paste, which keeps the delivery open.
-    const { pid } = await ada.is();
-    process.kill(-pid, 'SIGSTOP');
-    const message = await ada.sandbox.send('ada', 'From outside.');
-    await ada.keys('my own', ' words');
-    expect((await ada.sandbox.message(message.id)).status).toBe('submitting');
-    process.kill(-pid, 'SIGCONT');
-
-    await ada.got(message);
-    expect(ada.model.heard).not.toContain('my own');
-    await terminal.shows('my own words');
-    terminal.press('Enter');
-    await terminal.shows('Answer 3');
-    expect(ada.model.heard).toMatch(/^my own words$/m);
-  });
-
-  test('takes messages in a pane of 57 columns', async () => {
-    const ada = await summon(client);
-    const terminal = ada.sandbox.open(['attach', 'ada'], { cols: 57, rows: 22 });
-    await ada.got(await ada.tell('Short.'));
-    await terminal.shows('Answer 1');
-    expect(Math.max(...(await ada.screen()).split('\n').map((line) => line.length))).toBe(57);
-    for (const name of ['six lines', '30 KB of lines', 'CJK and emoji', 'a long run of signs']) {
-      await ada.got(await ada.tell(TEXTS[name]));
-      expect(ada.model.timesHeard(TEXTS[name]), name).toBe(1);
-    }
-    expect(ada.model.heard).not.toContain('<pasted_content');
+    for (const step of [inOrder, besideThePerson, inNarrowPane]) await step(ada);
   });
 
   test('takes messages under NO_COLOR, and still tells a draft', async () => {
@@ -105,3 +45,80 @@ describe.each(CLIENTS)('$title', (client) => {
     await ada.holds('Four.', 'draft');
   });
 });
+
+async function midTurn(ada, { tools, takesMailByPlugin }) {
+  const { model, sandbox } = ada;
+  const finish = await ada.works('Take your time.');
+  const text = 'Meanwhile: a < b\nand "c" > d.';
+  const message = await (takesMailByPlugin ? ada.tell(text) : sandbox.send('ada', text));
+  const before = model.requests.length;
+  // A second tool call must not bring it again.
+  model.willCall(tools.crew('list', {}));
+  finish(tools.read(`${sandbox.repo}/note.txt`));
+  await ada.got(message);
+  expect(model.seen).toContain(`[crew ${message.id} from person] ${text}`);
+  expect(model.requests).toHaveLength(before + 2);
+}
+
+async function anyText(ada, { tab }) {
+  const sent = [];
+  const send = async (name, text, arrives) => {
+    const delivery = await ada.tell(text);
+    await ada.is();
+    const whole = `[crew ${delivery.id} from person] ${arrives}`;
+    const start = ada.model.heard.indexOf(`[crew ${delivery.id}`);
+    expect(ada.model.heard.slice(start, start + whole.length), name).toBe(whole);
+    sent.push(delivery);
+  };
+  for (const [name, text] of Object.entries(TEXTS)) await send(name, text, text.replaceAll('\t', tab));
+  await send('the end of a paste', 'before\x1b[201~\r! : > made\r', 'before[201~\n! : > made');
+
+  await ada.got(...sent);
+  expect(ada.model.heard).not.toContain('<pasted_content');
+  expect(ada.has('made')).toBe(false);
+}
+
+async function thousandsOfLines(ada) {
+  const text = lines(8000, (number) => number % 100);
+  await ada.got(await ada.tell(text));
+  const [file] = /\.crew\/mail-board\/\S+/.exec(ada.model.heard) ?? [];
+  expect(file ? ada.sandbox.read(file) : ada.model.heard).toContain(text);
+}
+
+async function inOrder(ada) {
+  await ada.is();
+  const sent = [];
+  for (let number = 1; number <= 8; number++) sent.push(await ada.sandbox.send('ada', `Number ${number}.`));
+  await ada.got(...sent);
+  expect(ada.model.heard.match(/(?<=Number )\d/g).join('')).toBe('12345678');
+  expect(ada.model.requests).toHaveLength(8);
+}
+
+async function besideThePerson(ada) {
+  // A stopped client cannot show the paste, which keeps the delivery open.
+  const { pid } = await ada.is();
+  process.kill(-pid, 'SIGSTOP');
+  const message = await ada.sandbox.send('ada', 'From outside.');
+  await ada.keys('my own', ' words');
+  expect((await ada.sandbox.message(message.id)).status).toBe('submitting');
+  process.kill(-pid, 'SIGCONT');
+
+  await ada.got(message);
+  expect(ada.model.heard).not.toContain('my own');
+  await ada.shows('my own words');
+  await ada.keys('Enter');
+  await expect.poll(() => ada.model.heard).toMatch(/^my own words$/m);
+  await ada.is();
+}
+
+async function inNarrowPane(ada) {
+  const terminal = ada.sandbox.open(['attach', 'ada'], { cols: 57, rows: 22 });
+  await terminal.shows(`Answer ${ada.model.requests.length}`);
+  await ada.got(await ada.tell('Short.'));
+  expect(Math.max(...(await ada.screen()).split('\n').map((line) => line.length))).toBe(57);
+  for (const name of ['six lines', '30 KB of lines', 'CJK and emoji', 'a long run of signs']) {
+    await ada.got(await ada.tell(TEXTS[name]));
+    expect(ada.model.timesSeen(TEXTS[name]), name).toBe(1);
+  }
+  expect(ada.model.heard).not.toContain('<pasted_content');
+}

@@ -1,3 +1,8 @@
+import { codexDialect } from '../support/codex-dialect.js';
+
+/** Its default model calls nearly every tool from a script. */
+const script = (tool, input) => ['exec', `text(await tools.${tool}(${JSON.stringify(input)}))`];
+
 export const codex = {
   name: 'codex',
   title: 'Codex',
@@ -16,19 +21,29 @@ export const codex = {
     `,
   }),
   isTurn: (body) => !body.text?.format,
+  dialect: codexDialect,
   effortOf: (body) => body.reasoning?.effort,
-  model: 'mock-model',
-  texts: { permission: 'Would you like to', trust: 'Trust this folder', modelMenu: 'Select Model' },
+  model: 'gpt-6-luna',
+  texts: {
+    permission: 'Would you like to',
+    trust: 'Trust this folder',
+    modelMenu: 'Select Model',
+    question: /Bash|Would you like/,
+  },
   trustKeys: ['Enter'],
+  // It takes an Enter that follows a burst of keys for a line break.
+  submitKey: 'Tab',
   tab: '\t',
   sandboxesCrew: true,
   lacksFailureHook: true,
+  reportsStatus: true,
+  onEscape: 'queue',
   tools: {
-    run: (cmd) => ['exec_command', { cmd }],
-    ask: (cmd) => ['exec_command', { cmd, sandbox_permissions: 'require_escalated', justification: 'May I?' }],
-    write: (path) => [
-      'exec_command',
-      { cmd: `apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${path}\n+text\n*** End Patch\nEOF` },
-    ],
+    run: (cmd) => script('exec_command', { cmd }),
+    ask: (cmd) => script('exec_command', { cmd, sandbox_permissions: 'require_escalated', justification: 'May I?' }),
+    read: (path) => script('exec_command', { cmd: `cat ${path}` }),
+    write: (path) => script('apply_patch', `*** Begin Patch\n*** Add File: ${path}\n+text\n*** End Patch`),
+    crew: (name, input) => script(`mcp__crew__${name}`, input),
+    subagent: () => ['collaboration.spawn_agent', { task_name: 'look', message: 'Look around.' }],
   },
 };

@@ -2,13 +2,17 @@ import { claude } from './claude.js';
 import { codex } from './codex.js';
 
 /**
- * Every scenario runs for each of these. A set-up has:
+ * Every scenario runs for each of these that has what the scenario is about. A set-up has:
  *
  * - `executable`, under installed/node_modules, and the `env` and `files` (from its home) that point it at the mock.
- * - `isTurn` and `effortOf`, which read the body of a request, and a `model` name that it accepts.
- * - `texts` that its dialogs show, and the `trustKeys` that trust a folder.
- * - `tools`: the calls that run a command, ask to run one, and write a file.
- * - Its habits: what a pasted `tab` becomes, `escRestoresPrompt`, `refusesTrustAsRoot`, `sandboxesCrew`,
- *   `lacksFailureHook`.
+ * - `isTurn`, which reads the body of a request, a `model` name that it accepts, and `effortOf` if it takes an effort.
+ * - A `dialect`, if its protocol has more than the mock knows.
+ * - `texts` that its dialogs show, the `question` that crew reports for a command, and the `trustKeys` that trust a
+ *   folder, if it asks.
+ * - `tools`: the calls that `run` a command, `ask` to run one, `read` and `write` a file, use one of `crew`'s tools,
+ *   and start a `subagent`, if it has any.
+ * - Its habits: what a pasted `tab` becomes, the person's `submitKey`, `leaveShellKey` and `interruptKeys` where
+ *   they are unusual, `takesMailByPlugin`, `reportsStatus` (OSC 7501), `onEscape` (what Esc
+ *   puts back in the box: the `prompt` or the `queue`), `refusesTrustAsRoot`, `sandboxesCrew`, `lacksFailureHook`.
  */
 export const CLIENTS = [claude, codex];

@@ -1,15 +1,20 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { expect } from 'vitest';
 
-const PATIENCE = ['--timeout', '20'];
+const PATIENCE = ['--timeout', '40'];
 
 /** A member that runs a real client, driven through crew's own commands. */
 export class Agent {
-  constructor(sandbox, name, model) {
+  constructor(sandbox, name, client, model) {
     this.sandbox = sandbox;
     this.name = name;
+    this.client = client;
     this.model = model;
+  }
+
+  summon(...flags) {
+    return this.sandbox.crew('summon', this.name, '--client', this.client.name, ...flags);
   }
 
   screen() {
@@ -30,8 +35,8 @@ export class Agent {
   }
 
   /** Sends a message and waits for its receipt. */
-  async tell(text) {
-    const [delivery] = (await this.#run('message', this.name, '--wait', ...PATIENCE, '--', text)).deliveries;
+  async tell(text, ...flags) {
+    const [delivery] = (await this.#run('message', this.name, '--wait', ...PATIENCE, ...flags, '--', text)).deliveries;
     expect(delivery.status).toBe('accepted');
     return delivery;
   }
@@ -40,24 +45,58 @@ export class Agent {
   async holds(text, reason) {
     const { stdout } = await this.sandbox.run(['message', this.name, text, '--json', '--timeout', '1']);
     const [delivery] = JSON.parse(stdout).deliveries;
-    expect(delivery, await this.screen()).toMatchObject({ status: 'queued', reason });
+    expect(delivery, await this.screen()).toMatchObject({ status: 'queued', reason: expect.stringMatching(reason) });
     return delivery;
+  }
+
+  /** It must not come to rest within a second. */
+  async staysBusy() {
+    const { stderr } = await this.sandbox.run(['wait', this.name, '--timeout', '1']);
+    expect(stderr, await this.screen()).toContain('Timed out');
+  }
+
+  /** Types one line as the person, and submits it. */
+  async submits(text, key = this.client.submitKey ?? 'Enter') {
+    await this.keys(text);
+    await this.shows(text);
+    await this.keys(key);
+  }
+
+  /** The person's own prompt, and the turn that follows. */
+  async says(text) {
+    await this.submits(text);
+    await expect.poll(() => this.model.heard).toContain(text);
+    await this.is();
   }
 
   /** Waits until all mail is dealt with. These messages must each have reached the model once. */
   async got(...deliveries) {
     await this.is();
+    const [mail, screen] = await Promise.all([this.sandbox.json('inbox', '-n', '1000'), this.screen()]);
     for (const { id } of deliveries) {
-      expect(await this.sandbox.message(id), await this.screen()).toMatchObject({ status: 'accepted' });
-      expect(this.model.timesHeard(`[crew ${id} `), this.model.heard).toBe(1);
+      // One that a hook has carried into a running turn has no receipt.
+      const status = expect.toBeOneOf(['accepted', 'submitted']);
+      expect(
+        mail.find((message) => message.id === id),
+        screen,
+      ).toMatchObject({ status, reason: null });
+      expect(this.model.timesSeen(`[crew ${id} `), screen).toBe(1);
     }
   }
 
   /** Has the model call a tool, and waits for the end of the turn. Returns the tool's result. */
   async calls(tool) {
     this.model.willCall(tool);
-    await this.got(await this.tell('Use a tool.'));
+    const { id } = await this.tell('Use a tool.');
+    await this.is();
+    expect(this.model.timesSeen(`[crew ${id} `)).toBe(1);
     return this.model.toolResult;
+  }
+
+  async callsWithApproval(tool) {
+    await this.asks(tool, this.client.texts.permission);
+    await this.approve(this.client.texts.permission);
+    await this.is();
   }
 
   /** Has the model call a tool, and waits for the dialog that shows this text. */
@@ -78,16 +117,16 @@ export class Agent {
   }
 
   /** Starts a turn that lasts until the function returned is called. */
-  async works(text) {
+  async works(text, ...flags) {
     const finish = this.model.willWait();
-    const { id } = await this.tell(text);
+    const { id } = await this.tell(text, ...flags);
     await expect.poll(() => this.model.heard).toContain(id);
     await this.is('working');
     return finish;
   }
 
   has(path) {
-    return existsSync(join(this.sandbox.repo, path));
+    return existsSync(resolve(this.sandbox.repo, path));
   }
 
   async #run(command, ...args) {

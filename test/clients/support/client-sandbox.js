@@ -1,5 +1,5 @@
 import { readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Sandbox } from '../../support/sandbox.js';
 import { Agent } from './agent.js';
@@ -15,23 +15,38 @@ if (interfaces.some((name) => name !== 'lo')) {
 
 /** A sandbox that has real clients on its PATH, each set up to use a mock model of its own. */
 export class ClientSandbox extends Sandbox {
-  /** Returns the client's model. */
-  async install(client, { isTrusted = true } = {}) {
+  /** Returns the member that would run this client. */
+  async install(client, { name = client.name, isTrusted = true } = {}) {
     const model = await MockModel.start(client);
     const setting = { url: model.url, key: model.key, trusted: isTrusted ? [this.repo] : [] };
     symlinkSync(join(INSTALLED, client.executable), join(this.bin, client.name));
     Object.assign(this.env, client.env(setting));
     for (const [path, content] of Object.entries(client.files(setting))) this.write(`../home/${path}`, content);
-    return model;
+    return new Agent(this, name, client, model);
   }
+
+  subfolder() {
+    return dirname(this.write('packages/app/index.txt', ''));
+  }
+
+  worktree() {
+    const path = join(this.repo, 'trees', 'side');
+    this.git('commit', '--quiet', '--allow-empty', '--message=First');
+    this.git('worktree', 'add', '--quiet', path);
+    return path;
+  }
+}
+
+/** A new sandbox with one client in it, for a member named ada. */
+export function prepare(client, { isTrusted } = {}) {
+  return new ClientSandbox().install(client, { name: 'ada', isTrusted });
 }
 
 /** Summons a client in a new sandbox, without waiting for it to start. */
 export async function summon(client, { flags = [], env, isTrusted, wrapper } = {}) {
-  const sandbox = new ClientSandbox();
-  const model = await sandbox.install(client, { isTrusted });
-  Object.assign(sandbox.env, env);
-  if (wrapper) sandbox.settings({ clients: { [client.name]: { command: `node '${wrapper}' ${client.name}` } } });
-  await sandbox.crew('summon', 'ada', '--client', client.name, ...flags);
-  return new Agent(sandbox, 'ada', model);
+  const ada = await prepare(client, { isTrusted });
+  Object.assign(ada.sandbox.env, env);
+  if (wrapper) ada.sandbox.settings({ clients: { [client.name]: { command: `node '${wrapper}' ${client.name}` } } });
+  await ada.summon(...flags);
+  return ada;
 }

@@ -1,8 +1,9 @@
 import { LLMock } from '@copilotkit/aimock';
 import { onTestFinished } from 'vitest';
 
+const usageOf = (input, output) => ({ prompt_tokens: input, completion_tokens: output });
 /** Between its turns, a client asks for such things as a title, or a next prompt to suggest. */
-const ASIDE = { content: 'run the tests' };
+const ASIDE = { content: 'run the tests', usage: usageOf(0, 0) };
 
 /** A model on loopback that speaks every client's protocol. Unless scripted, it answers "Answer 1", "Answer 2", … */
 export class MockModel {
@@ -11,25 +12,31 @@ export class MockModel {
   requests = [];
   /** The latest of them, as it was sent. */
   body;
+  /** The tokens that its answers have reported. */
+  used = { input: 0, output: 0 };
+  answeredAt = 0;
   /** Set for as long as every request should fail: a client may try again. */
   isFailing = false;
   #script = [];
+  #dialect;
 
-  static async start({ isTurn }) {
+  static async start({ isTurn, dialect }) {
     const model = new MockModel();
+    model.#dialect = dialect;
     let body;
     const mock = new LLMock({ port: 0, host: '127.0.0.1', chunkSize: 1000 });
-    mock.on({ predicate: () => true }, (request) => (isTurn(body) ? model.#answer(request) : ASIDE));
+    mock.on({ predicate: () => true }, (request) => (isTurn(body) ? model.#answer(request, body) : ASIDE));
     model.url = await mock.start();
     // aimock's own journal drops fields such as the effort, and whole bodies over 64 KB.
     const { server } = mock.serverInstance;
-    server.on('request', (request) => {
+    server.on('request', (request, response) => {
       const chunks = [];
       request.on('data', (chunk) => chunks.push(chunk));
       request.on('end', () => {
         body = JSON.parse(Buffer.concat(chunks).toString() || '{}');
-        if (request.method === 'POST' && isTurn(body)) model.body = body;
       });
+      const write = response.write.bind(response);
+      if (dialect?.rewrite) response.write = (event) => write(dialect.rewrite(event));
     });
     onTestFinished(() => {
       server.closeAllConnections();
@@ -43,34 +50,54 @@ export class MockModel {
     return this.#contents('user').join('\n');
   }
 
-  timesHeard(text) {
-    return this.heard.split(text).length - 1;
+  /** Every text in the latest request: instructions, prompts, tool results and what hooks have added. */
+  get seen() {
+    return textsIn(this.body).join('\n');
+  }
+
+  timesSeen(text) {
+    return this.seen.split(text).length - 1;
   }
 
   get toolResult() {
-    return this.#contents('tool').at(-1);
+    return this.#dialect?.toolResult
+      ? textsIn(this.#dialect.toolResult(this.body)).join('\n')
+      : this.#contents('tool').at(-1);
   }
 
-  willCall([name, input]) {
-    this.#script.push({ toolCalls: [{ name, arguments: JSON.stringify(input) }] });
+  willCall(...tools) {
+    this.#script.push(...tools.map(callOf));
   }
 
-  /** Keeps the next request waiting. The function returned answers it. */
+  /** Keeps the next request waiting. The function returned answers it, with a tool call if it is given one. */
   willWait() {
     let answer;
     this.#script.push(new Promise((resolve) => (answer = resolve)));
-    return () => answer({ content: 'At last.' });
+    return (tool) => answer(tool ? callOf(tool) : { content: 'At last.' });
   }
 
-  #answer(request) {
-    this.requests.push(request);
-    if (this.isFailing) return { status: 400, error: { type: 'invalid_request_error', message: 'The mock refuses.' } };
-    return this.#script.shift() ?? { content: `Answer ${this.requests.length}` };
+  async #answer(request, body) {
+    const count = this.requests.push(request);
+    this.body = body;
+    const answer = this.isFailing ? undefined : ((await this.#script.shift()) ?? { content: `Answer ${count}` });
+    this.answeredAt = Date.now();
+    if (!answer) return { status: 400, error: { type: 'invalid_request_error', message: 'The mock refuses.' } };
+    const [input, output] = [1000 + count, 10 + count];
+    this.used = { input: this.used.input + input, output: this.used.output + output };
+    return { ...answer, usage: usageOf(input, output) };
   }
 
   #contents(role) {
     return (this.requests.at(-1)?.messages ?? [])
       .filter((message) => message.role === role)
-      .map(({ content }) => content);
+      .map(({ content }) => (Array.isArray(content) ? content.map(({ text }) => text).join('\n') : content));
   }
+}
+
+function callOf([name, input]) {
+  return { toolCalls: [{ name, arguments: JSON.stringify(input) }] };
+}
+
+function textsIn(value) {
+  return typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
 }

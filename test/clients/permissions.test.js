@@ -1,0 +1,82 @@
+import { describe, expect, test } from 'vitest';
+import { hasAgentMarker } from '../../src/crew/environment.ts';
+import { CLIENTS } from './setups/index.js';
+import { prepare } from './support/client-sandbox.js';
+import { NODE_WRITES } from './support/samples.js';
+
+const REFUSED = /denied|read-only|rejected|no such tool|approval policy|not found|unavailable/i;
+
+describe.each(CLIENTS)('$title', (client) => {
+  const { texts, tools } = client;
+
+  /** Summons it, and tries what every level allows unasked: crew's tools, and reading an attachment. */
+  async function summonWith(permissions, folderOf = ({ repo }) => repo) {
+    const ada = await prepare(client);
+    const { sandbox } = ada;
+    const cwd = folderOf(sandbox);
+    const bob = await sandbox.agent('bob');
+    await ada.summon('--permissions', permissions, '--cwd', cwd);
+
+    await ada.calls(tools.crew('message', { target: 'bob', message: 'By the tool.' }));
+    await expect.poll(bob.prompts).toEqual([expect.stringContaining('from ada] By the tool.')]);
+
+    const finish = await ada.works('See this.', '--file', sandbox.write('../report.txt', 'Forty-two herons.\n'));
+    const [, attachment] = /\(Attached: (\S+)\)/.exec(ada.model.heard);
+    finish(tools.read(attachment));
+    await ada.is();
+    expect(ada.model.toolResult).toContain('Forty-two herons.');
+    return { ada, bob, made: `${cwd}/made` };
+  }
+
+  test('read-only, in a subfolder, cannot write and never asks', async () => {
+    const { ada, made } = await summonWith('read-only', (sandbox) => sandbox.subfolder());
+    for (const tool of [tools.write(made), tools.run('echo text > made'), tools.ask(NODE_WRITES)]) {
+      expect(await ada.calls(tool)).toMatch(REFUSED);
+      expect(ada.has(made)).toBe(false);
+    }
+  });
+
+  test('strict, in a linked worktree, asks before an edit', async () => {
+    const { ada, made } = await summonWith('strict', (sandbox) => sandbox.worktree());
+    await ada.asks(tools.write(made), texts.edit ?? texts.permission);
+    expect(ada.has(made)).toBe(false);
+    await ada.approve(texts.edit ?? texts.permission);
+    await ada.is();
+    expect(ada.has(made)).toBe(true);
+  });
+
+  test('normal edits unasked, and its commands are known for the member’s', async () => {
+    const { ada, bob, made } = await summonWith('normal');
+    await ada.calls(tools.write(made));
+    expect(ada.has(made)).toBe(true);
+
+    const command = 'crew list && crew message bob "By the command."';
+    const result = await ada.calls(tools.run(command));
+    if (client.sandboxesCrew) {
+      expect(result).toContain('A sandbox may be in the way');
+      await ada.callsWithApproval(tools.ask(command));
+    }
+    await expect.poll(() => bob.prompts()[1]).toContain('from ada] By the command.');
+
+    await ada.callsWithApproval(tools.ask(`node -e "fs.writeFileSync('env.json', JSON.stringify(process.env))"`));
+    const env = JSON.parse(ada.sandbox.read('env.json'));
+    expect(env.PATH.split(':')).toContain(ada.sandbox.bin);
+    expect(env.CREW_AGENT).toBe('ada');
+    expect(hasAgentMarker(env)).toBe(true);
+  });
+
+  if (client.refusesTrustAsRoot && process.getuid() === 0) {
+    test('trust is refused to root, with the reason on screen', async () => {
+      const ada = await prepare(client);
+      await ada.summon('--permissions', 'trust');
+      expect((await ada.is('exited')).detail).toBe('exit code 1');
+      expect(await ada.screen()).toContain('root');
+    });
+  } else {
+    test('trust never asks', async () => {
+      const { ada, made } = await summonWith('trust');
+      await ada.calls(tools.run(NODE_WRITES));
+      expect(ada.has(made)).toBe(true);
+    });
+  }
+});
