@@ -20,6 +20,7 @@ export class Emulator {
   #row: Grid;
   /** Rows at the top of xterm that history already has. */
   #archived = 0;
+  #title = '';
 
   constructor(size: Size, historyLines: number) {
     this.xterm = new Xterm(size, LIVE_LINES);
@@ -37,6 +38,9 @@ export class Emulator {
     parser.registerEscHandler({ final: 'c' }, () => {
       this.#archive(buffer.normal.baseY);
       return false;
+    });
+    this.xterm.term.onTitleChange((title) => {
+      this.#title = title;
     });
   }
 
@@ -94,6 +98,7 @@ export class Emulator {
     return {
       lines: Array.from({ length: rows }, (_, y) => lineAt(y)!.translateToString(false, 0, cols)),
       cursor: this.xterm.cursor,
+      title: this.#title,
       isDim: (x, y) => Boolean(lineAt(y)?.getCell(x)?.isDim()),
     };
   }

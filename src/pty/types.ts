@@ -50,5 +50,7 @@ export type InputEvent =
 export interface ScreenView {
   lines: string[];
   cursor: Cursor;
+  /** The window title that the program last set. */
+  title: string;
   isDim(x: number, y: number): boolean;
 }
