@@ -5,3 +5,9 @@ export const CHECKS = [
   ),
   ...['cargo test', 'cargo check', 'cargo clippy', 'go test', 'go vet', 'pytest', 'make test', 'make check'],
 ];
+
+/** All that `normal` permissions let run unasked, with any arguments. */
+export const UNASKED_COMMANDS = [
+  ...['message', 'list', 'inbox', 'wait', 'mission'].map((name) => `crew ${name}`),
+  ...CHECKS,
+];

@@ -1,7 +1,7 @@
 import type { Permissions } from '../../protocol/members.ts';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from './adapter.ts';
-import { CHECKS } from './checks.ts';
+import { UNASKED_COMMANDS } from './checks.ts';
 import { boxText, isBlankFrom, rowAbove, rowBelow, stateByRows } from './screen-rules.ts';
 
 const HOOKS = [
@@ -20,9 +20,7 @@ const ROWS = {
   // The hint in the footer, which a draft hides, or the spinner with any glyph.
   working: /· esc to interrupt|^[^\s❯●⏺] \p{Lu}\S+…/u,
 };
-const UNASKED = [...['message', 'list', 'inbox', 'wait', 'mission'].map((name) => `crew ${name}`), ...CHECKS].map(
-  (command) => `Bash(${command} *)`,
-);
+const UNASKED = UNASKED_COMMANDS.map((command) => `Bash(${command} *)`);
 /** Claude Code marks a paste of four lines or 801 characters as foreign material, which the model then distrusts. */
 const PASTE_PIECE = /[^\n]{1,150}(?:\n[^\n]{0,150})?|\n[^\n]{0,150}/gu;
 /**
