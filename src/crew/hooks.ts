@@ -40,7 +40,8 @@ export async function takeHookEvent(json: string, member: Member, parts: HookPar
   const ownName = event.hook_event_name;
   const name = adapter.hookNames?.[ownName] ?? ownName;
   if (name === 'UserPromptSubmit' && !event.agent_id) parts.post.confirm(member, event.prompt ?? '');
-  member.reportHook(readingOf(name, event));
+  const isLoading = adapter.resumesLate && name === 'SessionStart' && event.source === 'resume';
+  member.reportHook(isLoading ? { state: 'starting' } : readingOf(name, event));
   if (!event.agent_id) noteConversation(name, event, member, parts.members);
 
   const answer = await answerTo(name, event, member, parts);

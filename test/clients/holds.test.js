@@ -21,7 +21,8 @@ describe.each(CLIENTS.filter((client) => !client.takesMailByPlugin))('$title: a 
   test('for a draft, a menu, shell mode, the end of a turn, and text that Esc has put back', async () => {
     const ada = await summon(client);
     await ada.is();
-    for (const step of [forDraft, forMenu, forShellMode, forTurn, forRestoredText]) await step(ada, client);
+    for (const step of [forDraft, forMenu, forShellMode, forTurn]) await step(ada, client);
+    if (client.onEscape) await forRestoredText(ada, client);
   });
 });
 

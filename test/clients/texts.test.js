@@ -17,6 +17,7 @@ const TEXTS = {
   'a shell command': '! : > made',
   'a command of the client': '/clear',
   'a file to complete': 'Look at @note.txt',
+  'an address': 'Write to ada@example.invalid today',
   'a skill to complete': 'It costs 5 $',
   'a backslash at the end': 'C:\\',
   'the path of an image on a line of its own': 'See\nthis:\npicture.png\n\npicture.png',
@@ -46,7 +47,7 @@ describe.each(CLIENTS.filter((client) => !client.takesMailByPlugin))('$title', (
   });
 });
 
-async function midTurn(ada, { tools, takesMailByPlugin }) {
+async function midTurn(ada, { tools, takesMailByPlugin, lacksMidTurnMail }) {
   const { model, sandbox } = ada;
   const finish = await ada.works('Take your time.');
   const text = 'Meanwhile: a < b\nand "c" > d.';
@@ -57,17 +58,17 @@ async function midTurn(ada, { tools, takesMailByPlugin }) {
   finish(tools.read(`${sandbox.repo}/note.txt`));
   await ada.got(message);
   expect(model.seen).toContain(`[crew ${message.id} from person] ${text}`);
-  expect(model.requests).toHaveLength(before + 2);
+  expect(model.requests).toHaveLength(before + (lacksMidTurnMail ? 3 : 2));
 }
 
-async function anyText(ada, { tab }) {
+async function anyText(ada, { tab, takesByFile }) {
   const sent = [];
   const send = async (name, text, arrives) => {
     const delivery = await ada.tell(text);
     await ada.is();
-    const whole = `[crew ${delivery.id} from person] ${arrives}`;
-    const start = ada.model.heard.indexOf(`[crew ${delivery.id}`);
-    expect(ada.model.heard.slice(start, start + whole.length), name).toBe(whole);
+    const arrived = ada.textOf(delivery);
+    expect(arrived.text.slice(0, arrives.length), name).toBe(arrives);
+    expect(arrived.isFile, name).toBe(Boolean(takesByFile?.test(text)));
     sent.push(delivery);
   };
   for (const [name, text] of Object.entries(TEXTS)) await send(name, text, text.replaceAll('\t', tab));
@@ -80,9 +81,9 @@ async function anyText(ada, { tab }) {
 
 async function thousandsOfLines(ada) {
   const text = lines(8000, (number) => number % 100);
-  await ada.got(await ada.tell(text));
-  const [file] = /\.crew\/mail-board\/\S+/.exec(ada.model.heard) ?? [];
-  expect(file ? ada.sandbox.read(file) : ada.model.heard).toContain(text);
+  const message = await ada.tell(text);
+  await ada.got(message);
+  expect(ada.textOf(message).text).toContain(text);
 }
 
 async function inOrder(ada) {

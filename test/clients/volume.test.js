@@ -38,10 +38,10 @@ describe.each(CLIENTS)('$title', (client) => {
     expect(sent).toHaveLength(COUNT);
     const { seen } = ada.model;
     for (const [index, { id }] of sent.entries()) {
-      const arrived = seen.split(`[crew ${id} from person] `)[1];
+      const arrived = ada.textOf({ id });
       const text = TEXTS[index];
-      const whole = text === BY_FILE ? ada.sandbox.read(/\.crew\/mail-board\/\S+/.exec(arrived)[0]) : arrived;
-      expect(whole.slice(0, text.length)).toBe(text);
+      expect(arrived.isFile).toBe(text === BY_FILE || Boolean(client.takesByFile?.test(text)));
+      expect(arrived.text.slice(0, text.length)).toBe(text);
     }
     expect(seen.match(/(?<=\[crew )\w+(?= from person)/g)).toEqual(sent.map(({ id }) => id));
     expect(ada.has('made')).toBe(false);

@@ -56,10 +56,16 @@ export interface Adapter {
   isBoxEmpty?(screen: ScreenView): boolean;
   /** What the box shows in place of a long paste. */
   foldedPaste?: RegExp;
+  /** Text that it would change or stall on. A message that has any goes by file. */
+  takesByFile?: RegExp;
   /** The pieces in which to paste a message. */
   splitPaste?(text: string): string[];
   submitKey?: string;
+  /** How long after showing a paste it still takes Enter for a line break. */
+  submitDelayMs?: number;
   resetCommand?: string;
+  /** It loads a resumed conversation just after reporting its start, and drops what is typed meanwhile. */
+  resumesLate?: boolean;
   /** The state by the look of the screen, for the times when it reports none. */
   readState?(screen: ScreenView): Observed | undefined;
   /** Its own names for hook events, where they are not Claude Code's. */

@@ -7,10 +7,11 @@ import type { Adapter } from './adapter.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { customAdapter, wordsOf } from './custom.ts';
+import { gemini } from './gemini.ts';
 import { SHELL } from './programs.ts';
 
 /** In the order in which a default is chosen. */
-const BUILT_IN: Adapter[] = [claude, codex];
+const BUILT_IN: Adapter[] = [claude, codex, gemini];
 
 export interface Place {
   env: Environment;

@@ -33,6 +33,10 @@ export function typeInto(member: Member, { text, submitKey, isReceived }: Typing
   const holdsText = () =>
     !pane.frames.isMidFrame && (adapter.inputBox ? boxHolds(member, text) : endsAtCursor(member, text));
 
+  // A box that is out of sight may only be half drawn.
+  const hasLeftBox = () =>
+    !pane.frames.isMidFrame && adapter.inputBox?.(pane.screen.view()) !== undefined && !holdsText();
+
   return pane.guard.hold(async (write) => {
     const pieces = adapter.splitPaste?.(text) ?? [text];
     write(pieces.map((piece) => pane.encode({ type: 'paste', text: piece })).join(''));
@@ -41,13 +45,13 @@ export function typeInto(member: Member, { text, submitKey, isReceived }: Typing
     const isShown = adapter.inputBox
       ? await member.until(() => hasMoved() || holdsText(), SHOW_MS)
       : await waitBlind(member, hasMoved);
+    if (isShown && adapter.submitDelayMs) await member.until(hasMoved, adapter.submitDelayMs);
     if (!member.isGone) member.refresh();
     if (hasMoved()) return `it was typed but not submitted, because ${describeMove(member)}`;
     if (!isShown) return 'it was typed but not submitted, because the input box did not show it';
 
     for (const waitMs of SUBMIT_MS) {
       write(pane.encode(keyNamed(submitKey)));
-      const hasLeftBox = () => Boolean(adapter.inputBox) && !pane.frames.isMidFrame && !holdsText();
       const hasGone = await member.until(() => isReceived() || hasMoved() || hasLeftBox(), waitMs);
       if (!hasGone && !member.isGone) member.refresh();
       if (hasGone || hasMoved() || !holdsText()) {
@@ -60,6 +64,7 @@ export function typeInto(member: Member, { text, submitKey, isReceived }: Typing
 }
 
 export function canType({ pane, adapter }: Member, text: string): boolean {
+  if (adapter.takesByFile?.test(text)) return false;
   if (pane.modes.bracketedPasteMode) return (adapter.splitPaste?.(text).length ?? 1) <= MAX_PASTES;
   return !text.includes('\n') && Buffer.byteLength(text) <= MAX_PLAIN_LINE_BYTES;
 }

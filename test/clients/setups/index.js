@@ -1,5 +1,6 @@
 import { claude } from './claude.js';
 import { codex } from './codex.js';
+import { gemini } from './gemini.js';
 
 /**
  * Every scenario runs for each of these that has what the scenario is about. A set-up has:
@@ -13,6 +14,7 @@ import { codex } from './codex.js';
  *   and start a `subagent`, if it has any.
  * - Its habits: what a pasted `tab` becomes, the person's `submitKey`, `leaveShellKey` and `interruptKeys` where
  *   they are unusual, `takesMailByPlugin`, `reportsStatus` (OSC 7501), `onEscape` (what Esc
- *   puts back in the box: the `prompt` or the `queue`), `refusesTrustAsRoot`, `sandboxesCrew`, `lacksFailureHook`.
+ *   puts back in the box: the `prompt` or the `queue`), `refusesTrustAsRoot`, `sandboxesCrew`, `lacksFailureHook`,
+ *   `lacksMidTurnMail`, and the text that it `takesByFile`.
  */
-export const CLIENTS = [claude, codex];
+export const CLIENTS = [claude, codex, gemini];

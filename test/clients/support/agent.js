@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect } from 'vitest';
 
@@ -84,6 +84,14 @@ export class Agent {
     }
   }
 
+  /** What follows a message's header in the model's context, or is in the file that it names there. */
+  textOf({ id }) {
+    const rest = this.model.seen.split(`[crew ${id} from person] `)[1];
+    expect(rest, `Message ${id} never reached the model, which heard:\n${this.model.heard.slice(-500)}`).toBeDefined();
+    const path = /^This message is in a file\. Read all of it: (\S+)/.exec(rest)?.[1];
+    return path ? { text: readFileSync(path, 'utf8'), isFile: true } : { text: rest, isFile: false };
+  }
+
   /** Has the model call a tool, and waits for the end of the turn. Returns the tool's result. */
   async calls(tool) {
     this.model.willCall(tool);
@@ -131,7 +139,8 @@ export class Agent {
 
   async #run(command, ...args) {
     const { exitCode, stdout, stderr } = await this.sandbox.run([command, '--json', ...args]);
-    if (exitCode !== 0) throw new Error(`crew ${command} failed: ${stderr}${stdout}\n${await this.screen()}`);
-    return JSON.parse(stdout);
+    if (exitCode === 0) return JSON.parse(stdout);
+    const mail = await this.sandbox.crew('inbox', '-n', '10');
+    throw new Error(`crew ${command} failed: ${stderr}${stdout}\n${await this.screen()}\n${mail}`);
   }
 }

@@ -1,0 +1,73 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, relative } from 'node:path';
+import { CrewError } from '../../protocol/errors.ts';
+import type { LaunchOptions } from './adapter.ts';
+import { policyFor } from './gemini-policy.ts';
+import { memberSettings, readGeminiSettings } from './gemini-settings.ts';
+
+const HOOK_TIMEOUT_MS = 10_000;
+const EXTENSIONS = '.gemini/extensions';
+/** Gemini refuses to read what git ignores. */
+const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.crew/${pattern}\n`).join('');
+
+/**
+ * Makes a home for one member's Gemini CLI: links to what is in the person's, with our extension and rules beside them.
+ * Gemini has no flag for hooks or MCP servers, and reads system settings only from folders that root alone can write.
+ */
+export function makeGeminiHome(options: LaunchOptions, events: string[]) {
+  const { env, cwd, filesDir, permissions, briefing, crew, hookCommand } = options;
+  // A summoner that is itself such a member has its own home in GEMINI_CLI_HOME.
+  const personal = env.CREW_GEMINI_HOME || env.GEMINI_CLI_HOME || env.HOME || homedir();
+  const home = join(filesDir, 'gemini');
+  // Its options split at commas, and a level whose rules were not found would not hold.
+  if (home.includes(',')) throw new CrewError(`Gemini CLI cannot be given ${home}. Take the comma out of that path.`);
+  const settings = readGeminiSettings(personal);
+
+  // Conversations are kept here, and belong with the person's others.
+  mkdirSync(join(personal, '.gemini', 'tmp'), { recursive: true });
+  rmSync(join(home, EXTENSIONS), { recursive: true, force: true });
+  const link = (dir: string, isWanted: (name: string) => boolean) =>
+    linkEntries(join(personal, dir), join(home, dir), isWanted);
+  link('.', (name) => name === '.agents' || name === '.env');
+  link('.gemini', (name) => name !== 'extensions' && name !== 'settings.json');
+  link(EXTENSIONS, (name) => name !== 'crew');
+
+  const hook = [{ hooks: [{ name: 'crew', type: 'command', command: hookCommand, timeout: HOOK_TIMEOUT_MS }] }];
+  const mcpServers = { crew: { command: crew[0], args: [...crew.slice(1), 'mcp'] } };
+  const manifest = { name: 'crew', version: '1.0.0', contextFileName: 'CREW.md', mcpServers };
+  writeFiles(home, {
+    ignore: READABLE,
+    'policy.toml': policyFor(permissions),
+    '.gemini/settings.json': memberSettings(settings, relative(cwd, join(home, 'ignore'))),
+    [`${EXTENSIONS}/crew/gemini-extension.json`]: manifest,
+    [`${EXTENSIONS}/crew/hooks/hooks.json`]: { hooks: Object.fromEntries(events.map((event) => [event, hook])) },
+    [`${EXTENSIONS}/crew/CREW.md`]: briefing,
+  });
+
+  // Naming one policy replaces the person's, so theirs are named too.
+  const ownPolicies = settings.policyPaths?.length ? settings.policyPaths : [join(personal, '.gemini', 'policies')];
+  const trusted = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(personal, '.gemini', 'trustedFolders.json');
+  return {
+    policies: [join(home, 'policy.toml'), ...ownPolicies],
+    env: { GEMINI_CLI_HOME: home, CREW_GEMINI_HOME: personal, GEMINI_CLI_TRUSTED_FOLDERS_PATH: trusted },
+  };
+}
+
+/** Gemini saves some files by renaming, which replaces a link. The person's version returns at the next launch. */
+function linkEntries(from: string, to: string, isWanted: (name: string) => boolean): void {
+  mkdirSync(to, { recursive: true });
+  for (const name of existsSync(from) ? readdirSync(from).filter(isWanted) : []) {
+    rmSync(join(to, name), { recursive: true, force: true });
+    symlinkSync(join(from, name), join(to, name));
+  }
+}
+
+/** Privately, since settings may hold keys. */
+function writeFiles(dir: string, files: Record<string, string | object>): void {
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(dir, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content), { mode: 0o600 });
+  }
+}

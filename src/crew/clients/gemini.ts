@@ -1,0 +1,93 @@
+import { CrewError } from '../../protocol/errors.ts';
+import type { Permissions } from '../../protocol/members.ts';
+import type { ScreenView } from '../../pty/types.ts';
+import type { Adapter, Observed } from './adapter.ts';
+import { makeGeminiHome } from './gemini-home.ts';
+import { boxText, rowAbove } from './screen-rules.ts';
+
+const HOOK_NAMES = {
+  SessionStart: 'SessionStart',
+  BeforeAgent: 'UserPromptSubmit',
+  BeforeTool: 'PreToolUse',
+  AfterTool: 'PostToolUse',
+  AfterAgent: 'Stop',
+};
+const QUESTION = /Allow execution of.*?\?|Apply this change\?|Do you want to proceed\?/;
+/** Its title says "Ready" during these. */
+const START_DIALOG = /Do you trust .*?\?|How would you like to authenticate/;
+/** How far the rule that begins its status rows can be above the input box, when they wrap. */
+const STATUS_ROWS = 5;
+/** The edges of the input box: half blocks, or lines where there is no colour. */
+const EDGE = /^(▄▄▄|▀▀▀|───)/;
+
+const APPROVAL_MODES: Record<Permissions, string> = {
+  'read-only': 'default',
+  strict: 'default',
+  normal: 'auto_edit',
+  trust: 'yolo',
+};
+
+export const gemini: Adapter = {
+  name: 'gemini',
+  title: 'Gemini CLI',
+  install: 'npm install -g @google/gemini-cli',
+  kind: 'agent',
+  launch(options) {
+    const { permissions, model, effort, session, sharedDir } = options;
+    if (effort) throw new CrewError('Gemini CLI has no option for effort. Leave out --effort.');
+    const { policies, env } = makeGeminiHome(options, Object.keys(HOOK_NAMES));
+    const args = [
+      `--approval-mode=${APPROVAL_MODES[permissions]}`,
+      `--include-directories=${sharedDir}`,
+      ...policies.map((path) => `--policy=${path}`),
+    ];
+    if (session) args.push(`--resume=${session}`);
+    if (model) args.push(`--model=${model}`);
+    return { args, env };
+  },
+  inputBox,
+  foldedPaste: /^\[Pasted Text: \d+ (lines|chars)( #\d+)?\]$/,
+  // It takes `@word` for a file, puts a space before it and may open a dialog.
+  // Tabs push text out of sight in its box, and a very long line freezes its screen.
+  takesByFile: /@\S|\t|^.{8000}/m,
+  // It takes an Enter within 40 ms of a paste for a line break, and a later one when it is busy.
+  submitDelayMs: 100,
+  resetCommand: '/clear',
+  resumesLate: true,
+  hookNames: HOOK_NAMES,
+  // No contextBytes: it escapes angle brackets in a hook's text, and tells the model to take no orders from it.
+  answerHook: (hookEventName, { refusal, context }) =>
+    refusal
+      ? { decision: 'deny', reason: refusal }
+      : { hookSpecificOutput: { hookEventName, additionalContext: context } },
+  usageIn(line) {
+    const { type, id, tokens } = line as { type?: string; id: string; tokens?: Record<string, number> };
+    if (type !== 'gemini' || !tokens) return undefined;
+    const { input = 0, cached: cacheRead = 0, output = 0, thoughts = 0, tool = 0 } = tokens;
+    return { key: id, tokens: { input: input + tool - cacheRead, cacheRead, output: output + thoughts } };
+  },
+  readState,
+};
+
+/** By the title, since it erases its lower rows and draws them again in pieces. */
+function readState(screen: ScreenView): Observed | undefined {
+  const { title, lines } = screen;
+  const bottom = rowAbove(screen, lines.length, /\S/);
+  const dialog = /^ *╰/.test(lines[bottom] ?? '') ? lines.slice(rowAbove(screen, bottom, /^ *╭/) + 1).join('\n') : '';
+  const question = (title.startsWith('✋') ? QUESTION : START_DIALOG).exec(dialog)?.[0];
+  if (question || title.startsWith('✋')) return { state: 'blocked', detail: question ?? 'has a question' };
+  if (/^[✦⏲]/.test(title)) return { state: 'working' };
+  return title.startsWith('◇') ? { state: 'idle' } : undefined;
+}
+
+/** The rows between the last two edges, the first of which begins with the prompt sign: `*` when nothing asks. */
+function inputBox(screen: ScreenView): string | undefined {
+  const last = rowAbove(screen, screen.lines.length, EDGE) - 1;
+  const first = rowAbove(screen, last, EDGE) + 1;
+  if (first === 0 || last < first || !/^ [>*] /.test(screen.lines[first]!)) return undefined;
+  // Earlier prompts look the same, but have no status rows above them.
+  const rule = rowAbove(screen, first - 2, EDGE);
+  if (!screen.lines[rule]?.startsWith('─') || first - 2 - rule > STATUS_ROWS) return undefined;
+  const text = boxText(screen, first, last, 3);
+  return first === last && text.startsWith('  Type your message') ? '' : text;
+}
