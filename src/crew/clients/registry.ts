@@ -4,14 +4,16 @@ import type { Settings } from '../../protocol/settings.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { Adapter } from './adapter.ts';
+import { agy } from './agy.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { customAdapter, wordsOf } from './custom.ts';
 import { gemini } from './gemini.ts';
+import { grok } from './grok.ts';
 import { SHELL } from './programs.ts';
 
 /** In the order in which a default is chosen. */
-const BUILT_IN: Adapter[] = [claude, codex, gemini];
+const BUILT_IN: Adapter[] = [claude, codex, gemini, agy, grok];
 
 export interface Place {
   env: Environment;
