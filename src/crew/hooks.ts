@@ -23,6 +23,8 @@ const eventSchema = z.object({
   tool_input: z.catch(z.record(z.string(), z.unknown()), {}),
   /** Set for a sub-agent, which has a conversation of its own. */
   agent_id: text,
+  /** From our plugins: what a dialog asks. */
+  question: text,
 });
 type HookEvent = z.infer<typeof eventSchema>;
 
@@ -49,10 +51,12 @@ export async function takeHookEvent(json: string, member: Member, parts: HookPar
   return JSON.stringify((adapter.answerHook ?? usualAnswer)(ownName, answer));
 }
 
-function readingOf(name: string, { tool_name: tool, agent_id: subagent }: HookEvent): Reading | undefined {
-  if (name === 'PermissionRequest') return { state: 'blocked', detail: `asks to use ${tool ?? 'a tool'}` };
+function readingOf(name: string, { tool_name: tool, agent_id: subagent, question }: HookEvent): Reading | undefined {
+  if (name === 'PermissionRequest') return { state: 'blocked', detail: question ?? `asks to use ${tool ?? 'a tool'}` };
   if (subagent) return undefined;
   if (name === 'UserPromptSubmit' || name.startsWith('PostToolUse')) return { state: 'working' };
+  // From our plugins: ready at the start, or after a turn that was interrupted.
+  if (name === 'Idle') return { state: 'idle' };
   if (name === 'Stop' || name === 'StopFailure') return { state: 'idle', outcome: name === 'Stop' ? 'done' : 'failed' };
   return undefined;
 }

@@ -48,6 +48,8 @@ export interface Adapter {
   isUntested?: boolean;
   /** An agent client reports each prompt through a hook. A program may report its state. A shell takes no messages. */
   kind: 'agent' | 'program' | 'shell';
+  /** A plugin of ours runs inside it, which reports every change of state and takes its messages without keys. */
+  hasPlugin?: boolean;
   /** Throws a CrewError for an option that the client cannot honour. */
   launch(options: LaunchOptions): { args: string[]; env?: Record<string, string> };
   /** The text in its input box; undefined when the box is hidden or is not in its plain mode. */
@@ -66,6 +68,8 @@ export interface Adapter {
   resetCommand?: string;
   /** It loads a resumed conversation just after reporting its start, and drops what is typed meanwhile. */
   resumesLate?: boolean;
+  /** Its plugin is handed the reset command, which is then not typed. */
+  resetsByPlugin?: boolean;
   /** The state by the look of the screen, for the times when it reports none. */
   readState?(screen: ScreenView): Observed | undefined;
   /** Its own names for hook events, where they are not Claude Code's. */
