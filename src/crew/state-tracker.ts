@@ -55,6 +55,8 @@ export class StateTracker {
     if (!reading) return;
     const hook = { ...reading, isFresh: true };
     this.#hook = hook;
+    // A plugin leaves no change unreported, so its word stands until its next.
+    if (this.#adapter.hasPlugin) return;
     this.#after('hook', HOOK_FRESH_MS, () => {
       hook.isFresh = false;
     });
@@ -80,6 +82,7 @@ export class StateTracker {
 
   /** It reports no state, or a question without its text. */
   get #needsScreen(): boolean {
+    if (this.#adapter.hasPlugin && this.#hook) return false;
     const status = this.#pane.status.current;
     return Boolean(this.#adapter.readState) && (!status || (status.state === 'blocked' && !status.message));
   }

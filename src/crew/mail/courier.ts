@@ -23,7 +23,7 @@ export interface Route {
 
 type Listener = (text: string | null) => void;
 
-/** Brings one member its messages, one at a time and in order: by its plugin if one listens, else by typing. */
+/** Brings one member its messages, one at a time and in order: by its plugin if it has one, else by typing. */
 export class Courier {
   readonly #member: Member;
   readonly #route: Route;
@@ -109,15 +109,23 @@ export class Courier {
   }
 
   get #next(): Message | undefined {
-    for (const message of this.#queue)
+    for (const message of this.#queue) {
+      // A busy client's plugin may hold several, until the model's next step.
+      if (message.status === 'submitted' && this.#member.adapter.hasPlugin) continue;
       if (message.status !== 'queued' || !this.#route.isPaused(message)) return message;
+    }
     return undefined;
   }
 
-  #holdOn(needsKeys: boolean): Hold | undefined {
-    const { state } = this.#member;
+  #holdOn(isCommand: boolean): Hold | undefined {
+    const { state, adapter } = this.#member;
     if (this.#route.isMuted()) return { reason: 'muted' };
-    return this.#listener && !needsKeys && (state === 'idle' || state === 'working') ? undefined : holdOn(this.#member);
+    if (!adapter.hasPlugin) return holdOn(this.#member);
+    if (state !== 'idle' && state !== 'working') return { reason: state };
+    if (!this.#listener) return { reason: state === 'idle' ? 'starting' : state };
+    if (!isCommand) return undefined;
+    // A reset would take with it the messages that the plugin still holds, and the person's draft.
+    return [...this.#queue].some(({ status }) => status === 'submitted') ? { reason: 'working' } : holdOn(this.#member);
   }
 
   #hold({ reason, retryMs }: Hold, hasNewMail: boolean): void {
@@ -130,7 +138,8 @@ export class Courier {
 
   #begin(message: Message): void {
     const { mailbox, toBoard } = this.#route;
-    const listener = message.isCommand ? undefined : this.#listener;
+    const { hasPlugin, resetsByPlugin } = this.#member.adapter;
+    const listener = (message.isCommand ? resetsByPlugin : hasPlugin) ? this.#listener : undefined;
     const whole = envelope(message);
     const text = listener || canType(this.#member, whole) ? whole : envelope(message, toBoard);
     if (!mailbox.advance(message, 'submitting')) {
@@ -164,9 +173,22 @@ export class Courier {
       if (message.isCommand) await member.until(() => false, RESET_MS);
     } else {
       mailbox.advance(message, 'submitted', AWAITING_RECEIPT);
-      await member.until(() => isReceived() || member.state === 'exited', RECEIPT_MS);
-      mailbox.advance(message, 'uncertain', `it was submitted, but ${member.name} did not confirm it`);
-      if (state === 'idle') await member.until(() => member.turns !== turns, TURN_MS);
+      const receipt = this.#awaitReceipt(message).catch((error) => console.error(error));
+      if (state !== 'idle') return;
+      await receipt;
+      await member.until(() => member.turns !== turns, TURN_MS);
     }
+  }
+
+  async #awaitReceipt(message: Message): Promise<void> {
+    const member = this.#member;
+    const isSettled = () => message.status === 'accepted' || member.state === 'exited' || member.isGone;
+    // The model's next step can be a long way off, so for a plugin only the time at rest counts.
+    const isMidTurn = () => Boolean(member.adapter.hasPlugin) && ['working', 'blocked'].includes(member.state);
+    while (!isSettled() && (await member.until(() => isSettled() || isMidTurn(), RECEIPT_MS)))
+      await member.until(() => isSettled() || !isMidTurn());
+    this.#route.mailbox.advance(message, 'uncertain', `it was submitted, but ${member.name} did not confirm it`);
+    this.wake();
+    member.emit('activity');
   }
 }
