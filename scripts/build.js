@@ -1,4 +1,4 @@
-// Bundles src into dist: the command, its rarely used parts, the server and Ink's worker.
+// Bundles src into dist: the command, its rarely used parts, the server, Ink's worker and the clients' plugins.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -31,6 +31,13 @@ const commonJs = (entry, name, shebang = '') => ({
   banner: { js: `${shebang}'use strict';const importMetaUrl=require('node:url').pathToFileURL(__filename).href;` },
 });
 
+const esModule = (entry, name) => ({
+  entryPoints: [entry],
+  outfile: join(dist, name),
+  format: 'esm',
+  banner: { js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);" },
+});
+
 // Ink imports this only when a developer asks for it, and it is not installed.
 const withoutDevtools = {
   name: 'without-devtools',
@@ -46,14 +53,14 @@ const bundles = [
   commonJs('src/cli/mcp.ts', 'mcp.cjs'),
   commonJs('src/server/main.ts', 'server.cjs'),
   {
-    entryPoints: ['src/ui/worker.tsx'],
-    outfile: join(dist, 'view.mjs'),
-    format: 'esm',
+    ...esModule('src/ui/worker.tsx', 'view.mjs'),
     plugins: [withoutDevtools],
     // Fixed here so that NODE_ENV need not be set, where it could reach a member.
     define: { 'process.env.NODE_ENV': '"production"' },
-    banner: { js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);" },
   },
+  esModule('src/cli/plugins/opencode/server.ts', 'opencode-server.mjs'),
+  esModule('src/cli/plugins/opencode/tui.ts', 'opencode-tui.mjs'),
+  esModule('src/cli/plugins/pi/extension.ts', 'pi-extension.mjs'),
 ];
 
 rmSync(dist, { recursive: true, force: true });

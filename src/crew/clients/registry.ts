@@ -10,10 +10,12 @@ import { codex } from './codex.ts';
 import { customAdapter, wordsOf } from './custom.ts';
 import { gemini } from './gemini.ts';
 import { grok } from './grok.ts';
+import { opencode } from './opencode.ts';
+import { pi } from './pi.ts';
 import { SHELL } from './programs.ts';
 
 /** In the order in which a default is chosen. */
-const BUILT_IN: Adapter[] = [claude, codex, gemini, agy, grok];
+const BUILT_IN: Adapter[] = [claude, codex, opencode, pi, gemini, agy, grok];
 
 export interface Place {
   env: Environment;

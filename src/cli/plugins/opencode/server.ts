@@ -1,0 +1,68 @@
+// crew's plugin for opencode's server side: the configuration, the tool calls, the state and the transcript.
+import { readBrief } from '../../../crew/clients/plugin-brief.ts';
+import { isMail, refusalOf, report } from '../link.ts';
+import { READ_ONLY_REFUSAL } from '../unasked.ts';
+import { rootOf, type ServerHooks, type ServerInput } from './api.ts';
+import { applyPermissions, exposeRedirections, isHarmless } from './permissions.ts';
+import { StateFollower } from './state.ts';
+import { Transcripts } from './transcripts.ts';
+import { UnansweredMail } from './unanswered.ts';
+
+export default { id: 'crew', server };
+
+async function server({ client, directory: cwd }: ServerInput): Promise<ServerHooks> {
+  const brief = readBrief();
+  const state = new StateFollower(brief.permissions === 'trust');
+  const transcripts = new Transcripts(brief.filesDir);
+  const unanswered = new UnansweredMail(client);
+  const roots = new Map<string, Promise<string>>();
+  const rootIdOf = (id: string) => {
+    const root = roots.get(id) ?? rootOf(id, (id) => client.session.get({ path: { id } })).then((found) => found.id);
+    roots.set(id, root);
+    return root;
+  };
+
+  return {
+    async config(config) {
+      applyPermissions(config, brief);
+      config.instructions = [...(config.instructions ?? []), brief.briefingFile];
+      config.mcp = { ...config.mcp, crew: { type: 'local', command: [...brief.crew, 'mcp'] } };
+    },
+
+    async event({ event }) {
+      const turn = unanswered.take(event);
+      if (turn) void state.during(turn);
+      state.take(event);
+      if (event.type !== 'message.part.updated') return;
+      const { part } = event.properties;
+      transcripts.addReply(await rootIdOf(part.sessionID), part);
+    },
+
+    // An opencode that a command starts or summons is not this member.
+    async 'shell.env'(_, { env }) {
+      Object.assign(env, brief.ownEnv);
+    },
+
+    async 'tool.execute.before'({ tool, sessionID }, { args }) {
+      if (brief.permissions === 'read-only' && !isHarmless(tool)) throw new Error(READ_ONLY_REFUSAL);
+      const subagent = (await rootIdOf(sessionID)) === sessionID ? undefined : sessionID;
+      const refusal = await refusalOf({ tool_name: tool, tool_input: args, cwd, agent_id: subagent });
+      if (refusal) throw new Error(refusal);
+      if (tool === 'bash') args.command = exposeRedirections(String(args.command), brief.permissions);
+    },
+
+    async 'chat.message'({ sessionID }, { message, parts }) {
+      const last = parts.at(-1);
+      if (!last || (await rootIdOf(sessionID)) !== sessionID) return;
+      message.model.variant ??= brief.effort;
+      const prompt = parts.flatMap(({ text, synthetic }) => (text && !synthetic ? text : [])).join('\n');
+      if (isMail(prompt)) unanswered.add(sessionID, message);
+      const transcript = transcripts.addPrompt(sessionID, prompt);
+      const text = await report('UserPromptSubmit', { prompt, session_id: sessionID, transcript_path: transcript });
+      // Parts are in the order of their ids.
+      if (text)
+        parts.push({ id: `${last.id}crew`, sessionID, messageID: message.id, type: 'text', text, synthetic: true });
+      state.takePrompt();
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import { type Outcome, reportState } from '../link.ts';
+import type { Event } from './api.ts';
+
+/** Turns the events of all of opencode's sessions, its sub-agents' included, into the one state of a member. */
+export class StateFollower {
+  readonly #isAutoApproved: boolean;
+  readonly #busy = new Set<string | Promise<unknown>>();
+  readonly #questions = new Map<string, { sessionID: string; text: string }>();
+  #outcome: Outcome = 'Idle';
+
+  /** With `--auto`, a permission is still asked for, and granted at once. */
+  constructor(isAutoApproved: boolean) {
+    this.#isAutoApproved = isAutoApproved;
+  }
+
+  /** The report of a prompt says `working`, which must not hide an open dialog. */
+  takePrompt(): void {
+    if (this.#questions.size > 0) this.#report();
+  }
+
+  /** Counts as work, so that no rest shows between two turns. */
+  async during(work: Promise<unknown>): Promise<void> {
+    this.#busy.add(work);
+    await work;
+    this.#busy.delete(work);
+    this.#report();
+  }
+
+  take({ type, properties }: Event): void {
+    switch (type) {
+      case 'session.status':
+        if (properties.status.type === 'idle') this.#end(properties.sessionID);
+        else {
+          this.#busy.add(properties.sessionID);
+          this.#outcome = 'Stop';
+        }
+        break;
+      case 'session.error':
+        if (!properties.sessionID) return;
+        this.#outcome = properties.error?.name === 'MessageAbortedError' ? 'Idle' : 'StopFailure';
+        break;
+      case 'permission.asked': {
+        if (this.#isAutoApproved) return;
+        const { id, sessionID, permission, patterns } = properties;
+        this.#questions.set(id, { sessionID, text: `Allow ${permission}? ${patterns.join(', ')}` });
+        break;
+      }
+      case 'question.asked': {
+        const { id, sessionID, questions } = properties;
+        this.#questions.set(id, { sessionID, text: questions[0]?.question || 'has a question' });
+        break;
+      }
+      case 'permission.replied':
+      case 'question.replied':
+      case 'question.rejected':
+        this.#questions.delete(properties.requestID);
+        if (type === 'question.rejected' || properties.reply === 'reject') this.#outcome = 'Idle';
+        break;
+      default:
+        return;
+    }
+    this.#report();
+  }
+
+  /** An interrupted session drops its questions without an event. */
+  #end(session: string): void {
+    this.#busy.delete(session);
+    for (const [id, { sessionID }] of this.#questions) if (sessionID === session) this.#questions.delete(id);
+  }
+
+  #report(): void {
+    const [question] = this.#questions.values();
+    reportState(question?.text, this.#busy.size > 0, this.#outcome);
+  }
+}

@@ -1,0 +1,46 @@
+import type { Event, ServerInput, UserMessage } from './api.ts';
+
+/** A request that comes while a turn is still winding down only joins that turn. */
+const MAX_REQUESTS = 3;
+
+/**
+ * A prompt that comes mid-turn waits in the conversation for the model's next step. If the turn ends first, by Esc, a
+ * refused permission or an error, opencode leaves it there. A message then gets a turn of its own.
+ */
+export class UnansweredMail {
+  readonly #client: ServerInput['client'];
+  /** The latest in each session. */
+  readonly #waiting = new Map<string, { message: UserMessage; isRequested: boolean }>();
+
+  constructor(client: ServerInput['client']) {
+    this.#client = client;
+  }
+
+  add(session: string, message: UserMessage): void {
+    this.#waiting.set(session, { message, isRequested: false });
+  }
+
+  /** Returns the turn that this event has made it start. */
+  take({ type, properties }: Event): Promise<void> | undefined {
+    if (type === 'message.updated') {
+      const { sessionID, parentID } = properties.info;
+      const waiting = this.#waiting.get(sessionID);
+      // Ids ascend, and a reply names the latest prompt that it has seen.
+      if (waiting && parentID && parentID >= waiting.message.id) this.#waiting.delete(sessionID);
+    }
+    const isAtRest = type === 'session.status' && properties.status.type === 'idle';
+    return isAtRest && this.#waiting.get(properties.sessionID)?.isRequested === false
+      ? this.#requestTurn(properties.sessionID)
+      : undefined;
+  }
+
+  async #requestTurn(id: string): Promise<void> {
+    const waiting = this.#waiting.get(id)!;
+    waiting.isRequested = true;
+    const { id: messageID, agent, model } = waiting.message;
+    // The same message with no new parts, so that nothing is said twice.
+    const body = { messageID, agent, model, variant: model.variant, parts: [] };
+    for (let count = 0; count < MAX_REQUESTS && this.#waiting.get(id) === waiting; count++)
+      await this.#client.session.prompt({ path: { id }, body }).catch(() => undefined);
+  }
+}

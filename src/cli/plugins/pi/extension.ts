@@ -1,0 +1,62 @@
+// crew's extension for pi, which loads it anew for each conversation.
+import { readFileSync } from 'node:fs';
+import { readBrief } from '../../../crew/clients/plugin-brief.ts';
+import { TOOLS } from '../../tools.ts';
+import { type Outcome, report, reportState } from '../link.ts';
+import { TOOL_PREFIX } from '../unasked.ts';
+import type { Pi } from './api.ts';
+import { relayMail } from './mail.ts';
+import { guardTools } from './permissions.ts';
+
+export default function crew(pi: Pi): void {
+  const { briefingFile, permissions } = readBrief();
+  // --append-system-prompt would take the place of the person's APPEND_SYSTEM.md.
+  pi.on('before_agent_start', ({ systemPromptOptions }) => {
+    systemPromptOptions.sections.crew = readFileSync(briefingFile, 'utf8');
+  });
+  registerTools(pi);
+  guardTools(pi, permissions);
+  followState(pi);
+  relayMail(pi);
+}
+
+function registerTools(pi: Pi): void {
+  for (const { name, description, inputSchema, run } of TOOLS) {
+    pi.registerTool({
+      name: TOOL_PREFIX + name,
+      label: `crew ${name}`,
+      description,
+      parameters: inputSchema,
+      async execute(_, args, signal) {
+        const { text, isError } = await run(args, signal);
+        if (isError) throw new Error(text);
+        return { content: [{ type: 'text', text }], details: {} };
+      },
+    });
+  }
+}
+
+/** pi's own OSC 7501 outranks this, where it gets through. */
+function followState(pi: Pi): void {
+  let isBusy = false;
+  let hasFailed = false;
+  const tell = (question?: string, outcome: Outcome = 'Idle') => reportState(question, isBusy, outcome);
+
+  pi.on('session_start', ({ reason }) => {
+    void report('SessionStart', { source: reason === 'new' ? 'clear' : reason });
+    tell();
+  });
+  pi.on('agent_start', () => {
+    isBusy = true;
+    tell();
+  });
+  pi.on('turn_end', ({ outcome }) => {
+    hasFailed = outcome === 'error';
+  });
+  pi.on('agent_settled', ({ aborted }) => {
+    isBusy = false;
+    tell(undefined, aborted ? 'Idle' : hasFailed ? 'StopFailure' : 'Stop');
+  });
+  pi.on('ui_prompt_start', ({ title }) => tell(title || 'has a question'));
+  pi.on('ui_prompt_end', () => tell());
+}
