@@ -8,7 +8,10 @@ import { fileURLToPath } from 'node:url';
 const root = fileURLToPath(new URL('..', import.meta.url));
 
 install(root);
-if (process.argv.includes('--clients')) install(join(root, 'test/clients/installed'));
+if (process.argv.includes('--clients')) {
+  install(join(root, 'test/clients/installed'));
+  await import('./setup-pi.js');
+}
 await import('./build.js');
 
 function install(dir) {

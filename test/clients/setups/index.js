@@ -1,6 +1,8 @@
 import { claude } from './claude.js';
 import { codex } from './codex.js';
 import { gemini } from './gemini.js';
+import { opencode } from './opencode.js';
+import { pi } from './pi.js';
 
 /**
  * Every scenario runs for each of these that has what the scenario is about. A set-up has:
@@ -17,4 +19,4 @@ import { gemini } from './gemini.js';
  *   puts back in the box: the `prompt` or the `queue`), `refusesTrustAsRoot`, `sandboxesCrew`, `lacksFailureHook`,
  *   `lacksMidTurnMail`, and the text that it `takesByFile`.
  */
-export const CLIENTS = [claude, codex, gemini];
+export const CLIENTS = [claude, codex, gemini, opencode, pi];
