@@ -128,6 +128,24 @@ describe('opencode', () => {
     expect(await ada.calls(tools.crew('list', {}))).toContain('ada');
   });
 
+  test('is reset at 50 columns, and its mail follows the agent and the conversation that the person chose', async () => {
+    const ada = await summon(opencode);
+    const terminal = ada.sandbox.open(['attach', 'ada'], { cols: 50, rows: 20 });
+    await terminal.shows('Ask anything');
+    const [, recall] = (await ada.sandbox.json('reset', 'ada')).deliveries;
+    await ada.got(recall);
+
+    await ada.keys('Tab');
+    await ada.says('Plan it');
+    expect(await ada.calls(tools.write(`${ada.sandbox.repo}/made`))).toContain('a rule which prevents you');
+
+    await ada.keys('ctrl+x', 'n');
+    await terminal.shows('Ask anything');
+    await ada.calls(tools.subagent());
+    expect(ada.model.heard).not.toContain('Plan it');
+    await expect.poll(() => ada.sandbox.json('cost')).toMatchObject([ada.model.used]);
+  });
+
   test("shows a sub-agent's dialog and a question as blocked, and stays in the person's conversation", async () => {
     const allow = (sandbox) => sandbox.write('opencode.json', JSON.stringify(lax));
     const ada = await summonAfter(opencode, allow, '--permissions', 'strict');

@@ -11,6 +11,8 @@ import { withBrief } from './plugin-brief.ts';
 import { boxText, stateByRows } from './screen-rules.ts';
 
 const ROWS = { dialog: /Permission required/, working: /\besc (again to )?interrupt/ };
+/** With an example, which a narrow pane wraps. */
+const PLACEHOLDER = /^Ask anything…\s"[^"]*"$/;
 /** From the bar on the left of the box to its text. */
 const MARGIN = 3;
 
@@ -92,5 +94,6 @@ function inputBox(screen: ScreenView): string | undefined {
   const width = /^ *╹▀+/.exec(lines[foot]!)?.[0].length;
   if (!lines[foot - 1]!.slice(0, width).includes(' · ')) return undefined;
   const text = boxText({ ...screen, lines: lines.map((line) => line.slice(0, width)) }, first, last, bar + MARGIN);
-  return first === last && cursor.x === bar + MARGIN && /^( $|Ask anything)/.test(text) ? '' : text;
+  const isAtStart = cursor.y === first && cursor.x === bar + MARGIN;
+  return isAtStart && (text === ' ' || PLACEHOLDER.test(text)) ? '' : text;
 }
