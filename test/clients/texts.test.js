@@ -47,11 +47,13 @@ describe.each(CLIENTS.filter((client) => !client.takesMailByPlugin))('$title', (
   });
 });
 
-async function midTurn(ada, { tools, takesMailByPlugin, lacksMidTurnMail }) {
+async function midTurn(ada, { tools, takesMailByPlugin, lacksMidTurnMail, midTurnStatus = 'accepted' }) {
   const { model, sandbox } = ada;
   const finish = await ada.works('Take your time.');
   const text = 'Meanwhile: a < b\nand "c" > d.';
-  const message = await (takesMailByPlugin ? ada.tell(text) : sandbox.send('ada', text));
+  const message = await sandbox.send('ada', text);
+  // A plugin takes it at once, but may give the receipt only at the model's next step.
+  if (takesMailByPlugin) await expect.poll(async () => (await sandbox.message(message.id)).status).toBe(midTurnStatus);
   const before = model.requests.length;
   // A second tool call must not bring it again.
   model.willCall(tools.crew('list', {}));

@@ -26,6 +26,7 @@ export const pi = {
   trustKeys: ['Enter'],
   tab: '\t',
   takesMailByPlugin: true,
+  midTurnStatus: 'submitted',
   reportsStatus: true,
   tools: {
     run: (command) => ['bash', { command }],
