@@ -1,0 +1,41 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { gemini } from './setups/gemini.js';
+import { Agent } from './support/agent.js';
+import { prepare } from './support/client-sandbox.js';
+
+const SETTINGS = '../home/.gemini/settings.json';
+const OWN_RULES = `
+[[rule]]
+toolName = "run_shell_command"
+decision = "allow"
+priority = 500
+
+[[rule]]
+toolName = "write_file"
+decision = "deny"
+priority = 500
+`;
+
+test('two Gemini members share a folder and the person’s own set-up, and change neither', async () => {
+  const ada = await prepare(gemini);
+  const { sandbox, model } = ada;
+  const bob = new Agent(sandbox, 'bob', gemini, model);
+  sandbox.write('../home/.gemini/GEMINI.md', 'The person likes herons.\n');
+  sandbox.write('../home/.gemini/policies/own.toml', OWN_RULES);
+  const settings = sandbox.read(SETTINGS);
+  await ada.summon('--permissions', 'read-only');
+  await bob.summon();
+
+  for (const member of [ada, bob]) {
+    await member.calls(gemini.tools.run(`node -e "fs.writeFileSync('by-${member.name}', '')"`));
+    expect(model.seen.match(/(?<=You are )\w+(?=, a member of the crew)/g)).toEqual([member.name]);
+    expect(model.seen).toContain('The person likes herons.');
+  }
+  await bob.calls(gemini.tools.write(`${sandbox.repo}/made`));
+
+  // The person's rules hold, except where they would let a read-only member write.
+  expect(sandbox.git('status', '--short')).toBe('?? by-bob');
+  expect(sandbox.read(SETTINGS)).toBe(settings);
+  expect(readdirSync(`${sandbox.home}/.gemini`)).not.toContain('extensions');
+});
