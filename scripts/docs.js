@@ -18,12 +18,13 @@ const code = (text) => `\`${text}\``;
 const table = (head, rows) => [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |\n`).join('');
 
 function commandSection(name) {
-  const { summary, examples, personOnly } = OPERATIONS[name];
+  const { summary, examples, personOnly, server } = OPERATIONS[name];
+  const fromOthers = server === 'none' ? 'is refused' : 'becomes a request';
   const rows = paramRows(name).map(([spelling, help]) => [code(spelling), help]);
   return [
     `## ${name}\n`,
     `${code(usage(name))}\n`,
-    `${summary}.${personOnly ? " This is the person's; from anyone else it becomes a request." : ''}\n`,
+    `${summary}.${personOnly ? ` This is the person's; from anyone else it ${fromOthers}.` : ''}\n`,
     rows.length > 0 && table(['Argument', 'Meaning'], rows),
     examples && `\`\`\`sh\n${examples.join('\n')}\n\`\`\`\n`,
   ];

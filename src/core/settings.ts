@@ -23,12 +23,15 @@ export function settingsFiles(project: Project, env: Environment): SettingsFiles
   return { personal: join(configHome(env), 'settings.json'), project: join(project.sharedDir, 'settings.json') };
 }
 
-/** The person's settings, with the project's harmless ones on top. Throws when either file is broken. */
+/** The person's settings, on top of the project's harmless ones. Throws when either file is broken. */
 export function readSettings({ personal, project }: SettingsFiles): Settings {
   const own = check(personal, readText(personal), personalSettings);
   const shared = check(project, readText(project), projectSettings);
-  const watchdog = { ...DEFAULT_SETTINGS.watchdog, ...own.watchdog, ...shared.watchdog };
-  return { ...DEFAULT_SETTINGS, ...own, ...shared, watchdog };
+  // A repository's words must not pass for crew's own.
+  if (shared.watchdog?.message)
+    shared.watchdog.message = `The project's .crew/settings.json says: ${shared.watchdog.message}`;
+  const watchdog = { ...DEFAULT_SETTINGS.watchdog, ...shared.watchdog, ...own.watchdog };
+  return { ...DEFAULT_SETTINGS, ...shared, ...own, watchdog };
 }
 
 /** Changes one personal setting, keeping the file's comments. A change that would break the file is refused. */

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Project, sharedFolder } from '../core/project.ts';
 import { nameKey } from './names.ts';
-import { loadPersona } from './records/personas.ts';
+import { findRecord, loadPersona } from './records/personas.ts';
 import { clientInstructions, type Records } from './records/records.ts';
 import { roleCard } from './roles/cards.ts';
 import type { RosterEntry } from './roster.ts';
@@ -22,7 +22,8 @@ export function writeBriefing(entry: RosterEntry, project: Project, records: Rec
     'CREW.md': [
       `# Crew\n\nYou are ${name}, a member of the crew "${project.name}": coding agents that one person runs side by side. `,
       `You were summoned by ${summonedBy}.\n`,
-      section('Persona', persona && loadPersona(records, persona).instructions),
+      // One that has been deleted since the summons must not keep its member from resuming.
+      section('Persona', persona && findRecord(records, persona) && loadPersona(records, persona).instructions),
       section('Role', role && roleCard(role)),
       section('Communication', records.read('communication.md')),
     ].join(''),

@@ -77,8 +77,13 @@ async function answerTo(
   { post, roles, conduct }: HookParts,
 ): Promise<HookAnswer> {
   if (name === 'PreToolUse' && member.entry.role) {
-    const call = describeToolCall(event.tool_name ?? '', event.tool_input, event.cwd ?? member.entry.cwd);
-    return { refusal: await conduct.objection(member, call) };
+    try {
+      const call = describeToolCall(event.tool_name ?? '', event.tool_input, event.cwd ?? member.entry.cwd);
+      return { refusal: await conduct.objection(member, call) };
+    } catch (error) {
+      // A client would take a failed hook for a yes.
+      return { refusal: `crew could not check this call, so it is refused: ${messageOf(error)}` };
+    }
   }
   if (event.agent_id) return {};
   if (name.startsWith('PostToolUse')) return { context: post.courierOf(member).takeMidTurn() };

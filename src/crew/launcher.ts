@@ -73,7 +73,8 @@ export class Launcher {
     const files = this.#filesFor(entry, adapter);
     const added = adapter.launch({ ...entry, env, isResuming, ...files });
     const direct = { file, args: [...leadingArgs, ...ownArgs, ...added.args], cwd, env: { ...env, ...added.env } };
-    const tmux = entry.backend === 'tmux' ? await inTmux(direct, files.filesDir) : undefined;
+    const tmux =
+      entry.backend === 'tmux' ? await inTmux(direct, files.filesDir, adapter.kind === 'program') : undefined;
     if (adapter.kind === 'agent') await this.#takeTurn(adapter.name);
 
     return () => {
@@ -84,8 +85,9 @@ export class Launcher {
           historyLines: place.settings.historyLines,
           colours: this.colours,
         });
+        const member = new Member(entry, adapter, pane, env);
         tmux?.connect(pane);
-        return new Member(entry, adapter, pane, env);
+        return member;
       } catch (error) {
         throw new CrewError(`Cannot open a terminal for ${entry.name}: ${messageOf(error)}`, 'unreachable');
       }

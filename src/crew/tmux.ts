@@ -26,9 +26,14 @@ const MAX_REPORT_LENGTH = 4096;
 
 /**
  * Runs a program in a tmux server of its own and shows it in a pane, so that it outlives a crash of crew's server. If
- * that tmux is running already, the launch attaches to it.
+ * that tmux is running already, the launch attaches to it. A program reports only changes, so with `keepsReport` its
+ * last one is taken up again.
  */
-export async function inTmux(program: Launch, dir: string): Promise<{ launch: Launch; connect(pane: Pane): void }> {
+export async function inTmux(
+  program: Launch,
+  dir: string,
+  keepsReport: boolean,
+): Promise<{ launch: Launch; connect(pane: Pane): void }> {
   const executable = findExecutable('tmux', program.env, program.cwd);
   if (!executable)
     throw new CrewError(
@@ -37,7 +42,11 @@ export async function inTmux(program: Launch, dir: string): Promise<{ launch: La
     );
   const path = (name: string) => join(dir, `tmux-${name}`);
   const file = (name: string) => quote(path(name));
-  const tmux = joinWords([executable, '-u', '-S', join(runtimeDir(), `${shortHash(dir)}.tmux`), '-f', path('config')]);
+  const socket = join(runtimeDir(), `${shortHash(dir)}.tmux`);
+  const tmux = joinWords([executable, '-u', '-S', socket, '-f', path('config')]);
+  const isRunning = !(await execa(executable, ['-S', socket, 'has-session'], { reject: false })).failed;
+  const lastReport = isRunning && keepsReport ? readFileSync(path('report'), { encoding: 'latin1', flag: 'a+' }) : '';
+  writeFileSync(path('report'), lastReport, 'latin1');
 
   // A script, because tmux limits the length of a command. It keeps what tmux would drop: the exit code and the last screen.
   const inner = `unset TMUX TMUX_PANE TERM_PROGRAM TERM_PROGRAM_VERSION
@@ -61,12 +70,15 @@ exit "$(cat ${file('code')})"
 
   const connect = (pane: Pane) => {
     pane.innerPid = () => Number(readFileSync(path('pid'), { encoding: 'utf8', flag: 'a+' }));
-    relayReports(path('output'), pane);
+    // Anything may have happened since, so mail waits until the person has typed a line or vouched for the box.
+    pane.guard.hasDraft = isRunning;
+    if (lastReport) pane.takeStatus(lastReport);
+    relayReports(path('output'), pane, (report) => keepsReport && writeFileSync(path('report'), report, 'latin1'));
   };
   return { launch: { ...program, file: '/bin/sh', args: [path('outer')] }, connect };
 }
 
-function relayReports(pipe: string, pane: Pane): void {
+function relayReports(pipe: string, pane: Pane, keep: (report: string) => void): void {
   // Opened for writing too, so that it never reads as ended.
   const output = new Socket({ fd: openSync(pipe, constants.O_RDWR | constants.O_NONBLOCK), writable: false });
   let rest = '';
@@ -75,6 +87,7 @@ function relayReports(pipe: string, pane: Pane): void {
     let end = 0;
     for (const report of text.matchAll(STATUS_REPORT)) {
       pane.takeStatus(report[1]!);
+      keep(report[1]!);
       end = report.index + report[0].length;
     }
     rest = text.slice(Math.max(end, text.length - MAX_REPORT_LENGTH));

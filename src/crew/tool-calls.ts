@@ -9,6 +9,8 @@ const SHELLS = ['bash', 'shell', 'run_shell_command', 'exec_command'];
 const SUBAGENTS = /^(task|agent|invoke_agent|workflow)$|spawn_agent/;
 
 export interface ToolCall extends Effects {
+  /** Those of the writes that a file tool names, which are certain. */
+  edits: string[];
   startsSubagent: boolean;
   command: string;
 }
@@ -23,9 +25,10 @@ export function describeToolCall(toolName: string, input: Record<string, unknown
   const command = SHELLS.includes(tool) ? field('command', 'cmd') : '';
   const dir = resolve(cwd, field('workdir', 'dir_path'));
   const { writes, git } = effectsOf(command, dir);
-  if (WRITERS.includes(tool)) writes.push(resolve(cwd, field('file_path', 'filePath', 'path', 'notebook_path')));
+  const edits: string[] = [];
+  if (WRITERS.includes(tool)) edits.push(resolve(cwd, field('file_path', 'filePath', 'path', 'notebook_path')));
   const patch = PATCHERS.includes(tool) ? field('command', 'patchText', 'input') : command;
   for (const [, path] of patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm))
-    writes.push(resolve(dir, path!.trim()));
-  return { writes, git, command, startsSubagent: SUBAGENTS.test(tool) };
+    edits.push(resolve(dir, path!.trim()));
+  return { writes: [...writes, ...edits], edits, git, command, startsSubagent: SUBAGENTS.test(tool) };
 }

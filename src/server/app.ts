@@ -66,11 +66,12 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     this.members = new Members(new Roster(project.stateDir), this.externals, this.launcher);
     this.post = new Post(project, this.members, new Mailbox(project.stateDir));
     this.requests = new Requests(this.post);
-    this.roles = new Roles(project, this.members);
+    this.roles = new Roles(project, this.members, this.post.mailbox);
     this.conduct = new Conduct(project, this.members, this.roles, ({ name }, what, allow) =>
       this.requests.add({
         actor: { kind: 'member', name },
         what,
+        topic: 'git',
         run: async () => allow(),
         done: 'was approved. Run exactly that command now.',
       }),

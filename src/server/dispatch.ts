@@ -52,6 +52,7 @@ export async function dispatch(name: string, rawArgs: unknown, caller: Omit<Call
     return await (HANDLERS[op] as Handler<ServerOperation>)(args as never, call);
   } catch (cause) {
     if (!(cause instanceof NeedsApproval)) throw cause;
+    if (operation(op).hidden) throw new CrewError(`Only the person may run ${op}.`, 'failed');
     // The caller will be gone by then.
     const later = { ...caller, isApproved: true, signal: new AbortController().signal };
     call.app.requests.add({

@@ -11,6 +11,8 @@ export interface Request {
   what: string;
   /** All that would be done, for the person to see. */
   details?: string;
+  /** It takes the place of the actor's earlier request on this topic. */
+  topic?: string;
   run(): Promise<unknown>;
   /** Completes "Your request to … " once it has run. */
   done?: string;
@@ -32,7 +34,9 @@ export class Requests extends EventEmitter<{ change: [] }> {
   }
 
   add(request: Request): void {
-    const { actor, what, details } = request;
+    const { actor, what, details, topic } = request;
+    for (const known of this.all)
+      if (topic && known.topic === topic && known.actor.name === actor.name) this.#pending.delete(known.id);
     if (this.all.some((known) => known.actor.name === actor.name && known.what === what && known.details === details))
       return;
     if (this.#pending.size >= MAX_REQUESTS)

@@ -15,6 +15,12 @@ test.each([
   ['bash -lc "rm -f a"', ['/r/a']],
   ['grep "a > b" f; sed s/a/b/ f; cat < f; echo rm x', []],
   ['echo x > "$OUT/f"', []],
+  ['timeout -s KILL 5 env -u A B=1 rm a', ['/r/a']],
+  ['(cd src; touch a); touch b', ['/r/src/a', '/r/b']],
+  ['make &> $PWD/a', ['/r/a']],
+  ['cp /t/a src/; mv b c', ['/r/src/a', '/r/b', '/r/c']],
+  ['sed -i -e s/a/b/ -e s/c/d/ a; perl -pi -e s/a/b/ b', ['/r/a', '/r/b']],
+  ['perl -Mstrict x.pl y; [[ 3 > 2 ]]', []],
 ])('%j writes %j', (command, writes) => {
   expect(shell(command).writes).toEqual(writes);
 });

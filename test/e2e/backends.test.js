@@ -101,3 +101,16 @@ test('register finds the client above it through shells, and a dead one is remov
   await client;
   await expect.poll(() => box.read('.crew/external-agents.json'), { interval: 250 }).not.toContain('scout');
 });
+
+test('under tmux a program still takes mail after a crash of the server, once its box is known', async () => {
+  const box = new Sandbox();
+  const log = box.write('../log', '');
+  await box.crew('summon', 'ada', '--backend', 'tmux', '--', 'node', FAKE_AGENT, '--log', log);
+  await box.crew('wait', 'ada', '--text', 'ready', '--state', 'idle');
+  await box.killServer();
+  await box.crew('resume');
+  await box.crew('wait', 'ada', '--text', 'ready', '--state', 'idle');
+  expect((await box.send('ada', 'still there?')).reason).toBe('draft');
+  await box.crew('keys', 'ada', 'Enter');
+  await expect.poll(() => box.read('../log')).toContain('still there?');
+});

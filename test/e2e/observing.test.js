@@ -69,7 +69,7 @@ test('the watchdog nudges an idle lead while it is on, and is off after a restar
   expect(await box.crew('watchdog', 'status')).toBe('off\n');
   const terminal = box.open();
   terminal.press('F12', 'w');
-  await expect.poll(lead.prompts).toEqual(Array(2).fill(expect.stringContaining('from crew] wake up')));
+  await expect.poll(lead.prompts).toEqual(Array(2).fill(expect.stringContaining('settings.json says: wake up')));
   expect(await box.crew('watchdog')).toBe('on\n');
   await box.crew('stop');
   await box.crew('resume');

@@ -49,7 +49,7 @@ test('work goes from ASSIGN to a verdict, with roles inferred on the way, and RE
   await tess.says('boss', 'VERDICT PASS it works');
   expect(await box.json('owners')).toEqual([]);
   await boss.says('all', 'RELEASE');
-  expect(await roles()).toEqual({ boss: null, ada: null, tess: null });
+  await expect.poll(roles).toEqual({ boss: null, ada: null, tess: null });
 });
 
 test('direction, one coordinator and one owner are enforced, and a refusal sends nothing', async () => {
@@ -165,4 +165,56 @@ test("the person's words give and end a role, and a peer's do not; crew role inf
   await prompt('stop crew');
   await box.crew('message', 'bob', 'Stop working.');
   expect(await roles()).toEqual({ ada: null, bob: null });
+});
+
+test('an approval covers only what is committed, and a coordinator discards nothing unasked', async () => {
+  const { box, boss } = await crewOf('boss');
+  await box.crew('role', 'lead', '--member', 'boss');
+  box.write('a.txt', 'one');
+  const tries = (command) => boss.tries('Bash', { command });
+  for (const command of [
+    'git reset --hard',
+    'git clean -fd',
+    'git branch -D old',
+    'git add a.txt && git commit -m b.txt',
+  ])
+    expect(await tries(command)).toContain('must approve');
+  expect(await tries('git apply --check x.patch; git add a.txt')).toBeUndefined();
+  expect((await box.json('status')).needs).toHaveLength(1);
+  const terminal = box.open();
+  terminal.press('F12', 'i');
+  await terminal.shows('y approve');
+  terminal.press('y');
+  await expect.poll(() => boss.prompts().join()).toContain('was approved');
+  box.write('b.txt', "a worker's");
+  expect(await tries('git add a.txt && git commit -m b.txt')).toBeUndefined();
+});
+
+test('a verb that never arrives has no effect, and RELEASE lifts limits only on arrival', async () => {
+  const { box, roles, boss, ada } = await crewOf('boss', 'ada');
+  await box.crew('keys', 'ada', 'draft');
+  await boss.says('ada', 'ASSIGN one\nFILES: a');
+  const [{ id }] = await box.json('inbox');
+  await box.crew('cancel', id);
+  expect(await box.json('owners')).toEqual([]);
+  expect((await box.run(['resend', id])).stderr).toContain('never took effect');
+
+  await boss.says('ada', 'RELEASE');
+  expect(await ada.tries('Task', {})).toContain('no subagents');
+  await boss.cannotSay('ada', 'ASSIGN two\nFILES: a', 'RELEASE is on its way');
+  await box.crew('keys', 'ada', 'Enter');
+  await expect.poll(roles).toEqual({ boss: null, ada: null });
+});
+
+test('there is no way out of a role through other members', async () => {
+  const { box, roles, boss, ada } = await crewOf('boss', 'ada', 'free');
+  await box.crew('role', 'lead', '--member', 'boss');
+  await boss.says('free', 'RELEASE');
+  await ada.run(['role', 'worker']);
+  expect(await roles()).toEqual({ boss: 'coordinator', ada: 'worker', free: null });
+  for (const args of [
+    ['summon', 'helper', '--', 'cat'],
+    ['watchdog', 'on'],
+  ])
+    expect((await ada.run(args)).stderr).toContain('Only the person');
 });

@@ -3,26 +3,34 @@ import { LIMITS } from '../../protocol/limits.ts';
 
 const WINDOW_MS = LIMITS.loopMinutes * 60_000;
 
-interface Exchange {
-  lastSender: string;
-  /** When the direction changed. */
-  replies: number[];
+interface Edge {
+  from: string;
+  to: string;
+  at: number;
 }
 
-/** Notices two agents that answer each other on and on, and holds their mail until the person lets it go. */
+/** Notices agents that answer each other on and on, in a pair or a ring, and holds their mail until the person lets it go. */
 export class Loops extends EventEmitter<{ change: [] }> {
   /** By pair, the time at which it was paused. */
   readonly paused = new Map<string, number>();
-  readonly #exchanges = new Map<string, Exchange>();
+  /** By pair, when one of the two sent a reply. */
+  readonly #replies = new Map<string, number[]>();
+  /** The last message in each direction, oldest first. */
+  #edges: Edge[] = [];
 
   note(from: string, to: string, now = Date.now()): void {
-    for (const [pair, { replies }] of this.#exchanges)
-      if (now - replies.at(-1)! > WINDOW_MS) this.#exchanges.delete(pair);
+    const isRecent = (time: number) => now - time < WINDOW_MS;
+    for (const [pair, times] of this.#replies) if (!isRecent(times.at(-1)!)) this.#replies.delete(pair);
+    const last = this.#edges.findIndex((edge) => edge.from === from && edge.to === to);
+    // It is a reply if word has come back from the recipient since, through others or not.
+    const heard = new Set([to]);
+    for (const edge of this.#edges.slice(last + 1)) if (heard.has(edge.from)) heard.add(edge.to);
+    this.#edges = [...this.#edges.filter(({ at }, index) => index !== last && isRecent(at)), { from, to, at: now }];
+    if (last >= 0 && !heard.has(from)) return;
+
     const pair = pairOf(from, to);
-    const last = this.#exchanges.get(pair);
-    if (last?.lastSender === from && from !== to) return;
-    const replies = [...(last?.replies ?? []).filter((time) => now - time < WINDOW_MS), now];
-    this.#exchanges.set(pair, { lastSender: from, replies });
+    const replies = [...(this.#replies.get(pair) ?? []).filter(isRecent), now];
+    this.#replies.set(pair, replies);
     if (replies.length <= LIMITS.loopReplies || this.paused.has(pair)) return;
     this.paused.set(pair, now);
     this.emit('change');
@@ -33,7 +41,7 @@ export class Loops extends EventEmitter<{ change: [] }> {
   }
 
   resume(pair: string): void {
-    this.#exchanges.delete(pair);
+    this.#replies.delete(pair);
     if (this.paused.delete(pair)) this.emit('change');
   }
 

@@ -13,6 +13,10 @@ const ROTATE_AFTER_BYTES = 256 * 1024;
 export interface Message extends MessageInfo {
   /** A command of the client, typed without a header. Only `reset` sends one. */
   isCommand?: true;
+  /** The assignment that it hands out or sends to be verified, which is taken back if it never arrives. */
+  assignment?: string;
+  /** Its recipient's role ends when it is delivered. */
+  endsRole?: true;
   /** It went wrong, and the person has yet to deal with it. */
   isFlagged?: boolean;
 }

@@ -7,6 +7,7 @@ import { hasGoneWrong, isFinal } from '../../protocol/messages.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Member } from '../member.ts';
 import type { Members } from '../members.ts';
+import { isRoleVerb } from '../roles/verbs.ts';
 import { postToBoard } from './board.ts';
 import { Courier } from './courier.ts';
 import { idsIn, safeText } from './envelope.ts';
@@ -18,7 +19,7 @@ const MUTE_MS = 60_000;
 
 /** One message for one member of this crew. */
 export type Letter = Pick<Draft, 'from' | 'to' | 'text'> &
-  Partial<Pick<Draft, 'label' | 'files' | 'isCommand'>> & { refusal?: string };
+  Partial<Pick<Draft, 'label' | 'files' | 'isCommand' | 'assignment' | 'endsRole'>> & { refusal?: string };
 
 /** Queues this crew's messages, hands them to couriers, and tells the sender when one goes wrong. */
 export class Post extends EventEmitter<{ change: [] }> {
@@ -123,6 +124,9 @@ export class Post extends EventEmitter<{ change: [] }> {
     const { from, label, to, text, files, status, isCommand } = message;
     if (!hasGoneWrong(message) || isCommand)
       throw new CrewError(`Message ${id} is ${status}. To repeat it, send a new one.`, 'failed');
+    // What a verb did was undone, or never allowed, so the rules must judge it anew.
+    if (status !== 'uncertain' && (message.assignment || isRoleVerb(text)))
+      throw new CrewError(`Message ${id} is a role's verb that never took effect. Send it as a new message.`, 'failed');
     const sent = this.send([{ from, label, to: this.#members.entryOf(to).name, text, files }]);
     this.mailbox.flag(message, false);
     return sent;
@@ -169,7 +173,10 @@ export class Post extends EventEmitter<{ change: [] }> {
 
   #own(id: string, actor: Actor): Message {
     const message = this.mailbox.find(id);
-    if (!message) throw new CrewError(`No recent message has the id "${oneLine(id, 40)}". See crew inbox.`);
+    if (!message)
+      throw new CrewError(
+        `No recent message has the id "${oneLine(id, 40)}". See crew inbox, in the recipient's crew.`,
+      );
     if (actor.kind === PERSON.kind || actor.name === message.from) return message;
     throw new CrewError(
       `Message ${id} is from ${message.from}; only its sender or the person can change it.`,
@@ -181,7 +188,8 @@ export class Post extends EventEmitter<{ change: [] }> {
   #tellSender(message: Message): void {
     if (!hasGoneWrong(message) || message.status === 'cancelled' || this.#awaited.has(message)) return;
     const { id, from, to, status, reason } = message;
-    const text = `Your message ${id} to ${to} is ${status}: ${reason}.`;
+    const address = from.includes(':') ? `${this.#project.name}:${to}` : to;
+    const text = `Your message ${id} to ${address} is ${status}: ${reason}.`;
     const notice = this.notify(from, text);
     if (notice && !hasGoneWrong(notice)) return;
     this.mailbox.flag(message, true);

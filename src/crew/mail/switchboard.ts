@@ -55,6 +55,7 @@ export class Switchboard {
       if (unknown[0]) throw unknown[0].error;
       if (recipients[0]) throw new CrewError(recipients[0].refusal!);
     }
+    // Judged before anything leaves, so that a refusal here sends nothing to other crews either.
     const judged = recipients.flatMap(({ name, refusal }) => (refusal ? [] : name));
     if (judged.length > 0) this.#parts.roles.review(sending.sender, judged, letter.message);
 
@@ -87,7 +88,7 @@ export class Switchboard {
     const ruling = known.length > 0 ? roles.review(sender, known, message) : undefined;
     const label = oneLine(from ?? '', 40).replace(/[()[\]]/g, '') || null;
     const letters = recipientsOf(names, sender, members).map(({ name: to, refusal }) => {
-      return { from: sender.name, label, to, files, refusal, text: refusal ? message : ruling!.textFor(to) };
+      return { from: sender.name, label, to, files, refusal, ...(refusal ? { text: message } : ruling!.letterFor(to)) };
     });
     const sent = post.send(letters, now);
     ruling?.commit(sent.filter((each) => !hasGoneWrong(each)).map(({ to }) => to));
@@ -102,7 +103,7 @@ export class Switchboard {
   ): Promise<Delivery[]> {
     const { project, post } = this.#parts;
     const address = (name: string) => `${crew.name}:${name}`;
-    const signature = sender.kind === 'member' ? `${project.name}:${sender.name}` : sender.name;
+    const signature = sender.kind === 'person' || sender === RUNNER ? sender.name : `${project.name}:${sender.name}`;
     try {
       const args = { ...letter, target: names.join(','), sender: signature };
       const answer = await ask(crew, { op: 'deliver', args }, { mayStart: !isBroadcast, signal });

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../core/files.ts';
+import { resolveLinks } from '../../core/ownership.ts';
 import type { Project } from '../../core/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
@@ -14,11 +15,13 @@ const MAX_FINDINGS = 20;
 export function searchKb(query: string, project: Project, records: Records): Finding[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   if (words.length === 0) throw new CrewError('Give some words to look for.');
-  const entries = new Map([...TEMPLATES].map(([name, text]) => [records.pathOf(name), () => text]));
-  for (const path of [records.dir, join(project.sharedDir, 'kb'), join(project.sharedDir, 'mail-board')].flatMap(
-    notesIn,
-  )) {
-    entries.set(path, () => readText(path) ?? '');
+  const entries = new Map([...TEMPLATES].map(([name, text]) => [resolveLinks(records.pathOf(name)), () => text]));
+  for (const path of [
+    resolveLinks(records.dir),
+    join(project.sharedDir, 'kb'),
+    join(project.sharedDir, 'mail-board'),
+  ].flatMap(notesIn)) {
+    entries.set(path, () => readNote(path));
   }
   const findings = [...entries].flatMap(([path, read]) => {
     const text = read();
@@ -39,9 +42,18 @@ export function searchKb(query: string, project: Project, records: Records): Fin
     .map(({ finding }) => finding);
 }
 
+/** One that is not text holds no words, and must not end the search. */
+function readNote(path: string): string {
+  try {
+    return readText(path) ?? '';
+  } catch {
+    return '';
+  }
+}
+
 /** Links are not followed: one in a repository could point at anything. */
 function notesIn(dir: string): string[] {
-  if (!existsSync(dir)) return [];
+  if (!lstatSync(dir, { throwIfNoEntry: false })?.isDirectory()) return [];
   return readdirSync(dir, { withFileTypes: true }).flatMap((entry) => {
     const path = join(dir, entry.name);
     if (entry.isDirectory()) return notesIn(path);

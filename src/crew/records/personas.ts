@@ -85,7 +85,15 @@ export function parsePersona(text: string, fallbackName: string, source: string)
     checkName(name);
     if (!body) throw new CrewError('it has no instructions below its frontmatter');
     const [role, model] = [field('role'), field('model')];
-    const onlyReads = Boolean(fields.tools) && !WRITING_TOOLS.test(String(fields.tools));
+    const mistyped = Object.keys(fields).find(
+      (key) => key !== 'permissions' && /^(permis+ions?|read[-_]?only)$/.test(key),
+    );
+    if (mistyped)
+      throw new CrewError(`it has a field ${mistyped}, which would not limit it. Write permissions: read-only`);
+    const onlyReads =
+      (Boolean(fields.tools) && !WRITING_TOOLS.test(String(fields.tools))) ||
+      [/\bwrite\b/i, /\bedit\b/i].every((tool) => tool.test(String(fields.disallowedtools))) ||
+      fields.permissionmode === 'plan';
     return {
       name,
       description: oneLine(field('description') ?? '', 300),

@@ -1,6 +1,3 @@
-import { createHash } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { execa } from 'execa';
 import { isWithin, locateInProject } from '../../core/ownership.ts';
 import type { Project } from '../../core/project.ts';
 import type { Role } from '../../protocol/members.ts';
@@ -9,6 +6,8 @@ import type { Member } from '../member.ts';
 import type { Members } from '../members.ts';
 import type { ToolCall } from '../tool-calls.ts';
 import type { Roles } from './roles.ts';
+import type { GitCall } from './shell-effects.ts';
+import { stakesOf } from './stakes.ts';
 
 const MAKES_COMMITS = ['commit', 'merge', 'rebase', 'cherry-pick', 'revert', 'am', 'pull', 'push'];
 const CHANGES_TREE = ['checkout', 'switch', 'reset', 'restore', 'stash', 'clean', 'apply', 'rm', 'mv'];
@@ -22,7 +21,7 @@ export class Conduct {
   readonly #members: Members;
   readonly #roles: Roles;
   readonly #askPerson: AskPerson;
-  /** For each coordinator, the one commit that the person has approved. */
+  /** For each coordinator, the one command that the person has approved. */
   readonly #approved = new WeakMap<Member, string>();
 
   constructor(project: Project, members: Members, roles: Roles, askPerson: AskPerson) {
@@ -42,6 +41,7 @@ export class Conduct {
       const objection = this.#objectToWrite(member, role, path);
       if (objection) return objection;
     }
+    if (role === 'worker') this.#claim(member, call.edits);
     return this.#objectToGit(member, role, call);
   }
 
@@ -57,23 +57,17 @@ export class Conduct {
     const { assignments } = this.#roles;
     const holder = assignments.overlapping(path).find(({ worker }) => worker !== name);
     if (holder) return `${path} belongs to ${holder.worker} under ${holder.id}. ASK the coordinator.`;
-    // A file that nobody owns becomes this worker's, so that a second one cannot write it too.
-    const own = assignments.open.findLast(
-      ({ worker, state }) => worker === name && ['assigned', 'working'].includes(state),
-    );
-    if (own && !assignments.ownerOf(path) && !statSync(absolute, { throwIfNoEntry: false })?.isDirectory())
-      assignments.put([{ ...own, files: [...own.files, path] }]);
     return undefined;
   }
 
-  async #objectToGit(member: Member, role: Role, { git, command }: ToolCall): Promise<string | undefined> {
-    for (const { subcommand, args, cwd } of git) {
-      const checkout = locateInProject(this.#project, cwd)?.checkout;
-      const commits = MAKES_COMMITS.includes(subcommand);
-      const onlyLooks = subcommand === 'stash' && ['list', 'show'].includes(args[0] ?? '');
-      if (!checkout || onlyLooks || !(commits || CHANGES_TREE.includes(subcommand))) continue;
+  async #objectToGit(member: Member, role: Role, call: ToolCall): Promise<string | undefined> {
+    for (const each of call.git) {
+      const { subcommand } = each;
+      const checkout = locateInProject(this.#project, each.cwd)?.checkout;
+      const changes = changesRepository(each);
+      if (!checkout || !(changes || subcommand === 'add')) continue;
       if (role === 'tester') return `A tester changes nothing, so no git ${subcommand}.`;
-      if (role === 'coordinator' && commits) return this.#objectToCommit(member, command, checkout);
+      if (role === 'coordinator' && changes) return this.#requireApproval(member, call, checkout);
       if (role === 'worker' && this.#isShared(checkout, member)) {
         return `A worker runs no git ${subcommand} in a shared checkout. Send RESULT, and the coordinator commits.`;
       }
@@ -82,28 +76,41 @@ export class Conduct {
   }
 
   /** An approval is for one command on one state of the files, once. */
-  async #objectToCommit(member: Member, command: string, cwd: string): Promise<string | undefined> {
-    const options = { cwd, reject: false, env: { GIT_OPTIONAL_LOCKS: '0' } };
-    const untracked = await execa('git', ['ls-files', '--others', '--exclude-standard'], options);
-    const [status, diff, added] = await Promise.all([
-      execa('git', ['status', '--short', '--untracked-files=all'], options),
-      execa('git', ['diff', '--no-ext-diff', '--no-textconv', 'HEAD'], options),
-      execa('git', ['hash-object', '--no-filters', '--stdin-paths'], { ...options, input: untracked.stdout }),
-    ]);
-    const key = createHash('sha256')
-      .update([command, status.stdout, diff.stdout, added.stdout].join('\0'))
-      .digest('hex');
+  async #requireApproval(member: Member, { git, command }: ToolCall, checkout: string): Promise<string | undefined> {
+    const stakes = await stakesOf(git, checkout);
+    const key = `${stakes.key} ${command}`;
     if (this.#approved.get(member) === key) {
       this.#approved.delete(member);
       return undefined;
     }
-    const files = status.stdout ? ` (changed: ${oneLine(status.stdout.replaceAll('\n', ','), 300)})` : '';
+    const files = stakes.files.length > 0 ? ` (changed: ${oneLine(stakes.files.join(', '), 300)})` : '';
     this.#askPerson(member, `run ${command}${files}`, () => this.#approved.set(member, key));
-    return 'The person must approve this commit, and has been asked. End your turn. When crew says that it is approved, run exactly the same command again.';
+    const what = git.some(({ subcommand }) => subcommand === 'commit') ? 'commit' : 'command';
+    return `The person must approve this ${what}, and has been asked. End your turn. When crew says that it is approved, run exactly the same command again.`;
+  }
+
+  /** A file that nobody owns becomes this worker's, so that a second one cannot write it too. */
+  #claim({ name }: Member, paths: string[]): void {
+    const { assignments } = this.#roles;
+    const own = assignments.open.findLast(
+      ({ worker, state }) => worker === name && ['assigned', 'working'].includes(state),
+    );
+    const free = paths
+      .flatMap((path) => locateInProject(this.#project, path)?.path ?? [])
+      .filter((path) => !isWithin(path, '.crew') && assignments.overlapping(path).length === 0);
+    if (own && free.length > 0) assignments.put([{ ...own, files: [...new Set([...own.files, ...free])] }]);
   }
 
   #isShared(checkout: string, member: Member): boolean {
     const isThere = ({ entry }: Member) => locateInProject(this.#project, entry.cwd)?.checkout === checkout;
     return checkout === this.#project.root || this.#members.all.some((other) => other !== member && isThere(other));
   }
+}
+
+function changesRepository({ subcommand, args }: GitCall): boolean {
+  if (subcommand === 'branch') return args.some((arg) => /^(-[a-zA-Z]*[dDmMf]|--(delete|move|force))$/.test(arg));
+  const onlyLooks =
+    (subcommand === 'stash' && ['list', 'show'].includes(args[0] ?? '')) ||
+    (subcommand === 'apply' && args.includes('--check') && !args.includes('--apply'));
+  return !onlyLooks && [...MAKES_COMMITS, ...CHANGES_TREE].includes(subcommand);
 }

@@ -43,6 +43,8 @@ export const MOVES: Partial<Record<VerbName, Rule>> = {
           );
       }
     }
+    // What it wrote before is still unverified, and stays its own.
+    for (const old of replaced) files.push(...old.files.filter((file) => !files.includes(file)));
     const task = oneLine(verb.text, 200);
     return [
       { id, task, worker: to, files, state: 'assigned', iterations: 0, maxIterations, verifier: null, note: '' },

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Project } from '../../core/project.ts';
 import type { Actor, Role } from '../../protocol/members.ts';
 import { roleNamed } from '../../protocol/members.ts';
+import type { Mailbox, Message } from '../mail/mailbox.ts';
 import type { Members } from '../members.ts';
 import { nameKey } from '../names.ts';
 import { Assignments } from './assignments.ts';
@@ -12,7 +13,7 @@ import { roleInWords } from './wording.ts';
 
 /** A message that the rules allow, and what follows from it once it is on its way. */
 export interface Ruling {
-  textFor(recipient: string): string;
+  letterFor(recipient: string): Pick<Message, 'text' | 'assignment' | 'endsRole'>;
   commit(reached: string[]): void;
 }
 
@@ -21,9 +22,12 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
   readonly assignments: Assignments;
   readonly #members: Members;
   readonly #project: Project;
+  readonly #mailbox: Mailbox;
 
-  constructor(project: Project, members: Members) {
+  constructor(project: Project, members: Members, mailbox: Mailbox) {
     super();
+    this.#mailbox = mailbox;
+    mailbox.on('advanced', (message) => this.#follow(message));
     this.#project = project;
     this.#members = members;
     this.assignments = new Assignments(project.stateDir);
@@ -105,18 +109,51 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
     const [about] = changed;
     const facts = about && !verb.fields.has('ID') ? [`ID: ${about.id}`] : [];
     if (about && verb.name === 'ASSIGN' && !verb.fields.has('MAX-ITER')) facts.push(`MAX-ITER: ${about.maxIterations}`);
+    // A member that is running keeps its limits until it has heard.
+    const endsLater = (name: string) => isEnding && this.#members.isRunning(name) && this.of(name) !== undefined;
     return {
-      textFor: (name) =>
-        [text, ...facts, ...(roleAfter(name) === this.of(name) ? [] : ['', roleCard(roleAfter(name))])].join('\n'),
+      letterFor: (name) => ({
+        text: [text, ...facts, ...(roleAfter(name) === this.of(name) ? [] : ['', roleCard(roleAfter(name))])].join(
+          '\n',
+        ),
+        assignment: verb.rule.isPersonal && about?.id,
+        endsRole: endsLater(name) || undefined,
+      }),
       commit: (reached) => {
         if (reached.length === 0) return;
         if (senderRole) this.set(sender.name, senderRole);
-        for (const name of reached) this.set(name, roleAfter(name));
+        for (const name of reached) {
+          if (!isEnding) this.set(name, roleAfter(name));
+          else if (!endsLater(name)) this.#release(name, sender.name);
+        }
         this.assignments.put(changed);
-        const hasCrew = this.#members.roster.entries.some(({ role }) => role === 'worker' || role === 'tester');
-        if (isEnding && senderRole && !hasCrew) this.set(sender.name, undefined);
       },
     };
+  }
+
+  /** Throws unless this member may take this role on its own say. A coordinator has authority over everyone. */
+  checkOwnChoice(name: string, role: Role | undefined): void {
+    if (role === 'coordinator' && !this.of(name) && this.#members.entryOf(name).permissions === 'read-only')
+      throw refused('Only the person can make a read-only member the coordinator.');
+    this.check(name, role);
+  }
+
+  #follow({ from, to, status, endsRole, assignment }: Message): void {
+    if (endsRole && status === 'submitting') this.#release(to, from);
+    const isLost = status === 'failed' || status === 'cancelled';
+    const work = isLost && this.assignments.open.find(({ id }) => id === assignment);
+    if (!work) return;
+    if (work.state === 'assigned')
+      this.assignments.put([{ ...work, state: 'dropped', note: `its message was ${status}` }]);
+    if (work.state === 'verifying') this.assignments.put([{ ...work, state: 'done', verifier: null }]);
+  }
+
+  /** The coordinator's role ends with the last of the others'. */
+  #release(name: string, sender: string): void {
+    if (!this.of(name)) return;
+    this.set(name, undefined);
+    const hasCrew = this.#members.roster.entries.some(({ role }) => role === 'worker' || role === 'tester');
+    if (sender === this.coordinator && !hasCrew) this.set(sender, undefined);
   }
 
   #plain(sender: Actor, recipients: string[], text: string): Ruling {
@@ -126,7 +163,7 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
       throw refused('A crew has only one coordinator. Say that to one member.');
     for (const name of recipients) this.check(name, role);
     return {
-      textFor: (name) => (wanted && role !== this.of(name) ? `${text}\n\n${roleCard(role)}` : text),
+      letterFor: (name) => ({ text: wanted && role !== this.of(name) ? `${text}\n\n${roleCard(role)}` : text }),
       commit: (reached) => {
         for (const name of wanted ? reached : []) this.set(name, role);
       },
@@ -143,7 +180,7 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
         `Only a ${from.join(' or ')} of this crew sends ${verb}${role ? `, and you are a ${role}` : ''}. Send ASK, NOTICE or a plain message.`,
       );
     }
-    this.check(name, role);
+    this.checkOwnChoice(name, role);
     const signed = fields.get('NAME');
     if (signed && nameKey(signed) !== nameKey(name)) throw refused(`NAME: must be your own name, which is ${name}.`);
     if (
@@ -168,6 +205,8 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
       throw refused(`${verb} cannot go to its own sender.`);
     if (!rule.isPersonal) return;
     if (recipients.length > 1) throw refused(`${verb} goes to one member at a time.`);
+    if ([...this.#mailbox.openFor(to)].some(({ endsRole, status }) => endsRole && status === 'queued'))
+      throw refused(`A RELEASE is on its way to ${to}. Wait until it has arrived, or cancel it.`);
     const role = this.of(to) ?? rule.implies;
     const tester = this.#members.roster.entries.find(
       (entry) => entry.role === 'tester' && this.#members.isRunning(entry.name),

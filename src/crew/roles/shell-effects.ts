@@ -3,40 +3,73 @@ import { basename, resolve } from 'node:path';
 import { parse } from 'shell-quote';
 
 const MAX_NESTING = 4;
-const WRAPPERS = /^(\w+=.*|env|command|exec|sudo|time|nohup|xargs|then|do|else|if|while|!|\{)$/s;
-const WRITES_ALL = ['rm', 'rmdir', 'mv', 'touch', 'tee', 'unlink'];
-const WRITES_LAST = ['cp', 'ln', 'install', 'truncate', 'chmod', 'rsync'];
+const KEYWORDS = /^(\w+=.*|then|do|else|if|while|until|!|\{)$/s;
+/** Programs that run another, and those of their options that take a value. */
+const WRAPPERS = new Map(
+  Object.entries({
+    env: 'uC',
+    sudo: 'ugC',
+    timeout: 'sk',
+    nice: 'n',
+    xargs: 'InPLd',
+    time: '',
+    nohup: '',
+    command: '',
+    exec: '',
+  }),
+);
+const WRITES_ALL = ['rm', 'rmdir', 'touch', 'tee', 'unlink'];
+const WRITES_LAST = ['truncate', 'chmod'];
+const COPIES = ['cp', 'mv', 'ln', 'install', 'rsync'];
 const GIT_OPTIONS_WITH_VALUE = ['-C', '-c', '--git-dir', '--work-tree', '--namespace'];
+
+export interface GitCall {
+  subcommand: string;
+  args: string[];
+  cwd: string;
+}
 
 export interface Effects {
   /** Absolute paths that it evidently writes. */
   writes: string[];
-  git: { subcommand: string; args: string[]; cwd: string }[];
+  git: GitCall[];
+}
+
+interface SimpleCommand {
+  words: string[];
+  targets: string[];
+  /** The operator before it. */
+  after?: string;
 }
 
 /** What a command line evidently does. A program that it starts can do more; this catches a careless agent. */
 export function effectsOf(command: string, start: string, depth = 0): Effects {
   const effects: Effects = { writes: [], git: [] };
+  const outer: string[] = [];
   let cwd = start;
   const place = (path: string) => resolve(cwd, path.replace(/^~(?=\/|$)/, homedir()));
   const write = (paths: string[]) =>
-    effects.writes.push(...paths.filter((path) => path && !path.startsWith('$')).map(place));
-
-  for (const { words, targets } of simpleCommands(command)) {
-    write(targets);
-    const [file = '', ...args] = words.slice(
-      Math.max(
-        0,
-        words.findIndex((word) => !WRAPPERS.test(word)),
-      ),
+    effects.writes.push(
+      ...paths
+        .map((path) => path.replace(/^\$PWD\b/, '.'))
+        .filter((path) => path && !path.startsWith('$'))
+        .map(place),
     );
+
+  for (const { words, targets, after } of simpleCommands(command)) {
+    if (after === '(' || after === '<(') outer.push(cwd);
+    if (after === ')') cwd = outer.pop() ?? cwd;
+    const [file = '', ...args] = unwrap(words);
     const program = basename(file);
     const operands = args.filter((arg) => !arg.startsWith('-'));
+    // In a test, > compares.
+    if (program !== '[[') write(targets);
     if (program === 'cd') cwd = place(operands[0] ?? '~');
     else if (WRITES_ALL.includes(program)) write(operands);
     else if (WRITES_LAST.includes(program)) write(operands.slice(-1));
-    else if (['sed', 'perl'].includes(program) && args.some((arg) => /^-[a-zA-Z]*i|^--in-place/.test(arg)))
-      write(operands.filter(Boolean).slice(1));
+    else if (COPIES.includes(program))
+      write([...(program === 'mv' ? operands.slice(0, -1) : []), ...copiesOf(operands)]);
+    else if (program === 'sed' || program === 'perl') write(editedInPlace(args));
     else if (program === 'git') effects.git.push(gitCall(args, cwd));
     else if (/^(ba|z|da)?sh$/.test(program) && args.some((arg) => /^-\w*c$/.test(arg)) && depth < MAX_NESTING) {
       const inner = effectsOf(operands[0] ?? '', cwd, depth + 1);
@@ -47,7 +80,32 @@ export function effectsOf(command: string, start: string, depth = 0): Effects {
   return effects;
 }
 
-function gitCall(args: string[], start: string): Effects['git'][number] {
+/** The words from the program that really runs. */
+function unwrap(words: string[]): string[] {
+  let valued: string | undefined;
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at]!;
+    if (WRAPPERS.has(word)) valued = WRAPPERS.get(word);
+    else if (valued !== undefined && /^[-\d]/.test(word)) at += Number(/^-.$/.test(word) && valued.includes(word[1]!));
+    else if (!KEYWORDS.test(word)) return words.slice(at);
+  }
+  return [];
+}
+
+function copiesOf(operands: string[]): string[] {
+  const target = operands.at(-1) ?? '';
+  const isFolder = /(^\.|\/)$/.test(target) || operands.length > 2;
+  return isFolder ? operands.slice(0, -1).map((source) => `${target}/${basename(source)}`) : [target];
+}
+
+function editedInPlace(args: string[]): string[] {
+  if (!args.some((arg) => /^-[0-9aElnprsuwz]*i|^--in-place/.test(arg))) return [];
+  const namesScript = (arg = '') => /^(-[a-zA-Z]*[ef]|--expression|--file)$/.test(arg);
+  const operands = args.filter((arg, at) => arg && !arg.startsWith('-') && !namesScript(args[at - 1]));
+  return args.some(namesScript) ? operands : operands.slice(1);
+}
+
+function gitCall(args: string[], start: string): GitCall {
   let cwd = start;
   let at = 0;
   for (; args[at]?.startsWith('-'); at++) {
@@ -57,26 +115,27 @@ function gitCall(args: string[], start: string): Effects['git'][number] {
   return { subcommand: args[at] ?? '', args: args.slice(at + 1), cwd };
 }
 
-function simpleCommands(command: string): { words: string[]; targets: string[] }[] {
+function simpleCommands(command: string): SimpleCommand[] {
   // shell-quote knows neither here-documents nor line breaks, and would take a comment to run to the very end.
   const oneLine = command
     .replace(/<<-?\s*(['"]?)(\w+)\1([^\n]*)\n(?:[^\n]*\n)*?\s*\2(?=\n|$)/g, '$3')
     .replace(
-      /('[^']*'|"(?:[^"\\]|\\.)*"|\\[^\n])|\\\n|(?<!\S)#[^\n]*|(\n)|\$\{[^}]*\}|(?<!\S)\d(?=>)/gs,
-      (text, quoted, lineBreak) => quoted ?? (lineBreak ? ' ; ' : text.startsWith('$') ? '$X' : ' '),
+      /('[^']*'|"(?:[^"\\]|\\.)*"|\\[^\n])|\\\n|(?<!\S)#[^\n]*|(\n)|\$\{[^}]*\}|((?<!\S)\d|&)(?=>)/gs,
+      (text, quoted, lineBreak) =>
+        quoted ?? (lineBreak ? ' ; ' : text.startsWith('{PWD}', 1) ? '$PWD' : text.startsWith('$') ? '$X' : ' '),
     );
-  const commands = [{ words: [] as string[], targets: [] as string[] }];
+  const commands: SimpleCommand[] = [{ words: [], targets: [] }];
   let operator = '';
   for (const token of parse(oneLine.replace(/\$\{/g, '$ {'), (name) => `$${name}`)) {
     const word = typeof token === 'string' ? token : 'pattern' in token ? token.pattern : undefined;
     const current = commands.at(-1)!;
     if (word === undefined) {
       operator = typeof token === 'object' && 'op' in token ? token.op : '';
-      if (!/[<>]/.test(operator)) commands.push({ words: [], targets: [] });
+      if (!/[<>](?!\()/.test(operator)) commands.push({ words: [], targets: [], after: operator });
       continue;
     }
     if (operator === '>' || operator === '>>') current.targets.push(word);
-    else if (!/[<>]/.test(operator)) current.words.push(word);
+    else if (!/[<>](?!\()/.test(operator)) current.words.push(word);
     operator = '';
   }
   return commands;

@@ -68,10 +68,13 @@ export interface Verb {
 
 /** The verb of a message whose first word is one, in capitals. Any other message is plain. Throws when it is malformed. */
 export function parseVerb(message: string): Verb | undefined {
-  const [first = '', ...lines] = message.trimStart().split('\n');
-  const [, word = '', rest = ''] = /^([A-Z]+)(?::|\s|$)\s*(.*)$/s.exec(first) ?? [];
-  if (!Object.hasOwn(VERBS, word)) return undefined;
-  const name = word as VerbName;
+  const name = nameOfVerb(message);
+  if (!name) return undefined;
+  const [rest = '', ...lines] = message
+    .trimStart()
+    .slice(name.length)
+    .replace(/^:?[^\S\n]*/, '')
+    .split('\n');
   const rule: Rule = VERBS[name];
   const verb: Verb = { name, rule, fields: new Map(), text: '' };
   const prose: string[] = [];
@@ -90,6 +93,17 @@ export function parseVerb(message: string): Verb | undefined {
   verb.text = prose.join('\n').trim();
   if (rule.needs && !verb.text) throw malformed(name, `needs ${rule.needs}`);
   return verb;
+}
+
+/** It begins with a verb that only a role may send. */
+export function isRoleVerb(message: string): boolean {
+  const name = nameOfVerb(message);
+  return name !== undefined && VERBS[name].from !== 'anyone';
+}
+
+function nameOfVerb(message: string): VerbName | undefined {
+  const word = /^\s*([A-Z]+)(?::|\s|$)/.exec(message)?.[1] ?? '';
+  return Object.hasOwn(VERBS, word) ? (word as VerbName) : undefined;
 }
 
 export function malformed(name: VerbName, problem: string): CrewError {

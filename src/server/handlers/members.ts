@@ -12,7 +12,10 @@ export const memberHandlers = {
   ],
 
   async release({ name }, call) {
-    if (call.app.externals.find(name)) return call.run('deregister', { name });
+    if (call.app.externals.find(name)) {
+      requireLead(call, `release ${name}`);
+      return call.run('deregister', { name });
+    }
     const entry = call.app.members.entryOf(name);
     requireAuthority(call, name, 'release');
     await call.app.members.release([entry]);
@@ -70,6 +73,7 @@ export const memberHandlers = {
       const isFree =
         name === own ? !before : own !== undefined && own === roles.coordinator && before !== 'coordinator';
       if (!isFree) requirePerson(call, role ? `make ${name} the ${role}` : `end the role of ${name}`);
+      if (name === own) roles.checkOwnChoice(name, role);
       roles.set(name, role);
       if (name !== own) post.notify(name, roleCard(role));
     }
@@ -78,7 +82,10 @@ export const memberHandlers = {
 
   watchdog({ action = 'status' }, call) {
     const { watchdog, settings } = call.app;
-    if (action !== 'status') watchdog.turn(action === 'on');
+    if (action !== 'status') {
+      requireLead(call, `turn the watchdog ${action}`);
+      watchdog.turn(action === 'on');
+    }
     return { on: watchdog.isOn, ...settings.current.watchdog };
   },
 
@@ -95,6 +102,10 @@ export const memberHandlers = {
     return { stopped };
   },
 } satisfies Partial<Handlers>;
+
+function requireLead(call: Call, what: string): void {
+  if (call.actor.name !== call.app.members.lead?.name) requireNoMember(call, what);
+}
 
 function requireNoMember(call: Call, what: string): void {
   if (call.actor.kind === 'member') requirePerson(call, what);

@@ -3,16 +3,18 @@ import type { Member } from '../../crew/member.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { normalizeKey } from '../../protocol/key-names.ts';
 import { timeoutMs } from '../../protocol/limits.ts';
+import { PERSON } from '../../protocol/members.ts';
 import type { Args } from '../../protocol/operations.ts';
 import { keyNamed } from '../../pty/keys.ts';
-import type { Handlers } from '../call.ts';
+import { type Call, type Handlers, isConfined } from '../call.ts';
 
 /** A pattern that backtracks for ever would freeze every pane. */
 const MATCH_LIMIT_MS = 250;
 
 export const paneHandlers = {
-  screen(args, { app }) {
-    const member = app.members.get(args.name);
+  screen(args, call) {
+    const member = call.app.members.get(args.name);
+    requireReadable(call, member);
     return { name: member.name, text: screenText(member, args) };
   },
 
@@ -28,8 +30,10 @@ export const paneHandlers = {
     return { name: member.name };
   },
 
-  async wait({ name, state, text, timeout }, { app, signal, send }) {
+  async wait({ name, state, text, timeout }, call) {
+    const { app, signal, send } = call;
     const member = app.members.get(name);
+    if (text !== undefined) requireReadable(call, member);
     const { mailbox } = app.post;
     const showsText = text === undefined ? () => true : matcher(text, member);
     const isAtRest = () => member.state === 'idle' && !app.post.isDelivering(member);
@@ -68,6 +72,12 @@ export const paneHandlers = {
     return { interrupted: working.map(({ name }) => name) };
   },
 } satisfies Partial<Handlers>;
+
+/** The person's shell shows things that a member's client would have had to ask for. */
+function requireReadable(call: Call, { name, adapter, entry }: Member): void {
+  if (isConfined(call) && adapter.kind === 'shell' && entry.summonedBy === PERSON.name)
+    throw new CrewError(`${name} is the person's own shell. Ask them for what you need from it.`, 'failed');
+}
 
 /** The screen row for row. History has its wrapped lines joined. */
 function screenText({ pane: { screen } }: Member, { lines: count, all, noTrim }: Args<'screen'>): string {

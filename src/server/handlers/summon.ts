@@ -20,6 +20,12 @@ export const summonHandlers = {
   async start({ client }, call) {
     const { members, launcher } = call.app;
     if (members.lead) return { ...members.lead.info, deliveries: [], notes: [`${members.lead.name} leads already.`] };
+    const former = members.roster.find(call.app.roles.coordinator ?? LEAD_NAME);
+    if (former && [undefined, former.client].includes(client?.toLowerCase())) {
+      requireAuthority(call, former.name, 'resume');
+      await resume(former, call);
+      return { ...members.get(former.name).info, deliveries: [], notes: [`${former.name} was stopped, and is back.`] };
+    }
     // A persona that leads and names this client is preferred to the usual lead.
     const leader =
       client &&
@@ -68,6 +74,10 @@ async function summon(args: Args<'summon'>, call: Call): Promise<Results['summon
     throw new CrewError('A shell takes no message and no role: a message would run as a command.');
   }
   app.roles.check(name, role);
+  // A new member would be a way around the limits of the role.
+  if (actor.kind === 'member' && ['worker', 'tester'].includes(app.roles.of(actor.name) ?? ''))
+    requirePerson(call, `summon ${name}`);
+  const isReplacing = app.members.roster.find(name)?.session !== undefined;
   if (app.members.roster.find(name) && !app.members.isRunning(name)) requireAuthority(call, name, 'replace');
   const permissions = grant(call, args, adapter, [place.settings.permissions, persona?.permissions ?? 'trust']);
   requireOwnFolder(call, name, place.cwd);
@@ -85,6 +95,9 @@ async function summon(args: Args<'summon'>, call: Call): Promise<Results['summon
   );
 
   const notes = [
+    ...(isReplacing
+      ? [`This replaces an earlier ${name} and its conversation, which crew resume would have brought back.`]
+      : []),
     ...(args.backend === 'mux' ? [`The mux backend exists only on Windows, so ${name} is embedded.`] : []),
     ...(adapter.isUntested ? [`crew has never been tested with ${adapter.title}.`] : []),
     ...(waiting > 0

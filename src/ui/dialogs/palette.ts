@@ -101,6 +101,9 @@ async function runLine(view: View, line: string): Promise<unknown> {
   const result = await view.host.request(command.op as (typeof OPERATION_COMMANDS)[number], command.args as never);
   if ('slot' in result) view.goTo(result.name);
   if ('failed' in result && result.failed[0]) throw new Error(result.failed[0].reason);
+  if ('notes' in result && result.notes?.length) return result.notes.join(' ');
+  if ('on' in result) return `The watchdog is ${result.on ? 'on' : 'off'}.`;
+  if ('card' in result) return `${result.name} has ${result.role ? `the role ${result.role}` : 'no role'}.`;
   return 'deliveries' in result && result.deliveries.length > 0 ? describeSent(result.deliveries) : `Done: ${line}`;
 }
 

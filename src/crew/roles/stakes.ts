@@ -1,0 +1,50 @@
+import { createHash } from 'node:crypto';
+import { lstatSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { execa } from 'execa';
+import { isWithin, resolveLinks } from '../../core/ownership.ts';
+import type { GitCall } from './shell-effects.ts';
+
+export interface Stakes {
+  /** Changes when anything does that the calls would commit or discard. */
+  key: string;
+  files: string[];
+}
+
+/** What these git calls put at stake. Files that they leave alone do not count, as workers may be writing those. */
+export async function stakesOf(calls: GitCall[], checkout: string): Promise<Stakes> {
+  const git = async (...args: string[]) =>
+    (await execa('git', args, { cwd: checkout, reject: false, env: { GIT_OPTIONAL_LOCKS: '0' } })).stdout;
+  const [head, staged, stagedNames, loose] = await Promise.all([
+    git('rev-parse', 'HEAD'),
+    git('diff', '--cached', '--raw', '--no-abbrev'),
+    git('diff', '--cached', '--name-only', '-z'),
+    git('ls-files', '--modified', '--others', '--exclude-standard', '-z'),
+  ]);
+  const places = calls.flatMap((call) => reachOf(call, checkout));
+  const reached = loose
+    .split('\0')
+    .filter((file) => file && places.some((place) => isWithin(join(checkout, file), place)));
+  const versions = reached.map((file) => {
+    const stats = lstatSync(join(checkout, file), { throwIfNoEntry: false, bigint: true });
+    return `${file} ${stats?.size} ${stats?.ctimeNs}`;
+  });
+  return {
+    key: createHash('sha256')
+      .update([head, staged, ...versions].join('\0'))
+      .digest('hex'),
+    files: [...new Set([...stagedNames.split('\0').filter(Boolean), ...reached])],
+  };
+}
+
+/** The files and folders in the working tree that a call reads or changes. In doubt, all of it. */
+function reachOf({ subcommand, args, cwd }: GitCall, checkout: string): string[] {
+  if (['push', 'status', 'log', 'diff'].includes(subcommand)) return [];
+  const words = args.filter((_, at) => !/^(-[a-zA-Z]*m|--message)$/.test(args[at - 1] ?? ''));
+  const paths = words.filter((word) => !word.startsWith('-'));
+  const isEverything =
+    !['add', 'commit'].includes(subcommand) ||
+    (subcommand === 'add' && paths.length === 0) ||
+    words.some((word) => /^(-[a-zA-Z]*a|--all$|--pathspec|:)|[*?[$]/.test(word));
+  return isEverything ? [checkout] : paths.map((path) => resolveLinks(resolve(cwd, path)));
+}
