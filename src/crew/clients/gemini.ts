@@ -48,8 +48,8 @@ export const gemini: Adapter = {
   inputBox,
   foldedPaste: /^\[Pasted Text: \d+ (lines|chars)( #\d+)?\]$/,
   // It takes `@word` for a file, puts a space before it and may open a dialog.
-  // Tabs push text out of sight in its box, and a very long line freezes its screen.
-  takesByFile: /@\S|\t|^.{8000}/m,
+  // Tabs push text out of sight in its box, and a very long line, or very many, freeze its screen at "Ready".
+  takesByFile: /@\S|\t|^.{8000}|^(?:.*\n){1000}/m,
   // It takes an Enter within 40 ms of a paste for a line break, and a later one when it is busy.
   submitDelayMs: 100,
   resetCommand: '/clear',

@@ -26,7 +26,7 @@ export const gemini = {
   trustKeys: ['Enter'],
   leaveShellKey: 'Escape',
   tab: '\t',
-  takesByFile: /@\S|\t|^.{8000}/m,
+  takesByFile: /@\S|\t|^.{8000}|^(?:.*\n){1000}/m,
   lacksFailureHook: true,
   lacksMidTurnMail: true,
   tools: {
