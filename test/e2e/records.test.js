@@ -138,3 +138,35 @@ test("an agent cannot change the records that brief agents, and the person's own
   await box.crew('keys', 'sh', 'echo x | crew workflow edit', 'Enter');
   await box.crew('wait', 'sh', '--text', 'Saved');
 });
+
+test("a persona's limits hold in Claude Code's other spellings, and a mistyped one is refused", async () => {
+  const box = new Sandbox();
+  const imported = (line) =>
+    box.run(['persona', 'import', '-', '--force'], { input: `---\nname: p\n${line}\n---\nLook.` });
+  for (const line of ['disallowedTools: Write, Edit', 'permissionMode: plan']) {
+    await imported(line);
+    expect((await box.json('persona', 'show', 'p')).permissions).toBe('read-only');
+  }
+  expect((await imported('permission: read-only')).stderr).toContain('would not limit it');
+});
+
+test('start brings a stopped lead back, and a deleted persona does not keep a member from resuming', async () => {
+  const box = new Sandbox();
+  const summon = withClients(box, 'claude');
+  await box.run(['persona', 'import', '-'], { input: '---\nname: ada\n---\nLook.' });
+  await summon('ada');
+  await box.crew('start');
+  await box.crew('persona', 'delete', 'ada');
+  await box.crew('stop');
+  expect((await box.json('start')).notes).toEqual(['lead was stopped, and is back.']);
+  expect(await box.json('resume')).toEqual({ resumed: ['ada'], failed: [] });
+});
+
+test("a confined member cannot read the person's shell", async () => {
+  const box = new Sandbox();
+  box.write('../bin/claude', '#!/bin/sh\ncrew screen mine; exec cat\n', { mode: 0o755 });
+  await box.shell('mine');
+  await box.crew('summon', 'ada');
+  await box.crew('wait', 'ada', '--text', 'own shell|\\$ ');
+  expect(await box.crew('screen', 'ada')).toContain("the person's own shell");
+});
