@@ -69,6 +69,10 @@ export class MockModel {
     this.#script.push(...tools.map(callOf));
   }
 
+  willSay(content) {
+    this.#script.push({ content });
+  }
+
   /** Keeps the next request waiting. The function returned answers it, with a tool call if it is given one. */
   willWait() {
     let answer;
