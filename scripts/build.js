@@ -1,4 +1,5 @@
 // Bundles src into dist: the command, its rarely used parts, the server, Ink's worker and the clients' plugins.
+import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -50,6 +51,10 @@ const withoutDevtools = {
 const bundles = [
   commonJs('src/cli/main.ts', 'crew.cjs', '#!/usr/bin/env node\n'),
   commonJs('src/cli/local/main.ts', 'local.cjs'),
+  commonJs('src/cli/tasks/main.ts', 'tasks.cjs'),
+  commonJs('src/cli/tasks/scope-hook.ts', 'scope-hook.cjs'),
+  commonJs('src/cli/demo/agent.ts', 'demo-agent.cjs'),
+  commonJs('src/core/index.ts', 'core.cjs'),
   commonJs('src/cli/mcp.ts', 'mcp.cjs'),
   commonJs('src/server/main.ts', 'server.cjs'),
   {
@@ -65,6 +70,11 @@ const bundles = [
 
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));
+// The library's types.
+execFileSync(join(root, 'node_modules/.bin/tsc'), ['--project', 'tsconfig.library.json'], {
+  cwd: root,
+  stdio: 'inherit',
+});
 chmodSync(join(dist, 'crew.cjs'), 0o755);
 writeFileSync(
   join(dist, 'THIRD-PARTY-NOTICES.txt'),

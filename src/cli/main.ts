@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { CrewError, codeOf } from '../protocol/errors.ts';
-import { isLocal } from '../protocol/operations.ts';
+import { isLocal, isTaskOperation } from '../protocol/operations.ts';
 import { reportHookEvent } from './hook.ts';
 import { performOnServer } from './remote.ts';
 import { completeArgs, present, readCommandLine, runMain } from './run.ts';
@@ -12,6 +12,7 @@ runMain(async () => {
   if (typeof command === 'string' || command.help) return load('./local.cjs');
   const { op, json } = command;
   if (isLocal(op)) return load(op === 'mcp' ? './mcp.cjs' : './local.cjs');
+  if (isTaskOperation(op)) return load(op === 'hook scope' ? './scope-hook.cjs' : './tasks.cjs');
   if (op === 'hook event') return reportHookEvent();
 
   const args = await completeArgs(command);

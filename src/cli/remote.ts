@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type AskOptions, ask, type Question } from '../core/ask-server.ts';
+import { isHeld, serverLock } from '../core/lock.ts';
 import { findProject, type Project } from '../core/project.ts';
-import { isHeld, readLock } from '../core/server-lock.ts';
 import { CrewError, EXIT } from '../protocol/errors.ts';
 import { type Deliveries, isFinal } from '../protocol/messages.ts';
 import { operation, type Results, type ServerOperation } from '../protocol/operations.ts';
@@ -75,7 +75,7 @@ export async function performOnServer(
 
 /** So that what follows `crew stop` finds the server gone. */
 async function serverExit({ stateDir }: Project): Promise<void> {
-  const lock = readLock(stateDir);
+  const lock = serverLock(stateDir).read();
   const deadline = Date.now() + EXIT_WAIT_MS;
   while (isHeld(lock) && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 5));
 }

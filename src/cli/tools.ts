@@ -1,9 +1,11 @@
 import type { Param } from '../protocol/declare.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
-import { isLocal, OPERATION_NAMES, type OperationName, operation } from '../protocol/operations.ts';
+import { isLocal, isTaskOperation, OPERATION_NAMES, type OperationName, operation } from '../protocol/operations.ts';
 import { checkRequired } from '../protocol/parse-command.ts';
 import { performLocally } from './local/handlers.ts';
+import type { Outcome } from './outcome.ts';
 import { performOnServer } from './remote.ts';
+import { performTask } from './tasks/perform.ts';
 
 /** Clients give up on a tool call after a minute. */
 const MAX_WAIT_SECONDS = 50;
@@ -43,12 +45,13 @@ async function run(op: OperationName, args: Record<string, unknown>, signal?: Ab
   checkRequired({ op, args });
   if (op === 'wait' || args.wait || args.timeout)
     args.timeout = Math.min(Number(args.timeout ?? MAX_WAIT_SECONDS), MAX_WAIT_SECONDS);
-  const {
-    out = '',
-    note = '',
-    exitCode,
-  } = await (isLocal(op) ? performLocally(op as never, args) : performOnServer(op, args, { signal }));
+  const { out = '', note = '', exitCode } = await perform(op, args, signal);
   return { text: `${out}${note}`.trimEnd() || 'Done.', isError: Boolean(exitCode) };
+}
+
+function perform(op: OperationName, args: Record<string, unknown>, signal?: AbortSignal): Promise<Outcome> {
+  if (isTaskOperation(op)) return performTask(op as never, args);
+  return isLocal(op) ? performLocally(op as never, args) : performOnServer(op, args, { signal });
 }
 
 function schemaOf({ type, help, choices }: Param): object {

@@ -1,8 +1,8 @@
 import { connect, type Socket } from 'node:net';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { encodeFrame, PROTOCOL_VERSION, type Request, readFrames, type ServerFrame } from '../protocol/wire.ts';
+import { isHeld, type ServerLock, serverLock } from './lock.ts';
 import type { Project } from './project.ts';
-import { isHeld, readLock, type ServerLock } from './server-lock.ts';
 import { startServer } from './start-server.ts';
 
 const PATIENCE_MS = 15_000;
@@ -38,7 +38,7 @@ export async function ask(
   const request = { version: PROTOCOL_VERSION, cwd: project.root, env: {}, ...question };
   const deadline = Date.now() + PATIENCE_MS;
   for (let tries = 1; ; tries++) {
-    const lock = readLock(project.stateDir);
+    const lock = serverLock(project.stateDir).read();
     const answer = lock && (await exchange(lock, request, options));
     if (answer) return answer;
     options.signal?.throwIfAborted();

@@ -55,6 +55,7 @@ const pattern = text.check(z.refine(isPattern, 'must be a regular expression'));
 const client = section({
   ...{ command: text, reset: text, model: text, effort: text, briefing: text, resume: text, submitKey: key },
   ...{ idle: pattern, working: pattern, blocked: pattern, emptyBox: pattern },
+  models: z.record(z.string(), text, 'must be an object in braces'),
   permissions: section(Object.fromEntries(PERMISSIONS.map((level) => [level, text]))),
 });
 
@@ -63,6 +64,7 @@ export const projectSettings = section(harmless);
 export const personalSettings = section({
   ...harmless,
   forcedClient: z.nullable(word),
+  reviewClient: z.nullable(word),
   permissions: z.pipe(word, z.enum(PERMISSIONS, `must be one of ${PERMISSIONS.join(', ')}`)),
   mouse: flag,
   bell: flag,

@@ -3,6 +3,8 @@ import { basename, dirname } from 'node:path';
 
 /** An editor's save is several events. */
 const SETTLE_MS = 25;
+/** As the last part of a path, this stands for every file in the folder. */
+export const ANY_FILE = '*';
 
 /** Calls back when a file appears, changes or goes, even if its folder does too. Never polls. Returns the way to stop. */
 export function watchFile(path: string, onChange: () => void): () => void {
@@ -25,7 +27,7 @@ export function watchFile(path: string, onChange: () => void): () => void {
       const name = basename(child);
       try {
         const watcher = watch(dirname(child), { persistent: false }, (_, changed) => {
-          if (!changed || changed === name) timer ??= setTimeout(settle, SETTLE_MS);
+          if (!changed || changed === name || name === ANY_FILE) timer ??= setTimeout(settle, SETTLE_MS);
         });
         watchers.push(watcher.on('error', () => {}));
         if (child !== path) return;

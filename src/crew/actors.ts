@@ -1,4 +1,4 @@
-import { type Actor, OUTSIDE_AGENT, PERSON } from '../protocol/members.ts';
+import { type Actor, OUTSIDE_AGENT, PERSON, RUNNER } from '../protocol/members.ts';
 import type { Environment } from '../protocol/wire.ts';
 import { SHELL } from './clients/programs.ts';
 import { hasAgentMarker } from './environment.ts';
@@ -12,6 +12,8 @@ export function memberBehind(env: Environment, ancestry: number[], members: Memb
 
 /** Who runs a command. This guards against a careless agent, not a hostile process. */
 export function identify(env: Environment, member: Member | undefined, external?: { name: string }): Actor {
+  // A gate's commands are nobody, even when the person or a reviewer started the gate.
+  if (env.CREW_AGENT === RUNNER.name) return OUTSIDE_AGENT;
   const isOwnShell = member?.adapter === SHELL && member.entry.summonedBy === PERSON.name;
   if (member && !isOwnShell) return { kind: 'member', name: member.name };
   if (external) return { ...OUTSIDE_AGENT, name: external.name };

@@ -1,16 +1,21 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { execa } from 'execa';
 import { join as joinWords } from 'shlex';
 import writeFileAtomic from 'write-file-atomic';
 import { findExecutable } from '../core/executables.ts';
+import type { Project } from '../core/project.ts';
+import { CrewError } from '../protocol/errors.ts';
 import type { Environment } from '../protocol/wire.ts';
 
 /** How members run crew, whether or not it is installed on their PATH. */
 export class CrewCommand {
   readonly #script: string;
+  readonly #root: string;
   readonly #binDir: string;
 
-  constructor(script: string, stateDir: string) {
+  constructor(script: string, { stateDir, root }: Project) {
+    this.#root = root;
     this.#script = script;
     this.#binDir = join(stateDir, 'bin');
   }
@@ -21,6 +26,15 @@ export class CrewCommand {
   }
 
   readonly bundled = (name: string): string => join(dirname(this.#script), name);
+
+  /** Runs a command in a process of its own. Returns what it prints, and throws what it complains of. */
+  async run(args: string[], env: Environment): Promise<string> {
+    const options = { cwd: this.#root, env, extendEnv: false, reject: false, stdin: 'ignore' } as const;
+    const { exitCode, stdout, stderr } = await execa(process.execPath, [this.#script, ...args], options);
+    if (exitCode !== 0)
+      throw new CrewError(stderr.replace(/^crew: /, '') || stdout || `crew ${args[0]} was interrupted.`, 'failed');
+    return stdout;
+  }
 
   /** This PATH, with our own `crew` in front unless it finds that one already. */
   pathFor(env: Environment, cwd: string): string {

@@ -76,7 +76,7 @@ async function answerTo(
   member: Member,
   { post, roles, conduct }: HookParts,
 ): Promise<HookAnswer> {
-  if (name === 'PreToolUse' && member.entry.role) {
+  if (name === 'PreToolUse' && (member.entry.role || member.entry.task)) {
     try {
       const call = describeToolCall(event.tool_name ?? '', event.tool_input, event.cwd ?? member.entry.cwd);
       return { refusal: await conduct.objection(member, call) };

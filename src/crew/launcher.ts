@@ -30,6 +30,8 @@ export interface Start {
   adapter: Adapter;
   place: Place;
   isResuming: boolean;
+  /** Where to begin looking for a free slot. */
+  firstSlot?: number;
 }
 
 /** Starts members' programs. */
@@ -62,6 +64,8 @@ export class Launcher {
       CREW_AGENT: entry.name,
       CREW_ROOT: this.#project.root,
       CREW_TOKEN: entry.token,
+      ...(entry.task && { CREW_TASK: entry.task }),
+      ...(entry.port && { CREW_PORT: String(entry.port) }),
     };
     const [file, ...leadingArgs] = findProgram(program, env, cwd) ?? [];
     if (!file) {

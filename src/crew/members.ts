@@ -101,7 +101,11 @@ export class Members extends EventEmitter<MembersEvents> {
     if (this.#arriving.has(key) || this.isRunning(key)) {
       throw new CrewError(`The name "${wanted.name}" is taken. Choose another, or release that member first.`);
     }
-    const entry = { token: randomBytes(16).toString('hex'), ...wanted, slot: this.#chooseSlot(key, wanted.slot) };
+    const entry = {
+      token: randomBytes(16).toString('hex'),
+      ...wanted,
+      slot: this.#chooseSlot(key, wanted.slot, start.firstSlot),
+    };
     this.#arriving.set(key, entry);
     try {
       const launch = await this.#launcher.prepare(entry, start);
@@ -180,13 +184,13 @@ export class Members extends EventEmitter<MembersEvents> {
   }
 
   /** A stopped member keeps its slot, so that it can come back to it. */
-  #chooseSlot(key: string, wanted: number | undefined): number {
+  #chooseSlot(key: string, wanted: number | undefined, first = 1): number {
     const others = [...this.roster.entries, ...this.#arriving.values()].filter(({ name }) => nameKey(name) !== key);
     const slots = Array.from({ length: LIMITS.members }, (_, index) => index + 1);
     const free = slots.filter((slot) => !others.some((entry) => entry.slot === slot));
     if (free.length === 0)
       throw new CrewError(`A crew is limited to ${LIMITS.members} members, stopped ones included. Release one first.`);
-    if (wanted === undefined) return this.roster.find(key)?.slot ?? free[0]!;
+    if (wanted === undefined) return this.roster.find(key)?.slot ?? free.find((slot) => slot >= first) ?? free[0]!;
     if (free.includes(wanted)) return wanted;
     throw new CrewError(
       `Slot ${wanted} ${slots.includes(wanted) ? 'is taken' : 'does not exist'}. The first free one is ${free[0]}.`,

@@ -20,6 +20,12 @@ const entrySchema = z.object({
   model: optionalText,
   effort: optionalText,
   summonedBy: z.string(),
+  /** The task that it builds or, with a round, reviews. */
+  task: optionalText,
+  round: z.optional(z.int()),
+  port: z.optional(z.int()),
+  /** Approved commands that it may run unasked. */
+  checks: z.optional(z.array(z.string())),
   /** In the environment of every process of this member, and of no other. */
   token: z.string(),
   /** The client's id for the conversation, and where it keeps the transcript. */

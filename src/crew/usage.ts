@@ -16,7 +16,10 @@ const tokensSchema = z.object({
   usd: z.nullable(z.number()),
 });
 /** By transcript, so that a conversation that is read again is not counted again. */
-const schema = z.record(z.string(), z.object({ member: z.string(), client: z.string(), tokens: tokensSchema }));
+const schema = z.record(
+  z.string(),
+  z.object({ member: z.string(), client: z.string(), task: z.optional(z.string()), tokens: tokensSchema }),
+);
 
 interface Reading {
   path: string;
@@ -37,9 +40,9 @@ export class Usage extends EventEmitter<{ change: [] }> {
 
   get costs(): Cost[] {
     const costs = new Map<string, Cost>();
-    for (const { member, client, tokens } of Object.values(this.#file.value)) {
+    for (const { member, client, task = null, tokens } of Object.values(this.#file.value)) {
       const key = `${member} ${client}`;
-      costs.set(key, { member, client, task: null, ...addTokens(costs.get(key) ?? NO_TOKENS, tokens) });
+      costs.set(key, { member, client, task, ...addTokens(costs.get(key) ?? NO_TOKENS, tokens) });
     }
     return [...costs.values()];
   }
@@ -75,6 +78,7 @@ export class Usage extends EventEmitter<{ change: [] }> {
     const entry = {
       member: name,
       client: adapter.name,
+      task: member.entry.task,
       tokens: [...reading.records.values()].reduce(addTokens, NO_TOKENS),
     };
     if (reading.records.size === 0 || JSON.stringify(entry) === JSON.stringify(this.#file.value[path])) return;

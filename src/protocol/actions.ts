@@ -34,7 +34,7 @@ export const ACTIONS = {
   mute: menu('p', 'mute mail', 'Mute messages for a minute'),
   needs: menu('i', 'Needs you', 'Show what needs you'),
   nextNeed: menu('n', 'next need', 'Go to the next member who needs you'),
-  board: menu('b', 'board', 'Show the assignments'),
+  board: menu('b', 'board', 'Show the tasks and assignments'),
   events: menu('e', 'events', 'Show what has happened'),
   cost: menu('$', 'cost', 'Show tokens by member'),
   watchdog: menu('w', 'watchdog', 'Toggle the watchdog, which nudges an idle lead'),

@@ -4,6 +4,7 @@ import { MEMBER_OPERATIONS, type MemberResults } from './operations/members.ts';
 import { PANE_OPERATIONS, type PaneResults } from './operations/panes.ts';
 import { RECORD_OPERATIONS } from './operations/records.ts';
 import { REPORT_OPERATIONS, type ReportResults } from './operations/reports.ts';
+import { TASK_OPERATIONS, type TaskOperation } from './operations/tasks.ts';
 
 /** Every operation, declared once. Parsing, checking, help, the palette, the tools and the manual all come from here. */
 export const OPERATIONS = {
@@ -11,6 +12,7 @@ export const OPERATIONS = {
   ...MEMBER_OPERATIONS,
   ...MAIL_OPERATIONS,
   ...REPORT_OPERATIONS,
+  ...TASK_OPERATIONS,
   ...RECORD_OPERATIONS,
 };
 
@@ -19,7 +21,7 @@ export type Results = PaneResults & MemberResults & MailResults & ReportResults;
 
 export type OperationName = keyof typeof OPERATIONS;
 export type LocalOperation = keyof typeof RECORD_OPERATIONS;
-export type ServerOperation = Exclude<OperationName, LocalOperation>;
+export type ServerOperation = Exclude<OperationName, LocalOperation | TaskOperation>;
 export type Args<Name extends OperationName> = ArgsOf<(typeof OPERATIONS)[Name]['params']>;
 
 export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
@@ -29,7 +31,11 @@ export function isOperation(name: string): name is OperationName {
 }
 
 export function isLocal(name: OperationName): name is LocalOperation {
-  return operation(name).server === 'none';
+  return Object.hasOwn(RECORD_OPERATIONS, name);
+}
+
+export function isTaskOperation(name: OperationName): name is TaskOperation {
+  return Object.hasOwn(TASK_OPERATIONS, name);
 }
 
 export function operation(name: OperationName): Operation {

@@ -16,12 +16,16 @@ export interface ClientSettings {
   effort?: string;
   briefing?: string;
   resume?: string;
+  /** Its model for each tier that a task can name. */
+  models?: Record<string, string>;
   permissions?: Partial<Record<Permissions, string>>;
 }
 
 export interface Settings {
   /** The client of every summon that names none. */
   forcedClient: string | null;
+  /** The client of reviewers when a run names none. */
+  reviewClient: string | null;
   permissions: Permissions;
   mouse: boolean;
   bell: boolean;
@@ -34,6 +38,7 @@ export interface Settings {
 
 export const DEFAULT_SETTINGS: Settings = {
   forcedClient: null,
+  reviewClient: null,
   permissions: 'normal',
   mouse: true,
   bell: true,

@@ -4,9 +4,20 @@ import type { MemberInfo } from './members.ts';
 import type { MessageInfo } from './messages.ts';
 import type { MissionState } from './mission.ts';
 import type { Settings } from './settings.ts';
+import type { TaskInfo } from './tasks.ts';
 
 /** Most urgent first. */
-export const NEED_KINDS = ['question', 'request', 'crash', 'loop', 'undelivered', 'held', 'stopped', 'file'] as const;
+export const NEED_KINDS = [
+  'question',
+  'request',
+  'task',
+  'crash',
+  'loop',
+  'undelivered',
+  'held',
+  'stopped',
+  'file',
+] as const;
 
 /** Something that waits on the person. */
 export interface Need {
@@ -16,6 +27,8 @@ export interface Need {
   subject: string;
   text: string;
   details?: string;
+  /** The task whose card settles it. */
+  task?: string;
   /** The member to look at. */
   member?: string;
   since: number;
@@ -31,6 +44,7 @@ export interface Snapshot {
   /** Those that run in terminals of their own. */
   externals: string[];
   assignments: Assignment[];
+  tasks: TaskInfo[];
   costs: Cost[];
   isWatchdogOn: boolean;
   needs: Need[];

@@ -16,6 +16,8 @@ import { Roster } from '../crew/roster.ts';
 import { SshAgentLink } from '../crew/ssh-agent.ts';
 import { Usage } from '../crew/usage.ts';
 import { Watchdog } from '../crew/watchdog.ts';
+import { Runner } from '../mission/runner/runner.ts';
+import { TaskWatch } from '../mission/runner/task-watch.ts';
 import { MissionWatch } from '../mission/watch.ts';
 import type { MemberInfo } from '../protocol/members.ts';
 import type { Snapshot } from '../protocol/snapshot.ts';
@@ -34,6 +36,9 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   readonly crews = new Crews(process.env);
   readonly settings: LiveSettings;
   readonly sshAgent: SshAgentLink;
+  readonly command: CrewCommand;
+  readonly tasks: TaskWatch;
+  readonly runner: Runner;
   readonly launcher: Launcher;
   readonly externals: Externals;
   readonly members: Members;
@@ -56,7 +61,8 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     super();
     this.setMaxListeners(0);
     const project = this.crews.withName(found);
-    const command = new CrewCommand(fileURLToPath(new URL('crew.cjs', import.meta.url)), project.stateDir);
+    const command = new CrewCommand(fileURLToPath(new URL('crew.cjs', import.meta.url)), project);
+    this.command = command;
     this.project = project;
     this.settings = new LiveSettings(project);
     this.sshAgent = new SshAgentLink(sshAgentPath);
@@ -78,6 +84,8 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     );
     this.switchboard = new Switchboard(this);
     this.mission = new MissionWatch(project, this.members, this.post);
+    this.tasks = new TaskWatch(project);
+    this.runner = new Runner({ ...this, settings: () => this.settings.require() });
     this.watchdog = new Watchdog(this.members, this.post, () => this.settings.current);
     this.usage = new Usage(project.stateDir);
     this.chronicle = new Chronicle(this);
@@ -94,6 +102,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
       roles.assignments,
       watchdog,
       usage,
+      this.tasks,
     ] as EventEmitter[]) {
       part.on('change', () => this.#publishSoon());
     }
@@ -106,7 +115,10 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
 
   /** Nothing would be lost if the server ended now. */
   get isIdle(): boolean {
-    return this.members.isEmpty && (this.isStopping || this.requests.all.length + this.externals.live.length === 0);
+    return (
+      this.members.isEmpty &&
+      (this.isStopping || (this.requests.all.length + this.externals.live.length === 0 && !this.runner.isBusy))
+    );
   }
 
   /** Makes this crew known to the machine's others, under a new name if one is given. */
@@ -119,7 +131,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     const task = this.roles.assignments.open.findLast(({ worker, verifier }) =>
       [worker, verifier].includes(member.name),
     );
-    return { ...member.info, task: task?.id ?? null };
+    return { ...member.info, task: member.entry.task ?? task?.id ?? null };
   }
 
   snapshot(): Snapshot {
@@ -129,6 +141,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
       stopped: this.members.stopped.map(({ name, slot }) => ({ name, slot })),
       externals: this.externals.live.map(({ name }) => oneLine(name)),
       assignments: this.roles.assignments.all,
+      tasks: this.tasks.infos,
       costs: this.usage.costs,
       needs: this.#needs.list(this),
       messages: this.post.mailbox.all.slice(-SHOWN_MESSAGES),
@@ -152,6 +165,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
 
   stop(): Promise<void> {
     this.viewers.closeAll('The crew was stopped.');
+    this.runner.stop();
     this.emit('stopping');
     const lastCosts = this.members.all.map((member) => this.usage.update(member));
     this.#stopping ??= Promise.allSettled([this.members.stop(), ...lastCosts]).then(() => void this.emit('stopped'));
@@ -159,7 +173,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   }
 
   dispose(): void {
-    for (const part of [this.settings, this.mission, this.sshAgent]) part.dispose();
+    for (const part of [this.settings, this.mission, this.tasks, this.sshAgent]) part.dispose();
     this.post.mailbox.close();
   }
 

@@ -10,10 +10,12 @@ import { memberHandlers } from './handlers/members.ts';
 import { paneHandlers } from './handlers/panes.ts';
 import { reportHandlers } from './handlers/reports.ts';
 import { summonHandlers } from './handlers/summon.ts';
+import { taskHandlers } from './handlers/tasks.ts';
 import { viewHandlers } from './handlers/views.ts';
 
 const HANDLERS: Handlers = {
   ...summonHandlers,
+  ...taskHandlers,
   ...externalHandlers,
   ...memberHandlers,
   ...reportHandlers,

@@ -1,8 +1,8 @@
 // The background process of one crew. `crew` starts it, and reads from descriptor 3 whether that worked.
 import { closeSync, mkdirSync, rmSync, writeSync } from 'node:fs';
+import { serverLock } from '../core/lock.ts';
 import { serverAddress } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
-import { takeLock } from '../core/server-lock.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { READY } from '../protocol/wire.ts';
 import { App } from './app.ts';
@@ -37,7 +37,7 @@ async function start(project: Project): Promise<void> {
   let listener: Listener | undefined;
   process.on('SIGUSR2', () => listener?.listen());
   const socket = serverAddress(project.stateDir);
-  if (!takeLock(project.stateDir, socket)) {
+  if (!serverLock(project.stateDir).take({ socket })) {
     report(READY);
     process.exit(0);
   }

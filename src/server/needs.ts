@@ -13,6 +13,15 @@ const HOLDS: Record<string, string> = {
   unknown: 'a message waits, because its state is unknown',
 };
 
+const TASK_ASKS = {
+  approval: 'approve?',
+  answer: 'asks:',
+  unblocking: 'blocked:',
+  merge: 'merge?',
+  proof: 'prove:',
+  deploy: 'deploy:',
+};
+
 type Found = Omit<Need, 'since'> & { since?: number };
 
 /** Everything that waits on the person, worked out from the crew's state. */
@@ -38,7 +47,7 @@ export class Needs {
   }
 }
 
-function* findNeeds({ members, post, requests, mission, settings }: App): Generator<Found> {
+function* findNeeds({ members, post, requests, mission, settings, tasks }: App): Generator<Found> {
   for (const member of members.all) {
     const [next] = post.mailbox.openFor(member.name);
     yield* memberNeeds(member, next);
@@ -53,6 +62,18 @@ function* findNeeds({ members, post, requests, mission, settings }: App): Genera
       since,
     };
   }
+  for (const { id, title, note, waitsFor } of tasks.infos) {
+    if (waitsFor)
+      yield {
+        id: `task ${id} ${waitsFor}`,
+        kind: 'task',
+        subject: id,
+        task: id,
+        text: `${TASK_ASKS[waitsFor]} ${title}`,
+        details: note,
+      };
+  }
+  for (const text of tasks.faults) yield { id: `task file ${text}`, kind: 'file', subject: 'tasks', text };
   for (const [pair, since] of post.loops.paused) {
     const text = `answered each other over ${LIMITS.loopReplies} times in ${LIMITS.loopMinutes} minutes; their mail is paused`;
     yield { id: `loop ${pair}`, kind: 'loop', subject: pair, text, since };

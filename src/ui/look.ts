@@ -1,7 +1,8 @@
 import type { Assignment, AssignmentState } from '../protocol/assignments.ts';
 import type { MemberInfo, State } from '../protocol/members.ts';
 import type { Need } from '../protocol/snapshot.ts';
-import { formatAge } from '../protocol/text.ts';
+import type { TaskInfo } from '../protocol/tasks.ts';
+import { formatAge, oneLine } from '../protocol/text.ts';
 import { bold, dim, plain, type Span, type Tone, toned } from './surface.ts';
 
 interface Look {
@@ -27,6 +28,7 @@ const LOOKS: Record<State | 'done' | 'failed' | 'shell', Look> = {
 const NEED_GLYPHS: Record<Need['kind'], Span> = {
   question: bold('!', 'alert'),
   request: bold('◆', 'alert'),
+  task: bold('◆', 'alert'),
   crash: bold('×', 'bad'),
   undelivered: bold('✗', 'bad'),
   loop: bold('⇄', 'alert'),
@@ -57,4 +59,13 @@ const ASSIGNMENT_TONES: Partial<Record<AssignmentState, Tone>> = {
 export function assignmentState({ state }: Assignment): Span {
   const tone = ASSIGNMENT_TONES[state];
   return tone ? toned(state, tone) : dim(state);
+}
+
+export function taskStatus({ status, merged, waitsFor }: TaskInfo): Span {
+  const text = oneLine(merged && status === 'done' ? 'merged' : status, 20);
+  return waitsFor
+    ? toned(text, status === 'blocked' ? 'bad' : 'alert')
+    : ['building', 'review'].includes(status)
+      ? toned(text, 'busy')
+      : dim(text);
 }

@@ -147,7 +147,7 @@ export class Sandbox {
   }
 
   get lock() {
-    const name = readdirSync(this.stateDir).find((entry) => entry.endsWith('.lock'));
+    const name = readdirSync(this.stateDir).find((entry) => /^server.*lock$/.test(entry));
     return JSON.parse(readFileSync(join(this.stateDir, name), 'utf8'));
   }
 

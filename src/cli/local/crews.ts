@@ -1,16 +1,28 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { createInterface } from 'node:readline/promises';
+import { join } from 'node:path';
 import { ask } from '../../core/ask-server.ts';
-import { sharedFolder } from '../../core/project.ts';
-import { isHeld, readLock } from '../../core/server-lock.ts';
+import { isHeld, serverLock } from '../../core/lock.ts';
+import { configHome } from '../../core/paths.ts';
+import { findCheckout, type Project, sharedFolder } from '../../core/project.ts';
+import { installGitHooks } from '../../core/setup/git-hooks.ts';
+import { chooseSections, installSections, SECTION_LIST, type Setup } from '../../core/setup/sections.ts';
 import { Crews, requireThisStation } from '../../crew/crews.ts';
 import { TEMPLATES } from '../../crew/records/records.ts';
 import { CrewError } from '../../protocol/errors.ts';
+import { plainText } from '../../protocol/text.ts';
 import { hasTerminal } from '../run.ts';
+import { table } from '../table.ts';
+import { confirm } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
 
 export const crewHandlers = {
-  async init({ name, force }, { project, records }) {
+  async init({ name, force, global, list, only, without, yes }, { project, records }) {
+    if (list) return { value: SECTION_LIST, out: table(SECTION_LIST.map((section) => [section.name, section.about])) };
+    if (global) {
+      const change = installGitHooks(project.root, join(configHome(process.env), 'githooks'), '--global');
+      return { value: { changes: [change].filter(Boolean) }, out: `${change || 'The git hooks are in place.'}\n` };
+    }
+    const sections = chooseSections(project.root, only, without);
     mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
     // A running server has to hear of a new name.
     if (name !== undefined) await ask(project, { op: 'rename', args: { name } });
@@ -22,6 +34,7 @@ export const crewHandlers = {
       const backup = isNew || force ? records.restore(record) : undefined;
       return isNew ? `Wrote ${path}.` : backup ? `Refreshed ${path}; yours is kept as ${backup}.` : [];
     });
+    if (findCheckout(project.root)) changes.push(...(await installSections(sections, setupOf(project, force, yes))));
     const lines = [`This crew is named ${crew.name}. Its notes go in ${project.sharedDir}/kb.`, ...changes];
     return { value: { name: crew.name, root: crew.root, changes }, out: `${lines.join('\n')}\n` };
   },
@@ -33,11 +46,10 @@ export const crewHandlers = {
     requireThisStation(station);
     const crews = new Crews(process.env);
     const crew = crews.get(name);
-    const isRunning = isHeld(readLock(crew.stateDir));
+    const isRunning = isHeld(serverLock(crew.stateDir).read());
     if (isRunning && !force)
       throw new CrewError(`${crew.name} is running. Stop it first, or add --force to have it stopped.`, 'failed');
-    if (!yes && !(await confirm(`Forget the crew ${crew.name} in ${crew.root}? Its files stay.`)))
-      throw new CrewError('Nothing was changed.', 'failed');
+    await confirm(`Forget the crew ${crew.name} in ${crew.root}? Its files stay.`, yes);
     if (isRunning) await ask(crew, { op: 'stop', args: {} });
     crews.forget(crew);
     return {
@@ -47,9 +59,11 @@ export const crewHandlers = {
   },
 } satisfies Partial<LocalHandlers>;
 
-async function confirm(question: string): Promise<boolean> {
-  if (!hasTerminal()) throw new CrewError('There is no terminal to ask on. Add --yes.');
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await prompt.question(`${question} [y/N] `).finally(() => prompt.close());
-  return /^y(es)?$/i.test(answer.trim());
+function setupOf(project: Project, force = false, yes = false): Setup {
+  const mayRun = (commands: string[]) =>
+    confirm(`Run \`${commands.join(' && ')}\` now, to see that it works?`, yes || !hasTerminal()).then(
+      () => true,
+      () => false,
+    );
+  return { project, force, mayRun, progress: (text) => process.stderr.isTTY && process.stderr.write(plainText(text)) };
 }

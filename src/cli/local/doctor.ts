@@ -3,8 +3,9 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { ask } from '../../core/ask-server.ts';
 import { runtimeDir } from '../../core/paths.ts';
-import type { Project } from '../../core/project.ts';
+import { findCheckout, type Project } from '../../core/project.ts';
 import { readSettings, settingsFiles } from '../../core/settings.ts';
+import { taskLoopFaults } from '../../core/setup/faults.ts';
 import type { Adapter } from '../../crew/clients/adapter.ts';
 import { adapterNamed, agentClients, commandOf, locate, type Place } from '../../crew/clients/registry.ts';
 import { loadPersonas } from '../../crew/records/personas.ts';
@@ -53,6 +54,11 @@ export async function examine(project: Project, records: Records): Promise<Check
       const { personas, faults } = loadPersonas(records);
       if (faults.length > 0) throw new Error(faults.join(' '));
       return personas.map(({ name }) => name).join(', ');
+    },
+    tasks() {
+      const faults = findCheckout(project.root) && taskLoopFaults(project);
+      if (faults && faults.length > 0) throw new Error(faults.join('\n'));
+      return faults ? 'the task loop is set up' : { note: 'not set up here; in a git repository, crew init does that' };
     },
     mission() {
       const { state } = readMission(project);

@@ -1,5 +1,7 @@
 import { isWithin, locateInProject } from '../../core/ownership.ts';
 import type { Project } from '../../core/project.ts';
+import { findTask, openRepository } from '../../core/tasks/task.ts';
+import { objectToWrite } from '../../core/tasks/write-guard.ts';
 import type { Role } from '../../protocol/members.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Member } from '../member.ts';
@@ -31,9 +33,11 @@ export class Conduct {
     this.#askPerson = askPerson;
   }
 
-  /** Why this call is refused. With no role, nothing is. */
+  /** Why this call is refused. With no task and no role, nothing is. */
   async objection(member: Member, call: ToolCall): Promise<string | undefined> {
-    const { role } = member.entry;
+    const { role, task } = member.entry;
+    const outOfScope = task && this.#objectForTask(member, task, call);
+    if (outOfScope) return outOfScope;
     if (!role) return undefined;
     if (call.startsSubagent)
       return `A ${role} starts no subagents. Work goes to crew members, whom the person can see.`;
@@ -43,6 +47,14 @@ export class Conduct {
     }
     if (role === 'worker') this.#claim(member, call.edits);
     return this.#objectToGit(member, role, call);
+  }
+
+  #objectForTask({ entry }: Member, id: string, { writes }: ToolCall): string | undefined {
+    if (writes.length === 0) return undefined;
+    const task = findTask(openRepository(this.#project), id);
+    if (entry.round && writes.some((path) => locateInProject(this.#project, path)))
+      return 'A reviewer changes nothing. Report what you found with the verdict tool.';
+    return writes.map((path) => objectToWrite(task, path)).find(Boolean);
   }
 
   #objectToWrite({ name }: Member, role: Role, absolute: string): string | undefined {

@@ -66,10 +66,15 @@ export const RECORD_OPERATIONS = {
   'client-instructions show': { summary: 'Print what members on one client are told', params: { client }, ...local },
   'client-instructions edit': { summary: 'Change what members on one client are told', params: { client }, ...edit },
   init: {
-    summary: "Name this crew, and write crew's templates where you can edit them",
+    summary: 'Set up the task loop in this repository, name the crew, and write its templates',
     params: {
       name: { ...name, required: false, help: "The crew's name; its folder's by default" },
       force: force('Refresh templates that you have changed, keeping backups'),
+      global: force('Only install the git hooks, once for every repository'),
+      list: force('List the sections'),
+      only: { type: 'list', value: 'S', help: 'Install only these sections' },
+      without: { type: 'list', value: 'S', help: 'Leave these sections out' },
+      yes,
     },
     ...edit,
   },
@@ -82,6 +87,7 @@ export const RECORD_OPERATIONS = {
     },
     ...edit,
   },
+  demo: { summary: 'Watch a scripted crew take two tasks through the loop; needs no account', params: {}, ...edit },
   mcp: { summary: "Serve the members' tools on standard input and output", params: {}, ...local },
   doctor: { summary: 'Check the installation, the clients and the settings', params: {}, ...local },
 } as const satisfies Record<string, Operation>;

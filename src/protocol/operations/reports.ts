@@ -4,7 +4,7 @@ import type { Operation } from '../declare.ts';
 import type { CrewEvent } from '../events.ts';
 import type { Actor } from '../members.ts';
 import type { Need } from '../snapshot.ts';
-import { count, id } from './params.ts';
+import { client, count, id } from './params.ts';
 
 export const REPORT_OPERATIONS = {
   status: { summary: 'Show what needs the person', params: {}, server: 'stored' },
@@ -21,6 +21,25 @@ export const REPORT_OPERATIONS = {
     server: 'start',
   },
   cost: { summary: "Show tokens by member, from the clients' own records", params: {}, server: 'stored' },
+  drive: {
+    summary: 'Have the runner take the steps that are due',
+    params: { check: { type: 'boolean', help: 'Only check the clients' }, client, reviewClient: client },
+    server: 'start',
+    hidden: true,
+  },
+  dismiss: {
+    summary: 'Release the members of tasks that have landed or been dropped',
+    params: {},
+    server: 'stored',
+    hidden: true,
+  },
+  command: {
+    summary: 'Run a task command for the dashboard',
+    params: { word: { type: 'list', positional: true, required: true, help: 'Its words' } },
+    server: 'running',
+    personOnly: true,
+    hidden: true,
+  },
   whoami: { summary: 'Say who the caller is', params: {}, server: 'running', hidden: true },
   answer: {
     summary: 'Settle an item in Needs you',
@@ -36,6 +55,10 @@ export interface ReportResults {
   owners: Assignment[];
   events: CrewEvent[];
   cost: Cost[];
-  whoami: Actor & { mayWrite: boolean };
+  drive: { workers: Record<string, string> };
+  dismiss: null;
+  command: { out: string };
+  /** `round` is set for a task's reviewer. */
+  whoami: Actor & { mayWrite: boolean; mayStaff: boolean; task?: string; round?: number };
   answer: null;
 }

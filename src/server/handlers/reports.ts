@@ -34,10 +34,17 @@ export const reportHandlers = {
     });
   },
 
-  whoami: (_, { actor, member }) => ({
-    ...actor,
-    mayWrite: member?.entry.permissions !== 'read-only' && member?.entry.role !== 'tester',
-  }),
+  whoami(_, { actor, member }) {
+    const { permissions = 'normal', role, task, round } = (actor.kind === 'member' && member?.entry) || {};
+    const mayWrite = permissions !== 'read-only' && role !== 'tester';
+    return {
+      ...actor,
+      mayWrite,
+      mayStaff: mayWrite && permissions !== 'strict' && role !== 'worker' && !task,
+      task,
+      round,
+    };
+  },
 
   /** What "yes" and "no" mean for each kind of need. */
   async answer({ id, approve = false }, { app }) {

@@ -3,6 +3,7 @@ import { isWithin, locateInProject, resolveLinks } from '../../core/ownership.ts
 import type { Adapter } from '../../crew/clients/adapter.ts';
 import { adapterForCommand, PROGRAM, SHELL } from '../../crew/clients/programs.ts';
 import { adapterNamed, chooseAdapter } from '../../crew/clients/registry.ts';
+import { paneEnvironment } from '../../crew/environment.ts';
 import { checkText } from '../../crew/mail/switchboard.ts';
 import { checkName, LEAD_NAME } from '../../crew/names.ts';
 import { findRecord, loadPersona, loadPersonas, type Persona } from '../../crew/records/personas.ts';
@@ -49,6 +50,7 @@ export const summonHandlers = {
         ),
       ),
     );
+    await call.app.runner.drive(call.env);
     return result;
   },
 } satisfies Partial<Handlers>;
@@ -82,6 +84,18 @@ async function summon(args: Args<'summon'>, call: Call): Promise<Results['summon
   const permissions = grant(call, args, adapter, [place.settings.permissions, persona?.permissions ?? 'trust']);
   requireOwnFolder(call, name, place.cwd);
 
+  if (args.worktree && args.cwd) throw new CrewError('Give either --worktree or --cwd, not both.');
+  if (args.worktree && app.members.isRunning(name)) throw new CrewError(`The name "${name}" is taken. Choose another.`);
+  // Preparing it runs the repository's own commands.
+  if (args.worktree) requirePerson(call, `summon ${name} in a new worktree, running the project's prepare commands`);
+  const worktree = args.worktree
+    ? (JSON.parse(await app.command.run(['worktree', name, '--json'], paneEnvironment(env))) as {
+        dir: string;
+        port: number;
+      })
+    : undefined;
+  place.cwd = worktree?.dir ?? place.cwd;
+
   // A persona's model means something only to the client that it was written for.
   const tuning = persona && !command && (persona.client ?? adapter.name) === adapter.name ? persona : undefined;
   const wanted = {
@@ -90,8 +104,10 @@ async function summon(args: Args<'summon'>, call: Call): Promise<Results['summon
   };
   const backend = args.backend === 'tmux' ? args.backend : undefined;
   const waiting = app.post.mailbox.openFor(name).size;
-  const member = await app.members.summon({ ...wanted, backend }, { adapter, place, isResuming: false }, () =>
-    app.roles.makeRoom(name, role),
+  const member = await app.members.summon(
+    { ...wanted, backend, port: worktree?.port },
+    { adapter, place, isResuming: false },
+    () => app.roles.makeRoom(name, role),
   );
 
   const notes = [

@@ -3,6 +3,7 @@ import { formatAge } from '../../protocol/text.ts';
 import { needSpans } from '../look.ts';
 import { dim } from '../surface.ts';
 import type { View } from '../view.ts';
+import { openCard } from './card.ts';
 import { type Item, ListDialog } from './list.ts';
 import { resend } from './mail.ts';
 
@@ -23,7 +24,7 @@ export function openNeeds(view: View): void {
   view.open(list);
 }
 
-function keysFor(view: View, { id, kind, member }: Need): Item['keys'] {
+function keysFor(view: View, { id, kind, member, task }: Need): Item['keys'] {
   const answer = (approve: boolean) => () => view.host.request('answer', { id, approve });
   const keys: Item['keys'] = [];
   if (member) {
@@ -33,6 +34,7 @@ function keysFor(view: View, { id, kind, member }: Need): Item['keys'] {
     };
     keys.push(['enter', `go to ${member}`, show]);
   }
+  if (task) keys.push(['enter', 'open', () => openCard(view, task)]);
   if (kind === 'request') keys.push(['y', 'approve', answer(true)], ['n', 'refuse', answer(false)]);
   if (kind === 'undelivered') keys.push(['r', 'resend', () => resend(view, id)], ['d', 'dismiss', answer(false)]);
   if (kind === 'loop') keys.push(['y', 'let them go on', answer(true)]);

@@ -1,25 +1,40 @@
 import { type Assignment, isOpen } from '../../protocol/assignments.ts';
 import { formatCount, totalOf } from '../../protocol/cost.ts';
+import type { TaskInfo } from '../../protocol/tasks.ts';
 import { formatAge, oneLine } from '../../protocol/text.ts';
-import { assignmentState } from '../look.ts';
+import { assignmentState, taskStatus } from '../look.ts';
 import { bold, dim, plain } from '../surface.ts';
 import type { View } from '../view.ts';
+import { openCard } from './card.ts';
 import { type Item, ListDialog } from './list.ts';
 
 const SHOWN_EVENTS = 300;
 
 export function openBoard(view: View): void {
-  const items = () =>
-    view.state.snapshot.assignments.toReversed().sort((a, b) => Number(isOpen(b)) - Number(isOpen(a)));
-  const empty = `No assignments. A coordinator hands them out with ASSIGN; ${view.state.keymap.chord('palette')} start summons one.`;
+  const items = () => {
+    const { tasks, assignments } = view.state.snapshot;
+    const newestFirst = assignments.toReversed().sort((a, b) => Number(isOpen(b)) - Number(isOpen(a)));
+    return [...tasks.map((task) => taskItem(view, task)), ...newestFirst.map((each) => boardItem(view, each))];
+  };
   view.open(
     new ListDialog(view, {
       title: 'Board',
       cols: 100,
-      empty,
-      items: () => items().map((each) => boardItem(view, each)),
+      empty: 'No tasks or assignments. Write a spec with crew spec TITLE, or ask an agent to draft one.',
+      items,
     }),
   );
+}
+
+function taskItem(view: View, task: TaskInfo): Item {
+  const { id, title, note, rounds } = task;
+  return {
+    id,
+    left: [dim(`${id} `), plain(title)],
+    right: [dim(rounds > 0 ? `round ${rounds} ` : ''), taskStatus(task)],
+    note,
+    keys: [['enter', 'open', () => openCard(view, id)]],
+  };
 }
 
 function boardItem(view: View, assignment: Assignment): Item {

@@ -83,7 +83,10 @@ function footerRow(state: ViewState): Row {
   const { keymap, scroll, toast, size, snapshot } = state;
   if (scroll?.search)
     return { left: [bold('Search up: ', 'accent'), ...fieldSpans(scroll.search, size.cols - 14, true)] };
-  if (toast) return { left: [toned(`${toast.tone === 'good' ? '✓' : '!'} ${toast.text}`, toast.tone)] };
+  if (toast)
+    return {
+      left: [toned(`${toast.tone === 'good' ? '✓' : toast.tone === 'busy' ? '●' : '!'} ${toast.text}`, toast.tone)],
+    };
   const right = scroll ? [bold(`↑ ${plural(scroll.linesBack, 'line')} back`, 'alert')] : mailStatus(snapshot);
   const room = size.cols - widthOf(right) - 5;
   if (scroll) {

@@ -2,7 +2,7 @@ import { isOpen } from '../../protocol/assignments.ts';
 import type { Need } from '../../protocol/snapshot.ts';
 import type { Rect } from '../../pty/types.ts';
 import { goToSlot, runAction } from '../actions.ts';
-import { assignmentState, memberLook, needSpans } from '../look.ts';
+import { assignmentState, memberLook, needSpans, taskStatus } from '../look.ts';
 import { focusedMember } from '../store.ts';
 import { bold, dim, type Heading, plain, type Row, type Span, widthOf, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
@@ -16,7 +16,7 @@ interface Line {
 }
 
 export function sidebar(view: View, rect: Rect): Surface {
-  const { needs, members, stopped, externals, assignments } = view.state.snapshot;
+  const { needs, members, stopped, externals, assignments, tasks } = view.state.snapshot;
   const slots = slotsToShow([...members, ...stopped].map(({ slot }) => slot).sort((a, b) => a - b));
   // Needs you gets what the members leave, and at least a third. Assignments get what is left after that.
   const needRoom = Math.max(Math.floor(rect.rows / 3), rect.rows - slots.length - 3);
@@ -41,7 +41,11 @@ export function sidebar(view: View, rect: Rect): Surface {
   const board = assignments
     .filter(isOpen)
     .map((each) => ({ row: { left: [dim(`${each.id} `), plain(each.worker)], right: [assignmentState(each)] } }));
-  addSection(bold('Board'), board, () => runAction(view, 'board'));
+  const live = tasks.filter(({ status }) => ['approved', 'building', 'review'].includes(status)).slice(0, rect.rows);
+  const rows = live.map((task) => ({
+    row: { left: [dim(`${task.id} `), plain(task.title)], right: [taskStatus(task)] },
+  }));
+  addSection(bold('Board'), [...rows, ...board], () => runAction(view, 'board'));
 
   const outside = externals.map((name) => ({ row: { left: [dim(`? ${name}`)] } }));
   addSection(bold('External'), outside, () => view.say('External members run in terminals of their own.', 'alert'));

@@ -11,7 +11,9 @@ export function welcome(view: View, rect: Rect): Surface {
     ? [[bold(`${focus} was released`)], [], key(keymap.labels('slot'), 'choose another member')]
     : snapshot.stopped.length > 0
       ? comeBack(view)
-      : firstRun(view);
+      : snapshot.tasks.length > 0
+        ? withTasks(view)
+        : firstRun(view);
   return { id: 'notice', rect, drawing: { view: 'notice', lines } };
 }
 
@@ -30,6 +32,18 @@ function comeBack({ state: { keymap, snapshot } }: View): Span[][] {
   ];
 }
 
+function withTasks({ state: { keymap } }: View): Span[][] {
+  return [
+    [bold('Nobody is at work')],
+    [plain('You approve what is built and what is merged. Everything between runs by itself.')],
+    [],
+    key(keymap.chord('needs'), 'read what waits for you, and decide'),
+    key(keymap.chord('board'), 'the board, with every task'),
+    key(keymap.chord('summon'), 'summon an agent'),
+    key(keymap.chord('leave'), 'leave'),
+  ];
+}
+
 function firstRun({ state: { keymap }, host }: View): Span[][] {
   const agents = host.clients().filter(({ name }) => name !== 'shell');
   const found =
@@ -44,7 +58,7 @@ function firstRun({ state: { keymap }, host }: View): Span[][] {
     key(keymap.label('prefix'), 'the menu, with every action'),
     key(keymap.chord('leave'), 'leave; members keep running'),
     [],
-    [dim(found)],
+    [dim(`${found} To watch a scripted crew at work, run crew demo.`)],
     [
       dim(
         `No F-keys? ${keymap.label('prefix', 1) || keymap.label('prefix')} opens the menu, then ${keymap.label('summon')} summons.`,

@@ -1,0 +1,58 @@
+// The demo's client. It follows a script, but goes through the same hook and commands as a real one.
+import { spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { findingIn, TURNS } from './script.ts';
+
+/** Long enough to follow by eye. */
+const STEP_MS = 600;
+const task = process.env.CREW_TASK ?? '';
+const turns = [...(TURNS[task] ?? [])];
+const report = (state: string) => process.stdout.write(`\x1b]7501;state=${state}\x1b\\`);
+const crew = (args: string[], input?: string) => spawnSync('crew', args, { input, encoding: 'utf8' }).stdout.trim();
+
+async function say(text: string): Promise<void> {
+  console.log(`● ${text}`);
+  await delay(STEP_MS);
+}
+
+async function work(): Promise<void> {
+  for (const [path, text] of Object.entries(turns.shift() ?? {})) {
+    const answer = crew(
+      ['hook', 'event'],
+      JSON.stringify({ hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input: { file_path: path } }),
+    );
+    if (!answer) writeFileSync(path, text);
+    await say(
+      answer
+        ? `Write ${path} was refused: ${JSON.parse(answer).hookSpecificOutput.permissionDecisionReason}`
+        : `Write ${path}`,
+    );
+  }
+  await say(crew(['done']));
+}
+
+async function review(): Promise<void> {
+  await say('Reading the spec and the diff');
+  const finding = findingIn(task, (path) => readFileSync(path, 'utf8'));
+  await say(finding ?? 'It does what the spec asks, and a test shows it.');
+  crew(['verdict', task, finding ? 'changes' : 'pass', finding ?? 'It does what the spec asks, and a test shows it.']);
+}
+
+async function main(): Promise<void> {
+  process.stdin.setRawMode(true).setEncoding('utf8');
+  console.log('\x1b[?2004hA scripted agent. It uses no model.');
+  report('idle');
+  let typed = '';
+  for await (const text of process.stdin) {
+    typed += text;
+    if (!typed.endsWith('\r')) continue;
+    report('working');
+    console.log(`\n> ${typed.replace('\x1b[200~', '').split(/[\n\x1b]/)[0]}\n`);
+    if (task && typed.includes('from crew]')) await (process.argv.includes('--review') ? review() : work());
+    typed = '';
+    report('done');
+  }
+}
+
+main();

@@ -1,0 +1,149 @@
+import { commitFaults } from '../../core/commits/message.ts';
+import { runPreCommit } from '../../core/commits/pre-commit.ts';
+import { findExecutable } from '../../core/executables.ts';
+import { readText } from '../../core/files.ts';
+import { commitOf } from '../../core/git.ts';
+import { findCheckout } from '../../core/project.ts';
+import { cardOf, describeTask, inBoardOrder, writeBoard } from '../../core/tasks/board.ts';
+import { collisionsOf } from '../../core/tasks/collisions.ts';
+import { gate, requireStamp } from '../../core/tasks/gate.ts';
+import { specTemplate } from '../../core/tasks/new-spec.ts';
+import { commentWarning, forkPoint, judgeScope, requireFiles, stateOf, worktreeOf } from '../../core/tasks/scope.ts';
+import { listTasks, needsApprovalAgain } from '../../core/tasks/task.ts';
+import { logEvent } from '../../core/tasks/transitions.ts';
+import { cardLines } from '../../protocol/card.ts';
+import { CrewError, EXIT } from '../../protocol/errors.ts';
+import { oneLine, plainText, plural } from '../../protocol/text.ts';
+import { table } from '../table.ts';
+import type { TaskHandlers } from './context.ts';
+
+const lines = (texts: string[]) => texts.map((text) => `${oneLine(text, 4096)}\n`).join('');
+const here = (root: string) => findCheckout(process.cwd())?.dir ?? root;
+
+/** The commands that look and judge. */
+export const checkHandlers = {
+  'spec-template': (_, context) => ({ out: specTemplate(context) }),
+
+  scope({ task: name, base }, { find }) {
+    const task = find(name);
+    requireFiles(task);
+    const dir = worktreeOf(task);
+    const from = base === undefined ? forkPoint(task, dir) : commitOf(dir, base);
+    if (!from) throw new CrewError(`"${base}" is not a commit.`);
+    const state = stateOf(task, dir);
+    const { changed, strays } = judgeScope(task, dir, from, state);
+    const warning = commentWarning(task, dir, from, changed, state);
+    const out =
+      strays.length > 0
+        ? `Outside the files of task ${task.id}:\n${lines(strays)}`
+        : `${plural(changed.length, 'changed file')}, all in scope.\n`;
+    return {
+      value: { changed, strays, warning: warning ?? null },
+      out,
+      note: warning,
+      exitCode: strays.length > 0 ? EXIT.failed : 0,
+    };
+  },
+
+  async gate({ task: name, check }, { find, caller, progress }) {
+    const found = find(name);
+    if (check) {
+      const commit = requireStamp(found);
+      return { value: { ok: true, commit }, out: `The gate passed on this code (${commit.slice(0, 10)}).\n` };
+    }
+    const { task, result } = await gate(found, caller.name, progress);
+    const remark = needsApprovalAgain(task) ? '\nThe approved terms were used. The edited ones need crew approve.' : '';
+    const value = { ...result, commit: task.record.stamp?.commit ?? null };
+    return {
+      value,
+      out: `The gate ${result.ok ? 'passed' : 'failed'}.\n`,
+      note: result.output + remark,
+      exitCode: result.ok ? 0 : EXIT.failed,
+    };
+  },
+
+  card({ task }, context) {
+    const card = cardOf(context.find(task), listTasks(context).tasks);
+    return {
+      value: card,
+      out: cardLines(card)
+        .map(({ text }) => `${text}\n`)
+        .join(''),
+    };
+  },
+
+  board(_, context) {
+    const { tasks, faults } = listTasks(context);
+    const infos = inBoardOrder(tasks.map((task) => describeTask(task, tasks)));
+    writeBoard(context, tasks, infos);
+    const rows = infos.map(({ id, title, status, merged, note }) => [
+      id,
+      merged ? `${status}, merged` : status,
+      title.slice(0, 60),
+      note,
+    ]);
+    const empty = rows.length + faults.length === 0 ? 'No tasks. Write one with crew spec TITLE.' : '';
+    return {
+      value: infos,
+      out: rows.length > 0 ? table([['ID', 'STATUS', 'TASK', ''], ...rows]) : '',
+      note: faults.join('\n') || empty,
+      exitCode: faults.length > 0 ? EXIT.failed : 0,
+    };
+  },
+
+  collisions({ task }, { find, project }) {
+    const hits = collisionsOf(find(task), here(project.root));
+    return {
+      value: hits,
+      out: hits
+        .map(({ branch, commit, subject, path }) => `${branch}  ${commit} ${oneLine(subject)}  [${oneLine(path)}]\n`)
+        .join(''),
+    };
+  },
+
+  preflight({ env: wanted }, { config, project }) {
+    const names = Object.keys(config.environments);
+    const name = names.find((known) => known.toLowerCase() === (wanted ?? known).toLowerCase());
+    if (!name)
+      throw new CrewError(
+        `There is no environment${wanted ? ` "${wanted}"` : ''}. The configuration has: ${names.join(', ') || 'none'}.`,
+      );
+    const { proves, requires, reachableFromAgents: reachable, note } = config.environments[name]!;
+    const missing = [...requires, ...(config.deploy?.requires ?? [])].filter(
+      (tool) => !findExecutable(tool, process.env, project.root),
+    );
+    const { verify, prepare } = config;
+    const facts = [
+      `${name} proves: ${proves.join(', ')}`,
+      `verify: ${verify || 'not set'}`,
+      `prepare: ${prepare.join(' && ') || 'nothing'}`,
+      ...missing.map((tool) => `missing: ${tool}`),
+    ];
+    const unreachable = `Agents cannot reach ${name}, so its tasks end at pending-${name}. ${note ?? ''}`;
+    return {
+      value: { env: name, proves, reachable, missing, verify, prepare },
+      out: lines(facts),
+      note: reachable ? '' : unreachable,
+      exitCode: reachable ? 0 : EXIT.unreachable,
+    };
+  },
+
+  log: ({ task, event }, { find }) => ({ value: logEvent(find(task), event) ?? null }),
+
+  'commit-msg'({ file }, { config, project }) {
+    const message = readText(file);
+    if (message === undefined) throw new CrewError(`There is no file ${file}.`);
+    const faults = commitFaults(message, config, here(project.root));
+    return faults.length > 0
+      ? {
+          note: `crew: This commit message breaks the convention:\n${faults.map((fault) => `- ${fault}`).join('\n')}`,
+          exitCode: EXIT.failed,
+        }
+      : {};
+  },
+
+  'pre-commit'(_, { config, project }) {
+    const { ok, report } = runPreCommit(config, here(project.root));
+    return { note: plainText(report), exitCode: ok ? 0 : EXIT.failed };
+  },
+} satisfies Partial<TaskHandlers>;

@@ -1,0 +1,14 @@
+// The task commands. Their bundle has neither zod nor execa, so that they start quickly.
+import { plainText } from '../../protocol/text.ts';
+import { completeArgs, present, readCommandLine, runMain } from '../run.ts';
+import type { LoopOperation } from './context.ts';
+import { performTask } from './perform.ts';
+
+runMain(async () => {
+  const command = readCommandLine();
+  if (typeof command === 'string') return;
+  // Output is shown as it comes only to someone who is watching. The end of it is in the result either way.
+  const progress = (text: string) =>
+    process.getBuiltinModule('node:tty').isatty(2) && process.stderr.write(plainText(text));
+  present(await performTask(command.op as LoopOperation, await completeArgs(command), progress), command.json);
+});

@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { CONFIG_FILE } from '../../core/config/config.ts';
+import { findCheckout, findProject } from '../../core/project.ts';
+import type { Progress } from '../../core/tasks/gate.ts';
+import { findTask, openRepository } from '../../core/tasks/task.ts';
+import { currentTaskName } from '../../core/tasks/write-guard.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import type { Outcome } from '../outcome.ts';
+import { whoAsks } from '../who.ts';
+import { checkHandlers } from './checks.ts';
+import type { LoopOperation, TaskHandlers } from './context.ts';
+import { decisionHandlers } from './decisions.ts';
+import { workHandlers } from './work.ts';
+
+const HANDLERS: TaskHandlers = { ...checkHandlers, ...workHandlers, ...decisionHandlers };
+
+export async function performTask(
+  op: LoopOperation,
+  args: Record<string, unknown>,
+  progress: Progress = () => {},
+): Promise<Outcome> {
+  const isGitHook = op === 'commit-msg' || op === 'pre-commit';
+  // A member may commit in some other repository, whose own configuration then counts.
+  const project = findProject(process.cwd(), isGitHook ? { ...process.env, CREW_ROOT: '' } : process.env);
+  if (isGitHook && !existsSync(join(project.root, CONFIG_FILE))) return {};
+  if (!findCheckout(project.root) && op !== 'spec-template')
+    throw new CrewError(`Tasks need a git repository, and ${project.root} is not in one.`);
+  const repository = openRepository(project);
+  const caller = await whoAsks(project, op);
+  const find = (reference = caller.task ?? currentTaskName(project, process.cwd(), process.env)?.name) => {
+    if (reference === undefined) throw new CrewError("You have no task. Name one, or run this in a task's worktree.");
+    return findTask(repository, reference);
+  };
+  return HANDLERS[op](args as never, { ...repository, caller, progress, find });
+}

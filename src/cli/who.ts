@@ -1,0 +1,37 @@
+import { createInterface } from 'node:readline/promises';
+import { ask } from '../core/ask-server.ts';
+import type { Project } from '../core/project.ts';
+import { hasAgentMarker } from '../crew/environment.ts';
+import { CrewError } from '../protocol/errors.ts';
+import { OUTSIDE_AGENT, PERSON } from '../protocol/members.ts';
+import { type OperationName, operation, type Results } from '../protocol/operations.ts';
+import { plainText } from '../protocol/text.ts';
+import { hasTerminal } from './run.ts';
+
+export type Caller = Results['whoami'];
+
+/** Who runs a command that needs no server. Where a server runs, it is the one that knows. */
+export async function whoAsks(project: Project, op: OperationName): Promise<Caller> {
+  const env = process.env as Record<string, string>;
+  // A sandbox may keep us from the socket. What such a caller may write, its sandbox decides.
+  const answer = await ask(project, { op: 'whoami', args: {}, env, pid: process.pid }).catch(() => undefined);
+  const isAgent = Boolean(env.CREW_TOKEN || env.CREW_AGENT) || hasAgentMarker(env);
+  const caller = (answer?.result as Caller | undefined) ?? {
+    ...(isAgent ? OUTSIDE_AGENT : PERSON),
+    mayWrite: true,
+    mayStaff: true,
+  };
+  if (operation(op).personOnly && caller.kind !== 'person')
+    throw new CrewError(`Only the person may run crew ${op}. Ask them to.`, 'failed');
+  return caller;
+}
+
+/** Shows what is at stake, and asks unless `--yes` has answered. Throws on no. */
+export async function confirm(question: string, yes: boolean | undefined, details = ''): Promise<void> {
+  if (yes) return;
+  if (!hasTerminal()) throw new CrewError(`${details}${question} There is no terminal to ask on: add --yes.`);
+  process.stderr.write(plainText(details));
+  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await prompt.question(`${plainText(question)} [y/N] `).finally(() => prompt.close());
+  if (!/^y(es)?$/i.test(answer.trim())) throw new CrewError('Nothing was changed.', 'failed');
+}

@@ -1,0 +1,34 @@
+import { spawnSync } from 'node:child_process';
+import { delimiter, join } from 'node:path';
+import type { Config } from '../config/shape.ts';
+import { findExecutable } from '../executables.ts';
+import { git } from '../git.ts';
+
+/** Runs each configured tool on the staged files that it takes. */
+export function runPreCommit({ preCommit }: Config, root: string): { ok: boolean; report: string } {
+  // `git commit -a` stages into an index of its own.
+  const options = { env: { GIT_INDEX_FILE: process.env.GIT_INDEX_FILE } };
+  const staged =
+    preCommit.length > 0
+      ? git(root, ['diff', '--cached', '--name-only', '-z', '--diff-filter=ACMR'], options).split('\0')
+      : [];
+  const PATH = [join(root, 'node_modules', '.bin'), process.env.PATH].join(delimiter);
+  const lines: string[] = [];
+  let ok = true;
+  for (const { tool, extensions, args, fix } of preCommit) {
+    const files = staged
+      .filter((path) => extensions.some((extension) => path.endsWith(extension)))
+      .map((path) => (path.startsWith('-') ? `./${path}` : path));
+    if (files.length === 0) continue;
+    const program = findExecutable(tool, { PATH }, root);
+    const result = program
+      ? spawnSync(program, [...args, ...files], { cwd: root, encoding: 'utf8', maxBuffer: 1 << 26 })
+      : undefined;
+    if (!result) lines.push(`${tool} is not installed, so it did not check ${files.join(', ')}.`);
+    else if (result.status !== 0 && !/no files were processed|(all|every)\b.*\bignored/i.test(result.stderr)) {
+      ok = false;
+      lines.push(`${result.stdout}${result.stderr}${tool} refused the staged files.${fix ? ` Try: ${fix}` : ''}`);
+    }
+  }
+  return { ok, report: lines.join('\n') };
+}

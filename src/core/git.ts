@@ -1,0 +1,91 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { CrewError } from '../protocol/errors.ts';
+import type { Project } from './project.ts';
+
+/** Set by git for its hooks, and wrong for any other checkout. */
+const LOCATING = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_PREFIX'];
+
+export interface GitOptions {
+  input?: string;
+  env?: Record<string, string | undefined>;
+}
+
+/** Runs git without a shell. Not through execa, whose loading would double the time of the quick task commands. */
+export function tryGit(
+  cwd: string,
+  args: string[],
+  { input, env }: GitOptions = {},
+): { ok: boolean; out: string; error: string } {
+  const inherited = Object.entries(process.env).filter(([name]) => !LOCATING.includes(name));
+  const options = { cwd, input, encoding: 'utf8', maxBuffer: 1 << 30 } as const;
+  const result = spawnSync('git', args, {
+    ...options,
+    env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', ...env },
+  });
+  if (result.error) throw new CrewError(`Cannot run git in ${cwd}: ${result.error.message}.`, 'unreachable');
+  return {
+    ok: result.status === 0,
+    out: result.stdout.replace(/\n$/, ''),
+    error: (result.stderr || result.stdout).trim(),
+  };
+}
+
+/** A failure is an error, never "no changes". */
+export function git(cwd: string, args: string[], options?: GitOptions): string {
+  const { ok, out, error } = tryGit(cwd, args, options);
+  if (!ok)
+    throw new CrewError(
+      `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== '-')} failed in ${cwd}: ${error}`,
+      'unreachable',
+    );
+  return out;
+}
+
+/** For a command with `-z`. */
+export function gitPaths(cwd: string, args: string[]): string[] {
+  return git(cwd, args).split('\0').filter(Boolean);
+}
+
+export function commitOf(cwd: string, revision: string): string | undefined {
+  return tryGit(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]).out || undefined;
+}
+
+export function isAncestor(cwd: string, commit: string, of: string): boolean {
+  return git(cwd, ['rev-list', '--max-count=1', commit, `^${of}`, '--']) === '';
+}
+
+export interface Checkout {
+  dir: string;
+  gitDir: string;
+}
+
+/** The checkout that has a branch, read from git's files. */
+export function checkoutOf(project: Project, branch: string): Checkout | undefined {
+  return checkoutsOf(project).find(({ gitDir }) => branchIn(gitDir) === branch);
+}
+
+export function checkoutsOf({ root, stateDir }: Project): Checkout[] {
+  const commonDir = dirname(stateDir);
+  const linked = join(commonDir, 'worktrees');
+  const others = (existsSync(linked) ? readdirSync(linked) : [])
+    .map((name) => join(linked, name))
+    .filter((gitDir) => existsSync(join(gitDir, 'gitdir')));
+  const all = others.map((gitDir) => ({
+    dir: dirname(resolve(gitDir, readFileSync(join(gitDir, 'gitdir'), 'utf8').trim())),
+    gitDir,
+  }));
+  // A bare repository has no main checkout.
+  if (!all.some(({ dir }) => dir === root)) all.unshift({ dir: root, gitDir: commonDir });
+  return all.filter(({ dir, gitDir }) => existsSync(join(dir, '.git')) && existsSync(join(gitDir, 'HEAD')));
+}
+
+/** Undefined on a detached HEAD. */
+export function branchIn(gitDir: string): string | undefined {
+  const branch = /^ref: refs\/heads\/(.+)/.exec(readFileSync(join(gitDir, 'HEAD'), 'utf8'))?.[1];
+  // With the reftable format, that file is only a placeholder.
+  return branch === '.invalid'
+    ? tryGit(gitDir, ['--git-dir=.', 'symbolic-ref', '--short', 'HEAD']).out || undefined
+    : branch;
+}

@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { CONFIG_FILE, inspectConfig, statusesOf } from '../config/config.ts';
+import { commitOf } from '../git.ts';
+import type { Project } from '../project.ts';
+import { listTasks } from '../tasks/task.ts';
+import { hooksPath } from './git-hooks.ts';
+
+/** Everything that is wrong with a project's task loop. Undefined when it has none. */
+export function taskLoopFaults(project: Project): string[] | undefined {
+  const { config, exists, faults, strangers } = inspectConfig(project);
+  if (!exists) return undefined;
+  const { root } = project;
+  const missing = (what: string, path: string) =>
+    existsSync(resolve(root, path)) ? [] : `${what} ${path} does not exist.`;
+  const { tasks, faults: unreadable } = listTasks({ project, config });
+  const statuses = statusesOf(config);
+  const hooks = hooksPath(root);
+  const hasBase =
+    commitOf(root, `refs/heads/${config.baseBranch}`) ?? commitOf(root, `refs/remotes/origin/${config.baseBranch}`);
+  const needsHooks = config.commit.enforce || config.preCommit.length > 0;
+  return [
+    ...[...faults.map((fault) => `${fault}.`), ...strangers].map((fault) => `${CONFIG_FILE}: ${fault}`),
+    ...(['project', 'verify'] as const).flatMap((key) => (config[key] ? [] : `${CONFIG_FILE}: ${key} is not set.`)),
+    hasBase ? [] : `The base branch ${config.baseBranch} does not exist.`,
+    ...config.scopes.fromDir.map((dir) => missing('The source folder', dir)),
+    missing('The tasks folder', config.tasksDir),
+    missing('The project brief', config.projectBrief),
+    needsHooks && !(hooks && existsSync(join(resolve(root, hooks), 'commit-msg')))
+      ? 'The git hooks are not installed. Run: crew init --only hooks'
+      : [],
+    ...unreadable,
+    ...tasks.flatMap(({ path, record: { status } }) =>
+      statuses.includes(status) ? [] : `${path}: status: is ${status}, not one of ${statuses.join(', ')}.`,
+    ),
+  ].flat();
+}

@@ -1,0 +1,133 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { applyEdits, modify } from 'jsonc-parser';
+import { CrewError, messageOf } from '../../protocol/errors.ts';
+import { didYouMean } from '../../protocol/suggest.ts';
+import { CONFIG_FILE, readConfig, UNSET } from '../config/config.ts';
+import { CONFIG_SHAPE } from '../config/shape.ts';
+import { readText } from '../files.ts';
+import { parseLooseJson } from '../json.ts';
+import type { Project } from '../project.ts';
+import { type Progress, runCommands } from '../tasks/gate.ts';
+import { DEFAULT_TEMPLATE, TEMPLATE_FILE } from '../tasks/new-spec.ts';
+import { writablePath } from '../tasks/transitions.ts';
+import brief from './brief.md';
+import { detectBase, detectCommands, detectConvention } from './detect.ts';
+import { HOOKS_DIR, hooksPath, installGitHooks } from './git-hooks.ts';
+
+const SCHEMA_FILE = '.claude/crew/config.schema.json';
+const CLAUDE_SETTINGS = '.claude/settings.json';
+
+export interface Setup {
+  project: Project;
+  force: boolean;
+  /** Asks the person before a command of the repository's is run. */
+  mayRun(commands: string[]): Promise<boolean>;
+  progress: Progress;
+}
+
+/** Each returns what it changed, or nothing. None overwrites what the person may have edited. */
+const SECTIONS: Record<string, [about: string, install: (setup: Setup) => string | Promise<string>]> = {
+  config: [`${CONFIG_FILE}: how to prove a change`, installConfig],
+  brief: [
+    '.claude/crew/project.md: rules for workers and reviewers',
+    ({ project }) => create(project, readConfig(project).projectBrief, brief),
+  ],
+  tasks: ['.claude/tasks/: specs and the board', ({ project }) => createFolder(project, readConfig(project).tasksDir)],
+  hooks: [
+    'git hooks for the commit convention and staged files',
+    ({ project }) => installGitHooks(project.root, join(project.root, HOOKS_DIR), '--local'),
+  ],
+  scope: [`a hook in ${CLAUDE_SETTINGS}, for Claude Code sessions that crew did not start`, installScopeHook],
+  plans: ['.claude/plans/: a place for plans', ({ project }) => createFolder(project, readConfig(project).plansDir)],
+  template: [
+    `${TEMPLATE_FILE}: a task template to edit (off by default)`,
+    ({ project, force }) => create(project, TEMPLATE_FILE, DEFAULT_TEMPLATE, force),
+  ],
+};
+
+export const SECTION_LIST = Object.entries(SECTIONS).map(([name, [about]]) => ({ name, about }));
+
+/** `only` wins over `without`. Both take names, which may be separated by commas. */
+export function chooseSections(root: string, only: string[] | undefined, without: string[] = []): string[] {
+  const all = Object.keys(SECTIONS);
+  const [wanted, unwanted] = [only ?? [], without].map((lists) =>
+    lists.flatMap((list) => list.toLowerCase().split(/[,\s]+/)).filter(Boolean),
+  ) as [string[], string[]];
+  const stranger = [...wanted, ...unwanted].find((name) => !all.includes(name));
+  if (stranger)
+    throw new CrewError(`There is no section "${stranger}".${didYouMean(stranger, all)} Sections: ${all.join(', ')}.`);
+  if (only) return all.filter((name) => wanted.includes(name));
+  return all.filter(
+    (name) => name !== 'template' && !unwanted.includes(name) && !(name === 'hooks' && hooksPath(root, '--global')),
+  );
+}
+
+export async function installSections(names: string[], setup: Setup): Promise<string[]> {
+  const changes: string[] = [];
+  for (const name of names) changes.push(await SECTIONS[name]![1](setup));
+  return changes.filter(Boolean);
+}
+
+async function installConfig({ project, mayRun, progress }: Setup): Promise<string> {
+  const { root } = project;
+  writeFileSync(
+    writablePath(root, SCHEMA_FILE),
+    `${JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', ...CONFIG_SHAPE }, null, 2)}\n`,
+  );
+  if (existsSync(join(root, CONFIG_FILE))) return '';
+  const { verify, prepare } = detectCommands(root);
+  // Installing again in the person's own checkout is needed only if they never have.
+  const commands = verify ? [...(existsSync(join(root, 'node_modules')) ? [] : prepare), verify] : [];
+  const trial =
+    verify && (await mayRun(commands))
+      ? await runCommands({ config: readConfig(project) }, commands, root, progress)
+      : undefined;
+  const config = {
+    $schema: './crew/config.schema.json',
+    project: basename(root),
+    verify: trial?.ok ? verify : UNSET,
+    prepare,
+    baseBranch: detectBase(root),
+    commit: detectConvention(root),
+    environments: { laptop: { proves: ['what verify checks'] } },
+  };
+  create(project, CONFIG_FILE, `${JSON.stringify(config, null, 2)}\n`);
+  if (trial?.ok) return `Wrote ${CONFIG_FILE}. verify is \`${verify}\`, which passed.`;
+  const cause = verify ? `\`${verify}\` ${trial ? 'did not pass' : 'was not tried'}` : 'no test command was found';
+  return `Wrote ${CONFIG_FILE}, but ${cause}: set verify there to the command that proves a change.`;
+}
+
+function installScopeHook({ project }: Setup): string {
+  const text = readText(join(project.root, CLAUDE_SETTINGS)) ?? '';
+  if (text.includes('crew hook scope')) return '';
+  try {
+    parseLooseJson(text);
+  } catch (error) {
+    return `Left ${CLAUDE_SETTINGS} alone, because ${messageOf(error)}.`;
+  }
+  // Silent for a colleague who has no crew.
+  const hook = {
+    matcher: 'Edit|Write|NotebookEdit',
+    hooks: [{ type: 'command', command: 'command -v crew >/dev/null || exit 0; crew hook scope', timeout: 10 }],
+  };
+  const edits = modify(text, ['hooks', 'PreToolUse', -1], hook, {
+    formattingOptions: { insertSpaces: true, tabSize: 2, insertFinalNewline: true },
+  });
+  writeFileSync(writablePath(project.root, CLAUDE_SETTINGS), applyEdits(text, edits));
+  return `Added the scope hook to ${CLAUDE_SETTINGS}.`;
+}
+
+function create({ root }: Project, name: string, text: string, refresh = false): string {
+  const path = writablePath(root, name);
+  const before = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+  if (before !== undefined && (!refresh || before === text)) return '';
+  const backup = `${path}.${Date.now()}.bak`;
+  if (before !== undefined) writeFileSync(backup, before);
+  writeFileSync(path, text);
+  return before === undefined ? `Wrote ${name}.` : `Refreshed ${name}; yours is kept as ${backup}.`;
+}
+
+function createFolder({ root }: Project, name: string): string {
+  return mkdirSync(writablePath(root, name), { recursive: true }) ? `Made ${name}/.` : '';
+}

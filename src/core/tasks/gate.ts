@@ -1,0 +1,116 @@
+import { CrewError } from '../../protocol/errors.ts';
+import { CONFIG_FILE } from '../config/config.ts';
+import { git } from '../git.ts';
+import { inTurn } from '../lock.ts';
+import { runShell } from '../shell.ts';
+import { changedBetween, commentWarning, forkPoint, judgeScope, requireFiles, stateOf, worktreeOf } from './scope.ts';
+import { essenceOf, findTask, type Task } from './task.ts';
+import { advance, requireStage } from './transitions.ts';
+
+export type Progress = (text: string) => void;
+
+export interface GateResult {
+  ok: boolean;
+  /** The evidence, or what to mend. */
+  output: string;
+}
+
+/** Runs prepare, scope and verify on the task's worktree, and stamps its commit only if all pass on a clean tree. */
+export function gate(found: Task, by: string, progress?: Progress): Promise<{ task: Task; result: GateResult }> {
+  return inTurn(found.project.stateDir, `gate-${found.id}`, async () => {
+    let task = findTask(found, found.id);
+    requireStage(task, 'gate');
+    // A gate that is interrupted, or cannot run, must not leave the last stamp standing.
+    if (task.record.stamp) task = advance(task, 'gate', by, { stamp: undefined });
+    const { commit, commits, ...result } = await examine(task, progress);
+    const latest = findTask(task, task.id);
+    if (essenceOf(latest.terms) !== essenceOf(task.terms))
+      throw new CrewError(`The terms of task ${task.id} changed during the gate. Run it again.`, 'failed');
+    const stamp = commit ? { commit, commits: commits!, at: new Date().toISOString() } : undefined;
+    return { task: advance(latest, 'gate', by, { stamp, gate: result }), result };
+  });
+}
+
+/** Why evidence about a commit says nothing about the worktree as it is now. Undefined when it still does. */
+export function staleness(task: Task, commit: string): string | undefined {
+  const dir = worktreeOf(task);
+  const { head, dirty } = stateOf(task, dir);
+  const changed = [...dirty, ...changedBetween(task, dir, commit, head)];
+  return changed.length > 0 ? `${summarize(changed)} changed since` : undefined;
+}
+
+/** Throws unless the gate has passed on the code that is there now. Returns the stamped commit. */
+export function requireStamp(task: Task): string {
+  const { stamp } = task.record;
+  const stale = stamp ? staleness(task, stamp.commit) : undefined;
+  if (stamp && !stale) return stamp.commit;
+  throw new CrewError(
+    `${stamp ? `The stamp of task ${task.id} is stale: ${stale}` : `Task ${task.id} has no stamp`}. Run: crew gate ${task.id}`,
+    'failed',
+  );
+}
+
+/** Runs commands in turn, up to the first that fails. */
+export async function runCommands(
+  { config, record }: Pick<Task, 'config'> & { record?: { port?: number } },
+  commands: string[],
+  cwd: string,
+  progress?: Progress,
+): Promise<GateResult> {
+  const env = record?.port ? { CREW_PORT: String(record.port) } : undefined;
+  let output = '';
+  for (const command of commands) {
+    progress?.(`$ ${command}\n`);
+    const { ok, report, isNotFound } = await runShell(command, {
+      cwd,
+      env,
+      timeoutSeconds: config.commandTimeoutSeconds,
+      onOutput: progress,
+    });
+    output = isNotFound ? `${report} A program that it names was not found.` : report;
+    if (!ok) return { ok, output };
+  }
+  return { ok: true, output };
+}
+
+export function requireVerify({ terms }: Task): void {
+  if (!terms.verify)
+    throw new CrewError(
+      `verify is not set in ${CONFIG_FILE}, so nothing could prove a task. Run crew init, or set it.`,
+    );
+}
+
+export function summarize(paths: string[]): string {
+  return paths.length > 20 ? `${paths.slice(0, 20).join(', ')} and ${paths.length - 20} more` : paths.join(', ');
+}
+
+async function examine(task: Task, progress?: Progress): Promise<GateResult & { commit?: string; commits?: number }> {
+  const { terms } = task;
+  requireFiles(task);
+  requireVerify(task);
+  const dir = worktreeOf(task);
+  const from = forkPoint(task, dir);
+  const fail = (output: string) => ({ ok: false, output });
+  const prepared = await runCommands(task, terms.prepare, dir, progress);
+  if (!prepared.ok) return prepared;
+
+  const before = stateOf(task, dir);
+  const { changed, strays } = judgeScope(task, dir, from, before);
+  if (strays.length > 0)
+    return fail(
+      `Outside the task's files: ${summarize(strays)}. Undo those changes, or ask for the files with request-scope.`,
+    );
+  if (changed.length === 0) return fail('Nothing was changed, so there is nothing to prove.');
+  if (before.dirty.length > 0) return fail(`Not committed: ${summarize(before.dirty)}. A stamp is for a commit.`);
+  const verified = await runCommands(task, [terms.verify], dir, progress);
+  if (!verified.ok) return verified;
+  const after = stateOf(task, dir);
+  if (after.head !== before.head || after.dirty.length > 0)
+    return fail(
+      `The worktree changed while verify ran: ${summarize(after.dirty) || 'a new commit'}. Files that verify makes belong in .gitignore.`,
+    );
+
+  const warning = commentWarning(task, dir, from, changed, after);
+  const commits = Number(git(dir, ['rev-list', '--count', `${from}..${after.head}`]));
+  return { ok: true, output: [verified.output, warning].filter(Boolean).join('\n'), commit: after.head, commits };
+}

@@ -1,0 +1,62 @@
+import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CrewError, codeOf } from '../../protocol/errors.ts';
+import type { TaskRecord } from '../../protocol/tasks.ts';
+import type { Project } from '../project.ts';
+
+export const ledgerDir = ({ stateDir }: Project): string => join(stateDir, 'tasks');
+
+/** Another process changed the task first. */
+export class Outdated extends CrewError {}
+
+/** The latest revision of each task that has any. */
+export function latestRevisions(project: Project): Map<string, number> {
+  const latest = new Map<string, number>();
+  let names: string[] = [];
+  try {
+    names = readdirSync(ledgerDir(project));
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  }
+  for (const name of names) {
+    const [id = '', revision, ending] = name.split('.');
+    if (ending === 'json') latest.set(id, Math.max(latest.get(id) ?? 0, Number(revision)));
+  }
+  return latest;
+}
+
+export function readRecord(
+  project: Project,
+  id: string,
+  revision = latestRevisions(project).get(id),
+): TaskRecord | undefined {
+  if (revision === undefined) return undefined;
+  const path = join(ledgerDir(project), `${id}.${revision}.json`);
+  try {
+    const record = JSON.parse(readFileSync(path, 'utf8')) as TaskRecord;
+    if (record.version === 1) return record;
+  } catch {
+    // Reported below.
+  }
+  throw new CrewError(
+    `${path} is damaged, or was written by a newer crew. Upgrade crew, or move the file away.`,
+    'unreachable',
+  );
+}
+
+/** Each revision is a file of its own that appears whole and never changes, so of two writers exactly one succeeds. */
+export function appendRecord(project: Project, record: TaskRecord): void {
+  const dir = ledgerDir(project);
+  const draft = join(dir, `${record.id}.${process.pid}.draft`);
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  writeFileSync(draft, JSON.stringify(record), { flush: true });
+  try {
+    linkSync(draft, join(dir, `${record.id}.${record.revision}.json`));
+  } catch (error) {
+    throw codeOf(error) === 'EEXIST'
+      ? new Outdated(`Task ${record.id} changed meanwhile. Look at it, and try again.`, 'failed')
+      : error;
+  } finally {
+    rmSync(draft);
+  }
+}

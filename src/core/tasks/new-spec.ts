@@ -1,0 +1,57 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CrewError } from '../../protocol/errors.ts';
+import { oneLine, plainText } from '../../protocol/text.ts';
+import { readText } from '../files.ts';
+import { inTurn } from '../lock.ts';
+import { latestRevisions } from './ledger.ts';
+import { findTask, idOf, type Repository, type Task, taskFiles } from './task.ts';
+import { parseTaskFile } from './task-file.ts';
+import template from './template.md';
+import { writablePath } from './transitions.ts';
+
+export const TEMPLATE_FILE = '.claude/crew/templates/task.md';
+export const DEFAULT_TEMPLATE = `---\nid: NNN\nslug: short-name\nstatus: draft\nfiles:\n  - path/to/file\n---\n# Title\n\n${template}`;
+const MAX_SLUG_LENGTH = 40;
+
+export function specTemplate({ project }: Repository): string {
+  return readText(join(project.root, TEMPLATE_FILE)) ?? DEFAULT_TEMPLATE;
+}
+
+export function newSpec(
+  repository: Repository,
+  wanted: { title: string; files?: string[]; after?: string[]; body?: string },
+): Promise<Task> {
+  const { project, config } = repository;
+  const title = oneLine(wanted.title, 200);
+  if (!title) throw new CrewError('A spec needs a title.');
+  const words = title
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .match(/[a-z\d]+/g) ?? ['task'];
+  const slug = words.join('-').slice(0, MAX_SLUG_LENGTH).replace(/-$/, '');
+  const after = (wanted.after ?? []).map((reference) => findTask(repository, reference).id);
+  const stock = specTemplate(repository);
+  const body = wanted.body ?? (/^\s*---/.test(stock) ? parseTaskFile(stock).body : stock).replace(/^\s*# .*\n/, '');
+  const item = (entry: string) => `\n  - ${/^["'`]|(^|\s)#/.test(entry) ? `"${oneLine(entry)}"` : oneLine(entry)}`;
+
+  return inTurn(project.stateDir, 'spec', () => {
+    const ids = [...taskFiles(repository).map(({ id }) => id), ...latestRevisions(project).keys()];
+    const id = idOf(String(ids.reduce((highest, known) => Math.max(highest, Number(known)), 0) + 1));
+    const fields = [
+      `id: ${id}`,
+      `slug: ${slug}`,
+      'status: draft',
+      `branch: ${config.branchPrefix}${id}-${slug}`,
+      `files:${(wanted.files ?? []).map(item).join('')}`,
+    ];
+    if (after.length > 0) fields.push(`after:${after.map(item).join('')}`);
+    writeFileSync(
+      writablePath(project.root, `${config.tasksDir}/${id}-${slug}.md`),
+      `---\n${fields.join('\n')}\n---\n# ${title}\n\n${plainText(body).trim()}\n`,
+      { flag: 'wx' },
+    );
+    return findTask(repository, id);
+  });
+}

@@ -1,0 +1,145 @@
+import { lstatSync, readFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import picomatch from 'picomatch';
+import { CrewError } from '../../protocol/errors.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { checkoutOf, git, gitPaths, tryGit } from '../git.ts';
+import { overlap } from '../ownership.ts';
+import type { Task } from './task.ts';
+
+/** An entry is an exact path, a folder ending in `/`, a prefix ending in `*`, or a glob. */
+export function matchesEntry(entry: string, path: string): boolean {
+  if (
+    entry === path ||
+    (entry.endsWith('/') && path.startsWith(entry)) ||
+    (entry.endsWith('*') && path.startsWith(entry.slice(0, -1)))
+  )
+    return true;
+  return /[*?{]/.test(entry) && picomatch.isMatch(path, entry.endsWith('/') ? `${entry}**` : entry, { dot: true });
+}
+
+export function filesOf({ terms, record }: Task): string[] {
+  return [...terms.files, ...(record.granted ?? [])];
+}
+
+export function isInScope(task: Task, path: string): boolean {
+  return task.terms.bookkeeping.includes(path) || filesOf(task).some((entry) => matchesEntry(entry, path));
+}
+
+export function shareFiles(a: Task, b: Task): boolean {
+  const claims = (task: Task) => filesOf(task).map((entry) => entry.replace(/\/$/, ''));
+  return claims(a).some((mine) => claims(b).some((theirs) => overlap(mine, theirs)));
+}
+
+export function requireFiles({ id, path, terms }: Task): void {
+  if (terms.files.length === 0)
+    throw new CrewError(`Task ${id} has no files: list, so nothing could be in scope. Add one to ${path}.`);
+}
+
+/** The checkout that has the task's branch. Wherever a command is called from, this is what it judges. */
+export function worktreeOf({ project, id, terms }: Task): string {
+  if (terms.branch === terms.base)
+    throw new CrewError(`Task ${id} names the base branch as its own. Give it a branch: of its own.`);
+  const checkout = checkoutOf(project, terms.branch);
+  if (!checkout)
+    throw new CrewError(
+      `No checkout has ${terms.branch}, the branch of task ${id}. Check it out, or run: crew run ${id}`,
+    );
+  return checkout.dir;
+}
+
+export interface State {
+  head: string;
+  /** Edited, staged or untracked, bookkeeping aside. */
+  dirty: string[];
+  untracked: string[];
+}
+
+export function stateOf({ terms }: Task, dir: string): State {
+  const entries = gitPaths(dir, [
+    'status',
+    '--porcelain=v2',
+    '--branch',
+    '--no-ahead-behind',
+    '-z',
+    '--untracked-files=all',
+    '--no-renames',
+    '--ignore-submodules=none',
+  ]);
+  const fieldsBeforePath: Record<string, number> = { 1: 8, u: 10, '?': 1 };
+  const pathsOf = (kinds: string) =>
+    entries
+      .filter((entry) => kinds.includes(entry[0]!))
+      .map((entry) => entry.split(' ').slice(fieldsBeforePath[entry[0]!]).join(' '))
+      .filter((path) => !terms.bookkeeping.includes(path));
+  return { head: entries[0]!.split(' ')[2]!, dirty: pathsOf('1u?'), untracked: pathsOf('?') };
+}
+
+/** Where the branch left the base. */
+export function forkPoint({ terms: { base } }: Task, dir: string, head = 'HEAD'): string {
+  for (const ref of [`refs/heads/${base}`, `refs/remotes/origin/${base}`]) {
+    const { ok, out } = tryGit(dir, ['merge-base', ref, head]);
+    if (ok) return out;
+  }
+  throw new CrewError(`The base branch ${base} does not exist, or shares no history with the task. Mend baseBranch.`);
+}
+
+/** What differs between two commits, bookkeeping aside. */
+export function changedBetween({ terms }: Task, dir: string, from: string, to: string): string[] {
+  if (from === to) return [];
+  return gitPaths(dir, [
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-only',
+    '--no-renames',
+    '--ignore-submodules=none',
+    from,
+    to,
+  ]).filter((path) => !terms.bookkeeping.includes(path));
+}
+
+export interface Scope {
+  changed: string[];
+  strays: string[];
+}
+
+export function judgeScope(task: Task, dir: string, from: string, { head, dirty }: State): Scope {
+  const changed = [...new Set([...changedBetween(task, dir, from, head), ...dirty])].sort();
+  return { changed, strays: changed.filter((path) => !isInScope(task, path)) };
+}
+
+/** A warning when too many of the added lines of code are comments. */
+export function commentWarning(
+  { config }: Task,
+  dir: string,
+  from: string,
+  changed: string[],
+  { untracked }: State,
+): string | undefined {
+  const isCode = (path: string) => config.comments.extensions.includes(extname(path));
+  if (!changed.some(isCode)) return undefined;
+  const patterns = config.comments.extensions.map((extension) => `*${extension}`);
+  // A marker of our own tells added lines from a header, whatever they begin with.
+  const diff = git(dir, ['diff-index', '-p', '--unified=0', '--output-indicator-new=>', from, '--', ...patterns], {
+    env: { GIT_LITERAL_PATHSPECS: '0' },
+  });
+  const isReadable = (path: string) => lstatSync(path).isFile() && lstatSync(path).size <= LIMITS.textFileBytes;
+  const fresh = untracked
+    .filter(isCode)
+    .map((path) => join(dir, path))
+    .filter(isReadable)
+    .flatMap((path) => readFileSync(path, 'utf8').trimEnd().split('\n'));
+  const added = [
+    ...diff
+      .split('\n')
+      .filter((line) => line.startsWith('>'))
+      .map((line) => line.slice(1)),
+    ...fresh,
+  ];
+  const percent = Math.round((100 * added.filter((line) => /^\s*(\/\/|\/\*|\*|#)/.test(line)).length) / added.length);
+  const limit = Math.round(config.comments.warnAddedRatio * 100);
+  return percent > limit
+    ? `${percent}% of the added lines are comments; over ${limit}% usually means that they retell the code.`
+    : undefined;
+}

@@ -1,0 +1,169 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { CrewError, messageOf } from '../../protocol/errors.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { didYouMean } from '../../protocol/suggest.ts';
+import type { TaskRecord, Terms } from '../../protocol/tasks.ts';
+import { oneLine, sentence } from '../../protocol/text.ts';
+import { readConfig } from '../config/config.ts';
+import type { Config } from '../config/shape.ts';
+import { readBounded } from '../files.ts';
+import type { Project } from '../project.ts';
+import { latestRevisions, readRecord } from './ledger.ts';
+import { parseTaskFile } from './task-file.ts';
+
+const FILE_NAME = /^(\d{3,})-(.+)\.md$/i;
+/** Sections that people and agents add to as the work goes on. */
+const NOTES = /^## +(review rounds|graph writes proposed|worker notes|notes|blocked)\b[\s\S]*?(?=^## |(?![\s\S]))/gim;
+
+export interface Repository {
+  project: Project;
+  config: Config;
+}
+
+export interface Task extends Repository {
+  id: string;
+  /** The main checkout's file. */
+  path: string;
+  /** The approved terms, or else the present ones. */
+  terms: Terms;
+  /** As the main checkout's file and configuration state them now. Undefined when the file is gone or broken. */
+  proposed: Terms | undefined;
+  /** Revision 0 for a task that has no ledger yet. */
+  record: TaskRecord;
+  session: string | null;
+}
+
+export function openRepository(project: Project): Repository {
+  return { project, config: readConfig(project) };
+}
+
+/** `7`, `007` and `0007` are one id. */
+export const idOf = (digits: string): string => String(Number(digits)).padStart(3, '0');
+
+/** The task that an id, a slug or a path means. Only that one is read. */
+export function findTask(repository: Repository, reference: string): Task {
+  const files = taskFiles(repository);
+  const name = basename(reference).replace(/\.md$/i, '').toLowerCase();
+  const digits = /^(\d+)(-|$)/.exec(name)?.[1];
+  const bySlug = files.filter(({ slug }) => slug.toLowerCase() === name);
+  if (bySlug.length > 1)
+    throw new CrewError(`"${name}" could be task ${bySlug.map(({ id }) => id).join(' or ')}. Give its number.`);
+  const id = bySlug[0]?.id ?? (digits && idOf(digits));
+  const own = files.filter((file) => file.id === id);
+  const record = id ? readRecord(repository.project, id) : undefined;
+  if (own.length > 0 || record) return loadTask(repository, own, record);
+  throw new CrewError(
+    `There is no task "${oneLine(reference, 80)}".${didYouMean(
+      name,
+      files.map(({ slug }) => slug),
+    )} See crew board.`,
+  );
+}
+
+/** Every task, by id. One that cannot be read is a fault, and hides no other. */
+export function listTasks(repository: Repository): { tasks: Task[]; faults: string[] } {
+  const revisions = latestRevisions(repository.project);
+  const byId = new Map<string, TaskFileName[]>([...revisions.keys()].map((id) => [id, []]));
+  for (const file of taskFiles(repository)) byId.set(file.id, [...(byId.get(file.id) ?? []), file]);
+  const tasks: Task[] = [];
+  const faults: string[] = [];
+  for (const [id, files] of [...byId].sort(([a], [b]) => Number(a) - Number(b))) {
+    try {
+      const revision = revisions.get(id);
+      tasks.push(loadTask(repository, files, revision ? readRecord(repository.project, id, revision) : undefined));
+    } catch (error) {
+      faults.push(messageOf(error));
+    }
+  }
+  return { tasks, faults };
+}
+
+/** The spec or the commands are no longer those that were approved. Mirrored keys, ticks and notes are no change. */
+export function needsApprovalAgain({ record, proposed }: Task): boolean {
+  return Boolean(record.approved && proposed) && essenceOf(record.approved!) !== essenceOf(proposed!);
+}
+
+export function essenceOf(terms: Terms): string {
+  const spec = terms.spec
+    .replace(NOTES, '')
+    .replace(/^(\s*[-*] )\[[xX]\]/gm, '$1[ ]')
+    .replace(/\s+/g, ' ')
+    .trim();
+  return JSON.stringify({ ...terms, spec });
+}
+
+interface TaskFileName {
+  id: string;
+  slug: string;
+  name: string;
+}
+
+export function taskFiles({ project, config }: Repository): TaskFileName[] {
+  const dir = join(project.root, config.tasksDir);
+  return (existsSync(dir) ? readdirSync(dir) : []).flatMap((name) => {
+    const [, digits, slug] = FILE_NAME.exec(name) ?? [];
+    return digits && slug ? { id: idOf(digits), slug, name } : [];
+  });
+}
+
+function loadTask({ project, config }: Repository, files: TaskFileName[], known: TaskRecord | undefined): Task {
+  // A second file with a known task's number does not take that task over.
+  const [file, twin] = known ? files.filter(({ slug }) => files.length === 1 || slug === known.slug) : files;
+  const id = known?.id ?? file!.id;
+  const name = file?.name ?? `${id}-${known!.slug}.md`;
+  const path = `${project.root}/${config.tasksDir}/${name}`;
+  if (twin) throw new CrewError(`${path} and ${twin.name} have the same number. Renumber one of them.`);
+  let stated: ReturnType<typeof readStated> | undefined;
+  try {
+    stated = readStated(path, name, config);
+  } catch (error) {
+    if (!known?.approved) throw new CrewError(`${path}: ${sentence(messageOf(error))}`);
+  }
+  const unwritten = {
+    version: 1,
+    revision: 0,
+    event: '',
+    by: '',
+    at: '',
+    gateFailures: 0,
+    rounds: 0,
+    extraRounds: 0,
+  } as const;
+  const record = known ?? { ...unwritten, id, slug: file!.slug, status: stated!.status };
+  return {
+    project,
+    config,
+    id,
+    path,
+    record,
+    terms: record.approved ?? stated!.terms,
+    proposed: stated?.terms,
+    session: stated?.session ?? null,
+  };
+}
+
+function readStated(path: string, name: string, config: Config) {
+  const bytes = readBounded(path, LIMITS.textFileBytes);
+  if (!bytes) throw new CrewError('it is gone');
+  const { fields, title, body } = parseTaskFile(bytes.toString());
+  const one = (key: string) => fields.get(key)?.[0] ?? null;
+  const stem = name.slice(0, -'.md'.length);
+  if (one('id') && Number(one('id')) !== Number.parseInt(name, 10))
+    throw new CrewError(`id: is ${one('id')}, which is not the number in its name`);
+  const terms: Terms = {
+    title: oneLine(title ?? stem, 200),
+    spec: body,
+    files: (fields.get('files') ?? []).map((entry) => entry.replace(/^\.?\//, '')),
+    env: one('env'),
+    model: one('model'),
+    after: (fields.get('after') ?? []).map((entry) => (/^\d+(-|$)/.test(entry) ? idOf(entry.split('-')[0]!) : entry)),
+    branch: one('branch') ?? config.branchPrefix + stem,
+    base: config.baseBranch,
+    prepare: config.prepare,
+    verify: config.verify,
+    deploy: config.deploy?.command ?? null,
+    bookkeeping: [`${config.tasksDir}/${name}`, `${config.tasksDir}/BOARD.md`, ...(config.log ? [config.log] : [])],
+  };
+  return { terms, status: one('status')?.toLowerCase() ?? 'draft', session: one('session') };
+}

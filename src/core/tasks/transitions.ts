@@ -1,0 +1,134 @@
+import { appendFileSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { CrewError } from '../../protocol/errors.ts';
+import { isFinished, type TaskRecord } from '../../protocol/tasks.ts';
+import { isWithin, resolveLinks } from '../ownership.ts';
+import { appendRecord } from './ledger.ts';
+import type { Task } from './task.ts';
+import { withFields } from './task-file.ts';
+
+/** `finished` is done or pending somewhere. `merged` is that, once it has landed. */
+type Stage = 'draft' | 'approved' | 'building' | 'review' | 'blocked' | 'finished' | 'merged';
+const LIVE: Stage[] = ['approved', 'building', 'review', 'blocked', 'finished'];
+const WORKABLE: Stage[] = ['approved', 'building', 'review', 'finished'];
+
+/** Every change that a task can undergo, with the stages that it may come from and the status that it leads to. */
+const TRANSITIONS = {
+  approve: { from: ['draft', ...LIVE] },
+  queue: { from: ['approved', 'building', 'review'] },
+  dispatch: { from: ['approved', 'building'], to: 'building' },
+  'hand over': { from: ['approved', 'building'], to: 'building' },
+  ask: { from: ['building'] },
+  answer: { from: ['building'] },
+  'pass on': { from: ['building'] },
+  gate: { from: LIVE },
+  review: { from: WORKABLE, to: 'review' },
+  pass: { from: ['review'] },
+  'send back': { from: ['building', 'review', 'finished'], to: 'building' },
+  block: { from: WORKABLE, to: 'blocked' },
+  retry: { from: ['blocked'], to: 'building' },
+  drop: { from: ['draft', ...LIVE], to: 'draft' },
+  prove: { from: ['finished', 'merged'], to: 'done' },
+  land: { from: ['finished', 'merged'] },
+  close: { from: ['finished'] },
+  deploy: { from: ['merged'] },
+  undo: { from: ['merged'], to: 'building' },
+} satisfies Record<string, { from: Stage[]; to?: string }>;
+
+export type TaskEvent = keyof typeof TRANSITIONS;
+const LOGGED: TaskEvent[] = ['dispatch', 'gate', 'review', 'close', 'block'];
+
+const WAYS_ON: Partial<Record<Stage, string>> = {
+  draft: 'The person approves it with crew approve.',
+  blocked: 'The person lets it go on with crew retry.',
+  merged: 'crew undo reopens it.',
+};
+
+export function stageOf({ status, merged }: TaskRecord): Stage {
+  return merged ? 'merged' : isFinished(status) ? 'finished' : (status as Stage);
+}
+
+export function requireStage({ id, record }: Task, event: TaskEvent): void {
+  const stage = stageOf(record);
+  if ((TRANSITIONS[event].from as Stage[]).includes(stage)) return;
+  const status = record.merged ? 'merged' : record.status === 'review' ? 'in review' : record.status;
+  throw new CrewError(
+    `Task ${id} is ${status}, which does not allow "${event}". ${WAYS_ON[stage] ?? 'See crew board.'}`,
+    'failed',
+  );
+}
+
+/** The one way to change a task. It fails if anyone else has changed it since it was read. */
+export function advance(task: Task, event: TaskEvent, by: string, change: Partial<TaskRecord> = {}): Task {
+  requireStage(task, event);
+  const transition: { from: Stage[]; to?: string } = TRANSITIONS[event];
+  const status = transition.to ?? task.record.status;
+  const record = {
+    ...task.record,
+    status,
+    ...change,
+    revision: task.record.revision + 1,
+    event,
+    by,
+    at: new Date().toISOString(),
+  };
+  appendRecord(task.project, record);
+  const next = { ...task, record, terms: record.approved ?? task.terms };
+  try {
+    mirror(next);
+    if (LOGGED.includes(event)) logEvent(next, event);
+  } catch {
+    // The ledger has it. A file that is gone or read-only only misses its copy.
+  }
+  return next;
+}
+
+export function logEvent({ project, config, id, record, terms, session }: Task, event: string): object | undefined {
+  if (!config.log) return undefined;
+  const { slug, status, rounds, stamp } = record;
+  const entry = {
+    at: new Date().toISOString(),
+    event,
+    id,
+    slug,
+    status,
+    env: terms.env,
+    model: terms.model,
+    rounds,
+    session,
+    declared: terms.files.length,
+    commits: stamp ? String(stamp.commits) : null,
+  };
+  const path = writablePath(project.root, config.log);
+  appendFileSync(path, `${JSON.stringify(entry)}\n`);
+  return entry;
+}
+
+/** A path that a repository's configuration names must stay inside the repository. Its folder is made. */
+export function writablePath(root: string, relative: string): string {
+  const path = resolveLinks(join(root, relative));
+  if (!isWithin(path, root) || isWithin(path, join(root, '.git')))
+    throw new CrewError(`${relative} leads outside the project's files. Mend the configuration.`);
+  mkdirSync(dirname(path), { recursive: true });
+  return path;
+}
+
+function mirror({ path, record }: Task): void {
+  if (!lstatSync(path).isFile()) return;
+  const { status, rounds, stamp, merged, blocked } = record;
+  // Latin-1 carries any bytes through unchanged. What is written is ASCII.
+  const before = readFileSync(path, 'latin1');
+  const bom = before.startsWith('\xef\xbb\xbf') ? before.slice(0, 3) : '';
+  const fields = {
+    status,
+    rounds: rounds > 0 ? String(rounds) : undefined,
+    gate: stamp && 'pass',
+    gateSha: stamp?.commit,
+    gateAt: stamp?.at,
+    merged: merged && 'true',
+    'blocked-by': blocked?.by,
+  };
+  const after = bom + withFields(before.slice(bom.length), fields);
+  if (after !== before) writeFileAtomic.sync(path, Buffer.from(after, 'latin1'), { fsync: false });
+}

@@ -1,0 +1,135 @@
+import { constants, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { basename, join, resolve } from 'node:path';
+import { CrewError } from '../../protocol/errors.ts';
+import { type Checkout, checkoutOf, checkoutsOf, commitOf, git, gitPaths, tryGit } from '../git.ts';
+import { inTurn } from '../lock.ts';
+import type { Project } from '../project.ts';
+import type { Repository } from './task.ts';
+
+const INCLUDE_FILE = '.worktreeinclude';
+/** In a worktree's own git folder, so that its task is known on a detached HEAD too. */
+const TASK_MARK = 'crew-task';
+/** For commits that crew makes where the person has no identity. */
+const IDENTITY = {
+  GIT_AUTHOR_NAME: 'crew',
+  GIT_AUTHOR_EMAIL: 'crew@localhost',
+  GIT_COMMITTER_NAME: 'crew',
+  GIT_COMMITTER_EMAIL: 'crew@localhost',
+};
+export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
+
+export function worktreePath({ project, config }: Repository, label: string): string {
+  return resolve(
+    project.root,
+    config.worktreeDir,
+    `${(config.project || basename(project.root)).replaceAll('/', '-')}-${label}`,
+  );
+}
+
+/** The checkout of a branch, cut from the base if need be, with the ignored files that it needs to run. */
+export function cutWorktree(
+  { project }: Repository,
+  path: string,
+  branch: string,
+  base: string,
+  taskId?: string,
+): Promise<string> {
+  return inTurn(project.stateDir, 'worktrees', () => {
+    const { root } = project;
+    if (branch.startsWith('-') || !tryGit(root, ['check-ref-format', `refs/heads/${branch}`]).ok)
+      throw new CrewError(`"${branch}" cannot be the name of a branch.`);
+    let checkout = checkoutOf(project, branch);
+    if (!checkout) {
+      const start = commitOf(root, `refs/heads/${base}`) ?? commitOf(root, `refs/remotes/origin/${base}`);
+      if (!start) throw new CrewError(`The base branch ${base} does not exist, or has no commit. Mend baseBranch.`);
+      if (existsSync(path))
+        throw new CrewError(
+          `${path} is in the way of the worktree for ${branch}. Move it, or check that branch out there.`,
+          'failed',
+        );
+      // --force takes over the entry of a worktree whose folder was deleted.
+      git(root, [
+        'worktree',
+        'add',
+        '--force',
+        '--quiet',
+        ...(commitOf(root, `refs/heads/${branch}`) ? [path, branch] : ['-b', branch, path, start]),
+      ]);
+      checkout = checkoutOf(project, branch)!;
+    }
+    if (checkout.dir !== root) copyIncluded(project, checkout.dir);
+    if (taskId && checkout.dir !== root) writeFileSync(join(checkout.gitDir, TASK_MARK), taskId);
+    return checkout.dir;
+  });
+}
+
+export function markedTask({ gitDir }: Checkout): string | undefined {
+  const path = join(gitDir, TASK_MARK);
+  return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+}
+
+/** Copies the files that are both ignored and named in `.worktreeinclude`, such as `.env`. */
+export function copyIncluded({ root }: Project, dir: string): void {
+  if (!existsSync(join(root, INCLUDE_FILE))) return;
+  const named = gitPaths(root, ['ls-files', '-z', '--others', '--ignored', `--exclude-from=${INCLUDE_FILE}`]);
+  const { out } = tryGit(root, ['check-ignore', '-z', '--stdin'], {
+    input: named.join('\0'),
+    env: { GIT_LITERAL_PATHSPECS: '0' },
+  });
+  for (const path of out.split('\0').filter((found) => found && !found.endsWith('/'))) {
+    cpSync(join(root, path), join(dir, path), {
+      force: false,
+      verbatimSymlinks: true,
+      mode: constants.COPYFILE_FICLONE,
+    });
+  }
+}
+
+/** Removes a task's worktree. Edits, untracked files and loose commits are first saved under a ref, which is returned. */
+export function removeWorktree(
+  project: Project,
+  id: string,
+  branch: string,
+  bookkeeping: string[],
+): { saved?: string; kept?: string } {
+  const checkout = checkoutsOf(project).find((each) => each.dir !== project.root && markedTask(each) === id);
+  if (!checkout) return {};
+  const { dir, gitDir } = checkout;
+  const env = { ...committer(dir), GIT_INDEX_FILE: join(gitDir, 'crew-index') };
+  git(dir, ['read-tree', 'HEAD'], { env });
+  const isAdded = tryGit(dir, ['add', '--all'], { env }).ok;
+  const tree = git(dir, ['write-tree'], { env });
+  const links = git(dir, ['ls-files', '--stage', '-z'], { env })
+    .split('\0')
+    .filter((entry) => entry.startsWith('160000 '));
+  rmSync(env.GIT_INDEX_FILE);
+  // What is in another repository inside it cannot be saved in this one.
+  if (!isAdded || links.some((entry) => existsSync(join(dir, entry.split('\t')[1]!, '.git')))) return { kept: dir };
+
+  const changed = gitPaths(dir, ['diff-tree', '-r', '-z', '--name-only', 'HEAD', tree]).filter(
+    (path) => !bookkeeping.includes(path),
+  );
+  const isLoose = commitOf(dir, 'HEAD') !== commitOf(dir, `refs/heads/${branch}`);
+  const saved = changed.length > 0 || isLoose ? `refs/crew/saved/${id}-${Date.now()}` : undefined;
+  if (saved)
+    git(dir, [
+      'update-ref',
+      saved,
+      git(dir, ['commit-tree', '-p', 'HEAD', '-m', `Unfinished work on task ${id}`, tree], { env }),
+    ]);
+  return tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok ? { saved } : { saved, kept: dir };
+}
+
+/** The environment for a commit: the person's identity, if they have one. */
+export function committer(dir: string): Record<string, string> {
+  return tryGit(dir, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT']).ok ? {} : IDENTITY;
+}
+
+export async function freePort(taken: (number | undefined)[] = []): Promise<number> {
+  const server = createServer();
+  await new Promise<void>((done, fail) => server.on('error', fail).listen(0, '127.0.0.1', done));
+  const { port } = server.address() as { port: number };
+  await new Promise((done) => server.close(done));
+  return taken.includes(port) ? freePort(taken) : port;
+}
