@@ -39,6 +39,8 @@ export class Runner {
   #env: Environment | undefined;
   readonly #steps = new Map<string, Promise<void>>();
   readonly #nudges = new WeakMap<Member, { revision: number; count: number }>();
+  /** A member that is resumed or restarted is a new object, and so is not in here. */
+  readonly #briefed = new WeakSet<Member>();
   #timer: NodeJS.Timeout | undefined;
   #pending: NodeJS.Immediate | undefined;
   #isStopped = false;
@@ -54,10 +56,9 @@ export class Runner {
     parts.members.on('released', (name) => this.#noteRelease(name));
   }
 
-  /** It has work in hand or waiting its turn, which would stall if the server ended. */
+  /** It has tasks in hand, queued or waiting for the person, which would stall if the server ended. */
   get isBusy(): boolean {
-    const isQueued = ({ record }: Task) => record.crewing && record.status === 'approved';
-    return this.#steps.size > 0 || (Boolean(this.#env) && this.#parts.tasks.tasks.some(isQueued));
+    return this.#steps.size > 0 || (Boolean(this.#env) && this.#parts.tasks.tasks.some(({ record }) => record.crewing));
   }
 
   /** Takes the steps that are due now, and waits for those that only start or release members. */
@@ -100,9 +101,11 @@ export class Runner {
     else if (!['building', 'review'].includes(record.status) || record.isHandedOver || this.#steps.has(`staff ${id}`))
       return;
     else if (!members.roster.find(name)) this.#take(`staff ${id}`, task, () => this.#staff(task));
+    else if (member && member.state !== 'exited' && !this.#briefed.has(member) && !record.question)
+      this.#take(`staff ${id}`, task, () => this.#briefAgain(task, member));
     else if (record.status === 'building' && record.feedback) {
-      // One that has exited gets it when it is restarted.
-      if (member?.state === 'exited') return;
+      // One that has exited or is stopped gets it when it is back.
+      if (!members.isRunning(name)) return;
       this.#take(`staff ${id}`, task, async () => {
         post.notify(name, record.feedback!);
         advance(task, 'pass on', RUNNER.name, { feedback: undefined });
@@ -112,11 +115,25 @@ export class Runner {
 
   async #staff(task: Task): Promise<void> {
     const { members, post, settings } = this.#parts;
-    const isReviewer = task.record.status === 'review';
-    const brief = isReviewer
-      ? reviewerBrief(task, JSON.parse(await this.#crew('card', task.id, '--json')) as Card)
-      : workerBrief(task);
-    post.notify(await summonFor(task, isReviewer, members, { env: this.#env!, settings: settings() }), brief);
+    const brief = await this.#briefFor(task);
+    const member = await summonFor(task, task.record.status === 'review', members, {
+      env: this.#env!,
+      settings: settings(),
+    });
+    this.#briefed.add(member);
+    post.notify(member.name, brief);
+  }
+
+  /** A restart ends the turn that a member was in, and with some clients its conversation too. */
+  async #briefAgain(task: Task, member: Member): Promise<void> {
+    const text = member.entry.session ? `Go on with task ${task.id}.` : await this.#briefFor(task);
+    this.#briefed.add(member);
+    this.#parts.post.notify(member.name, `You were restarted. The files are as you left them. ${text}`);
+  }
+
+  async #briefFor(task: Task): Promise<string> {
+    if (task.record.status !== 'review') return workerBrief(task);
+    return reviewerBrief(task, JSON.parse(await this.#crew('card', task.id, '--json')) as Card);
   }
 
   /** A member that is idle without having finished is reminded, and then the person is. */

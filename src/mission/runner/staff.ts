@@ -2,6 +2,7 @@ import { worktreeOf } from '../../core/tasks/scope.ts';
 import type { Task } from '../../core/tasks/task.ts';
 import type { Adapter } from '../../crew/clients/adapter.ts';
 import { adapterNamed, chooseAdapter, installedAgents, type Place } from '../../crew/clients/registry.ts';
+import type { Member } from '../../crew/member.ts';
 import type { Members } from '../../crew/members.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { RUNNER } from '../../protocol/members.ts';
@@ -27,8 +28,8 @@ export function chooseClients(
   return { worker, reviewer };
 }
 
-/** Starts a task's worker, or the reviewer of its open round. Returns its name. */
-export async function summonFor(task: Task, isReviewer: boolean, members: Members, origin: Origin): Promise<string> {
+/** Starts a task's worker, or the reviewer of its open round. */
+export function summonFor(task: Task, isReviewer: boolean, members: Members, origin: Origin): Promise<Member> {
   const { id, record, terms, config } = task;
   const place = { ...origin, cwd: worktreeOf(task) };
   const adapter = chooseClients(record.crewing ?? {}, place)[isReviewer ? 'reviewer' : 'worker'];
@@ -37,20 +38,19 @@ export async function summonFor(task: Task, isReviewer: boolean, members: Member
   const model =
     origin.settings.clients[adapter.name]?.models?.[tier] ??
     (adapter.name === 'claude' && terms.model ? (config.models[tier] ?? tier) : undefined);
-  const member = await members.summon(
+  return members.summon(
     {
-      ...{
-        name: isReviewer ? reviewerName(id, record.rounds) : workerName(id),
-        client: adapter.name,
-        cwd: place.cwd,
-        model,
-        summonedBy: RUNNER.name,
-      },
-      ...{ task: id, round: isReviewer ? record.rounds : undefined, port: record.port },
+      name: isReviewer ? reviewerName(id, record.rounds) : workerName(id),
+      client: adapter.name,
+      cwd: place.cwd,
+      model,
+      summonedBy: RUNNER.name,
+      task: id,
+      round: isReviewer ? record.rounds : undefined,
+      port: record.port,
       permissions: isReviewer ? 'read-only' : (record.crewing?.permissions ?? origin.settings.permissions),
       checks: [terms.verify, config.quickVerify ?? ''].filter(Boolean),
     },
     { adapter, place, isResuming: false, firstSlot: isReviewer ? FIRST_UNKEYED_SLOT : 1 },
   );
-  return member.name;
 }

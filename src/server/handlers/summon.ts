@@ -50,7 +50,7 @@ export const summonHandlers = {
         ),
       ),
     );
-    await call.app.runner.drive(call.env);
+    await call.app.runner.drive(call.member?.env ?? call.env);
     return result;
   },
 } satisfies Partial<Handlers>;

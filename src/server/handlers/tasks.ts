@@ -20,6 +20,11 @@ export const taskHandlers = {
 
   /** For the dashboard. Git runs in a child process, so that typing never waits for it. */
   async command({ word }, { app, env }) {
-    return { out: await app.command.run(word, paneEnvironment(env)) };
+    try {
+      return { out: await app.command.run(word, paneEnvironment(env)) };
+    } finally {
+      // A decision sets work going, and a server that has just started has no other environment for it.
+      if (word[0] !== 'card') await app.runner.drive(env);
+    }
   },
 } satisfies Partial<Handlers>;

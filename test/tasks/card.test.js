@@ -1,0 +1,81 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { build, PASS, Staffed } from '../support/staffed.js';
+
+vi.setConfig({ testTimeout: 60_000 });
+
+/** Opens the card of task 001 from the board, once Needs you shows what it waits for. */
+async function openCard(terminal, need, choice) {
+  await terminal.shows(need);
+  terminal.press('F12', 'b');
+  await terminal.shows('Enter open');
+  terminal.press('Enter');
+  await terminal.shows(choice);
+}
+
+test('a spec is edited from its card, and what is approved is what was shown', async () => {
+  const box = new Staffed({});
+  const editor = box.write('../bin/edit', '#!/bin/sh\necho With care. >> "$1"\n', { mode: 0o755 });
+  const terminal = box.open(['dashboard'], { env: { EDITOR: editor } });
+  await openCard(terminal, 'approve? Job 001', 'e edit');
+  terminal.press('e');
+  await terminal.shows('With care.');
+  const path = '.claude/tasks/001-job.md';
+  box.write(path, box.read(path).replace('[a.txt]', '[a.txt, secret.txt]'));
+  terminal.press('p');
+  await terminal.shows('has changed since you looked');
+  await openCard(terminal, 'approve? Job 001', 'secret.txt');
+  terminal.press('p');
+  await box.reaches('001', { status: 'approved' });
+});
+
+test("a worker's question and its request for a file are answered on the card", async () => {
+  const turns = {
+    'task-001': ['crew ask "Which colour?"', 'crew request-scope b.txt --why "It belongs there"', build('b.txt')],
+    'review-001.1': [PASS],
+  };
+  const box = await new Staffed({ turns }).start();
+  const terminal = box.open();
+  await openCard(terminal, 'asks: Job 001', 'Asks: Which colour?');
+  terminal.press('a', 'Green', 'Enter');
+  await box.reaches('001', { question: { paths: ['b.txt'] } });
+  await openCard(terminal, 'asks: Job 001', 'Asks to change b.txt: It belongs there');
+  terminal.press('a');
+  await box.reaches('001', { waitsFor: 'merge', changed: ['b.txt'] });
+  expect(box.prompts('task-001')[1]).toContain('Green');
+});
+
+test('finished work is sent back with a comment, then accepted, then undone', async () => {
+  const turns = {
+    'task-001': [build('a.txt'), build('a.txt', 'better')],
+    'review-001.1': [PASS],
+    'review-001.2': [PASS],
+  };
+  const box = await new Staffed({ turns }).start();
+  const terminal = box.open(['dashboard'], { rows: 44 });
+  await openCard(terminal, 'merge? Job 001', '+good');
+  terminal.press('s', '--be bolder', 'Enter');
+  await box.reaches('001', { waitsFor: 'merge', rounds: 2 });
+  expect(box.prompts('task-001')[1]).toContain('--be bolder');
+  await openCard(terminal, 'merge? Job 001', '+better');
+  terminal.press('a');
+  await terminal.shows('Task 001: done, merged');
+  expect(box.read('a.txt')).toBe('better\n');
+  await openCard(terminal, 'done, merged', 'u undo');
+  terminal.press('u');
+  await terminal.shows('Revert it on main');
+  terminal.press('y');
+  await box.reaches('001', { status: 'building', merged: false });
+  expect(existsSync(join(box.repo, 'a.txt'))).toBe(false);
+});
+
+test('a broken task file is named in Needs you, and hides no other', async () => {
+  const box = new Staffed({});
+  const terminal = box.open();
+  await terminal.shows('approve? Job 001');
+  box.write('.claude/tasks/002-broken.md', '---\nfiles: [a\n---\n# Broken\n');
+  await terminal.shows('2 need you');
+  terminal.press('F12', 'i', 'Down');
+  await terminal.shows(/approve\? Job 001[\s\S]*002-broken\.md/);
+});
