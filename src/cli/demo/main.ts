@@ -32,12 +32,18 @@ export function runDemo(): Outcome {
   // Its own settings and state, so that it neither uses nor leaves anything of the person's.
   const env = {
     ...process.env,
+    // In a shell of another crew, these would name a member that this one does not have.
+    CREW_AGENT: undefined,
+    CREW_TOKEN: undefined,
+    CREW_TASK: undefined,
     XDG_CONFIG_HOME: join(base, 'config'),
     XDG_STATE_HOME: join(base, 'state'),
     CREW_ROOT: repo,
   };
   const crew = (command: string, stdio: 'inherit' | 'ignore') =>
     spawnSync(process.execPath, [bundled('crew.cjs'), command], { cwd: repo, env, stdio });
+  // A signal would end this process before it has stopped the crew and removed the repository.
+  for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM']) process.on(signal, () => {});
   try {
     for (const [path, text] of Object.entries(files)) {
       mkdirSync(dirname(join(repo, path)), { recursive: true });

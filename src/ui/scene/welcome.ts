@@ -35,7 +35,8 @@ function comeBack({ state: { keymap, snapshot } }: View): Span[][] {
 function withTasks({ state: { keymap } }: View): Span[][] {
   return [
     [bold('Nobody is at work')],
-    [plain('You approve what is built and what is merged. Everything between runs by itself.')],
+    [plain('You approve each spec and each merge.')],
+    [plain('Everything between runs by itself.')],
     [],
     key(keymap.chord('needs'), 'read what waits for you, and decide'),
     key(keymap.chord('board'), 'the board, with every task'),
