@@ -118,7 +118,8 @@ test('a client defined in settings is read by its screen patterns', async () => 
 
 test('init seeds templates once, and --force refreshes them with a backup; kb finds notes', async () => {
   const box = new Sandbox();
-  expect((await box.json('init')).changes).toHaveLength(3);
+  expect((await box.json('init', '--only', 'plans')).changes).toHaveLength(4);
+  await box.crew('init');
   await box.run(['workflow', 'edit'], { input: 'Mine.' });
   expect([(await box.json('init')).changes, await box.crew('workflow', 'show')]).toEqual([[], 'Mine.']);
   expect((await box.json('init', '--force')).changes).toEqual([expect.stringContaining('yours is kept')]);

@@ -16,11 +16,7 @@ export function detectCommands(root: string): { verify: string | undefined; prep
   const has = (name: string) => existsSync(join(root, name));
   const read = (name: string) => readText(join(root, name)) ?? '';
   const manager = has('pnpm-lock.yaml') ? 'pnpm' : has('yarn.lock') ? 'yarn' : 'npm';
-  const manifest = (parseLooseJson(read('package.json')) ?? {}) as {
-    scripts?: Record<string, string>;
-    dependencies?: object;
-    devDependencies?: object;
-  };
+  const manifest = parseManifest(read('package.json'));
   const script = ['verify', 'check', 'test'].find(
     (name) => manifest.scripts?.[name] && !manifest.scripts[name].includes('no test specified'),
   );
@@ -78,6 +74,19 @@ export function detectConvention(root: string): Record<string, unknown> {
   const { config } = checkConfig({ commit });
   const isKept = messages.length > 0 && messages.every((message) => commitFaults(message, config, root).length === 0);
   return isKept ? commit : { enforce: false };
+}
+
+/** A broken manifest only means that there is nothing to find in it. */
+function parseManifest(text: string): {
+  scripts?: Record<string, string>;
+  dependencies?: object;
+  devDependencies?: object;
+} {
+  try {
+    return parseLooseJson(text) ?? {};
+  } catch {
+    return {};
+  }
 }
 
 function checksInWorkflows(root: string): string | undefined {
