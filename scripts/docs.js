@@ -5,13 +5,14 @@ import { build } from 'esbuild';
 
 const contents = `
   export * from './src/cli/help.ts';
+  export * from './src/core/config/shape.ts';
   export * from './src/protocol/actions.ts';
   export * from './src/protocol/operations.ts';
   export * from './src/ui/keymap.ts';`;
 const stdin = { contents, resolveDir: fileURLToPath(new URL('..', import.meta.url)) };
 const { outputFiles } = await build({ stdin, bundle: true, format: 'esm', platform: 'node', write: false });
 const source = `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`;
-const { ACTIONS, Keymap, LISTED, OPERATIONS, paramRows, usage } = await import(source);
+const { ACTIONS, CONFIG_SHAPE, Keymap, LISTED, OPERATIONS, paramRows, usage } = await import(source);
 
 const MARKER = '<!-- From here on, written by `npm run docs`. -->\n';
 const code = (text) => `\`${text}\``;
@@ -19,12 +20,12 @@ const table = (head, rows) => [head, head.map(() => '---'), ...rows].map((row) =
 
 function commandSection(name) {
   const { summary, examples, personOnly, server } = OPERATIONS[name];
-  const fromOthers = server === 'none' ? 'is refused' : 'becomes a request';
+  const others = server === 'none' ? 'anyone else is refused' : 'from anyone else it becomes a request';
   const rows = paramRows(name).map(([spelling, help]) => [code(spelling), help]);
   return [
     `## ${name}\n`,
     `${code(usage(name))}\n`,
-    `${summary}.${personOnly ? ` This is the person's; from anyone else it ${fromOthers}.` : ''}\n`,
+    `${summary}.${personOnly ? ` This is the person's; ${others}.` : ''}\n`,
     rows.length > 0 && table(['Argument', 'Meaning'], rows),
     examples && `\`\`\`sh\n${examples.join('\n')}\n\`\`\`\n`,
   ];
@@ -37,7 +38,17 @@ function keySection([scope, title]) {
   return [`## ${title}\n`, table(['Key', 'Does', 'Name in settings'], rows)];
 }
 
+function configRows({ properties }, prefix = '') {
+  return Object.entries(properties).flatMap(([key, shape]) => {
+    if (shape.properties) return configRows(shape, `${prefix}${key}.`);
+    const fallback = JSON.stringify(shape.default ?? null, null, 1).replace(/\s+/g, ' ');
+    const isEmpty = ['null', '""', '[]', '{}'].includes(fallback);
+    return [[code(prefix + key), isEmpty ? '' : code(fallback), shape.description]];
+  });
+}
+
 const pages = {
+  'tasks.md': [table(['Key', 'Default', 'Meaning'], configRows(CONFIG_SHAPE))],
   'commands.md': LISTED.flatMap(commandSection),
   'keys.md': Object.entries({ direct: 'Anywhere', menu: 'After the prefix', scroll: 'While scrolling' }).flatMap(
     keySection,

@@ -11,6 +11,7 @@ import type { Colours } from '../pty/queries.ts';
 import type { Size } from '../pty/types.ts';
 import { writeBriefing } from './briefing.ts';
 import type { Adapter, LaunchOptions } from './clients/adapter.ts';
+import { unaskedCommands } from './clients/checks.ts';
 import { PROGRAM, SHELL } from './clients/programs.ts';
 import { commandOf, type Place } from './clients/registry.ts';
 import type { CrewCommand } from './crew-command.ts';
@@ -75,7 +76,7 @@ export class Launcher {
       throw new CrewError(`Cannot run "${oneLine(program)}": no such executable was found. ${remedy}`, 'unreachable');
     }
     const files = this.#filesFor(entry, adapter);
-    const added = adapter.launch({ ...entry, env, isResuming, ...files });
+    const added = adapter.launch({ ...entry, env, isResuming, unasked: unaskedCommands(entry.checks), ...files });
     const direct = { file, args: [...leadingArgs, ...ownArgs, ...added.args], cwd, env: { ...env, ...added.env } };
     const tmux =
       entry.backend === 'tmux' ? await inTmux(direct, files.filesDir, adapter.kind === 'program') : undefined;

@@ -1,5 +1,4 @@
 import { parse } from 'shell-quote';
-import { UNASKED_COMMANDS } from '../../crew/clients/checks.ts';
 
 /** What the name of each of crew's tools begins with, in both clients. */
 export const TOOL_PREFIX = 'crew_';
@@ -9,7 +8,7 @@ export const READ_ONLY_REFUSAL = 'Denied: this member is read-only.';
 const SEPARATORS = ['&&', '||', ';'];
 
 /** Only listed commands, with nothing expanded, piped or redirected. */
-export function isUnaskedCommand(line: string): boolean {
+export function isUnaskedCommand(line: string, unasked: string[]): boolean {
   // shell-quote sees neither a substitution in quotes nor a line break.
   if (/[`$\n]/.test(line)) return false;
   const commands = [''];
@@ -19,5 +18,5 @@ export function isUnaskedCommand(line: string): boolean {
     else if (typeof token === 'object' && 'op' in token && SEPARATORS.includes(token.op)) commands.push('');
     else return false;
   }
-  return commands.every((command) => UNASKED_COMMANDS.some((listed) => command.startsWith(`${listed} `)));
+  return commands.every((command) => unasked.some((listed) => command.startsWith(`${listed} `)));
 }

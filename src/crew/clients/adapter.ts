@@ -4,6 +4,8 @@ import type { ScreenView } from '../../pty/types.ts';
 
 export interface LaunchOptions {
   permissions: Permissions;
+  /** The commands that `normal` lets run unasked, with any arguments. */
+  unasked: string[];
   model?: string;
   effort?: string;
   /** The conversation to return to, as the client's hooks named it. */

@@ -1,7 +1,6 @@
 import type { Permissions } from '../../protocol/members.ts';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from './adapter.ts';
-import { UNASKED_COMMANDS } from './checks.ts';
 import { boxText, isBlankFrom, rowAbove, rowBelow, stateByRows } from './screen-rules.ts';
 
 const HOOKS = [
@@ -20,7 +19,6 @@ const ROWS = {
   // The hint in the footer, which a draft hides, or the spinner with any glyph.
   working: /· esc to interrupt|^[^\s❯●⏺] \p{Lu}\S+…/u,
 };
-const UNASKED = UNASKED_COMMANDS.map((command) => `Bash(${command} *)`);
 /** Claude Code marks a paste of four lines or 801 characters as foreign material, which the model then distrusts. */
 const PASTE_PIECE = /[^\n]{1,150}(?:\n[^\n]{0,150})?|\n[^\n]{0,150}/gu;
 /**
@@ -49,11 +47,12 @@ export const claude: Adapter = {
   title: 'Claude Code',
   install: 'npm install -g @anthropic-ai/claude-code',
   kind: 'agent',
-  launch({ permissions, model, effort, session, env, briefingFile, sharedDir, crew, hookCommand }) {
+  launch({ permissions, unasked, model, effort, session, env, briefingFile, sharedDir, crew, hookCommand }) {
     const hook = [{ hooks: [{ type: 'command', command: hookCommand, timeout: 10 }] }];
+    const commands = permissions === 'normal' ? unasked.map((command) => `Bash(${command} *)`) : [];
     const settings = {
       hooks: Object.fromEntries(HOOKS.map((event) => [event, hook])),
-      permissions: { allow: ['mcp__crew', `Read(/${sharedDir}/**)`, ...(permissions === 'normal' ? UNASKED : [])] },
+      permissions: { allow: ['mcp__crew', `Read(/${sharedDir}/**)`, ...commands] },
       // Text typed into the agents view would start another session, whose hook would report our id.
       disableAgentView: true,
       skipDangerousModePermissionPrompt: permissions === 'trust',

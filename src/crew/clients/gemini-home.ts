@@ -38,7 +38,7 @@ export function makeGeminiHome(options: LaunchOptions, events: string[]) {
   const manifest = { name: 'crew', version: '1.0.0', contextFileName: 'CREW.md', mcpServers };
   writeFiles(home, {
     ignore: READABLE,
-    'policy.toml': policyFor(permissions),
+    'policy.toml': policyFor(permissions, options.unasked),
     '.gemini/settings.json': memberSettings(settings, relative(cwd, join(home, 'ignore'))),
     [`${EXTENSIONS}/crew/gemini-extension.json`]: manifest,
     [`${EXTENSIONS}/crew/hooks/hooks.json`]: { hooks: Object.fromEntries(events.map((event) => [event, hook])) },

@@ -1,24 +1,23 @@
 import type { Permissions } from '../../protocol/members.ts';
-import { UNASKED_COMMANDS } from './checks.ts';
 
 type Rule = Record<string, string | string[] | number>;
 
 const READERS = ['read_file', 'read_many_files', 'list_directory', 'glob', 'grep_search', 'update_topic'];
 // The highest priority that matches wins, among these rules and the person's own alike.
 const CREW_TOOLS: Rule = { mcpName: 'crew', toolName: '*', decision: 'allow', priority: 2 };
-const RULES: Partial<Record<Permissions, Rule[]>> = {
+const rulesWith = (unasked: string[]): Partial<Record<Permissions, Rule[]>> => ({
   // Not its plan mode, which the model can ask to leave.
   'read-only': [
     { toolName: ['write_file', 'replace', 'run_shell_command'], decision: 'deny', priority: 999 },
     { toolName: READERS, decision: 'allow', priority: 1 },
     { toolName: '*', decision: 'deny', priority: 0 },
   ],
-  normal: [{ toolName: 'run_shell_command', commandPrefix: UNASKED_COMMANDS, decision: 'allow', priority: 1 }],
-};
+  normal: [{ toolName: 'run_shell_command', commandPrefix: unasked, decision: 'allow', priority: 1 }],
+});
 
 /** The rules of a level, as a policy file. */
-export function policyFor(permissions: Permissions): string {
-  return [CREW_TOOLS, ...(RULES[permissions] ?? [])].map(toml).join('\n');
+export function policyFor(permissions: Permissions, unasked: string[]): string {
+  return [CREW_TOOLS, ...(rulesWith(unasked)[permissions] ?? [])].map(toml).join('\n');
 }
 
 function toml(rule: Rule): string {

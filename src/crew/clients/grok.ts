@@ -5,7 +5,6 @@ import { readText } from '../../core/files.ts';
 import type { Permissions } from '../../protocol/members.ts';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter, LaunchOptions } from './adapter.ts';
-import { UNASKED_COMMANDS } from './checks.ts';
 import { stateByRows } from './screen-rules.ts';
 
 const ROWS = {
@@ -18,14 +17,7 @@ const PERMISSION_FLAGS: Record<Permissions, string[]> = {
   // A deny rule outranks the person's own rules. The sandbox alone would leave the temporary folders writable.
   'read-only': ['--permission-mode', 'dontAsk', '--sandbox', 'read-only', ...each('--deny', ['Edit', 'Bash'])],
   strict: ['--permission-mode', 'default'],
-  normal: [
-    '--permission-mode',
-    'acceptEdits',
-    ...each(
-      '--allow',
-      UNASKED_COMMANDS.map((command) => `Bash(${command} *)`),
-    ),
-  ],
+  normal: ['--permission-mode', 'acceptEdits'],
   trust: ['--always-approve'],
 };
 
@@ -37,8 +29,15 @@ export const grok: Adapter = {
   isUntested: true,
   kind: 'program',
   launch(options) {
-    const { permissions, model, effort, briefing } = options;
-    const args = [...PERMISSION_FLAGS[permissions], '--rules', briefing, ...sessionFlags(options)];
+    const { permissions, unasked, model, effort, briefing } = options;
+    const allowed = permissions === 'normal' ? unasked.map((command) => `Bash(${command} *)`) : [];
+    const args = [
+      ...PERMISSION_FLAGS[permissions],
+      ...each('--allow', allowed),
+      '--rules',
+      briefing,
+      ...sessionFlags(options),
+    ];
     if (model) args.push('--model', model);
     if (effort) args.push('--effort', effort);
     return { args };

@@ -2,16 +2,19 @@ import type { LaunchOptions } from './adapter.ts';
 
 /** What a launch tells our plugin in the client's process. */
 export interface PluginBrief
-  extends Pick<LaunchOptions, 'permissions' | 'model' | 'effort' | 'briefingFile' | 'sharedDir' | 'filesDir' | 'crew'> {
+  extends Pick<
+    LaunchOptions,
+    'permissions' | 'unasked' | 'model' | 'effort' | 'briefingFile' | 'sharedDir' | 'filesDir' | 'crew'
+  > {
   /** The variables that the launch has changed, as they were before. */
   ownEnv: Record<string, string>;
 }
 
 /** The variables of a launch: those given, and the brief. */
 export function withBrief(options: LaunchOptions, added: Record<string, string> = {}): Record<string, string> {
-  const { permissions, model, effort, briefingFile, sharedDir, filesDir, crew, env } = options;
+  const { permissions, unasked, model, effort, briefingFile, sharedDir, filesDir, crew, env } = options;
   const ownEnv = Object.fromEntries([...Object.keys(added), 'CREW_PLUGIN'].map((name) => [name, env[name] ?? '']));
-  const brief: PluginBrief = { permissions, model, effort, briefingFile, sharedDir, filesDir, crew, ownEnv };
+  const brief: PluginBrief = { permissions, unasked, model, effort, briefingFile, sharedDir, filesDir, crew, ownEnv };
   return { ...added, CREW_PLUGIN: JSON.stringify(brief) };
 }
 

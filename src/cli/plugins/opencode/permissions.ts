@@ -1,4 +1,3 @@
-import { UNASKED_COMMANDS } from '../../../crew/clients/checks.ts';
 import type { PluginBrief } from '../../../crew/clients/plugin-brief.ts';
 import type { Permissions } from '../../../protocol/members.ts';
 import { isUnaskedCommand, TOOL_PREFIX } from '../unasked.ts';
@@ -17,14 +16,14 @@ export function isHarmless(tool: string): boolean {
  * opencode asks about commands, not about redirections: `> file` and `npm test > file` would write anywhere unasked.
  * Such a line gains a command that does nothing and that no rule allows.
  */
-export function exposeRedirections(line: string, permissions: Permissions): string {
+export function exposeRedirections(line: string, { permissions, unasked }: PluginBrief): string {
   const redirects = line.replace(/>&\d|> ?\/dev\/null(?=\s|;|$)/g, '').includes('>');
-  return redirects && permissions !== 'trust' && !isUnaskedCommand(line) ? `: ; ${line}` : line;
+  return redirects && permissions !== 'trust' && !isUnaskedCommand(line, unasked) ? `: ; ${line}` : line;
 }
 
 /** Puts the level's rules first, and after them those of the configuration, held to the level. */
-export function applyPermissions(config: Config, { permissions, sharedDir, filesDir }: PluginBrief): void {
-  const level = rulesOf(permissions, Object.keys(config.mcp ?? {}));
+export function applyPermissions(config: Config, { permissions, unasked, sharedDir, filesDir }: PluginBrief): void {
+  const level = rulesOf(permissions, unasked, Object.keys(config.mcp ?? {}));
   const rules: Rules = { ...level };
   for (const [name, rule] of Object.entries(heldTo(permissions, level, config.permission))) {
     const isPartial = typeof rule === 'object' && name in level && !('*' in rule);
@@ -43,7 +42,7 @@ export function applyPermissions(config: Config, { permissions, sharedDir, files
 }
 
 /** Unless told otherwise, opencode allows all but reading secrets and leaving the project. */
-function rulesOf(permissions: Permissions, servers: string[]): Rules {
+function rulesOf(permissions: Permissions, unasked: string[], servers: string[]): Rules {
   const all = (names: string[], action: Action) => Object.fromEntries(names.map((name) => [name, action]));
   if (permissions === 'trust') return {};
   if (permissions === 'read-only') {
@@ -53,7 +52,7 @@ function rulesOf(permissions: Permissions, servers: string[]): Rules {
   const asked = all(['bash', 'webfetch', 'websearch', ...servers.map((server) => `${server}_*`)], 'ask');
   if (permissions === 'strict') return { ...asked, edit: 'ask' };
   // opencode matches each command of a line by itself.
-  const listed = UNASKED_COMMANDS.map((command) => `${command} *`);
+  const listed = unasked.map((command) => `${command} *`);
   return { ...asked, bash: { '*': 'ask', ...all(listed, 'allow') } };
 }
 

@@ -48,7 +48,7 @@ async function server({ client, directory: cwd }: ServerInput): Promise<ServerHo
       const subagent = (await rootIdOf(sessionID)) === sessionID ? undefined : sessionID;
       const refusal = await refusalOf({ tool_name: tool, tool_input: args, cwd, agent_id: subagent });
       if (refusal) throw new Error(refusal);
-      if (tool === 'bash') args.command = exposeRedirections(String(args.command), brief.permissions);
+      if (tool === 'bash') args.command = exposeRedirections(String(args.command), brief);
     },
 
     async 'chat.message'({ sessionID }, { message, parts }) {

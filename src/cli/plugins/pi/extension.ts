@@ -9,13 +9,13 @@ import { relayMail } from './mail.ts';
 import { guardTools } from './permissions.ts';
 
 export default function crew(pi: Pi): void {
-  const { briefingFile, permissions } = readBrief();
+  const brief = readBrief();
   // --append-system-prompt would take the place of the person's APPEND_SYSTEM.md.
   pi.on('before_agent_start', ({ systemPromptOptions }) => {
-    systemPromptOptions.sections.crew = readFileSync(briefingFile, 'utf8');
+    systemPromptOptions.sections.crew = readFileSync(brief.briefingFile, 'utf8');
   });
   registerTools(pi);
-  guardTools(pi, permissions);
+  guardTools(pi, brief);
   followState(pi);
   relayMail(pi);
 }

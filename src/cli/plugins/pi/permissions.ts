@@ -4,7 +4,7 @@ import { relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { resolveLinks } from '../../../core/ownership.ts';
 import { READING_TOOLS } from '../../../crew/clients/pi.ts';
-import type { Permissions } from '../../../protocol/members.ts';
+import type { PluginBrief } from '../../../crew/clients/plugin-brief.ts';
 import { plainText } from '../../../protocol/text.ts';
 import { refusalOf } from '../link.ts';
 import { isUnaskedCommand, READ_ONLY_REFUSAL, TOOL_PREFIX } from '../unasked.ts';
@@ -13,25 +13,25 @@ import type { Pi, ToolCall } from './api.ts';
 /** A write above the member's folder is not its to make, and one in git's or pi's can run code. */
 const GUARDED_FOLDERS = ['..', '.git', '.pi'];
 
-export function guardTools(pi: Pi, permissions: Permissions): void {
+export function guardTools(pi: Pi, brief: PluginBrief): void {
   pi.on('tool_call', async (call, { cwd, ui, signal }) => {
     const { toolName, input } = call;
     const path = pathOf(call, cwd);
     const refusal = await refusalOf({ tool_name: toolName, tool_input: { ...input, path }, cwd });
     if (refusal) return { block: true, reason: refusal };
-    if (runsUnasked(call, permissions, cwd)) return undefined;
-    if (permissions === 'read-only') return { block: true, reason: READ_ONLY_REFUSAL };
+    if (runsUnasked(call, brief, cwd)) return undefined;
+    if (brief.permissions === 'read-only') return { block: true, reason: READ_ONLY_REFUSAL };
     const subject = plainText(String(input.command ?? path ?? JSON.stringify(input)));
     const isAllowed = await ui.confirm(`Allow ${toolName}?`, subject, { signal });
     return isAllowed ? undefined : { block: true, reason: 'The person did not allow this.', terminate: true };
   });
 }
 
-function runsUnasked(call: ToolCall, permissions: Permissions, cwd: string): boolean {
+function runsUnasked(call: ToolCall, { permissions, unasked }: PluginBrief, cwd: string): boolean {
   const { toolName, input } = call;
   if (permissions === 'trust' || READING_TOOLS.includes(toolName) || toolName.startsWith(TOOL_PREFIX)) return true;
   if (permissions !== 'normal') return false;
-  if (toolName === 'bash') return isUnaskedCommand(String(input.command));
+  if (toolName === 'bash') return isUnaskedCommand(String(input.command), unasked);
   const path = pathOf(call, cwd);
   if (!path || !['write', 'edit'].includes(toolName)) return false;
   const folders = relative(resolveLinks(cwd), resolveLinks(path)).split(sep);
