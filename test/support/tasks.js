@@ -9,7 +9,7 @@ export const CONFIG = '.claude/crew.config.json';
 export class TaskSandbox extends Sandbox {
   constructor(config = {}, files = {}) {
     super();
-    this.link('grep', 'rm', 'mkfifo');
+    this.link('grep', 'rm');
     this.write('../bin/crew', `#!/bin/sh\nexec node '${this.script}' "$@"\n`, { mode: 0o755 });
     this.configure(config);
     this.commit({ 'src/a.txt': 'one\n', 'src/b.txt': 'one\n', 'README.md': 'Atlas\n', ...files });

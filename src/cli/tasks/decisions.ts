@@ -31,11 +31,13 @@ export const decisionHandlers = {
 
   async close({ task: name, yes, seen }, { find, caller, progress }) {
     const task = find(name);
-    if (task.record.merged) return reportStatus(task, `It had landed already. ${await dismiss(task)}`);
-    if (!task.record.intent) requireEvidence(task);
-    await confirm(`Merge task ${task.id} into ${task.terms.base}?`, yes, yes ? '' : summaryOf(task));
+    // Closing again finishes whatever an interrupted close left behind.
+    const hasLanded = Boolean(task.record.merged);
+    if (!hasLanded && !task.record.intent) requireEvidence(task);
+    if (!hasLanded) await confirm(`Merge task ${task.id} into ${task.terms.base}?`, yes, yes ? '' : summaryOf(task));
     const merged = await close(task, caller.name, (latest) => requireSeen(latest, seen ?? fingerprint(task)), progress);
     const remark = await dismiss(merged);
+    if (hasLanded) return reportStatus(merged, `It had landed already. ${remark}`);
     const [deployed = merged] = merged.record.deploy ? await deploy([find(merged.id)], caller.name, progress) : [];
     return reportStatus(deployed, remark);
   },

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Config } from '../config/shape.ts';
 
 export const SUBJECT = /^([a-z]+)(?:\(([a-z\d._/-]+)\))?!?: (.+)$/;
-const EXEMPT = /^(Merge|Revert|fixup!|squash!)/;
+const EXEMPT = /^(Merge|Revert|Reapply|fixup!|squash!|amend!)/;
 const NOT_IMPERATIVE =
   /^((add|fix|refactor|implement|bump)(ed|e?s)|(updat|chang|remov|delet|mov|renam|creat|introduc)e[ds]|made|makes)\b/i;
 const SOURCE_FILE = /^(.+)\.([cm]?[jt]s|[jt]sx|py|go|rs)$/;

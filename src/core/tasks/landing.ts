@@ -1,14 +1,15 @@
 import { rmSync } from 'node:fs';
 import { CrewError } from '../../protocol/errors.ts';
 import { findExecutable } from '../executables.ts';
-import { checkoutOf, checkoutsOf, commitOf, git, gitPaths, isAncestor, tryGit } from '../git.ts';
+import { branchIn, checkoutOf, checkoutsOf, commitOf, git, gitPaths, isAncestor, tryGit } from '../git.ts';
 import { inTurn } from '../lock.ts';
 import { type Progress, requireStamp, runCommands, staleness, summarize } from './gate.ts';
-import { changedBetween, forkPoint, isInScope, worktreeOf } from './scope.ts';
+import { earlierMerge, mergeIntoWorktree, moveBase } from './merging.ts';
+import { changedBetween, isInScope } from './scope.ts';
 import { NO_EVIDENCE, requireCurrentApproval, sendBack } from './steps.ts';
 import { findTask, type Task } from './task.ts';
 import { advance, requireStage } from './transitions.ts';
-import { committer, copyIncluded, cutWorktree, NO_HOOKS, worktreePath } from './worktree.ts';
+import { committer, copyIncluded, cutWorktree, NO_HOOKS, scratchPath, worktreePath } from './worktree.ts';
 
 /** Throws unless the code in the worktree has passed both the gate and its review. Returns that commit. */
 export function requireEvidence(task: Task): string {
@@ -23,19 +24,26 @@ export function requireEvidence(task: Task): string {
 
 /** Merges a task into its base branch. `check` runs when it is this task's turn, before anything is done. */
 export function close(found: Task, by: string, check: (task: Task) => void, progress?: Progress): Promise<Task> {
-  return inQueue(found, by, progress, async (task, dir, base) => {
-    if (task.record.merged && !found.record.merged) return task;
+  return inQueue(found, by, progress, async (task, openScratch) => {
+    if (task.record.merged) return task;
     const head = requireEvidence(task);
     check(task);
     const { id, terms } = task;
+    const { dir, base } = openScratch();
+    const earlier = earlierMerge(task, head, base);
+    if (earlier) return finish(task, { kind: 'merge', commit: earlier }, by);
+    if (isAncestor(dir, head, base))
+      throw new CrewError(
+        `${terms.base} has the commits of task ${id} already. To end it, run: crew drop ${id}`,
+        'failed',
+      );
     const env = committer(dir);
     const merge = tryGit(
       dir,
       [...NO_HOOKS, '-c', 'rerere.enabled=false', 'merge', '--no-ff', '--no-commit', '--no-verify-signatures', head],
       { env },
     );
-    if (!commitOf(dir, 'MERGE_HEAD'))
-      throw new CrewError(`Task ${id} cannot be merged: ${merge.error || 'the base has all of it already'}`, 'failed');
+    if (!commitOf(dir, 'MERGE_HEAD')) throw new CrewError(`Task ${id} cannot be merged: ${merge.error}`, 'failed');
     restoreBookkeeping(task, dir, base);
     const conflicts = gitPaths(dir, ['diff', '--name-only', '-z', '--diff-filter=U']);
     if (conflicts.length > 0)
@@ -55,10 +63,11 @@ export function close(found: Task, by: string, check: (task: Task) => void, prog
 
 /** Reverts a merge through the same queue and the same gate. Never a reset. */
 export function undo(found: Task, by: string, progress?: Progress): Promise<Task> {
-  return inQueue(found, by, progress, async (task, dir, base) => {
+  return inQueue(found, by, progress, async (task, openScratch) => {
     if (found.record.merged && !task.record.merged) return task;
     requireStage(task, 'undo');
     const { id, terms, record } = task;
+    const { dir, base } = openScratch();
     const env = committer(dir);
     const revert = tryGit(dir, [...NO_HOOKS, 'revert', '--no-edit', '--mainline', '1', record.merged!], { env });
     if (!revert.ok)
@@ -66,13 +75,14 @@ export function undo(found: Task, by: string, progress?: Progress): Promise<Task
         `Task ${id} cannot be undone, because later work builds on it. Nothing was changed. ${revert.error.split('\n')[0]}`,
         'failed',
       );
+    const commit = commitOf(dir, 'HEAD')!;
     const failure = await failureIn(task, dir, progress);
     if (failure)
       throw new CrewError(
         `Without task ${id}, ${terms.base} fails the gate. Nothing was changed.\n${failure}`,
         'failed',
       );
-    return land(task, { kind: 'undo', commit: commitOf(dir, 'HEAD')! }, base, by);
+    return land(task, { kind: 'undo', commit }, base, by);
   });
 }
 
@@ -119,23 +129,25 @@ function inQueue(
   found: Task,
   by: string,
   progress: Progress | undefined,
-  work: (task: Task, dir: string, base: string) => Promise<Task>,
+  work: (task: Task, openScratch: () => { dir: string; base: string }) => Promise<Task>,
 ): Promise<Task> {
   const { project, terms } = found;
-  const dir = worktreePath(found, 'landing');
+  const dir = scratchPath(found);
   const clear = () => {
     // Only ever what we made: a detached checkout under this name.
-    if (!checkoutsOf(project).some((checkout) => checkout.dir === dir && checkout.gitDir.includes('-landing'))) return;
+    if (!checkoutsOf(project).some((checkout) => checkout.dir === dir && !branchIn(checkout.gitDir))) return;
     if (!tryGit(project.root, ['worktree', 'remove', '--force', '--force', dir]).ok)
       rmSync(dir, { recursive: true, force: true });
   };
-  const landOne = async () => {
-    const task = await recoverLanding(findTask(found, found.id), by);
+  const openScratch = () => {
     const base = commitOf(project.root, `refs/heads/${terms.base}`);
     if (!base) throw new CrewError(`The base branch ${terms.base} does not exist here.`);
-    clear();
     git(project.root, [...NO_HOOKS, 'worktree', 'add', '--force', '--force', '--quiet', '--detach', dir, base]);
-    return work(task, dir, base).finally(clear);
+    return { dir, base };
+  };
+  const landOne = async () => {
+    clear();
+    return work(await recoverLanding(findTask(found, found.id), by), openScratch).finally(clear);
   };
   return inTurn(project.stateDir, 'landing', landOne, () => progress?.('Waiting for another merge to finish.\n'));
 }
@@ -154,14 +166,13 @@ async function failureIn(task: Task, dir: string, progress?: Progress): Promise<
 
 /** The worker may be unable to run git, so the base is merged into its worktree for it, conflicts and all. */
 function handBack(task: Task, base: string, reason: string, by: string): CrewError {
-  const dir = worktreeOf(task);
-  if (forkPoint(task, dir) !== base)
-    tryGit(dir, [...NO_HOOKS, 'merge', '--no-edit', '--no-autostash', '--no-overwrite-ignore', base], {
-      env: committer(dir),
-    });
+  const obstacle = mergeIntoWorktree(task, base);
+  const advice = obstacle
+    ? `${task.terms.base} could not be merged into your worktree: ${obstacle}\nMerge it and mend this`
+    : `${task.terms.base} has been merged into your worktree. Mend this there`;
   sendBack(
     findTask(task, task.id),
-    `Your work did not land. ${reason}\n\n${task.terms.base} has been merged into your worktree. Mend this there, removing any conflict markers, then call done again.`,
+    `Your work did not land. ${reason}\n\n${advice}, removing any conflict markers, then call done again.`,
     by,
   );
   return new CrewError(`Task ${task.id} did not land, and is back with its worker. ${reason}`, 'failed');
@@ -173,38 +184,18 @@ async function land(
   base: string,
   by: string,
 ): Promise<Task> {
-  const { project, terms } = found;
-  const ref = `refs/heads/${terms.base}`;
   const task = advance(found, 'land', by, { intent });
-  const checkout = checkoutOf(project, terms.base);
-  const hasMoved = commitOf(project.root, ref) !== base;
-  const { ok, error } = hasMoved
-    ? { ok: false, error: `${terms.base} moved meanwhile.` }
-    : checkout
-      ? tryGit(
-          checkout.dir,
-          [
-            'merge',
-            '--quiet',
-            '--ff-only',
-            '--no-autostash',
-            '--no-overwrite-ignore',
-            '--no-verify-signatures',
-            intent.commit,
-          ],
-          { env: { CREW_AGENT: 'crew' } },
-        )
-      : tryGit(project.root, ['update-ref', ref, intent.commit, base]);
+  const obstacle = moveBase(task, base, intent.commit);
   const settled = await recoverLanding(task, by);
-  if (ok || Boolean(settled.record.merged) === (intent.kind === 'merge')) return settled;
+  if (Boolean(settled.record.merged) === (intent.kind === 'merge')) return settled;
   throw new CrewError(
-    `Task ${task.id} is waiting, and nothing was changed. Try again once this is out of the way: ${error}`,
+    `Task ${task.id} is waiting, and nothing was changed. Try again once this is out of the way: ${obstacle ?? `${task.terms.base} moved meanwhile.`}`,
     'failed',
   );
 }
 
 async function finish(task: Task, { kind, commit }: NonNullable<Task['record']['intent']>, by: string): Promise<Task> {
-  const { project, id, terms } = task;
+  const { id, terms } = task;
   if (kind === 'merge') {
     const queued = terms.deploy ? ({ state: 'queued', note: 'it has not run yet' } as const) : undefined;
     return advance(task, 'close', by, { intent: undefined, merged: commit, crewing: undefined, deploy: queued });
@@ -212,13 +203,18 @@ async function finish(task: Task, { kind, commit }: NonNullable<Task['record']['
   // git takes a reverted branch for merged already, so the branch goes on from the revert with the change applied again.
   const dir = await cutWorktree(task, worktreePath(task, id), terms.branch, terms.base, id);
   const env = committer(dir);
-  if (!isAncestor(dir, commit, 'HEAD') || commitOf(dir, 'HEAD') === commit) {
+  if (!isAncestor(dir, commit, 'HEAD') || isAncestor(dir, 'HEAD', `refs/heads/${terms.base}`)) {
     const again = git(
       dir,
       ['commit-tree', '-p', commit, '-m', `Apply task ${id} again: ${terms.title}`, `${commit}^^{tree}`],
       { env },
     );
-    git(dir, [...NO_HOOKS, 'merge', '--quiet', '--no-edit', '--no-autostash', again], { env });
+    const obstacle = mergeIntoWorktree(task, again);
+    if (obstacle)
+      throw new CrewError(
+        `Task ${id} is reverted on ${terms.base}, but ${dir} cannot take its change back: ${obstacle}\nMend that, then run: crew undo ${id}`,
+        'failed',
+      );
   }
   return advance(task, 'undo', by, {
     ...NO_EVIDENCE,

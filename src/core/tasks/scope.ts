@@ -15,7 +15,10 @@ export function matchesEntry(entry: string, path: string): boolean {
     (entry.endsWith('*') && path.startsWith(entry.slice(0, -1)))
   )
     return true;
-  return /[*?{]/.test(entry) && picomatch.isMatch(path, entry.endsWith('/') ? `${entry}**` : entry, { dot: true });
+  return (
+    /[*?{]/.test(entry) &&
+    picomatch.isMatch(path, entry.endsWith('/') ? `${entry}**` : entry, { dot: true, nonegate: true })
+  );
 }
 
 export function filesOf({ terms, record }: Task): string[] {
@@ -36,10 +39,15 @@ export function requireFiles({ id, path, terms }: Task): void {
     throw new CrewError(`Task ${id} has no files: list, so nothing could be in scope. Add one to ${path}.`);
 }
 
-/** The checkout that has the task's branch. Wherever a command is called from, this is what it judges. */
-export function worktreeOf({ project, id, terms }: Task): string {
+export function requireOwnBranch({ id, terms }: Task): void {
   if (terms.branch === terms.base)
     throw new CrewError(`Task ${id} names the base branch as its own. Give it a branch: of its own.`);
+}
+
+/** The checkout that has the task's branch. Wherever a command is called from, this is what it judges. */
+export function worktreeOf(task: Task): string {
+  const { project, id, terms } = task;
+  requireOwnBranch(task);
   const checkout = checkoutOf(project, terms.branch);
   if (!checkout)
     throw new CrewError(

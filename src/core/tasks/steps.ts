@@ -3,7 +3,8 @@ import type { TaskRecord } from '../../protocol/tasks.ts';
 import { statusesOf } from '../config/config.ts';
 import { git, tryGit } from '../git.ts';
 import { gate, type Progress, requireStamp, requireVerify, runCommands, staleness, summarize } from './gate.ts';
-import { isInScope, requireFiles, shareFiles, stateOf, worktreeOf } from './scope.ts';
+import { conflictMarkers } from './merging.ts';
+import { isInScope, requireFiles, requireOwnBranch, shareFiles, stateOf, worktreeOf } from './scope.ts';
 import { essenceOf, findTask, listTasks, needsApprovalAgain, type Task } from './task.ts';
 import { advance, requireStage, stageOf } from './transitions.ts';
 import { committer, cutWorktree, freePort, NO_HOOKS, removeWorktree, worktreePath } from './worktree.ts';
@@ -18,6 +19,7 @@ export function proposal(task: Task): Task {
   const proposed = { ...task, terms: task.proposed };
   requireFiles(proposed);
   requireVerify(proposed);
+  requireOwnBranch(proposed);
   const { env } = proposed.terms;
   const known = Object.keys(task.config.environments);
   if (env && known.length > 0 && !known.some((name) => name.toLowerCase() === env.toLowerCase())) {
@@ -229,7 +231,7 @@ export function prove(task: Task, env: string, by: string): Task {
 
 /** Returns a sentence about anything that had to be kept. */
 export function cleanUp({ project, id, terms }: Task): string {
-  const { saved, kept } = removeWorktree(project, id, terms.branch, terms.bookkeeping);
+  const { saved, kept } = removeWorktree(project, id, terms.branch);
   return [
     saved && `Uncommitted work is saved as ${saved}.`,
     kept && `${kept} could not be removed safely, and is left as it is.`,
@@ -247,15 +249,11 @@ function commitWork(task: Task): string | undefined {
   const strays = isMerging ? [] : dirty.filter((path) => !isInScope(task, path));
   if (strays.length > 0)
     return `Outside the task's files: ${summarize(strays)}. Undo those changes, or ask for the files with request-scope.`;
-  const unresolved =
-    isMerging &&
-    tryGit(dir, ['diff', '--check'])
-      .out.split('\n')
-      .filter((line) => line.includes('conflict marker'));
-  if (unresolved && unresolved.length > 0) return `Conflict markers are left:\n${unresolved.join('\n')}`;
+  const unresolved = isMerging ? conflictMarkers(task, dir) : [];
+  if (unresolved.length > 0) return `Conflict markers are left:\n${unresolved.join('\n')}`;
   if (dirty.length === 0 && !isMerging) return undefined;
   git(dir, ['add', '--all']);
-  git(dir, ['reset', '--quiet', '--', ...task.terms.bookkeeping]);
+  if (!isMerging) git(dir, ['reset', '--quiet', '--', ...task.terms.bookkeeping]);
   // The gate is the check. A hook written for people could refuse this message, or wait for a terminal.
   git(dir, [...NO_HOOKS, 'commit', '--quiet', '--allow-empty', '--message', task.terms.title], { env: committer(dir) });
   return undefined;

@@ -37,6 +37,7 @@ const TRANSITIONS = {
 } satisfies Record<string, { from: Stage[]; to?: string }>;
 
 export type TaskEvent = keyof typeof TRANSITIONS;
+const LANDING: TaskEvent[] = ['land', 'close', 'undo'];
 const LOGGED: TaskEvent[] = ['dispatch', 'gate', 'review', 'close', 'block'];
 
 const WAYS_ON: Partial<Record<Stage, string>> = {
@@ -50,6 +51,12 @@ export function stageOf({ status, merged }: TaskRecord): Stage {
 }
 
 export function requireStage({ id, record }: Task, event: TaskEvent): void {
+  // The base may have moved already, so anything else could leave the ledger at odds with it.
+  if (record.intent && !LANDING.includes(event))
+    throw new CrewError(
+      `Task ${id} is in the middle of landing. If that was interrupted, run: crew ${record.intent.kind === 'merge' ? 'close' : 'undo'} ${id}`,
+      'failed',
+    );
   const stage = stageOf(record);
   if ((TRANSITIONS[event].from as Stage[]).includes(stage)) return;
   const status = record.merged ? 'merged' : record.status === 'review' ? 'in review' : record.status;

@@ -27,6 +27,11 @@ export function worktreePath({ project, config }: Repository, label: string): st
   );
 }
 
+/** Where merges are tried. It is removed by force, so the dot keeps it apart from the worktree of any member or task. */
+export function scratchPath(repository: Repository): string {
+  return worktreePath(repository, '').replace(/-$/, '.landing');
+}
+
 /** The checkout of a branch, cut from the base if need be, with the ignored files that it needs to run. */
 export function cutWorktree(
   { project }: Repository,
@@ -86,18 +91,17 @@ export function copyIncluded({ root }: Project, dir: string): void {
   }
 }
 
-/** Removes a task's worktree. Edits, untracked files and loose commits are first saved under a ref, which is returned. */
-export function removeWorktree(
-  project: Project,
-  id: string,
-  branch: string,
-  bookkeeping: string[],
-): { saved?: string; kept?: string } {
+/** Removes a task's worktree. Whatever is not on its branch, nor ignored, is first saved under the returned ref. */
+export function removeWorktree(project: Project, id: string, branch: string): { saved?: string; kept?: string } {
   const checkout = checkoutsOf(project).find((each) => each.dir !== project.root && markedTask(each) === id);
   if (!checkout) return {};
   const { dir, gitDir } = checkout;
   const env = { ...committer(dir), GIT_INDEX_FILE: join(gitDir, 'crew-index') };
-  git(dir, ['read-tree', 'HEAD'], { env });
+  // With conflicts there is no staged tree, and both sides are in commits.
+  const index = tryGit(dir, ['write-tree']);
+  const committed = git(dir, ['rev-parse', 'HEAD^{tree}']);
+  const staged = index.ok ? index.out : committed;
+  git(dir, ['read-tree', staged], { env });
   const isAdded = tryGit(dir, ['add', '--all'], { env }).ok;
   const tree = git(dir, ['write-tree'], { env });
   const links = git(dir, ['ls-files', '--stage', '-z'], { env })
@@ -107,17 +111,15 @@ export function removeWorktree(
   // What is in another repository inside it cannot be saved in this one.
   if (!isAdded || links.some((entry) => existsSync(join(dir, entry.split('\t')[1]!, '.git')))) return { kept: dir };
 
-  const changed = gitPaths(dir, ['diff-tree', '-r', '-z', '--name-only', 'HEAD', tree]).filter(
-    (path) => !bookkeeping.includes(path),
-  );
   const isLoose = commitOf(dir, 'HEAD') !== commitOf(dir, `refs/heads/${branch}`);
-  const saved = changed.length > 0 || isLoose ? `refs/crew/saved/${id}-${Date.now()}` : undefined;
-  if (saved)
-    git(dir, [
-      'update-ref',
-      saved,
-      git(dir, ['commit-tree', '-p', 'HEAD', '-m', `Unfinished work on task ${id}`, tree], { env }),
-    ]);
+  const saved =
+    tree !== committed || staged !== committed || isLoose ? `refs/crew/saved/${id}-${Date.now()}` : undefined;
+  if (saved) {
+    const commit = (content: string, parent: string, kind: string) =>
+      git(dir, ['commit-tree', '-p', parent, '-m', `${kind} work on task ${id}`, content], { env });
+    const parent = staged === committed || staged === tree ? 'HEAD' : commit(staged, 'HEAD', 'Staged');
+    git(dir, ['update-ref', saved, commit(tree, parent, 'Unfinished')]);
+  }
   return tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok ? { saved } : { saved, kept: dir };
 }
 

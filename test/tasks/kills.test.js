@@ -1,0 +1,89 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { TaskSandbox } from '../support/tasks.js';
+
+/** Runs crew with a git that kills it just before or just after the first call whose arguments match. */
+async function killedAt(box, args, when, pattern) {
+  const real = `'${join(box.bin, 'git')}' "$@"`;
+  const kill = when === 'after' ? `${real}; kill -KILL $PPID` : 'kill -KILL $PPID';
+  box.write('../trap/git', `#!/bin/sh\ncase "$*" in ${pattern}) ${kill}; exit 1;; esac\nexec ${real}\n`, {
+    mode: 0o755,
+  });
+  const { signal } = await box.run(args, { env: { PATH: `${join(box.base, 'trap')}:${box.bin}` } });
+  expect(signal).toBe('SIGKILL');
+}
+
+const subjects = (box) => box.git('log', '--first-parent', '--format=%s', 'main').split('\n');
+
+test.each([
+  ['after', '*worktree?add*', 'one'],
+  ['after', '*--no-commit*', 'one'],
+  ['before', '*--ff-only*', 'one'],
+  ['after', '*--ff-only*', 'two'],
+  ['before', '*worktree?remove*', 'two'],
+  ['after', '*read-tree*', 'two'],
+])('a close that is killed %s git %s is finished by the next', async (when, pattern, content) => {
+  const box = new TaskSandbox();
+  await box.reviewed();
+  await killedAt(box, ['close', '1', '--yes'], when, pattern);
+  expect([box.git('show', 'main:src/a.txt'), box.read('src/a.txt')]).toEqual([content, `${content}\n`]);
+  expect(await box.json('close', '1', '--yes')).toMatchObject({ merged: true });
+  expect(subjects(box)).toEqual(['Merge task 001: Change a', 'chore: change files']);
+  expect(box.git('worktree', 'list').split('\n')).toHaveLength(1);
+});
+
+test.each([
+  ['after', '*revert*', 'two'],
+  ['before', '*--ff-only*', 'two'],
+  ['after', '*--ff-only*', 'one'],
+  ['after', '*commit-tree*', 'one'],
+  ['after', '*merge*--no-edit*', 'one'],
+])('an undo that is killed %s git %s is finished by the next', async (when, pattern, content) => {
+  const box = new TaskSandbox();
+  const task = await box.reviewed();
+  await box.crew('close', '1', '--yes');
+  await killedAt(box, ['undo', '1', '--yes'], when, pattern);
+  expect([box.git('show', 'main:src/a.txt'), box.read('src/a.txt')]).toEqual([content, `${content}\n`]);
+  expect(await box.json('undo', '1', '--yes')).toMatchObject({ status: 'building', merged: false });
+  expect(subjects(box)).toHaveLength(3);
+  expect(await box.json('card', '1')).toMatchObject({ changed: ['src/a.txt'] });
+  expect(box.git('show', `${task.branch}:src/a.txt`)).toBe('two');
+});
+
+test('a task whose close was killed cannot be dropped or sent back until that is settled', async () => {
+  const box = new TaskSandbox();
+  await box.reviewed();
+  await killedAt(box, ['close', '1', '--yes'], 'after', '*--ff-only*');
+  expect(await box.refused(['drop', '1', '--yes'])).toContain('crew close 001');
+  expect(await box.refused(['reply', '1', 'Again'])).toContain('crew close 001');
+  expect(await box.json('close', '1', '--yes')).toMatchObject({ merged: true });
+});
+
+test('after a killed undo, close does not claim that the task has landed', async () => {
+  const box = new TaskSandbox();
+  const task = await box.reviewed();
+  await box.crew('close', '1', '--yes');
+  box.git('branch', '--delete', task.branch);
+  await killedAt(box, ['undo', '1', '--yes'], 'after', '*--ff-only*');
+  box.commit({ 'README.md': 'Later\n' });
+  expect(await box.refused(['close', '1', '--yes'])).toContain('is building');
+  expect(await box.json('card', '1')).toMatchObject({ changed: ['src/a.txt'] });
+});
+
+test('a hand-over that is killed after its commit is finished by the next', async () => {
+  const box = new TaskSandbox();
+  const task = await box.started();
+  box.edit({ 'src/a.txt': 'two\n' }, task.dir);
+  await killedAt(box, ['done', '1'], 'after', '*--allow-empty*');
+  expect(await box.json('done', '1')).toMatchObject({ status: 'review', rounds: 1 });
+});
+
+test('a worktree whose folder was deleted is cut again with its commits', async () => {
+  const box = new TaskSandbox();
+  const task = await box.started();
+  box.commit({ 'src/a.txt': 'two\n' }, task.dir);
+  rmSync(task.dir, { recursive: true });
+  await box.crew('run', '1', '--no-agent');
+  expect(await box.json('gate', '1')).toMatchObject({ ok: true });
+});
