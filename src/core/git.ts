@@ -10,16 +10,18 @@ const LOCATING = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_PREFIX'];
 export interface GitOptions {
   input?: string;
   env?: Record<string, string | undefined>;
+  /** In a process group of its own, so that it finishes even if ours is interrupted. */
+  detached?: boolean;
 }
 
 /** Runs git without a shell. Not through execa, whose loading would double the time of the quick task commands. */
 export function tryGit(
   cwd: string,
   args: string[],
-  { input, env }: GitOptions = {},
+  { input, env, detached }: GitOptions = {},
 ): { ok: boolean; out: string; error: string } {
   const inherited = Object.entries(process.env).filter(([name]) => !LOCATING.includes(name));
-  const options = { cwd, input, encoding: 'utf8', maxBuffer: 1 << 30 } as const;
+  const options = { cwd, input, detached, encoding: 'utf8', maxBuffer: 1 << 30 } as const;
   const result = spawnSync('git', args, {
     ...options,
     env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', ...env },

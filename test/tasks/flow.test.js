@@ -112,6 +112,20 @@ test('a task waits for those that it comes after, and for those that have its fi
   expect((await box.json('run', '--all', '--no-agent')).filter(({ worktree }) => worktree)).toHaveLength(2);
 });
 
+test("a copied spec cannot be approved with the other task's branch", async () => {
+  const box = new TaskSandbox();
+  const { path } = await box.started();
+  box.write('.claude/tasks/002-copy.md', readFileSync(path, 'utf8').replace('id: 001', 'id: 002'));
+  expect(await box.refused(['approve', '2', '--yes'])).toContain('which task 001 has');
+});
+
+test.each(['../log.jsonl', '/log.jsonl', null])('a log at %s does not keep a task from landing', async (log) => {
+  const box = new TaskSandbox({ log });
+  await box.reviewed();
+  expect(await box.json('close', '1', '--yes')).toMatchObject({ merged: true });
+  expect(existsSync(`${box.base}/log.jsonl`)).toBe(false);
+});
+
 test('a deploy that fails stays queued, and the merge stands', async () => {
   const box = new TaskSandbox({ deploy: { command: 'cat ../ready' } });
   await box.reviewed();

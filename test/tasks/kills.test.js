@@ -51,6 +51,19 @@ test.each([
   expect(box.git('show', `${task.branch}:src/a.txt`)).toBe('two');
 });
 
+test('a kill of the whole process group does not leave the checkout half updated', async () => {
+  const box = new TaskSandbox({}, { '.gitattributes': 'src/b.txt filter=trap\n' });
+  await box.reviewed({ 'src/a.txt': 'two\n', 'src/b.txt': 'two\n' });
+  // git runs this between writing the two files.
+  box.git('config', 'filter.trap.smudge', `[ "$PWD" != '${box.repo}' ] || kill -KILL "-$(cat ../group)"; cat`);
+  const running = box.run(['close', '1', '--yes'], { detached: true });
+  box.write('../group', String(running.pid));
+  expect((await running).signal).toBe('SIGKILL');
+  await expect.poll(() => box.git('show', 'main:src/b.txt')).toBe('two');
+  expect([box.read('src/a.txt'), box.read('src/b.txt')]).toEqual(['two\n', 'two\n']);
+  expect(await box.json('close', '1', '--yes')).toMatchObject({ merged: true });
+});
+
 test('a task whose close was killed cannot be dropped or sent back until that is settled', async () => {
   const box = new TaskSandbox();
   await box.reviewed();

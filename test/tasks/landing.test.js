@@ -208,6 +208,17 @@ test('a task that was merged and reverted by hand is not taken for merged', asyn
   expect(await box.refused(CLOSE)).toContain('crew drop 001');
 });
 
+test('a task that the person reverted by hand is reopened without a second revert', async () => {
+  const box = new TaskSandbox();
+  await box.reviewed();
+  await box.crew(...CLOSE);
+  box.git('revert', '--no-edit', '--mainline', '1', 'HEAD');
+  const before = box.tip();
+  await box.crew(...UNDO);
+  expect(box.tip()).toBe(before);
+  expect(await box.json('card', '1')).toMatchObject({ status: 'building', changed: ['src/a.txt'] });
+});
+
 test('an undo whose worktree has an edit in the way keeps it, and is finished by the next', async () => {
   const box = new TaskSandbox();
   const task = await box.reviewed();

@@ -4,7 +4,7 @@ import { findExecutable } from '../executables.ts';
 import { branchIn, checkoutOf, checkoutsOf, commitOf, git, gitPaths, isAncestor, tryGit } from '../git.ts';
 import { inTurn } from '../lock.ts';
 import { type Progress, requireStamp, runCommands, staleness, summarize } from './gate.ts';
-import { earlierMerge, mergeIntoWorktree, moveBase } from './merging.ts';
+import { earlierMerge, earlierRevert, mergeIntoWorktree, moveBase } from './merging.ts';
 import { changedBetween, isInScope } from './scope.ts';
 import { NO_EVIDENCE, requireCurrentApproval, sendBack } from './steps.ts';
 import { findTask, type Task } from './task.ts';
@@ -70,6 +70,11 @@ export function undo(found: Task, by: string, progress?: Progress): Promise<Task
     const { dir, base } = openScratch();
     const env = committer(dir);
     const revert = tryGit(dir, [...NO_HOOKS, 'revert', '--no-edit', '--mainline', '1', record.merged!], { env });
+    if (!revert.ok && git(dir, ['status', '--porcelain']) === '') {
+      const earlier = earlierRevert(task, base);
+      if (earlier) return finish(task, { kind: 'undo', commit: earlier }, by);
+      throw new CrewError(`Task ${id} cannot be undone. Nothing was changed. ${revert.error}`, 'failed');
+    }
     if (!revert.ok)
       throw new CrewError(
         `Task ${id} cannot be undone, because later work builds on it. Nothing was changed. ${revert.error.split('\n')[0]}`,

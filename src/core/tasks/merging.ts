@@ -23,9 +23,11 @@ export function moveBase({ project, terms }: Task, from: string, to: string): st
   );
   if (rebasing) return `${terms.base} is being rebased in ${rebasing.dir}.`;
   const checkout = checkoutOf(project, terms.base);
+  // Stopping git halfway would leave some of the person's files updated and the rest not.
+  const options = { env: { CREW_AGENT: 'crew' }, detached: true };
   const { ok, error } = checkout
-    ? tryGit(checkout.dir, [...mergeArgs(terms.base), '--ff-only', to], { env: { CREW_AGENT: 'crew' } })
-    : tryGit(project.root, ['update-ref', ref, to, from]);
+    ? tryGit(checkout.dir, [...mergeArgs(terms.base), '--ff-only', to], options)
+    : tryGit(project.root, ['update-ref', ref, to, from], options);
   return ok ? undefined : error;
 }
 
@@ -64,6 +66,12 @@ export function earlierMerge(task: Task, head: string, base: string): string | u
   if (!commit || !before) return undefined;
   const remaining = new Set(changedBetween(task, root, before, base));
   return changedBetween(task, root, before, commit).some((path) => remaining.has(path)) ? commit : undefined;
+}
+
+/** The commit on the base that has reverted the task's merge already. */
+export function earlierRevert({ project, record }: Task, base: string): string | undefined {
+  const search = ['--max-count=1', '--no-merges', `--grep=This reverts commit ${record.merged}`];
+  return git(project.root, ['rev-list', ...search, `${record.merged}..${base}`]) || undefined;
 }
 
 /** During a merge, the lines that look like conflict markers and came from neither side. */

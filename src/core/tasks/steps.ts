@@ -20,7 +20,12 @@ export function proposal(task: Task): Task {
   requireFiles(proposed);
   requireVerify(proposed);
   requireOwnBranch(proposed);
-  const { env } = proposed.terms;
+  const { env, branch } = proposed.terms;
+  // A copied spec brings its branch along, and closing either task would remove the other's worktree.
+  const owner = listTasks(task).tasks.find(
+    ({ id, record }) => id !== task.id && record.approved?.branch === branch && !record.isDropped,
+  );
+  if (owner) throw new CrewError(`${task.path}: branch: is ${branch}, which task ${owner.id} has. Give it its own.`);
   const known = Object.keys(task.config.environments);
   if (env && known.length > 0 && !known.some((name) => name.toLowerCase() === env.toLowerCase())) {
     throw new CrewError(`${task.path}: env: is ${env}, but the environments are ${known.join(', ')}.`);

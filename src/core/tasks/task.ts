@@ -163,7 +163,10 @@ function readStated(path: string, name: string, config: Config) {
     prepare: config.prepare,
     verify: config.verify,
     deploy: config.deploy?.command ?? null,
-    bookkeeping: [`${config.tasksDir}/${name}`, `${config.tasksDir}/BOARD.md`, ...(config.log ? [config.log] : [])],
+    // git refuses a path outside the repository.
+    bookkeeping: [`${config.tasksDir}/${name}`, `${config.tasksDir}/BOARD.md`, config.log ?? '']
+      .map((entry) => join('.', entry))
+      .filter((entry) => entry !== '.' && !entry.startsWith('../')),
   };
   return { terms, status: one('status')?.toLowerCase() ?? 'draft', session: one('session') };
 }
