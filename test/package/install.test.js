@@ -38,7 +38,8 @@ beforeAll(async () => {
     'Source',
   );
 });
-afterAll(() => rmSync(base, { recursive: true, force: true }));
+// Several installs take a while to remove.
+afterAll(() => rmSync(base, { recursive: true, force: true }), 120_000);
 
 async function freshClone(name) {
   await run(base, 'git', 'clone', '--quiet', source, name);
@@ -53,6 +54,14 @@ async function useShell(terminal) {
   expect((await terminal.exited).exitCode).toBe(0);
 }
 
+/** Imports the library as a project that depends on the package would. */
+async function useLibrary(prefix) {
+  const cwd = join(prefix, 'lib');
+  const source = "import { parseTaskFile, gate } from 'crewmux'; console.log(typeof parseTaskFile, typeof gate);";
+  expect((await run(cwd, process.execPath, '--input-type=module', '--eval', source)).stdout).toBe('function function');
+  expect(readFileSync(join(cwd, 'node_modules/crewmux/dist/types/core/index.d.ts'), 'utf8')).toContain('parseTaskFile');
+}
+
 async function installAndUse(name, spec, times) {
   const prefix = join(base, name);
   mkdirSync(prefix);
@@ -62,6 +71,7 @@ async function installAndUse(name, spec, times) {
   symlinkSync(crew, join(box.bin, 'crew'));
   expect(await box.crew('--version')).toBe(`${JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).version}\n`);
   expect((await box.json('doctor')).ok).toBe(true);
+  await useLibrary(prefix);
   await useShell(new TestTerminal(crew, [], { cwd: box.repo, env: box.env }));
 }
 
