@@ -17,6 +17,11 @@ const NAMES = [
   'command-dashboard',
   'journal-inbox',
   'journal-start',
+  'task-hook',
+  'task-board',
+  'task-collisions',
+  'task-gate',
+  'task-echo',
 ];
 
 /**

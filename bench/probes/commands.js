@@ -20,11 +20,11 @@ export async function againstNode(session, count, sample) {
 }
 
 /** Times a command that must succeed and, if `expected` is given, print it. */
-export async function timeToExit(session, command, expected = '') {
+export async function timeToExit(session, command, expected = '', input = '') {
   const { child, output } = session.sandbox.start(gated(command), command);
   await Promise.race([once(child.stdout, 'data'), output]);
   const started = performance.now();
-  child.stdin.end('\n');
+  child.stdin.end(`\n${input}`);
   const text = await output;
   const time = performance.now() - started;
   if (!text.includes(expected)) throw new Error(`The command's output lacks "${expected}".`);

@@ -1,0 +1,26 @@
+import { echoPane } from '../loads/panes.js';
+import { taskRepository } from '../loads/tasks.js';
+import { timeEchoes } from '../probes/echo.js';
+
+const GATES = [1, 2];
+
+export default {
+  figures: { time: 'Key to echo while two gates run without pause, p99, ms' },
+  crewOnly: true,
+  against: 'no gates',
+  async run(session) {
+    const repository = await taskRepository(session, { tasks: 100, verify: 'seq 200000' });
+    for (const number of GATES) await repository.start(number);
+    await session.open([echoPane('echo')]);
+    const quiet = await timeEchoes(session.terminal);
+    let isTyping = true;
+    const gates = GATES.map(async (number) => {
+      while (isTyping) await session.driver.run('gate', String(number));
+    });
+    const typing = timeEchoes(session.terminal).finally(() => {
+      isTyping = false;
+    });
+    const [busy] = await Promise.all([typing, ...gates]);
+    return { time: busy.p99, baseline: quiet.p99 };
+  },
+};
