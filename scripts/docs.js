@@ -1,4 +1,5 @@
 // Writes the manual's reference pages from the declarations. With --check, fails if they are stale.
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -9,7 +10,8 @@ const contents = `
   export * from './src/protocol/actions.ts';
   export * from './src/protocol/operations.ts';
   export * from './src/ui/keymap.ts';`;
-const stdin = { contents, resolveDir: fileURLToPath(new URL('..', import.meta.url)) };
+const root = fileURLToPath(new URL('..', import.meta.url));
+const stdin = { contents, resolveDir: root };
 const { outputFiles } = await build({ stdin, bundle: true, format: 'esm', platform: 'node', write: false });
 const source = `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`;
 const { ACTIONS, CONFIG_SHAPE, Keymap, LISTED, OPERATIONS, paramRows, usage } = await import(source);
@@ -47,6 +49,12 @@ function configRows({ properties }, prefix = '') {
   });
 }
 
+/** As the linter wants it, which would otherwise refuse what --check demands. */
+function formatted(name, input) {
+  const args = ['node_modules/@biomejs/biome/bin/biome', 'format', `--stdin-file-path=docs/${name}`];
+  return execFileSync(process.execPath, args, { cwd: root, input, encoding: 'utf8' });
+}
+
 const pages = {
   'tasks.md': [table(['Key', 'Default', 'Meaning'], configRows(CONFIG_SHAPE))],
   'commands.md': LISTED.flatMap(commandSection),
@@ -58,7 +66,7 @@ const pages = {
 for (const [name, sections] of Object.entries(pages)) {
   const url = new URL(`../docs/${name}`, import.meta.url);
   const before = readFileSync(url, 'utf8');
-  const after = `${before.split(MARKER)[0]}${MARKER}\n${sections.filter(Boolean).join('\n')}`;
+  const after = formatted(name, `${before.split(MARKER)[0]}${MARKER}\n${sections.filter(Boolean).join('\n')}`);
   if (!process.argv.includes('--check')) writeFileSync(url, after);
   else if (after !== before) {
     console.error(`docs/${name} is stale. Run: npm run docs`);
