@@ -13,13 +13,12 @@ export default {
     for (const number of GATES) await repository.start(number);
     await session.open([echoPane('echo')]);
     const quiet = await timeEchoes(session.terminal);
-    let isTyping = true;
-    const gates = GATES.map(async (number) => {
-      while (isTyping) await session.driver.run('gate', String(number));
-    });
-    const typing = timeEchoes(session.terminal).finally(() => {
-      isTyping = false;
-    });
+    // A shell repeats them, because forking from here would delay the reading of the echoes.
+    const loop = ['/bin/sh', '-c', 'until [ -e "$0" ]; do "$@" || exit; done', session.sandbox.path('typed')];
+    const gates = GATES.map((number) =>
+      session.sandbox.run([...loop, ...session.driver.command('gate', String(number))]),
+    );
+    const typing = timeEchoes(session.terminal).finally(() => session.sandbox.write('typed', ''));
     const [busy] = await Promise.all([typing, ...gates]);
     return { time: busy.p99, baseline: quiet.p99 };
   },

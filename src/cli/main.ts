@@ -8,6 +8,8 @@ import { performOnServer } from './remote.ts';
 import { completeArgs, present, readCommandLine, runMain } from './run.ts';
 
 runMain(async () => {
+  // It runs before each of an agent's writes, so it skips even the parser.
+  if (process.argv.slice(2).join(' ') === 'hook scope') return load('./scope-hook.cjs');
   const command = readCommandLine();
   if (typeof command === 'string' || command.help) return load('./local.cjs');
   const { op, json } = command;

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import { ask } from '../core/ask-server.ts';
 import type { Project } from '../core/project.ts';
 import { hasAgentMarker } from '../crew/environment.ts';
@@ -31,7 +30,9 @@ export async function confirm(question: string, yes: boolean | undefined, detail
   if (yes) return;
   if (!hasTerminal()) throw new CrewError(`${details}${question} There is no terminal to ask on: add --yes.`);
   process.stderr.write(plainText(details));
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  const prompt = process
+    .getBuiltinModule('node:readline/promises')
+    .createInterface({ input: process.stdin, output: process.stderr });
   const answer = await prompt.question(`${plainText(question)} [y/N] `).finally(() => prompt.close());
   if (!/^y(es)?$/i.test(answer.trim())) throw new CrewError('Nothing was changed.', 'failed');
 }

@@ -1,4 +1,4 @@
-import { connect, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { encodeFrame, PROTOCOL_VERSION, type Request, readFrames, type ServerFrame } from '../protocol/wire.ts';
 import { isHeld, type ServerLock, serverLock } from './lock.ts';
@@ -58,7 +58,8 @@ function exchange(
   { onFrame, signal }: AskOptions,
 ): Promise<{ result: unknown } | undefined> {
   return new Promise((resolve, reject) => {
-    const socket = connect({ path: lock.socket, signal });
+    // Loaded late, since many commands find no server.
+    const socket = process.getBuiltinModule('node:net').connect({ path: lock.socket, signal });
     const silence = setTimeout(() => {
       reject(new CrewError(`The crew's server (process ${lock.pid}) does not answer. Is it suspended?`, 'unreachable'));
       socket.destroy();

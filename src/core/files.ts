@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../protocol/limits.ts';
 
@@ -16,7 +16,8 @@ export function readBounded(path: string, maxBytes: number): Buffer | undefined 
     const stats = fstatSync(fd);
     if (!stats.isFile()) throw new CrewError(`${path} is not a regular file. Move it away.`);
     if (stats.size > maxBytes) throw new CrewError(`${path} is over the limit of ${formatBytes(maxBytes)}.`);
-    return readFileSync(fd);
+    const bytes = Buffer.allocUnsafe(stats.size);
+    return bytes.subarray(0, readSync(fd, bytes));
   } finally {
     closeSync(fd);
   }

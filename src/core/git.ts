@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { CrewError } from '../protocol/errors.ts';
@@ -22,7 +21,8 @@ export function tryGit(
 ): { ok: boolean; out: string; error: string } {
   const inherited = Object.entries(process.env).filter(([name]) => !LOCATING.includes(name));
   const options = { cwd, input, detached, encoding: 'utf8', maxBuffer: 1 << 30 } as const;
-  const result = spawnSync('git', args, {
+  // Loaded late, since the scope hook starts no process.
+  const result = process.getBuiltinModule('node:child_process').spawnSync('git', args, {
     ...options,
     env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', ...env },
   });

@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-
 const KEPT_OUTPUT = 16 * 1024;
 /** A process that has left the group can keep the pipes open for ever. */
 const LAST_OUTPUT_MS = 200;
@@ -22,7 +20,7 @@ export interface ShellResult {
 export function runShell(command: string, { cwd, timeoutSeconds, env, onOutput }: ShellOptions): Promise<ShellResult> {
   // The watcher ends the whole group when descriptor 3 closes, which it does even if we are killed outright.
   const script = '(read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec 3<&-; eval "$1"';
-  const child = spawn('/bin/sh', ['-c', script, 'sh', command], {
+  const child = process.getBuiltinModule('node:child_process').spawn('/bin/sh', ['-c', script, 'sh', command], {
     cwd,
     env: {
       ...process.env,

@@ -125,6 +125,21 @@ describe('several tasks', () => {
     expect(new Set(ids.map((id) => Number(box.read(`${id}.txt`)))).size).toBe(3);
   });
 
+  test('eight run at once, and all merge', { timeout: 120_000 }, async () => {
+    const ids = Array.from({ length: 8 }, (_, index) => `00${index + 1}`);
+    const box = await start({
+      config: { parallelTasks: 8 },
+      tasks: ids.map((id) => `files: [${id}.txt]`),
+      turns: working(ids, (id) => `${until('go')}; ${build(`${id}.txt`, id)}`),
+    });
+    await box.hasMembers(...ids.map((id) => `task-${id}`));
+    box.write('../go', '');
+    for (const id of ids) await box.reaches(id, MERGE);
+    await Promise.all(ids.map((id) => box.crew('close', id, '--yes')));
+    expect(ids.map((id) => box.git('show', `main:${id}.txt`))).toEqual(ids);
+    await box.hasMembers();
+  });
+
   test('one that shares a file, or comes after another, starts from its merge', async () => {
     const box = await start({
       tasks: ['files: [a.txt]', 'files: [a.txt]', 'files: [b.txt]\nafter: [001]'],

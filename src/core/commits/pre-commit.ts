@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import type { Config } from '../config/shape.ts';
 import { findExecutable } from '../executables.ts';
@@ -22,7 +21,9 @@ export function runPreCommit({ preCommit }: Config, root: string): { ok: boolean
     if (files.length === 0) continue;
     const program = findExecutable(tool, { PATH }, root);
     const result = program
-      ? spawnSync(program, [...args, ...files], { cwd: root, encoding: 'utf8', maxBuffer: 1 << 26 })
+      ? process
+          .getBuiltinModule('node:child_process')
+          .spawnSync(program, [...args, ...files], { cwd: root, encoding: 'utf8', maxBuffer: 1 << 26 })
       : undefined;
     if (!result) lines.push(`${tool} is not installed, so it did not check ${files.join(', ')}.`);
     else if (result.status !== 0 && !/no files were processed|(all|every)\b.*\bignored/i.test(result.stderr)) {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
@@ -61,8 +61,11 @@ export function findTask(repository: Repository, reference: string): Task {
   );
 }
 
+/** Tasks that an earlier listing read under the same configuration, each with the state of its files then. */
+export type TaskCache = Map<string, { state: string; task: Task }>;
+
 /** Every task, by id. One that cannot be read is a fault, and hides no other. */
-export function listTasks(repository: Repository): { tasks: Task[]; faults: string[] } {
+export function listTasks(repository: Repository, cache?: TaskCache): { tasks: Task[]; faults: string[] } {
   const revisions = latestRevisions(repository.project);
   const byId = new Map<string, TaskFileName[]>([...revisions.keys()].map((id) => [id, []]));
   for (const file of taskFiles(repository)) byId.set(file.id, [...(byId.get(file.id) ?? []), file]);
@@ -71,7 +74,14 @@ export function listTasks(repository: Repository): { tasks: Task[]; faults: stri
   for (const [id, files] of [...byId].sort(([a], [b]) => Number(a) - Number(b))) {
     try {
       const revision = revisions.get(id);
-      tasks.push(loadTask(repository, files, revision ? readRecord(repository.project, id, revision) : undefined));
+      const state = cache ? `${revision} ${files.map(({ name }) => stateOfFile(repository, name))}` : '';
+      const known = cache?.get(id);
+      const task =
+        known?.state === state
+          ? known.task
+          : loadTask(repository, files, revision ? readRecord(repository.project, id, revision) : undefined);
+      cache?.set(id, { state, task });
+      tasks.push(task);
     } catch (error) {
       faults.push(messageOf(error));
     }
@@ -105,6 +115,11 @@ export function taskFiles({ project, config }: Repository): TaskFileName[] {
     const [, digits, slug] = FILE_NAME.exec(name) ?? [];
     return digits && slug ? { id: idOf(digits), slug, name } : [];
   });
+}
+
+function stateOfFile({ project, config }: Repository, name: string): string {
+  const stats = statSync(`${project.root}/${config.tasksDir}/${name}`, { throwIfNoEntry: false });
+  return `${name} ${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
 }
 
 function loadTask({ project, config }: Repository, files: TaskFileName[], known: TaskRecord | undefined): Task {

@@ -41,6 +41,8 @@ export class Runner {
   readonly #nudges = new WeakMap<Member, { revision: number; count: number }>();
   /** A member that is resumed or restarted is a new object, and so is not in here. */
   readonly #briefed = new WeakSet<Member>();
+  /** By task, the revision at which a step failed and it could not even be blocked. */
+  readonly #stalled = new Map<string, number>();
   #timer: NodeJS.Timeout | undefined;
   #pending: NodeJS.Immediate | undefined;
   #isStopped = false;
@@ -64,6 +66,7 @@ export class Runner {
   /** Takes the steps that are due now, and waits for those that only start or release members. */
   async drive(env?: Environment): Promise<void> {
     this.#env = env ? paneEnvironment(env) : this.#env;
+    this.#stalled.clear();
     this.#parts.tasks.reload();
     this.#reconcile();
     await Promise.all([...this.#steps].flatMap(([key, step]) => (key.startsWith('staff') ? step : [])));
@@ -173,7 +176,7 @@ export class Runner {
 
   /** One step of a kind at a time. A step that fails blocks its task, with the reason. */
   #take(key: string, task: Task | undefined, step: () => Promise<unknown>): void {
-    if (this.#steps.has(key)) return;
+    if (this.#steps.has(key) || (task && this.#stalled.get(task.id) === task.record.revision)) return;
     const work = async () => {
       try {
         await step();
@@ -195,8 +198,8 @@ export class Runner {
       if (task.record.status === stale.record.status)
         advance(task, 'block', RUNNER.name, { ...NO_EVIDENCE, blocked: { by, reason } });
     } catch {
-      // It cannot even be blocked. Trying the same step for ever would be worse than waiting for the next crew run.
-      this.#env = undefined;
+      // Trying the same step for ever would be worse than waiting for the person.
+      this.#stalled.set(stale.id, stale.record.revision);
     }
     this.#parts.tasks.reload();
   }

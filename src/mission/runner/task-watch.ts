@@ -4,7 +4,7 @@ import { CONFIG_FILE } from '../../core/config/config.ts';
 import type { Project } from '../../core/project.ts';
 import { describeTask, inBoardOrder } from '../../core/tasks/board.ts';
 import { ledgerDir } from '../../core/tasks/ledger.ts';
-import { listTasks, openRepository, type Task } from '../../core/tasks/task.ts';
+import { listTasks, openRepository, type Task, type TaskCache } from '../../core/tasks/task.ts';
 import { ANY_FILE, watchFile } from '../../core/watch-file.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { TaskInfo } from '../../protocol/tasks.ts';
@@ -16,6 +16,9 @@ export class TaskWatch extends EventEmitter<{ change: [] }> {
   faults: string[] = [];
   readonly #project: Project;
   readonly #stops: (() => void)[];
+  /** Reading every task at each change would hold up the keys. */
+  readonly #cache: TaskCache = new Map();
+  #config = '';
   #folder: { path: string; stop(): void } | undefined;
 
   constructor(project: Project) {
@@ -30,12 +33,15 @@ export class TaskWatch extends EventEmitter<{ change: [] }> {
   reload(): void {
     try {
       const repository = openRepository(this.#project);
+      const config = JSON.stringify(repository.config);
+      if (config !== this.#config) this.#cache.clear();
+      this.#config = config;
       const path = join(this.#project.root, repository.config.tasksDir, ANY_FILE);
       if (path !== this.#folder?.path) {
         this.#folder?.stop();
         this.#folder = { path, stop: watchFile(path, () => this.reload()) };
       }
-      ({ tasks: this.tasks, faults: this.faults } = listTasks(repository));
+      ({ tasks: this.tasks, faults: this.faults } = listTasks(repository, this.#cache));
       this.infos = inBoardOrder(this.tasks.map((task) => describeTask(task, this.tasks)));
     } catch (error) {
       this.faults = [messageOf(error)];
