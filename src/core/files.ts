@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../protocol/limits.ts';
 
@@ -20,6 +20,16 @@ export function readBounded(path: string, maxBytes: number): Buffer | undefined 
     return bytes.subarray(0, readSync(fd, bytes));
   } finally {
     closeSync(fd);
+  }
+}
+
+/** A folder's entries, and none when there is no such folder. */
+export function namesIn(dir: string): string[] {
+  try {
+    return readdirSync(dir);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return [];
+    throw error;
   }
 }
 

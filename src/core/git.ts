@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { CrewError } from '../protocol/errors.ts';
+import { namesIn, readText } from './files.ts';
 import type { Project } from './project.ts';
 
 /** Set by git for its hooks, and wrong for any other checkout. */
@@ -71,13 +72,12 @@ export function checkoutOf(project: Project, branch: string): Checkout | undefin
 export function checkoutsOf({ root, stateDir }: Project): Checkout[] {
   const commonDir = dirname(stateDir);
   const linked = join(commonDir, 'worktrees');
-  const others = (existsSync(linked) ? readdirSync(linked) : [])
-    .map((name) => join(linked, name))
-    .filter((gitDir) => existsSync(join(gitDir, 'gitdir')));
-  const all = others.map((gitDir) => ({
-    dir: dirname(resolve(gitDir, readFileSync(join(gitDir, 'gitdir'), 'utf8').trim())),
-    gitDir,
-  }));
+  const all = namesIn(linked).flatMap((name) => {
+    // Another process may be adding or removing it at this moment.
+    const gitDir = join(linked, name);
+    const pointer = readText(join(gitDir, 'gitdir'))?.trim();
+    return pointer ? { dir: dirname(resolve(gitDir, pointer)), gitDir } : [];
+  });
   // A bare repository has no main checkout.
   if (!all.some(({ dir }) => dir === root)) all.unshift({ dir: root, gitDir: commonDir });
   return all.filter(({ dir, gitDir }) => existsSync(join(dir, '.git')) && existsSync(join(gitDir, 'HEAD')));
@@ -85,7 +85,7 @@ export function checkoutsOf({ root, stateDir }: Project): Checkout[] {
 
 /** Undefined on a detached HEAD. */
 export function branchIn(gitDir: string): string | undefined {
-  const branch = /^ref: refs\/heads\/(.+)/.exec(readFileSync(join(gitDir, 'HEAD'), 'utf8'))?.[1];
+  const branch = /^ref: refs\/heads\/(.+)/.exec(readText(join(gitDir, 'HEAD')) ?? '')?.[1];
   // With the reftable format, that file is only a placeholder.
   return branch === '.invalid'
     ? tryGit(gitDir, ['--git-dir=.', 'symbolic-ref', '--short', 'HEAD']).out || undefined

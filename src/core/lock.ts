@@ -1,6 +1,7 @@
-import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../protocol/errors.ts';
+import { namesIn } from './files.ts';
 import { identityOf } from './process-identity.ts';
 
 const POLL_MS = 25;
@@ -70,13 +71,8 @@ export class Lock<Extra extends object = object> {
   }
 
   #numbers(): number[] {
-    try {
-      const pattern = new RegExp(`^${this.#name}\\.(\\d+)\\.lock$`);
-      return readdirSync(this.#stateDir).flatMap((name) => pattern.exec(name)?.slice(1).map(Number) ?? []);
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT') return [];
-      throw error;
-    }
+    const pattern = new RegExp(`^${this.#name}\\.(\\d+)\\.lock$`);
+    return namesIn(this.#stateDir).flatMap((name) => pattern.exec(name)?.slice(1).map(Number) ?? []);
   }
 
   #highest(): number {

@@ -6,7 +6,7 @@ export interface CardLine {
   kind: 'heading' | 'text' | 'good' | 'bad' | 'faint' | 'added' | 'removed' | 'hunk';
 }
 
-const GATE_LINES = 15;
+const GATE_LINES = { passed: 5, failed: 15 };
 
 /** A card as lines, for the command and the dashboard alike. The evidence comes before the spec, and the diff last. */
 export function cardLines({
@@ -19,9 +19,11 @@ export function cardLines({
   question,
   gate,
   verdict,
+  stale,
   hasBaseMoved,
   changed,
   diff,
+  merged,
   waitsFor,
 }: Card): CardLine[] {
   const lines: CardLine[] = [];
@@ -44,15 +46,26 @@ export function cardLines({
   for (const [label, value] of Object.entries({ After: terms.after.join(', '), Proven: terms.env, Model: terms.model }))
     if (value) add(`${label.padEnd(10)}${value}`);
   if (changed.length > 0) add(`Changed   ${changed.join(', ')}`);
-  if (hasBaseMoved) add(`Base      ${terms.base} has moved, so the merged tree will be gated again`);
-  if (verdict)
+  if (diff && !merged)
+    add(
+      `Base      ${terms.base} has ${hasBaseMoved ? 'moved' : 'not moved'}; the merged tree is gated before it lands`,
+    );
+  if (stale) add(`\n✗ Not reviewed: ${stale} the review. Send it back, or run crew done ${id}.`, 'bad');
+  if (verdict && !stale)
     add(
       `\n${verdict.kind === 'pass' ? '✓' : '✗'} Review: ${verdict.kind}, by ${verdict.by} in round ${rounds}`,
       verdict.kind === 'pass' ? 'good' : 'bad',
     );
-  if (verdict?.message) add(verdict.message);
-  if (gate) add(`\n${gate.ok ? '✓ Gate: passed' : '✗ Gate: failed'}`, gate.ok ? 'good' : 'bad');
-  if (gate) add(gate.output.split('\n').slice(-GATE_LINES).join('\n'), 'faint');
+  if (verdict?.message && !stale) add(verdict.message);
+  if (gate && !stale) add(`\n${gate.ok ? '✓ Gate: passed' : '✗ Gate: failed'}`, gate.ok ? 'good' : 'bad');
+  if (gate && !stale)
+    add(
+      gate.output
+        .split('\n')
+        .slice(-GATE_LINES[gate.ok ? 'passed' : 'failed'])
+        .join('\n'),
+      'faint',
+    );
   add(`\n${terms.spec.replace(/^\s*# .*\n/, '').trim()}`, (line) => (line.startsWith('#') ? 'heading' : 'text'));
   if (diff) add(`\n${diff}`, diffKind);
   return lines;

@@ -84,6 +84,8 @@ export interface Card extends TaskInfo {
   question?: TaskRecord['question'];
   gate?: TaskRecord['gate'];
   verdict?: TaskRecord['verdict'];
+  /** Why the gate and the verdict no longer speak for the code. */
+  stale?: string;
   hasBaseMoved: boolean;
   changed: string[];
   diff: string;

@@ -10,7 +10,13 @@ import { PERMISSIONS } from '../../src/protocol/members.ts';
 function launcherOf(adapter) {
   const filesDir = mkdtempSync(join(tmpdir(), 'crew-'));
   onTestFinished(() => rmSync(filesDir, { recursive: true }));
-  const usual = { permissions: 'normal', briefing: 'You are ada.', sharedDir: '/atlas/.crew', filesDir };
+  const usual = {
+    permissions: 'normal',
+    unasked: ['crew message'],
+    briefing: 'You are ada.',
+    sharedDir: '/atlas/.crew',
+    filesDir,
+  };
   return (options) => adapter.launch({ ...usual, ...options }).args.join(' ');
 }
 

@@ -91,6 +91,16 @@ describe('limits', () => {
     expect(box.prompts('task-001').slice(1)).toEqual([reminder, reminder]);
   });
 
+  test('a review that ended without a verdict goes on after retry, and the worker is left alone', async () => {
+    const box = await start({ turns: { 'task-001': [build('a.txt')], 'review-001.1': ['', PASS] } });
+    await expect.poll(() => box.prompts('review-001.1')).toHaveLength(1);
+    await box.crew('release', 'review-001.1');
+    await box.reaches('001', { waitsFor: 'unblocking' });
+    await box.crew('retry', '001');
+    await box.reaches('001', { ...MERGE, rounds: 1 });
+    expect(box.prompts('task-001')).toHaveLength(1);
+  });
+
   test('a released worker is not summoned again until the person retries', async () => {
     const box = await start({ turns: { 'task-001': ['', build('a.txt')], 'review-001.1': [PASS] } });
     await expect.poll(() => box.prompts('task-001')).toHaveLength(1);

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ask } from '../../core/ask-server.ts';
+import { approve, proposal } from '../../core/tasks/approval.ts';
 import { cardOf, fingerprint } from '../../core/tasks/board.ts';
 import { close, deploy, requireEvidence, undo } from '../../core/tasks/landing.ts';
-import { approve, cleanUp, drop, proposal, prove, reply, retry } from '../../core/tasks/steps.ts';
+import { cleanUp, drop, prove, reply, retry } from '../../core/tasks/steps.ts';
 import { listTasks, type Task } from '../../core/tasks/task.ts';
 import { requireStage } from '../../core/tasks/transitions.ts';
 import { cardLines } from '../../protocol/card.ts';
@@ -48,7 +49,7 @@ export const decisionHandlers = {
     await confirm(`Revert task ${task.id} on ${task.terms.base}, and reopen it?`, yes);
     return reportStatus(
       await undo(task, caller.name, progress),
-      `${task.terms.branch} has the change again. Mend it there, or: crew run ${task.id}`,
+      `${task.terms.branch} has the change again. Mend it there, or: crew run ${task.id}${task.record.deploy?.state === 'done' ? '. It is still deployed, until you deploy again.' : ''}`,
     );
   },
 

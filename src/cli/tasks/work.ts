@@ -1,26 +1,27 @@
 import { ask } from '../../core/ask-server.ts';
 import { branchIn, checkoutOf, checkoutsOf } from '../../core/git.ts';
 import { inTurn } from '../../core/lock.ts';
+import { approve } from '../../core/tasks/approval.ts';
 import { describeTask } from '../../core/tasks/board.ts';
-import { runCommands } from '../../core/tasks/gate.ts';
+import { runCommands, staleness } from '../../core/tasks/gate.ts';
 import { recoverLanding } from '../../core/tasks/landing.ts';
 import { newSpec } from '../../core/tasks/new-spec.ts';
 import {
-  approve,
   cleanUp,
   dispatch,
   giveVerdict,
   holdOf,
   openRound,
   requireCurrentApproval,
+  sendBack,
   settle,
   startable,
 } from '../../core/tasks/steps.ts';
 import { listTasks, needsApprovalAgain, type Task } from '../../core/tasks/task.ts';
-import { advance, requireStage } from '../../core/tasks/transitions.ts';
+import { advance, requireStage, stageOf } from '../../core/tasks/transitions.ts';
 import { cutWorktree, freePort, worktreePath } from '../../core/tasks/worktree.ts';
 import { checkName } from '../../crew/names.ts';
-import { CrewError, EXIT } from '../../protocol/errors.ts';
+import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';
 import type { Args, Results } from '../../protocol/operations.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
 import type { Outcome } from '../outcome.ts';
@@ -44,7 +45,11 @@ export const workHandlers = {
   run,
 
   async done({ task: name }, context) {
-    const task = advance(ownTask(context, name), 'hand over', context.caller.name, {
+    const found = ownTask(context, name);
+    const hasChanged =
+      stageOf(found.record) === 'finished' && found.record.verdict && staleness(found, found.record.verdict.commit);
+    const open = hasChanged ? sendBack(found, '', context.caller.name) : found;
+    const task = advance(open, 'hand over', context.caller.name, {
       isHandedOver: true,
       question: undefined,
       feedback: undefined,
@@ -66,8 +71,15 @@ export const workHandlers = {
       path.map((entry) => oneLine(entry).replace(/^\.?\//, '')),
     ),
 
-  review({ task: name }, { find, caller }) {
-    const task = openRound(find(name), caller.name);
+  review({ task: name }, context) {
+    const { caller } = context;
+    const found = ownTask(context, name);
+    if (caller.kind !== 'person' && ['review', 'finished'].includes(stageOf(found.record)))
+      throw new CrewError(
+        `Task ${found.id} is in or past its review. Only the person may open another round.`,
+        'failed',
+      );
+    const task = openRound(found, caller.name);
     return { ...reportStatus(task), exitCode: task.record.status === 'review' ? 0 : EXIT.failed };
   },
 
@@ -135,7 +147,11 @@ async function run({ task: names = [], all, noAgent, ...crewing }: Args<'run'>, 
   if (noAgent && starting.length === 0 && held.length > 0) throw new CrewError(holds.join(' '), 'failed');
 
   const staffing = noAgent ? {} : { crewing };
-  for (const task of starting) await dispatch(task, caller.name, progress, staffing);
+  const failures: unknown[] = [];
+  // One that cannot be prepared does not hold up the others.
+  for (const task of starting)
+    await dispatch(task, caller.name, progress, staffing).catch((error) => failures.push(error));
+  if (failures.length === 1 && chosen.length === 1) throw failures[0];
   for (const task of noAgent ? [] : held) advance(task, 'queue', caller.name, staffing);
   const workers = noAgent || chosen.length === 0 ? {} : (await drive({})).workers;
   const value = chosen.map(({ id, terms: { branch } }) => ({
@@ -155,8 +171,10 @@ async function run({ task: names = [], all, noAgent, ...crewing }: Args<'run'>, 
         worktree ? `Task ${task}: ${worktree}${member ? `, with ${member}` : ''}\n` : '',
       )
       .join(''),
-    note: [...holds, ...blocked].join('\n') || (chosen.length > 0 ? '' : 'No approved task is waiting to start.'),
-    exitCode: blocked.length > 0 ? EXIT.failed : 0,
+    note:
+      [...holds, ...blocked, ...failures.map(messageOf)].join('\n') ||
+      (chosen.length > 0 ? '' : 'No approved task is waiting to start.'),
+    exitCode: blocked.length + failures.length > 0 ? EXIT.failed : 0,
   };
 }
 
@@ -191,7 +209,7 @@ function settleOnce({ id }: Task, { project, find, caller, progress }: Context):
     if (!find(id).record.intent)
       return find(id).record.isHandedOver ? settle(find(id), caller.name, progress) : find(id);
     const task = await inTurn(project.stateDir, 'landing', () => recoverLanding(find(id), caller.name));
-    if (task.record.merged) cleanUp(task);
+    if (task.record.merged) await cleanUp(task);
     return task;
   });
 }

@@ -2,10 +2,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { type Card, isFinished, type TaskInfo } from '../../protocol/tasks.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { statusesOf } from '../config/config.ts';
-import { commitOf, git, isAncestor } from '../git.ts';
+import { checkoutOf, commitOf, git, isAncestor } from '../git.ts';
 import { shortHash } from '../paths.ts';
+import { staleness } from './gate.ts';
 import { changedBetween, forkPoint } from './scope.ts';
-import { holdOf, roundLimit } from './steps.ts';
+import { holdOf, isNamed, roundLimit } from './steps.ts';
 import { essenceOf, needsApprovalAgain, type Repository, type Task } from './task.ts';
 import { writablePath } from './transitions.ts';
 
@@ -37,9 +38,15 @@ function nextStep(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: stri
   if (status === 'draft') return ['approval'];
   if (needsApprovalAgain(task)) return ['approval', 'its spec or commands changed after approval'];
   if (status === 'blocked') return ['unblocking', blocked?.reason];
+  const dropped =
+    status === 'approved' &&
+    tasks.find((other) => other.record.isDropped && task.terms.after.some((name) => isNamed(other, name)));
+  if (dropped) return ['approval', `it comes after task ${dropped.id}, which was dropped`];
   if (question) return ['answer', question.text];
   if (isFinished(status))
     return verdict?.kind === 'pass' ? ['merge', 'ready to merge'] : [status === 'done' ? null : 'proof'];
+  if (!crewing && task.record.revision > 0 && (status === 'building' || status === 'review'))
+    return [null, `no agent; next is crew ${status === 'review' ? 'verdict' : 'done or crew run'}`];
   return [
     null,
     isHandedOver ? 'at the gate' : crewing && status === 'approved' ? (holdOf(task, tasks) ?? 'queued') : '',
@@ -60,8 +67,13 @@ export function cardOf(task: Task, tasks: Task[]): Card {
         env: { GIT_LITERAL_PATHSPECS: '0' },
       })
     : '';
+  const stale =
+    info.waitsFor === 'merge' && checkoutOf(project, terms.branch)
+      ? staleness(task, record.verdict!.commit)
+      : undefined;
   return {
     ...info,
+    ...(stale && { stale, note: 'not ready to merge' }),
     ...{ terms: { ...terms, files: [...terms.files, ...(record.granted ?? [])] }, seen: fingerprint(task), changed },
     ...{ question: record.question, gate: record.gate, verdict: record.verdict },
     hasBaseMoved: Boolean(

@@ -9,7 +9,15 @@ import { changedBetween, isInScope } from './scope.ts';
 import { NO_EVIDENCE, requireCurrentApproval, sendBack } from './steps.ts';
 import { findTask, type Task } from './task.ts';
 import { advance, requireStage } from './transitions.ts';
-import { committer, copyIncluded, cutWorktree, NO_HOOKS, scratchPath, worktreePath } from './worktree.ts';
+import {
+  committer,
+  copyIncluded,
+  cutWorktree,
+  NO_HOOKS,
+  scratchPath,
+  withWorktrees,
+  worktreePath,
+} from './worktree.ts';
 
 /** Throws unless the code in the worktree has passed both the gate and its review. Returns that commit. */
 export function requireEvidence(task: Task): string {
@@ -29,7 +37,7 @@ export function close(found: Task, by: string, check: (task: Task) => void, prog
     const head = requireEvidence(task);
     check(task);
     const { id, terms } = task;
-    const { dir, base } = openScratch();
+    const { dir, base } = await openScratch();
     const earlier = earlierMerge(task, head, base);
     if (earlier) return finish(task, { kind: 'merge', commit: earlier }, by);
     if (isAncestor(dir, head, base))
@@ -55,8 +63,10 @@ export function close(found: Task, by: string, check: (task: Task) => void, prog
     const strays = changedBetween(task, dir, base, commit).filter((path) => !isInScope(task, path));
     if (strays.length > 0)
       throw handBack(task, base, `Merged with ${terms.base}, it changes ${summarize(strays)}, outside its files.`, by);
-    const failure = changedBetween(task, dir, head, commit).length > 0 && (await failureIn(task, dir, progress));
-    if (failure) throw handBack(task, base, `Merged with ${terms.base}, it fails the gate:\n${failure}`, by);
+    // Even on an unmoved base: the gate may have passed thanks to an ignored file, which does not land.
+    const failure = await failureIn(task, dir, progress);
+    if (failure)
+      throw handBack(task, base, `Merged with ${terms.base} in a clean checkout, it fails the gate:\n${failure}`, by);
     return land(task, { kind: 'merge', commit }, base, by);
   });
 }
@@ -67,7 +77,7 @@ export function undo(found: Task, by: string, progress?: Progress): Promise<Task
     if (found.record.merged && !task.record.merged) return task;
     requireStage(task, 'undo');
     const { id, terms, record } = task;
-    const { dir, base } = openScratch();
+    const { dir, base } = await openScratch();
     const env = committer(dir);
     const revert = tryGit(dir, [...NO_HOOKS, 'revert', '--no-edit', '--mainline', '1', record.merged!], { env });
     if (!revert.ok && git(dir, ['status', '--porcelain']) === '') {
@@ -134,7 +144,7 @@ function inQueue(
   found: Task,
   by: string,
   progress: Progress | undefined,
-  work: (task: Task, openScratch: () => { dir: string; base: string }) => Promise<Task>,
+  work: (task: Task, openScratch: () => Promise<{ dir: string; base: string }>) => Promise<Task>,
 ): Promise<Task> {
   const { project, terms } = found;
   const dir = scratchPath(found);
@@ -144,15 +154,18 @@ function inQueue(
     if (!tryGit(project.root, ['worktree', 'remove', '--force', '--force', dir]).ok)
       rmSync(dir, { recursive: true, force: true });
   };
-  const openScratch = () => {
+  const openScratch = async () => {
     const base = commitOf(project.root, `refs/heads/${terms.base}`);
     if (!base) throw new CrewError(`The base branch ${terms.base} does not exist here.`);
-    git(project.root, [...NO_HOOKS, 'worktree', 'add', '--force', '--force', '--quiet', '--detach', dir, base]);
+    const add = [...NO_HOOKS, 'worktree', 'add', '--force', '--force', '--quiet', '--detach', dir, base];
+    await withWorktrees(project, () => git(project.root, add));
     return { dir, base };
   };
   const landOne = async () => {
-    clear();
-    return work(await recoverLanding(findTask(found, found.id), by), openScratch).finally(clear);
+    await withWorktrees(project, clear);
+    return work(await recoverLanding(findTask(found, found.id), by), openScratch).finally(() =>
+      withWorktrees(project, clear),
+    );
   };
   return inTurn(project.stateDir, 'landing', landOne, () => progress?.('Waiting for another merge to finish.\n'));
 }

@@ -1,7 +1,8 @@
-import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CrewError, codeOf } from '../../protocol/errors.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
+import { namesIn } from '../files.ts';
 import type { Project } from '../project.ts';
 
 export const ledgerDir = ({ stateDir }: Project): string => join(stateDir, 'tasks');
@@ -12,13 +13,7 @@ export class Outdated extends CrewError {}
 /** The latest revision of each task that has any. */
 export function latestRevisions(project: Project): Map<string, number> {
   const latest = new Map<string, number>();
-  let names: string[] = [];
-  try {
-    names = readdirSync(ledgerDir(project));
-  } catch (error) {
-    if (codeOf(error) !== 'ENOENT') throw error;
-  }
-  for (const name of names) {
+  for (const name of namesIn(ledgerDir(project))) {
     const [id = '', revision, ending] = name.split('.');
     if (ending === 'json') latest.set(id, Math.max(latest.get(id) ?? 0, Number(revision)));
   }

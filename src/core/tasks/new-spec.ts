@@ -4,6 +4,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
 import { readText } from '../files.ts';
 import { inTurn } from '../lock.ts';
+import { isFolder } from './approval.ts';
 import { latestRevisions } from './ledger.ts';
 import { findTask, idOf, type Repository, type Task, taskFiles } from './task.ts';
 import { parseTaskFile } from './task-file.ts';
@@ -34,6 +35,7 @@ export function newSpec(
   const after = (wanted.after ?? []).map((reference) => findTask(repository, reference).id);
   const stock = specTemplate(repository);
   const body = wanted.body ?? (/^\s*---/.test(stock) ? parseTaskFile(stock).body : stock).replace(/^\s*# .*\n/, '');
+  const asEntry = (path: string) => (!path.endsWith('/') && isFolder(join(project.root, path)) ? `${path}/` : path);
   const item = (entry: string) => `\n  - ${/^["'`]|(^|\s)#/.test(entry) ? `"${oneLine(entry)}"` : oneLine(entry)}`;
 
   return inTurn(project.stateDir, 'spec', () => {
@@ -44,7 +46,7 @@ export function newSpec(
       `slug: ${slug}`,
       'status: draft',
       `branch: ${config.branchPrefix}${id}-${slug}`,
-      `files:${(wanted.files ?? []).map(item).join('')}`,
+      `files:${(wanted.files ?? []).map(asEntry).map(item).join('')}`,
     ];
     if (after.length > 0) fields.push(`after:${after.map(item).join('')}`);
     writeFileSync(

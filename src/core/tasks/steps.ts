@@ -1,56 +1,17 @@
 import { CrewError } from '../../protocol/errors.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
+import { commitFaults } from '../commits/message.ts';
 import { statusesOf } from '../config/config.ts';
 import { git, tryGit } from '../git.ts';
-import { gate, type Progress, requireStamp, requireVerify, runCommands, staleness, summarize } from './gate.ts';
+import { gate, type Progress, requireStamp, runCommands, staleness, summarize } from './gate.ts';
 import { conflictMarkers } from './merging.ts';
-import { isInScope, requireFiles, requireOwnBranch, shareFiles, stateOf, worktreeOf } from './scope.ts';
-import { essenceOf, findTask, listTasks, needsApprovalAgain, type Task } from './task.ts';
+import { isInScope, shareFiles, stateOf, worktreeOf } from './scope.ts';
+import { findTask, listTasks, needsApprovalAgain, type Task } from './task.ts';
 import { advance, requireStage, stageOf } from './transitions.ts';
-import { committer, cutWorktree, freePort, NO_HOOKS, removeWorktree, worktreePath } from './worktree.ts';
+import { committer, cutWorktree, freePort, NO_HOOKS, removeWorktree, withWorktrees, worktreePath } from './worktree.ts';
 
 /** What no longer counts once the work has to go on. */
 export const NO_EVIDENCE = { stamp: undefined, verdict: undefined, reviewing: undefined, isHandedOver: undefined };
-
-/** The task as it would be if it were approved now. Throws when it cannot be. */
-export function proposal(task: Task): Task {
-  requireStage(task, 'approve');
-  if (!task.proposed) throw new CrewError(`${task.path} is gone or cannot be read, so there is nothing to approve.`);
-  const proposed = { ...task, terms: task.proposed };
-  requireFiles(proposed);
-  requireVerify(proposed);
-  requireOwnBranch(proposed);
-  const { env, branch } = proposed.terms;
-  // A copied spec brings its branch along, and closing either task would remove the other's worktree.
-  const owner = listTasks(task).tasks.find(
-    ({ id, record }) => id !== task.id && record.approved?.branch === branch && !record.isDropped,
-  );
-  if (owner) throw new CrewError(`${task.path}: branch: is ${branch}, which task ${owner.id} has. Give it its own.`);
-  const known = Object.keys(task.config.environments);
-  if (env && known.length > 0 && !known.some((name) => name.toLowerCase() === env.toLowerCase())) {
-    throw new CrewError(`${task.path}: env: is ${env}, but the environments are ${known.join(', ')}.`);
-  }
-  return proposed;
-}
-
-export function approve(task: Task, by: string): Task {
-  const { terms } = proposal(task);
-  const { approved, status } = task.record;
-  const isSame = approved && essenceOf(approved) === essenceOf(terms) && status !== 'draft';
-  if (isSame) return task;
-  const hasBegun = status !== 'draft' && status !== 'approved' && task.record.revision > 0;
-  const feedback = hasBegun
-    ? `The person has changed the terms of your task. It is now:\n\n${terms.spec}\nFiles: ${terms.files.join(', ')}`
-    : undefined;
-  return advance(task, 'approve', by, {
-    ...NO_EVIDENCE,
-    approved: terms,
-    status: hasBegun ? 'building' : 'approved',
-    feedback,
-    blocked: undefined,
-    isDropped: undefined,
-  });
-}
 
 export function requireCurrentApproval(task: Task): void {
   if (needsApprovalAgain(task))
@@ -60,14 +21,14 @@ export function requireCurrentApproval(task: Task): void {
     );
 }
 
+export const isNamed = ({ id, record }: Task, name: string): boolean => name === id || name === record.slug;
+
 /** Why an approved task cannot start beside these others. */
 export function holdOf(task: Task, tasks: Task[]): string | undefined {
   if (task.record.status !== 'approved') return undefined;
   // A task that was finished before it had a ledger is taken to have landed.
   const hasLanded = ({ record }: Task) => record.merged || (record.revision === 0 && record.status === 'done');
-  const awaited = task.terms.after.find(
-    (name) => !tasks.some((other) => [other.id, other.record.slug].includes(name) && hasLanded(other)),
-  );
+  const awaited = task.terms.after.find((name) => !tasks.some((other) => isNamed(other, name) && hasLanded(other)));
   if (awaited) return `waits for task ${awaited} to be merged`;
   const isLive = ({ record }: Task) =>
     record.revision > 0 && ['building', 'review', 'blocked', 'finished'].includes(stageOf(record));
@@ -204,15 +165,18 @@ export function reply(task: Task, message: string, isGranted: boolean, by: strin
 
 /** For a reason that is not the reviewer's, so it gets a round to be reviewed in. */
 export function sendBack(task: Task, feedback: string, by: string): Task {
+  return advance(task, 'send back', by, { ...NO_EVIDENCE, ...withRoundToSpare(task), feedback });
+}
+
+export function withRoundToSpare(task: Task): Pick<TaskRecord, 'extraRounds'> {
   const { rounds, extraRounds } = task.record;
-  return advance(task, 'send back', by, {
-    ...NO_EVIDENCE,
-    feedback,
-    extraRounds: extraRounds + Number(rounds >= roundLimit(task)),
-  });
+  return { extraRounds: extraRounds + Number(rounds >= roundLimit(task)) };
 }
 
 export function retry(task: Task, rounds: number | undefined, by: string): Task {
+  // Its reviewer never answered, so there is nothing for the worker to mend.
+  if (task.record.reviewing && !task.record.verdict && task.record.blocked?.by !== 'rounds')
+    return advance(task, 'retry', by, { blocked: undefined, status: 'review' });
   const {
     extraRounds,
     rounds: used,
@@ -235,8 +199,8 @@ export function prove(task: Task, env: string, by: string): Task {
 }
 
 /** Returns a sentence about anything that had to be kept. */
-export function cleanUp({ project, id, terms }: Task): string {
-  const { saved, kept } = removeWorktree(project, id, terms.branch);
+export async function cleanUp({ project, id, terms }: Task): Promise<string> {
+  const { saved, kept } = await withWorktrees(project, () => removeWorktree(project, id, terms.branch));
   return [
     saved && `Uncommitted work is saved as ${saved}.`,
     kept && `${kept} could not be removed safely, and is left as it is.`,
@@ -260,6 +224,15 @@ function commitWork(task: Task): string | undefined {
   git(dir, ['add', '--all']);
   if (!isMerging) git(dir, ['reset', '--quiet', '--', ...task.terms.bookkeeping]);
   // The gate is the check. A hook written for people could refuse this message, or wait for a terminal.
-  git(dir, [...NO_HOOKS, 'commit', '--quiet', '--allow-empty', '--message', task.terms.title], { env: committer(dir) });
+  git(dir, [...NO_HOOKS, 'commit', '--quiet', '--allow-empty', '--message', subjectOf(task)], { env: committer(dir) });
   return undefined;
+}
+
+/** The title, in the form of the commit convention where there is one. */
+function subjectOf({ terms: { title }, config, project }: Task): string {
+  if (commitFaults(title, config, project.root).length === 0) return title;
+  const { types, subjectMax } = config.commit;
+  const type = [/^\w*/.exec(title)![0].toLowerCase(), 'feat'].find((word) => types.includes(word)) ?? types[0];
+  const summary = title.replace(/^[A-Z](?![A-Z])/, (first) => first.toLowerCase());
+  return `${type}: ${summary}`.slice(0, subjectMax).replace(/[.\s]+$/, '');
 }

@@ -14,7 +14,8 @@ import { parseTaskFile } from './task-file.ts';
 
 const FILE_NAME = /^(\d{3,})-(.+)\.md$/i;
 /** Sections that people and agents add to as the work goes on. */
-const NOTES = /^## +(review rounds|graph writes proposed|worker notes|notes|blocked)\b[\s\S]*?(?=^## |(?![\s\S]))/gim;
+const NOTES =
+  /^## +(review rounds|graph writes proposed|worker notes|notes|blocked)[ \t]*$[\s\S]*?(?=^## |(?![\s\S]))/gim;
 
 export interface Repository {
   project: Project;

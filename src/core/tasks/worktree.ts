@@ -1,7 +1,8 @@
-import { constants, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { constants, cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { basename, join, resolve } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
+import { readText } from '../files.ts';
 import { type Checkout, checkoutOf, checkoutsOf, commitOf, git, gitPaths, tryGit } from '../git.ts';
 import { inTurn } from '../lock.ts';
 import type { Project } from '../project.ts';
@@ -32,6 +33,11 @@ export function scratchPath(repository: Repository): string {
   return worktreePath(repository, '').replace(/-$/, '.landing');
 }
 
+/** git cannot add one worktree while another comes or goes. */
+export function withWorktrees<T>(project: Project, work: () => T): Promise<T> {
+  return inTurn(project.stateDir, 'worktrees', work);
+}
+
 /** The checkout of a branch, cut from the base if need be, with the ignored files that it needs to run. */
 export function cutWorktree(
   { project }: Repository,
@@ -40,7 +46,7 @@ export function cutWorktree(
   base: string,
   taskId?: string,
 ): Promise<string> {
-  return inTurn(project.stateDir, 'worktrees', () => {
+  return withWorktrees(project, () => {
     const { root } = project;
     if (branch.startsWith('-') || !tryGit(root, ['check-ref-format', `refs/heads/${branch}`]).ok)
       throw new CrewError(`"${branch}" cannot be the name of a branch.`);
@@ -70,8 +76,7 @@ export function cutWorktree(
 }
 
 export function markedTask({ gitDir }: Checkout): string | undefined {
-  const path = join(gitDir, TASK_MARK);
-  return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+  return readText(join(gitDir, TASK_MARK));
 }
 
 /** Copies the files that are both ignored and named in `.worktreeinclude`, such as `.env`. */

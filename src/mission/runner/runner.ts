@@ -196,7 +196,10 @@ export class Runner {
     try {
       const task = findTask(stale, stale.id);
       if (task.record.status === stale.record.status)
-        advance(task, 'block', RUNNER.name, { ...NO_EVIDENCE, blocked: { by, reason } });
+        advance(task, 'block', RUNNER.name, {
+          ...(task.record.status !== 'review' && NO_EVIDENCE),
+          blocked: { by, reason },
+        });
     } catch {
       // Trying the same step for ever would be worse than waiting for the person.
       this.#stalled.set(stale.id, stale.record.revision);
