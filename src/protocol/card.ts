@@ -6,7 +6,7 @@ export interface CardLine {
   kind: 'heading' | 'text' | 'good' | 'bad' | 'faint' | 'added' | 'removed' | 'hunk';
 }
 
-const GATE_LINES = { passed: 5, failed: 15 };
+const GATE_LINES = { passed: 9, failed: 15 };
 
 /** A card as lines, for the command and the dashboard alike. The evidence comes before the spec, and the diff last. */
 export function cardLines({
