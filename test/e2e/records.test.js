@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Sandbox } from '../support/sandbox.js';
@@ -170,4 +170,13 @@ test("a confined member cannot read the person's shell", async () => {
   await box.crew('summon', 'ada');
   await box.crew('wait', 'ada', '--text', 'own shell|\\$ ');
   expect(await box.crew('screen', 'ada')).toContain("the person's own shell");
+});
+
+test('kb passes over a note that is not text, and follows no link out of the repository', async () => {
+  const box = new Sandbox();
+  box.write('.crew/kb/binary.md', 'walrus\0');
+  const note = box.write('.crew/kb/note.md', 'A walrus.\n');
+  box.write('../private/secret.md', 'Another walrus.\n');
+  symlinkSync(join(box.base, 'private'), join(box.repo, '.crew/mail-board'));
+  expect(await box.json('kb', 'walrus')).toEqual([{ path: note, line: 1, text: 'A walrus.' }]);
 });

@@ -20,7 +20,14 @@ export class Staffed extends Sandbox {
     this.settings({
       forcedClient: 'scripted',
       reviewClient: 'scripted',
-      clients: { scripted: { command, permissions: { 'read-only': '--read-only' } } },
+      clients: {
+        scripted: {
+          command,
+          model: '--model {model}',
+          models: { critical: 'large' },
+          permissions: { 'read-only': '--read-only' },
+        },
+      },
     });
     this.write('../agents/turns.json', JSON.stringify(turns));
     this.write('.claude/crew.config.json', JSON.stringify({ project: 'atlas', verify: '! grep bad *.txt', ...config }));

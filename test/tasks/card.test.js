@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { build, PASS, Staffed } from '../support/staffed.js';
+import { TaskSandbox } from '../support/tasks.js';
 
 vi.setConfig({ testTimeout: 60_000 });
 
@@ -78,4 +79,27 @@ test('a broken task file is named in Needs you, and hides no other', async () =>
   await terminal.shows('2 need you');
   terminal.press('F12', 'i', 'Down');
   await terminal.shows(/approve\? Job 001[\s\S]*002-broken\.md/);
+});
+
+test('a queued deploy and a proof are settled from the card', async () => {
+  const box = new TaskSandbox({
+    deploy: { command: 'test -e ../open' },
+    environments: { device: { proves: ['playback'], reachableFromAgents: false } },
+  });
+  const { id } = await box.reviewed(undefined, { fields: 'env: device\n' });
+  await box.run(['close', id, '--yes']);
+  box.write('../open', '');
+  const terminal = box.open();
+  for (const [choice, key, waitsFor] of [
+    ['r deploy now', 'r', 'proof'],
+    ['p it works on device', 'p', null],
+  ]) {
+    terminal.press('F12', 'b');
+    await terminal.shows('Enter open');
+    terminal.press('Enter');
+    await terminal.shows(choice);
+    terminal.press(key);
+    await expect.poll(async () => (await box.task(id)).waitsFor).toBe(waitsFor);
+    await terminal.shows(`Task ${id}: ${waitsFor ? 'pending-device' : 'done'}, merged`);
+  }
 });

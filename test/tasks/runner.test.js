@@ -40,6 +40,12 @@ describe('the loop', () => {
     expect(box.prompts('review-001.2')).toEqual([expect.stringContaining('+better')]);
   });
 
+  test("a task's tier picks the client's model", async () => {
+    const box = await start({ tasks: ['files: [a.txt]\nmodel: critical'] });
+    await box.crew('wait', 'task-001', '--text', 'ready');
+    expect(await box.crew('screen', 'task-001')).toContain('ready --model large');
+  });
+
   test('a worker can neither pass nor merge its own work', async () => {
     const box = await start({
       turns: { 'task-001': [build('a.txt'), `${PASS}; crew close 001 --yes; echo tried`] },
