@@ -35,6 +35,10 @@ export class InputGuard {
     return true;
   }
 
+  get hasDeferred(): boolean {
+    return Boolean(this.#deferred?.length);
+  }
+
   get isHeld(): boolean {
     return this.#deferred !== undefined;
   }

@@ -243,7 +243,7 @@ test('no message runs in the shell that a wrapper leaves behind', async () => {
 
 test('keys deferred during a delivery do not answer the dialog that it opens', async () => {
   const box = new Sandbox();
-  const ada = await box.agent('ada', '--ignore-enters', '1');
+  const ada = await box.agent('ada', '--ignore-enters', '1', '--ask-late');
   const terminal = box.open();
   await terminal.shows('ready');
   const sending = box.send('ada', 'please ASK', '--wait');

@@ -10,6 +10,7 @@ const { values: options } = parseArgs({
     slow: { type: 'boolean' },
     'ignore-enters': { type: 'string', default: '0' },
     'ask-on-paste': { type: 'boolean' },
+    'ask-late': { type: 'boolean' },
   },
 });
 const log = (entry) => appendFileSync(options.log, `${JSON.stringify(entry)}\n`);
@@ -34,7 +35,12 @@ function submit() {
   log({ prompt });
   write('\r\n');
   report('working');
-  if (prompt.includes('please ASK')) report('blocked', 'approve Bash: npm test');
+  const ask = () => report('blocked', 'approve Bash: npm test');
+  if (prompt.includes('please ASK') && options['ask-late']) {
+    // It reads nothing meanwhile, so that early keys land in the dialog.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30);
+    ask();
+  } else if (prompt.includes('please ASK')) ask();
   else if (prompt.includes('please FAIL')) report('error', 'API error');
   else if (!prompt.includes('WORK')) report('done');
 }

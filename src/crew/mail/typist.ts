@@ -7,6 +7,8 @@ const SHOW_MS = 5000;
 const BLIND_GAP_MS = 150;
 /** How long an Enter may take to have an effect, first and second time. */
 const SUBMIT_MS = [600, 2000];
+/** A turn that opens with a dialog is reported as working first. Deferred keys wait this long for the dialog. */
+const DIALOG_MS = 300;
 /** Enough of a text's end to know it again. */
 const TAIL_LENGTH = 12;
 
@@ -56,6 +58,7 @@ export function typeInto(member: Member, { text, submitKey, isReceived }: Typing
       if (!hasGone && !member.isGone) member.refresh();
       if (hasGone || hasMoved() || !holdsText()) {
         pane.guard.hasDraft = false;
+        if (pane.guard.hasDeferred) await member.until(() => member.state === 'blocked', DIALOG_MS);
         return undefined;
       }
     }
