@@ -10,14 +10,14 @@ const MAX_REQUESTS = 3;
 export class UnansweredMail {
   readonly #client: ServerInput['client'];
   /** The latest in each session. */
-  readonly #waiting = new Map<string, { message: UserMessage; isRequested: boolean }>();
+  readonly #waiting = new Map<string, { message: UserMessage; isStored: boolean; isRequested: boolean }>();
 
   constructor(client: ServerInput['client']) {
     this.#client = client;
   }
 
   add(session: string, message: UserMessage): void {
-    this.#waiting.set(session, { message, isRequested: false });
+    this.#waiting.set(session, { message, isStored: false, isRequested: false });
   }
 
   /** Returns the turn that this event has made it start. */
@@ -28,10 +28,14 @@ export class UnansweredMail {
       // Ids ascend, and a reply names the latest prompt that it has seen.
       if (waiting && parentID && parentID >= waiting.message.id) this.#waiting.delete(sessionID);
     }
-    const isAtRest = type === 'session.status' && properties.status.type === 'idle';
-    return isAtRest && this.#waiting.get(properties.sessionID)?.isRequested === false
-      ? this.#requestTurn(properties.sessionID)
-      : undefined;
+    if (type === 'message.part.updated') {
+      const waiting = this.#waiting.get(properties.part.sessionID);
+      if (waiting?.message.id === properties.part.messageID) waiting.isStored = true;
+    }
+    if (type !== 'session.status' || properties.status.type !== 'idle') return undefined;
+    // Before its text is stored, a turn would answer an empty message. Its own prompt then starts the turn.
+    const waiting = this.#waiting.get(properties.sessionID);
+    return waiting?.isStored && !waiting.isRequested ? this.#requestTurn(properties.sessionID) : undefined;
   }
 
   async #requestTurn(id: string): Promise<void> {
