@@ -48,6 +48,7 @@ test('work goes from ASSIGN to a verdict, with roles inferred on the way, and RE
   await boss.says('tess', 'VERIFY again');
   await tess.says('boss', 'VERDICT PASS it works');
   expect(await box.json('owners')).toEqual([]);
+  for (const name of ['ada', 'tess']) await box.crew('wait', name);
   await boss.says('all', 'RELEASE');
   await expect.poll(roles).toEqual({ boss: null, ada: null, tess: null });
 });

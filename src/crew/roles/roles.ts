@@ -121,7 +121,8 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
       }),
       commit: (reached) => {
         if (reached.length === 0) return;
-        if (senderRole) this.set(sender.name, senderRole);
+        // A RELEASE that was delivered at once may have ended its sender's role already.
+        if (senderRole && !isEnding) this.set(sender.name, senderRole);
         for (const name of reached) {
           if (!isEnding) this.set(name, roleAfter(name));
           else if (!endsLater(name)) this.#release(name, sender.name);
