@@ -112,6 +112,19 @@ test('a task waits for those that it comes after, and for those that have its fi
   expect((await box.json('run', '--all', '--no-agent')).filter(({ worktree }) => worktree)).toHaveLength(2);
 });
 
+test("a template's own words are never approved as a spec", async () => {
+  const box = new TaskSandbox();
+  const { path } = await box.draft({ title: 'Save $& more' });
+  expect(readFileSync(path, 'utf8')).toMatch(/## Goal\n\nSave \$& more\n.*- \[ \] Save \$& more\n/s);
+  const copy = (await box.crew('spec-template')).replace('NNN', '001');
+  writeFileSync(path, copy);
+  expect(await box.refused(['approve', '1', '--yes'])).toContain('still has the template\'s "What is true');
+
+  box.write('.claude/crew/templates/task.md', '## Aim\n\nSay it here.\n');
+  const own = await box.draft();
+  expect(await box.refused(['approve', own.id, '--yes'])).toContain('still the bare template');
+});
+
 test("a copied spec cannot be approved with the other task's branch", async () => {
   const box = new TaskSandbox();
   const { path } = await box.started();

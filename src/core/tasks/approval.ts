@@ -6,6 +6,7 @@ import { requireVerify } from './checks.ts';
 import { requireFiles, requireOwnBranch } from './scope.ts';
 import { isNamed, NO_EVIDENCE, withRoundToSpare } from './steps.ts';
 import { essenceOf, listTasks, type Task } from './task.ts';
+import { requireFilledIn } from './template.ts';
 import { advance, requireStage } from './transitions.ts';
 
 /** The task as it would be if it were approved now. Throws when it cannot be. */
@@ -14,6 +15,7 @@ export function proposal(task: Task): Task {
   if (!task.proposed) throw new CrewError(`${task.path} is gone or cannot be read, so there is nothing to approve.`);
   const proposed = { ...task, terms: task.proposed };
   requireFiles(proposed);
+  if (!task.record.approved) requireFilledIn(proposed);
   requireVerify(proposed);
   requireOwnBranch(proposed);
   const { env, branch } = proposed.terms;

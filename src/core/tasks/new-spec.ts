@@ -2,22 +2,16 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
-import { readText } from '../files.ts';
 import { inTurn } from '../lock.ts';
 import { isFolder } from './approval.ts';
 import { latestRevisions } from './ledger.ts';
 import { findTask, idOf, type Repository, type Task, taskFiles } from './task.ts';
-import { parseTaskFile } from './task-file.ts';
-import template from './template.md';
+import { draftBody } from './template.ts';
 import { writablePath } from './transitions.ts';
 
-export const TEMPLATE_FILE = '.claude/crew/templates/task.md';
-export const DEFAULT_TEMPLATE = `---\nid: NNN\nslug: short-name\nstatus: draft\nfiles:\n  - path/to/file\n---\n# Title\n\n${template}`;
-const MAX_SLUG_LENGTH = 40;
+export { DEFAULT_TEMPLATE, specTemplate, TEMPLATE_FILE } from './template.ts';
 
-export function specTemplate({ project }: Repository): string {
-  return readText(join(project.root, TEMPLATE_FILE)) ?? DEFAULT_TEMPLATE;
-}
+const MAX_SLUG_LENGTH = 40;
 
 export function slugOf(title: string): string {
   const words = title
@@ -38,8 +32,7 @@ export function newSpec(
   if (!title) throw new CrewError('A spec needs a title.');
   const slug = slugOf(title);
   const after = (wanted.after ?? []).map((reference) => findTask(repository, reference).id);
-  const stock = specTemplate(repository);
-  const body = wanted.body ?? (/^\s*---/.test(stock) ? parseTaskFile(stock).body : stock).replace(/^\s*# .*\n/, '');
+  const body = wanted.body ?? draftBody(repository, title);
   const asEntry = (path: string) => (!path.endsWith('/') && isFolder(join(project.root, path)) ? `${path}/` : path);
   const quoted = (text: string) => {
     if (!text.includes('"')) return `"${text}"`;
