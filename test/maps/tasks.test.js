@@ -6,7 +6,7 @@ import { findProject } from '../../src/core/project.ts';
 import { findTask, openRepository } from '../../src/core/tasks/task.ts';
 import { proposedWrites } from '../../src/mission/maps/propose.ts';
 import { planSlice } from '../../src/mission/maps/slice.ts';
-import { filesOf } from '../../src/mission/maps/spec.ts';
+import { filesOf, placeFault } from '../../src/mission/maps/spec.ts';
 import { PLANS, PlanSandbox, writePlan } from '../support/maps.js';
 import { build, PASS, Staffed } from '../support/staffed.js';
 
@@ -129,9 +129,11 @@ test.each([
   [
     'an add with no file',
     { where: ['a.js', 'a.test.js'], surface: [['add'], ['read', 'a.js']] },
-    ['a.js', 'a.test.js'],
+    ['a.test.js'],
+    'no file for x',
   ],
-  ['no written symbol', { where: ['a.js', 'test/a.js'], surface: [['read', 'a.js']] }, ['a.js', 'test/a.js']],
+  ['no written symbol', { where: ['a.js', 'test/a.js'], surface: [['read', 'a.js']] }, ['test/a.js'], 'only uses'],
+  ['nothing but what it reads', { where: ['a.js'], surface: [['read', 'a.js']] }, [], 'only uses'],
   ['another file for its add', { where: ['a.js', 'b.js'], surface: [['add'], ['read', 'a.js']] }, ['b.js']],
   [
     'only a test to add',
@@ -144,9 +146,10 @@ test.each([
     },
     ['test/a.js'],
   ],
-])('the files of a part with %s', (_, { where, surface = [] }, files) => {
+])('the files of a part with %s', (_, { where, surface = [] }, files, fault = undefined) => {
   const part = { id: 'p', status: 'extend', where, surface: surface.map(([use, file]) => ({ name: 'x', use, file })) };
-  expect(filesOf(readMap({ parts: [part] }, 'map.json', 'feature').parts.get('p'))).toEqual(files);
+  const read = readMap({ parts: [part] }, 'map.json', 'feature').parts.get('p');
+  expect([filesOf(read), placeFault(read)]).toEqual([files, fault && expect.stringContaining(fault)]);
 });
 
 test("a draft has its architecture's decisions and the plan's bounds, and a number means a task", async () => {

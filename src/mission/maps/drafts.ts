@@ -8,7 +8,7 @@ import { isNamed } from '../../core/tasks/steps.ts';
 import { listTasks, type Repository, type Task } from '../../core/tasks/task.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { inDependencyOrder, type Step } from './order.ts';
-import { filesOf, specOf } from './spec.ts';
+import { filesOf, placeFault, specOf } from './spec.ts';
 import { findSymbols, type Sighting } from './symbols.ts';
 
 export interface Draft {
@@ -92,7 +92,7 @@ function unresolvedIn(placed: Placed, sightings: Sighting[], earlier: Draft[]): 
     ...(placed.part.status === 'unknown' ? ['its status is unknown'] : []),
     ...questionsOn(placed).map((question) => `open question: ${question}`),
     ...sightings.flatMap(({ problem }) => problem ?? []),
-    ...(filesOf(placed.part).length === 0 ? ['it names no file to change'] : []),
+    ...[placeFault(placed.part) ?? []].flat(),
     ...earlier.flatMap(({ state, part }) =>
       state === 'withheld' || state === 'dropped' ? `it needs ${part}, which is ${state}` : [],
     ),

@@ -7,15 +7,23 @@ const MAX_LENGTH = 4000;
 const MAX_SIBLINGS = 12;
 const TEST_FILE = /(^|\/)((tests?|specs?|__tests__)(\/|$)|test_)|[._-](test|spec)s?\.\w+$/i;
 
-/** The files that a part changes. One in `where` whose symbols it only uses is left out, unless the work has no other place. */
-export function filesOf({ status, where, surface }: Part): string[] {
-  const changes = surface.filter(isWritten);
-  const written = changes.flatMap(({ file }) => file || []);
+/** The files that a part changes. One in `where` whose symbols it only uses is left out. */
+export function filesOf({ where, surface }: Part): string[] {
+  const written = surface.filter(isWritten).flatMap(({ file }) => file || []);
   const own = where.filter((path) => !surface.some(({ file }) => file === path));
-  const files = [...written, ...own];
-  const isUnplaced = changes.length > written.length || (changes.length === 0 && status === 'extend');
-  const needsMore = files.every((path) => isUnplaced && TEST_FILE.test(path));
-  return [...new Set(needsMore ? [...files, ...where] : files)].sort();
+  return [...new Set([...written, ...own])].sort();
+}
+
+/** Why those files leave the work no place, if they do. */
+export function placeFault(part: Part): string | undefined {
+  const files = filesOf(part);
+  const changes = part.surface.filter(isWritten);
+  const unplaced = changes.find(({ file }) => !file);
+  if (files.some((path) => !TEST_FILE.test(path))) return undefined;
+  if (unplaced) return `it names no file for ${unplaced.name}; give that symbol a file`;
+  if (part.surface.length > 0 && changes.length === 0 && (part.status === 'extend' || files.length === 0))
+    return 'it only uses its symbols; mark one as modify, replace or add';
+  return files.length === 0 ? 'it names no file to change' : undefined;
 }
 
 /** A draft below its title. `siblings` are the map's other parts that get a task. */
