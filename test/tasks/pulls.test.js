@@ -325,6 +325,21 @@ describe('on the server', () => {
     expect(await box.task(id)).toMatchObject({ waitsFor: 'sync', note: expect.stringContaining('test did not pass') });
   });
 
+  test('a request for changes with no text needs the person, until it is withdrawn or explained', async () => {
+    const { box, hub, id } = await opened();
+    const request = review('A', '', 'OWNER', 'CHANGES_REQUESTED');
+    const after = async (change) => {
+      hub.update(change);
+      await box.crew('sync');
+      return box.task(id);
+    };
+    const note = expect.stringContaining('asks for changes, and does not say which');
+    expect(await after({ reviews: [request] })).toMatchObject({ waitsFor: 'sync', note });
+    expect(await after({ reviews: [request, review('B', '', 'OWNER', 'APPROVED')] })).toMatchObject(WAITING);
+    const explained = { reviews: [request], lineComments: [lineComment(1, 'Say more')] };
+    expect(await after(explained)).toMatchObject({ status: 'building' });
+  });
+
   test("a colleague's push needs the person, and so do its files once the task goes back", async () => {
     const { box, hub, id, branch } = await opened();
     hub.push(branch, { 'src/b.txt': 'theirs\n' });

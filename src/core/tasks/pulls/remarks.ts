@@ -11,6 +11,8 @@ const MAX_LENGTH = 8000;
 export interface Remark {
   key: string;
   isTrusted: boolean;
+  /** It asks for changes and names none, so alone it gives a worker nothing to do. */
+  isWordless?: boolean;
   /** Asked for only once, since a log takes a download. */
   text(): string;
 }
@@ -20,6 +22,9 @@ export function remarksOn(root: string, url: string, view: PullView): Remark[] {
   const summaries = reviews.filter(
     ({ state, body }) => body.trim() && ['CHANGES_REQUESTED', 'COMMENTED'].includes(state),
   );
+  const decisions = reviews.filter(({ state }) => state !== 'COMMENTED');
+  const latest = new Map(decisions.map((review) => [review.author.login, review]));
+  const wordless = [...latest.values()].filter(({ state, body }) => state === 'CHANGES_REQUESTED' && !body.trim());
   // Every comment on a line belongs to a review.
   const comments = reviews.length > 0 ? lineComments(root, url) : [];
   return [
@@ -32,6 +37,12 @@ export function remarksOn(root: string, url: string, view: PullView): Remark[] {
       key: `review ${id}`,
       isTrusted: TRUSTED.includes(authorAssociation),
       text: () => `${author.login} reviews:\n${clip(body)}`,
+    })),
+    ...wordless.map(({ id, author, authorAssociation }) => ({
+      key: `review ${id}`,
+      isTrusted: TRUSTED.includes(authorAssociation),
+      isWordless: true,
+      text: () => `${author.login} asks for changes`,
     })),
     ...comments.map(({ id, user, author_association, path, line, original_line, diff_hunk, body }) => ({
       key: `comment ${id}`,

@@ -49,19 +49,19 @@ function follow(found: Task, seen: PullView, by: string): Task {
   const view = isOurs && seen.headRefOid !== pushed ? { ...seen, statusCheckRollup: [], mergeable: 'UNKNOWN' } : seen;
   const remarks = remarksOn(root, url, view);
   const red = redChecks(view);
-  const alert =
-    red.length > 0
-      ? `${summarize(red)} did not pass`
-      : isOurs
-        ? undefined
-        : 'someone else has pushed commits that crew has not gated';
+  const fresh = remarks.filter(({ key, isTrusted }) => isTrusted && !heard.includes(key));
+  const hasWork = fresh.some(({ isWordless }) => !isWordless);
+  const alert = [
+    red.length > 0 && `${summarize(red)} did not pass`,
+    !isOurs && 'someone else has pushed commits that crew has not gated',
+    !hasWork && fresh[0] && `${fresh[0].text()}, and does not say which`,
+  ].find((text) => typeof text === 'string');
   const withheld = remarks.filter(({ isTrusted }) => !isTrusted).length || undefined;
   const task = note(found, { isClosed: undefined, withheld, alert }, by);
   // What comes during a round waits for its end.
   if (stageOf(record) !== 'finished') return task;
 
-  const fresh = remarks.filter(({ key, isTrusted }) => isTrusted && !heard.includes(key));
-  if (fresh.length > 0) {
+  if (hasWork) {
     const feedback = [
       'Your pull request needs more work. Deal with each of these, then call done again.',
       ...fresh.map(({ text }) => text()),
