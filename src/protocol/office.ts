@@ -1,4 +1,5 @@
 import type { CrewEvent } from './events.ts';
+import type { Issue, Rung } from './runs.ts';
 
 export const OFFICE_LIMITS = {
   /** Of the crew's, and as many again from outside. */
@@ -36,6 +37,9 @@ export interface OutsideEvent {
   /** A subagent's prompt or answer. */
   words: string;
   text: string;
+  /** The stage that its session has reached. */
+  rung?: Rung;
+  issue?: Issue;
 }
 
 /** The crew's event, when that is what is new. */

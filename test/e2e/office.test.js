@@ -78,6 +78,8 @@ test('outside sessions appear from both files, whatever else is in them', async 
   expect(existsSync(ours)).toBe(false);
   appendFileSync(theirs, `${issue.slice(30)}\n`);
   await terminal.shows(/session A +│ 审查 found an issue \(high\): a \[2Jleak/);
+  appendFileSync(theirs, `${line({ type: 'pipeline.stage', stage: 'QA' })}\n`);
+  await terminal.shows(/outside crew[\s\S]*● QA[\s\S]*○ REVIEW[\s\S]*high +a \[2Jleak 审查/);
 
   await hook(box, 'office', start);
   await terminal.shows('● B·planner');

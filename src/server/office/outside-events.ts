@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import type { OutsideEvent } from '../../protocol/office.ts';
+import { RUNGS, SEVERITIES, type Severity } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
 
 /** Sessions that keep their marks. Past this, the oldest is forgotten. */
@@ -34,6 +35,10 @@ export class OutsideReader {
       isMention: fields.from === 'user',
       words,
       text: this.#describe(type, agent, field),
+      rung: RUNGS.find((rung) => type === 'pipeline.stage' && rung === field('stage').toUpperCase()),
+      ...(type === 'issue.found' && {
+        issue: { persona: agent, severity: severityOf(field('severity')), title: field('title') },
+      }),
     };
   }
 
@@ -60,6 +65,11 @@ export class OutsideReader {
     }
     return this.#marks.get(session)!;
   }
+}
+
+/** buildcrew's `med`, and any word that is not known, count as medium. */
+function severityOf(word: string): Severity {
+  return SEVERITIES.find((severity) => severity === word.toLowerCase()) ?? 'medium';
 }
 
 function fieldsOf(line: string): Record<string, unknown> {

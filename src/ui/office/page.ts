@@ -15,6 +15,7 @@ import { CommandBar } from './command-bar.ts';
 import { OFFICE_KEYS } from './keys.ts';
 import { Log } from './log.ts';
 import { Motion } from './motion.ts';
+import { OUTSIDE_MODE, outsideRuns } from './outside-runs.ts';
 import { type Homes, type Person, peopleOf, sessionName } from './people.ts';
 import { officeSurfaces } from './screen.ts';
 
@@ -76,10 +77,15 @@ export class OfficePage implements Page {
 
   /** The run that the person chose, else the latest that has not ended, else the latest. */
   get showing(): Showing {
-    const { runs } = this.view.state.snapshot;
+    const runs = this.#runs;
     const run =
       runs.find(({ id }) => id === this.#run) ?? runs.findLast(({ status }) => status !== 'ended') ?? runs.at(-1);
     return { run, index: run ? runs.indexOf(run) : 0, count: runs.length };
+  }
+
+  /** The crew's own come last, so that they are shown first. */
+  get #runs(): RunInfo[] {
+    return [...outsideRuns(this.#feed?.outside ?? [], this.people), ...this.view.state.snapshot.runs];
   }
 
   show(): void {
@@ -119,12 +125,13 @@ export class OfficePage implements Page {
 
   stepRun(step: number): void {
     const { index, count } = this.showing;
-    this.#run = this.view.state.snapshot.runs.at((index + step) % count)?.id;
+    this.#run = this.#runs.at((index + step) % count)?.id;
   }
 
   openRun(): void {
     const { run } = this.showing;
-    if (run) this.view.attempt(() => openRun(this.over, run.id));
+    if (run?.mode === OUTSIDE_MODE) this.toggleSource(run.id);
+    else if (run) this.view.attempt(() => openRun(this.over, run.id));
     else this.view.say('There is no run yet. Press : to write a request.', 'alert');
   }
 

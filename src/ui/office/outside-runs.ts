@@ -1,0 +1,35 @@
+import type { OutsideEvent } from '../../protocol/office.ts';
+import { RUNGS, type RunInfo, type StageInfo } from '../../protocol/runs.ts';
+import { type Person, sessionName } from './people.ts';
+
+export const OUTSIDE_MODE = 'outside crew';
+
+/** A run for each outside session that has reported a stage or an issue. It runs while anyone of that session works. */
+export function outsideRuns(events: OutsideEvent[], people: Person[]): RunInfo[] {
+  const marks = new Set(events.filter(({ rung, issue }) => rung ?? issue).map(({ mark }) => mark));
+  return [...marks].map((mark) => {
+    const own = events.filter((event) => event.mark === mark);
+    const name = sessionName(mark);
+    const isRunning = people.some(({ source, state }) => source === name && state === 'working');
+    return {
+      ...{ id: name, request: name, mode: OUTSIDE_MODE, status: isRunning ? 'running' : 'ended', note: '', folder: '' },
+      ...{ members: [], iteration: 1, maxIterations: 1, task: null, startedAt: own[0]!.at },
+      stages: stagesIn(own, isRunning),
+      issues: own.flatMap(({ issue }) => issue ?? []),
+    };
+  });
+}
+
+/** A stage's persona is the subagent that was last dispatched during it. */
+function stagesIn(events: OutsideEvent[], isRunning: boolean): StageInfo[] {
+  const stages: StageInfo[] = [];
+  for (const { rung, type, agent } of events) {
+    if (rung) stages.push({ persona: '', rung, state: 'done', result: null });
+    else if (type === 'agent.dispatched' && stages.length > 0) stages.at(-1)!.persona = agent;
+  }
+  const present = stages.at(-1);
+  if (!present || !isRunning) return stages;
+  present.state = 'running';
+  const later = RUNGS.slice(RUNGS.indexOf(present.rung) + 1);
+  return [...stages, ...later.map((rung): StageInfo => ({ persona: '', rung, state: 'waiting', result: null }))];
+}
