@@ -9,6 +9,7 @@ export interface Reading {
   detail?: string;
   outcome?: NonNullable<MemberInfo['outcome']>;
   resetsAt?: number;
+  isAboutLimit?: boolean;
   /** From our plugins: why the turn has failed. */
   failure?: Failure;
 }

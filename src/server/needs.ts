@@ -162,7 +162,8 @@ function* memberNeeds(member: Member, next: Message | undefined): Generator<Foun
   const { name, state, detail, since, outcome, resetsAt } = member.info;
   const { task } = member.entry;
   const about = { subject: name, member: name };
-  if (state === 'blocked')
+  const isAsking = state === 'blocked' || member.limits.isAsking;
+  if (isAsking)
     yield {
       ...about,
       id: `question ${name} ${member.turns}`,
@@ -181,7 +182,7 @@ function* memberNeeds(member: Member, next: Message | undefined): Generator<Foun
       since,
     };
   // A short wait is not worth a word. In a long one, another client could take over.
-  if (state === 'limited' && task && (resetsAt ?? 0) - since > LONG_LIMIT_MS)
+  if (state === 'limited' && !isAsking && task && (resetsAt ?? 0) - since > LONG_LIMIT_MS)
     yield {
       subject: name,
       task,

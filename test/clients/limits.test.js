@@ -32,8 +32,9 @@ async function statesOf({ sandbox, name }) {
   return states.slice(states.indexOf('working'));
 }
 
-async function stopsAtDialog(ada, question) {
-  expect((await ada.is('blocked')).detail).toMatch(question);
+async function stopsAtDialog(ada, state, question) {
+  expect((await ada.is(state)).detail).toMatch(question);
+  expect(await ada.sandbox.crew('status')).toMatch(question);
   await ada.keys(ada.client.stopsAtQuota);
 }
 
@@ -41,7 +42,7 @@ async function stopsAtDialog(ada, question) {
 async function failsUnpaid(ada) {
   ada.model.refusal = ada.client.provider.unpaid;
   await ada.tell('Spend more.');
-  if (ada.client.stopsAtQuota) await stopsAtDialog(ada, /spending cap/);
+  if (ada.client.stopsAtQuota) await stopsAtDialog(ada, 'blocked', /spending cap/);
   const detail = expect.stringMatching(/billing|balance|spending cap/);
   expect(await ada.is()).toMatchObject({ outcome: 'failed', detail });
 }
@@ -91,7 +92,10 @@ test.each([claude, codex, gemini])("$title: a long limit ends at the person's pr
   const ada = await prepare(client);
   const reset = limit(ada, 2 * HOUR_SECONDS);
   await ada.summon('Begin.');
-  if (client.stopsAtQuota) await stopsAtDialog(ada, /^Usage limit reached for .* Access resets at \d/);
+  if (client.stopsAtQuota) {
+    await stopsAtDialog(ada, 'limited', /Usage limit reached for .* Access resets at \d/);
+    await expect.poll(async () => (await ada.is('limited')).detail).toMatch(/^until/);
+  }
   expect(Math.abs((await ada.is('limited')).resetsAt - reset())).toBeLessThan(30_000);
 
   ada.model.refusal = undefined;

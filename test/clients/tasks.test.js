@@ -42,8 +42,7 @@ test.each(CLIENTS)(
   async (client) => {
     const task = await approvedTask();
     const { sandbox, id, dir } = task;
-    // Gemini CLI alone does not extend its trust in a repository to its worktrees.
-    const { model } = await sandbox.install(client, { alsoTrusted: client.name === 'gemini' ? [dir] : [] });
+    const { model } = await sandbox.install(client);
     const { tools } = client;
     sandbox.write('../bin/pytest', '#!/bin/sh\necho > sly.txt\n', { mode: 0o755 });
     model.willCall(

@@ -35,6 +35,8 @@ export interface LaunchOptions {
 export interface Observed {
   state: 'idle' | 'working' | 'blocked';
   detail?: string;
+  /** The dialog says that a limit has been reached. */
+  isAboutLimit?: boolean;
 }
 
 /** Why a turn has failed, or must wait, by the client's own account. */

@@ -6,10 +6,12 @@ import { CrewError } from '../../protocol/errors.ts';
 import type { LaunchOptions } from './adapter.ts';
 import { policyFor } from './gemini-policy.ts';
 import { memberSettings, readGeminiSettings } from './gemini-settings.ts';
+import { rulesForWorktree } from './gemini-trust.ts';
 import { mcpEntry } from './mcp.ts';
 
 const HOOK_TIMEOUT_MS = 10_000;
 const EXTENSIONS = '.gemini/extensions';
+const TRUSTED_COPY = 'trusted-folders.json';
 /** Gemini refuses to read what git ignores. */
 const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.crew/${pattern}\n`).join('');
 
@@ -52,10 +54,18 @@ export function makeGeminiHome(options: LaunchOptions, events: string[]) {
 
   // Naming one policy replaces the person's, so theirs are named too.
   const ownPolicies = settings.policyPaths?.length ? settings.policyPaths : [join(personal, '.gemini', 'policies')];
-  const trusted = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(personal, '.gemini', 'trustedFolders.json');
+  const trusted =
+    env.CREW_GEMINI_TRUSTED || env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(personal, '.gemini', 'trustedFolders.json');
+  const rules = rulesForWorktree(trusted, cwd, dirname(options.sharedDir));
+  if (rules) writeFiles(home, { [TRUSTED_COPY]: rules });
   return {
     policies: [join(home, 'policy.toml'), ...ownPolicies],
-    env: { GEMINI_CLI_HOME: home, CREW_GEMINI_HOME: personal, GEMINI_CLI_TRUSTED_FOLDERS_PATH: trusted },
+    env: {
+      GEMINI_CLI_HOME: home,
+      CREW_GEMINI_HOME: personal,
+      CREW_GEMINI_TRUSTED: trusted,
+      GEMINI_CLI_TRUSTED_FOLDERS_PATH: rules ? join(home, TRUSTED_COPY) : trusted,
+    },
   };
 }
 

@@ -80,7 +80,7 @@ function readState(screen: ScreenView): Observed | undefined {
   const bottom = rowAbove(screen, lines.length, /\S/);
   const dialog = /^ *╰/.test(lines[bottom] ?? '') ? lines.slice(rowAbove(screen, bottom, /^ *╭/) + 1).join('\n') : '';
   const quota = title.startsWith('✋') ? undefined : QUOTA_DIALOG.exec(dialog);
-  if (quota) return { state: 'blocked', detail: quota.slice(1).join(' ').trim() };
+  if (quota) return { state: 'blocked', detail: quota.slice(1).join(' ').trim(), isAboutLimit: true };
   const question = (title.startsWith('✋') ? QUESTION : START_DIALOG).exec(dialog)?.[0];
   if (question || title.startsWith('✋')) return { state: 'blocked', detail: question ?? 'has a question' };
   if (/^[✦⏲]/.test(title)) return { state: 'working' };

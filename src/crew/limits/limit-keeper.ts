@@ -16,6 +16,8 @@ const REASON_CHECK_MS = 25;
 
 /** Holds a member `limited` from the turn that a limit has ended until it is time to go on. */
 export class LimitKeeper {
+  /** It is `limited` with a dialog open, which only the person answers. */
+  isAsking = false;
   readonly #member: Member;
   readonly #failures: Failures;
   readonly #onChange: () => void;
@@ -36,6 +38,9 @@ export class LimitKeeper {
   review(reading: Reading): Reading {
     // It takes no message that could tell it to go on.
     if (this.#member.adapter.kind === 'shell') return reading;
+    const asked = reading.isAboutLimit && limitIn({ text: reading.detail ?? '' }, this.#member.env.TZ);
+    this.isAsking = Boolean(asked);
+    if (asked) return { state: 'limited', detail: reading.detail, resetsAt: asked.reset?.at };
     const { state, resetsAt } = reading;
     const status = this.#member.pane.status.current;
     // A program need not report `working` before `done`.

@@ -58,7 +58,7 @@ export function typeInto(member: Member, { text, submitKey, isReceived }: Typing
       if (!hasGone && !member.isGone) member.refresh();
       if (hasGone || hasMoved() || !holdsText()) {
         pane.guard.hasDraft = false;
-        if (pane.guard.hasDeferred) await member.until(() => member.state === 'blocked', DIALOG_MS);
+        if (pane.guard.hasDeferred) await member.until(pane.guard.isDialogOpen, DIALOG_MS);
         return undefined;
       }
     }
@@ -101,5 +101,5 @@ function essence(text: string): string {
 
 function describeMove(member: Member): string {
   if (member.isGone || member.state === 'exited') return `${member.name} ended`;
-  return member.state === 'blocked' ? 'a dialog opened' : `${member.name} did not stay idle`;
+  return member.pane.guard.isDialogOpen() ? 'a dialog opened' : `${member.name} did not stay idle`;
 }

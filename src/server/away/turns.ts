@@ -30,7 +30,7 @@ export class Turns extends EventEmitter<{ ended: [Turn] }> {
     let isInTurn = false;
     // Input that leaves no draft was Enter. In a dialog it only answers.
     member.pane.on('input', () => {
-      if (member.state !== 'blocked' && !member.pane.guard.hasDraft) this.#prompted.add(member);
+      if (!member.pane.guard.isDialogOpen() && !member.pane.guard.hasDraft) this.#prompted.add(member);
     });
     member.on('change', () => {
       const { name, state, outcome } = member.info;

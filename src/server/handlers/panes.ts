@@ -44,7 +44,7 @@ export const paneHandlers = {
       );
     }
     const onChange = () =>
-      member.state === 'blocked' &&
+      member.pane.guard.isDialogOpen() &&
       !isMet() &&
       send({ remark: `${member.name} waits for the person: ${member.info.detail}` });
     const onMail = () => member.emit('activity');

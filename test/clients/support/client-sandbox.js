@@ -16,9 +16,9 @@ if (interfaces.some((name) => name !== 'lo')) {
 /** A sandbox that has real clients on its PATH, each set up to use a mock model of its own. */
 export class ClientSandbox extends Sandbox {
   /** Returns the member that would run this client. */
-  async install(client, { name = client.name, isTrusted = true, alsoTrusted = [] } = {}) {
+  async install(client, { name = client.name, isTrusted = true } = {}) {
     const model = await MockModel.start(client);
-    const setting = { url: model.url, key: model.key, trusted: isTrusted ? [this.repo, ...alsoTrusted] : [] };
+    const setting = { url: model.url, key: model.key, trusted: isTrusted ? [this.repo] : [] };
     symlinkSync(join(INSTALLED, client.executable), join(this.bin, client.name));
     Object.assign(this.env, client.env(setting));
     for (const [path, content] of Object.entries(client.files(setting))) this.write(`../home/${path}`, content);
