@@ -2,13 +2,16 @@ import {
   closeSync,
   constants,
   fstatSync,
+  linkSync,
   openSync,
   readdirSync,
   readSync,
   renameSync,
+  rmSync,
   type WriteFileOptions,
   writeFileSync,
 } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../protocol/limits.ts';
 
@@ -45,9 +48,24 @@ export function namesIn(dir: string): string[] {
 
 /** A reader sees the old content or the new. For the quick commands, to which write-file-atomic would add a tenth. */
 export function replaceFile(path: string, content: string | Buffer, options?: WriteFileOptions): void {
-  const draft = `${path}.${process.pid}`;
-  writeFileSync(draft, content, options);
-  renameSync(draft, path);
+  byDraft(renameSync, path, content, options);
+}
+
+/** The file appears whole or not at all, even on a full disk. Throws EEXIST when there is one already. */
+export function createFile(path: string, content: string, options?: WriteFileOptions): void {
+  byDraft(linkSync, path, content, options);
+}
+
+function byDraft(place: typeof linkSync, path: string, content: string | Buffer, options?: WriteFileOptions): void {
+  const draft = `${dirname(path)}/.${basename(path)}.${process.pid}.draft`;
+  // A killed process may have had our id, and its draft may be another name of the file that it made.
+  rmSync(draft, { force: true });
+  try {
+    writeFileSync(draft, content, options);
+    place(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }
 
 /** UTF-8 text without its byte order mark. */

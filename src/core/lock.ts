@@ -1,7 +1,7 @@
-import { linkSync, mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../protocol/errors.ts';
-import { namesIn } from './files.ts';
+import { createFile, namesIn } from './files.ts';
 import { identityOf } from './process-identity.ts';
 
 const POLL_MS = 25;
@@ -35,19 +35,13 @@ export class Lock<Extra extends object = object> {
   take(extra: Extra): boolean {
     const last = this.#highest();
     if (isHeld(this.#at(last))) return false;
-    const draft = join(this.#stateDir, `${this.#name}.${process.pid}.draft`);
     mkdirSync(this.#stateDir, { recursive: true, mode: 0o700 });
-    writeFileSync(
-      draft,
-      JSON.stringify({ pid: process.pid, identity: identityOf(process.pid), stateDir: this.#stateDir, ...extra }),
-    );
+    const holder = { pid: process.pid, identity: identityOf(process.pid), stateDir: this.#stateDir, ...extra };
     try {
-      linkSync(draft, this.#path(last + 1));
+      createFile(this.#path(last + 1), JSON.stringify(holder));
     } catch (error) {
       if (codeOf(error) === 'EEXIST') return false;
       throw error;
-    } finally {
-      rmSync(draft);
     }
     const numbers = this.#numbers();
     if (Math.max(...numbers) !== last + 1) return false;
@@ -65,9 +59,14 @@ export class Lock<Extra extends object = object> {
     }
   }
 
+  /** The file of its latest holder. */
+  get path(): string {
+    return this.#path(this.#highest());
+  }
+
   /** Only its holder may call this. */
   release(): void {
-    truncateSync(this.#path(this.#highest()));
+    truncateSync(this.path);
   }
 
   #numbers(): number[] {

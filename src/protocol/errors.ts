@@ -10,7 +10,19 @@ export class CrewError extends Error {
   }
 }
 
+const UNWRITABLE = new Map([
+  ['ENOSPC', 'The disk is full. Free some space, and try again.'],
+  ['EDQUOT', 'Your disk quota is used up. Free some space, and try again.'],
+  ['EROFS', 'The file system is read-only. Mount it for writing, or work in a copy.'],
+]);
+
+export function isUnwritable(error: unknown): boolean {
+  return UNWRITABLE.has(codeOf(error) ?? '');
+}
+
 export function messageOf(error: unknown): string {
+  const { code = '', path = '' } = (error ?? {}) as NodeJS.ErrnoException;
+  if (isUnwritable(error)) return `${UNWRITABLE.get(code)} (${`${code} ${path}`.trim()})`;
   return error instanceof Error ? error.message : String(error);
 }
 

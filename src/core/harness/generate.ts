@@ -1,7 +1,8 @@
-import { lstatSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { lstatSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
+import { createFile } from '../files.ts';
 import { writablePath } from '../tasks/transitions.ts';
 import { HARNESS_DIR } from './files.ts';
 import { detectStack, type Stack } from './stack.ts';
@@ -40,7 +41,7 @@ function write(root: string, template: string, stack: Stack, force: boolean): Wr
   if (before && (!force || !before.isFile() || readFileSync(path, 'utf8') === text)) return [];
   const backup = before ? freeBackup(root, template) : null;
   if (backup) renameSync(path, writablePath(root, backup));
-  writeFileSync(writablePath(root, `${HARNESS_DIR}/${name}`), text, { flag: 'wx' });
+  createFile(writablePath(root, `${HARNESS_DIR}/${name}`), text);
   return [{ name, backup }];
 }
 

@@ -1,7 +1,8 @@
-import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from 'jsonc-parser';
+import writeFileAtomic from 'write-file-atomic';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { readBounded, readText } from '../files.ts';
@@ -80,8 +81,8 @@ export function addHooks(set: HookSet, file: SettingsFile, isDryRun: boolean): C
   if (!isDryRun) {
     const receipt: Receipt = { version: 1, ...difference(before ?? '', after), wasMissing: before === undefined };
     mkdirSync(file.receiptDir, { recursive: true, mode: 0o700 });
-    writeFileSync(receiptPath(set, file), JSON.stringify(receipt));
-    writeFileSync(file.prepare(), after);
+    writeFileAtomic.sync(receiptPath(set, file), JSON.stringify(receipt));
+    writeFileAtomic.sync(file.prepare(), after);
   }
   return { before, after };
 }
@@ -104,7 +105,7 @@ export function removeHooks(set: HookSet, file: SettingsFile, isDryRun: boolean)
   const after = receipt?.wasMissing && /^\s*(\{\s*\})?\s*$/.test(result) ? undefined : result;
   if (!isDryRun) {
     if (after === undefined) rmSync(file.prepare());
-    else writeFileSync(file.prepare(), after);
+    else writeFileAtomic.sync(file.prepare(), after);
     rmSync(receiptPath(set, file), { force: true });
   }
   return { before: text, after };

@@ -1,7 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { isUnwritable } from '../../protocol/errors.ts';
 import type { TaskInfo } from '../../protocol/tasks.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { statusesOf } from '../config/config.ts';
+import { replaceFile } from '../files.ts';
 import { branchesOf } from '../git.ts';
 import type { Repository } from './task.ts';
 import { writablePath } from './transitions.ts';
@@ -9,7 +11,7 @@ import { writablePath } from './transitions.ts';
 const MARKUP = /[\\|*_`<[]/g;
 const IN_FLIGHT = ['building', 'review', 'approved'];
 
-/** Writes BOARD.md, unless it would stay the same. */
+/** Writes BOARD.md, unless it would stay the same or the disk takes nothing. */
 export function writeBoard({ project, config }: Repository, infos: TaskInfo[], warnings: string[]): void {
   const branches = branchesOf(project);
   const statuses = statusesOf(config);
@@ -34,8 +36,12 @@ export function writeBoard({ project, config }: Repository, infos: TaskInfo[], w
     `## Waiting on you\n\n${sections.waiting || 'Nothing.\n'}`,
     `## In flight\n\n${sections.inFlight || 'Nothing.\n'}`,
   ].join('\n');
-  const path = writablePath(project.root, `${config.tasksDir}/BOARD.md`);
-  if (!readFileSync(path, { flag: 'a+' }).equals(Buffer.from(board))) writeFileSync(path, board);
+  try {
+    const path = writablePath(project.root, `${config.tasksDir}/BOARD.md`);
+    if (!existsSync(path) || !readFileSync(path).equals(Buffer.from(board))) replaceFile(path, board);
+  } catch (error) {
+    if (!isUnwritable(error)) throw error;
+  }
 }
 
 function text(value: string | null): string {

@@ -1,8 +1,8 @@
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CrewError, codeOf } from '../../protocol/errors.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
-import { namesIn } from '../files.ts';
+import { createFile, namesIn } from '../files.ts';
 import type { Project } from '../project.ts';
 
 export const ledgerDir = ({ stateDir }: Project): string => join(stateDir, 'tasks');
@@ -54,16 +54,12 @@ export function readRecord(
 /** Each revision is a file of its own that appears whole and never changes, so of two writers exactly one succeeds. */
 export function appendRecord(project: Project, record: TaskRecord): void {
   const dir = ledgerDir(project);
-  const draft = join(dir, `${record.id}.${process.pid}.draft`);
   mkdirSync(dir, { recursive: true, mode: 0o700 });
-  writeFileSync(draft, JSON.stringify(record), { flush: true });
   try {
-    linkSync(draft, join(dir, `${record.id}.${record.revision}.json`));
+    createFile(join(dir, `${record.id}.${record.revision}.json`), JSON.stringify(record), { flush: true });
   } catch (error) {
     throw codeOf(error) === 'EEXIST'
       ? new Outdated(`Task ${record.id} changed meanwhile. Look at it, and try again.`, 'failed')
       : error;
-  } finally {
-    rmSync(draft);
   }
 }

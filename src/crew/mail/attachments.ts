@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { constants, linkSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { constants, linkSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
+import { identityOf } from '../../core/process-identity.ts';
 import { type Project, sharedFolder } from '../../core/project.ts';
 import { CrewError, codeOf, messageOf } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
@@ -51,7 +52,8 @@ export async function placeOnBoard(
   wanted: string,
   write: (draft: string) => Promise<void>,
 ): Promise<string> {
-  const draft = join(board, `.draft-${randomBytes(6).toString('hex')}`);
+  removeStaleDrafts(board);
+  const draft = join(board, `.draft-${process.pid}-${randomBytes(6).toString('hex')}`);
   const name = oneLine(wanted) || 'file';
   try {
     await write(draft);
@@ -66,6 +68,14 @@ export async function placeOnBoard(
     }
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+/** What a server was writing when it was killed. Other crews' servers write here too. */
+function removeStaleDrafts(board: string): void {
+  for (const name of readdirSync(board)) {
+    const writer = /^\.draft-(\d+)-[\da-f]{12}$/.exec(name)?.[1];
+    if (writer && !identityOf(Number(writer))) rmSync(join(board, name), { force: true });
   }
 }
 
