@@ -38,13 +38,14 @@ export async function ask(
   options: AskOptions = {},
 ): Promise<{ result: unknown } | undefined> {
   const request = { version: PROTOCOL_VERSION, cwd: project.root, env: {}, ...question };
-  const deadline = Date.now() + PATIENCE_MS;
+  // Not the time of day, which may jump.
+  const deadline = process.uptime() + PATIENCE_MS / 1000;
   for (let tries = 1; ; tries++) {
     const lock = serverLock(project.stateDir).read();
     const answer = lock && (await exchange(lock, request, options));
     if (answer) return answer;
     options.signal?.throwIfAborted();
-    if (Date.now() > deadline) throw unanswered(project, lock);
+    if (process.uptime() > deadline) throw unanswered(project, lock);
     if (isHeld(lock)) {
       if (tries % RETRIES_BEFORE_SIGNAL === 0) process.kill(lock.pid, 'SIGUSR2');
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

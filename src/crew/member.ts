@@ -35,6 +35,7 @@ export class Member extends EventEmitter<MemberEvents> {
   readonly #tracker: StateTracker;
   #reading: Reading = { state: 'starting' };
   #since = Date.now();
+  #changedAt = performance.now();
   #isSeen = true;
   #hadDraft = false;
 
@@ -57,6 +58,11 @@ export class Member extends EventEmitter<MemberEvents> {
 
   get state(): State {
     return this.#reading.state;
+  }
+
+  /** For time-outs. Unlike `info.since`, it ignores a clock that is set and a machine that sleeps. */
+  get msInState(): number {
+    return performance.now() - this.#changedAt;
   }
 
   get hasCrashed(): boolean {
@@ -168,7 +174,7 @@ export class Member extends EventEmitter<MemberEvents> {
       next.resetsAt === last.resetsAt &&
       (next.state === 'idle' ? !next.outcome || next.outcome === last.outcome : next.detail === last.detail);
     if (!isSame) {
-      if (next.state !== last.state) this.#since = Date.now();
+      if (next.state !== last.state) [this.#since, this.#changedAt] = [Date.now(), performance.now()];
       // The screen and the hook word the same question differently, and come at different times.
       const isReworded = next.state === 'blocked' && last.state === 'blocked' && !this.pane.status.current?.message;
       if ((next.state !== 'idle' && !isReworded) || next.outcome) this.turns++;

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { CrewError } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
@@ -9,7 +8,7 @@ import type { Externals } from './externals.ts';
 import type { Launcher, Start } from './launcher.ts';
 import type { Member } from './member.ts';
 import { checkName, LEAD_NAME, nameKey } from './names.ts';
-import type { Roster, RosterEntry } from './roster.ts';
+import { newToken, type Roster, type RosterEntry } from './roster.ts';
 
 export type Wanted = Omit<RosterEntry, 'slot' | 'token'> & Partial<Pick<RosterEntry, 'slot' | 'token'>>;
 
@@ -102,7 +101,7 @@ export class Members extends EventEmitter<MembersEvents> {
       throw new CrewError(`The name "${wanted.name}" is taken. Choose another, or release that member first.`);
     }
     const entry = {
-      token: randomBytes(16).toString('hex'),
+      token: newToken(),
       ...wanted,
       slot: this.#chooseSlot(key, wanted.slot, start.firstSlot),
     };
@@ -161,9 +160,24 @@ export class Members extends EventEmitter<MembersEvents> {
       throw error;
     }
     this.#members.set(key, member);
-    member.on('change', () => this.emit('change'));
+    member.on('change', () => {
+      this.#keepLimit(member);
+      this.emit('change');
+    });
     this.emit('joined', member);
     return member;
+  }
+
+  /** So that a restart neither types into a limited member nor forgets to tell it to go on. */
+  #keepLimit({ name, state, info, entry }: Member): void {
+    if (!['limited', 'idle', 'working'].includes(state)) return;
+    const limitedUntil = state === 'limited' ? (info.resetsAt ?? 0) : undefined;
+    try {
+      if (limitedUntil !== entry.limitedUntil) this.amend(name, { limitedUntil });
+    } catch (error) {
+      // The roster cannot be written. The member's state must change all the same.
+      console.error(error);
+    }
   }
 
   async #end(entries: readonly RosterEntry[]): Promise<void> {

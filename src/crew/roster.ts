@@ -1,5 +1,8 @@
-import { join } from 'node:path';
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
 import * as z from 'zod/mini';
+import { isWithin } from '../core/ownership.ts';
 import { Stored } from '../core/stored.ts';
 import { BACKENDS, PERMISSIONS, ROLES } from '../protocol/members.ts';
 import { nameKey } from './names.ts';
@@ -33,20 +36,31 @@ const entrySchema = z.object({
   /** The client's id for the conversation, and where it keeps the transcript. */
   session: optionalText,
   transcript: optionalText,
+  /** While it is limited: when that ends, or 0 if its client did not say. */
+  limitedUntil: z.optional(z.number()),
+  /** Where the project was when this was written. */
+  root: optionalText,
 });
 
 export type RosterEntry = z.infer<typeof entrySchema>;
 
+export const newToken = (): string => randomBytes(16).toString('hex');
+
 /** Who should be running. It outlasts the server, and holds no environment. */
 export class Roster {
   readonly #file: Stored<RosterEntry[]>;
+  readonly #root: string | undefined;
+  #entries: RosterEntry[];
 
-  constructor(stateDir: string) {
+  /** Without the project's `root`, the entries are as they were stored. */
+  constructor(stateDir: string, root?: string) {
     this.#file = new Stored(join(stateDir, 'roster.json'), VERSION, z.array(entrySchema), []);
+    this.#root = root;
+    this.#entries = this.#file.value.map((entry) => (root ? broughtTo(root, entry) : entry));
   }
 
   get entries(): readonly RosterEntry[] {
-    return this.#file.value;
+    return this.#entries;
   }
 
   find(name: string): RosterEntry | undefined {
@@ -55,15 +69,29 @@ export class Roster {
   }
 
   put(entry: RosterEntry): void {
-    this.#file.save([...this.#without([entry.name]), entry].sort((a, b) => a.slot - b.slot));
+    this.#save([...this.#without([entry.name]), { ...entry, root: this.#root }].sort((a, b) => a.slot - b.slot));
   }
 
   remove(names: string[]): void {
-    this.#file.save(this.#without(names));
+    this.#save(this.#without(names));
+  }
+
+  #save(entries: RosterEntry[]): void {
+    this.#file.save(entries);
+    this.#entries = entries;
   }
 
   #without(names: string[]): RosterEntry[] {
     const keys = new Set(names.map(nameKey));
     return this.entries.filter((entry) => !keys.has(nameKey(entry.name)));
   }
+}
+
+/** A member follows a project that was moved or copied. In a copy, its token would mark the original's processes. */
+function broughtTo(root: string, entry: RosterEntry): RosterEntry {
+  const { root: former = root, cwd } = entry;
+  if (former === root) return entry;
+  const hasMoved = isWithin(cwd, former) || !existsSync(cwd);
+  const token = existsSync(former) ? newToken() : entry.token;
+  return { ...entry, root, token, cwd: hasMoved ? resolve(root, relative(former, cwd)) : cwd };
 }

@@ -22,7 +22,7 @@ export class Watchdog extends EventEmitter<{ change: [] }> {
   }
 
   turn(isOn: boolean): void {
-    if (isOn !== this.isOn) this.#armedAt = Date.now();
+    if (isOn !== this.isOn) this.#armedAt = performance.now();
     this.isOn = isOn;
     this.check();
     this.emit('change');
@@ -33,8 +33,8 @@ export class Watchdog extends EventEmitter<{ change: [] }> {
     const lead = this.isOn ? this.#members.lead : undefined;
     if (lead?.state !== 'idle') return;
     const { timeoutSeconds, message } = this.#settings().watchdog;
-    const wait = Math.max(lead.info.since, this.#armedAt) + timeoutSeconds * 1000 - Date.now();
-    if (wait <= 0) this.#armedAt = Date.now();
+    const wait = timeoutSeconds * 1000 - Math.min(lead.msInState, performance.now() - this.#armedAt);
+    if (wait <= 0) this.#armedAt = performance.now();
     this.#timer = setTimeout(() => this.check(), wait > 0 ? wait : timeoutSeconds * 1000).unref();
     // One that is still held, by a draft for example, is nudge enough.
     if (wait <= 0 && !this.#post.isDelivering(lead)) this.#post.notify(lead.name, message);

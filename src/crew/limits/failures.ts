@@ -19,6 +19,7 @@ export class Failures {
   #lastShown = '';
   /** Until then, a limit on screen is in the history of a resumed conversation. */
   #hasBeenPrompted = false;
+  #hasRested = false;
 
   constructor(member: Member) {
     this.#member = member;
@@ -44,7 +45,7 @@ export class Failures {
   /** For a member at rest: a failure that has not been returned yet, or `pending` while its reason is awaited. */
   next({ state, outcome, detail }: Reading): Failure | 'pending' | undefined {
     const { adapter, pane } = this.#member;
-    const failure = this.#onScreen();
+    const failure = this.#onScreen() ?? (state === 'idle' ? this.#inherited() : undefined);
     if (failure) return this.#explain(failure);
     if (state !== 'idle' || this.#stage === 'explained') return undefined;
     if (outcome !== 'failed') {
@@ -62,6 +63,14 @@ export class Failures {
   #explain(failure: Failure): Failure {
     this.#stage = 'explained';
     return failure;
+  }
+
+  /** The limit under which its last launch ended. */
+  #inherited(): Failure | undefined {
+    const until = this.#hasRested ? undefined : this.#member.entry.limitedUntil;
+    this.#hasRested = true;
+    if (until === undefined) return undefined;
+    return { text: '', isLimit: true, resetsAt: until > 0 ? Math.max(until, Date.now()) : undefined };
   }
 
   #recorded(): Failure | undefined {

@@ -18,7 +18,7 @@ export class Loops extends EventEmitter<{ change: [] }> {
   /** The last message in each direction, oldest first. */
   #edges: Edge[] = [];
 
-  note(from: string, to: string, now = Date.now()): void {
+  note(from: string, to: string, now = performance.now()): void {
     const isRecent = (time: number) => now - time < WINDOW_MS;
     for (const [pair, times] of this.#replies) if (!isRecent(times.at(-1)!)) this.#replies.delete(pair);
     const last = this.#edges.findIndex((edge) => edge.from === from && edge.to === to);
@@ -32,7 +32,7 @@ export class Loops extends EventEmitter<{ change: [] }> {
     const replies = [...(this.#replies.get(pair) ?? []).filter(isRecent), now];
     this.#replies.set(pair, replies);
     if (replies.length <= LIMITS.loopReplies || this.paused.has(pair)) return;
-    this.paused.set(pair, now);
+    this.paused.set(pair, Date.now());
     this.emit('change');
   }
 

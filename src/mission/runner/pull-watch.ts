@@ -6,7 +6,7 @@ export class PullWatch {
   readonly #tasks: TaskWatch;
   readonly #sync: () => Promise<unknown>;
   #timer: NodeJS.Timeout | undefined;
-  #lastLook = 0;
+  #lastLook = Number.NEGATIVE_INFINITY;
   #isStopped = false;
 
   constructor(tasks: TaskWatch, sync: () => Promise<unknown>) {
@@ -27,11 +27,11 @@ export class PullWatch {
     const look = async () => {
       // What went wrong is noted in the task, and so in Needs you.
       await this.#sync().catch(() => {});
-      this.#lastLook = Date.now();
+      this.#lastLook = performance.now();
       this.#timer = undefined;
       this.#plan();
     };
     const pause = open.config.syncSeconds * 1000;
-    this.#timer = setTimeout(look, Math.min(pause, Math.max(0, this.#lastLook + pause - Date.now())));
+    this.#timer = setTimeout(look, Math.max(0, this.#lastLook + pause - performance.now()));
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { checkoutOf } from '../../core/git.ts';
 import { isWithin } from '../../core/ownership.ts';
 import { HANDED_OVER } from '../../core/tasks/adopt.ts';
@@ -24,6 +25,8 @@ import { Nudges } from './nudges.ts';
 import { PullWatch } from './pull-watch.ts';
 import { type Directions, summonFor } from './staff.ts';
 import type { TaskWatch } from './task-watch.ts';
+
+const RETRY_MS = 5000;
 
 export interface RunnerParts {
   tasks: TaskWatch;
@@ -209,11 +212,7 @@ export class Runner {
 
   #nudge(task: Task, member: Member): void {
     const { id, record, config } = task;
-    const nudge = this.#nudges.next(member, {
-      key: `${id} ${record.revision}`,
-      since: Date.parse(record.at),
-      seconds: config.nudgeSeconds,
-    });
+    const nudge = this.#nudges.next(member, { key: `${id} ${record.revision}`, seconds: config.nudgeSeconds });
     const [by, step, advice] =
       record.status === 'review'
         ? (['reviewer', 'a verdict', 'Give it with the verdict tool.'] as const)
@@ -238,7 +237,9 @@ export class Runner {
       try {
         await step();
       } catch (error) {
-        if (task && !(error instanceof Outdated)) this.#block(task, 'runner', messageOf(error));
+        // With no task to block, the same step is due again, and a full disk would make that a busy loop.
+        if (!task) await delay(RETRY_MS);
+        else if (!(error instanceof Outdated)) this.#block(task, 'runner', messageOf(error));
       }
     };
     const finish = () => {
