@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { join as joinWords } from 'shlex';
@@ -6,7 +6,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { findExecutable } from '../core/executables.ts';
 import type { Project } from '../core/project.ts';
 import { CrewError } from '../protocol/errors.ts';
-import type { Environment } from '../protocol/wire.ts';
+import { type Environment, HOW_TO_UPGRADE } from '../protocol/wire.ts';
 
 /** How members run crew, whether or not it is installed on their PATH. */
 export class CrewCommand {
@@ -29,6 +29,8 @@ export class CrewCommand {
 
   /** Runs a command in a process of its own. Returns what it prints, and throws what it complains of. */
   async run(args: string[], env: Environment): Promise<string> {
+    if (!this.words.every((path) => existsSync(path)))
+      throw new CrewError(`crew or its Node was removed while this server ran. ${HOW_TO_UPGRADE}`, 'unreachable');
     const options = { cwd: this.#root, env, extendEnv: false, reject: false, stdin: 'ignore' } as const;
     // execa would decode piece by piece. For a diff of megabytes, joining and collecting those pieces stalls every pane.
     const child = execa(process.execPath, [this.#script, ...args], { ...options, buffer: { stdout: false } });

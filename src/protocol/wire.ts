@@ -6,6 +6,8 @@ import { formatBytes } from './limits.ts';
 /** Raise this when a frame or an operation changes its meaning. `stop` is understood across versions. */
 export const PROTOCOL_VERSION = 1;
 
+export const HOW_TO_UPGRADE = 'Run crew stop, which ends running turns, and then crew resume.';
+
 /** What a new server tells the command that started it, in place of an error. */
 export const READY = 'ready';
 
@@ -69,7 +71,8 @@ export function readFrames(
     lines[0] = partial + lines[0];
     partial = lines.pop()!;
     try {
-      if (partial.length > maxLength) throw new CrewError(`A request is limited to ${formatBytes(maxLength)}.`);
+      if ([partial, ...lines].some(({ length }) => length > maxLength))
+        throw new CrewError(`A request is limited to ${formatBytes(maxLength)}.`);
       for (const line of lines) onFrame(parseFrame(line));
     } catch (error) {
       stream.off('data', onData);

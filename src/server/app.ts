@@ -1,7 +1,9 @@
 import { EventEmitter } from 'node:events';
 import { fileURLToPath } from 'node:url';
+import { holdBundles } from '../core/bundles.ts';
 import type { Project } from '../core/project.ts';
 import { seen } from '../core/sightings.ts';
+import { relinkWorktrees } from '../core/tasks/relink.ts';
 import { CrewCommand } from '../crew/crew-command.ts';
 import { Crews } from '../crew/crews.ts';
 import { Externals } from '../crew/externals.ts';
@@ -83,13 +85,14 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     const project = this.crews.withName(found);
     const command = new CrewCommand(fileURLToPath(new URL('crew.cjs', import.meta.url)), project);
     this.command = command;
+    const findBundle = holdBundles(command.bundled('.'), project.stateDir);
     this.project = project;
     this.settings = new LiveSettings(project);
     this.sshAgent = new SshAgentLink(sshAgentPath);
     this.launcher = new Launcher(project, command, this.sshAgent);
     this.launcher.viewerSize = () => this.viewers.paneSize;
     this.externals = new Externals(project);
-    this.members = new Members(new Roster(project.stateDir), this.externals, this.launcher);
+    this.members = new Members(new Roster(project.stateDir, project.root), this.externals, this.launcher);
     this.post = new Post(project, this.members, new Mailbox(project.stateDir));
     this.requests = new Requests(this.post);
     this.roles = new Roles(project, this.members, this.post.mailbox);
@@ -102,10 +105,11 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
         done: 'was approved. Run exactly that command now.',
       }),
     );
-    this.stations = new Stations({ project, members: this.members, post: this.post });
+    this.stations = new Stations({ project, members: this.members, post: this.post }, findBundle);
     this.switchboard = new Switchboard(this);
     this.mission = new MissionWatch(project, this.members, this.post);
     this.tasks = new TaskWatch(project);
+    if (this.tasks.repository) relinkWorktrees(this.tasks.repository);
     this.runs = new Runs(project, this.tasks, () => !this.runner.env);
     const shared = { ...this, settings: () => this.settings.require() };
     this.engine = new Engine({ ...shared, records: this.launcher.records, env: () => this.runner.env });

@@ -5,13 +5,14 @@ import { identify, memberBehind } from '../crew/actors.ts';
 import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { OUTSIDE_AGENT, PERSON } from '../protocol/members.ts';
-import { encodeFrame, PROTOCOL_VERSION, readFrames, type ServerFrame } from '../protocol/wire.ts';
+import { encodeFrame, HOW_TO_UPGRADE, PROTOCOL_VERSION, readFrames, type ServerFrame } from '../protocol/wire.ts';
 import type { App } from './app.ts';
 import { dispatch } from './dispatch.ts';
 import { Link, terminalSchema } from './viewer/link.ts';
 
+/** All that every version's requests have in common. */
+const greetingSchema = z.object({ version: z.number(), op: z.unknown() });
 const requestSchema = z.object({
-  version: z.number(),
   op: z.string(),
   args: z.unknown(),
   cwd: z.string(),
@@ -38,13 +39,12 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
     finish({ error: messageOf(error), exitCode: exitCodeOf(error) });
   };
   const answer = async (frame: unknown) => {
+    const { data: greeting } = greetingSchema.safeParse(frame);
+    if (greeting && greeting.version !== PROTOCOL_VERSION && greeting.op !== 'stop')
+      throw new CrewError(`This crew's server is from another version of crew. ${HOW_TO_UPGRADE}`, 'unreachable');
     const { data: request } = requestSchema.safeParse(frame);
-    if (!request) throw new CrewError('That is not a request that this server understands.');
-    const { version, op, args, pid, isTool, terminal } = request;
-    if (version !== PROTOCOL_VERSION && op !== 'stop') {
-      const remedy = 'Run crew stop, which ends the members, and start again.';
-      throw new CrewError(`This crew's server is from another version of crew. ${remedy}`, 'unreachable');
-    }
+    if (!greeting || !request) throw new CrewError('That is not a request that this server understands.');
+    const { op, args, pid, isTool, terminal } = request;
     link = terminal && new Link(socket, terminal);
     const ancestry = ancestryOf(pid ?? 0);
     const member = memberBehind(request.env, ancestry, app.members);

@@ -3,6 +3,7 @@ import type { Param } from '../protocol/declare.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { operation, type ServerOperation } from '../protocol/operations.ts';
 import { oneLine } from '../protocol/text.ts';
+import { HOW_TO_UPGRADE } from '../protocol/wire.ts';
 import { type Call, type Handler, type Handlers, NeedsApproval, requirePerson } from './call.ts';
 import { externalHandlers } from './handlers/externals.ts';
 import { mailHandlers } from './handlers/mail.ts';
@@ -31,14 +32,11 @@ const schemas = new Map<ServerOperation, z.ZodMiniType>();
 
 /** The one way into every operation, from a command, the dashboard or an approved request. */
 export async function dispatch(name: string, rawArgs: unknown, caller: Omit<Call, 'run'>): Promise<unknown> {
-  if (!Object.hasOwn(HANDLERS, name)) {
-    throw new CrewError(
-      `This crew's server does not know "${oneLine(name, 40)}". After an upgrade, run crew stop.`,
-      'unreachable',
-    );
-  }
+  if (!Object.hasOwn(HANDLERS, name)) throw unknown(name);
   const op = name as keyof Handlers;
   const { data: args, error } = schemaOf(op).safeParse(rawArgs);
+  const extra = error?.issues.find((issue) => issue.code === 'unrecognized_keys');
+  if (extra) throw unknown(`${op} --${extra.keys[0]}`);
   if (error)
     throw new CrewError(
       `The arguments of ${op} are wrong: ${error.issues.map(({ path, code }) => path.join('.') || code).join(', ')}.`,
@@ -72,6 +70,11 @@ export async function dispatch(name: string, rawArgs: unknown, caller: Omit<Call
       'failed',
     );
   }
+}
+
+function unknown(words: string): CrewError {
+  const cause = `This crew's server does not know "${oneLine(words, 40)}", so it may be older than this command.`;
+  return new CrewError(`${cause} ${HOW_TO_UPGRADE}`, 'unreachable');
 }
 
 function schemaOf(op: ServerOperation): z.ZodMiniType {

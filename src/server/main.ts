@@ -7,6 +7,7 @@ import { messageOf } from '../protocol/errors.ts';
 import { READY } from '../protocol/wire.ts';
 import { App } from './app.ts';
 import { Listener } from './listener.ts';
+import { stopWhenProjectGoes } from './watch-project.ts';
 
 const STARTER = 3;
 
@@ -50,6 +51,7 @@ async function start(project: Project): Promise<void> {
     process.exit(0);
   });
   await listener.listen();
+  stopWhenProjectGoes(app);
   for (const signal of ['SIGTERM', 'SIGINT'] as const) process.on(signal, () => app.stop());
   process.on('SIGHUP', () => {});
 }

@@ -13,11 +13,13 @@ import { type Membership, machineId, readMembership, saveMembership } from './me
 export class Stations extends EventEmitter<{ change: [] }> {
   link: Link | undefined;
   readonly #parts: Parts;
+  readonly #load: () => typeof import('./link/main.ts');
   #startFault: string | undefined;
 
-  constructor(parts: Parts) {
+  constructor(parts: Parts, findBundle: (name: string) => string) {
     super();
     this.#parts = parts;
+    this.#load = () => createRequire(import.meta.url)(findBundle('stations.cjs'));
   }
 
   get peers(): Peer[] {
@@ -53,7 +55,7 @@ export class Stations extends EventEmitter<{ change: [] }> {
     const { crew = project.name, secret = randomBytes(32).toString('hex'), forgotten = {} } = known ?? {};
     if (!isName(crew)) throw new CrewError(`"${crew}" cannot be part of an address. Run crew rename first.`);
     const membership = { ...access, station, crew, place: shortHash(project.stateDir), secret, forgotten };
-    await loadLink().enrol(membership, machineId(), isForced).catch(rethrow);
+    await this.#load().enrol(membership, machineId(), isForced).catch(rethrow);
     saveMembership(project, membership);
     await this.link?.close();
     this.#open(membership);
@@ -66,11 +68,11 @@ export class Stations extends EventEmitter<{ change: [] }> {
     await link.close();
     this.#parts.post.giveUpAbroad('this crew left the stations');
     this.emit('change');
-    return loadLink().withdraw(link.membership, machineId());
+    return this.#load().withdraw(link.membership, machineId());
   }
 
   prepare(access: Access, stations: string[]): Promise<void> {
-    return loadLink().prepare(access, stations).catch(rethrow);
+    return this.#load().prepare(access, stations).catch(rethrow);
   }
 
   /** For this crew only, and until the other is heard from again: no station may write another's presence. */
@@ -94,13 +96,9 @@ export class Stations extends EventEmitter<{ change: [] }> {
 
   #open(membership: Membership): void {
     this.#startFault = undefined;
-    this.link = new (loadLink().Link)(membership, machineId(), this.#parts, () => this.emit('change'));
+    this.link = new (this.#load().Link)(membership, machineId(), this.#parts, () => this.emit('change'));
     this.emit('change');
   }
-}
-
-function loadLink(): typeof import('./link/main.ts') {
-  return createRequire(import.meta.url)('./stations.cjs');
 }
 
 /** The link's bundle has a CrewError of its own, which this one would not recognise. */
