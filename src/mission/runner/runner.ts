@@ -26,7 +26,7 @@ import { PullWatch } from './pull-watch.ts';
 import { type Directions, summonFor } from './staff.ts';
 import type { TaskWatch } from './task-watch.ts';
 
-const RETRY_MS = 5000;
+export const RETRY_MS = 5000;
 
 export interface RunnerParts {
   tasks: TaskWatch;
