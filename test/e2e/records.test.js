@@ -51,6 +51,17 @@ test('a Claude Code agent file imports as it is, and exports and deletes again',
   expect(readdirSync(join(box.home, '.config/crew/personas'))).toEqual([expect.stringMatching(/\.bak$/)]);
 });
 
+test('a folder of agent files imports whole or not at all, no-break spaces included', async () => {
+  const box = new Sandbox();
+  box.write('agents/a.md', '---\npermissions:\u00a0read-only\ntools:\n\u00a0\u00a0- Read\n---\nx');
+  box.write('agents/notes.txt', '');
+  box.write('agents/b.md', '---\nname: A\n---\nx');
+  expect((await box.run(['persona', 'import', 'agents'])).stderr).toContain('Two files');
+  box.write('agents/b.md', 'x');
+  expect(await box.json('persona', 'import', 'agents')).toMatchObject({ names: ['a', 'b'] });
+  expect(await box.json('persona', 'show', 'a')).toMatchObject({ permissions: 'read-only' });
+});
+
 test.each([
   ['---\nname: a\n', 'no closing'],
   ['---\nname: a\nrole: [\n---\nx', 'not valid YAML'],

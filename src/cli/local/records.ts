@@ -1,6 +1,6 @@
-import { existsSync, renameSync } from 'node:fs';
-import { basename, extname } from 'node:path';
-import { readText, toText } from '../../core/files.ts';
+import { existsSync, renameSync, statSync } from 'node:fs';
+import { basename, extname, join } from 'node:path';
+import { namesIn, readText, toText } from '../../core/files.ts';
 import { readSettings, settingsFiles } from '../../core/settings.ts';
 import { adapterNamed } from '../../crew/clients/registry.ts';
 import { nameKey } from '../../crew/names.ts';
@@ -88,15 +88,23 @@ export const recordHandlers = {
   'persona edit': ({ name }, { records }) =>
     edit(records, requireRecord(records, name), (text) => checkPersona(text, name)),
   async 'persona import'({ file, force }, { records }) {
-    const text =
-      file === '-' ? toText(Buffer.from(await readStdin(LIMITS.textFileBytes)), 'Standard input') : readText(file);
-    if (text === undefined) throw new CrewError(`There is no file ${file}.`);
-    const { name } = parsePersona(text, basename(file, extname(file)), file);
-    const known = findOwnRecord(records, name);
-    if (known && !force && records.read(known) !== text)
-      throw new CrewError(`There is another persona "${name}" already. Replace it with --force.`);
-    records.write(known ?? personaRecord(name), text);
-    return { value: { name }, out: `Imported ${name}. Summon it with: crew summon ${name}\n` };
+    // All are checked before any is saved.
+    const personas = (await sourcesAt(file)).map(({ path, text }) => {
+      const { name } = parsePersona(text, basename(path, extname(path)), path);
+      const known = findOwnRecord(records, name);
+      if (known && !force && records.read(known) !== text)
+        throw new CrewError(`There is another persona "${name}" already. Replace it with --force.`);
+      return { name, text, record: known ?? personaRecord(name) };
+    });
+    const names = personas.map(({ name }) => name);
+    const twice = names.find((name, at) => names.map(nameKey).indexOf(nameKey(name)) < at);
+    if (twice) throw new CrewError(`Two files in ${file} are the persona "${twice}". Rename one.`);
+    for (const { record, text } of personas) records.write(record, text);
+    const [name] = names;
+    return {
+      value: { name, names },
+      out: `Imported ${names.join(', ')}. Summon ${names.length > 1 ? 'one' : 'it'} with: crew summon ${name}\n`,
+    };
   },
   'persona delete'({ name }, { records }) {
     const path = records.pathOf(requireRecord(records, name));
@@ -107,6 +115,20 @@ export const recordHandlers = {
     return { value: { name, backup }, out: `Deleted ${name}. It is kept as ${backup}.\n` };
   },
 } satisfies Partial<LocalHandlers>;
+
+/** Standard input, a file, or the Markdown files directly in a folder. */
+async function sourcesAt(place: string): Promise<{ path: string; text: string }[]> {
+  if (place === '-')
+    return [{ path: place, text: toText(Buffer.from(await readStdin(LIMITS.textFileBytes)), 'Standard input') }];
+  const isFolder = statSync(place, { throwIfNoEntry: false })?.isDirectory();
+  const names = isFolder ? namesIn(place).filter((name) => /^[^.].*\.md$/i.test(name)) : undefined;
+  if (names?.length === 0) throw new CrewError(`There is no .md file in ${place}.`);
+  return (names?.sort().map((name) => join(place, name)) ?? [place]).map((path) => {
+    const text = readText(path);
+    if (text === undefined) throw new CrewError(`There is no file ${path}.`);
+    return { path, text };
+  });
+}
 
 function show(records: Records, name: string): Outcome {
   const text = records.read(name) ?? '';

@@ -42,10 +42,10 @@ export function choiceField<Word extends string>(
 
 function parseYaml(yaml: string, linesBefore: number): unknown {
   // Claude Code writes and accepts descriptions with a bare ": " in them, which YAML forbids.
-  const quoted = yaml.replace(
-    /^(description:[ \t]+)([^\s"'|>].*: .*)$/im,
-    (_, name, value) => name + JSON.stringify(value),
-  );
+  // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+  const quoted = yaml
+    .replaceAll('\u00a0', ' ')
+    .replace(/^(description:[ \t]+)([^\s"'|>].*: .*)$/im, (_, name, value) => name + JSON.stringify(value));
   const document = parseDocument(quoted);
   const [error] = document.errors;
   if (!error) return document.toJS();
