@@ -32,6 +32,7 @@ export const agy: Adapter = {
     // It has no option for instructions. Nor does crew learn its conversation's id, and the latest may be another's.
     return { args: [...args, '-i', `Take in this briefing, then wait for a message.\n\n${briefing}`] };
   },
+  resetCommand: '/clear',
   isBoxEmpty,
   readState: (screen) => stateByRows(screen, isBoxEmpty(screen), ROWS),
 };

@@ -45,7 +45,7 @@ export const memberHandlers = {
     const member = app.members.get(name);
     const { resetCommand } = member.adapter;
     if (!resetCommand)
-      throw new CrewError(`${member.name} is not an agent client, so it has no conversation to reset.`);
+      throw new CrewError(`crew knows no command that resets ${member.name}. Release it and summon it again.`);
     if (member.state === 'exited') throw new CrewError(`${member.name} has exited. Summon it again instead.`, 'failed');
     requireAuthority(call, name, 'reset');
     const { transcript } = member.entry;
