@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
 import { readText } from '../files.ts';
+import { realPathInside } from '../inside.ts';
 import type { Repository, Task } from './task.ts';
 import { parseTaskFile } from './task-file.ts';
 import template from './template.md';
@@ -11,7 +12,9 @@ const PLACEHOLDERS =
   /What is true afterwards that is not true now\.|One thing that can be checked|(?<=^files: )path\/to\/file$/gm;
 
 export function specTemplate({ project }: Repository): string {
-  return readText(join(project.root, TEMPLATE_FILE)) ?? DEFAULT_TEMPLATE;
+  // A repository could link it to any file of the person's.
+  const path = realPathInside(join(project.root, TEMPLATE_FILE), project.root);
+  return (path && readText(path)) ?? DEFAULT_TEMPLATE;
 }
 
 /** A new draft below its title. Until more is written, the title is its goal and its definition of done. */
