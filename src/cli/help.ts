@@ -1,56 +1,103 @@
 import { flagOf, type Param } from '../protocol/declare.ts';
 import { OPERATION_NAMES, type OperationName, operation } from '../protocol/operations.ts';
-import { table } from './table.ts';
+import { examplesOf } from './examples.ts';
 
 export const LISTED = OPERATION_NAMES.filter((name) => !operation(name).hidden);
 
+const FIRST: [command: string, does: string][] = [
+  ['crew', 'Open the dashboard; F12 is its menu'],
+  ['crew demo', 'Watch scripted agents; needs no account'],
+  ['crew summon flint "Fix the bug"', 'Start an agent on a job'],
+  ['crew message flint "Add a test"', 'Tell it more, once it can listen'],
+  ['crew init', 'Set up tasks in this repository'],
+  ['crew do "add a login page"', 'Put a team of specialists on a request'],
+];
+
+/** By a command's first word. One that is not named here comes last, under More. */
+const TOPICS = {
+  Members: 'dashboard summon start list attach screen keys wait role reset release clear stop resume watchdog',
+  Messages: 'message inbox cancel resend mute',
+  Reports: 'status digest events cost owners mission',
+  Tasks: 'spec approve run board card diff comments reply close land retry reassign drop undo',
+  Checks: 'gate scope review conflicts collisions preflight sync prove deploy',
+  Pipelines: 'do modes runs proceed abandon second-opinion score',
+  Planning: 'plan map graph taiga',
+  Knowledge: 'persona skill harness kb communication workflow client-instructions',
+  Crews: 'crews rename delete station register deregister',
+  Setup: 'init demo doctor completion commands office prune uninstall',
+  'For agents': 'done ask request-scope verdict hand-in spec-template log mcp hook commit-msg pre-commit',
+};
+
+const familyOf = (name: string) => name.split(' ')[0]!;
+const summaries = (names: OperationName[]) => names.map((name) => [name, operation(name).summary]);
+
 export function generalHelp(): string {
-  const examples = [
-    ['crew', 'Open the dashboard; F1 summons an agent, F12 is the menu'],
-    ['crew summon flint --client codex', 'Start an agent without the dashboard'],
-    ['crew message flint "Run the tests"', 'Tell it something, once it can listen'],
-  ];
+  const topics = byTopic().map(([topic, names]) => [topic, [...new Set(names.map(familyOf))].join(' ')]);
   return `crew runs many coding agents from one terminal.
 
 Examples:
-${table(examples, '  ')}
+${columns(FIRST)}
 Commands:
-${table(overview(), '  ')}
-crew COMMAND --help explains one. Every command that reports takes --json.
-Exit codes: 0 success, 1 a check or delivery failed, 2 bad usage or settings, 3 unreachable environment.
+${columns(topics)}
+crew COMMAND --help explains one, and crew commands says what each does.
 `;
 }
 
-/** A line for each command, and one for each family such as `persona`. */
-function overview(): string[][] {
-  const families = {
-    map: 'Work with planning maps',
-    skill: 'Instructions for tasks, planning and roles',
-    office: 'Feed the Office from sessions outside crew',
-    station: 'Reach the crews of other machines',
-    persona: 'Keep personas',
-    communication: 'How members are told to talk',
-    workflow: 'How members are told to work',
-    'client-instructions': 'What members on one client are told',
-  };
-  const rows = LISTED.map((name) => {
-    const [family, about] = Object.entries(families).find(([word]) => name.startsWith(`${word} `)) ?? [];
-    const actions = LISTED.filter((other) => other.startsWith(`${family} `)).map((other) => other.split(' ')[1]);
-    return family ? ([family, `${about}: ${actions.join(', ')}`] as const) : ([name, operation(name).summary] as const);
-  });
-  return [...new Map(rows)];
+export function allCommands(): string {
+  const topics = byTopic().map(([topic, names]) => `${topic}:\n${columns(summaries(names))}\n`);
+  return `${topics.join('')}Every command that reports takes --json. Exit codes: 0 success, 1 a check or
+delivery failed, 2 bad usage or settings, 3 unreachable environment.
+`;
+}
+
+export function familyHelp(family: string): string {
+  const names = LISTED.filter((name) => familyOf(name) === family);
+  return `${exampleLines(names.map((name) => examplesOf(name)[0]!))}\nCommands:\n${columns(summaries(names))}`;
 }
 
 export function commandHelp(name: OperationName): string {
-  const { summary, examples = [] } = operation(name);
-  const rows = paramRows(name);
+  const relatives = LISTED.filter((other) => other.startsWith(`${name} `));
   const sections = [
-    `${summary}.\n`,
-    examples.length > 0 && `Examples:\n${examples.map((line) => `  ${line}\n`).join('')}`,
+    `${wrap(`${operation(name).summary}.`, 0)}\n`,
+    exampleLines(examplesOf(name)),
     `Usage: ${usage(name)}\n`,
-    table(rows, '  '),
+    columns(paramRows(name)),
+    relatives.length > 0 && `See also:\n${columns(summaries(relatives))}`,
   ];
   return sections.filter(Boolean).join('\n');
+}
+
+function byTopic(): [topic: string, names: OperationName[]][] {
+  const topics = Object.entries(TOPICS).map(([topic, words]): [string, OperationName[]] => [
+    topic,
+    words.split(' ').flatMap((word) => LISTED.filter((name) => familyOf(name) === word)),
+  ]);
+  const others = LISTED.filter((name) => !topics.some(([, names]) => names.includes(name)));
+  return others.length > 0 ? [...topics, ['More', others]] : topics;
+}
+
+function exampleLines(examples: readonly string[]): string {
+  return `Examples:\n${examples.map((line) => `  ${line}\n`).join('')}`;
+}
+
+/** Terms and what they mean. In a narrow terminal, the meaning goes below its term. */
+function columns(rows: string[][]): string {
+  const indent = Math.max(...rows.map(([term]) => term!.length)) + 4;
+  const row = ([term, text]: string[]) =>
+    width() - indent < 28
+      ? `  ${term}\n      ${wrap(text!, 6)}\n`
+      : `  ${term!.padEnd(indent - 2)}${wrap(text!, indent)}\n`;
+  return rows.map(row).join('');
+}
+
+function wrap(text: string, indent: number): string {
+  const lines = text.match(new RegExp(`\\S.{0,${Math.max(10, width() - indent - 1)}}(?= |$)|\\S+`, 'g')) ?? [];
+  return lines.join(`\n${' '.repeat(indent)}`);
+}
+
+/** Into a pipe, each entry stays on one line, for grep. */
+function width(): number {
+  return process.stdout.columns ? Math.min(process.stdout.columns, 100) : 1000;
 }
 
 export function usage(name: OperationName): string {

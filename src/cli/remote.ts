@@ -8,6 +8,7 @@ import { type Deliveries, isFinal } from '../protocol/messages.ts';
 import { operation, type Results, type ServerOperation } from '../protocol/operations.ts';
 import { formatResult } from './format.ts';
 import type { Outcome } from './outcome.ts';
+import { clearProgress, withProgress } from './progress.ts';
 import { print, warn } from './run.ts';
 import { listCrews, statusOfAll } from './survey.ts';
 import { runView } from './view.ts';
@@ -33,7 +34,7 @@ export async function performOnServer(
   args: Record<string, unknown>,
   tool?: { signal?: AbortSignal },
 ): Promise<Outcome> {
-  if (op === 'crews') return outcomeOf(op, await listCrews());
+  if (op === 'crews') return outcomeOf(op, await withProgress('Asking the crews', listCrews));
   const cwd = process.cwd();
   const project = findProject(cwd, process.env);
   const question: Question = {
@@ -54,11 +55,14 @@ export async function performOnServer(
     signal: tool?.signal,
     onFrame(frame) {
       if ('output' in frame) print(frame.output);
-      if ('remark' in frame && !tool && process.stderr.isTTY) warn(frame.remark);
+      if (!('remark' in frame) || tool || !process.stderr.isTTY) return;
+      clearProgress();
+      warn(frame.remark);
     },
   };
-  const answer = await (isView ? runView : ask)(project, question, options);
   const named = args.name ?? args.target ?? args.run;
+  const doing = isView || tool || op === 'events' ? undefined : doingOf(op, named ?? args.url);
+  const answer = await withProgress(doing, () => (isView ? runView : ask)(project, question, options));
   const value = answer ? answer.result : named === undefined ? withoutServer(project)[op] : undefined;
   if (value === undefined) {
     const cause = named === undefined ? 'No crew' : `No ${args.run ? 'run' : 'member'} is named "${named}": no crew`;
@@ -79,6 +83,11 @@ export async function performOnServer(
         exitCode: EXIT.failed,
       }
     : outcome;
+}
+
+function doingOf(op: ServerOperation, subject: unknown): string {
+  const verb = op === 'summon' ? 'Summoning' : op === 'message' ? 'Delivering to' : 'Waiting for';
+  return `${verb} ${subject ?? "the crew's server"}`;
 }
 
 function outcomeOf(op: ServerOperation, value: unknown): Outcome {

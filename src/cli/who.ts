@@ -5,6 +5,7 @@ import { CrewError } from '../protocol/errors.ts';
 import { OUTSIDE_AGENT, PERSON } from '../protocol/members.ts';
 import { type OperationName, operation, type Results } from '../protocol/operations.ts';
 import { plainText } from '../protocol/text.ts';
+import { clearProgress, drawProgress } from './progress.ts';
 import { hasTerminal } from './run.ts';
 
 export type Caller = Results['whoami'];
@@ -34,12 +35,16 @@ export async function confirm(question: string, yes: boolean | undefined, detail
   if (!hasTerminal()) throw new CrewError(`${details}${question} There is no terminal to ask on: add --yes.`);
   if (!/^y(es)?$/i.test(await prompt(details, `${question} [y/N] `)))
     throw new CrewError('Nothing was changed.', 'failed');
+  drawProgress();
 }
 
 export async function prompt(details: string, question: string): Promise<string> {
+  clearProgress(question);
   process.stderr.write(plainText(details));
   const lines = process
     .getBuiltinModule('node:readline/promises')
     .createInterface({ input: process.stdin, output: process.stderr });
-  return (await lines.question(plainText(question)).finally(() => lines.close())).trim();
+  const answer = await lines.question(plainText(question)).finally(() => lines.close());
+  clearProgress();
+  return answer.trim();
 }

@@ -9,11 +9,18 @@ export interface Command {
   args: Record<string, unknown>;
   json: boolean;
   help: boolean;
+  /** Help was asked for on all the commands that begin with this word. */
+  family?: string;
 }
 
 const SWITCH: Param = { type: 'boolean', help: '' };
 /** Every command takes these. */
 const COMMON = { json: SWITCH, help: { ...SWITCH, short: 'h' }, yes: { ...SWITCH, short: 'y' } };
+
+/** What other tools call our commands. By spelling alone, `task` would be taken for `ask`. */
+const KNOWN_AS = new Map(
+  Object.entries({ task: 'board', tasks: 'board', kill: 'release', new: 'summon', merge: 'close', send: 'message' }),
+);
 
 /** Reads a command line, from the shell or from the palette. */
 export function parseCommand(words: string[]): Command {
@@ -22,8 +29,14 @@ export function parseCommand(words: string[]): Command {
   if (!op) {
     const known = OPERATION_NAMES.filter((name) => !operation(name).hidden);
     const family = known.filter((name) => name.startsWith(`${words[0]} `));
+    if (family[0] && ['--help', '-h'].includes(words[1] ?? ''))
+      return { op: family[0], args: {}, json: false, help: true, family: words[0] };
     if (family.length > 0) throw new CrewError(`Which one? There are: crew ${family.join(', crew ')}.`);
-    throw new CrewError(`There is no command "${words[0]}".${didYouMean(words[0] ?? '', known)} See crew --help.`);
+    const meant = didYouMean(
+      KNOWN_AS.get(words[0]!) ?? words[0] ?? '',
+      known.map((name) => name.split(' ')[0]!),
+    );
+    throw new CrewError(`There is no command "${words[0]}".${meant} See crew --help.`);
   }
   const params: [string, Param][] = Object.entries({ ...COMMON, ...operation(op).params });
   const flags = new Map(
@@ -71,9 +84,10 @@ export function parseCommand(words: string[]): Command {
 }
 
 export function checkRequired({ op, args }: Pick<Command, 'op' | 'args'>): void {
-  for (const [name, { required }] of Object.entries(operation(op).params)) {
+  for (const [name, { required, positional }] of Object.entries(operation(op).params)) {
     if (required && args[name] === undefined) {
-      throw new CrewError(`crew ${op} needs ${name.toUpperCase()}. See crew ${op} --help.`);
+      const label = positional ? name.toUpperCase() : `--${flagOf(name)}`;
+      throw new CrewError(`${op} needs ${label}. For an example, see crew ${op} --help.`);
     }
   }
 }

@@ -10,6 +10,9 @@ export interface Context {
   caller: Caller;
 }
 
+/** The others concern no project, or have a bundle of their own. */
+export type ProjectOperation = Exclude<LocalOperation, 'mcp' | 'commands' | 'completion' | 'complete'>;
+
 export type LocalHandlers = {
-  [Op in Exclude<LocalOperation, 'mcp'>]: (args: Args<Op>, context: Context) => Outcome | Promise<Outcome>;
+  [Op in ProjectOperation]: (args: Args<Op>, context: Context) => Outcome | Promise<Outcome>;
 };

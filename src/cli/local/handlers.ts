@@ -2,12 +2,12 @@ import { findProject } from '../../core/project.ts';
 import { Records } from '../../crew/records/records.ts';
 import { describeInvalid, readMission, setMission } from '../../mission/record/file.ts';
 import { CrewError, EXIT } from '../../protocol/errors.ts';
-import type { LocalOperation } from '../../protocol/operations.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { runDemo } from '../demo/main.ts';
 import type { Outcome } from '../outcome.ts';
+import { drawProgress, withProgress } from '../progress.ts';
 import { whoAsks } from '../who.ts';
-import type { LocalHandlers } from './context.ts';
+import type { LocalHandlers, ProjectOperation } from './context.ts';
 import { crewHandlers } from './crews.ts';
 import { examine } from './doctor.ts';
 import { harnessHandlers } from './harness.ts';
@@ -19,6 +19,17 @@ import { officeHandlers } from './office.ts';
 import { recordHandlers } from './records.ts';
 
 const MARKS = { ok: '✓', note: '·', fault: '✗' };
+
+const DOING: Partial<Record<ProjectOperation, string>> = {
+  do: 'Beginning the run',
+  doctor: 'Checking the installation and the clients',
+  harness: 'Reading the project',
+  'map verify': 'Looking for the symbols',
+  graph: 'Reading the memory graph',
+  taiga: 'Talking to Taiga',
+  prune: 'Looking at the worktrees',
+  delete: 'Forgetting the crew',
+};
 
 const HANDLERS: LocalHandlers = {
   ...recordHandlers,
@@ -48,9 +59,10 @@ const HANDLERS: LocalHandlers = {
   async doctor(_, { project, records }) {
     const checks = await examine(project, records);
     const ok = checks.every(({ status }) => status !== 'fault');
+    const width = Math.max(...checks.map(({ name }) => name.length));
     const out = checks
       .flatMap(({ status, name, detail }) =>
-        detail.split('\n').map((line) => `${MARKS[status]} ${name.padEnd(9)} ${oneLine(line, 2000)}\n`),
+        detail.split('\n').map((line) => `${MARKS[status]} ${name.padEnd(width)} ${oneLine(line, 2000)}\n`),
       )
       .join('');
     return { value: { ok, checks }, out, exitCode: ok ? 0 : EXIT.failed };
@@ -58,11 +70,11 @@ const HANDLERS: LocalHandlers = {
 };
 
 /** The operations that need only files. They start no server. */
-export async function performLocally(
-  op: Exclude<LocalOperation, 'mcp'>,
-  args: Record<string, unknown>,
-): Promise<Outcome> {
+export async function performLocally(op: ProjectOperation, args: Record<string, unknown>): Promise<Outcome> {
   const project = findProject(process.cwd(), process.env);
-  const caller = await whoAsks(project, op);
-  return HANDLERS[op](args as never, { project, caller, records: new Records(process.env) });
+  return withProgress(DOING[op], async () => {
+    drawProgress();
+    const caller = await whoAsks(project, op);
+    return HANDLERS[op](args as never, { project, caller, records: new Records(process.env) });
+  });
 }

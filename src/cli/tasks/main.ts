@@ -2,21 +2,50 @@
 import { fstatSync } from 'node:fs';
 import { getPriority, setPriority } from 'node:os';
 import { plainText } from '../../protocol/text.ts';
+import { clearProgress, drawProgress, withProgress } from '../progress.ts';
 import { completeArgs, present, readCommandLine, runMain } from '../run.ts';
 import type { LoopOperation } from './context.ts';
 import { performTask } from './perform.ts';
 
 const RUNS_CHECKS = ['gate', 'settle', 'done', 'conflicts'];
 const LOW_PRIORITY = 19;
+const DOING: Partial<Record<LoopOperation, string>> = {
+  run: 'Preparing the worktrees',
+  land: 'Handing the work over',
+  reassign: 'Handing the task over',
+  done: 'Handing the work over',
+  gate: 'Running the gate',
+  close: 'Landing the task',
+  sync: 'Looking at the pull requests',
+  undo: 'Reverting the task',
+  deploy: 'Deploying',
+  drop: 'Dropping the task',
+  conflicts: 'Trying the branches together',
+  collisions: 'Reading the other branches',
+  preflight: 'Checking the environment',
+};
 
 runMain(async () => {
   const command = readCommandLine();
   if (typeof command === 'string') return;
   // The person's keys and the agents come before a test suite.
   if (RUNS_CHECKS.includes(command.op)) setPriority(Math.max(getPriority(), LOW_PRIORITY));
-  // Output is shown as it comes only to someone who is watching. The end of it is in the result either way.
-  const progress = (text: string) => fstatSync(2).isCharacterDevice() && process.stderr.write(plainText(text));
-  present(await performTask(command.op as LoopOperation, await completeArgs(command), progress), command.json);
+  const op = command.op as LoopOperation;
+  const args = await completeArgs(command);
+  const outcome = await withProgress(DOING[op], () => {
+    drawProgress();
+    return performTask(op, args, showOutput);
+  });
+  present(outcome, command.json);
   // All is written, and Node would take a millisecond or two to wind down.
   process.exit();
 });
+
+/** Output is shown as it comes only to someone who is watching. The end of it is in the result either way. */
+function showOutput(output: string): void {
+  if (!fstatSync(2).isCharacterDevice()) return;
+  const text = plainText(output);
+  clearProgress(text);
+  process.stderr.write(text);
+  drawProgress();
+}

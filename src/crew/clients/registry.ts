@@ -67,5 +67,8 @@ export function chooseAdapter(named: string | undefined, ofPersona: string | und
   const adapter = name === undefined ? installedAgents(place)[0] : adapterNamed(name, place.settings);
   if (adapter) return adapter;
   const names = BUILT_IN.map((known) => known.name).join(', ');
-  throw new CrewError(`No agent client is on PATH. Install one (${names}), or use --client shell.`, 'unreachable');
+  throw new CrewError(
+    `No agent client is on PATH. Install one of ${names}; crew doctor says how. A shell needs none: crew summon NAME --client shell`,
+    'unreachable',
+  );
 }

@@ -96,6 +96,7 @@ export const RECORD_OPERATIONS = {
       without: { type: 'list', value: 'S', help: 'Leave these sections out' },
       yes,
     },
+    examples: ['crew init', 'crew init --without hooks'],
     ...edit,
   },
   ...HARNESS_OPERATIONS,
@@ -119,6 +120,23 @@ export const RECORD_OPERATIONS = {
   },
   demo: { summary: 'Watch a scripted crew take two tasks through the loop; needs no account', params: {}, ...edit },
   mcp: { summary: "Serve the members' tools on standard input and output", params: {}, ...local },
+  commands: { summary: 'List every command, with what it does', params: {}, ...local },
+  completion: {
+    summary: "Print a shell's script for completing commands, options, members and tasks",
+    params: { shell: { ...name, choices: ['bash', 'zsh', 'fish'], help: 'The shell' } },
+    examples: [
+      `echo 'eval "$(crew completion bash)"' >> ~/.bashrc`,
+      `echo 'eval "$(crew completion zsh)"' >> ~/.zshrc`,
+      'crew completion fish > ~/.config/fish/completions/crew.fish',
+    ],
+    ...local,
+  },
+  complete: {
+    summary: 'List what the last word could become',
+    params: { word: { type: 'list', trailing: true, help: 'The words so far' } },
+    ...local,
+    hidden: true,
+  },
   doctor: { summary: 'Check the installation, the clients and the settings', params: {}, ...local },
 } as const satisfies Record<string, Operation>;
 

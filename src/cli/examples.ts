@@ -1,0 +1,33 @@
+import { flagOf } from '../protocol/declare.ts';
+import { type OperationName, operation } from '../protocol/operations.ts';
+import { subjectOf } from './subjects.ts';
+
+/** By what an argument names, or else by the argument's own name. */
+const SAMPLES: Record<string, string> = {
+  ...{
+    member: 'flint',
+    task: '7',
+    client: 'codex',
+    persona: 'reviewer',
+    name: 'scout',
+    run: 'r1',
+    id: 'k3v9x2ab',
+    env: 'staging',
+  },
+  ...{ path: 'src/config.ts', why: '"The limit is set there"', question: '"Should guests see the banner?"' },
+  ...{ event: 'paused', query: 'retry banner', document: '- < plan.md', crew: 'localhost:atlas' },
+};
+const FILES: Record<string, string> = { 'commit-msg': '.git/COMMIT_EDITMSG', 'map verify': '.claude/plans/plan.json' };
+
+/** A command's declared examples, or else its shortest use. */
+export function examplesOf(op: OperationName): readonly string[] {
+  const { examples, params } = operation(op);
+  if (examples) return examples;
+  const words = Object.entries(params)
+    .filter(([, { required }]) => required)
+    .flatMap(([key, { positional, choices }]) => [
+      ...(positional ? [] : [`--${flagOf(key)}`]),
+      choices?.[0] ?? FILES[op] ?? SAMPLES[subjectOf(op, key) ?? ''] ?? SAMPLES[key] ?? key.toUpperCase(),
+    ]);
+  return [['crew', op, ...words].join(' ')];
+}

@@ -1,0 +1,61 @@
+import { fstatSync, writeSync } from 'node:fs';
+import { oneLine } from '../protocol/text.ts';
+
+const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const FRAME_MS = 100;
+/** Quicker work ends without a flicker. */
+const QUIET_MS = 700;
+const ERASE = '\r\x1b[K';
+
+let current: { doing: string; since: number } | undefined;
+let isDrawn = false;
+/** A question, or half a line of output, has the terminal's last row. */
+let isRowTaken = false;
+
+/** Keeps a line about the work on standard error, if that is a terminal, and erases it at the end. */
+export async function withProgress<T>(doing: string | undefined, work: () => T | Promise<T>): Promise<T> {
+  if (!doing) return work();
+  const since = Date.now();
+  current = { doing, since };
+  const timer = setInterval(() => Date.now() - since >= QUIET_MS && drawProgress(), FRAME_MS).unref();
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    current = undefined;
+    clearProgress();
+  }
+}
+
+/** Draws the line now. Work that blocks this thread, as git does, lets no timer draw it. */
+export function drawProgress(): void {
+  if (!current || isRowTaken || !isWatched()) return;
+  const elapsed = Date.now() - current.since;
+  const seconds = elapsed < 1000 ? '' : ` ${Math.floor(elapsed / 1000)} s`;
+  const frame = FRAMES[Math.floor(elapsed / FRAME_MS) % FRAMES.length];
+  isDrawn = true;
+  // With wrapping off, a narrow terminal still has only one row to erase.
+  write(`${ERASE}\x1b[?7l${frame} ${oneLine(current.doing, 60)}…${seconds}\x1b[?7h`);
+}
+
+/** Makes way for this text. After an unfinished line, progress stays away until a call with a finished one. */
+export function clearProgress(text = '\n'): void {
+  if (isDrawn) write(ERASE);
+  isDrawn = false;
+  isRowTaken = !text.endsWith('\n');
+}
+
+function isWatched(): boolean {
+  // The first test spares a script the loading of node:tty.
+  return (
+    fstatSync(2).isCharacterDevice() && process.getBuiltinModule('node:tty').isatty(2) && process.env.TERM !== 'dumb'
+  );
+}
+
+function write(text: string): void {
+  try {
+    writeSync(2, text);
+  } catch {
+    // The terminal is busy or gone, which is no reason for the work to fail.
+  }
+}
