@@ -47,7 +47,7 @@ export class Member extends EventEmitter<MemberEvents> {
     this.pane = pane;
     this.env = env;
     this.#tracker = new StateTracker(pane, adapter, () => this.#update());
-    pane.guard.isDialogOpen = () => this.state === 'blocked';
+    pane.guard.isDialogOpen = () => this.state === 'blocked' || this.limits.isAsking;
     pane.on('input', () => this.#takeInput());
     pane.on('output', () => this.emit('activity'));
   }

@@ -19,6 +19,9 @@ export const LIMITS = {
   missionDepth: 64,
   /** Settings, personas and records. */
   textFileBytes: 4 * MIB,
+  /** The YAML at the top of a persona. */
+  frontmatterBytes: 64 * KIB,
+  frontmatterDepth: 64,
   iterations: 20,
   assignedFiles: 500,
   /** Two agents that answer each other more often than this within these minutes are paused. */

@@ -2,7 +2,8 @@ import { CrewError } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
 
 // Not YAML: existing files rely on `012` keeping its zero, and on values with a colon in them.
-const FRONTMATTER = /^(\ufeff?\s*---[ \t]*(\r\n?|\n))((?:[^\r\n]*(?:\r\n?|\n))*?)---[ \t]*(?:\r\n?|\n|$)/;
+const FRONTMATTER = /^(\s*---[ \t]*(\r\n?|\n))(.*?)(?<=[\r\n])---[ \t]*(?:\r\n?|\n|$)/s;
+const COMMENT = /(?<![ \t])[ \t]+#.*/s;
 const LIST_KEYS = ['files', 'after'];
 
 export interface TaskFile {
@@ -37,7 +38,7 @@ export function parseTaskFile(text: string): TaskFile {
     }
   }
   const body = text.slice(match[0].length).replace(/\r\n?/g, '\n');
-  return { fields, title: /^# +(.+)$/m.exec(body)?.[1]?.trim(), body };
+  return { fields, title: /^#[^\S\n]+(.+)$/m.exec(body)?.[1]?.trim(), body };
 }
 
 /** Sets or, with undefined, removes single-valued keys. Everything else stays byte for byte. */
@@ -46,10 +47,10 @@ export function withFields(text: string, changes: Record<string, string | undefi
   if (!opening) return text;
   let next = block;
   for (const [key, value] of Object.entries(changes)) {
-    const line = new RegExp(`^([ \\t]*${key}[ \\t]*:)[^\\r\\n]*?([ \\t]+#[^\\r\\n]*)?(\\r\\n?|\\n)`, 'im');
+    const line = new RegExp(`^([ \\t]*${key}[ \\t]*:)([^\\r\\n]*)(\\r\\n?|\\n)`, 'im');
     if (line.test(next))
-      next = next.replace(line, (_, head, comment = '', end) =>
-        value === undefined ? '' : `${head} ${value}${comment}${end}`,
+      next = next.replace(line, (_, head, old, end) =>
+        value === undefined ? '' : `${head} ${value}${COMMENT.exec(old)?.[0] ?? ''}${end}`,
       );
     else if (value !== undefined) next += `${key}: ${value}${newline}`;
   }
@@ -64,7 +65,7 @@ function valuesIn(raw: string, isList: boolean, fail: (problem: string) => Error
   const parts = isList
     ? (text
         .slice(Number(isBracketed), text.length - Number(isBracketed))
-        .match(/(?:"[^"]*"|'[^']*'|\{[^}]*\}|[^,])+/g) ?? [])
+        .match(/(?:"[^"]*"|'[^']*'|\{[^{}]*\}|[^,])+/g) ?? [])
     : [text];
   return parts.flatMap((part) => part.trim().replace(/^(["'`])(.*)\1$/s, '$2') || []);
 }

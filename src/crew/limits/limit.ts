@@ -3,7 +3,7 @@ import { DAY, HOUR, parseResetTime, type Reset } from './reset-time.ts';
 
 /** These are only ever tried on a client's report of an error, never on a conversation. */
 const LIMIT =
-  /(?<![\w,.])429(?![\w,])|(rate|usage)[ _-]?limit|too many requests|resource.*exhausted|your (\w+ )?quota|quota exceeded for|hit your .*limit|free usage exceeded/i;
+  /(?<![\w,.])429(?![\w,])|(rate|usage)[ _-]?limit|too many requests|resource.{0,200}exhausted|your (\w+ )?quota|quota exceeded for|hit your .*limit|free usage exceeded/i;
 /** Providers send these as rate limits, some even with a time, but no wait cures them. */
 const HOPELESS = /insufficient_quota|request too large|limit: 0(?!\.?\d)/i;
 /** Without a time of reset, these need the person's money. With one, they are only an offer. */
