@@ -35,18 +35,18 @@ type Found = Omit<Need, 'since'> & { since?: number };
 export class Needs {
   /** When the list will change by the passing of time alone. */
   changesAt: number | undefined;
-  #firstSeen = new Map<string, number>();
+  /** By the time of day, for showing, and by a clock that never jumps. */
+  #firstSeen = new Map<string, { time: number; tick: number }>();
 
   list(app: App): Need[] {
-    const now = Date.now();
-    const found = [...findNeeds(app)].map((need) => ({
-      ...need,
-      since: need.since ?? this.#firstSeen.get(need.id) ?? now,
-    }));
-    this.#firstSeen = new Map(found.map(({ id, since }) => [id, since]));
-    const isEarly = ({ kind, since }: Need) => kind === 'held' && now - since < HELD_AFTER_MS;
+    const now = { time: Date.now(), tick: performance.now() };
+    const firstSeen = (id: string) => this.#firstSeen.get(id) ?? now;
+    const found = [...findNeeds(app)].map((need) => ({ ...need, since: need.since ?? firstSeen(need.id).time }));
+    this.#firstSeen = new Map(found.map(({ id }) => [id, firstSeen(id)]));
+    const dueIn = ({ id }: Need) => firstSeen(id).tick + HELD_AFTER_MS - now.tick;
+    const isEarly = (need: Need) => need.kind === 'held' && dueIn(need) > 0;
     const early = found.filter(isEarly);
-    this.changesAt = early.length > 0 ? Math.min(...early.map(({ since }) => since)) + HELD_AFTER_MS : undefined;
+    this.changesAt = early.length > 0 ? now.time + Math.min(...early.map(dueIn)) : undefined;
     return found
       .filter((need) => !isEarly(need))
       .map((need) => ({ ...need, text: oneLine(need.text, 1000) }))

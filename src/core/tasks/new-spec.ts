@@ -1,7 +1,7 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
+import { createFile } from '../files.ts';
 import { inTurn } from '../lock.ts';
 import { isFolder } from './approval.ts';
 import { latestRevisions } from './ledger.ts';
@@ -55,10 +55,9 @@ export function newSpec(
     if (wanted.part) fields.push(`part: ${value(wanted.part.id)}`);
     if (wanted.part?.map) fields.push(`map: ${value(wanted.part.map)}`);
     if (after.length > 0) fields.push(`after:${after.map(item).join('')}`);
-    writeFileSync(
+    createFile(
       writablePath(project.root, `${config.tasksDir}/${id}-${slug}.md`),
       `---\n${fields.join('\n')}\n---\n# ${title}\n\n${plainText(body).trim()}\n`,
-      { flag: 'wx' },
     );
     return findTask(repository, id);
   });
