@@ -185,6 +185,14 @@ describe('every other mode runs to its end', () => {
   });
 });
 
+test('what a stage that runs commands has changed in the checkout is reported, and earlier edits are not', async () => {
+  const box = new Piped({ 'health-checker-r1': [`echo new > made.txt; echo more >> a.txt\n${hands('- Score: 8')}`] });
+  for (const name of ['a.txt', 'mine.txt']) box.write(name, 'mine\n');
+  await box.crew('do', 'health check');
+  await expect.poll(() => box.crew('runs', 'r1')).toContain(`changed in ${box.repo}: a.txt, made.txt.`);
+  expect(box.document('health', 'report.md')).toContain('While health-checker could run commands');
+});
+
 test('a fix goes on from the branch that was reviewed, and never from uncommitted edits', async () => {
   const box = new Piped({
     'reviewer-r1': [hands(`- BLOCKING: Off by one\n\n${FILES}`)],

@@ -15,6 +15,7 @@ import { Nudges } from '../runner/nudges.ts';
 import type { Directions } from '../runner/staff.ts';
 import type { TaskWatch } from '../runner/task-watch.ts';
 import { stageBrief } from './briefs.ts';
+import { changesSince, needsWatching, watchFor } from './checkout-watch.ts';
 import { changesAt, draftTask, followTask } from './code.ts';
 import { authorAt, withoutServers } from './progress.ts';
 import { awaited, buildAt, isCheck, memberName, type Run, WHOLE } from './run.ts';
@@ -76,6 +77,7 @@ export class Engine {
   #reconcile(): void {
     this.#alarm.reset();
     this.#releaseFinished();
+    for (const run of this.#parts.runs.all) this.#endWatch(run);
     if (!this.#parts.env()) return;
     for (const run of this.#parts.runs.open) {
       try {
@@ -121,14 +123,16 @@ export class Engine {
   #tendMember(run: Run, name: string, part: string): void {
     const { members } = this.#parts;
     const member = members.find(name);
-    if (this.#steps.has(name) || (!member && members.roster.find(name))) return;
+    if (this.#steps.has(name) || this.#steps.has(`watch ${run.id}`) || (!member && members.roster.find(name))) return;
     if (member && (member.state === 'exited' || this.#briefed.get(member) === run.visit)) this.#watch(run, member);
     else this.#brief(run, name, part, member);
   }
 
   #brief(run: Run, name: string, part: string, member: Member | undefined): void {
     this.#take(name, run, async () => {
-      const { runs, post, settings, env } = this.#parts;
+      const { runs, post, settings, env, project } = this.#parts;
+      const watch = needsWatching(run) && (await watchFor(run, project));
+      if (watch) runs.save({ ...runs.get(run.id), watch });
       const evidence = await this.#evidenceFor(run);
       const { member: ready, missing = [] } = member
         ? { member }
@@ -190,6 +194,19 @@ export class Engine {
       `# The diff\n\n${diff}`,
       ...score,
     ];
+  }
+
+  /** Once nobody is left who could run a command in the checkout, says what has changed there. */
+  #endWatch(run: Run): void {
+    const { runs, members, project } = this.#parts;
+    const { id, watch } = run;
+    const mayWrite = members.roster.entries.some((entry) => entry.run === id && entry.permissions !== 'read-only');
+    if (!watch || needsWatching(run) || mayWrite) return;
+    this.#take(`watch ${id}`, undefined, async () => {
+      const note = await changesSince(watch, project).catch(messageOf);
+      const latest = runs.get(id);
+      runs.save({ ...latest, watch: undefined, ...(note && { notes: [...latest.notes, note], isSeen: undefined }) });
+    });
   }
 
   /** A member goes when its stage is over, unless its document is being challenged. */

@@ -70,6 +70,11 @@ export const runSchema = z.object({
   /** A failed check that the task has yet to hear of. With a `limit`, it blocks the task. */
   mend: z.optional(z.object({ step: z.int(), limit: optionalText })),
 
+  /** The checkout as it was before stages that may run commands began to work in it. */
+  watch: z.optional(
+    z.object({ dir: z.string(), before: z.record(z.string(), z.string()), stages: z.array(z.string()) }),
+  ),
+
   halt: z.optional(z.object({ reason: z.string(), isChallenge: flag })),
   proceededAt: z.optional(z.number()),
   ended: optionalText,

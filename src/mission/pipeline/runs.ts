@@ -119,7 +119,7 @@ export class Runs extends EventEmitter<{ change: []; event: [Happening] }> {
       });
     }
     this.emit('change');
-    if (run.ended && !before?.ended) this.#writeReport(run);
+    if (run.ended && (!before?.ended || before.notes.length < run.notes.length)) this.#writeReport(run);
     return run;
   }
 

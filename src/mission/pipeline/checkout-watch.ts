@@ -1,0 +1,45 @@
+// A stage that may run commands is refused edits, but a program that it starts can write all the same. Before there is
+// a task it works in the person's own checkout, where no gate would notice.
+import { lstat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { gitMeanwhile } from '../../core/git.ts';
+import { findCheckout, type Project } from '../../core/project.ts';
+import { isBookkeeping, openRepository } from '../../core/tasks/task.ts';
+import { summarize } from '../../protocol/text.ts';
+import { isCheck, type Run, titleOf } from './run.ts';
+
+type Watch = NonNullable<Run['watch']>;
+
+export function needsWatching(run: Run): boolean {
+  return !run.ended && run.steps[run.at]?.access === 'run' && !isCheck(run);
+}
+
+/** The run's watch with the present stage in it. Undefined outside git. */
+export async function watchFor(run: Run, project: Project): Promise<Watch | undefined> {
+  const dir = findCheckout(run.cwd)?.dir;
+  if (!dir) return undefined;
+  const { before, stages } = run.watch ?? { before: await lookAt(dir, project), stages: [] };
+  return { dir, before, stages: [...new Set([...stages, titleOf(run.steps[run.at]!)])] };
+}
+
+/** A note for the person, if anything has changed. It may be their own edit, so the run goes on. */
+export async function changesSince({ dir, before, stages }: Watch, project: Project): Promise<string | undefined> {
+  const now = await lookAt(dir, project);
+  const changed = Object.keys({ ...before, ...now }).filter((path) => before[path] !== now[path]);
+  if (changed.length === 0) return undefined;
+  return `While ${stages.join(' and ')} could run commands, these changed in ${dir}: ${summarize(changed.sort())}. If that was not you, look at them with git status.`;
+}
+
+/** The commit, and the size and time of each file that differs from it. */
+async function lookAt(dir: string, project: Project): Promise<Watch['before']> {
+  const { config } = openRepository(project);
+  const status = await gitMeanwhile(dir, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
+  const paths = status.split('\0').flatMap((entry) => entry.slice(3) || []);
+  const describe = async (path: string) => {
+    const stats = await lstat(join(dir, path)).catch(() => undefined);
+    return [path, stats ? `${stats.size} ${stats.mtimeMs}` : 'deleted'];
+  };
+  const files = await Promise.all(paths.filter((path) => !isBookkeeping(config, path)).map(describe));
+  // A new repository has no commit.
+  return { ...Object.fromEntries(files), HEAD: await gitMeanwhile(dir, ['rev-parse', 'HEAD']).catch(() => '') };
+}
