@@ -6,7 +6,13 @@ export function identityOf(pid: number): string | undefined {
     if (process.platform !== 'linux') {
       const { execFileSync } = process.getBuiltinModule('node:child_process');
       const env = { PATH: '/bin:/usr/bin', TZ: 'UTC' };
-      return execFileSync('ps', ['-o', 'lstart=', '-p', String(pid)], { encoding: 'utf8', env }).trim() || undefined;
+      const row = execFileSync('ps', ['-o', 'state=', '-o', 'lstart=', '-p', String(pid)], {
+        encoding: 'utf8',
+        env,
+        stdio: 'pipe',
+      });
+      // One that has ended stays in the table, as Z, until its parent has seen that.
+      return /^[^Z]\S*\s+(.+)/.exec(row.trim())?.[1];
     }
     const fields = statOf(pid);
     if (fields[0] === 'Z') return undefined;

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
@@ -5,12 +6,18 @@ import { execa } from 'execa';
 /** How long programs get to save their state. */
 const GRACE_MS = 2000;
 const POLL_MS = 15;
+/** Where there is no /proc. The server's PATH is whatever the first command had. */
+const PS = '/bin/ps';
 
 interface Entry {
   pid: number;
   parent: number;
   session: number;
+  hasMarker(marker: string): boolean;
 }
+
+/** The id, the state, the parent and the session. */
+type Row = Pick<Entry, 'hasMarker'> & { fields: (string | undefined)[] };
 
 export interface Tree {
   /** The session leader, while it lives. */
@@ -26,8 +33,8 @@ export async function endTrees(trees: Tree[]): Promise<void> {
   const known = new Set<number>();
   const deadline = performance.now() + GRACE_MS;
   for (;;) {
-    const alive = membersOf(await listProcesses(), ({ pid, session }) => {
-      return known.has(pid) || leaders.has(pid) || leaders.has(session) || hasMarker(pid, markers);
+    const alive = membersOf(await listProcesses(), ({ pid, session, hasMarker }) => {
+      return known.has(pid) || leaders.has(pid) || leaders.has(session) || markers.some(hasMarker);
     });
     const isLate = performance.now() > deadline;
     for (const pid of alive) {
@@ -42,8 +49,13 @@ export async function endTrees(trees: Tree[]): Promise<void> {
   }
 }
 
-/** The words of the command in the foreground of this process's terminal. Linux only. */
+/** The words of the command in the foreground of this process's terminal. */
 export function foregroundCommand(pid: number): string[] {
+  if (process.platform !== 'linux') {
+    const ask = (field: string, of: string) =>
+      spawnSync(PS, ['-ww', '-o', `${field}=`, '-p', of], { encoding: 'utf8' }).stdout?.match(/\S+/g) ?? [];
+    return ask('args', ask('tpgid', String(pid))[0] ?? '0');
+  }
   const stat = readProc(pid, 'stat');
   const group = stat.slice(stat.lastIndexOf(')') + 2).split(' ')[5];
   return readProc(group ?? 0, 'cmdline')
@@ -59,26 +71,40 @@ function membersOf(table: Entry[], isRoot: (entry: Entry) => boolean): number[] 
 }
 
 async function listProcesses(): Promise<Entry[]> {
-  const rows =
-    process.platform === 'linux'
-      ? readdirSync('/proc').flatMap((pid) => (/^\d+$/.test(pid) ? [statFields(pid)] : []))
-      : (await execa('ps', ['-A', '-o', 'pid=,state=,ppid=,pgid='], { lines: true })).stdout.map((line) =>
-          line.trim().split(/\s+/),
-        );
+  const rows = process.platform === 'linux' ? rowsInProc() : await rowsOfPs();
   return rows
-    .filter(([, state]) => state && !state.startsWith('Z'))
-    .map(([pid, , parent, session]) => ({ pid: Number(pid), parent: Number(parent), session: Number(session) }));
+    .filter(({ fields: [, state] }) => state && !state.startsWith('Z'))
+    .map(({ fields: [pid, , parent, session], hasMarker }) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      session: Number(session),
+      hasMarker,
+    }));
 }
 
-function statFields(pid: string): (string | undefined)[] {
-  const stat = readProc(pid, 'stat');
-  const [state, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return [pid, state, parent, session];
+function rowsInProc(): Row[] {
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map((pid) => {
+      const stat = readProc(pid, 'stat');
+      const [state, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+      let environment: string | undefined;
+      const hasMarker = (marker: string) => {
+        environment ??= readProc(pid, 'environ');
+        return environment.includes(`${marker}\0`);
+      };
+      return { fields: [pid, state, parent, session], hasMarker };
+    });
 }
 
-function hasMarker(pid: number, markers: string[]): boolean {
-  const environment = readProc(pid, 'environ');
-  return markers.some((marker) => environment.includes(`${marker}\0`));
+/** On macOS ps shows no session, so the group stands in. `e`, without a dash, adds each environment to its command. */
+async function rowsOfPs(): Promise<Row[]> {
+  const columns = ['pid', 'state', 'ppid', 'pgid', 'command'].flatMap((name) => ['-o', `${name}=`]);
+  const { stdout } = await execa(PS, ['axeww', ...columns], { lines: true });
+  return stdout.map((line) => ({
+    fields: line.trim().split(/\s+/, 4),
+    hasMarker: (marker) => `${line} `.includes(` ${marker} `),
+  }));
 }
 
 /** Empty for a process that has ended or is someone else's. */

@@ -1,4 +1,5 @@
 import {
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -17,6 +18,8 @@ import { TestTerminal } from './terminal.js';
 
 export const CREW = fileURLToPath(new URL('../../dist/crew.cjs', import.meta.url));
 export const FAKE_AGENT = fileURLToPath(new URL('fake-agent.js', import.meta.url));
+/** The last two are Homebrew's. */
+const TOOL_DIRS = ['/usr/bin', '/bin', '/opt/homebrew/bin', '/usr/local/bin'];
 const TOOLS = 'sh bash git cat env sleep seq stty printf head tail ps setsid vim less tmux touch'.split(' ');
 
 /**
@@ -50,7 +53,7 @@ export class Sandbox {
   /** Puts system tools on the sandbox's PATH. A test that uses a missing one fails. */
   link(...tools) {
     for (const tool of tools) {
-      const dir = ['/usr/bin', '/bin'].find((candidate) => readdirSync(candidate).includes(tool));
+      const dir = TOOL_DIRS.find((candidate) => existsSync(join(candidate, tool)));
       if (dir) symlinkSync(join(dir, tool), join(this.bin, tool));
     }
   }
