@@ -4,7 +4,7 @@ import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts'
 import { formatBytes } from '../protocol/limits.ts';
 import { operation } from '../protocol/operations.ts';
 import { type Command, checkRequired, parseCommand } from '../protocol/parse-command.ts';
-import { plainText } from '../protocol/text.ts';
+import { escapeControls, plainText } from '../protocol/text.ts';
 import type { Outcome } from './outcome.ts';
 
 /** Runs a command, turning any error into a sentence and an exit code. */
@@ -59,12 +59,14 @@ export function present({ value, out, note, exitCode }: Outcome, json: boolean):
   const isJson = json && value !== undefined;
   // First, because a reader that has gone ends the process.
   process.exitCode = exitCode;
-  print(isJson ? `${JSON.stringify(value, null, 2)}\n` : (out ?? ''));
+  print(isJson ? `${escapeControls(JSON.stringify(value, null, 2))}\n` : (out ?? ''));
   if (note && (!isJson || exitCode)) warn(note);
 }
 
+/** No command's output can control a terminal. Bytes are a file's own, and stay exact for a pipe or another file. */
 export function print(text: string | Buffer): void {
-  write(1, text);
+  const isExact = typeof text !== 'string' && !fstatSync(1).isCharacterDevice();
+  write(1, isExact ? text : plainText(text.toString()));
 }
 
 export function warn(text: string): void {

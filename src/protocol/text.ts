@@ -10,7 +10,12 @@ export function plainText(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(COLOURS, '').replace(CONTROLS, '');
 }
 
-/** The same on one line, for a title or a table. */
+/** Spells each control out as JSON does, for where nothing may be dropped unseen. JSON stays the same value. */
+export function escapeControls(text: string): string {
+  return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** Plain text on one line, for a title or a table. */
 export function oneLine(text: string, maxLength = 500): string {
   if (text.length <= maxLength && !UNTIDY.test(text)) return text;
   return plainText(text.slice(0, maxLength)).replace(/\s+/g, ' ').trim();

@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { plainText } from '../../protocol/text.ts';
 import { type Cell, COLOURS } from '../surface.ts';
 
 const STYLES = ['bold', 'dim', 'inverse', 'underline'] as const;
@@ -12,7 +13,7 @@ export function ansiOf(lines: Cell[][], hasColour: boolean): string {
     const codes = styles.map((style) => inspect.colors[style]![0]);
     if (span.ground && hasColour) codes.push(inspect.colors[COLOURS[span.ground]]![0] + TO_BACKGROUND);
     // Without colour, two halves make a whole.
-    const text = span.ground && !hasColour ? '█'.repeat(span.text.length) : span.text;
+    const text = span.ground && !hasColour ? '█'.repeat(span.text.length) : plainText(span.text);
     return `\x1b[${[0, ...codes].join(';')}m${text}`;
   };
   return lines.map((spans) => `${spans.map(spanText).join('')}\x1b[0m`).join('\n');

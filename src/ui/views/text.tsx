@@ -1,5 +1,6 @@
 import { Box, Text } from 'ink';
 import { createContext, useContext } from 'react';
+import { plainText } from '../../protocol/text.ts';
 import { COLOURS, type Heading, type Row, type Span, type Tone } from '../surface.ts';
 
 /** Ink ignores NO_COLOR. */
@@ -17,7 +18,7 @@ export function Spans({ spans, wraps }: { spans: Span[]; wraps?: boolean }) {
       {spans.length === 0 && ' '}
       {spans.map(({ text, tone, bold, dim, inverse, underline }, index) => (
         <Text key={index} color={colourOf(tone)} bold={bold} dimColor={dim} inverse={inverse} underline={underline}>
-          {text}
+          {plainText(text)}
         </Text>
       ))}
     </Text>
