@@ -6,6 +6,8 @@ import type { Project } from './project.ts';
 
 /** Set by git for its hooks and wrong for any other checkout, or changing what our arguments mean. */
 const MISLEADING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
+/** A clone can hold a folder that is itself a bare repository, whose configuration would name programs for git to run. */
+const NO_EMBEDDED = ['-c', 'safe.bareRepository=explicit'];
 
 export interface GitOptions {
   input?: string;
@@ -20,14 +22,16 @@ export interface GitOptions {
 /** Runs git without a shell. Not through execa, whose loading would double the time of the quick task commands. */
 export function spawnGit(cwd: string, args: string[], options?: GitOptions) {
   // Loaded late, since the scope hook starts no process.
-  return process.getBuiltinModule('node:child_process').spawnSync('git', args, spawnOptions(cwd, options));
+  return process
+    .getBuiltinModule('node:child_process')
+    .spawnSync('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd, options));
 }
 
 /** Like `git`, while other work goes on. */
 export function gitMeanwhile(cwd: string, args: string[], options?: Pick<GitOptions, 'env'>): Promise<string> {
   const { execFile } = process.getBuiltinModule('node:child_process');
   return new Promise((resolve, reject) => {
-    execFile('git', args, spawnOptions(cwd, options), (error, out, complaint) =>
+    execFile('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd, options), (error, out, complaint) =>
       error ? reject(failure(cwd, args, complaint.trim() || error.message)) : resolve(out),
     );
   });

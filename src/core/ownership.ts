@@ -35,6 +35,11 @@ export function isWithin(path: string, dir: string): boolean {
   return dir === '.' || path === dir || path.startsWith(dir.endsWith('/') ? dir : `${dir}/`);
 }
 
+/** Whether a real path is in a checkout, and not in git's own folder, which on macOS has any letter case. */
+export function isAmongFiles(path: string, root: string): boolean {
+  return isWithin(path, root) && !/(^|\/)\.git(\/|$)/i.test(relative(root, path));
+}
+
 /** Like realpath, for a path whose end may not exist yet. */
 export function resolveLinks(path: string, depth = 0): string {
   try {

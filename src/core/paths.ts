@@ -1,18 +1,19 @@
-import { lstatSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CrewError } from '../protocol/errors.ts';
 import type { Environment } from '../protocol/wire.ts';
+import { isPrivate, keptPrivate } from './private.ts';
 
 /** A socket's path may have 104 bytes on macOS. This leaves room for our part of it. */
 const MAX_RUNTIME_BASE = 50;
 
 export function configHome(env: Environment): string {
-  return join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), '.config'), 'crew');
+  return keptPrivate(join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), '.config'), 'crew'));
 }
 
 export function stateHome(env: Environment): string {
-  return join(env.XDG_STATE_HOME || join(env.HOME || homedir(), '.local', 'state'), 'crew');
+  return keptPrivate(join(env.XDG_STATE_HOME || join(env.HOME || homedir(), '.local', 'state'), 'crew'));
 }
 
 /** A folder for sockets that only this user can open. Not XDG_RUNTIME_DIR, which goes away at logout. */
@@ -20,8 +21,7 @@ export function runtimeDir(): string {
   const uid = process.getuid?.();
   const dir = join(Buffer.byteLength(tmpdir()) > MAX_RUNTIME_BASE ? '/tmp' : tmpdir(), `crew-${uid}`);
   mkdirSync(dir, { recursive: true, mode: 0o700 });
-  const stats = lstatSync(dir);
-  if (!stats.isDirectory() || stats.uid !== uid || stats.mode & 0o077) {
+  if (!isPrivate(dir)) {
     throw new CrewError(`${dir} must be a folder that only you can open. Remove it, or set TMPDIR.`, 'unreachable');
   }
   return dir;

@@ -2,7 +2,9 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, s
 import { basename, dirname, join, resolve } from 'node:path';
 import { CrewError } from '../protocol/errors.ts';
 import type { Environment } from '../protocol/wire.ts';
+import { spawnGit } from './git.ts';
 import { shortHash, stateHome } from './paths.ts';
+import { isStrangers, keptPrivate } from './private.ts';
 
 /** The directory that a crew belongs to, and where its files are. */
 export interface Project {
@@ -16,12 +18,14 @@ export interface Project {
 
 /** The same crew from any worktree or subfolder. Reads git's files itself: starting git would double a command's time. */
 export function findProject(cwd: string, env: Environment): Project {
-  const start = realpathSync(env.CREW_ROOT || cwd);
+  // The native one also gives the true letter case, which on macOS may differ from what was typed.
+  const start = realpathSync.native(env.CREW_ROOT || cwd);
   const checkout = findCheckout(start);
+  if (checkout) requireTrusted(checkout);
   const root = checkout?.root ?? start;
   const name = basename(root) || 'root';
   const stateDir = checkout ? join(checkout.commonDir, 'crew') : join(stateHome(env), `${name}-${shortHash(root)}`);
-  return { name, root, stateDir, sharedDir: join(root, '.crew') };
+  return { name, root, stateDir: keptPrivate(stateDir), sharedDir: join(root, '.crew') };
 }
 
 /** Makes `.crew/`, which keeps itself out of git, or a folder in it. */
@@ -33,7 +37,8 @@ export function sharedFolder({ sharedDir }: Project, ...names: string[]): string
     // A repository could bring a link with it, and have us write wherever that points.
     if (stats && !stats.isDirectory())
       throw new CrewError(`${dir} must be a folder, not a link or a file. Move it away.`);
-    if (!stats) mkdirSync(dir, { recursive: true });
+    if (!stats) mkdirSync(dir, { recursive: true, mode: 0o700 });
+    else if (name === sharedDir) keptPrivate(dir);
   }
   const ignore = join(sharedDir, '.gitignore');
   if (!lstatSync(ignore, { throwIfNoEntry: false })) writeFileSync(ignore, '*\n');
@@ -55,10 +60,20 @@ export function findCheckout(dir: string): { dir: string; root: string; commonDi
   if (!stats || !existsSync(join(gitDir, 'HEAD'))) return dirname(dir) === dir ? undefined : findCheckout(dirname(dir));
 
   const pointer = join(gitDir, 'commondir');
-  if (!existsSync(pointer)) return { dir, root: dir, commonDir: realpathSync(gitDir) };
-  const commonDir = realpathSync(resolve(gitDir, readLine(pointer)));
+  if (!existsSync(pointer)) return { dir, root: dir, commonDir: realpathSync.native(gitDir) };
+  const commonDir = realpathSync.native(resolve(gitDir, readLine(pointer)));
   // A bare repository has no main checkout, so the crew belongs to the worktree at hand.
   return { dir, root: basename(commonDir) === '.git' ? dirname(commonDir) : dir, commonDir };
+}
+
+/** Anyone can leave a `.git` in /tmp, above our folder. git has a list of those that the person trusts. */
+function requireTrusted({ dir, commonDir }: { dir: string; commonDir: string }): void {
+  const isForeign = isStrangers(statSync(commonDir)) || isStrangers(lstatSync(join(dir, '.git')));
+  if (isForeign && spawnGit(dir, ['rev-parse', '--git-dir']).status !== 0)
+    throw new CrewError(
+      `The repository at ${dir} belongs to another user. If you trust them: git config --global --add safe.directory ${dir}`,
+      'unreachable',
+    );
 }
 
 function readLine(path: string): string {

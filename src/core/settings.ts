@@ -42,7 +42,7 @@ export function changeSetting({ personal }: SettingsFiles, path: string[], value
   const after = applyEdits(before, modify(before, path, value, { formattingOptions }));
   const faults = faultsOf(personalSettings, parseLooseJson(after));
   if (faults) throw new CrewError(`Not changed: ${faults}`);
-  mkdirSync(dirname(personal), { recursive: true });
+  mkdirSync(dirname(personal), { recursive: true, mode: 0o700 });
   writeFileAtomic.sync(personal, after);
 }
 

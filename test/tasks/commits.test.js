@@ -1,8 +1,8 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commitFaults } from '../../src/core/commits/message.ts';
 import { checkConfig } from '../../src/core/config/config.ts';
-import { HOOKS_DIR, installGitHooks } from '../../src/core/setup/git-hooks.ts';
+import { findProject } from '../../src/core/project.ts';
+import { installLocalHooks } from '../../src/core/setup/git-hooks.ts';
 import { TaskSandbox } from '../support/tasks.js';
 
 const { config } = checkConfig({ commit: { banned: ['Secret'] }, scopes: { extra: ['player'] } });
@@ -38,7 +38,7 @@ test.each([
 
 function hooked(settings) {
   const box = new TaskSandbox(settings);
-  installGitHooks(box.repo, join(box.repo, HOOKS_DIR), '--local');
+  installLocalHooks(findProject(box.repo, box.env));
   return box;
 }
 
@@ -65,8 +65,9 @@ test('a task merges and is undone with the hooks on', async () => {
   expect(await box.json('undo', '1', '--yes')).toMatchObject({ merged: false });
 });
 
-test('pre-commit gives a tool the files that are being committed', () => {
+test('pre-commit gives a tool the files that are being committed', async () => {
   const box = hooked({ preCommit: [{ tool: 'grep', args: ['good'], extensions: ['.txt'], fix: 'write good' }] });
+  await box.crew('accept', '--yes');
   box.edit({ 'src/a.txt': 'bad\n' });
   expect(() => box.git('commit', '--all', '--message', 'fix: change a')).toThrow('Try: write good');
   box.commit({ 'README.md': 'bad\n' });

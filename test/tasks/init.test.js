@@ -21,7 +21,7 @@ function repository(script = 'exit 0', subject = 'Begin') {
 test('init tries verify, satisfies doctor, and changes nothing the second time', async () => {
   const box = repository('echo "$1" >> ../ran');
   box.write('.claude/settings.json', '{\n  // Mine.\n  "model": "opus"\n}\n');
-  await box.crew('init');
+  await box.crew('init', '--yes');
   expect(JSON.parse(box.read(CONFIG))).toMatchObject({ project: 'atlas', verify: 'make test', baseBranch: 'main' });
   expect(box.read('.claude/settings.json')).toMatch(/Mine\.[\s\S]*"opus"[\s\S]*crew hook scope/);
   expect(JSON.parse(box.read('.claude/crew/config.schema.json')).properties).toHaveProperty('verify');
@@ -31,7 +31,7 @@ test('init tries verify, satisfies doctor, and changes nothing the second time',
 
 test('a verify that fails is not saved, and doctor names every fault at once', async () => {
   const box = repository('exit 1');
-  expect(await box.crew('init')).toContain('`make test` did not pass');
+  expect(await box.crew('init', '--yes')).toContain('`make test` did not pass');
   box.write(CONFIG, JSON.stringify({ ...JSON.parse(box.read(CONFIG)), baseBranch: 'trunk', reviewRonds: 3 }));
   const { exitCode, stdout } = await box.run(['doctor']);
   expect(exitCode).not.toBe(0);

@@ -103,6 +103,7 @@ test("a worker's notes in its task file do not keep the base out of its worktree
   const spec = '.claude/tasks/001-a.md';
   const text = '---\nstatus: approved\nfiles: src/a.txt\n---\n# A\n';
   box.commit({ [spec]: text });
+  await box.crew('approve', '1', '--yes');
   const [{ worktree: dir }] = await box.json('run', '1', '--no-agent');
   await box.pass({ id: '1', dir }, { 'src/a.txt': 'two\n', [spec]: `${text}## Notes\nMine.\n` });
   box.commit({ 'src/a.txt': 'theirs\n', [spec]: box.read(spec) });

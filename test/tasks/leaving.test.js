@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { TaskSandbox } from '../support/tasks.js';
@@ -30,7 +30,7 @@ describe('uninstall', () => {
     expect(look()).toEqual(installed);
     await box.crew('uninstall');
     expect(look()).toEqual(before);
-    expect(existsSync(join(box.repo, '.claude/crew/githooks'))).toBe(false);
+    expect(existsSync(join(box.repo, '.git/crew/githooks'))).toBe(false);
     expect(await box.json('uninstall')).toEqual({ changes: [] });
   });
 
@@ -84,6 +84,19 @@ describe('uninstall', () => {
     expect(existsSync(dir)).toBe(true);
   });
 
+  test("init moves the hooks that an earlier crew put among the repository's files", async () => {
+    const box = new TaskSandbox();
+    const before = box.read('.git/config');
+    const exposed = join(box.repo, '.claude/crew/githooks');
+    box.edit({ 'pre-commit': '# Written by crew init.\n', '.gitignore': '*\n' }, exposed);
+    box.git('config', 'core.hooksPath', exposed);
+    expect(await box.refused(['doctor'])).toContain('a pull could replace them');
+    await box.crew('init', '--only', 'hooks');
+    expect([box.git('config', 'core.hooksPath'), existsSync(exposed)]).toEqual([`${box.stateDir}/githooks`, false]);
+    await box.crew('uninstall');
+    expect(box.read('.git/config')).toBe(before);
+  });
+
   test('--global undoes init --global', async () => {
     const box = new TaskSandbox();
     const before = '# Mine\n[user]\n  name = Kim\n';
@@ -95,14 +108,16 @@ describe('uninstall', () => {
 });
 
 test('prune removes what has landed, and leaves every worktree that holds unmerged work', async () => {
-  const box = new TaskSandbox({}, { '.gitignore': 'built\n' });
+  const box = new TaskSandbox({}, { '.gitignore': 'built\n*.env\nnode_modules\ndata/\n' });
   const merged = await box.reviewed();
   await box.crew('close', merged.id, '--yes');
   const live = await box.started();
   const dropped = await box.reviewed({ 'src/b.txt': 'two\n' });
   await box.crew('drop', dropped.id, '--yes');
+  box.write('copied.env', 'same');
   const spoil = {
-    idle: (dir) => box.edit({ built: '' }, dir),
+    idle: (dir) =>
+      box.edit({ 'src/a.env': 'KEY', 'copied.env': 'same', 'data/db': 'rows', 'node_modules/a/b.js': '' }, dir),
     landed(dir) {
       box.commit({ 'new.txt': 'new\n' }, dir);
       box.git('merge', '--quiet', 'crew/landed');
@@ -137,7 +152,14 @@ test('prune removes what has landed, and leaves every worktree that holds unmerg
 
   expect(removed(await box.json('prune', '--dry-run'))).toEqual(wanted);
   expect(worktrees()).toEqual(Object.keys(spoil));
-  expect(removed(await box.json('prune'))).toEqual(wanted);
+  const pruned = await box.json('prune');
+  expect(removed(pruned)).toEqual(wanted);
+  const [ignored, ...others] = pruned.flatMap((leftover) => leftover.ignored ?? []);
+  expect([readdirSync(ignored, { recursive: true }).sort(), others]).toEqual([
+    ['data', 'data/db', 'src', 'src/a.env'],
+    [],
+  ]);
+  expect(readFileSync(join(ignored, 'src/a.env'), 'utf8')).toBe('KEY');
   expect(worktrees()).toEqual(Object.keys(spoil).slice(2));
   expect(readFileSync(join(box.base, 'atlas-hidden/src/a.txt'), 'utf8')).toBe('mine\n');
   expect([live.dir, join(box.base, 'own')].every(existsSync)).toBe(true);

@@ -12,7 +12,6 @@ import { readMembership } from '../../crew/stations/membership.ts';
 import { isThisStation, notJoined } from '../../crew/stations/names.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { plainText } from '../../protocol/text.ts';
-import { hasTerminal } from '../run.ts';
 import { table } from '../table.ts';
 import { confirm } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
@@ -75,7 +74,7 @@ export const crewHandlers = {
 
 function setupOf(project: Project, force = false, yes = false): Setup {
   const mayRun = (commands: string[]) =>
-    confirm(`Run \`${commands.join(' && ')}\` now, to see that it works?`, yes || !hasTerminal()).then(
+    confirm(`Run \`${commands.join(' && ')}\` now, to see that it works?`, yes).then(
       () => true,
       () => false,
     );

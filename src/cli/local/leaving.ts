@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { configHome } from '../../core/paths.ts';
 import { findCheckout, type Project } from '../../core/project.ts';
 import { projectSettings, removeHookSets, SCOPE_HOOK } from '../../core/setup/claude-settings.ts';
-import { HOOKS_DIR, removeGitHooks } from '../../core/setup/git-hooks.ts';
+import { removeGitHooks, removeLocalHooks } from '../../core/setup/git-hooks.ts';
 import { OFFICE_HOOKS, personalSettings } from '../../core/setup/office-hooks.ts';
 import { prune } from '../../core/tasks/prune.ts';
 import { openRepository } from '../../core/tasks/task.ts';
@@ -18,9 +18,11 @@ export const leavingHandlers = {
   async prune({ dryRun = false }, { project }) {
     requireRepository(project);
     const leftovers = await prune(openRepository(project), [...new Roster(project.stateDir).entries], dryRun);
-    const report = leftovers.map(({ branch, worktree, kept }) => {
+    const report = leftovers.map(({ branch, worktree, kept, ignored }) => {
       const what = worktree ? `${branch} and ${worktree}` : branch;
-      return kept ? `Kept ${what}: ${kept}.` : `${verb(dryRun)} ${what}.`;
+      return kept
+        ? `Kept ${what}: ${kept}.`
+        : `${verb(dryRun)} ${what}.${ignored ? ` Its ignored files are in ${ignored}.` : ''}`;
     });
     return { value: leftovers, out: lines(report), note: leftovers.length > 0 ? '' : 'There is nothing to prune.' };
   },
@@ -35,7 +37,7 @@ export const leavingHandlers = {
         ]
       : [
           ...removeHookSets([SCOPE_HOOK, OFFICE_HOOKS], projectSettings(project), dryRun),
-          ...removeGitHooks(root, join(root, HOOKS_DIR), '--local', dryRun),
+          ...removeLocalHooks(project, dryRun),
         ];
     const kept = global
       ? 'Your settings and personas stay.'

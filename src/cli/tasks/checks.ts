@@ -23,7 +23,7 @@ import { listTasks, needsApprovalAgain } from '../../core/tasks/task.ts';
 import { logEvent } from '../../core/tasks/transitions.ts';
 import { CrewError, EXIT } from '../../protocol/errors.ts';
 import { describeConflict } from '../../protocol/tasks.ts';
-import { oneLine, plainText, plural } from '../../protocol/text.ts';
+import { oneLine, plural } from '../../protocol/text.ts';
 import { lines, table } from '../table.ts';
 import type { TaskHandlers } from './context.ts';
 
@@ -153,7 +153,7 @@ export const checkHandlers = {
   },
 
   'pre-commit'(_, { config, project }) {
-    const { ok, report } = runPreCommit(config, here(project.root));
-    return { note: plainText(report), exitCode: ok ? 0 : EXIT.failed };
+    const { ok, report } = runPreCommit({ project, config }, here(project.root));
+    return { note: report, exitCode: ok ? 0 : EXIT.failed };
   },
 } satisfies Partial<TaskHandlers>;

@@ -1,3 +1,4 @@
+import { describeUnaccepted, openDemands } from '../../core/config/acceptance.ts';
 import { approve, proposal } from '../../core/tasks/approval.ts';
 import { hasOpenPull } from '../../core/tasks/pulls/sync.ts';
 import { drop, prove, reply, retry } from '../../core/tasks/steps.ts';
@@ -18,7 +19,9 @@ export const decisionHandlers = {
     const proposed = proposal(task);
     requireSeen(task, seen);
     await confirm(`Approve task ${task.id}?`, yes, yes ? '' : summaryOf(proposed));
-    return reportStatus(approve(task, caller.name));
+    const approved = approve(task, caller.name);
+    const [open] = openDemands(approved);
+    return { ...reportStatus(approved), note: open && describeUnaccepted(open.value) };
   },
 
   async reply({ task: name, message = '', grant = false, seen }, { find, caller }) {

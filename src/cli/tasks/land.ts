@@ -5,7 +5,7 @@ import { commandsFor } from '../../core/tasks/checks.ts';
 import { nameKey } from '../../crew/names.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
-import { plainText, summarize } from '../../protocol/text.ts';
+import { summarize } from '../../protocol/text.ts';
 import type { Outcome } from '../outcome.ts';
 import { confirm } from '../who.ts';
 import type { Context } from './context.ts';
@@ -36,15 +36,19 @@ export async function land(
     );
   const terms = work.task?.terms ?? config;
   const commands = [...terms.prepare, ...commandsFor(terms, work.changed)];
-  const details = `Files     ${summarize(work.changed)}\nCommands  ${commands.join(' ; ')}\n`;
+  // The approval covers these too.
+  const later = [...config.checks.map(({ command }) => command), config.deploy?.command ?? []]
+    .flat()
+    .filter((command) => !commands.includes(command));
+  const details = `Files     ${summarize(work.changed)}\nCommands  ${commands.join(' ; ')}\n${later.length > 0 ? `If needed ${later.join(' ; ')}\n` : ''}`;
   const named = work.task?.terms.title ?? (title || work.subjects[0] || `Land the work of ${worker}`);
-  const shown = shortHash(JSON.stringify([work.changed, commands]));
+  const shown = shortHash(JSON.stringify([work.changed, commands, later]));
   if ((seen ?? shown) !== shown)
     throw new CrewError(`The files of ${worker} have changed since you looked. Look again.`, 'failed');
   if (dryRun)
     return {
       value: { title: named, files: work.changed, commands, summary: details, seen: shown },
-      out: plainText(details),
+      out: details,
     };
   const agent = member && !['shell', 'command'].includes(member.client) ? member : undefined;
   const crewing = await crewingFor(context, reviewClient ?? work.task?.record.crewing?.reviewClient, agent?.client);

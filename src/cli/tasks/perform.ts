@@ -8,6 +8,7 @@ import { currentTaskName } from '../../core/tasks/write-guard.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Outcome } from '../outcome.ts';
 import { whoAsks } from '../who.ts';
+import { acceptDemands } from './accept.ts';
 import { checkHandlers } from './checks.ts';
 import type { LoopOperation, TaskHandlers } from './context.ts';
 import { decisionHandlers } from './decisions.ts';
@@ -22,6 +23,7 @@ const HANDLERS: TaskHandlers = {
   ...reviewHandlers,
   ...decisionHandlers,
   ...landingHandlers,
+  accept: acceptDemands,
   land,
 };
 

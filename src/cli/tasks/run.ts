@@ -1,6 +1,6 @@
 import { checkoutOf } from '../../core/git.ts';
 import { planHold } from '../../core/plans/parts.ts';
-import { approve } from '../../core/tasks/approval.ts';
+import { approve, proposal } from '../../core/tasks/approval.ts';
 import { dispatch, holdOf, requireCurrentApproval, startable } from '../../core/tasks/steps.ts';
 import { listTasks, needsApprovalAgain, type Task } from '../../core/tasks/task.ts';
 import { advance, requireStage } from '../../core/tasks/transitions.ts';
@@ -8,8 +8,11 @@ import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
 import { sentence } from '../../protocol/text.ts';
 import type { Outcome } from '../outcome.ts';
+import { hasTerminal } from '../run.ts';
+import { confirm } from '../who.ts';
 import type { Context } from './context.ts';
 import { drive } from './crewing.ts';
+import { summaryOf } from './report.ts';
 
 export async function run(
   { task: names = [], all, noAgent, ...crewing }: Args<'run'>,
@@ -28,7 +31,8 @@ export async function run(
 
   const isReady = (task: Task) =>
     task.record.approved && task.record.status === 'approved' && !needsApprovalAgain(task);
-  let chosen = all ? listTasks(context).tasks.filter(isReady) : names.map((name) => runnable(find(name), context));
+  let chosen = all ? listTasks(context).tasks.filter(isReady) : [];
+  for (const name of names) chosen.push(await runnable(find(name), context));
   chosen = [...new Map(chosen.map((task) => [task.id, task])).values()];
   const { tasks } = listTasks(context);
   const starting = all ? startable(chosen, tasks) : startable(chosen, tasks, Number.POSITIVE_INFINITY);
@@ -68,14 +72,19 @@ export async function run(
   };
 }
 
-/** A task that was approved only in its file is approved by the person's naming it here. */
-function runnable(task: Task, { caller }: Context): Task {
+/** Anyone can write `approved` in a file, so the person is shown such a task first. */
+async function runnable(task: Task, { caller }: Context): Promise<Task> {
   requireStage(task, 'dispatch');
   requireCurrentApproval(task);
   const unsettled = planHold(task);
   if (unsettled) throw new CrewError(`${sentence(`Task ${task.id} ${unsettled}`)} See: crew plan ${task.id}`, 'failed');
   if (task.record.approved) return task;
-  if (caller.kind !== 'person')
-    throw new CrewError(`The person has not approved task ${task.id}; what its file says proves nothing.`, 'failed');
+  const proposed = proposal(task);
+  if (caller.kind !== 'person' || !hasTerminal())
+    throw new CrewError(
+      `The person has not approved task ${task.id}; what its file says proves nothing. They run: crew approve ${task.id}`,
+      'failed',
+    );
+  await confirm(`Approve task ${task.id}, and run it?`, false, summaryOf(proposed));
   return approve(task, caller.name);
 }

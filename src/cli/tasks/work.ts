@@ -1,3 +1,4 @@
+import { requireAccepted } from '../../core/config/acceptance.ts';
 import { branchIn, checkoutsOf } from '../../core/git.ts';
 import { inTurn } from '../../core/lock.ts';
 import { HANDED_OVER } from '../../core/tasks/adopt.ts';
@@ -94,10 +95,12 @@ export const workHandlers = {
     const base = config.project
       ? baseOf(config)
       : { base: branchIn(checkoutsOf(project)[0]!.gitDir) ?? config.baseBranch };
+    // Before anything is cut.
+    requireAccepted(project, config.prepare);
     pruneLandedBranch(context, config.branchPrefix + label);
     const dir = await cutWorktree(context, worktreePath(context, label), config.branchPrefix + label, base);
     const port = await freePort();
-    const { ok, output } = await runCommands({ config, record: { port } }, config.prepare, dir, progress);
+    const { ok, output } = await runCommands({ project, config, record: { port } }, config.prepare, dir, progress);
     if (!ok) throw new CrewError(`${dir} could not be prepared. ${output}`, 'failed');
     return { value: { dir, port } };
   },

@@ -1,10 +1,14 @@
 import { delimiter, join } from 'node:path';
-import type { Config } from '../config/shape.ts';
+import { describeUnaccepted, isAccepted, toolLine } from '../config/acceptance.ts';
 import { findExecutable } from '../executables.ts';
 import { git } from '../git.ts';
+import type { Repository } from '../tasks/task.ts';
 
-/** Runs each configured tool on the staged files that it takes. */
-export function runPreCommit({ preCommit }: Config, root: string): { ok: boolean; report: string } {
+/** Runs each accepted tool on the staged files that it takes. */
+export function runPreCommit(
+  { project, config: { preCommit } }: Repository,
+  root: string,
+): { ok: boolean; report: string } {
   // `git commit -a` stages into an index of its own.
   const options = { env: { GIT_INDEX_FILE: process.env.GIT_INDEX_FILE } };
   const staged =
@@ -14,11 +18,16 @@ export function runPreCommit({ preCommit }: Config, root: string): { ok: boolean
   const PATH = [join(root, 'node_modules', '.bin'), process.env.PATH].join(delimiter);
   const lines: string[] = [];
   let ok = true;
-  for (const { tool, extensions, args, fix } of preCommit) {
+  for (const entry of preCommit) {
+    const { tool, extensions, args, fix } = entry;
     const files = staged
       .filter((path) => extensions.some((extension) => path.endsWith(extension)))
       .map((path) => (path.startsWith('-') ? `./${path}` : path));
     if (files.length === 0) continue;
+    if (!isAccepted(project, toolLine(entry))) {
+      lines.push(`crew: ${tool} did not run. ${describeUnaccepted(toolLine(entry))}`);
+      continue;
+    }
     const program = findExecutable(tool, { PATH }, root);
     const result = program
       ? process

@@ -5,7 +5,7 @@ import { commitOf } from '../git.ts';
 import type { Project } from '../project.ts';
 import { pullRequestFaults } from '../tasks/pulls/github.ts';
 import { listTasks } from '../tasks/task.ts';
-import { hooksPath } from './git-hooks.ts';
+import { hasExposedHooks, hooksPath } from './git-hooks.ts';
 
 /** Everything that is wrong with a project's task loop. Undefined when it has none. */
 export function taskLoopFaults(project: Project): string[] | undefined {
@@ -32,6 +32,9 @@ export function taskLoopFaults(project: Project): string[] | undefined {
     missing('The project brief', config.projectBrief),
     needsHooks && !(hooks && existsSync(join(resolve(root, hooks), 'commit-msg')))
       ? 'The git hooks are not installed. Run: crew init --only hooks'
+      : [],
+    hasExposedHooks(project)
+      ? "The git hooks are among the repository's files, where a pull could replace them. Run: crew init --only hooks"
       : [],
     ...unreadable,
     ...tasks.flatMap(({ path, record: { status } }) =>

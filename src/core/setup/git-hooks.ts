@@ -1,9 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { namesIn, readText } from '../files.ts';
 import { git, tryGit } from '../git.ts';
+import type { Project } from '../project.ts';
 
-export const HOOKS_DIR = '.claude/crew/githooks';
+/** How the path of crew's hooks ends, wherever they are. */
+const ENDING = 'crew/githooks';
+/** Where earlier versions put them. Among the files, any clone or pull could bring hooks of its own. */
+const EXPOSED_DIR = `.claude/${ENDING}`;
 /** Setting core.hooksPath turns every hook of the repository off, so each is passed on (githooks(5), client side). */
 const HOOKS = [
   ...[
@@ -36,22 +40,36 @@ export function hooksPath(cwd: string, scope?: '--global'): string {
   return tryGit(cwd, ['config', ...(scope ? [scope] : []), '--type=path', '--get', 'core.hooksPath']).out;
 }
 
+/** Whether git runs hooks that an earlier crew put among the repository's files. */
+export function hasExposedHooks({ root }: Project): boolean {
+  const current = hooksPath(root);
+  return isAbsolute(current) && current.endsWith(EXPOSED_DIR);
+}
+
+export function installLocalHooks(project: Project): string {
+  if (hasExposedHooks(project)) removeLocalHooks(project, false);
+  return installGitHooks(project.root, join(project.stateDir, 'githooks'), '--local');
+}
+
+export function removeLocalHooks(project: Project, isDryRun: boolean): string[] {
+  const dir = hasExposedHooks(project) ? join(project.root, EXPOSED_DIR) : join(project.stateDir, 'githooks');
+  return removeGitHooks(project.root, dir, '--local', isDryRun);
+}
+
 /** Writes the hooks and points git at them, unless it points at someone else's. Returns what was done. */
 export function installGitHooks(cwd: string, dir: string, scope: '--global' | '--local'): string {
   const current = tryGit(cwd, ['config', scope, '--type=path', '--get', 'core.hooksPath']).out;
-  if (current && current !== dir && !current.endsWith(HOOKS_DIR))
+  if (current && current !== dir && !current.endsWith(ENDING))
     return `Left core.hooksPath at ${current}. Call crew commit-msg and crew pre-commit from the hooks there.`;
-  mkdirSync(dir, { recursive: true });
-  const write = (name: string, text: string, mode?: number) => {
-    const path = join(dir, name);
-    if (existsSync(path) && !isOurs(path)) renameSync(path, path + FORMER);
-    writeFileSync(path, text, { mode });
-  };
-  const isNew = !isOurs(resolve(cwd, current || dir, OURS[0]!));
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  const isNew = !isOurs(join(dir, OURS[0]!));
   // Before the hooks, which show that it has been noted.
   if (current && isNew) writeFileSync(join(dir, FORMER), tryGit(cwd, ['config', scope, '--get', 'core.hooksPath']).out);
-  for (const name of HOOKS) write(name, script(name), 0o755);
-  if (scope === '--local') write('.gitignore', '*\n');
+  for (const name of HOOKS) {
+    const path = join(dir, name);
+    if (existsSync(path) && !isOurs(path)) renameSync(path, path + FORMER);
+    writeFileSync(path, script(name), { mode: 0o755 });
+  }
   if (current === dir) return '';
   // An absolute path, so that worktrees find them too.
   git(cwd, ['config', scope, 'core.hooksPath', dir]);
@@ -64,7 +82,7 @@ export function removeGitHooks(cwd: string, dir: string, scope: '--global' | '--
   const former = readText(join(dir, FORMER));
   const files = [...HOOKS, '.gitignore'].map((name) => join(dir, name)).filter(isOurs);
   // It names another folder once the repository has moved.
-  const isSet = (current === dir || (isAbsolute(current) && current.endsWith(HOOKS_DIR))) && current !== former;
+  const isSet = (current === dir || (isAbsolute(current) && current.endsWith(ENDING))) && current !== former;
   if (!isDryRun) {
     if (isSet) git(cwd, ['config', scope, ...(former ? ['core.hooksPath', former] : ['--unset', 'core.hooksPath'])]);
     for (const path of files) {

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
+import { accept } from '../config/acceptance.ts';
 import { CONFIG_FILE, readConfig, UNSET } from '../config/config.ts';
 import { CONFIG_SHAPE } from '../config/shape.ts';
 import { HARNESS_DIR } from '../harness/files.ts';
@@ -9,11 +10,12 @@ import { generateHarness } from '../harness/generate.ts';
 import type { Project } from '../project.ts';
 import { type Progress, runCommands } from '../tasks/gate.ts';
 import { DEFAULT_TEMPLATE, TEMPLATE_FILE } from '../tasks/new-spec.ts';
+import { openRepository } from '../tasks/task.ts';
 import { writablePath } from '../tasks/transitions.ts';
 import brief from './brief.md';
 import { CLAUDE_SETTINGS, installScopeHook } from './claude-settings.ts';
 import { detectBase, detectCommands, detectConvention } from './detect.ts';
-import { HOOKS_DIR, hooksPath, installGitHooks } from './git-hooks.ts';
+import { hooksPath, installLocalHooks } from './git-hooks.ts';
 
 const SCHEMA_FILE = '.claude/crew/config.schema.json';
 
@@ -33,10 +35,7 @@ const SECTIONS: Record<string, [about: string, install: (setup: Setup) => string
     ({ project }) => create(project, readConfig(project).projectBrief, brief),
   ],
   tasks: ['.claude/tasks/: specs and the board', ({ project }) => createFolder(project, readConfig(project).tasksDir)],
-  hooks: [
-    'git hooks for the commit convention and staged files',
-    ({ project }) => installGitHooks(project.root, join(project.root, HOOKS_DIR), '--local'),
-  ],
+  hooks: ['git hooks for the commit convention and staged files', ({ project }) => installLocalHooks(project)],
   scope: [
     `a hook in ${CLAUDE_SETTINGS}, for Claude Code sessions that crew did not start`,
     ({ project }) => installScopeHook(project),
@@ -82,10 +81,9 @@ async function installConfig({ project, mayRun, progress }: Setup): Promise<stri
   const { verify, prepare } = detectCommands(root);
   // Installing again in the person's own checkout is needed only if they never have.
   const commands = verify ? [...(existsSync(join(root, 'node_modules')) ? [] : prepare), verify] : [];
-  const trial =
-    verify && (await mayRun(commands))
-      ? await runCommands({ config: readConfig(project) }, commands, root, progress)
-      : undefined;
+  const isAllowed = verify && (await mayRun(commands));
+  if (isAllowed) accept(project, commands);
+  const trial = isAllowed ? await runCommands(openRepository(project), commands, root, progress) : undefined;
   const config = {
     $schema: './crew/config.schema.json',
     project: basename(root),
@@ -97,7 +95,9 @@ async function installConfig({ project, mayRun, progress }: Setup): Promise<stri
   };
   create(project, CONFIG_FILE, `${JSON.stringify(config, null, 2)}\n`);
   if (trial?.ok) return `Wrote ${CONFIG_FILE}. verify is \`${verify}\`, which passed.`;
-  const cause = verify ? `\`${verify}\` ${trial ? 'did not pass' : 'was not tried'}` : 'no test command was found';
+  const cause = verify
+    ? `\`${verify}\` ${trial ? 'did not pass' : 'was not tried (that takes a yes, or --yes)'}`
+    : 'no test command was found';
   return `Wrote ${CONFIG_FILE}, but ${cause}: set verify there to the command that proves a change.`;
 }
 

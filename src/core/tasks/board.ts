@@ -40,6 +40,7 @@ function nextStep(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: stri
   const unsettled = isUnstarted(task) && planHold(task);
   if (unsettled) return ['plan', unsettled];
   if (status === 'draft') return ['approval'];
+  if (status === 'approved' && !task.record.approved) return ['approval', 'only its file says that it is approved'];
   if (needsApprovalAgain(task)) return ['approval', 'its spec or commands changed after approval'];
   if (status === 'blocked') return ['unblocking', blocked?.reason];
   const dropped =

@@ -1,5 +1,7 @@
 import { CrewError } from '../../protocol/errors.ts';
+import type { TaskRecord } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
+import { commandsOf, requireAccepted } from '../config/acceptance.ts';
 import { inTurn } from '../lock.ts';
 import { runShell } from '../shell.ts';
 import { commandsFor, inGateSlot, requireVerify } from './checks.ts';
@@ -13,7 +15,7 @@ import {
   stateOf,
   worktreeOf,
 } from './scope.ts';
-import { essenceOf, findTask, type Task } from './task.ts';
+import { essenceOf, findTask, type Repository, type Task } from './task.ts';
 import { advance, requireStage } from './transitions.ts';
 
 export type Progress = (text: string) => void;
@@ -59,13 +61,20 @@ export function requireStamp(task: Task): string {
   );
 }
 
-/** Runs commands in turn, up to the first that fails. The output is the last one's, with a line for each that passed before it. */
+/**
+ * Runs commands that the person has accepted, in turn, up to the first that fails. The output is the last one's, with a
+ * line for each that passed before it.
+ */
 export async function runCommands(
-  { config, record }: Pick<Task, 'config'> & { record?: { port?: number } },
+  { project, config, record }: Repository & { record?: Pick<TaskRecord, 'port' | 'approved'> },
   commands: string[],
   cwd: string,
   progress?: Progress,
 ): Promise<GateResult> {
+  requireAccepted(
+    project,
+    commands.filter((command) => !commandsOf(record?.approved).includes(command)),
+  );
   const env = record?.port ? { CREW_PORT: String(record.port) } : undefined;
   let output = '';
   let passed = '';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { branchesOf, type Checkout, checkoutOf, commitOf, gitPaths, isAncestor, tryGit } from '../git.ts';
 import { isWithin } from '../ownership.ts';
 import { baseOf, baseRefs } from './base.ts';
@@ -13,6 +13,8 @@ export interface Leftover {
   worktree: string | null;
   /** Why it stays. Null when it is removed, or would be. */
   kept: string | null;
+  /** Where its ignored files went, if it had any that cannot be made again. */
+  ignored?: string;
 }
 
 /** Removes the worktrees and branches of crew's whose work has all landed. `users` are the members, running or not. */
@@ -39,7 +41,7 @@ export function prune(
       return {
         branch,
         worktree: checkout?.dir ?? null,
-        kept: reason ?? (isDryRun ? null : remove(repository, branch, checkout)),
+        ...(reason || isDryRun ? { kept: reason ?? null } : remove(repository, branch, checkout)),
       };
     });
   });
@@ -91,9 +93,14 @@ export function pruneLandedBranch(repository: Repository, branch: string): void 
     remove(repository, branch, undefined);
 }
 
-function remove({ project }: Repository, branch: string, checkout: Checkout | undefined): string | null {
-  if (checkout && removeWorktree(project, checkout, 'pruned', branch).kept) return 'it could not be removed safely';
+function remove(
+  { project }: Repository,
+  branch: string,
+  checkout: Checkout | undefined,
+): Pick<Leftover, 'kept' | 'ignored'> {
+  const { kept, ignored } = checkout ? removeWorktree(project, checkout, basename(checkout.dir), branch) : {};
+  if (kept) return { kept: 'it could not be removed safely', ignored };
   // git refuses a branch that is being rebased or bisected somewhere.
   const { ok, error } = tryGit(project.root, ['branch', '--delete', '--force', '--', branch]);
-  return ok ? null : error;
+  return { kept: ok ? null : error, ignored };
 }

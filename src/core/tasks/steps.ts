@@ -78,7 +78,12 @@ async function prepare(found: Task, by: string, progress?: Progress, change?: Pa
   const { id, terms } = found;
   const dir = await cutWorktree(found, worktreePath(found, id), terms.branch, terms, id);
   const port = found.record.port ?? (await freePort(listTasks(found).tasks.map(({ record }) => record.port)));
-  const { ok, output } = await runCommands({ ...found, record: { port } }, terms.prepare, dir, progress);
+  const { ok, output } = await runCommands(
+    { ...found, record: { ...found.record, port } },
+    terms.prepare,
+    dir,
+    progress,
+  );
   if (!ok)
     throw new CrewError(
       `The worktree of task ${id} could not be prepared. ${output.split('\n').slice(-12).join('\n')}`,
@@ -238,12 +243,13 @@ export function prove(task: Task, env: string, by: string): Task {
 
 /** Returns a sentence about anything that had to be kept. */
 export async function cleanUp({ project, id, terms }: Task): Promise<string> {
-  const { saved, kept } = await withWorktrees(project, () => {
+  const { saved, ignored, kept } = await withWorktrees(project, () => {
     const checkout = checkoutsOf(project).find((each) => each.dir !== project.root && markedTask(each) === id);
     return checkout ? removeWorktree(project, checkout, id, terms.branch) : {};
   });
   return [
     saved && `Uncommitted work is saved as ${saved}.`,
+    ignored && `Its ignored files are in ${ignored}.`,
     kept && `${kept} could not be removed safely, and is left as it is.`,
   ]
     .filter(Boolean)

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
 import { isFinished, type TaskRecord } from '../../protocol/tasks.ts';
 import { replaceFile } from '../files.ts';
-import { isWithin, resolveLinks } from '../ownership.ts';
+import { isAmongFiles, resolveLinks } from '../ownership.ts';
 import { appendRecord } from './ledger.ts';
 import type { Task } from './task.ts';
 import { withFields } from './task-file.ts';
@@ -121,24 +121,24 @@ export function logEvent({ project, config, id, record, terms, session }: Task, 
 /** A path that a repository's configuration names must stay inside the repository. Its folder is made. */
 export function writablePath(root: string, relative: string): string {
   const path = resolveLinks(join(root, relative));
-  if (!isWithin(path, root) || isWithin(path, join(root, '.git')))
+  if (!isAmongFiles(path, root))
     throw new CrewError(`${relative} leads outside the project's files. Mend the configuration.`);
   mkdirSync(dirname(path), { recursive: true });
   return path;
 }
 
-/** Changes a task file that is no link. `change` gets and gives Latin-1, which carries any bytes through unchanged. */
-export function editTaskFile(path: string, change: (text: string) => string): void {
+/** Changes a task file that is no link, nor outside the project. `change` gets and gives Latin-1, which carries any bytes through unchanged. */
+export function editTaskFile({ path, project }: Task, change: (text: string) => string): void {
   const stats = lstatSync(path);
-  if (!stats.isFile()) return;
+  if (!stats.isFile() || !isAmongFiles(resolveLinks(path), project.root)) return;
   const before = readFileSync(path, 'latin1');
   const bom = before.startsWith('\xef\xbb\xbf') ? before.slice(0, 3) : '';
   const after = bom + change(before.slice(bom.length));
   if (after !== before) replaceFile(path, after, { encoding: 'latin1', mode: stats.mode, flag: 'wx' });
 }
 
-function mirror({ path, record }: Task): void {
-  const { status, rounds, stamp, merged, blocked } = record;
+function mirror(task: Task): void {
+  const { status, rounds, stamp, merged, blocked } = task.record;
   const fields = {
     status,
     rounds: rounds > 0 ? String(rounds) : undefined,
@@ -148,5 +148,5 @@ function mirror({ path, record }: Task): void {
     merged: merged && 'true',
     'blocked-by': blocked?.by,
   };
-  editTaskFile(path, (text) => withFields(text, fields));
+  editTaskFile(task, (text) => withFields(text, fields));
 }

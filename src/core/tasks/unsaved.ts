@@ -2,6 +2,7 @@ import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Checkout, commitOf, git, gitPaths, tryGit } from '../git.ts';
 import type { Project } from '../project.ts';
+import { setIgnoredAside } from './ignored.ts';
 import { committer } from './worktree.ts';
 
 /** A checkout's files as a tree, ignored ones aside. Neither its index nor its branch is touched. */
@@ -29,29 +30,31 @@ export function hidesEdits(dir: string): boolean {
   );
 }
 
-/** Removes a worktree. Whatever is not on its branch, nor ignored, is first saved under the returned ref. */
+/** Removes a worktree. Whatever is not on its branch is first saved: under a ref, or in a folder if git ignores it. */
 export function removeWorktree(
   project: Project,
   checkout: Checkout,
   label: string,
   branch: string,
-): { saved?: string; kept?: string } {
+): { saved?: string; ignored?: string; kept?: string } {
   const { dir } = checkout;
   const { tree, isWhole } = treeOf(checkout);
-  if (!isWhole || hidesEdits(dir)) return { kept: dir };
+  // git would refuse a locked one only after its ignored files had been moved.
+  if (!isWhole || hidesEdits(dir) || existsSync(join(checkout.gitDir, 'locked'))) return { kept: dir };
   const env = committer(dir);
   const committed = git(dir, ['rev-parse', 'HEAD^{tree}']);
   // With conflicts there is no staged tree, and both sides are in commits.
   const index = tryGit(dir, ['write-tree']);
   const staged = index.ok ? index.out : committed;
   const isLoose = commitOf(dir, 'HEAD') !== commitOf(dir, `refs/heads/${branch}`);
-  const saved =
-    tree !== committed || staged !== committed || isLoose ? `refs/crew/saved/${label}-${Date.now()}` : undefined;
+  const name = `${label}-${Date.now()}`;
+  const saved = tree !== committed || staged !== committed || isLoose ? `refs/crew/saved/${name}` : undefined;
   if (saved) {
     const commit = (content: string, parent: string, kind: string) =>
       git(dir, ['commit-tree', '-p', parent, '-m', `${kind} work on ${branch}`, content], { env });
     const parent = staged === committed || staged === tree ? 'HEAD' : commit(staged, 'HEAD', 'Staged');
     git(dir, ['update-ref', saved, commit(tree, parent, 'Unfinished')]);
   }
-  return tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok ? { saved } : { saved, kept: dir };
+  const ignored = setIgnoredAside(project, dir, name);
+  return { saved, ignored, kept: tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok ? undefined : dir };
 }

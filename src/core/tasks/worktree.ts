@@ -1,9 +1,11 @@
 import { constants, cpSync, existsSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
+import { requireAcceptedPlace } from '../config/acceptance.ts';
 import { readText } from '../files.ts';
 import { branchIn, type Checkout, checkoutOf, checkoutsOf, commitOf, git, gitPaths, tryGit } from '../git.ts';
 import { inTurn } from '../lock.ts';
+import { isAmongFiles, resolveLinks } from '../ownership.ts';
 import type { Project } from '../project.ts';
 import { type Base, freshen, tipOf } from './base.ts';
 import type { Repository } from './task.ts';
@@ -30,6 +32,7 @@ export function worktreePath({ project, config }: Repository, label: string): st
 
 /** Where merges are tried. It is removed by force, so the dot keeps it apart from the worktree of any member or task. */
 export function scratchPath(repository: Repository): string {
+  requireAcceptedPlace(repository);
   return worktreePath(repository, '').replace(/-$/, '.landing');
 }
 
@@ -40,13 +43,17 @@ export function withWorktrees<T>(project: Project, work: () => T): Promise<T> {
 
 /** The checkout of a branch, cut from the base if need be, with the ignored files that it needs to run. */
 export function cutWorktree(
-  { project }: Repository,
+  repository: Repository,
   path: string,
   branch: string,
   base: Base,
   taskId?: string,
 ): Promise<string> {
-  if (!checkoutOf(project, branch)) freshen(project.root, base);
+  const { project } = repository;
+  if (!checkoutOf(project, branch)) {
+    requireAcceptedPlace(repository);
+    freshen(project.root, base);
+  }
   return withWorktrees(project, () => {
     const { root } = project;
     if (branch.startsWith('-') || !tryGit(root, ['check-ref-format', `refs/heads/${branch}`]).ok)
@@ -102,6 +109,8 @@ export function copyIncluded({ root }: Project, dir: string): void {
     env: { GIT_LITERAL_PATHSPECS: '0' },
   });
   for (const path of out.split('\0').filter((found) => found && !found.endsWith('/'))) {
+    // The branch may have a link where the main checkout has a folder.
+    if (!isAmongFiles(resolveLinks(join(dir, path)), dir)) continue;
     cpSync(join(root, path), join(dir, path), {
       force: false,
       verbatimSymlinks: true,

@@ -37,7 +37,7 @@ export class Records {
   }
 
   write(name: string, text: string): void {
-    mkdirSync(dirname(this.pathOf(name)), { recursive: true });
+    mkdirSync(dirname(this.pathOf(name)), { recursive: true, mode: 0o700 });
     writeFileAtomic.sync(this.pathOf(name), text);
   }
 

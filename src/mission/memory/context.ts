@@ -17,7 +17,7 @@ export function addGraphContext(task: Task): Answer | undefined {
   const rows = answer?.rows.filter((row) => !spec.includes(lineOf(row))) ?? [];
   if (rows.length > 0) {
     const items = rows.map((row) => `- ${lineOf(row)}\n`).join('');
-    editTaskFile(task.path, (text) => withItems(text, Buffer.from(items).toString('latin1')));
+    editTaskFile(task, (text) => withItems(text, Buffer.from(items).toString('latin1')));
   }
   return answer && { ...answer, rows };
 }

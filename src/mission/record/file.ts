@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { decodeText, readBounded } from '../../core/files.ts';
+import { realPathInside } from '../../core/inside.ts';
 import { parseJson } from '../../core/json.ts';
 import { type Project, sharedFile } from '../../core/project.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
@@ -22,6 +23,9 @@ export function readMission(project: Project): { state: MissionState; bytes?: Bu
   const path = missionPath(project);
   let bytes: Buffer | undefined;
   try {
+    // Members print the record unasked, even an invalid one, and a repository could link it to any file of the person's.
+    if (existsSync(path) && !realPathInside(path, project.sharedDir))
+      throw new CrewError(`${path} is a link that leads out of .crew. Remove it.`);
     bytes = readBounded(path, LIMITS.missionBytes);
     if (!bytes) return { state: { kind: 'none' } };
     if (!isUtf8(bytes)) throw new CrewError('it is not UTF-8 text; save it as UTF-8');

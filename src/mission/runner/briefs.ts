@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
+import { isAccepted } from '../../core/config/acceptance.ts';
 import { readText } from '../../core/files.ts';
-import { locateInProject } from '../../core/ownership.ts';
+import { isAmongFiles, resolveLinks } from '../../core/ownership.ts';
 import { possibleCommands } from '../../core/tasks/checks.ts';
 import { filesOf } from '../../core/tasks/scope.ts';
 import type { Task } from '../../core/tasks/task.ts';
@@ -13,10 +14,11 @@ import { hasGraph } from '../memory/graph.ts';
 export function workerBrief(task: Task): string {
   const { id, terms, config, record, project, path } = task;
   const commands = possibleCommands(task).join(' && ');
+  const quick = config.quickVerify && isAccepted(project, config.quickVerify) ? config.quickVerify : commands;
   return [
     `Build task ${id}. This folder is its own worktree, and it is ready to run.`,
     `You may change only: ${filesOf(task).join(', ')}.`,
-    `Check your work with \`${config.quickVerify ?? commands}\`. The gate runs \`${commands}\`.`,
+    `Check your work with \`${quick}\`. The gate runs \`${commands}\`.`,
     dutiesIn('task-worker'),
     hasGraph()
       ? `List any trap or decision worth remembering under "## Graph writes proposed" in ${relative(project.root, path)}.`
@@ -54,6 +56,6 @@ export function reviewerBrief(task: Task, { diff, gate }: Card): string {
 
 /** A configuration or a link must not get a file from elsewhere sent to a model. */
 function projectBrief({ project, config }: Task): string {
-  const path = join(project.root, config.projectBrief);
-  return (locateInProject(project, path) && readText(path)?.trim()) || '';
+  const path = resolveLinks(join(project.root, config.projectBrief));
+  return (isAmongFiles(path, project.root) && readText(path)?.trim()) || '';
 }

@@ -1,3 +1,4 @@
+import { isAccepted } from '../../core/config/acceptance.ts';
 import type { Config } from '../../core/config/shape.ts';
 import { possibleCommands } from '../../core/tasks/checks.ts';
 import { worktreeOf } from '../../core/tasks/scope.ts';
@@ -79,7 +80,9 @@ export function summonFor(
       round: isReviewer ? record.rounds : undefined,
       port: record.port,
       permissions: isReviewer ? 'read-only' : (crewing.permissions ?? origin.settings.permissions),
-      checks: [...possibleCommands(task), config.quickVerify ?? ''].filter(Boolean),
+      checks: [...possibleCommands(task), config.quickVerify ?? ''].filter(
+        (command) => command && isAccepted(task.project, command),
+      ),
     },
     { adapter, place, isResuming: false, firstSlot: isReviewer ? FIRST_UNKEYED_SLOT : 1 },
   );

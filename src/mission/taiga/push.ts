@@ -57,8 +57,7 @@ async function pushOne(board: Board, change: Change, target: Target, lacking: Se
   const { task, place, payload, isFirst } = change;
   const { level, card = await createCard(board, change) } = target;
   const ref = String(card.ref);
-  const note = (fields: Record<string, string | undefined>) =>
-    editTaskFile(task.path, (text) => withFields(text, fields));
+  const note = (fields: Record<string, string | undefined>) => editTaskFile(task, (text) => withFields(text, fields));
   if (!payload.ref) note({ taiga: ref, taigaSynced: undefined });
   if (isFirst && level === 'story' && place.level === 'story' && place.parent)
     await linkToEpic(board, card, place.parent);

@@ -40,6 +40,12 @@ export const TASK_OPERATIONS = {
   },
   'spec-template': { summary: 'Print the template for a spec', params: {}, ...anyone },
   approve: { summary: 'Approve a spec and the commands that will run for it', params: { task, yes, seen }, ...person },
+  accept: {
+    summary: "See the commands that this repository's configuration names, and let crew run them",
+    params: { yes },
+    examples: ['crew accept'],
+    ...person,
+  },
   run: {
     summary: 'Build approved tasks, each in its own worktree, up to a merge card',
     params: {

@@ -1,0 +1,35 @@
+// What keeps the other users of a machine out of crew's folders.
+import { chmodSync, lstatSync, type Stats, statSync } from 'node:fs';
+import { CrewError } from '../protocol/errors.ts';
+
+const FOR_OTHERS = 0o077;
+
+/** root can reach everything anyway, and owns whatever is on a file system that has no owners. */
+export function isStrangers({ uid }: Stats): boolean {
+  return uid !== 0 && uid !== process.getuid?.();
+}
+
+/** A real folder that only this user can open. */
+export function isPrivate(dir: string): boolean {
+  const stats = lstatSync(dir, { throwIfNoEntry: false });
+  return Boolean(stats?.isDirectory() && stats.uid === process.getuid?.() && !(stats.mode & FOR_OTHERS));
+}
+
+/** Refuses a folder that another user has put in the way, and closes one that is open to others. It need not exist. */
+export function keptPrivate(dir: string): string {
+  const stats = attempt(() => statSync(dir));
+  if (!stats) return dir;
+  if (isStrangers(stats) || isStrangers(lstatSync(dir)))
+    throw new CrewError(`${dir} belongs to another user. Run crew as that user, or move it away.`, 'unreachable');
+  // A sandbox or a read-only file system may refuse.
+  if (stats.isDirectory() && stats.mode & FOR_OTHERS) attempt(() => chmodSync(dir, stats.mode & 0o7700));
+  return dir;
+}
+
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
