@@ -1,7 +1,9 @@
 import type { Socket } from 'node:net';
+import { dirname } from 'node:path';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { encodeFrame, PROTOCOL_VERSION, type Request, readFrames, type ServerFrame } from '../protocol/wire.ts';
 import { isHeld, type ServerLock, serverLock } from './lock.ts';
+import { isPrivate } from './private.ts';
 import type { Project } from './project.ts';
 import { startServer } from './start-server.ts';
 
@@ -42,7 +44,8 @@ export async function ask(
   const deadline = process.uptime() + PATIENCE_MS / 1000;
   for (let tries = 1; ; tries++) {
     const lock = serverLock(project.stateDir).read();
-    const answer = lock && (await exchange(lock, request, options));
+    // Once a restart has emptied /tmp, another user could listen where the last server did, and be sent our environment.
+    const answer = lock && isPrivate(dirname(lock.socket)) && (await exchange(lock, request, options));
     if (answer) return answer;
     options.signal?.throwIfAborted();
     if (process.uptime() > deadline) throw unanswered(project, lock);

@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { namesIn, readBounded, readText } from './files.ts';
 import type { Project } from './project.ts';
+import { belongsElsewhere } from './tasks/relink.ts';
 
 /** Set by git for its hooks and wrong for any other checkout, or changing what our arguments mean. */
 const MISLEADING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
@@ -86,7 +87,8 @@ export function checkoutsOf({ root, stateDir }: Project): Checkout[] {
   });
   // A bare repository has no main checkout.
   if (!all.some(({ dir }) => dir === root)) all.unshift({ dir: root, gitDir: commonDir });
-  return all.filter(({ dir, gitDir }) => existsSync(join(dir, '.git')) && existsSync(join(gitDir, 'HEAD')));
+  const isThere = ({ dir, gitDir }: Checkout) => existsSync(join(dir, '.git')) && existsSync(join(gitDir, 'HEAD'));
+  return all.filter((checkout) => isThere(checkout) && !belongsElsewhere(checkout));
 }
 
 /** The names of all branches, read from git's files, because starting git would add a fifth to the board's time. */

@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { CrewError } from '../protocol/errors.ts';
 import type { Environment } from '../protocol/wire.ts';
+import { replaceFile } from './files.ts';
 import { spawnGit } from './git.ts';
 import { shortHash, stateHome } from './paths.ts';
 import { isStrangers, keptPrivate } from './private.ts';
@@ -41,7 +42,7 @@ export function sharedFolder({ sharedDir }: Project, ...names: string[]): string
     else if (name === sharedDir) keptPrivate(dir);
   }
   const ignore = join(sharedDir, '.gitignore');
-  if (!lstatSync(ignore, { throwIfNoEntry: false })) writeFileSync(ignore, '*\n');
+  if (!lstatSync(ignore, { throwIfNoEntry: false })) replaceFile(ignore, '*\n');
   return dir;
 }
 

@@ -1,5 +1,6 @@
-import { chmodSync, chownSync, lstatSync, mkdirSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, chownSync, lstatSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { TaskSandbox } from '../support/tasks.js';
@@ -59,5 +60,19 @@ describe.runIf(isRoot)('what another user has planted', () => {
     plant(join(box.repo, '.git'));
     box.git('config', '--global', 'safe.directory', box.repo);
     await box.crew('board');
+  });
+
+  test("is told nothing: a socket where the last server's was", async () => {
+    const box = new TaskSandbox();
+    await box.shell();
+    const { socket } = box.lock;
+    await box.killServer();
+    rmSync(dirname(socket), { recursive: true });
+    plant(dirname(socket));
+    let connections = 0;
+    const listener = createServer((peer) => peer.destroy(void connections++)).listen(socket);
+    onTestFinished(() => listener.close());
+    expect(await box.refused(['summon', 'sh', '--client', 'shell'])).toContain('a folder that only you can open');
+    expect(connections).toBe(0);
   });
 });

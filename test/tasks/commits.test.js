@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commitFaults } from '../../src/core/commits/message.ts';
 import { checkConfig } from '../../src/core/config/config.ts';
@@ -73,6 +75,13 @@ test('pre-commit gives a tool the files that are being committed', async () => {
   box.commit({ 'README.md': 'bad\n' });
   box.commit({ 'src/a.txt': 'good\n' });
   expect(box.git('rev-list', '--count', 'main')).toBe('3');
+});
+
+test('the hooks find crew when it is not on PATH', async () => {
+  const box = new TaskSandbox();
+  await box.crew('init', '--only', 'hooks');
+  rmSync(join(box.bin, 'crew'));
+  expect(() => box.git('commit', '--allow-empty', '--message', 'Bad')).toThrow('the convention');
 });
 
 test('a repository with no configuration takes any message', async () => {

@@ -9,7 +9,6 @@ import { readBoard } from '../../core/tasks/board-index.ts';
 import { collisionsOf } from '../../core/tasks/collisions.ts';
 import { conflictsAmong } from '../../core/tasks/conflicts.ts';
 import { gate, requireStamp } from '../../core/tasks/gate.ts';
-import { specTemplate } from '../../core/tasks/new-spec.ts';
 import {
   changedBetween,
   commentWarning,
@@ -20,6 +19,7 @@ import {
   worktreeOf,
 } from '../../core/tasks/scope.ts';
 import { listTasks, needsApprovalAgain } from '../../core/tasks/task.ts';
+import { specTemplate } from '../../core/tasks/template.ts';
 import { logEvent } from '../../core/tasks/transitions.ts';
 import { CrewError, EXIT } from '../../protocol/errors.ts';
 import { describeConflict } from '../../protocol/tasks.ts';

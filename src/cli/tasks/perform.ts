@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { CONFIG_FILE } from '../../core/config/config.ts';
 import { findCheckout, findProject } from '../../core/project.ts';
 import type { Progress } from '../../core/tasks/gate.ts';
+import { relinkWorktrees } from '../../core/tasks/relink.ts';
 import { findTask, openRepository } from '../../core/tasks/task.ts';
 import { currentTaskName } from '../../core/tasks/write-guard.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -39,6 +40,7 @@ export async function performTask(
   if (!findCheckout(project.root) && op !== 'spec-template')
     throw new CrewError(`Tasks need a git repository, and ${project.root} is not in one.`);
   const repository = openRepository(project);
+  relinkWorktrees(repository);
   const caller = await whoAsks(project, op);
   const find = (reference = caller.task ?? currentTaskName(project, process.cwd(), process.env)?.name) => {
     if (reference === undefined) throw new CrewError("You have no task. Name one, or run this in a task's worktree.");

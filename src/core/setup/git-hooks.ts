@@ -1,5 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { quote } from 'shlex';
 import { namesIn, readText } from '../files.ts';
 import { git, tryGit } from '../git.ts';
 import type { Project } from '../project.ts';
@@ -105,5 +107,14 @@ function isOurs(path: string): boolean {
 
 function script(name: string): string {
   const own = `own="$(git rev-parse --git-common-dir)/hooks/${name}"\n[ ! -x "$own" ] || "$own" "$@" || exit $?\n`;
-  return `#!/bin/sh\n${MARK}\n${own}${OURS.includes(name) ? `command -v crew >/dev/null || exit 0\nexec crew ${name} "$@"\n` : ''}`;
+  return `#!/bin/sh\n${MARK}\n${own}${OURS.includes(name) ? callOf(name) : ''}`;
+}
+
+/** An editor's git may have a bare PATH. Then it is the crew that wrote the hook, never one that a repository brings. */
+function callOf(name: string): string {
+  const [node, crew] = [process.execPath, fileURLToPath(new URL('crew.cjs', import.meta.url))].map(quote);
+  return `! command -v crew >/dev/null || exec crew ${name} "$@"
+[ -x ${node} ] && [ -f ${crew} ] || exit 0
+exec ${node} ${crew} ${name} "$@"
+`;
 }

@@ -1,16 +1,17 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import { accept } from '../config/acceptance.ts';
 import { CONFIG_FILE, readConfig, UNSET } from '../config/config.ts';
 import { CONFIG_SHAPE } from '../config/shape.ts';
+import { replaceFile } from '../files.ts';
 import { HARNESS_DIR } from '../harness/files.ts';
 import { generateHarness } from '../harness/generate.ts';
 import type { Project } from '../project.ts';
 import { type Progress, runCommands } from '../tasks/gate.ts';
-import { DEFAULT_TEMPLATE, TEMPLATE_FILE } from '../tasks/new-spec.ts';
 import { openRepository } from '../tasks/task.ts';
+import { DEFAULT_TEMPLATE, TEMPLATE_FILE } from '../tasks/template.ts';
 import { writablePath } from '../tasks/transitions.ts';
 import brief from './brief.md';
 import { CLAUDE_SETTINGS, installScopeHook } from './claude-settings.ts';
@@ -73,7 +74,7 @@ export async function installSections(names: string[], setup: Setup): Promise<st
 
 async function installConfig({ project, mayRun, progress }: Setup): Promise<string> {
   const { root } = project;
-  writeFileSync(
+  replaceFile(
     writablePath(root, SCHEMA_FILE),
     `${JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', ...CONFIG_SHAPE }, null, 2)}\n`,
   );
@@ -118,8 +119,8 @@ function create({ root }: Project, name: string, text: string, refresh = false):
   const before = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
   if (before !== undefined && (!refresh || before === text)) return '';
   const backup = `${path}.${Date.now()}.bak`;
-  if (before !== undefined) writeFileSync(backup, before);
-  writeFileSync(path, text);
+  if (before !== undefined) replaceFile(backup, before);
+  replaceFile(path, text);
   return before === undefined ? `Wrote ${name}.` : `Refreshed ${name}; yours is kept as ${backup}.`;
 }
 

@@ -9,8 +9,6 @@ import { findTask, idOf, type Repository, type Task, taskFiles } from './task.ts
 import { draftBody } from './template.ts';
 import { writablePath } from './transitions.ts';
 
-export { DEFAULT_TEMPLATE, specTemplate, TEMPLATE_FILE } from './template.ts';
-
 const MAX_SLUG_LENGTH = 40;
 
 export function slugOf(title: string): string {

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Outdated } from '../../core/tasks/ledger.ts';
 import { openRepository, type Task, workerOf } from '../../core/tasks/task.ts';
 import type { CrewCommand } from '../../crew/crew-command.ts';
@@ -12,6 +13,8 @@ import type { Environment } from '../../protocol/wire.ts';
 import { coherenceReport } from '../handoff/index.ts';
 import { Alarm } from '../runner/alarm.ts';
 import { Nudges } from '../runner/nudges.ts';
+import { RETRY_MS } from '../runner/runner.ts';
+import { Spells } from '../runner/spells.ts';
 import type { Directions } from '../runner/staff.ts';
 import type { TaskWatch } from '../runner/task-watch.ts';
 import { stageBrief } from './briefs.ts';
@@ -35,6 +38,7 @@ export class Engine {
   readonly #parts: EngineParts;
   readonly #steps = new Set<string>();
   readonly #nudges = new Nudges();
+  readonly #spells = new Spells();
   /** The visit that each member has been briefed for. One that is resumed is a new object, and so is briefed again. */
   readonly #briefed = new WeakMap<Member, number>();
   readonly #alarm = new Alarm(() => this.#reconcile());
@@ -150,11 +154,11 @@ export class Engine {
   /** A stage that crashes, stalls or writes nothing halts the run. One that waits for the person or a limit does not. */
   #watch(run: Run, member: Member): void {
     const { post, project, tasks } = this.#parts;
-    const { name, state, since, detail } = member.info;
+    const { name, state, detail } = member.info;
     const { document } = run.steps[run.at]!;
     const { nudgeSeconds, stageSeconds } = (tasks.repository ?? openRepository(project)).config;
     // A turn that the person lets go on gets its time afresh.
-    const left = Math.max(since, run.proceededAt ?? 0) + stageSeconds * 1000 - Date.now();
+    const left = stageSeconds * 1000 - this.#spells.lengthOf(member, String(run.proceededAt));
     if (state === 'blocked' || state === 'limited' || (state === 'idle' && post.isDelivering(member))) return;
     if (state === 'exited') this.#halt(run, `${name} ended (${detail}) before its work was done`);
     else if (state === 'idle') this.#nudge(run, member, nudgeSeconds);
@@ -167,9 +171,9 @@ export class Engine {
   }
 
   #nudge(run: Run, member: Member, seconds: number): void {
-    const { name, since, detail } = member.info;
+    const { name, detail } = member.info;
     const { document } = run.steps[run.at]!;
-    const nudge = this.#nudges.next(member, { key: `${run.id} ${run.visit}`, since, seconds });
+    const nudge = this.#nudges.next(member, { key: `${run.id} ${run.visit}`, seconds });
     if (typeof nudge === 'number') this.#alarm.ringIn(nudge);
     else if (nudge === 'give up')
       this.#halt(run, `${name} stopped without handing in ${document}${detail ? `: ${detail}` : ''}`);
@@ -231,7 +235,9 @@ export class Engine {
     if (this.#steps.has(key)) return;
     this.#steps.add(key);
     step()
-      .catch((error) => run && this.#halt(run, messageOf(error)))
+      .catch((error) => (run ? this.#halt(run, messageOf(error)) : Promise.reject(error)))
+      // Nothing was recorded, so the same step is due again, and a full disk would make that a busy loop.
+      .catch(() => delay(RETRY_MS))
       .finally(() => {
         this.#steps.delete(key);
         this.#parts.runs.emit('change');
