@@ -3,6 +3,8 @@ import { basename, dirname } from 'node:path';
 
 /** An editor's save is several events. */
 const SETTLE_MS = 25;
+/** On macOS a watch begins some time after it was asked for, and misses what comes before (nodejs/node#52601). */
+const LATE_START_MS = 1000;
 /** As the last part of a path, this stands for every file in the folder. */
 export const ANY_FILE = '*';
 
@@ -13,9 +15,11 @@ export const ANY_FILE = '*';
 export function watchFile(path: string, onChange: (names?: string[]) => void): () => void {
   let watchers: FSWatcher[] = [];
   let timer: NodeJS.Timeout | undefined;
+  let lateLook: NodeJS.Timeout | undefined;
   let names: Set<string> | undefined = new Set();
   const close = () => {
     clearTimeout(timer);
+    clearTimeout(lateLook);
     for (const watcher of watchers) watcher.close();
     watchers = [];
   };
@@ -31,6 +35,7 @@ export function watchFile(path: string, onChange: (names?: string[]) => void): (
   };
   // The file's folder, and the nearest existing one above it, which sees that folder come and go.
   const open = () => {
+    if (process.platform === 'darwin') lateLook = setTimeout(onChange, LATE_START_MS).unref();
     for (let child = path; child !== dirname(child); child = dirname(child)) {
       const name = basename(child);
       try {

@@ -78,8 +78,9 @@ test('wait times out with exit code 1, and a runaway pattern does not stall the 
 test('release ends the whole tree, stubborn and detached processes too, and nothing else', async () => {
   const box = new Sandbox();
   const other = await box.program('other', '');
-  const script =
-    '(setsid sleep 900 & echo pid $!); (trap "" HUP TERM; exec env -i sleep 900) & echo pid $!; echo started; wait';
+  const detach = "child_process.spawn('sleep', ['900'], { detached: true, stdio: 'ignore' })";
+  const script = `node -e "const stray = ${detach}; console.log('pid ' + stray.pid); stray.unref()"
+    (trap "" HUP TERM; exec env -i sleep 900) & echo pid $!; echo started; wait`;
   await box.crew('summon', 'tree', '--', 'sh', '-c', script);
   await box.crew('wait', 'tree', '--text', 'started');
   const pids = (await box.crew('screen', 'tree')).match(/\d+/g);

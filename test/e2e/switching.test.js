@@ -1,8 +1,9 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { identityOf } from '../../src/core/process-identity.ts';
+import { countConnections } from '../support/processes.js';
 import { CREW, isRunning, Sandbox } from '../support/sandbox.js';
 import { Staffed } from '../support/staffed.js';
 import { TestTerminal } from '../support/terminal.js';
@@ -219,7 +220,7 @@ test('a narrow window names its crew, and a renamed crew keeps its needs without
 
 test('watching keeps no idle server running, and ends with the last viewer', async () => {
   const { atlas, api } = await twoCrews();
-  const connections = () => readFileSync('/proc/net/unix', 'utf8').split(`${api.lock.socket}\n`).length - 2;
+  const connections = () => countConnections(api.lock);
   const first = atlas.open();
   await first.shows('F12 Tab crews');
   await expect.poll(connections).toBe(1);

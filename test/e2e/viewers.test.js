@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { KeyboardModes } from '../../src/pty/keyboard-modes.ts';
+import { childOf, countDescriptors } from '../support/processes.js';
 import { CREW, Sandbox } from '../support/sandbox.js';
 import { TestTerminal } from '../support/terminal.js';
 
@@ -8,8 +8,6 @@ const sizeOf = async (box, name = 'sh') => {
   const rows = (await box.crew('screen', name, '--no-trim')).split('\n');
   return `${rows[0].length}×${rows.length - 1}`;
 };
-
-const childOf = (pid) => Number(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'));
 
 describe.each([
   ['directly', {}],
@@ -104,7 +102,7 @@ test('reattaching many times repeats no history and leaks no descriptor', async 
   await box.crew('summon', 'a', '--', 'sh', '-c', 'seq -f "%070g" 300; exec cat');
   await box.crew('wait', 'a', '--text', '0300');
   const history = await box.crew('screen', 'a', '--all');
-  const descriptors = () => readdirSync(`/proc/${box.lock.pid}/fd`).length;
+  const descriptors = () => countDescriptors(box.lock.pid);
   let afterFirst;
   for (let round = 0; round < 8; round++) {
     const terminal = box.open(['dashboard'], { cols: 60 + 25 * (round % 3), rows: 12 + 9 * (round % 4) });

@@ -1,4 +1,14 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -66,6 +76,12 @@ async function installAndUse(name, spec, times) {
   const prefix = join(base, name);
   mkdirSync(prefix);
   for (let time = 0; time < times; time++) await run(base, 'npm', 'install', '--global', '--prefix', prefix, spec);
+  // macOS starts every pane through this program.
+  for (const arch of ['arm64', 'x64'])
+    accessSync(
+      join(prefix, `lib/node_modules/crewmux/node_modules/node-pty/prebuilds/darwin-${arch}/spawn-helper`),
+      constants.X_OK,
+    );
   const crew = join(prefix, 'bin', 'crew');
   const box = new Sandbox({ crew });
   symlinkSync(crew, join(box.bin, 'crew'));

@@ -1,4 +1,4 @@
-import { chmodSync, chownSync, lstatSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, chownSync, lstatSync, mkdirSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
@@ -65,14 +65,14 @@ describe.runIf(isRoot)('what another user has planted', () => {
   test("is told nothing: a socket where the last server's was", async () => {
     const box = new TaskSandbox();
     await box.shell();
-    const { socket } = box.lock;
+    const socket = join(box.base, 'planted', 'sock');
     await box.killServer();
-    rmSync(dirname(socket), { recursive: true });
+    box.write('.git/crew/server.1.lock', JSON.stringify({ ...box.lock, socket }));
     plant(dirname(socket));
     let connections = 0;
     const listener = createServer((peer) => peer.destroy(void connections++)).listen(socket);
     onTestFinished(() => listener.close());
-    expect(await box.refused(['summon', 'sh', '--client', 'shell'])).toContain('a folder that only you can open');
+    await box.shell('next');
     expect(connections).toBe(0);
   });
 });

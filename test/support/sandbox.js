@@ -14,13 +14,14 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa, execaSync } from 'execa';
 import { expect, onTestFinished } from 'vitest';
+import { activityOf } from './processes.js';
 import { TestTerminal } from './terminal.js';
 
 export const CREW = fileURLToPath(new URL('../../dist/crew.cjs', import.meta.url));
 export const FAKE_AGENT = fileURLToPath(new URL('fake-agent.js', import.meta.url));
 /** The last two are Homebrew's. */
 const TOOL_DIRS = ['/usr/bin', '/bin', '/opt/homebrew/bin', '/usr/local/bin'];
-const TOOLS = 'sh bash git cat env sleep seq stty printf head tail ps setsid vim less tmux touch'.split(' ');
+const TOOLS = 'sh bash git cat env sleep seq stty printf head tail ps vim less tmux touch'.split(' ');
 
 /**
  * A repository, a home and an environment of its own for one test. Its PATH has only a few tools, so that no test can
@@ -157,9 +158,8 @@ export class Sandbox {
   /** Waits until the server has gone for a few seconds without waking. */
   async comesToRest() {
     const { pid } = this.lock;
-    const wakeUps = () => /^voluntary_ctxt_switches:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1];
     const samples = [];
-    const isAtRest = () => samples.push(wakeUps()) > 6 && new Set(samples.slice(-6)).size === 1;
+    const isAtRest = () => samples.push(activityOf(pid)) > 6 && new Set(samples.slice(-6)).size === 1;
     await expect.poll(isAtRest, { interval: 500, timeout: 25_000 }).toBe(true);
   }
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TaskSandbox } from '../support/tasks.js';
@@ -96,6 +96,18 @@ test('a conflict goes back to the worker, and its markers cannot be handed over'
   await box.pass(task, { 'src/a.txt': 'both\n' });
   await box.crew(...CLOSE);
   expect([box.read('src/a.txt'), box.read('README.md')]).toEqual(['both\n', 'Heading\n=======\n']);
+});
+
+test('worktrees in a folder behind a link get their included files, and none is left over', async () => {
+  const included = { '.gitignore': '.env\n', '.worktreeinclude': '.env\n' };
+  const box = new TaskSandbox({ worktreeDir: '../link', verify: 'cat .env' }, included);
+  box.write('.env', 'KEY');
+  box.write('../real/keep', '');
+  symlinkSync('real', join(box.base, 'link'));
+  await box.crew('accept', '--yes');
+  await box.reviewed();
+  await box.crew(...CLOSE);
+  expect(readdirSync(join(box.base, 'real'))).toEqual(['keep']);
 });
 
 test("a worker's notes in its task file do not keep the base out of its worktree", async () => {

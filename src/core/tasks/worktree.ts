@@ -23,9 +23,9 @@ const IDENTITY = {
 export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
 export function worktreePath({ project, config }: Repository, label: string): string {
-  return resolve(
-    project.root,
-    config.worktreeDir,
+  // git names a worktree by its real path, and on macOS even /tmp is a link.
+  return join(
+    resolveLinks(resolve(project.root, config.worktreeDir)),
     `${(config.project || basename(project.root)).replaceAll('/', '-')}-${label}`,
   );
 }

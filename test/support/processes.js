@@ -1,0 +1,28 @@
+// What the tests ask about a process: of /proc on Linux, and of ps and lsof elsewhere.
+import { readdirSync, readFileSync } from 'node:fs';
+import { execaSync } from 'execa';
+
+const hasProc = process.platform === 'linux';
+const linesOf = (file, ...args) => execaSync(file, args, { lines: true }).stdout;
+const filesOf = (pid) => linesOf('/usr/sbin/lsof', '-n', '-p', String(pid), '-F', 'fn');
+
+export function childOf(pid) {
+  const rows = linesOf('ps', '-A', '-o', 'pid=', '-o', 'ppid=').map((row) => row.match(/\d+/g).map(Number));
+  return rows.find(([, parent]) => parent === pid)[0];
+}
+
+export function countDescriptors(pid) {
+  return (hasProc ? readdirSync(`/proc/${pid}/fd`) : filesOf(pid).filter((line) => /^f\d/.test(line))).length;
+}
+
+/** Those that a server has accepted. */
+export function countConnections({ pid, socket }) {
+  const rows = hasProc ? readFileSync('/proc/net/unix', 'utf8').split('\n') : filesOf(pid);
+  return rows.filter((row) => row.endsWith(socket)).length - 1;
+}
+
+/** Changes whenever the process has run. Without /proc, only when that added up to a hundredth of a second. */
+export function activityOf(pid) {
+  if (!hasProc) return linesOf('ps', '-o', 'time=', '-p', String(pid))[0];
+  return /^voluntary_ctxt_switches:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1];
+}
