@@ -1,5 +1,6 @@
-import { parseDocument } from 'yaml';
+import { Lexer, LineCounter, Parser, parseDocument } from 'yaml';
 import { CrewError } from '../../protocol/errors.ts';
+import { formatBytes, LIMITS } from '../../protocol/limits.ts';
 import { oneLine } from '../../protocol/text.ts';
 
 export interface Document {
@@ -41,14 +42,30 @@ export function choiceField<Word extends string>(
 }
 
 function parseYaml(yaml: string, linesBefore: number): unknown {
-  // Claude Code writes and accepts descriptions with a bare ": " in them, which YAML forbids.
   // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
-  const quoted = yaml
-    .replaceAll('\u00a0', ' ')
-    .replace(/^(description:[ \t]+)([^\s"'|>].*: .*)$/im, (_, name, value) => name + JSON.stringify(value));
-  const document = parseDocument(quoted);
+  const spaced = yaml.replaceAll('\u00a0', ' ');
+  requireModest(spaced);
+  // Claude Code writes and accepts descriptions with a bare ": " in them, which YAML forbids.
+  const quoted = spaced.replace(
+    /^(description:[ \t]+)([^\s"'|>].*: .*)$/im,
+    (_, name, value) => name + JSON.stringify(value),
+  );
+  const lineCounter = new LineCounter();
+  const document = parseDocument(quoted, { lineCounter, prettyErrors: false });
   const [error] = document.errors;
   if (!error) return document.toJS();
-  const problem = error.message.split(/ at line \d+/)[0];
-  throw new CrewError(`line ${(error.linePos?.[0].line ?? 1) + linesBefore} is not valid YAML (${problem})`);
+  const line = lineCounter.linePos(error.pos[0]).line + linesBefore;
+  throw new CrewError(`line ${line} is not valid YAML (${oneLine(error.message)})`);
+}
+
+/** The library is slow on long input, and on deep input overflows the stack in a way that can abort the process. */
+function requireModest(yaml: string): void {
+  if (Buffer.byteLength(yaml) > LIMITS.frontmatterBytes)
+    throw new CrewError(`its frontmatter is over the limit of ${formatBytes(LIMITS.frontmatterBytes)}`);
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(yaml)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > LIMITS.frontmatterDepth)
+      throw new CrewError(`its frontmatter is nested over ${LIMITS.frontmatterDepth} levels deep`);
+  }
 }
