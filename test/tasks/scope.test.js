@@ -114,3 +114,11 @@ test("collisions lists other branches' commits on the task's files", async () =>
   box.git('switch', 'main');
   expect(await box.json('collisions', '1')).toMatchObject([{ branch: 'rival', path: 'src/a.txt' }]);
 });
+
+test('doctor says when git keeps the scope hook out of worktrees', async () => {
+  const box = new TaskSandbox({}, { '.gitignore': '.claude/*\n' });
+  await box.crew('init', '--yes');
+  expect(await box.crew('doctor')).toContain('reaches no worktree');
+  box.git('add', '--force', '.claude/settings.json');
+  expect(await box.crew('doctor')).not.toContain('reaches no worktree');
+});

@@ -2,9 +2,12 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { ask } from '../../core/ask-server.ts';
+import { readText } from '../../core/files.ts';
+import { tryGit } from '../../core/git.ts';
 import { runtimeDir } from '../../core/paths.ts';
 import { findCheckout, type Project } from '../../core/project.ts';
 import { readSettings, settingsFiles } from '../../core/settings.ts';
+import { CLAUDE_SETTINGS, SCOPE_HOOK } from '../../core/setup/claude-settings.ts';
 import { taskLoopFaults } from '../../core/setup/faults.ts';
 import type { Adapter } from '../../crew/clients/adapter.ts';
 import { adapterNamed, agentClients, commandOf, locate, type Place } from '../../crew/clients/registry.ts';
@@ -62,6 +65,10 @@ export async function examine(project: Project, records: Records): Promise<Check
     tasks() {
       const faults = findCheckout(project.root) && taskLoopFaults(project);
       if (faults && faults.length > 0) throw new Error(faults.join('\n'));
+      if (faults && isScopeHookIgnored(project))
+        return {
+          note: `set up, but git ignores ${CLAUDE_SETTINGS}, so its scope hook reaches no worktree. Commit it, or install the plugin`,
+        };
       return faults ? 'the task loop is set up' : { note: 'not set up here; in a git repository, crew init does that' };
     },
     mission() {
@@ -104,6 +111,13 @@ export async function examine(project: Project, records: Records): Promise<Check
     checks.push(await check(adapter.name, () => findClient(adapter, place)));
   for (const name of SERVER_NAMES) checks.push(await check(name, () => describeServer(name, place)));
   return checks;
+}
+
+/** Members get their hook at launch. A session that the person starts in a worktree has only what git checks out. */
+function isScopeHookIgnored({ root }: Project): boolean {
+  const isIgnored =
+    tryGit(root, ['ls-files', '--others', '--ignored', '--exclude-standard', CLAUDE_SETTINGS]).out !== '';
+  return isIgnored && Boolean(readText(join(root, CLAUDE_SETTINGS))?.includes(SCOPE_HOOK.tag));
 }
 
 function findClient(adapter: Adapter, place: Place): ReturnType<Probe> {
