@@ -112,6 +112,16 @@ test('its configuration and its links lead no write out of it', async () => {
   expect(box.read('../outside/001-note.md')).toContain('status: draft');
 });
 
+test('a name that begins with a dash is no option of git', async () => {
+  const box = new TaskSandbox();
+  const mark = join(box.base, 'mark');
+  box.configure({ landing: 'pull-request', remote: `--upload-pack=touch ${mark}` });
+  await box.draft();
+  await runAll(box, 'approve 1 --yes');
+  await runAll(box, 'run 1 --no-agent', 'card 1', 'collisions 1', 'doctor', 'worktree sh');
+  expect(existsSync(mark)).toBe(false);
+});
+
 test('init asks before it tries the tests that it has found, and without a terminal leaves them', async () => {
   const box = clone({});
   box.link('make');

@@ -35,9 +35,13 @@ export const crewHandlers = {
       const backup = isNew || force ? records.restore(record) : undefined;
       return isNew ? `Wrote ${path}.` : backup ? `Refreshed ${path}; yours is kept as ${backup}.` : [];
     });
-    if (findCheckout(project.root)) changes.push(...(await installSections(sections, setupOf(project, force, yes))));
+    const isRepository = findCheckout(project.root);
+    if (isRepository) changes.push(...(await installSections(sections, setupOf(project, force, yes))));
     const lines = [`This crew is named ${crew.name}. Its notes go in ${project.sharedDir}/kb.`, ...changes];
-    return { value: { name: crew.name, root: crew.root, changes }, out: `${lines.join('\n')}\n` };
+    const note = isRepository
+      ? 'Next: crew spec "What to build" --files PATH… writes a task, and crew opens the dashboard.'
+      : 'Tasks need a git repository: run git init, commit, and then crew init again.';
+    return { value: { name: crew.name, root: crew.root, changes }, out: `${lines.join('\n')}\n`, note };
   },
 
   async delete({ crew: address, force, yes }, { project }) {

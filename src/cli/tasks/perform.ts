@@ -38,7 +38,7 @@ export async function performTask(
   const project = findProject(process.cwd(), isGitHook ? { ...process.env, CREW_ROOT: '' } : process.env);
   if (isGitHook && !existsSync(join(project.root, CONFIG_FILE))) return {};
   if (!findCheckout(project.root) && op !== 'spec-template')
-    throw new CrewError(`Tasks need a git repository, and ${project.root} is not in one.`);
+    throw new CrewError(`Tasks need a git repository, and ${project.root} is not in one. Go to one, or run git init.`);
   const repository = openRepository(project);
   relinkWorktrees(repository);
   const caller = await whoAsks(project, op);

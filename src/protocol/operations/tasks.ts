@@ -106,6 +106,7 @@ export const TASK_OPERATIONS = {
       grant: { type: 'boolean', help: 'Allow the files that it asked for' },
       seen,
     },
+    examples: ['crew reply 7 "Use the existing banner"', 'crew reply 7 --grant'],
     ...person,
   },
   scope: {
@@ -127,6 +128,7 @@ export const TASK_OPERATIONS = {
       message: text('The findings'),
       seen: { ...seen, notForTools: true },
     },
+    examples: ['crew verdict 7 pass', 'crew verdict 7 changes "No test covers the timeout"'],
     ...tool,
   },
   ...REVIEW_OPERATIONS,
