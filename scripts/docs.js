@@ -9,12 +9,15 @@ const contents = `
   export * from './src/core/config/shape.ts';
   export * from './src/protocol/actions.ts';
   export * from './src/protocol/operations.ts';
+  export * from './src/protocol/settings.ts';
+  export * from './src/protocol/settings-help.ts';
   export * from './src/ui/keymap.ts';`;
 const root = fileURLToPath(new URL('..', import.meta.url));
 const stdin = { contents, resolveDir: root };
 const { outputFiles } = await build({ stdin, bundle: true, format: 'esm', platform: 'node', write: false });
 const source = `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`;
-const { ACTIONS, CONFIG_SHAPE, Keymap, LISTED, OPERATIONS, paramRows, usage } = await import(source);
+const { ACTIONS, CONFIG_SHAPE, DEFAULT_SETTINGS, Keymap, LISTED, OPERATIONS, SETTING_HELP, paramRows, usage } =
+  await import(source);
 
 const MARKER = '<!-- From here on, written by `npm run docs`. -->\n';
 const code = (text) => `\`${text}\``;
@@ -43,10 +46,18 @@ function keySection([scope, title]) {
 function configRows({ properties }, prefix = '') {
   return Object.entries(properties).flatMap(([key, shape]) => {
     if (shape.properties) return configRows(shape, `${prefix}${key}.`);
-    const fallback = JSON.stringify(shape.default ?? null, null, 1).replace(/\s+/g, ' ');
-    const isEmpty = ['null', '""', '[]', '{}'].includes(fallback);
-    return [[code(prefix + key), isEmpty ? '' : code(fallback), shape.description]];
+    return [[code(prefix + key), defaultCell(shape.default), shape.description]];
   });
+}
+
+function settingRow([path, help]) {
+  const fallback = path.split('.').reduce((value, key) => value?.[key], DEFAULT_SETTINGS);
+  return [code(path), defaultCell(fallback), help];
+}
+
+function defaultCell(value) {
+  const text = JSON.stringify(value ?? null, null, 1).replace(/\s+/g, ' ');
+  return ['null', '""', '[]', '{}'].includes(text) ? '' : code(text);
 }
 
 /** As the linter wants it, which would otherwise refuse what --check demands. */
@@ -57,10 +68,14 @@ function formatted(name, input) {
 
 const pages = {
   'tasks.md': [table(['Key', 'Default', 'Meaning'], configRows(CONFIG_SHAPE))],
+  'settings.md': [table(['Setting', 'Default', 'Meaning'], Object.entries(SETTING_HELP).map(settingRow))],
   'commands.md': LISTED.flatMap(commandSection),
-  'keys.md': Object.entries({ direct: 'Anywhere', menu: 'After the prefix', scroll: 'While scrolling' }).flatMap(
-    keySection,
-  ),
+  'keys.md': Object.entries({
+    direct: 'Anywhere',
+    menu: 'After the prefix',
+    scroll: 'While scrolling',
+    diff: 'In a diff',
+  }).flatMap(keySection),
 };
 
 for (const [name, sections] of Object.entries(pages)) {

@@ -147,10 +147,10 @@ const FORMATS: { [Op in ServerOperation]?: (result: Results[Op]) => Outcome } = 
       ...[input, output, cacheRead, cacheWrite].map(String),
       usd?.toFixed(2) ?? '-',
     ];
-    const rows = costs.map((cost) => [cost.member, cost.client, ...numbers(cost)]);
-    if (rows.length > 1) rows.push(['total', '', ...numbers(costs.reduce<Tokens>(addTokens, NO_TOKENS))]);
+    const rows = costs.map((cost) => [cost.member, cost.client, cost.task ?? '-', ...numbers(cost)]);
+    if (rows.length > 1) rows.push(['total', '', '', ...numbers(costs.reduce<Tokens>(addTokens, NO_TOKENS))]);
     return listing(
-      ['MEMBER', 'CLIENT', 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'USD'],
+      ['MEMBER', 'CLIENT', 'TASK', 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'USD'],
       rows,
       'No client has recorded any tokens yet.',
     );

@@ -18,7 +18,7 @@ const TOPICS = {
   Members: 'dashboard summon start list attach screen keys wait role reset release clear stop resume watchdog',
   Messages: 'message inbox cancel resend mute',
   Reports: 'status digest events cost owners mission',
-  Tasks: 'spec approve run board card diff comments reply close land retry reassign drop undo',
+  Tasks: 'spec approve accept run board card diff comments reply close land retry reassign drop undo',
   Checks: 'gate scope review conflicts collisions preflight sync prove deploy',
   Pipelines: 'do modes runs proceed abandon second-opinion score',
   Planning: 'plan map graph taiga',

@@ -27,7 +27,14 @@ export async function withProgress<T>(doing: string | undefined, work: () => T |
   }
 }
 
-/** Draws the line now. Work that blocks this thread, as git does, lets no timer draw it. */
+/** The same from the first moment, for work that blocks this thread, as git does, and so lets no timer draw. */
+export function withBlockingProgress<T>(doing: string | undefined, work: () => Promise<T>): Promise<T> {
+  return withProgress(doing, () => {
+    drawProgress();
+    return work();
+  });
+}
+
 export function drawProgress(): void {
   if (!current || isRowTaken || !isWatched()) return;
   const elapsed = Date.now() - current.since;

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { type AskOptions, ask, type Question } from '../core/ask-server.ts';
+import { type AskOptions, ask, type Question, Unanswered } from '../core/ask-server.ts';
 import { isHeld, serverLock } from '../core/lock.ts';
 import { findProject, type Project } from '../core/project.ts';
 import { NO_TOKENS } from '../protocol/cost.ts';
-import { CrewError, EXIT } from '../protocol/errors.ts';
+import { CrewError, EXIT, exitCodeOf, messageOf } from '../protocol/errors.ts';
 import { type Deliveries, isFinal } from '../protocol/messages.ts';
 import { operation, type Results, type ServerOperation } from '../protocol/operations.ts';
 import { formatResult } from './format.ts';
@@ -29,7 +29,23 @@ function withoutServer({ name }: Project): Partial<Results> {
 }
 
 /** With `tool`, the caller is a member's tool rather than a command. */
-export async function performOnServer(
+export function performOnServer(...call: Parameters<typeof perform>): Promise<Outcome> {
+  const [op, { target }] = call;
+  return op === 'message' ? perform(...call).catch((error) => undelivered(String(target), error)) : perform(...call);
+}
+
+/** A message that got to no recipient still has a result, which names its target. */
+function undelivered(to: string, error: unknown): Outcome {
+  const reason = messageOf(error);
+  const status = error instanceof Unanswered ? 'uncertain' : 'failed';
+  return {
+    value: { deliveries: [{ id: '', to, status, reason }] },
+    note: `crew: ${reason}`,
+    exitCode: exitCodeOf(error),
+  };
+}
+
+async function perform(
   op: ServerOperation,
   args: Record<string, unknown>,
   tool?: { signal?: AbortSignal },

@@ -1,5 +1,5 @@
-/** Where a key works: anywhere, after the prefix, or while scrolling. */
-export type Scope = 'direct' | 'menu' | 'scroll';
+/** Where a key works: anywhere, after the prefix, while scrolling, or in a diff. */
+export type Scope = 'direct' | 'menu' | 'scroll' | 'diff';
 
 export interface Action {
   scope: Scope;
@@ -12,6 +12,7 @@ export interface Action {
 const direct = (keys: string[], help: string): Action => ({ scope: 'direct', keys, help });
 const menu = (key: string, short: string, help: string): Action => ({ scope: 'menu', keys: [key], short, help });
 const scroll = (keys: string[], help: string): Action => ({ scope: 'scroll', keys, help });
+const diff = (keys: string[], help: string): Action => ({ scope: 'diff', keys, help });
 const nine = (prefix: string) => Array.from({ length: 9 }, (_, index) => `${prefix}${index + 1}`);
 
 /** Everything that a key can do, with its default keys. An action with nine keys has one for each slot. */
@@ -77,9 +78,40 @@ export const ACTIONS = {
   selectLines: scroll(['V'], 'Select whole lines'),
   copy: scroll(['y', 'enter'], 'Copy the selection or the line, and return'),
   endScroll: scroll(['q', 'escape', 'ctrl+c'], 'Return to the live screen'),
+
+  diffDown: diff(['j', 'down'], 'Down'),
+  diffUp: diff(['k', 'up'], 'Up'),
+  diffPageDown: diff(['space', 'pagedown', 'ctrl+f'], 'A page down'),
+  diffPageUp: diff(['b', 'pageup', 'ctrl+b'], 'A page up'),
+  diffHalfPageDown: diff(['ctrl+d'], 'Half a page down'),
+  diffHalfPageUp: diff(['ctrl+u'], 'Half a page up'),
+  diffBeginning: diff(['g', 'home'], 'The beginning'),
+  diffEnd: diff(['G', 'end'], 'The end'),
+  diffNextFile: diff([']', 'tab'], 'Next file'),
+  diffPreviousFile: diff(['[', 'shift+tab'], 'Previous file'),
+  diffNextHunk: diff(['}', 'right'], 'Next hunk'),
+  diffPreviousHunk: diff(['{', 'left'], 'Previous hunk'),
+  diffFiles: diff(['f'], 'Find a file'),
+  diffSearch: diff(['/'], 'Search'),
+  diffNextMatch: diff(['n'], 'Next match'),
+  diffPreviousMatch: diff(['N'], 'Previous match'),
+  diffComment: diff(['c', 'enter'], 'Write or edit a comment'),
+  diffDeleteComment: diff(['x'], 'Delete the comment'),
+  diffComments: diff(['C'], 'List the comments'),
+  diffSendBack: diff(['s'], 'Send back, with the comments'),
+  diffWhole: diff(['w'], 'The whole diff, or what is new'),
+  diffMoreContext: diff(['+', '='], 'More context'),
+  diffLessContext: diff(['-'], 'Less context'),
+  diffEditor: diff(['e'], 'Your editor, at this line'),
+  diffDifftool: diff(['t'], 'Your difftool, on this file'),
+  diffDifftoolAll: diff(['T'], 'Your difftool, on every file'),
+  diffShell: diff(['!'], 'A shell in the worktree'),
+  diffHelp: diff(['?'], 'These keys'),
+  diffBack: diff(['escape', 'q', 'ctrl+c'], 'End the search, or back to the card'),
 } satisfies Record<string, Action>;
 
 export type ActionName = keyof typeof ACTIONS;
+export type DiffAction = Extract<ActionName, `diff${string}`>;
 export type Bindings = Partial<Record<ActionName, string[]>>;
 
 export const ACTION_NAMES = Object.keys(ACTIONS) as ActionName[];

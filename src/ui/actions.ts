@@ -123,7 +123,7 @@ function release(view: View, name: string | undefined): void {
   }
   confirm(view, `Release ${name}`, `Release ${name}? Its processes end. Its files and commits stay.`, async () => {
     if (view.state.focus === name) step(view, -1);
-    await view.host.request('release', { name });
+    await view.during(`Releasing ${name}`, () => view.host.request('release', { name }));
     return `Released ${name}.`;
   });
 }

@@ -20,7 +20,17 @@ const GOOD_ENDS = ['exit code 0', 'killed by SIGINT', 'exit code 130'];
 const latest = new Map<string, () => void>();
 
 /** Runs a task command as the person, and returns what it says. */
-export async function crew(view: View, ...word: string[]): Promise<string> {
+export function crew(view: View, ...word: string[]): Promise<string> {
+  return view.during(`Running crew ${word[0]}`, () => run(view, word));
+}
+
+/** The same for a command that is known to take long, which is announced at once. */
+export function crewSlowly(view: View, doing: string, ...word: string[]): Promise<string> {
+  view.say(`${doing}…`, 'busy');
+  return view.during(doing, () => run(view, word));
+}
+
+async function run(view: View, word: string[]): Promise<string> {
   return (await view.host.request('command', { word })).out;
 }
 
@@ -56,7 +66,7 @@ export async function runInPane(view: View, program: Args<'summon'>, back: () =>
 
 /** A view's own wait ends when the view does, and a command's does not. Undefined if the pane has been released. */
 function endWithoutView(view: View, name: string): Promise<MemberInfo | undefined> {
-  return crew(view, 'wait', name, '--state', 'exited', '--json').then(JSON.parse, () => undefined);
+  return run(view, ['wait', name, '--state', 'exited', '--json']).then(JSON.parse, () => undefined);
 }
 
 async function showPane(view: View, program: Args<'summon'>): Promise<void> {

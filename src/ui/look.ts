@@ -70,7 +70,7 @@ export function assignmentState({ state }: Assignment): Span {
 export function taskStatus({ status, merged, waitsFor }: TaskInfo): Span {
   const text = oneLine(merged && status === 'done' ? 'merged' : status, 20);
   return waitsFor
-    ? toned(text, status === 'blocked' ? 'bad' : 'alert')
+    ? toned(`◆ ${text}`, status === 'blocked' ? 'bad' : 'alert')
     : ['building', 'review'].includes(status)
       ? toned(text, 'busy')
       : dim(text);

@@ -24,6 +24,8 @@ export interface ViewState {
   isMenuOpen: boolean;
   dialog: Dialog | undefined;
   toast: { text: string; tone: Tone } | undefined;
+  /** Work that the person has been waiting on for a while, the oldest first. */
+  waits: { doing: string; since: number }[];
   scroll: { linesBack: number; search: Field | undefined } | undefined;
 }
 
@@ -40,6 +42,7 @@ export function createViewStore(start: Pick<ViewState, 'size' | 'snapshot' | 'fo
     isMenuOpen: false,
     dialog: undefined,
     toast: undefined,
+    waits: [],
     scroll: undefined,
   }));
 }

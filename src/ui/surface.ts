@@ -76,6 +76,17 @@ export function hints(pairs: [key: string, does: string][], maxWidth = Number.PO
   return spans;
 }
 
+/** Every hint that has a key, on as many rows as it takes. */
+export function hintRows(pairs: [key: string, does: string][], maxWidth: number): Span[][] {
+  const rows: Span[][] = [];
+  for (const hint of pairs.map((pair) => hints([pair])).filter((spans) => spans.length > 0)) {
+    const last = rows.at(-1);
+    if (last && widthOf(last) + 2 + widthOf(hint) <= maxWidth) last.push(plain('  '), ...hint);
+    else rows.push(hint);
+  }
+  return rows;
+}
+
 export function widthOf(spans: Span[]): number {
   return spans.reduce((sum, { text }) => sum + text.length, 0);
 }

@@ -12,6 +12,7 @@ import type { ViewState, ViewStore } from './store.ts';
 import type { Tone } from './surface.ts';
 
 const TOAST_MS = 5000;
+const WAIT_TICK_MS = 1000;
 
 /** What a view may ask of the server. */
 export interface Host {
@@ -102,6 +103,20 @@ export class View {
       if (typeof report === 'string' && report) this.say(report);
     } catch (error) {
       this.say(messageOf(error), 'bad');
+    }
+  }
+
+  /** Names the work in the bottom line, with its seconds, from the first second to its end. */
+  async during<T>(doing: string, work: () => Promise<T>): Promise<T> {
+    const wait = { doing: oneLine(doing), since: Date.now() };
+    const isShown = () => this.state.waits.includes(wait);
+    const tick = () => this.set(isShown() ? {} : { waits: [...this.state.waits, wait] });
+    const timer = setInterval(tick, WAIT_TICK_MS);
+    try {
+      return await work();
+    } finally {
+      clearInterval(timer);
+      if (isShown()) this.set({ waits: this.state.waits.filter((other) => other !== wait) });
     }
   }
 

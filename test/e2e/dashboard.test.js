@@ -52,7 +52,7 @@ test('release asks first and names its target; only y agrees; slots stay put', a
 test('a question rings, notifies and is one key away; a finished turn shows until it is seen', async () => {
   const box = new Sandbox();
   await box.shell();
-  await box.agent('ada');
+  const ada = await box.agent('ada');
   await box.agent('bob');
   const terminal = box.open();
   await terminal.shows(/ada +idle/);
@@ -63,7 +63,10 @@ test('a question rings, notifies and is one key away; a finished turn shows unti
   expect(terminal.raw).toContain('\x1b]9;crew atlas: ada approve Bash: npm test');
   terminal.press('F12', 'n');
   await terminal.shows('asks: approve Bash: npm test');
-  terminal.press('y');
+  terminal.press('F12', '/', 'Mute messages', 'Enter', 'Enter', 'y');
+  await terminal.shows(/Keys are kept from ada[\s\S]*mail muted/);
+  expect(ada.dialogInput()).toEqual([]);
+  terminal.press('Esc', 'y');
   await terminal.lacks('needs you');
   terminal.press('F12', 'n');
   await terminal.shows(/bob +idle/);
@@ -115,7 +118,7 @@ test('help and the palette come from the keymap', async () => {
   box.settings({ keys: { mission: 'z' } });
   const terminal = box.open();
   terminal.press('F12', '?', 'mission');
-  await terminal.shows(/F12 z +Toggle Mission panel/);
+  await terminal.shows(/Toggle Mission panel +F12 z/);
   terminal.press('Esc', 'F12', '/', 'mssn', 'Enter');
   await terminal.shows('No mission yet');
 });

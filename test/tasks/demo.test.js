@@ -6,7 +6,7 @@ import { Sandbox } from '../support/sandbox.js';
 async function openDemo() {
   const box = new Sandbox();
   const terminal = box.open(['demo'], { cols: 140, rows: 40 });
-  await terminal.shows('approve? Greet');
+  await terminal.shows(/approve\?.*\n +Greet/);
   const scratch = () => readdirSync(box.env.TMPDIR).filter((name) => name.startsWith('crew-demo-'));
   const repo = join(box.env.TMPDIR, scratch()[0], 'scripted-demo');
   onTestFinished(async () => {

@@ -11,8 +11,14 @@ const turns = [...(TURNS[task] ?? [])];
 const report = (state: string) => process.stdout.write(`\x1b]7501;state=${state}\x1b\\`);
 const crew = (args: string[], input?: string) => spawnSync('crew', args, { input, encoding: 'utf8' }).stdout.trim();
 
+/** Between words, as a real client would wrap it. */
+function show(mark: string, text: string): void {
+  const rows = text.match(new RegExp(`\\S.{0,${Math.max(10, process.stdout.columns - 5)}}(?= |$)|\\S+`, 'g')) ?? [];
+  console.log(`${mark} ${rows.join('\n  ')}`);
+}
+
 async function say(text: string): Promise<void> {
-  console.log(`● ${text}`);
+  show('●', text);
   await delay(STEP_MS);
 }
 
@@ -48,7 +54,9 @@ async function main(): Promise<void> {
     typed += text;
     if (!typed.endsWith('\r')) continue;
     report('working');
-    console.log(`\n> ${typed.replace('\x1b[200~', '').split(/[\n\x1b]/)[0]}\n`);
+    console.log();
+    show('>', typed.replace('\x1b[200~', '').split(/[\n\x1b]/)[0]!);
+    console.log();
     if (task && typed.includes('from crew]')) await (process.argv.includes('--review') ? review() : work());
     typed = '';
     report('done');

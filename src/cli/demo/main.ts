@@ -13,7 +13,7 @@ import { hasTerminal } from '../run.ts';
 import { PROJECT } from './script.ts';
 
 export function runDemo(): Outcome {
-  if (!hasTerminal()) throw new CrewError('crew demo needs a terminal.');
+  if (!hasTerminal()) throw new CrewError('crew demo needs a terminal. With ssh, add -t.');
   const bundled = (name: string) => fileURLToPath(new URL(name, import.meta.url));
   const base = realpathSync(mkdtempSync(join(tmpdir(), 'crew-demo-')));
   const repo = join(base, 'scripted-demo');
@@ -41,7 +41,12 @@ export function runDemo(): Outcome {
     CREW_ROOT: repo,
   };
   const crew = (command: string, stdio: 'inherit' | 'ignore') =>
-    spawnSync(process.execPath, [bundled('crew.cjs'), command], { cwd: repo, env, stdio });
+    spawnSync(process.execPath, [bundled('crew.cjs'), command], {
+      cwd: repo,
+      env,
+      stdio: [stdio, stdio, 'pipe'],
+      encoding: 'utf8',
+    });
   // A signal would end this process before it has stopped the crew and removed the repository.
   for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM']) process.on(signal, () => {});
   try {
@@ -53,7 +58,9 @@ export function runDemo(): Outcome {
     git(repo, ['config', 'commit.gpgSign', 'false']);
     git(repo, ['add', '--all', '--force']);
     git(repo, [...NO_HOOKS, 'commit', '--quiet', '--message', 'Begin'], { env: committer(repo) });
-    crew('dashboard', 'inherit');
+    // Its farewell, that the members go on running, would not be true here.
+    const { status, stderr } = crew('dashboard', 'inherit');
+    if (status && stderr) throw new CrewError(stderr.replace(/^crew: /, '').trim(), 'unreachable');
     return {
       note: 'The demo has ended, and its scratch repository is gone. In a repository of your own, begin with crew init.',
     };

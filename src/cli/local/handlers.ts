@@ -5,7 +5,6 @@ import { CrewError, EXIT } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { runDemo } from '../demo/main.ts';
 import type { Outcome } from '../outcome.ts';
-import { drawProgress, withProgress } from '../progress.ts';
 import { whoAsks } from '../who.ts';
 import type { LocalHandlers, ProjectOperation } from './context.ts';
 import { crewHandlers } from './crews.ts';
@@ -19,17 +18,6 @@ import { officeHandlers } from './office.ts';
 import { recordHandlers } from './records.ts';
 
 const MARKS = { ok: '✓', note: '·', fault: '✗' };
-
-const DOING: Partial<Record<ProjectOperation, string>> = {
-  do: 'Beginning the run',
-  doctor: 'Checking the installation and the clients',
-  harness: 'Reading the project',
-  'map verify': 'Looking for the symbols',
-  graph: 'Reading the memory graph',
-  taiga: 'Talking to Taiga',
-  prune: 'Looking at the worktrees',
-  delete: 'Forgetting the crew',
-};
 
 const HANDLERS: LocalHandlers = {
   ...recordHandlers,
@@ -72,9 +60,6 @@ const HANDLERS: LocalHandlers = {
 /** The operations that need only files. They start no server. */
 export async function performLocally(op: ProjectOperation, args: Record<string, unknown>): Promise<Outcome> {
   const project = findProject(process.cwd(), process.env);
-  return withProgress(DOING[op], async () => {
-    drawProgress();
-    const caller = await whoAsks(project, op);
-    return HANDLERS[op](args as never, { project, caller, records: new Records(process.env) });
-  });
+  const caller = await whoAsks(project, op);
+  return HANDLERS[op](args as never, { project, caller, records: new Records(process.env) });
 }

@@ -3,11 +3,24 @@
 import { version } from '../../../package.json';
 import type { Args } from '../../protocol/operations.ts';
 import { allCommands, commandHelp, familyHelp, generalHelp } from '../help.ts';
+import { withBlockingProgress } from '../progress.ts';
 import { completeArgs, present, print, readCommandLine, runMain } from '../run.ts';
 import { attachElsewhere } from './attach.ts';
 import { complete } from './candidates.ts';
 import { COMPLETION_SCRIPTS } from './completion.ts';
+import type { ProjectOperation } from './context.ts';
 import { performLocally } from './handlers.ts';
+
+const DOING: Partial<Record<ProjectOperation, string>> = {
+  do: 'Beginning the run',
+  doctor: 'Checking the installation and the clients',
+  harness: 'Reading the project',
+  'map verify': 'Looking for the symbols',
+  graph: 'Reading the memory graph',
+  taiga: 'Talking to Taiga',
+  prune: 'Looking at the worktrees',
+  delete: 'Forgetting the crew',
+};
 
 runMain(async () => {
   const command = readCommandLine();
@@ -20,5 +33,9 @@ runMain(async () => {
   else if (command.op === 'completion')
     print(COMPLETION_SCRIPTS[((await completeArgs(command)) as Args<'completion'>).shell]);
   else if (command.op === 'attach') present(await attachElsewhere(command.args as never), false);
-  else present(await performLocally(command.op as never, await completeArgs(command)), command.json);
+  else {
+    const op = command.op as ProjectOperation;
+    const args = await completeArgs(command);
+    present(await withBlockingProgress(DOING[op], () => performLocally(op, args)), command.json);
+  }
 });

@@ -1,4 +1,5 @@
 import { ask } from '../../core/ask-server.ts';
+import { requireRecord } from '../../crew/records/personas.ts';
 import { loadModes, type Mode, modeNamed } from '../../mission/modes/modes.ts';
 import { readRequest, route, seemsToHaveInterface } from '../../mission/modes/route.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -10,13 +11,14 @@ import { prompt } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
 
 export const modeHandlers = {
-  async do({ request: words, mode: named, dryRun, ...options }, { project }) {
+  async do({ request: words, mode: named, dryRun, ...options }, { project, records }) {
     const { request, iterations } = readRequest(words);
     if (!request) throw new CrewError('Say what you want, such as: crew do "add user authentication"');
     const modes = loadModes(project);
     const mode = named === undefined ? await choose(route(request, modes), modes) : modeNamed(modes, named);
     const stages = stagesOf(mode, seemsToHaveInterface(request));
     const count = options.iterations ?? iterations ?? mode.iterations;
+    for (const { persona } of [...mode.stages, ...(mode.fix ?? [])]) requireRecord(records, persona);
     if (dryRun)
       return { value: { mode: mode.name, stages, iterations: count }, out: `${mode.name}: ${stages.join(' → ')}\n` };
     const args = { ...options, request, mode: mode.name, iterations: count };

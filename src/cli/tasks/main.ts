@@ -2,7 +2,7 @@
 import { fstatSync } from 'node:fs';
 import { getPriority, setPriority } from 'node:os';
 import { plainText } from '../../protocol/text.ts';
-import { clearProgress, drawProgress, withProgress } from '../progress.ts';
+import { clearProgress, drawProgress, withBlockingProgress } from '../progress.ts';
 import { completeArgs, present, readCommandLine, runMain } from '../run.ts';
 import type { LoopOperation } from './context.ts';
 import { performTask } from './perform.ts';
@@ -32,11 +32,7 @@ runMain(async () => {
   if (RUNS_CHECKS.includes(command.op)) setPriority(Math.max(getPriority(), LOW_PRIORITY));
   const op = command.op as LoopOperation;
   const args = await completeArgs(command);
-  const outcome = await withProgress(DOING[op], () => {
-    drawProgress();
-    return performTask(op, args, showOutput);
-  });
-  present(outcome, command.json);
+  present(await withBlockingProgress(DOING[op], () => performTask(op, args, showOutput)), command.json);
   // All is written, and Node would take a millisecond or two to wind down.
   process.exit();
 });

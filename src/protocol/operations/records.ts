@@ -60,7 +60,10 @@ export const RECORD_OPERATIONS = {
   },
   'persona import': {
     summary: 'Add a persona from a Markdown file, such as a Claude Code agent file',
-    params: { file: { ...name, help: 'The file, or -' }, force: force('Replace a persona of the same name') },
+    params: {
+      file: { ...name, help: 'The file, a folder of them, or -' },
+      force: force('Replace a persona of the same name'),
+    },
     examples: ['crew persona import .claude/agents/reviewer.md'],
     ...edit,
   },

@@ -1,7 +1,7 @@
 import type { ReviewCard } from '../../protocol/card.ts';
 import { countComments } from '../../protocol/diff.ts';
 import type { MemberInfo } from '../../protocol/members.ts';
-import { crew, editorCommand, runInPane } from '../commands.ts';
+import { crew, crewSlowly, editorCommand, runInPane } from '../commands.ts';
 import { staffOf } from '../task-staff.ts';
 import type { View } from '../view.ts';
 import { confirm } from './confirm.ts';
@@ -30,10 +30,8 @@ export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAf
   };
   const slowly =
     (doing: string, ...words: string[]) =>
-    () => {
-      view.say(`${doing} task ${id}…`, 'busy');
-      return crew(view, ...words);
-    };
+    () =>
+      crewSlowly(view, `${doing} task ${id}`, ...words);
   const asking = (title: string, text: string, work: () => unknown) => () =>
     confirm(view, `${title} task ${id}`, text, work, back);
   const form =
@@ -86,7 +84,8 @@ export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAf
         .clients()
         .filter(({ name }) => name !== 'shell' && name !== current)
         .map(({ name, title }) => ({ value: name, label: title }));
-      if (choices.length === 0) throw new Error(`No ${current ? 'other ' : ''}agent client is on PATH.`);
+      if (choices.length === 0)
+        throw new Error(`No ${current ? 'other ' : ''}agent client is on PATH. crew doctor says how to install one.`);
       form('Hand over', { label: 'Client', choices }, 'reassign', id)();
     },
   ];

@@ -6,8 +6,9 @@ import type { Size, Typing } from '../../pty/types.ts';
 import { crew } from '../commands.ts';
 import { openDiff } from '../diff/page.ts';
 import { nameOf } from '../keymap.ts';
-import { bold, dim, hints, plain, type Span, toned } from '../surface.ts';
+import { bold, dim, hintRows, plain, type Span, toned } from '../surface.ts';
 import type { View } from '../view.ts';
+import { wrap } from '../wrap.ts';
 import { type Choice, choicesOn } from './card-choices.ts';
 import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
 import { coverQuestion, notice } from './notice.ts';
@@ -20,6 +21,9 @@ const LOOKS: Record<CardLine['kind'], (text: string) => Span> = {
     hunk: (text) => toned(text, 'accent'),
   },
 };
+
+/** A label or a bullet, which the rest of its line keeps clear of. */
+const HANGS = /^(?:[A-Z][a-z]{1,7} {2,6}|- (?:\[.\] )?)/;
 
 export function openCard(view: View, id: string): void {
   const opening = view.attempt(async () => view.open(await loadCard(view, id)));
@@ -71,23 +75,28 @@ class CardDialog implements Dialog {
 
   content({ cols, rows }: Size): PanelContent {
     // Nothing is cut off: what the person accepts, they must be able to read.
-    if (this.#wrapped?.cols !== cols) this.#wrapped = { cols, lines: this.#lines.flatMap((line) => wrap(line, cols)) };
+    if (this.#wrapped?.cols !== cols)
+      this.#wrapped = { cols, lines: this.#lines.flatMap((line) => rowsOf(line, cols)) };
     const { lines } = this.#wrapped;
-    this.#page = Math.max(1, rows - 2);
+    const choices = this.#choices.map(([key, does]): [string, string] => [key, does]);
+    const keys = hintRows(
+      [[this.#hasDiff ? 'v' : '', 'diff'], ...choices, ['Esc', 'leave it'], ['↑↓', 'scroll']],
+      cols,
+    );
+    this.#page = Math.max(1, rows - 1 - keys.length);
     this.#top = Math.max(0, Math.min(this.#top, lines.length - this.#page));
     const shown = lines.slice(this.#top, this.#top + this.#page);
     const { id, waitsFor } = this.#card;
     const tokens = this.#view.state.snapshot.costs
       .filter(({ task }) => task === id)
       .reduce((sum, cost) => sum + totalOf(cost), 0);
-    const keys = this.#choices.map(([key, does]): [string, string] => [key, does]);
     return {
       title: [bold(waitsFor === 'merge' ? 'Merge card' : 'Task')],
       aside: [
         dim(`${tokens > 0 ? `${formatCount(tokens)} tokens · ` : ''}${this.#top + shown.length}/${lines.length}`),
       ],
       rows: shown.map(({ text, kind }) => ({ left: [LOOKS[kind](text)] })),
-      notes: [[], hints([[this.#hasDiff ? 'v' : '', 'diff'], ...keys, ['Esc', 'leave it'], ['↑↓', 'scroll']], cols)],
+      notes: [[], ...keys],
     };
   }
 
@@ -142,12 +151,8 @@ class CardDialog implements Dialog {
   }
 }
 
-function wrap({ text, kind }: CardLine, cols: number): CardLine[] {
-  // Wide characters take two columns.
-  const width = /[\u2e80-\uffff]/.test(text) ? cols >> 1 : cols;
-  if (text.length <= width) return [{ text, kind }];
-  return (text.match(new RegExp(`.{1,${width - 1}}(?: |$)|.{1,${width}}`, 'gsu')) ?? []).map((part) => ({
-    text: part,
-    kind,
-  }));
+function rowsOf({ text, kind }: CardLine, cols: number): CardLine[] {
+  const shown = kind === 'heading' ? text.replace(/^#+ /, '') : text;
+  const indent = kind === 'text' ? (HANGS.exec(text)?.[0].length ?? 0) : 0;
+  return wrap(shown, cols, indent).map((row) => ({ text: row, kind }));
 }

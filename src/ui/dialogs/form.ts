@@ -3,12 +3,12 @@ import { oneLine } from '../../protocol/text.ts';
 import type { Size, Typing } from '../../pty/types.ts';
 import { edit, type Field, fieldOf, fieldSpans, textOf } from '../field.ts';
 import { nameOf } from '../keymap.ts';
-import { bold, dim, hints, plain, type Span, toned, widthOf, windowStart } from '../surface.ts';
+import { bold, dim, hintRows, plain, type Span, toned, widthOf, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
 import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
 import { closeByDecision } from './notice.ts';
 
-const LABEL_WIDTH = 13;
+const LABEL_WIDTH = 14;
 const STEPS = new Map(Object.entries({ up: -1, 'shift+tab': -1, down: 1, tab: 1 }));
 
 type Values = Record<string, string>;
@@ -64,7 +64,7 @@ export class FormDialog implements Dialog {
       return { left: [isCurrent ? bold(`› ${text}`, 'accent') : plain(`  ${text}`), ...value] };
     });
     const remark = this.#error ? toned(`✗ ${this.#error}`, 'bad') : dim(note?.(values) ?? '');
-    const keys = hints(
+    const keys = hintRows(
       [
         ['Enter', verb],
         [this.#current.choices ? '←→' : '', 'choose'],
@@ -73,7 +73,7 @@ export class FormDialog implements Dialog {
       ],
       cols,
     );
-    return { title: [bold(title)], rows, notes: [...(remark.text ? [[], [remark]] : []), [], keys] };
+    return { title: [bold(title)], rows, notes: [...(remark.text ? [[], [remark]] : []), [], ...keys] };
   }
 
   type(typing: Typing): void {
@@ -127,7 +127,7 @@ export class FormDialog implements Dialog {
 
   async #submit(): Promise<void> {
     try {
-      const report = await this.#spec.submit(this.#values);
+      const report = await this.#view.during(this.#spec.title, () => this.#spec.submit(this.#values));
       if (this.#view.state.dialog === this) closeByDecision(this.#view);
       if (report) this.#view.say(report);
     } catch (error) {

@@ -10,14 +10,20 @@ export function openHelp(view: View): void {
     cols: 80,
     filter: 'type to search',
     empty: 'No key matches.',
-    items: () => ACTION_NAMES.map((action) => ({ id: action, ...keyRow(view.state.keymap, action) })),
+    items: () =>
+      ACTION_NAMES.map((action) => ({
+        id: action,
+        ...keyRow(view.state.keymap, action),
+        // A narrow window cuts the longer rows.
+        note: view.state.size.cols < 80 ? ACTIONS[action].help : undefined,
+      })),
   });
   view.open(list);
 }
 
 export function keyRow(keymap: Keymap, action: ActionName): Row {
   const { scope, help } = ACTIONS[action];
-  const before = { direct: '', menu: `${keymap.label('prefix')} `, scroll: 'scroll: ' }[scope];
-  const keys = keymap.labels(action) || 'none';
-  return { left: [dim(before), bold(`${keys.padEnd(21 - before.length)} `, 'accent'), plain(help)] };
+  const before = { direct: '', menu: `${keymap.label('prefix')} `, scroll: '', diff: '' }[scope];
+  const place = { direct: '', menu: '', scroll: 'Scrolling: ', diff: 'Diff: ' }[scope];
+  return { left: [dim(place), plain(help)], right: [dim(before), bold(keymap.labels(action) || 'none', 'accent')] };
 }

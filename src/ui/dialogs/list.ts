@@ -1,10 +1,11 @@
 import fuzzysort from 'fuzzysort';
-import { plainText } from '../../protocol/text.ts';
+import { oneLine } from '../../protocol/text.ts';
 import type { Size, Typing } from '../../pty/types.ts';
 import { edit, fieldOf, fieldSpans, textOf } from '../field.ts';
 import { nameOf } from '../keymap.ts';
-import { bold, dim, hints, plain, type Row, windowStart } from '../surface.ts';
+import { bold, dim, hintRows, plain, type Row, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
+import { wrap } from '../wrap.ts';
 import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
 
 const MAX_ROWS = 24;
@@ -68,20 +69,24 @@ export class ListDialog implements Dialog {
       ? [{ left: [bold('› ', 'accent'), ...fieldSpans(this.#query, room.cols - 2, true, filter)] }]
       : [];
     const noteRows = items.some(({ note }) => note) ? Math.min(NOTE_ROWS, room.rows >> 2) : 0;
-    const size = Math.max(1, Math.min(MAX_ROWS, room.rows - head.length - 2 - (noteRows && noteRows + 1)));
+    const choices = (item?.keys ?? []).map(([key, does]): [string, string] => [key === 'enter' ? 'Enter' : key, does]);
+    const keys = hintRows([...choices, ['Esc', 'close']], room.cols);
+    const size = Math.max(
+      1,
+      Math.min(MAX_ROWS, room.rows - head.length - 1 - keys.length - (noteRows && noteRows + 1)),
+    );
     const start = windowStart(index, items.length, size);
     const shown = items.slice(start, start + size);
     this.#shown = [...head.map(() => undefined), ...shown];
 
     const rows = shown.map(({ left, right, id }) => ({ left, right, isSelected: id === item?.id }));
     const note =
-      item?.note && noteRows > 0 ? [[], [plain(clip(item.note, Math.floor(noteRows * room.cols * 0.8)))]] : [];
-    const keys = (item?.keys ?? []).map(([key, does]): [string, string] => [key === 'enter' ? 'Enter' : key, does]);
+      item?.note && noteRows > 0 ? [[], ...clip(item.note, noteRows, room.cols).map((row) => [plain(row)])] : [];
     return {
       title: [bold(title)],
       aside: items.length > size ? [dim(`${index + 1}/${items.length}`)] : undefined,
       rows: [...head, ...rows],
-      notes: [...(item ? note : [[dim(empty)]]), [], hints([...keys, ['Esc', 'close']], room.cols)],
+      notes: [...(item ? note : [[dim(empty)]]), [], ...keys],
     };
   }
 
@@ -131,7 +136,7 @@ export class ListDialog implements Dialog {
   }
 }
 
-function clip(text: string, length: number): string {
-  const flat = plainText(text.slice(0, length)).replace(/\s+/g, ' ');
-  return text.length > length ? `${flat}…` : flat;
+function clip(text: string, rows: number, cols: number): string[] {
+  const all = wrap(oneLine(text, (rows + 1) * cols), cols - 1).map((row) => row.trimEnd());
+  return all.length > rows ? [...all.slice(0, rows - 1), `${all[rows - 1]}…`] : all;
 }

@@ -20,7 +20,7 @@ export function openNeeds(view: View, selected?: string): void {
       view.state.snapshot.needs.map((need) => ({
         id: need.id,
         ...needRow(need),
-        note: [need.text, need.details].filter(Boolean).join(' '),
+        note: [need.text, need.details].filter(Boolean).join(need.kind === 'task' ? ' · ' : ' '),
         keys: keysFor(view, need),
       })),
   });
@@ -89,7 +89,7 @@ function keysFor(view: View, { id, kind, member, task, run, elsewhere }: Need): 
 }
 
 export async function resume(view: View, name?: string): Promise<string> {
-  const { resumed, failed } = await view.host.request('resume', { name });
+  const { resumed, failed } = await view.during('Resuming', () => view.host.request('resume', { name }));
   if (name && resumed.length > 0) view.goTo(name);
   if (failed[0]) throw new Error(`${failed[0].name} was not resumed: ${failed[0].reason}`);
   return resumed.length > 0 ? `Resumed ${resumed.join(', ')}.` : 'Nobody is stopped.';

@@ -8,6 +8,7 @@ import { bold, dim, plain } from '../surface.ts';
 import type { View } from '../view.ts';
 import { type Item, ListDialog } from './list.ts';
 import { describeSent } from './mail.ts';
+import { coverQuestion } from './notice.ts';
 import { openFindings } from './reports.ts';
 import { openPersonas } from './summon.ts';
 
@@ -42,7 +43,12 @@ const UNLISTED: ActionName[] = ['menuSlot', 'palette', 'closeMenu'];
 export function openPalette(view: View, run: (action: ActionName) => void, isMembersOnly = false): void {
   const closeThen = (work: () => unknown) => () => {
     view.close();
-    return work();
+    try {
+      return work();
+    } finally {
+      // After the work has begun, since that may open a dialog or move the focus. While scrolling, no key reaches a member.
+      if (!view.state.scroll) coverQuestion(view);
+    }
   };
   const list: ListDialog = new ListDialog(view, {
     title: isMembersOnly ? 'Members' : 'Palette',
@@ -98,7 +104,9 @@ async function runLine(view: View, line: string): Promise<unknown> {
   const message = word === 'message' && /^(\S+)\s+(.+)$/s.exec(rest);
   const command = parseCommand(message ? [word, '--', message[1]!, message[2]!] : split(line));
   checkRequired(command);
-  const result = await view.host.request(command.op as (typeof OPERATION_COMMANDS)[number], command.args as never);
+  const result = await view.during(`Running /${word}`, () =>
+    view.host.request(command.op as (typeof OPERATION_COMMANDS)[number], command.args as never),
+  );
   if ('slot' in result) view.goTo(result.name);
   if ('failed' in result && result.failed[0]) throw new Error(result.failed[0].reason);
   if ('notes' in result && result.notes?.length) return result.notes.join(' ');
@@ -109,6 +117,6 @@ async function runLine(view: View, line: string): Promise<unknown> {
 
 function goToNamed(view: View, name: string): void {
   const member = view.state.snapshot.members.find((known) => known.name.toLowerCase() === name.toLowerCase());
-  if (!member) throw new Error(`No member is named "${name}".`);
+  if (!member) throw new Error(`No member is named "${name}". /crew lists them.`);
   view.goTo(member.name);
 }

@@ -26,7 +26,10 @@ export function openPlan(view: View): void {
         title: 'Plan',
         cols: COLS,
         filter: 'type to filter; ? for the open questions',
-        empty: rows.length > 0 ? 'Nothing matches.' : 'There is no plan yet. Ask an agent to map the work.',
+        empty:
+          rows.length > 0
+            ? 'Nothing matches.'
+            : `There is no plan yet. Ask an agent to map the work, with ${view.state.keymap.chord('message')}.`,
         items: () => items,
       });
       view.open(outline);

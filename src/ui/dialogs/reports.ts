@@ -30,7 +30,7 @@ export function openBoard(view: View): void {
   const board = new ListDialog(view, {
     title: 'Board',
     cols: 100,
-    empty: 'No tasks or assignments. Write a spec with crew spec TITLE, or ask an agent to draft one.',
+    empty: `No tasks or assignments. Write a spec with crew spec TITLE, or ask an agent for one with ${view.state.keymap.chord('message')}.`,
     items,
   });
   board.select(view.state.snapshot.tasks[0]?.id);
@@ -90,7 +90,7 @@ export function openCost(view: View): void {
   view.open(
     new ListDialog(view, {
       title: 'Cost',
-      empty: 'No tokens yet. They are read from each client’s own records after a turn.',
+      empty: `No tokens yet. They are counted after each turn of an agent, and ${view.state.keymap.chord('summon')} summons one.`,
       items,
     }),
   );
@@ -107,7 +107,10 @@ export async function openEvents(view: View): Promise<void> {
       title: 'Events',
       cols: 100,
       filter: 'type to search',
-      empty: 'Nothing has happened yet.',
+      empty:
+        events.length > 0
+          ? 'No event matches.'
+          : `Nothing has happened yet. ${view.state.keymap.chord('summon')} summons a member.`,
       items: () => items,
     }),
   );

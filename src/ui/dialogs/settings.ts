@@ -1,6 +1,7 @@
 import { ACTION_NAMES, ACTIONS, type ActionName, hasKeyForEachSlot } from '../../protocol/actions.ts';
 import { PERMISSIONS } from '../../protocol/members.ts';
 import type { Settings } from '../../protocol/settings.ts';
+import { SETTING_HELP } from '../../protocol/settings-help.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { nameOf } from '../keymap.ts';
 import { bold, hints, plain } from '../surface.ts';
@@ -8,7 +9,7 @@ import type { View } from '../view.ts';
 import { keyRow } from './help.ts';
 import { type Item, ListDialog } from './list.ts';
 
-type Choice = [name: keyof Settings, label: string, values: readonly unknown[]];
+type Choice = [name: keyof Settings & keyof typeof SETTING_HELP, label: string, values: readonly unknown[]];
 
 export function openSettings(view: View): void {
   const clients = view.host
@@ -40,7 +41,7 @@ function choiceItem(view: View, [name, label, values]: Choice): Item {
   const value = view.state.snapshot.settings[name];
   const shown = typeof value === 'boolean' ? (value ? 'on' : 'off') : oneLine(String(value ?? 'none'));
   const change = () => view.host.changeSetting([name], values[(values.indexOf(value) + 1) % values.length]);
-  const note = `Saved in ${view.host.settingsPath}`;
+  const note = `${SETTING_HELP[name]}. Saved in ${view.host.settingsPath}`;
   return {
     id: `setting ${name}`,
     left: [plain(label)],

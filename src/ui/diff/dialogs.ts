@@ -1,15 +1,14 @@
+import { ACTION_NAMES, ACTIONS } from '../../protocol/actions.ts';
 import { type Comment, placeOf, spelledOut } from '../../protocol/diff.ts';
-import { keyLabel } from '../../protocol/key-names.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { confirm } from '../dialogs/confirm.ts';
 import { type Item, ListDialog } from '../dialogs/list.ts';
 import { closeByDecision } from '../dialogs/notice.ts';
 import { openSendBack } from '../dialogs/send-back.ts';
 import { fieldOf } from '../field.ts';
-import { bold, dim, plain } from '../surface.ts';
+import { bold, plain } from '../surface.ts';
 import { anchorAt, lineOf } from './comments.ts';
 import { fileFacts, statusSpan } from './files.ts';
-import type { DiffKey } from './keys.ts';
 import type { DiffPage } from './page.ts';
 import { columnsIn, tailOf } from './text.ts';
 
@@ -39,7 +38,11 @@ export function writeComment({ review }: DiffPage): void {
 }
 
 export function deleteComment(page: DiffPage, comment: Comment | undefined): void {
-  if (!comment) page.view.say('There is no comment here. Press c to write one.', 'alert');
+  if (!comment)
+    page.view.say(
+      `There is no comment here. Press ${page.view.state.keymap.label('diffComment')} to write one.`,
+      'alert',
+    );
   else
     confirm(page.over, 'Delete the comment', `Delete "${oneLine(comment.text, 200)}"?`, () =>
       page.hold(() => page.save(comment, '')),
@@ -65,7 +68,7 @@ export function openComments(page: DiffPage): void {
       ],
     };
   });
-  const empty = 'There are none. Press c on a line to write one.';
+  const empty = `There are none. Press ${over.state.keymap.label('diffComment')} on a line to write one.`;
   over.open(new ListDialog(over, { title: 'Comments', cols: LIST_COLS, empty, items: () => items }));
 }
 
@@ -73,11 +76,11 @@ export function sendComments({ view, over, review: { info, comments } }: DiffPag
   openSendBack(over, { ...info, comments }, { onSent: () => closeByDecision(view) });
 }
 
-export function openKeys({ over }: DiffPage, all: DiffKey[]): void {
-  const items = all.map(({ keys: [first, ...others], help }) => ({
-    id: help,
-    left: [bold(keyLabel(first!).padEnd(8), 'accent'), plain(help)],
-    right: over.state.size.cols < 72 ? [] : [dim(others.map(keyLabel).join(', '))],
+export function openKeys({ over }: DiffPage): void {
+  const items = ACTION_NAMES.filter((name) => ACTIONS[name].scope === 'diff').map((name) => ({
+    id: name,
+    left: [plain(ACTIONS[name].help)],
+    right: [bold(over.state.keymap.labels(name) || 'none', 'accent')],
   }));
   const spec = { title: 'Keys of the diff', filter: 'type to search', empty: 'No key matches.' };
   over.open(new ListDialog(over, { ...spec, items: () => items }));

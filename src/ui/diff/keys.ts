@@ -1,3 +1,4 @@
+import type { DiffAction } from '../../protocol/actions.ts';
 import { fieldOf } from '../field.ts';
 import { deleteComment, openComments, openFiles, openKeys, sendComments, writeComment } from './dialogs.ts';
 import { stepThrough } from './moves.ts';
@@ -6,58 +7,58 @@ import { openDifftool, openEditor, openShell } from './programs.ts';
 
 const CONTEXTS = [0, 3, 10, 30, 100, 1000];
 
-export interface DiffKey {
-  keys: string[];
-  help: string;
-  run(page: DiffPage): unknown;
-  worksWhenEmpty: boolean;
-}
-
-const key = (keys: string, help: string, run: DiffKey['run']): DiffKey => ({
-  ...{ keys: keys.split(' '), help, run },
-  worksWhenEmpty: false,
-});
-const always = (...parts: Parameters<typeof key>): DiffKey => ({ ...key(...parts), worksWhenEmpty: true });
 const pageBy =
   (share: number) =>
   ({ review: { viewport } }: DiffPage) =>
     viewport.page(Math.trunc(share * (viewport.height - 1)));
 
-/** Every key of the diff view. Its help comes from here. */
-export const DIFF_KEYS: DiffKey[] = [
-  key('j down', 'Down', ({ review }) => review.viewport.move(1)),
-  key('k up', 'Up', ({ review }) => review.viewport.move(-1)),
-  key('space pagedown ctrl+f', 'A page down', pageBy(1)),
-  key('b pageup ctrl+b', 'A page up', pageBy(-1)),
-  key('ctrl+d', 'Half a page down', pageBy(0.5)),
-  key('ctrl+u', 'Half a page up', pageBy(-0.5)),
-  key('g home', 'The beginning', ({ review }) => review.viewport.jump(0)),
-  key('G end', 'The end', ({ review }) => review.viewport.jumpToEnd()),
-  key('] tab', 'Next file', (page) => stepThrough(page, 'files', 1)),
-  key('[ shift+tab', 'Previous file', (page) => stepThrough(page, 'files', -1)),
-  key('} right', 'Next hunk', (page) => stepThrough(page, 'hunks', 1)),
-  key('{ left', 'Previous hunk', (page) => stepThrough(page, 'hunks', -1)),
-  key('f', 'Find a file', openFiles),
-  key('/', 'Search', ({ review }) => Object.assign(review, { query: fieldOf(), search: undefined })),
-  key('n', 'Next match', (page) => stepThrough(page, 'matches', 1)),
-  key('N', 'Previous match', (page) => stepThrough(page, 'matches', -1)),
-  key('c enter', 'Write or edit a comment', (page) => writeComment(page)),
-  key('x', 'Delete the comment', (page) => deleteComment(page, page.review.comment)),
-  always('C', 'List the comments', openComments),
-  always('s', 'Send back, with the comments', sendComments),
-  always('w', 'The whole diff, or what is new', toggleWhole),
-  key('+ =', 'More context', (page) => changeContext(page, 1)),
-  key('-', 'Less context', (page) => changeContext(page, -1)),
-  key('e', 'Your editor, at this line', openEditor),
-  key('t', 'Your difftool, on this file', (page) => openDifftool(page, true)),
-  key('T', 'Your difftool, on every file', (page) => openDifftool(page, false)),
-  always('!', 'A shell in the worktree', openShell),
-  always('?', 'These keys', (page) => openKeys(page, DIFF_KEYS)),
-  always('escape q ctrl+c', 'End the search, or back to the card', (page) => {
+const RUN: Record<DiffAction, (page: DiffPage) => unknown> = {
+  diffDown: ({ review }) => review.viewport.move(1),
+  diffUp: ({ review }) => review.viewport.move(-1),
+  diffPageDown: pageBy(1),
+  diffPageUp: pageBy(-1),
+  diffHalfPageDown: pageBy(0.5),
+  diffHalfPageUp: pageBy(-0.5),
+  diffBeginning: ({ review }) => review.viewport.jump(0),
+  diffEnd: ({ review }) => review.viewport.jumpToEnd(),
+  diffNextFile: (page) => stepThrough(page, 'files', 1),
+  diffPreviousFile: (page) => stepThrough(page, 'files', -1),
+  diffNextHunk: (page) => stepThrough(page, 'hunks', 1),
+  diffPreviousHunk: (page) => stepThrough(page, 'hunks', -1),
+  diffFiles: openFiles,
+  diffSearch: ({ review }) => Object.assign(review, { query: fieldOf(), search: undefined }),
+  diffNextMatch: (page) => stepThrough(page, 'matches', 1),
+  diffPreviousMatch: (page) => stepThrough(page, 'matches', -1),
+  diffComment: (page) => writeComment(page),
+  diffDeleteComment: (page) => deleteComment(page, page.review.comment),
+  diffComments: openComments,
+  diffSendBack: sendComments,
+  diffWhole: toggleWhole,
+  diffMoreContext: (page) => changeContext(page, 1),
+  diffLessContext: (page) => changeContext(page, -1),
+  diffEditor: openEditor,
+  diffDifftool: (page) => openDifftool(page, true),
+  diffDifftoolAll: (page) => openDifftool(page, false),
+  diffShell: openShell,
+  diffHelp: openKeys,
+  diffBack: (page) => {
     if (page.review.search) page.review.search = undefined;
     else page.leave();
-  }),
+  },
+};
+
+const WORK_WHEN_EMPTY: DiffAction[] = [
+  'diffComments',
+  'diffSendBack',
+  'diffWhole',
+  'diffShell',
+  'diffHelp',
+  'diffBack',
 ];
+
+export function runDiffAction(page: DiffPage, action: DiffAction): unknown {
+  return (WORK_WHEN_EMPTY.includes(action) || !page.review.isEmpty) && RUN[action](page);
+}
 
 function toggleWhole(page: DiffPage): void {
   const isNew = !page.review.scope.isNew;

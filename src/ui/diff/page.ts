@@ -1,3 +1,4 @@
+import type { DiffAction } from '../../protocol/actions.ts';
 import { type Anchor, type Comment, DIFF_LIMITS, placeOf } from '../../protocol/diff.ts';
 import { plainText } from '../../protocol/text.ts';
 import type { Typing } from '../../pty/types.ts';
@@ -8,7 +9,7 @@ import { edit, textOf } from '../field.ts';
 import { nameOf } from '../keymap.ts';
 import type { Surface } from '../scene/scene.ts';
 import type { View } from '../view.ts';
-import { DIFF_KEYS } from './keys.ts';
+import { runDiffAction } from './keys.ts';
 import { stepThrough } from './moves.ts';
 import { type Bookmark, Review, type Scope } from './review.ts';
 import { diffSurfaces } from './screen.ts';
@@ -129,8 +130,8 @@ export class DiffPage implements Page {
     if (this.review.draft) this.#typeComment(name, typing);
     else if (this.review.query) this.#typeQuery(name, typing);
     else {
-      const key = DIFF_KEYS.find(({ keys }) => keys.includes(name));
-      if (key && (key.worksWhenEmpty || !this.review.isEmpty)) this.view.attempt(() => key.run(this));
+      const binding = this.view.state.keymap.find('diff', typing);
+      if (binding) this.view.attempt(() => runDiffAction(this, binding.action as DiffAction));
     }
   }
 

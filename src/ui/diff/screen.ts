@@ -1,7 +1,9 @@
+import type { DiffAction } from '../../protocol/actions.ts';
 import { countComments, spelledOut } from '../../protocol/diff.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import type { Point, Rect } from '../../pty/types.ts';
 import { fieldSpans } from '../field.ts';
+import type { Keymap } from '../keymap.ts';
 import type { Surface } from '../scene/scene.ts';
 import { bold, dim, hints, plain, type Span, toned } from '../surface.ts';
 import type { View } from '../view.ts';
@@ -15,16 +17,16 @@ const LIST_COLS = 28;
 
 /** A diff in the whole window: a header, the files where there is room, the lines, and the keys. */
 export function diffSurfaces(view: View, review: Review): Surface[] {
-  const { size } = view.state;
+  const { size, keymap } = view.state;
   const side =
     size.cols < LIST_FROM_COLS || review.isEmpty ? 0 : LIST_COLS + Math.min(16, (size.cols - LIST_FROM_COLS) >> 3);
   const body = { x: side, y: 1, cols: size.cols - side, rows: size.rows - 2 };
   const bar = (id: string, y: number, spans: Span[]) => cells(id, { x: 0, y, cols: size.cols, rows: 1 }, [spans]);
   return [
     bar('diff header', 0, header(view, review)),
-    lineSurface(review, body),
+    lineSurface(review, keymap, body),
     ...(side > 0 ? fileSurfaces(review, { ...body, x: 0, cols: side - 1 }) : []),
-    bar('diff keys', size.rows - 1, keys(review, size.cols)),
+    bar('diff keys', size.rows - 1, keys(review, keymap, size.cols)),
   ];
 }
 
@@ -39,13 +41,13 @@ function header({ state: { size, snapshot } }: View, { info, patch, comments }: 
     info.isNew ? [bold(isWide ? 'since your last look' : 'new only', 'accent')] : [],
     [...(isWide ? [dim(`${plural(patch.files.length, 'file')} `)] : []), ...countSpans(patch)],
     comments.length > 0 ? [bold(isWide ? countComments(comments) : `✎${comments.length}`, 'alert')] : [],
-    others > 0 ? [bold(isWide ? `${others} more in Needs you` : `!${others}`, 'alert')] : [],
+    others > 0 ? [bold(isWide ? `${others} more in Needs you` : `◆ ${others} more`, 'alert')] : [],
   ].filter((spans) => spans.length > 0);
   const right = facts.flatMap((spans, index) => [dim(index > 0 ? ' · ' : ' '), ...spans]);
   return spread([bold(` ${info.id} `, 'accent'), bold(oneLine(info.title))], [...right, plain(' ')], size.cols);
 }
 
-function lineSurface(review: Review, rect: Rect): Surface {
+function lineSurface(review: Review, keymap: Keymap, rect: Rect): Surface {
   const { viewport, rows, syntax, draft, patch, info } = review;
   syntax.beginFrame();
   rows.beginFrame(rect.cols - 2);
@@ -67,7 +69,7 @@ function lineSurface(review: Review, rect: Rect): Surface {
   // So that the next page is coloured before it is reached.
   for (const line of [top.line + 2 * height, top.line - height]) if (line < patch.length) syntax.marksOf(line);
   const nothing = info.isNew
-    ? 'Nothing is new since your last look. w shows the whole diff.'
+    ? `Nothing is new since your last look. ${keymap.label('diffWhole')} shows the whole diff.`
     : 'Nothing is committed yet.';
   if (review.isEmpty) lines.push([], ...nothing.split(/(?<=\.) /).map((text) => [dim(`  ${text}`)]));
   return cells('diff lines', rect, [placeRule(review, rect.cols), ...lines], ({ y }) => {
@@ -96,10 +98,17 @@ function fileSurfaces(review: Review, rect: Rect): Surface[] {
   ];
 }
 
-function keys(review: Review, cols: number): Span[] {
+function keys(review: Review, keymap: Keymap, cols: number): Span[] {
   const { query, draft, search, comments, info, viewport, isEmpty } = review;
   if (query) return [bold(' Search: ', 'accent'), ...fieldSpans(query, cols - 10, true)];
-  const only = (isShown: unknown, key: string, does: string): [string, string] => [isShown ? key : '', does];
+  const hint = (does: string, ...actions: DiffAction[]): [string, string] => [
+    actions
+      .map((action) => keymap.label(action))
+      .join(' ')
+      .trim(),
+    does,
+  ];
+  const only = (isShown: unknown, pair: [string, string]): [string, string] => (isShown ? pair : ['', '']);
   const hasComment = !isEmpty && review.comment;
   const pairs: [string, string][] = draft
     ? [
@@ -108,22 +117,22 @@ function keys(review: Review, cols: number): Span[] {
         ['Ctrl+J', 'new line'],
       ]
     : [
-        only(search, 'n N', 'match'),
-        only(!isEmpty, 'c', hasComment ? 'edit' : 'comment'),
-        only(hasComment, 'x', 'delete'),
-        only(comments.length > 0, 's', 'send'),
-        only(info.lastLook, 'w', info.isNew ? 'whole' : 'new only'),
-        ['Esc', 'back'],
-        ['f', 'files'],
-        ['/', 'search'],
-        ['] [', 'file'],
-        ['} {', 'hunk'],
-        ['e', 'editor'],
-        ['t', 'difftool'],
-        ['!', 'shell'],
+        only(search, hint('match', 'diffNextMatch', 'diffPreviousMatch')),
+        only(!isEmpty, hint(hasComment ? 'edit' : 'comment', 'diffComment')),
+        only(hasComment, hint('delete', 'diffDeleteComment')),
+        only(comments.length > 0, hint('send', 'diffSendBack')),
+        only(info.lastLook, hint(info.isNew ? 'whole' : 'new only', 'diffWhole')),
+        hint('back', 'diffBack'),
+        hint('files', 'diffFiles'),
+        hint('search', 'diffSearch'),
+        hint('file', 'diffNextFile', 'diffPreviousFile'),
+        hint('hunk', 'diffNextHunk', 'diffPreviousHunk'),
+        hint('editor', 'diffEditor'),
+        hint('difftool', 'diffDifftool'),
+        hint('shell', 'diffShell'),
       ];
   const passed = search && lastWhere(search.lines.length, (at) => search.lines[at]! <= viewport.cursor.line) + 1;
   const found = search ? [bold(`${passed}/${search.lines.length}  `, 'alert')] : [];
-  const right = draft ? [] : [...found, ...hints([['?', 'keys']]), plain(' ')];
+  const right = draft ? [] : [...found, ...hints([hint('keys', 'diffHelp')]), plain(' ')];
   return spread([plain(' '), ...hints(pairs, cols - columnsIn(right) - 3)], right, cols);
 }

@@ -83,14 +83,20 @@ function tabsOf(
 }
 
 function footerRow(state: ViewState): Row {
-  const { keymap, scroll, toast, size, snapshot } = state;
+  const { keymap, scroll, toast, size, snapshot, waits } = state;
   if (scroll?.search)
     return { left: [bold('Search up: ', 'accent'), ...fieldSpans(scroll.search, size.cols - 14, true)] };
+  const wait = waits[0] && toned(`● ${waits[0].doing}… ${Math.round((Date.now() - waits[0].since) / 1000)} s`, 'busy');
+  if (wait && toast?.tone === 'busy') return { left: [wait] };
   if (toast)
     return {
       left: [toned(`${toast.tone === 'good' ? '✓' : toast.tone === 'busy' ? '●' : '!'} ${toast.text}`, toast.tone)],
     };
-  const right = scroll ? [bold(`↑ ${plural(scroll.linesBack, 'line')} back`, 'alert')] : mailStatus(snapshot);
+  const right = scroll
+    ? [bold(`↑ ${plural(scroll.linesBack, 'line')} back`, 'alert')]
+    : wait
+      ? [wait]
+      : mailStatus(snapshot);
   const room = size.cols - widthOf(right) - 5;
   if (scroll) {
     const keys = [

@@ -27,7 +27,7 @@ export function buildScene(view: View): Scene {
   let main = whole;
 
   if (dialog?.page && !isTiny) {
-    const chrome = [...dialog.page.surfaces(), ...(state.toast ? [footer(view)] : [])];
+    const chrome = [...dialog.page.surfaces(), ...(state.toast || state.waits.length > 0 ? [footer(view)] : [])];
     return { ...scene, chrome, overlays: dialogSurface(view, dialog, whole) };
   }
   if (layout === 'full' && member) {

@@ -17,9 +17,8 @@ export function dialogSurface(view: View, dialog: Dialog, area: Rect): Surface[]
   const { size } = view.state;
   const wanted = dialog.cols ?? size.cols;
   const left = area.cols >= Math.min(wanted, 72) ? area.x : 0;
-  // A margin of a column or two would show only scraps of what lies behind.
-  const cols = size.cols - left - wanted < 6 ? size.cols - left : wanted;
-  const y = size.rows < 20 ? 0 : Math.floor(size.rows / 8);
+  const cols = withoutScraps(wanted, size.cols - left);
+  const y = size.rows < 20 ? 0 : size.rows < 30 ? 2 : Math.floor(size.rows / 8);
   const rect = { x: (left + size.cols - cols) >> 1, y, cols, rows: size.rows - y - 1 };
   const content = dialog.content({ cols: cols - 2 * PANEL_EDGE.cols, rows: rect.rows - 2 * PANEL_EDGE.rows });
   const click = (point: { y: number }) => {
@@ -27,6 +26,11 @@ export function dialogSurface(view: View, dialog: Dialog, area: Rect): Surface[]
     view.set();
   };
   return [{ id: 'dialog', rect, drawing: { view: 'panel', tone: 'accent', ...content }, click }];
+}
+
+/** A margin of a few columns would show only scraps of what lies behind. */
+function withoutScraps(wanted: number, room: number): number {
+  return room - wanted < 12 ? room : wanted;
 }
 
 /** The keys that may follow the prefix, in columns above the footer. */
@@ -49,7 +53,7 @@ export function menuSurface(view: View): Surface {
     rect: {
       x: 0,
       y: Math.max(0, size.rows - 1 - height),
-      cols: Math.min(size.cols, across * MENU_COLUMN + 2 * PANEL_EDGE.cols),
+      cols: withoutScraps(across * MENU_COLUMN + 2 * PANEL_EDGE.cols, size.cols),
       rows: height,
     },
     drawing: {

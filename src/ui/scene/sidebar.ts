@@ -35,7 +35,7 @@ export function sidebar(view: View, rect: Rect): Surface {
   const aside = slots.length > room ? [dim(String(members.length))] : undefined;
   const lines: Line[] = [
     { row: { title: [bold('Crew')], aside } },
-    ...slots.slice(start, start + room).map((slot) => slotLine(view, slot)),
+    ...slots.slice(start, start + room).map((slot) => slotLine(view, slot, rect.cols - 3)),
   ];
   const addSection = (title: Span, section: Line[], click: () => void) => {
     if (section.length === 0 || lines.length + 2 > rect.rows) return;
@@ -93,7 +93,10 @@ function peerLines(view: View, peer: Peer): Line[] {
 function needLinesOf(view: View, need: Need, width: number | undefined): Line[] {
   const { member, elsewhere, text } = need;
   const spans = labelledSpans(need);
-  const rows = width && widthOf(spans) > width ? [spans.slice(0, -1), [plain(`  ${text}`)]] : [spans];
+  // What a task asks for stays beside its number, which leaves the whole line to its title.
+  const [, asks = '', rest = text] = (need.kind === 'task' && /^([a-z ]+[?:]) (.*)/.exec(text)) || [];
+  const rows =
+    width && widthOf(spans) > width ? [[...spans.slice(0, -1), plain(` ${asks}`)], [plain(`  ${rest}`)]] : [spans];
   return rows.map((left) => ({
     row: { left },
     ...((member || elsewhere) && { click: () => goToNeed(view, need) }),
@@ -107,7 +110,7 @@ function slotsToShow(taken: number[]): number[] {
   return [...keyed, ...taken.filter((slot) => slot > KEYED_SLOTS)];
 }
 
-function slotLine(view: View, slot: number): Line {
+function slotLine(view: View, slot: number, width: number): Line {
   const { snapshot, keymap, focus } = view.state;
   const member = snapshot.members.find((known) => known.slot === slot);
   const key = keymap.label('slot', slot - 1);
@@ -118,8 +121,7 @@ function slotLine(view: View, slot: number): Line {
   if (!member) return { row: { left: [label, dim('+ summon')] }, click };
   const { glyph, word } = memberLook(member);
   const isSelected = member.name === focus;
-  return {
-    row: { left: [label, glyph, plain(' '), { text: member.name, bold: isSelected }], right: [word], isSelected },
-    click,
-  };
+  const left = [label, glyph, plain(' '), { text: member.name, bold: isSelected }];
+  // The glyph tells the state too, and nothing else tells task-001 from task-002.
+  return { row: { left, right: widthOf([...left, word]) < width ? [word] : [], isSelected }, click };
 }

@@ -53,7 +53,8 @@ function firstRun({ state: { keymap }, host }: View): Span[][] {
       : 'No agent client is on PATH. Begin with a shell; crew doctor lists those that you can install.';
   return [
     [bold('Welcome to crew')],
-    [plain('Run coding agents side by side, and see at once which one needs you.')],
+    [plain('Run coding agents side by side,')],
+    [plain('and see at once which one needs you.')],
     [],
     key(keymap.label('slot') || keymap.chord('summon'), agents.length > 0 ? 'summon your first agent' : 'open a shell'),
     key(keymap.label('prefix'), 'the menu, with every action'),
