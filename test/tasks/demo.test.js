@@ -32,7 +32,7 @@ test('the demo takes a task from its spec to a merge, and leaves nothing behind'
   await terminal.shows('Write package.json was refused');
   await terminal.shows('The gate failed');
   await terminal.shows('The reviewer asks for changes');
-  await terminal.shows('merge? Greet');
+  await terminal.shows(/merge\?.*\n +Greet/);
   expect(box.git('-C', repo, 'log', '--format=%s', 'main')).toBe('Begin');
 
   await openFirstCard(terminal, 'Merge card');
