@@ -162,7 +162,7 @@ function* memberNeeds(member: Member, next: Message | undefined): Generator<Foun
   const { name, state, detail, since, outcome, resetsAt } = member.info;
   const { task } = member.entry;
   const about = { subject: name, member: name };
-  const isAsking = state === 'blocked' || member.limits.isAsking;
+  const isAsking = member.pane.guard.isDialogOpen();
   if (isAsking)
     yield {
       ...about,

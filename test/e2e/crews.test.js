@@ -31,7 +31,9 @@ test('broadcasts reach every crew once, and a partial delivery lists who was mis
     ['api:', 2],
     ['faraway:api:bob', 3],
   ]) {
-    expect((await atlas.run(['message', target, 'hi'])).exitCode, target).toBe(exitCode);
+    const sent = await atlas.run(['message', target, 'hi', '--json']);
+    expect(sent.exitCode, target).toBe(exitCode);
+    expect(JSON.parse(sent.stdout).deliveries).toMatchObject([{ to: target, status: 'failed' }]);
   }
 });
 
@@ -67,7 +69,7 @@ test("attachments go to each crew's board: names are kept, never overwritten, an
   ).toEqual(['first', 'second', 'third']);
 });
 
-test('a file that is missing, shrinks or grows is refused, with no message and no partial copy', async () => {
+test('a file that is missing is refused, with no message and no copy', async () => {
   const box = new Sandbox();
   await box.agent('ada');
   box.write('good.md', 'x');
@@ -79,6 +81,13 @@ test('a file that is missing, shrinks or grows is refused, with no message and n
   expect((await attach('.')).exitCode).toBe(2);
   expect((await box.run(['message', ',', 'see', '--file', 'good.md'])).exitCode).toBe(2);
   expect(existsSync(board(box))).toBe(false);
+});
+
+test.runIf(process.platform === 'linux')('a file that shrinks or grows leaves no message or partial copy', async () => {
+  const box = new Sandbox();
+  await box.agent('ada');
+  box.write('good.md', 'x');
+  const attach = (...files) => box.run(['message', 'ada', 'see', '--file', ...files]);
   // The kernel states 4096 bytes for the first and 0 for the second.
   expect(await attach('/sys/devices/system/cpu/online')).toMatchObject({
     exitCode: 1,
