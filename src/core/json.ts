@@ -1,8 +1,12 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { CrewError } from '../protocol/errors.ts';
 
+/** Far beyond any of our formats, and well within the stack. */
+const MAX_DEPTH = 1000;
+
 /** JSON as people edit it, with comments and trailing commas. A fault is reported by line. */
 export function parseLooseJson(text: string): unknown {
+  requireShallow(text);
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) throw syntaxError(text, errors[0]);
@@ -11,6 +15,7 @@ export function parseLooseJson(text: string): unknown {
 
 /** Strict JSON, for files that other programs read too. */
 export function parseJson(text: string): unknown {
+  requireShallow(text);
   try {
     return JSON.parse(text);
   } catch {
@@ -19,13 +24,23 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** Megabytes of brackets would take gigabytes to parse, and running out of memory cannot be caught. */
+function requireShallow(text: string): void {
+  let isInString = false;
+  for (let index = 0, depth = 0; index < text.length; index++) {
+    const character = text[index];
+    if (character === '\n') isInString = false;
+    else if (character === '"') isInString = !isInString;
+    else if (isInString) index += character === '\\' ? 1 : 0;
+    else if (character === ']' || character === '}') depth = Math.max(0, depth - 1);
+    else if ((character === '[' || character === '{') && ++depth > MAX_DEPTH)
+      throw new CrewError(`it is nested over ${MAX_DEPTH} levels deep`);
+  }
+}
+
 function firstFault(text: string): CrewError | undefined {
   const errors: ParseError[] = [];
-  try {
-    parse(text, errors, { disallowComments: true });
-  } catch {
-    // Nested deeper than the stack allows.
-  }
+  parse(text, errors, { disallowComments: true });
   return errors[0] && syntaxError(text, errors[0]);
 }
 

@@ -24,6 +24,7 @@ export const LIMITS = {
   frontmatterDepth: 64,
   iterations: 20,
   assignedFiles: 500,
+  pathLength: 1024,
   /** Two agents that answer each other more often than this within these minutes are paused. */
   loopReplies: 20,
   loopMinutes: 5,

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { isUnwritable } from '../../protocol/errors.ts';
 import type { TaskInfo } from '../../protocol/tasks.ts';
 import { oneLine } from '../../protocol/text.ts';
@@ -38,7 +38,9 @@ export function writeBoard({ project, config }: Repository, infos: TaskInfo[], w
   ].join('\n');
   try {
     const path = writablePath(project.root, `${config.tasksDir}/BOARD.md`);
-    if (!existsSync(path) || !readFileSync(path).equals(Buffer.from(board))) replaceFile(path, board);
+    const bytes = Buffer.from(board);
+    const isSame = statSync(path, { throwIfNoEntry: false })?.size === bytes.length && readFileSync(path).equals(bytes);
+    if (!isSame) replaceFile(path, bytes);
   } catch (error) {
     if (!isUnwritable(error)) throw error;
   }

@@ -140,7 +140,7 @@ function pick({ verb, assignments }: Move, fits: (assignment: Assignment) => boo
 /** Paths are separated by commas, or by spaces where there is no comma. A comma inside braces belongs to its glob. */
 function claimsOf(verb: Verb, project: Project): string[] {
   const listed = verb.fields.get('FILES') ?? '';
-  const comma = /,(?![^{]*\})/;
+  const comma = /,(?![^{}]{0,255}\})/;
   const entries = listed
     .replace(/^\[(.*)\]$/, '$1')
     .split(comma.test(listed) ? comma : /\s+/)
@@ -149,6 +149,8 @@ function claimsOf(verb: Verb, project: Project): string[] {
   if (entries.length > LIMITS.assignedFiles)
     throw malformed('ASSIGN', `is limited to ${LIMITS.assignedFiles} entries in FILES; name folders instead`);
   return entries.map((entry) => {
+    if (entry.length > LIMITS.pathLength)
+      throw malformed('ASSIGN', `takes paths of ${LIMITS.pathLength} characters at most`);
     const place = locateInProject(project, isAbsolute(entry) ? entry : resolve(project.root, entry));
     if (!place) throw malformed('ASSIGN', `names "${oneLine(entry, 80)}", which is outside the project`);
     return place.path;
