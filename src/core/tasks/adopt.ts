@@ -7,7 +7,7 @@ import { baseOf } from './base.ts';
 import { requireVerify } from './checks.ts';
 import { newSpec } from './new-spec.ts';
 import { changedBetween, forkPoint, isInScope, stateOf } from './scope.ts';
-import { isLive, retry, sendBack } from './steps.ts';
+import { isLive, NO_EVIDENCE, withRoundToSpare } from './steps.ts';
 import { listTasks, type Repository, type Task } from './task.ts';
 import { advance, stageOf } from './transitions.ts';
 import { committer, cutWorktree, NO_HOOKS, worktreePath } from './worktree.ts';
@@ -61,12 +61,15 @@ export async function adopt(
   by: string,
 ): Promise<Task> {
   const { dir, branch, changed } = work;
-  let task = work.task ?? approve(await newSpec(repository, { ...spec, branch, files: changed }), by);
+  const task = work.task ?? approve(await newSpec(repository, { ...spec, branch, files: changed }), by);
   await cutWorktree(task, dir, branch, task.terms, task.id);
-  if (task.record.status === 'blocked') task = retry(task, undefined, by);
-  if (['review', 'finished'].includes(stageOf(task.record))) task = sendBack(task, '', by);
   const granted = [...(task.record.granted ?? []), ...changed.filter((path) => !isInScope(task, path))];
-  return advance(task, 'hand over', by, { ...change, granted, ...HANDED_OVER });
+  const handedOver = { ...change, granted, ...HANDED_OVER };
+  const stage = stageOf(task.record);
+  if (!['blocked', 'review', 'finished'].includes(stage)) return advance(task, 'hand over', by, handedOver);
+  // In one revision, because the runner would act on a task that is reopened but not yet handed over.
+  const reopened = { ...NO_EVIDENCE, ...withRoundToSpare(task), blocked: undefined, gateFailures: 0 };
+  return advance(task, stage === 'blocked' ? 'retry' : 'send back', by, { ...reopened, ...handedOver });
 }
 
 export const HANDED_OVER = { isHandedOver: true, question: undefined, feedback: undefined, passedOn: undefined };
