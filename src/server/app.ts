@@ -74,6 +74,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   readonly onlookers = new Onlookers();
   readonly viewers = new Viewers(this);
   readonly #needs = new Needs();
+  #commands = 0;
   #isAnnounced = false;
   #stopping: Promise<void> | undefined;
   #pending: NodeJS.Immediate | undefined;
@@ -158,7 +159,10 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   get isIdle(): boolean {
     const { members, requests, externals, runner, notifier } = this;
     const isBusy =
-      requests.all.length + externals.live.length > 0 || runner.isBusy || this.engine.isBusy || notifier.isBusy;
+      this.#commands + requests.all.length + externals.live.length > 0 ||
+      runner.isBusy ||
+      this.engine.isBusy ||
+      notifier.isBusy;
     return members.isEmpty && (this.isStopping || !(isBusy || this.stations.link));
   }
 
@@ -175,6 +179,17 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
       needs: this.needs,
       done: running.filter(({ outcome }) => outcome === 'done').map(({ name, since }) => ({ name, since })),
     };
+  }
+
+  /** Keeps the server up for work that may outlast the viewer who began it. */
+  async staysFor<T>(work: () => Promise<T>): Promise<T> {
+    this.#commands++;
+    try {
+      return await work();
+    } finally {
+      this.#commands--;
+      this.publish();
+    }
   }
 
   /** Makes this crew known to the machine's others, under a new name if one is given. */

@@ -5,6 +5,7 @@ import { identify, memberBehind } from '../crew/actors.ts';
 import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { OUTSIDE_AGENT, PERSON } from '../protocol/members.ts';
+import { oneLine } from '../protocol/text.ts';
 import { encodeFrame, HOW_TO_UPGRADE, PROTOCOL_VERSION, readFrames, type ServerFrame } from '../protocol/wire.ts';
 import type { App } from './app.ts';
 import { dispatch } from './dispatch.ts';
@@ -34,16 +35,16 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
     if (socket.writable) socket.write(encodeFrame(frame));
     return socket.writableLength < LIMITS.requestBytes;
   };
-  const fail = (error: unknown) => {
+  const fail = (cause: unknown) => {
+    const error = cause instanceof z.core.$ZodError ? notUnderstood(cause) : cause;
     if (!(error instanceof CrewError || codeOf(error))) console.error(error);
     finish({ error: messageOf(error), exitCode: exitCodeOf(error) });
   };
   const answer = async (frame: unknown) => {
-    const { data: greeting } = greetingSchema.safeParse(frame);
-    if (greeting && greeting.version !== PROTOCOL_VERSION && greeting.op !== 'stop')
+    const greeting = greetingSchema.parse(frame);
+    if (greeting.version !== PROTOCOL_VERSION && greeting.op !== 'stop')
       throw new CrewError(`This crew's server is from another version of crew. ${HOW_TO_UPGRADE}`, 'unreachable');
-    const { data: request } = requestSchema.safeParse(frame);
-    if (!greeting || !request) throw new CrewError('That is not a request that this server understands.');
+    const request = requestSchema.parse(frame);
     const { op, args, pid, isTool, terminal } = request;
     link = terminal && new Link(socket, terminal);
     const ancestry = ancestryOf(pid ?? 0);
@@ -79,4 +80,9 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
     hasRequest = true;
   };
   readFrames(socket, LIMITS.requestBytes, onFrame, fail);
+}
+
+function notUnderstood({ issues }: z.core.$ZodError): CrewError {
+  const part = oneLine(issues[0]?.path.join('.') || 'shape', 60);
+  return new CrewError(`That is not a request that this server understands: its ${part} is wrong.`);
 }

@@ -9,7 +9,8 @@ import type { App } from './app.ts';
 export function stopWhenProjectGoes(app: App): void {
   const { root, stateDir } = app.project;
   const paths = [root, serverLock(stateDir).path];
-  const check = () => app.isStopping || paths.every((path) => existsSync(path)) || app.stop();
+  // Later, since stopping changes the members too.
+  const check = () => setImmediate(() => app.isStopping || paths.every((path) => existsSync(path)) || app.stop());
   // A move of a folder further up raises no event.
   app.members.on('change', check);
   for (const path of paths) {

@@ -8,7 +8,6 @@ const STEERING_MS = 120_000;
 /** What a member owes: a name for it, and how long it may rest. */
 interface Duty {
   key: string;
-  since?: number;
   seconds: number;
 }
 
