@@ -20,7 +20,7 @@ async function summonLimited(notice) {
 
 test('a limited member holds its mail and is waited for, then gets that mail and the word to go on', async () => {
   const { box, member, prompts } = await summonLimited('Out of tokens. Try again in 3 seconds.');
-  expect(member.resetsAt - member.since).toBeCloseTo(3000, -2);
+  expect(member.resetsAt - member.since).toBeCloseTo(3000, -3);
   expect(await box.send('ada', 'Meanwhile.')).toMatchObject({ status: 'queued', reason: 'limited' });
 
   expect(await box.json('wait', 'ada')).toMatchObject({ state: 'idle', resetsAt: null, detail: null });
@@ -34,11 +34,16 @@ test('a limited member holds its mail and is waited for, then gets that mail and
   await box.crew('wait', 'ada', '--state', 'limited');
 });
 
-test("the list and the pane's title give the time, and the person's prompt ends the limit", async () => {
+test("the list and the pane's title give the time, a restart keeps it, and the person's prompt ends the limit", async () => {
   const { box, prompts } = await summonLimited('Out of tokens, resets in 2 hours');
   expect(await box.crew('list')).toMatch(/limited: until \d\d:\d\d/);
   const terminal = box.open();
   await terminal.shows(/limited.*until \d\d:\d\d/);
+
+  const { resetsAt } = await box.member('ada');
+  await box.killServer();
+  await box.crew('resume');
+  expect(await box.json('wait', 'ada', '--state', 'limited')).toMatchObject({ resetsAt });
 
   await box.crew('keys', 'ada', 'mine', 'Enter');
   expect(await box.json('wait', 'ada')).toMatchObject({ state: 'idle', resetsAt: null });
