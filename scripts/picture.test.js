@@ -20,7 +20,7 @@ const MISSION = {
   ],
 };
 const TALK = [
-  ['Add search to the notes app.', 'I wrote three specs: the index, the ranking and the search box.'],
+  ['Add search to the notes app.', 'I wrote three specs for you to approve.'],
   ['Who is on what?', 'Codex builds the ranking in its own worktree, and flint tests on pi.'],
   ['How far are we?', 'The index passed its tests and its review. It waits for you to merge it.'],
 ];
