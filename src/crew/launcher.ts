@@ -59,7 +59,8 @@ export class Launcher {
   /** Checks that the program can start and waits for its turn. The function returned starts it. */
   async prepare(entry: RosterEntry, { adapter, place, isResuming }: Start): Promise<() => Member> {
     const { cwd } = entry;
-    if (!existsSync(cwd) || !statSync(cwd).isDirectory()) throw new CrewError(`There is no folder ${cwd}.`);
+    if (!existsSync(cwd) || !statSync(cwd).isDirectory())
+      throw new CrewError(`There is no folder ${cwd}. Make it, or name another.`);
     const [program = '', ...ownArgs] = entry.command ?? commandOf(adapter, place);
     const env = {
       ...paneEnvironment(place.env),

@@ -17,6 +17,9 @@ const GATE_LINES = { passed: 9, failed: 15 };
 /** More would push the evidence off the screen. The diff has them all. */
 const NAMED_FILES = 8;
 
+/** A heading of the spec's template, with nothing under it. */
+const UNFILLED = /^## (Why now|Existing work|Constraints that bite here|Approach|Out of scope)\n+(?=## )/gm;
+
 /** A card as lines, for the command and the dashboard alike. The evidence comes before the spec, and the diff last. */
 export function cardLines({
   id,
@@ -89,7 +92,13 @@ export function cardLines({
         .join('\n'),
       'faint',
     );
-  add(`\n${terms.spec.replace(/^\s*# .*\n/, '').trim()}`, (line) => (line.startsWith('#') ? 'heading' : 'text'));
+  add(
+    `\n${terms.spec
+      .replace(/^\s*# .*\n/, '')
+      .replace(UNFILLED, '')
+      .trim()}`,
+    (line) => (line.startsWith('#') ? 'heading' : 'text'),
+  );
   if (diff) add(`\n${diff}`, diffKind);
   return lines;
 }

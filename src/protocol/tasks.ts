@@ -102,6 +102,9 @@ export interface Conflict {
 }
 
 /** A row of the board. */
+/** The note of a task whose work is being committed and gated. */
+export const AT_THE_GATE = 'at the gate';
+
 export interface TaskInfo {
   id: string;
   title: string;

@@ -40,7 +40,10 @@ export class Requests extends EventEmitter<{ change: [] }> {
     if (this.all.some((known) => known.actor.name === actor.name && known.what === what && known.details === details))
       return;
     if (this.#pending.size >= MAX_REQUESTS)
-      throw new CrewError(`${MAX_REQUESTS} requests wait for the person already.`, 'failed');
+      throw new CrewError(
+        `${MAX_REQUESTS} requests wait for the person already. Ask again once they have answered some.`,
+        'failed',
+      );
     const id = `request-${++this.#count}`;
     this.#pending.set(id, { ...request, id, since: Date.now() });
     this.emit('change');

@@ -1,7 +1,7 @@
 import type { Assignment, AssignmentState } from '../protocol/assignments.ts';
 import type { MemberInfo, State } from '../protocol/members.ts';
 import type { Need } from '../protocol/snapshot.ts';
-import type { TaskInfo } from '../protocol/tasks.ts';
+import { AT_THE_GATE, type TaskInfo } from '../protocol/tasks.ts';
 import { formatAge, oneLine } from '../protocol/text.ts';
 import { bold, dim, plain, type Span, type Tone, toned } from './surface.ts';
 
@@ -67,8 +67,8 @@ export function assignmentState({ state }: Assignment): Span {
   return tone ? toned(state, tone) : dim(state);
 }
 
-export function taskStatus({ status, merged, waitsFor }: TaskInfo): Span {
-  const text = oneLine(merged && status === 'done' ? 'merged' : status, 20);
+export function taskStatus({ status, merged, waitsFor, note }: TaskInfo): Span {
+  const text = oneLine(merged && status === 'done' ? 'merged' : note === AT_THE_GATE ? 'gating' : status, 20);
   return waitsFor
     ? toned(`◆ ${text}`, status === 'blocked' ? 'bad' : 'alert')
     : ['building', 'review'].includes(status)

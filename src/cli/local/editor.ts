@@ -23,7 +23,10 @@ export async function revise(name: string, text: string, check: (text: string) =
   // EDITOR is a shell command by convention, as git takes it. The path stays an argument.
   const { status } = spawnSync('/bin/sh', ['-c', `${editor} "$1"`, editor, draft], { stdio: 'inherit' });
   try {
-    if (status !== 0) throw new CrewError(`The editor (${editor}) failed, so nothing was changed.`);
+    if (status !== 0)
+      throw new CrewError(
+        `The editor (${editor}) failed, so nothing was changed. Set VISUAL or EDITOR to one that works.`,
+      );
     const revised = readText(draft) ?? '';
     check(revised);
     rmSync(dir, { recursive: true });

@@ -21,7 +21,10 @@ export const showPlan: LocalHandlers['plan'] = ({ part: name, map }, { project }
   const repository = openRepository(project);
   const plans = plansOf(repository);
   if (plans.length === 0)
-    return { value: name ? null : [], note: `There is no plan.json in ${repository.config.plansDir}.` };
+    return {
+      value: name ? null : [],
+      note: `There is no plan.json in ${repository.config.plansDir}. Ask an agent to map the work.`,
+    };
   if (name === undefined) {
     const { tasks } = listTasks(repository);
     const rows = plans.flatMap((plan) => outlineOf(plan, tasks));

@@ -14,7 +14,8 @@ export interface Hold {
 /** Why this member cannot take messages at all. */
 export function refusalOf(member: Member): string | undefined {
   const { name, adapter } = member;
-  if (adapter.kind === 'shell') return `${name} is a shell, where a message would run as a command`;
+  if (adapter.kind === 'shell')
+    return `${name} is a shell, where a message would run as a command; crew keys types into it`;
   if (member.state === 'exited') return `${name} has exited`;
   if (isSilent(member) && performance.now() - member.startedAt >= FIRST_REPORT_MS) {
     return `${name} never reports a state (OSC 7501), so there is no safe moment to type`;

@@ -21,7 +21,9 @@ const MAX_DIFF_LENGTH = 512 * 1024;
 
 export function requireTaskLoop(project: Project): void {
   if (!findCheckout(project.root))
-    throw new CrewError(`Changing code needs a git repository, and ${project.root} is not in one.`);
+    throw new CrewError(
+      `Changing code needs a git repository, and ${project.root} is not in one. Run git init and crew init there.`,
+    );
   requireVerify({ terms: openRepository(project).config });
 }
 

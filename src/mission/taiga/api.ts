@@ -115,7 +115,10 @@ export class Api {
     } catch (error) {
       const { cause = error, name } = error as Error;
       const why = name === 'TimeoutError' ? `no answer in ${TIMEOUT_SECONDS} s` : (codeOf(cause) ?? messageOf(cause));
-      throw new CrewError(`Cannot reach Taiga at ${root.origin}: ${this.withoutSecrets(why)}.`, 'unreachable');
+      throw new CrewError(
+        `Cannot reach Taiga at ${root.origin}: ${this.withoutSecrets(why)}. Check its address and your network.`,
+        'unreachable',
+      );
     }
     const what = `${method} ${path}`;
     if (!response.ok) throw new Refusal(what, response, this.withoutSecrets(text));

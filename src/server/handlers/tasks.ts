@@ -30,12 +30,14 @@ export const taskHandlers = {
   },
 
   /** For the dashboard. Git runs in a child process, so that typing never waits for it. */
-  async command({ word }, { app, env }) {
-    try {
-      return { out: await app.command.run(word, paneEnvironment(env)) };
-    } finally {
-      // A decision sets work going, and a server that has just started has no other environment for it.
-      if (!ONLY_LOOK.includes(word[0]!)) await app.runner.drive(env);
-    }
-  },
+  // The person may leave the dashboard while it runs.
+  command: ({ word }, { app, env }) =>
+    app.staysFor(async () => {
+      try {
+        return { out: await app.command.run(word, paneEnvironment(env)) };
+      } finally {
+        // A decision sets work going, and a server that has just started has no other environment for it.
+        if (!ONLY_LOOK.includes(word[0]!)) await app.runner.drive(env);
+      }
+    }),
 } satisfies Partial<Handlers>;

@@ -37,7 +37,7 @@ export async function openRun(view: View, id: string): Promise<void> {
     );
     const rows: Omit<Item, 'id'>[] = [
       {
-        left: [bold(run.status, run.status === 'halted' ? 'bad' : 'accent'), plain(` ${run.note}`)],
+        left: [bold(run.status, run.status === 'halted' ? 'bad' : 'accent'), plain(` · ${run.note}`)],
         note: `${run.note}. Asked: ${run.request}`,
       },
       ...facts.map((text) => ({ left: [plain(oneLine(text))], note: text })),

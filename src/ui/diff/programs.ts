@@ -28,6 +28,7 @@ export function openShell(page: DiffPage): Promise<void> {
 }
 
 function worktreeOf({ review: { info } }: DiffPage): string {
-  if (!info.worktree) throw new CrewError(`Task ${info.id} has no worktree.`);
+  if (!info.worktree)
+    throw new CrewError(`Task ${info.id} has no worktree. It has one only from crew run until it is merged.`);
   return info.worktree;
 }

@@ -50,7 +50,7 @@ export function buildScene(view: View): Scene {
     main = below(main);
   }
   if (isTiny) return scene;
-  if (state.showsMission) scene.overlays.push(missionSurface(snapshot.mission, main));
+  if (state.showsMission) scene.overlays.push(missionSurface(state, main));
   if (state.isMenuOpen) scene.overlays.push(menuSurface(view));
   if (dialog) scene.overlays.push(...dialogSurface(view, dialog, main));
   return scene;

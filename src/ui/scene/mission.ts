@@ -2,7 +2,9 @@ import type { MissionState } from '../../protocol/mission.ts';
 import { formatAge, oneLine } from '../../protocol/text.ts';
 import type { Rect } from '../../pty/types.ts';
 import type { PanelContent } from '../dialogs/dialog.ts';
-import { bold, dim, plain, type Row, toned } from '../surface.ts';
+import type { Keymap } from '../keymap.ts';
+import type { ViewState } from '../store.ts';
+import { bold, dim, hints, plain, type Row, toned } from '../surface.ts';
 import { PANEL_EDGE } from './floating.ts';
 import { type OutlineRow, outline } from './mission-outline.ts';
 import type { Surface } from './scene.ts';
@@ -10,17 +12,28 @@ import type { Surface } from './scene.ts';
 const MAX_INDENT = 5;
 
 /** The overlay, in the top right corner of the panes' area. */
-export function missionSurface(state: MissionState, area: Rect): Surface {
+export function missionSurface({ snapshot, keymap }: ViewState, area: Rect): Surface {
   const cols = Math.min(area.cols, Math.max(40, Math.min(60, Math.floor(area.cols / 2))));
   const rect = { ...area, x: area.x + area.cols - cols, cols };
-  return { id: 'mission', rect, drawing: { view: 'panel', ...content(state, area.rows - 2 * PANEL_EDGE.rows) } };
+  return {
+    id: 'mission',
+    rect,
+    drawing: { view: 'panel', ...content(snapshot.mission, keymap, area.rows - 2 * PANEL_EDGE.rows) },
+  };
 }
 
-function content(state: MissionState, room: number): PanelContent {
+function content(state: MissionState, keymap: Keymap, room: number): PanelContent {
   const title = [bold('Mission')];
   if (state.kind === 'none') {
-    const example = `crew mission set '{"title":"…","tasks":[]}'`;
-    return { title, rows: [], notes: [[plain('No mission yet. Ask an agent to set one, or run:')], [dim(example)]] };
+    const keys = hints([
+      [keymap.chord('message'), 'message'],
+      [keymap.chord('mission'), 'hide'],
+    ]);
+    return {
+      title,
+      rows: [],
+      notes: [[plain('No mission yet. Ask an agent to set one, or see crew mission set --help.')], [], keys],
+    };
   }
   if (state.kind === 'invalid') {
     const notes = [

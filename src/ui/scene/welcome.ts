@@ -58,14 +58,12 @@ function firstRun({ state: { keymap }, host }: View): Span[][] {
     [],
     key(keymap.label('slot') || keymap.chord('summon'), agents.length > 0 ? 'summon your first agent' : 'open a shell'),
     key(keymap.label('prefix'), 'the menu, with every action'),
+    ...(keymap.label('prefix', 1) ? [key(keymap.label('prefix', 1), 'the same, without F-keys')] : []),
     key(keymap.chord('leave'), 'leave; members keep running'),
     [],
-    [dim(`${found} To watch a scripted crew at work, run crew demo.`)],
-    [
-      dim(
-        `No F-keys? ${keymap.label('prefix', 1) || keymap.label('prefix')} opens the menu, then ${keymap.label('summon')} summons.`,
-      ),
-    ],
+    [dim(found)],
+    [dim('To watch scripted agents, run crew demo.')],
+    [dim('To set up tasks here, run crew init.')],
   ];
 }
 
