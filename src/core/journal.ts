@@ -1,4 +1,4 @@
-import { closeSync, fdatasyncSync, ftruncateSync, linkSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, fdatasyncSync, ftruncateSync, linkSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { CrewError } from '../protocol/errors.ts';
 
@@ -43,7 +43,13 @@ export class Journal<Entry> {
   rotate(archivePath: string, entries: Entry[]): void {
     const text = this.#header + toLines(entries);
     linkSync(this.#path, archivePath);
-    writeFileAtomic.sync(this.#path, text, { mode: 0o600 });
+    try {
+      writeFileAtomic.sync(this.#path, text, { mode: 0o600 });
+    } catch (error) {
+      // On a full disk, each try would leave one more archive of the same messages.
+      rmSync(archivePath);
+      throw error;
+    }
     closeSync(this.#fd);
     this.#fd = openSync(this.#path, 'a');
     this.#size = Buffer.byteLength(text);
