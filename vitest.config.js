@@ -12,6 +12,7 @@ export default defineConfig({
       project('main', ['test/**/*.test.js'], { exclude: ['test/clients/**', 'test/package/**'] }),
       project('clients', ['test/clients/*.test.js'], { testTimeout: 120_000 }),
       project('bench', ['bench/clients.test.js']),
+      project('record', ['bench/record.test.js'], { testTimeout: 120_000 }),
       project('picture', ['scripts/picture.test.js'], { testTimeout: 120_000 }),
       project('package', ['test/package/*.test.js'], { testTimeout: 240_000 }),
     ],

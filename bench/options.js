@@ -43,7 +43,8 @@ export const usage = (measures) => `Compare crew with each tmux and zellij on PA
   --rounds N           Rounds of every measure. By default 3, and 1 of the slow, steady ones.
   --json               Print JSON, with every round's figures.
 
-CREW_BIN replaces the command "node dist/crew.cjs". The exit code is 1 if a subject fails a measure.
+crew is packed and installed afresh, unless CREW_BIN names its file, as in dist/crew.cjs.
+The exit code is 1 if a subject fails a measure.
 
 Measures:
 ${measures.map(({ name }) => `  ${name}`).join('\n')}`;

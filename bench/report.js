@@ -29,13 +29,13 @@ function comparisonTable(measures, subjects) {
 }
 
 function commandTable(measures) {
-  const rows = measures.map(({ figures, against = '`node -e 0`', outcomes: { crew } }) => [
-    figures.time,
-    figure(crew, 'time'),
-    against,
-    figure(crew, 'baseline'),
-    ratio(crew.medians?.time, crew.medians?.baseline),
-  ]);
+  const rows = measures.flatMap(({ figures, against = '`node -e 0`', outcomes: { crew } }) =>
+    Object.entries(figures).map(([key, label]) => {
+      const baseline = crew.medians?.baseline === undefined ? `${key}Baseline` : 'baseline';
+      const values = [figure(crew, key), against, figure(crew, baseline)];
+      return [label, ...values, ratio(crew.medians?.[key], crew.medians?.[baseline])];
+    }),
+  );
   return table(['Command', 'crew', 'Against', 'Which takes', 'Ratio'], rows);
 }
 

@@ -36,6 +36,7 @@ export function createSandbox() {
     env,
     path,
     write(name, text) {
+      mkdirSync(dirname(path(name)), { recursive: true });
       writeFileSync(path(name), text);
       return path(name);
     },

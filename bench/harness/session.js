@@ -33,6 +33,9 @@ export function closeSessions() {
 class Session {
   sandbox = createSandbox();
   terminal;
+  /** The sizes of what `start` puts around crew's panes. */
+  workplace = {};
+  #second;
   #panes = [];
   #server;
   #starting;
@@ -54,9 +57,8 @@ class Session {
 
   start(panes) {
     this.#panes = panes;
-    this.#starting = this.driver.start(
-      panes.map(({ name, command }) => ({ name, command: this.#wrap(name, command) })),
-    );
+    const wrapped = panes.map(({ name, command }) => ({ name, command: this.#wrap(name, command) }));
+    this.#starting = this.driver.start(wrapped, this);
     return this.#starting;
   }
 
@@ -69,6 +71,11 @@ class Session {
   view(command) {
     this.terminal = new Terminal(command, this.sandbox);
     return this.terminal;
+  }
+
+  secondView(command) {
+    this.#second = new Terminal(command, this.sandbox);
+    return this.#second;
   }
 
   /** Lets a waiting pane print its text. */
@@ -106,11 +113,14 @@ class Session {
   /** Ends the server, the viewer and the panes. The sandbox can be used again. */
   async stop() {
     await this.#starting?.catch(() => {});
-    const pids = processTree([this.#server, this.terminal?.pid, ...this.#panePids()].filter(Boolean));
+    const pids = processTree(
+      [this.#server, this.terminal?.pid, this.#second?.pid, ...this.#panePids()].filter(Boolean),
+    );
     // A subject that never started, or crashed, cannot stop; its processes are killed all the same.
     await this.driver.stop().catch(() => {});
     await reap(pids);
-    this.terminal = undefined;
+    this.terminal = this.#server = undefined;
+    this.#panes = [];
   }
 
   close() {

@@ -8,6 +8,8 @@ import { TIMEOUT_MS, until } from './until.js';
 
 // Enough for any start-up. A flood is counted and scanned, but not kept.
 const RECORDED_BYTES = 1e6;
+/** After this much silence, a frame is taken to be complete. */
+const QUIET_MS = 200;
 
 /** The outer terminal. While a clock runs it only scans bytes, so that it is not what is measured. */
 export class Terminal {
@@ -16,6 +18,7 @@ export class Terminal {
   #respond = createResponder();
   #recording = [];
   #tail = '';
+  #lastPieceAt = 0;
   #watcher;
   #ending;
 
@@ -36,6 +39,19 @@ export class Terminal {
   write(text) {
     this.assertOpen('a key');
     writeSync(this.#pty.fd, text);
+  }
+
+  resize(columns, rows) {
+    this.#pty.resize(columns, rows);
+  }
+
+  /** Milliseconds from these keys to the last byte that they cause. Nothing else may be drawing. */
+  async timeFrame(keys) {
+    const pressed = performance.now();
+    this.write(keys);
+    const isOver = () => this.#lastPieceAt > pressed && performance.now() - this.#lastPieceAt > QUIET_MS;
+    await until(`the frame after ${JSON.stringify(keys)}`, isOver);
+    return this.#lastPieceAt - pressed;
   }
 
   /** When the marker next arrives. It must be one character, which no painter can split with a cursor move. */
@@ -89,6 +105,7 @@ export class Terminal {
   #receive(piece, time) {
     if (this.bytes < RECORDED_BYTES) this.#recording.push({ piece, time });
     this.bytes += piece.length;
+    this.#lastPieceAt = time;
     // A read may end inside a character.
     const text = this.#tail + piece;
     this.#tail = text.slice(-3);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { echoPane } from './panes.js';
 import { taskRepository } from './tasks.js';
 
-export const DIFF_LINES = Number(process.env.DIFF_LINES ?? 50_000);
+export const DIFF_LINES = 50_000;
 const FILE_LINES = 500;
 
 /** A character for each line of a file, which no other line on the screen has. */
@@ -14,12 +14,12 @@ export const markerOf = (line) => String.fromCodePoint(0x400 + (line % 100));
  * Opens the card of a task whose diff has so many changed lines of TypeScript. Its first file is new, and in each of
  * the others, every second run of five lines is rewritten.
  */
-export async function openBigCard(session) {
+export async function openBigCard(session, lineCount = DIFF_LINES) {
   const { sandbox, driver } = session;
   const { git } = await taskRepository(session, { tasks: 1 });
   const commit = async (dir, first, isChanged) => {
     mkdirSync(join(dir, 'lib'), { recursive: true });
-    for (let file = first; file < DIFF_LINES / FILE_LINES; file++) {
+    for (let file = first; file < lineCount / FILE_LINES; file++) {
       const lines = Array.from({ length: FILE_LINES }, (_, at) => code(file, at + 1, isChanged && at % 10 < 5));
       writeFileSync(join(dir, `lib/${String(file).padStart(4, '0')}.ts`), lines.join(''));
     }

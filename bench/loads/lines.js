@@ -9,6 +9,13 @@ const STYLES = [
   ...['38;2;215;119;87', '38;2;130;170;255', '38;2;195;232;141', '38;2;199;146;234', '48;2;34;68;42', '48;2;82;36;40'],
 ].map((parameters) => `\x1b[${parameters}m`);
 
+const SCRIPTS = [
+  [0x4e00, 0x62ff],
+  [0x3041, 0x3096],
+  [0xac00, 0xb0ff],
+];
+const CLUSTERS = ['👩‍💻', '👍🏽', '🇯🇵', '❤️', '🎉', 'e\u0301', 'น้ำ'];
+
 /** ASCII with no escapes, at most `columns` wide. */
 export function plainLine(random, columns) {
   let line = indent(random) + asciiWord(random);
@@ -34,6 +41,17 @@ export function colouredLine(random, columns) {
     line += random.chance(0.5) ? `${random.pick(STYLES)}${words.join(' ')}${RESET} ` : `${words.join(' ')} `;
   }
   return line.trimEnd();
+}
+
+/** Chinese, Japanese and Korean, with emoji sequences and combining marks. A line may wrap. */
+export function wideLine(random, characters) {
+  let line = '';
+  while (line.length < characters) {
+    const [first, last] = random.pick(SCRIPTS);
+    for (let left = random.between(2, 12); left > 0; left--) line += String.fromCodePoint(random.between(first, last));
+    line += random.chance(0.2) ? random.pick(CLUSTERS) : '、';
+  }
+  return line;
 }
 
 const indent = (random) => '  '.repeat(random.pickCommon([0, 1, 2, 3]));

@@ -10,12 +10,17 @@ const REST = 'exec sleep 3600';
 /** Prints nothing more. */
 export const quietPane = (name) => shellPane(name, `${ANNOUNCE}; ${REST}`);
 
-/** On `session.go`, prints the file and then DONE. */
+/** On `session.go`, prints the file and then DONE. Answers to any queries in it are not echoed. */
 export const printingPane = (name, file) =>
-  shellPane(name, `${AWAIT_GO}; cat "$1" && printf ${DONE} && : > "$PANE.done"; ${REST}`, file);
+  shellPane(name, `stty -echo; ${AWAIT_GO}; cat "$1" && printf ${DONE} && : > "$PANE.done"; ${REST}`, file);
 
 /** On `session.go`, prints the file over and over. */
 export const floodingPane = (name, file) => shellPane(name, `${AWAIT_GO}; while cat "$1"; do :; done`, file);
+
+/** Prints the file, and then answers keys. */
+export function fullEchoPane(name, file) {
+  return shellPane(name, 'cat "$1"; shift; exec "$@"', file, ...echoPane(name).command);
+}
 
 export const echoPane = (name) => nodePane(name, 'echo.js');
 export const listenerPane = (name) => nodePane(name, 'listener.js');

@@ -7,6 +7,6 @@ export default {
   async run(session) {
     await session.start([quietPane('ada')]);
     await session.ready();
-    return againstNode(session, 10, () => timeToExit(session, session.driver.command('list'), 'ada'));
+    return againstNode(session, 20, () => timeToExit(session, session.driver.command('list'), 'ada'));
   },
 };

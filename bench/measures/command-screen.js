@@ -11,6 +11,6 @@ export default {
     await session.ready();
     session.go('ada');
     await session.driver.run('wait', 'ada', '--text', DONE, '--timeout', '30');
-    return againstNode(session, 10, () => timeToExit(session, session.driver.command('screen', 'ada'), DONE));
+    return againstNode(session, 20, () => timeToExit(session, session.driver.command('screen', 'ada'), DONE));
   },
 };

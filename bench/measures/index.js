@@ -5,6 +5,12 @@ const NAMES = [
   'flood-coloured',
   'flood-hidden',
   'flood-plain',
+  'flood-clients',
+  'flood-compiler',
+  'flood-vim',
+  'flood-wide',
+  'flood-long',
+  'view-switch',
   'memory-64',
   'memory-16',
   'cpu-busy',
@@ -13,18 +19,25 @@ const NAMES = [
   'command-list',
   'command-screen',
   'command-message',
+  'hook-event',
+  'hook-scope',
+  'hook-office',
+  'tool-call',
   'command-attach',
   'command-dashboard',
-  'journal-inbox',
-  'journal-start',
-  'task-hook',
+  'view-open',
+  'history-stall',
+  'scale-members',
+  'scale-tasks',
+  'scale-messages',
+  'scale-mission',
+  'scale-diff',
   'task-board',
   'task-board-cold',
   'task-collisions',
   'task-gate',
   'task-echo',
   'task-echo-storm',
-  'diff-open',
   'diff-scroll',
   'score',
   'harness',
@@ -40,7 +53,8 @@ const NAMES = [
  * - `run(session)` returns a number for each key of `figures`, which holds the rows' labels;
  * - `note` is printed under the tables;
  * - `rounds` lowers the default for a measure that is slow and steady;
- * - a `crewOnly` measure returns `{ time, baseline }`, and is compared with `against`, or else `node -e 0`.
+ * - a `crewOnly` measure is compared with `against`, or else `node -e 0`, and also returns that figure: as `baseline`,
+ *   or for each key, as in `timeBaseline`.
  */
 export const measures = await Promise.all(
   NAMES.map(async (name) => ({ name, ...(await import(`./${name}.js`)).default })),

@@ -1,8 +1,13 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parentOf } from '../harness/processes.js';
-import { onPath, versionOf } from './installed.js';
+import { scratchPath } from '../harness/scratch.js';
+import { furnish } from '../loads/workplace.js';
+import { versionOf } from './installed.js';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 /** crew runs with its default settings, sidebar included. */
 export async function findCrew() {
@@ -21,10 +26,13 @@ function drive(crew, sandbox) {
   return {
     command,
     run,
-    async start(panes) {
+    async start(panes, session) {
+      await furnish(session);
       for (const pane of panes) await run('summon', pane.name, '--', ...pane.command);
+      await run('watchdog', 'on');
     },
     viewer: command('dashboard'),
+    nextKey: '\x1b[23~',
     serverPid: async () => parentOf(JSON.parse(await run('list', '--json'))[0].pid),
     screen: (name) => run('screen', name),
     history: (name) => run('screen', name, '--all'),
@@ -32,14 +40,20 @@ function drive(crew, sandbox) {
   };
 }
 
-// The sandbox has another folder and PATH, so the words of CREW_BIN are resolved here.
+let installed;
+
+/** The package as people get it, or else the file that CREW_BIN names. */
 function crewCommand() {
-  const given = process.env.CREW_BIN?.trim();
-  if (!given) return [process.execPath, fileURLToPath(new URL('../../dist/crew.cjs', import.meta.url))];
-  const isPath = (word) => word.includes('/') && existsSync(word);
-  const [file, ...args] = isPath(given) ? [given] : given.split(/\s+/);
-  return [
-    isPath(file) ? resolve(file) : (onPath(file)[0] ?? file),
-    ...args.map((word) => (existsSync(word) ? resolve(word) : word)),
-  ];
+  if (process.env.CREW_BIN) return [resolve(process.env.CREW_BIN)];
+  installed ??= install();
+  return [installed];
+}
+
+function install() {
+  const prefix = scratchPath('package');
+  mkdirSync(prefix);
+  const npm = (...args) => execFileSync('npm', [...args, '--silent'], { cwd: ROOT, encoding: 'utf8' }).trim();
+  const tarball = npm('pack', '--pack-destination', prefix);
+  npm('install', '--global', '--prefix', prefix, '--no-audit', join(prefix, tarball));
+  return join(prefix, 'bin/crew');
 }

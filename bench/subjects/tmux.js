@@ -32,6 +32,7 @@ function drive(file, sandbox) {
       for (const { name, command } of others) await run('new-window', '-d', '-n', name, ...command);
     },
     viewer: [...tmux, 'attach-session'],
+    nextKey: '\x02n',
     serverPid: async () => Number(await run('display-message', '-p', '#{pid}')),
     screen: (name) => run('capture-pane', '-p', '-t', `:=${name}`),
     history: (name) => run('capture-pane', '-p', '-S', '-', '-t', `:=${name}`),

@@ -15,6 +15,7 @@ show_startup_tips false
 show_release_notes false
 session_serialization false
 disable_session_metadata true
+keybinds { locked { bind "Ctrl n" { GoToNextTab; }; }; }
 `;
 
 export async function findZellij() {
@@ -47,6 +48,7 @@ function drive(file, sandbox) {
     // The viewer starts the server and its panes, from this layout.
     start: async (panes) => sandbox.write('layout.kdl', `layout {\n${panes.map(tab).join('\n')}\n}\n`),
     viewer: [...zellij, '--session', SESSION, '--new-session-with-layout', sandbox.path('layout.kdl')],
+    nextKey: '\x0e',
     serverPid: async ([pane]) => parentOf(pane),
     screen: (name) => dump(name),
     history: (name) => dump(name, '--full'),

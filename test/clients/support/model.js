@@ -23,12 +23,12 @@ export class MockModel {
   #parts = [];
   #dialect;
 
-  static async start({ isTurn, dialect }) {
+  static async start({ isTurn, dialect, streaming = { chunkSize: 1000 } }) {
     const model = new MockModel();
     model.#dialect = dialect;
     let body;
     let reply;
-    const mock = new LLMock({ port: 0, host: '127.0.0.1', chunkSize: 1000 });
+    const mock = new LLMock({ port: 0, host: '127.0.0.1', ...streaming });
     mock.on({ predicate: () => true }, (request) => (isTurn(body) ? model.#answer(request, body, reply) : ASIDE));
     model.url = await mock.start();
     // aimock's own journal drops fields such as the effort, and whole bodies over 64 KB.
