@@ -42,12 +42,20 @@ const esModule = (entry, name) => ({
   banner: { js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);" },
 });
 
-// Ink imports this only when a developer asks for it, and it is not installed.
-const withoutDevtools = {
-  name: 'without-devtools',
+const leanInk = {
+  name: 'lean-ink',
   setup(plugin) {
-    plugin.onResolve({ filter: /^react-devtools-core$/ }, ({ path }) => ({ path, namespace: 'empty' }));
-    plugin.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
+    // Two modules take most of Ink's time, and src/ui/ink has a quicker one for each.
+    const ours = (name) => ({ path: join(root, 'src/ui/ink', name) });
+    plugin.onResolve({ filter: /^string-width$/ }, ({ importer }) =>
+      importer.includes('node_modules') ? ours('string-width.ts') : undefined,
+    );
+    plugin.onResolve({ filter: /^\.\.?\// }, ({ path, resolveDir }) => {
+      if (!resolveDir.includes('/node_modules/ink/')) return undefined;
+      if (path === './output.js') return ours('output.ts');
+      // Ink loads its developer tools only when asked to. The rest is left out unless a view uses it.
+      return path === './devtools.js' ? { external: true } : { path: join(resolveDir, path), sideEffects: false };
+    });
   },
 };
 
@@ -66,9 +74,10 @@ const bundles = [
   commonJs('src/ui/diff/syntax-worker.ts', 'syntax.cjs'),
   {
     ...esModule('src/ui/worker.tsx', 'view.mjs'),
-    plugins: [withoutDevtools],
-    // Fixed here so that NODE_ENV need not be set, where it could reach a member.
-    define: { 'process.env.NODE_ENV': '"production"' },
+    plugins: [leanInk],
+    // NODE_ENV is fixed here so that it need not be set, where it could reach a member. With fetch at hand, Yoga would
+    // load an HTTP client to read its own inlined code.
+    define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': 'undefined', fetch: 'undefined' },
   },
   esModule('src/cli/plugins/opencode/server.ts', 'opencode-server.mjs'),
   esModule('src/cli/plugins/opencode/tui.ts', 'opencode-tui.mjs'),

@@ -1,7 +1,7 @@
-import { CHUNK_BYTES, CHUNK_LINES, Chunk } from './chunk.ts';
-import { findPlainRuns, lastingStyles } from './flood.ts';
+import { Chunk } from './chunk.ts';
 import { Grid } from './grid.ts';
 import { History } from './history.ts';
+import { lastingStyles } from './plain-lines.ts';
 import type { Row } from './render.ts';
 import { rowAnsi } from './row-ansi.ts';
 import type { ScreenView, Size } from './types.ts';
@@ -11,7 +11,6 @@ import { Xterm } from './xterm.ts';
 const LIVE_LINES = 50;
 /** Room for those lines to rewrap into during a resize. */
 const RESIZE_LINES = 20_000;
-const FLOOD_MIN_BYTES = 8192;
 
 /** A screen with its history. */
 export class Emulator {
@@ -53,24 +52,32 @@ export class Emulator {
     return this.xterm.term.buffer.active.type === 'alternate';
   }
 
+  /** This many lines replace every row in xterm. */
+  get keptLines(): number {
+    return this.xterm.term.rows + LIVE_LINES;
+  }
+
   write(bytes: Buffer): void {
-    const kept = this.size.rows + LIVE_LINES;
-    let done = 0;
-    for (const run of bytes.length < FLOOD_MIN_BYTES ? [] : findPlainRuns(bytes, kept + 1)) {
-      const tail = run.length - 1 - kept;
-      let line = 0;
-      // Once one line has scrolled plainly, the cursor is at the start of a new row.
-      for (let isReady = false; !isReady && line < tail; line++) {
-        this.xterm.parse(bytes.subarray(done, run[line]));
-        isReady = this.xterm.isScrollingPlainly;
-        this.xterm.parse(bytes.subarray(run[line], run[line + 1]));
-        done = run[line + 1]!;
-      }
-      if (line === tail) continue;
-      this.#bypass(bytes, run.slice(line, tail + 1));
-      done = run[tail]!;
-    }
-    this.xterm.parse(bytes.subarray(done));
+    this.xterm.parse(bytes);
+  }
+
+  /** With the cursor at the start of a new bottom row, makes history ready for `skip`. */
+  beginSkipping(): void {
+    const rows = this.xterm.term.buffer.normal.length;
+    this.#archive(rows - 1);
+    this.#archived = rows;
+  }
+
+  /** Sends plain lines straight to history. */
+  skip(latin1: string, count: number): void {
+    this.#history.addChunk(new Chunk(`${this.xterm.pen}\x1b[K${latin1}`, count));
+    this.xterm.parse(lastingStyles(latin1));
+  }
+
+  /** `keptLines` lines must follow, before which the screen is not right. */
+  endSkipping(): void {
+    // A new row takes its background from the last style.
+    this.xterm.parse('\n');
   }
 
   resize({ cols, rows }: Size): void {
@@ -117,22 +124,6 @@ export class Emulator {
   dispose(): void {
     this.#history.clear();
     this.xterm.term.dispose();
-  }
-
-  /** Sends plain lines straight to history. The caller then writes enough lines to replace every row in xterm. */
-  #bypass(bytes: Buffer, bounds: number[]): void {
-    const rows = this.xterm.term.buffer.normal.length;
-    this.#archive(rows - 1);
-    for (let first = 0, last = 1; last < bounds.length; last++) {
-      const isFull = last - first >= CHUNK_LINES || bounds[last]! - bounds[first]! >= CHUNK_BYTES;
-      if (!isFull && last < bounds.length - 1) continue;
-      const lines = bytes.toString('latin1', bounds[first], bounds[last]);
-      this.#history.addChunk(new Chunk(`${this.xterm.pen}\x1b[K${lines}`, last - first));
-      this.xterm.parse(lastingStyles(lines));
-      first = last;
-    }
-    this.#archived = rows;
-    this.xterm.parse('\n');
   }
 
   #archive(rows: number): void {

@@ -1,60 +1,124 @@
-import { isUtf8 } from 'node:buffer';
+import { CHUNK_BYTES, CHUNK_LINES } from './chunk.ts';
+import type { Emulator } from './emulator.ts';
+import { endOfPlainLine, NOT_PLAIN } from './plain-lines.ts';
 
-const ESC = 0x1b;
-const CR = 0x0d;
 const LF = 0x0a;
-/** A longer line goes through the emulator, which keeps history's chunks small. */
-const MAX_LINE_BYTES = 16 * 1024;
+/** A read this large means that the program writes faster than we read. */
+const FULL_READ_BYTES = 2048;
+/** This much in such reads, one after another, is a flood. */
+const FLOOD_BYTES = 32 * 1024;
+const HELD_BYTES = 256 * 1024;
+const TICK_MS = 4;
+/** A flood that goes on reaches the screen at least this often. */
+const MAX_TICKS = 12;
 
 /**
- * Finds runs of more than `minLines` lines that hold nothing but text and SGR. Most of such a run would only scroll
- * past, so it can go to history unparsed. A run is its lines' boundaries: n + 1 offsets for n lines.
+ * Passes output to the emulator at once, except in a flood. Then it holds back as many plain lines as the emulator
+ * keeps, and those before them, which would only scroll past, go to history unparsed. Each read takes a few
+ * microseconds, which matters: the kernel buffers so little that the program waits through any longer pause.
  */
-export function findPlainRuns(bytes: Uint8Array, minLines: number): number[][] {
-  const runs: number[][] = [];
-  // The first line may finish a sequence or a character that an earlier read began.
-  let at = bytes.indexOf(LF) + 1;
-  while (at > 0 && at < bytes.length) {
-    const run = [at];
-    for (let end = endOfPlainLine(bytes, at); end > 0; end = endOfPlainLine(bytes, at)) {
-      at = end;
-      run.push(at);
-    }
-    if (run.length > minLines + 1 && isUtf8(bytes.subarray(run[0], at))) runs.push(run);
-    at = bytes.indexOf(LF, at) + 1;
-  }
-  return runs;
-}
+export class Flood {
+  readonly #emulator: Emulator;
+  readonly #parse: (bytes: Buffer) => void;
+  #held: Buffer | undefined;
+  #length = 0;
+  /** Where each whole line in it ends. */
+  #ends: number[] = [];
+  /** The line that was parsed last has not ended. */
+  #isMidLine = true;
+  #isSkipping = false;
+  #timer: NodeJS.Timeout | undefined;
+  #ticks = 0;
+  #burst = 0;
+  #recentBytes = 0;
 
-/** The SGR sequences of plain lines that still have an effect at their end. */
-export function lastingStyles(lines: string): string {
-  const kept = new Set<string>();
-  if (!lines.includes('\x1b')) return '';
-  for (let at = lines.lastIndexOf('\x1b'); at >= 0; at = at > 0 ? lines.lastIndexOf('\x1b', at - 1) : -1) {
-    // Each one only assigns, so all but the last use of a sequence can go.
-    const sequence = lines.slice(at, lines.indexOf('m', at) + 1);
-    kept.add(sequence);
-    if (/^\x1b\[0*[;m]/.test(sequence)) break;
+  constructor(emulator: Emulator, parse: (bytes: Buffer) => void) {
+    this.#emulator = emulator;
+    this.#parse = parse;
   }
-  return [...kept].reverse().join('');
-}
 
-/** The offset after the line's CR LF, or -1 when the line is unfinished or holds any other control. */
-function endOfPlainLine(bytes: Uint8Array, start: number): number {
-  const limit = Math.min(bytes.length - 1, start + MAX_LINE_BYTES);
-  for (let at = start; at < limit; at++) {
-    const byte = bytes[at]!;
-    if (byte >= 0x20) {
-      // DEL, and the C1 controls in UTF-8.
-      if (byte === 0x7f || (byte === 0xc2 && bytes[at + 1]! < 0xa0)) return -1;
-    } else if (byte === ESC) {
-      if (bytes[++at] !== 0x5b) return -1;
-      do at++;
-      while (at < limit && bytes[at]! >= 0x30 && bytes[at]! <= 0x3b);
-      if (bytes[at] !== 0x6d) return -1;
-    } else {
-      return byte === CR && bytes[at + 1] === LF ? at + 2 : -1;
-    }
+  get isOn(): boolean {
+    return this.#held !== undefined;
   }
-  return -1;
+
+  /** Takes one read, of at most 64 KiB. */
+  write(bytes: Buffer): void {
+    this.#burst = bytes.length >= FULL_READ_BYTES ? this.#burst + bytes.length : this.#burst >> 1;
+    if (this.isOn || this.#burst >= FLOOD_BYTES) this.#hold(bytes);
+    else this.#pass(bytes);
+  }
+
+  #hold(bytes: Buffer): void {
+    this.#held ??= Buffer.allocUnsafeSlow(HELD_BYTES);
+    this.#timer ??= setInterval(() => this.#tick(), TICK_MS);
+    this.#recentBytes += bytes.length;
+    if (this.#length + bytes.length > HELD_BYTES) this.flush();
+    const start = this.#isMidLine ? bytes.indexOf(LF) + 1 || bytes.length : 0;
+    this.#pass(bytes.subarray(0, start));
+    this.#length += bytes.copy(this.#held, this.#length, start);
+
+    let end = endOfPlainLine(this.#held, this.#ends.at(-1) ?? 0, this.#length);
+    for (; end > 0; end = endOfPlainLine(this.#held, end, this.#length)) this.#ends.push(end);
+    const spare = this.#spareLines;
+    if (end === NOT_PLAIN) this.flush();
+    else if (spare >= CHUNK_LINES || (spare > 0 && this.#ends[spare - 1]! >= CHUNK_BYTES)) this.#skip(this.#held);
+  }
+
+  /** Brings the emulator up to date. */
+  flush(): void {
+    this.#ticks = 0;
+    if (!this.#held) return;
+    if (this.#spareLines > 0) this.#skip(this.#held);
+    const bytes = this.#held.subarray(0, this.#length);
+    this.#length = 0;
+    this.#ends = [];
+    if (this.#isSkipping) this.#emulator.endSkipping();
+    this.#isSkipping = false;
+    this.#pass(bytes);
+  }
+
+  dispose(): void {
+    clearInterval(this.#timer);
+    this.#timer = this.#held = undefined;
+    this.#burst = 0;
+  }
+
+  get #spareLines(): number {
+    return this.#ends.length - this.#emulator.keptLines;
+  }
+
+  #skip(held: Buffer): void {
+    const { xterm } = this.#emulator;
+    const spare = this.#spareLines;
+    const end = this.#ends[spare - 1]!;
+    let line = 0;
+    let start = 0;
+    let isReady = this.#isSkipping;
+    // Once one line has scrolled plainly, the cursor is at the start of a new row.
+    for (; !isReady && line < spare; start = this.#ends[line++]!) {
+      isReady = xterm.isScrollingPlainly;
+      xterm.parse(held.subarray(start, this.#ends[line]));
+    }
+    if (line < spare) {
+      if (!this.#isSkipping) this.#emulator.beginSkipping();
+      this.#isSkipping = true;
+      this.#emulator.skip(held.toString('latin1', start, end), spare - line);
+    }
+    held.copyWithin(0, end, this.#length);
+    this.#length -= end;
+    this.#ends = this.#ends.slice(spare).map((offset) => offset - end);
+  }
+
+  #pass(bytes: Buffer): void {
+    if (bytes.length === 0) return;
+    this.#isMidLine = bytes[bytes.length - 1] !== LF;
+    this.#parse(bytes);
+  }
+
+  #tick(): void {
+    const hasEnded = this.#recentBytes < FULL_READ_BYTES;
+    this.#recentBytes = 0;
+    if (hasEnded || ++this.#ticks >= MAX_TICKS) this.flush();
+    if (hasEnded) this.dispose();
+  }
 }

@@ -1,5 +1,5 @@
 import { Grid } from './grid.ts';
-import type { Cursor } from './types.ts';
+import type { Cursor, RowRange } from './types.ts';
 import type { Xterm } from './xterm.ts';
 
 const SYNCHRONIZED_OUTPUT = 2026;
@@ -9,6 +9,8 @@ const FRAME_TIMEOUT_MS = 500;
 export interface Frame {
   grid: Grid;
   cursor: Cursor;
+  /** For a grid that is used again: the rows in which this picture differs from the one numbered before it. */
+  change?: RowRange & { number?: number };
 }
 
 /** The last complete picture of a screen. xterm tracks synchronized output, but changes its cells mid-frame. */
@@ -18,17 +20,19 @@ export class Frames {
   readonly #xterm: Xterm;
   readonly #onTimeout: () => void;
   #frame: Frame | undefined;
+  #count = 0;
   #isStale = true;
   #timer: NodeJS.Timeout | undefined;
   #hasTimedOut = false;
 
-  constructor(xterm: Xterm, onTimeout: () => void) {
+  constructor(xterm: Xterm, onTimeout: () => void, isFlooded: () => boolean) {
     this.#xterm = xterm;
     this.#onTimeout = onTimeout;
     xterm.term.parser.registerCsiHandler({ prefix: '?', final: 'h' }, (modes) => {
       if (!modes.includes(SYNCHRONIZED_OUTPUT) || this.isMidFrame) return false;
       // The last moment at which the frame before is whole. Nobody looks at a pane that has no frame.
-      if (this.#frame) this.#capture();
+      // In a flood, one frame for each time that a viewer looks is enough.
+      if (this.#frame && !(this.hasNewFrame && isFlooded())) this.#capture();
       this.hasNewFrame = true;
       this.#hasTimedOut = false;
       this.#stopWaiting();
@@ -37,7 +41,7 @@ export class Frames {
   }
 
   get isMidFrame(): boolean {
-    return this.#xterm.term.modes.synchronizedOutputMode && !this.#hasTimedOut;
+    return this.#xterm.isSynchronizing && !this.#hasTimedOut;
   }
 
   /** Call after each change to the screen. */
@@ -65,8 +69,8 @@ export class Frames {
   #capture(): void {
     const { term } = this.#xterm;
     const grid = this.#frame?.grid.hasSize(term) ? this.#frame.grid : new Grid(term);
-    this.#xterm.readScreen(grid);
-    this.#frame = { grid, cursor: this.#xterm.cursor };
+    const change = { ...this.#xterm.readScreen(grid), number: this.#count++ };
+    this.#frame = { grid, cursor: this.#xterm.cursor, change };
     this.#isStale = false;
   }
 

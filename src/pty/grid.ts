@@ -1,7 +1,8 @@
 import { BLANK, CELL_WORDS, CLUSTER, CODEPOINT, INVERSE, LINK, TAIL, WIDTH_SHIFT } from './style.ts';
-import type { Point, Rect, Size } from './types.ts';
+import type { Point, Rect, RowRange, Size } from './types.ts';
 
 const ORIGIN: Point = { x: 0, y: 0 };
+const ALL_ROWS: RowRange = { from: 0, to: 2 ** 16 };
 
 /** A rectangle of cells. A wide character always has both of its halves. */
 export class Grid {
@@ -23,11 +24,14 @@ export class Grid {
     return this.cols === cols && this.rows === rows;
   }
 
-  clear(): void {
-    const { words } = this;
-    words.fill(0);
-    words[0] = BLANK;
+  clear({ from, to } = ALL_ROWS): void {
+    const words = this.words.subarray(from * this.cols * CELL_WORDS, to * this.cols * CELL_WORDS);
+    words.fill(0, 0, CELL_WORDS).fill(BLANK, 0, 1);
     for (let filled = CELL_WORDS; filled < words.length; filled *= 2) words.copyWithin(filled, 0, filled);
+    if (words.length === this.words.length) this.clearTables();
+  }
+
+  clearTables(): void {
     this.clusters.clear();
     this.links.clear();
   }
@@ -50,23 +54,17 @@ export class Grid {
   }
 
   /** Copies `source`, from its point `from`, into `rect`. A wide character cut by an edge becomes a blank. */
-  draw(source: Grid, rect: Rect, from = ORIGIN): void {
+  draw(source: Grid, rect: Rect, from = ORIGIN, only = ALL_ROWS): void {
     const cols = Math.min(rect.cols, this.cols - rect.x, source.cols - from.x);
-    const rows = Math.min(rect.rows, this.rows - rect.y, source.rows - from.y);
+    const end = Math.min(only.to, this.rows, rect.y + Math.min(rect.rows, source.rows - from.y));
     if (cols <= 0) return;
-    for (let y = 0; y < rows; y++) {
-      const start = ((from.y + y) * source.cols + from.x) * CELL_WORDS;
-      const target = ((rect.y + y) * this.cols + rect.x) * CELL_WORDS;
-      this.words.set(source.words.subarray(start, start + cols * CELL_WORDS), target);
-      this.#mendSeam(rect.x, rect.y + y);
-      this.#mendSeam(rect.x + cols, rect.y + y);
-    }
-    for (const table of ['clusters', 'links'] as const) {
-      for (const [cell, text] of source[table]) {
-        const x = (cell % source.cols) - from.x;
-        const y = Math.floor(cell / source.cols) - from.y;
-        if (x >= 0 && x < cols && y >= 0 && y < rows) this[table].set((rect.y + y) * this.cols + rect.x + x, text);
-      }
+    for (let y = Math.max(rect.y, only.from); y < end; y++) {
+      const start = (from.y + y - rect.y) * source.cols + from.x;
+      const target = y * this.cols + rect.x;
+      this.words.set(source.words.subarray(start * CELL_WORDS, (start + cols) * CELL_WORDS), target * CELL_WORDS);
+      if (source.clusters.size + source.links.size > 0) this.#copyTables(source, start, target, cols);
+      this.#mendSeam(rect.x, y);
+      this.#mendSeam(rect.x + cols, y);
     }
   }
 
@@ -75,6 +73,13 @@ export class Grid {
     const isTail = (x: number) => x < this.cols && this.words[(row + x) * CELL_WORDS] === TAIL;
     const end = Math.min(this.cols, isTail(to) ? to + 1 : to);
     for (let x = isTail(from) ? from - 1 : from; x < end; x++) this.words[(row + x) * CELL_WORDS + 1]! ^= INVERSE;
+  }
+
+  #copyTables(source: Grid, start: number, target: number, count: number): void {
+    for (let x = 0, at = start * CELL_WORDS; x < count; x++, at += CELL_WORDS) {
+      if (source.words[at]! & CLUSTER) this.clusters.set(target + x, source.clusters.get(start + x)!);
+      if (source.words[at + 3]! & LINK) this.links.set(target + x, source.links.get(start + x)!);
+    }
   }
 
   /** No character may span the line between columns x - 1 and x. */

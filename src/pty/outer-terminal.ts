@@ -33,10 +33,10 @@ export class OuterTerminal {
     return this.#output.backlog > 0;
   }
 
-  show({ grid, cursor }: Frame, mouse: MouseCapture): void {
+  show(frame: Frame, mouse: MouseCapture): void {
     const capture = mouse === this.#mouse ? '' : MOUSE_OFF + (mouse === 'off' ? '' : MOUSE_ON[mouse]);
     this.#mouse = mouse;
-    this.#output.write(capture + this.#painter.paint(grid, cursor));
+    this.#output.write(capture + this.#painter.paint(frame));
   }
 
   repaint(): void {

@@ -1,3 +1,4 @@
+import type { Frame } from './frames.ts';
 import { Grid } from './grid.ts';
 import { Pen } from './pen.ts';
 import { BLANK, CELL_WORDS, CLUSTER, CODEPOINT, LINK, TAIL, WIDTH_SHIFT } from './style.ts';
@@ -22,8 +23,9 @@ export class Painter {
     this.#shown = undefined;
   }
 
-  paint(frame: Grid, cursor: Cursor): string {
+  paint({ grid: frame, cursor, change }: Frame): string {
     let out = '';
+    const { from, to } = (this.#shown?.hasSize(frame) && change) || { from: 0, to: frame.rows };
     if (!this.#shown?.hasSize(frame)) {
       this.#shown = new Grid(frame);
       this.#cursor = undefined;
@@ -31,7 +33,7 @@ export class Painter {
       out = '\x1b[0m\x1b[2J';
     }
     const shown = this.#shown;
-    for (let y = 0; y < frame.rows; y++) {
+    for (let y = from; y < to; y++) {
       const first = firstChange(frame, shown, y * frame.cols, (y + 1) * frame.cols) - y * frame.cols;
       if (first === frame.cols) continue;
       out += this.#paintRow(frame, shown, y, first);

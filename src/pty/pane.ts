@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
-import { Batcher } from './batcher.ts';
 import { Emulator } from './emulator.ts';
 import { ALL_KEYS, encodeKey } from './encode-key.ts';
+import { Flood } from './flood.ts';
 import { Frames } from './frames.ts';
 import { type Effect, InputGuard } from './guard.ts';
 import { PASTE_END, PASTE_START } from './input-decoder.ts';
@@ -47,7 +47,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   innerPid: (() => number) | undefined;
   readonly #emulator: Emulator;
   readonly #keyboard: KeyboardModes;
-  readonly #batcher: Batcher;
+  readonly #flood: Flood;
   readonly #process: PtyProcess;
   #typedSinceReport = 0;
   #isFocused = false;
@@ -57,10 +57,14 @@ export class Pane extends EventEmitter<PaneEvents> {
     super();
     this.setMaxListeners(0);
     this.#emulator = new Emulator(size, historyLines);
-    this.frames = new Frames(this.#emulator.xterm, () => this.emit('output'));
+    this.frames = new Frames(
+      this.#emulator.xterm,
+      () => this.emit('output'),
+      () => this.#flood.isOn,
+    );
     this.#keyboard = new KeyboardModes(this.#emulator.xterm.term, (text) => this.#reply(text));
     this.guard = new InputGuard((bytes) => this.#process.writer.write(bytes));
-    this.#batcher = new Batcher((bytes) => {
+    this.#flood = new Flood(this.#emulator, (bytes) => {
       this.#emulator.write(bytes);
       this.#changed();
     });
@@ -68,9 +72,9 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.#process = new PtyProcess(
       launch,
       size,
-      (bytes) => this.#isDisposed || this.#batcher.write(bytes),
+      (bytes) => this.#isDisposed || this.#flood.write(bytes),
       (exit) => {
-        this.#batcher.flush();
+        this.#flood.flush();
         this.exit = exit;
         this.emit('exit');
         this.emit('closed');
@@ -139,7 +143,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   resize(size: Size): void {
     const { cols, rows } = this.#emulator.size;
     if (size.cols === cols && size.rows === rows) return;
-    this.#batcher.flush();
+    this.#flood.flush();
     this.#emulator.resize(size);
     this.#process.resize(size);
     this.#changed();
@@ -149,7 +153,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.#isDisposed = true;
     this.emit('closed');
     this.removeAllListeners();
-    this.#batcher.dispose();
+    this.#flood.dispose();
     this.frames.dispose();
     this.#emulator.dispose();
   }

@@ -54,3 +54,9 @@ export interface ScreenView {
   title: string;
   isDim(x: number, y: number): boolean;
 }
+
+/** From one row up to another, which is not included. */
+export interface RowRange {
+  from: number;
+  to: number;
+}

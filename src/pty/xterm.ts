@@ -1,56 +1,21 @@
-// The one file that uses xterm's private fields. The version is pinned; test/pty covers each use.
-import './unpooled.ts';
+import './xterm/unpooled.ts';
 import { StringDecoder } from 'node:string_decoder';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/headless';
 import type { Grid } from './grid.ts';
-import * as style from './style.ts';
-import type { Cursor, Size } from './types.ts';
-import { restorePool } from './unpooled.ts';
+import { COLOUR, sgr, UNDERLINE } from './style.ts';
+import type { Cursor, RowRange, Size } from './types.ts';
+import { readLine, underlineOf } from './xterm/cells.ts';
+import { type Core, coreOf } from './xterm/core.ts';
+import { Links } from './xterm/links.ts';
+import { mendSequences } from './xterm/mends.ts';
+import { addShortcuts } from './xterm/shortcuts.ts';
+import { restorePool } from './xterm/unpooled.ts';
 
 restorePool();
 
-const HAS_CONTENT = 0x3fffff;
-const HAS_EXTENDED = 0x10000000;
 const PARSE_SLICE = 4096;
-const MAX_LINKS = 4096;
-const MAX_LINK_LENGTH = 2083;
-const MAX_CLUSTER_LENGTH = 64;
-/** Repeating a cluster that begins with a mark would make it longer. */
-const MARK_FIRST = /^[\p{M}\u200d]/u;
-const MAX_REPEAT = 4096;
 const CURSOR_SHAPES = { block: 2, underline: 4, bar: 6 };
-
-type Extended = { _ext: number; _urlId: number };
-type Line = {
-  _data: Uint32Array;
-  _combined: Record<number, string>;
-  _extendedAttrs: Record<number, Extended | undefined>;
-  length: number;
-  isWrapped: boolean;
-  getTrimmedLength(): number;
-};
-type Rows = { lines: { get(y: number): Line; isFull: boolean } } & Record<
-  'x' | 'y' | 'ybase' | 'savedY' | 'scrollTop' | 'scrollBottom',
-  number
->;
-interface Core {
-  _bufferService: { buffer: Rows; buffers: { normal: Rows }; scroll(erase: unknown, wrapped?: boolean): void };
-  _inputHandler: {
-    parse(data: string): void;
-    _eraseAttrData(): unknown;
-    _curAttrData: { fg: number; bg: number; extended: Extended };
-    _parser: { currentState: number; reset(): void };
-  };
-  _oscLinkService: { registerLink(link: { uri: string }): number; addLineToLink(): void };
-  _charsetService: { charset: unknown };
-  coreMouseService: { activeEncoding: string };
-  coreService: {
-    isCursorHidden: boolean;
-    decPrivateModes: { cursorStyle?: keyof typeof CURSOR_SHAPES; cursorBlink?: boolean };
-  };
-  registerCsiHandler(id: { final: string }, handler: (params: { params: Int32Array }) => boolean): void;
-}
 
 /** Headless xterm, parsing at once and readable as grid cells. Row numbers count from its oldest scrollback line. */
 export class Xterm {
@@ -58,21 +23,21 @@ export class Xterm {
   /** Called just before row 0 of the normal buffer is dropped. */
   onEvict: () => void = () => {};
   readonly #core: Core;
+  readonly #links: Links;
   readonly #utf8 = new StringDecoder();
-  readonly #linkIds = new Map<string, number>();
-  readonly #links = new Map<number, string>();
-  #lastLinkId = 0;
+  /** The grid that holds the screen but for the rows that have changed since. */
+  #read = new WeakSet<Grid>();
 
   constructor({ cols, rows }: Size, scrollback: number) {
     const windowOptions = { getWinSizeChars: true };
     this.term = new Terminal({ cols, rows, scrollback, windowOptions, allowProposedApi: true, logLevel: 'off' });
     this.term.loadAddon(new UnicodeGraphemesAddon());
-    this.#core = (this.term as unknown as { _core: Core })._core;
+    this.#core = coreOf(this.term);
+    this.#links = new Links(this.#core);
+    addShortcuts(this.#core);
+    mendSequences(this.#core);
     this.#watchScrolling();
-    this.#mendSequences();
-    // xterm's own link table grows for as long as a program keeps redrawing a link.
-    this.#core._oscLinkService.registerLink = ({ uri }) => this.#internLink(uri);
-    this.#core._oscLinkService.addLineToLink = () => {};
+    this.#watchChanges();
   }
 
   /** The public write() parses on a timer, which would double the time from key to echo. */
@@ -98,15 +63,19 @@ export class Xterm {
     return { x: Math.min(x, this.term.cols - 1), y, visible: !isCursorHidden, shape };
   }
 
+  get isSynchronizing(): boolean {
+    return this.#core.coreService.decPrivateModes.synchronizedOutput;
+  }
+
   get hasSgrMouse(): boolean {
     return this.#core.coreMouseService.activeEncoding !== 'DEFAULT';
   }
 
-  /** The sequence that restores the current text style. */
+  /** The sequence that restores the current text  */
   get pen(): string {
     const { fg, bg, extended } = this.#core._inputHandler._curAttrData;
     // A colour that is set before its underline must survive as well.
-    return style.sgr(fg, bg, underlineOf(extended._ext) & (fg & style.UNDERLINE ? -1 : style.COLOUR));
+    return sgr(fg, bg, underlineOf(extended._ext) & (fg & UNDERLINE ? -1 : COLOUR));
   }
 
   /** True when each further line of text would do nothing but scroll the normal screen. */
@@ -121,12 +90,18 @@ export class Xterm {
     return wraparoundMode && !insertMode;
   }
 
-  /** Copies the visible screen into a grid of the same size. */
-  readScreen(grid: Grid): void {
-    const { lines, ybase } = this.#core._bufferService.buffer;
-    grid.clusters.clear();
-    grid.links.clear();
-    for (let y = 0; y < grid.rows; y++) this.#readLine(lines.get(ybase + y), grid, y);
+  /** Copies the visible screen into a grid of the same size. Returns the rows that may differ from what it held. */
+  readScreen(grid: Grid): RowRange {
+    const { lines, ybase, y: cursorY } = this.#core._bufferService.buffer;
+    const changes = this.#core._inputHandler._dirtyRowTracker;
+    const isKnown = this.#read.has(grid);
+    const from = isKnown ? changes.start : 0;
+    const to = isKnown ? Math.min(changes.end + 1, grid.rows) : grid.rows;
+    if (to - from === grid.rows) grid.clearTables();
+    for (let y = from; y < to; y++) readLine(lines.get(ybase + y), this.#links, grid, y);
+    changes.start = changes.end = cursorY;
+    if (!isKnown) this.#read = new WeakSet([grid]);
+    return { from, to };
   }
 
   /** Copies one row into a grid one row high. `length` leaves out the erased cells at its end. */
@@ -134,61 +109,9 @@ export class Xterm {
     const { buffer, buffers } = this.#core._bufferService;
     const { lines, ybase } = from === 'normal' ? buffers.normal : buffer;
     const line = lines.get(row);
-    this.#readLine(line, grid, 0);
+    readLine(line, this.#links, grid, 0);
     const wraps = row + 1 < ybase + this.term.rows && lines.get(row + 1).isWrapped;
     return { length: Math.min(line.getTrimmedLength(), grid.cols), wraps };
-  }
-
-  #readLine(line: Line, grid: Grid, y: number): void {
-    const data = line._data;
-    const { words, cols } = grid;
-    for (let x = 0, cell = y * cols; x < cols; x++, cell++) {
-      const at = cell * style.CELL_WORDS;
-      const content = data[x * 3]! | 0;
-      const fg = data[x * 3 + 1]! | 0;
-      const bg = data[x * 3 + 2]! | 0;
-      const width = content >> style.WIDTH_SHIFT;
-      const isWide = width === 2 && x + 1 < cols && data[x * 3 + 3]! >> style.WIDTH_SHIFT === 0;
-      const glyph = content & HAS_CONTENT && (width === 1 || isWide) ? content : style.BLANK;
-      let ext = 0;
-      if (bg & HAS_EXTENDED || fg & style.UNDERLINE) ext = this.#readExtended(line, x, grid, cell);
-      words[at] = glyph & style.CLUSTER ? glyph & ~style.CODEPOINT : glyph;
-      words[at + 1] = fg && withoutStaleBits(fg);
-      words[at + 2] = bg && withoutStaleBits(bg & (style.COLOUR | style.BG_FLAGS));
-      words[at + 3] = ext;
-      if (glyph & style.CLUSTER) grid.clusters.set(cell, line._combined[x]!.slice(0, MAX_CLUSTER_LENGTH));
-      if (glyph >> style.WIDTH_SHIFT === 2) {
-        words.copyWithin(at + style.CELL_WORDS, at, at + style.CELL_WORDS);
-        words[at + style.CELL_WORDS] = style.TAIL;
-        if (ext & style.LINK) grid.links.set(cell + 1, grid.links.get(cell)!);
-        x++;
-        cell++;
-      }
-    }
-  }
-
-  #readExtended(line: Line, x: number, grid: Grid, cell: number): number {
-    const extended = line._data[x * 3 + 2]! & HAS_EXTENDED ? line._extendedAttrs[x] : undefined;
-    const underline = line._data[x * 3 + 1]! & style.UNDERLINE ? underlineOf(extended?._ext ?? 0) : 0;
-    const link = extended && this.#links.get(extended._urlId);
-    if (!link) return underline;
-    grid.links.set(cell, link);
-    return underline | style.LINK;
-  }
-
-  #internLink(uri: string): number {
-    if (uri.length > MAX_LINK_LENGTH || /[\x00-\x1f\x7f-\x9f]/.test(uri)) return 0;
-    const id = this.#linkIds.get(uri) ?? ++this.#lastLinkId;
-    // Inserting it anew keeps the map in order of last use.
-    this.#linkIds.delete(uri);
-    this.#linkIds.set(uri, id);
-    this.#links.set(id, uri);
-    if (this.#linkIds.size > MAX_LINKS) {
-      const [oldestUri, oldestId] = this.#linkIds.entries().next().value!;
-      this.#linkIds.delete(oldestUri);
-      this.#links.delete(oldestId);
-    }
-    return id;
   }
 
   #watchScrolling(): void {
@@ -205,46 +128,13 @@ export class Xterm {
     };
   }
 
-  // Handlers run last-registered first; one that returns false passes the sequence on.
-  #mendSequences(): void {
-    const core = this.#core;
-    const service = core._bufferService;
-    // xterm drops the rows that SU scrolls off, where terminals keep them as history.
-    core.registerCsiHandler({ final: 'S' }, ({ params }) => {
-      for (let count = params[0] || 1; count > 0; count--) service.scroll(core._inputHandler._eraseAttrData());
-      return true;
-    });
-    // xterm throws on "erase above" from the last cell, which erases the same cells as "erase all".
-    core.registerCsiHandler({ final: 'J' }, ({ params }) => {
-      const { x, y } = service.buffer;
-      if (params[0] === 1 && y === this.term.rows - 1 && x >= this.term.cols - 1) params[0] = 2;
-      return false;
-    });
-    // REP repeats a whole cluster, and a cluster can be made as long as one likes.
-    core.registerCsiHandler({ final: 'b' }, () => {
-      const { lines, ybase, x, y } = service.buffer;
-      const clusters = lines.get(ybase + y)._combined;
-      return [x - 1, x - 2].some(
-        (column) => (clusters[column]?.length ?? 0) > MAX_CLUSTER_LENGTH || MARK_FIRST.test(clusters[column] ?? ''),
-      );
-    });
-    // xterm loops over these counts, so one stray number could hold up every pane for minutes.
-    for (const final of 'STLMIZb') {
-      core.registerCsiHandler({ final }, ({ params }) => {
-        params[0] = Math.min(params[0]!, 'STLM'.includes(final) ? this.term.rows : MAX_REPEAT);
-        return false;
-      });
-    }
+  #watchChanges(): void {
+    // xterm would forget which rows have changed at each write, and knows nothing of changes to the whole screen.
+    this.#core._inputHandler._dirtyRowTracker.clearRange = () => {};
+    const forget = () => {
+      this.#read = new WeakSet();
+    };
+    this.term.buffer.onBufferChange(forget);
+    this.term.onResize(forget);
   }
-}
-
-/** xterm leaves the red and green of an earlier true colour beside a palette index. */
-function withoutStaleBits(word: number): number {
-  return (word & style.COLOUR_MODE) === style.RGB ? word : word & ~0xffff00;
-}
-
-function underlineOf(ext: number): number {
-  // All bits set is how xterm writes "the default colour" (SGR 59).
-  const colour = (ext & style.COLOUR) === style.COLOUR ? 0 : withoutStaleBits(ext & style.COLOUR);
-  return colour | (ext & style.UNDERLINE_STYLE || 1 << style.UNDERLINE_SHIFT);
 }

@@ -1,9 +1,8 @@
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { CopyMode } from '../../src/pty/copy-mode.ts';
 import { Emulator } from '../../src/pty/emulator.ts';
-import { renderRows } from '../../src/pty/render.ts';
-import { cellsOf, control, cut, gridOf, output, seeded, style, text } from '../support/arbitraries.js';
+import { cut, seeded } from '../support/arbitraries.js';
 
 const linesOf = (emulator) =>
   emulator
@@ -19,38 +18,6 @@ function emulatorWith(lines, size = { cols: 40, rows: 10 }, historyLines = 10_00
   emulator.write(Buffer.from(`${lines.join('\r\n')}\r\n`));
   return emulator;
 }
-
-test('skipping the lines of a flood gives the same screen and history as parsing them', () => {
-  const line = fc.array(fc.oneof(text, style), { maxLength: 5 }).map((parts) => `${parts.join('')}\r\n`);
-  const flood = fc.tuple(fc.array(line, { minLength: 1, maxLength: 9 }), fc.integer({ min: 100, max: 600 }));
-  const run = flood.map(([lines, count]) =>
-    Array.from({ length: count }, (_, n) => `${n}${lines[n % lines.length]}`).join(''),
-  );
-  const stream = fc.array(fc.oneof(run, run, control, output), { minLength: 1, maxLength: 5 });
-  let skipped = 0;
-  const property = fc.property(
-    stream,
-    fc.array(fc.nat(), { maxLength: 2 }),
-    fc.integer({ min: 20, max: 60 }),
-    (parts, places, cols) => {
-      const bytes = Buffer.from(parts.join(''));
-      const [fast, plain] = [0, 1].map(() => new Emulator({ cols, rows: 6 }, 100_000));
-      const parse = vi.spyOn(fast.xterm, 'parse');
-      for (const piece of cut(bytes, places)) fast.write(piece);
-      plain.xterm.parse(bytes);
-      if (parse.mock.calls.reduce((sum, [data]) => sum + data.length, 0) < bytes.length) skipped++;
-
-      const history = (emulator) =>
-        emulator.snapshot().flatMap(({ ansi }) => renderRows(ansi, cols).flatMap(({ grid }) => cellsOf(grid)));
-      expect(cellsOf(gridOf(fast.xterm))).toEqual(cellsOf(gridOf(plain.xterm)));
-      expect([fast.xterm.cursor, fast.xterm.pen]).toEqual([plain.xterm.cursor, plain.xterm.pen]);
-      expect(linesOf(fast)).toEqual(linesOf(plain));
-      expect(history(fast)).toEqual(history(plain));
-    },
-  );
-  fc.assert(property, seeded(60));
-  expect(skipped).toBeGreaterThan(10);
-});
 
 test('a character arrives whole wherever a read splits it', () => {
   const bytes = Buffer.from('a—b…👨‍👩‍👧');

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ENTER_VIEW } from '../../src/protocol/terminal-modes.ts';
-import { Grid } from '../../src/pty/grid.ts';
+import { Frames } from '../../src/pty/frames.ts';
 import { Painter } from '../../src/pty/painter.ts';
 import { renderBlock } from '../../src/pty/render.ts';
 import { Xterm } from '../../src/pty/xterm.ts';
-import { compose } from '../../src/server/viewer/compose.ts';
-import { cellsOf, gridOf, output, seeded, size, style, text } from '../support/arbitraries.js';
+import { Composer } from '../../src/server/viewer/compose.ts';
+import { cellsOf, control, gridOf, output, seeded, size, style, text } from '../support/arbitraries.js';
 
 const place = fc.record({ x: fc.nat(30), y: fc.nat(10) });
 const overlay = fc.record({
@@ -14,46 +14,58 @@ const overlay = fc.record({
   size,
   ansi: fc.array(fc.oneof(text, style, fc.constant('\n'))).map((parts) => parts.join('')),
 });
+const seldom = (arbitrary) => fc.oneof({ arbitrary: fc.constant(undefined), weight: 3 }, arbitrary);
 const step = fc.record({
-  output,
-  overlays: fc.array(overlay, { maxLength: 2 }),
-  resize: fc.option(size, { freq: 2 }),
-  isResized: fc.boolean(),
+  outputs: fc.array(fc.oneof(output, text, control), { maxLength: 2 }),
+  overlays: seldom(fc.array(overlay, { maxLength: 2 })),
+  resize: seldom(size),
 });
 const HIDDEN = { x: 0, y: 0, visible: false, shape: 0 };
 
-test('what the painter wrote, replayed into a fresh emulator, is the intended screen', () => {
+test('what the painter wrote, replayed into a fresh emulator, is the screen as composed afresh', () => {
   const property = fc.property(
     size,
     size,
     place,
-    fc.array(step, { minLength: 1, maxLength: 6 }),
+    fc.array(step, { minLength: 1, maxLength: 8 }),
     (start, paneSize, at, steps) => {
       const pane = new Xterm(paneSize, 5);
+      const twin = new Xterm(paneSize, 5);
+      const frames = new Frames(pane);
       const outer = new Xterm(start, 0);
-      const painter = new Painter();
+      const [composer, painter] = [new Composer(), new Painter()];
       outer.parse(ENTER_VIEW);
-      for (const { output, overlays, resize, isResized } of steps) {
-        if (resize && isResized) {
-          outer.term.resize(resize.cols, resize.rows);
+      let rect;
+      let overlays = [];
+      for (const step of steps) {
+        if (step.resize) {
+          outer.term.resize(step.resize.cols, step.resize.rows);
           painter.forget();
         }
-        pane.parse(output);
         const { cols, rows } = outer.term;
-        const grid = new Grid({ cols, rows });
-        const rect = { x: at.x % cols, y: at.y % rows, cols: cols - (at.x % cols), rows: rows - (at.y % rows) };
-        const cursor = compose(grid, {
-          chrome: [],
-          panes: [{ frame: { grid: gridOf(pane), cursor: pane.cursor }, rect, hasCursor: true }],
-          overlays: overlays.map(({ place, size, ansi }) => ({
+        if (!rect || step.resize)
+          rect = { x: at.x % cols, y: at.y % rows, cols: cols - (at.x % cols), rows: rows - (at.y % rows) };
+        overlays =
+          step.overlays?.map(({ place, size, ansi }) => ({
             grid: renderBlock(ansi, size),
             rect: { ...place, ...size },
-          })),
-        });
-        outer.parse(painter.paint(grid, cursor));
+          })) ?? overlays;
+        // Another viewer may take a frame that this one misses.
+        for (const output of step.outputs) {
+          for (const xterm of [pane, twin]) xterm.parse(output);
+          frames.invalidate();
+          frames.latest();
+        }
+        const layersOf = (frame) => ({ chrome: [], panes: [{ frame, rect, hasCursor: true }], overlays });
+        const frame = composer.compose({ cols, rows }, layersOf(frames.latest()));
+        outer.parse(painter.paint(frame));
+        const { grid, cursor } = new Composer().compose(
+          { cols, rows },
+          layersOf({ grid: gridOf(twin), cursor: twin.cursor }),
+        );
         expect(cellsOf(gridOf(outer))).toEqual(cellsOf(grid));
         expect(outer.cursor).toEqual(cursor);
-        expect(painter.paint(grid, cursor)).toBe('');
+        expect(painter.paint(frame)).toBe('');
       }
     },
   );
@@ -76,7 +88,7 @@ test("a painted pane has the same characters and attributes by xterm's public in
   const property = fc.property(lines, (parts) => {
     const [pane, outer] = [0, 1].map(() => new Xterm({ cols: 40, rows: 6 }, 0));
     pane.parse(parts.join(''));
-    outer.parse(ENTER_VIEW + new Painter().paint(gridOf(pane), HIDDEN));
+    outer.parse(ENTER_VIEW + new Painter().paint({ grid: gridOf(pane), cursor: HIDDEN }));
     const all = (xterm) => Array.from({ length: 240 }, (_, cell) => describe(xterm, cell % 40, Math.floor(cell / 40)));
     expect(all(outer)).toEqual(all(pane));
   });
@@ -91,7 +103,7 @@ test('a border stays straight in a terminal that disagrees about the width of em
   const show = async (lines) => {
     const grid = renderBlock(lines.join('\n'), outer);
     for (let y = 0; y < 4; y++) grid.draw(renderBlock('│', { cols: 1, rows: 1 }), { x: 6, y, cols: 1, rows: 1 });
-    await new Promise((resolve) => outer.write(painter.paint(grid, HIDDEN), resolve));
+    await new Promise((resolve) => outer.write(painter.paint({ grid, cursor: HIDDEN }), resolve));
     return [0, 1, 2, 3].map((y) => outer.buffer.active.getLine(y));
   };
   await new Promise((resolve) => outer.write(ENTER_VIEW, resolve));
@@ -106,7 +118,7 @@ test('one typed character costs one byte', () => {
   const pane = new Xterm({ cols: 80, rows: 24 }, 0);
   const painter = new Painter();
   pane.parse('$ l');
-  painter.paint(gridOf(pane), pane.cursor);
+  painter.paint({ grid: gridOf(pane), cursor: pane.cursor });
   pane.parse('s');
-  expect(painter.paint(gridOf(pane), pane.cursor)).toBe('s');
+  expect(painter.paint({ grid: gridOf(pane), cursor: pane.cursor })).toBe('s');
 });

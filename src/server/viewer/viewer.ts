@@ -2,7 +2,6 @@ import type { Parting } from '../../protocol/operations/panes.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
 import { ENTER_VIEW } from '../../protocol/terminal-modes.ts';
 import { plural } from '../../protocol/text.ts';
-import { Grid } from '../../pty/grid.ts';
 import { InputDecoder } from '../../pty/input-decoder.ts';
 import { type MouseCapture, OuterTerminal } from '../../pty/outer-terminal.ts';
 import type { Pane } from '../../pty/pane.ts';
@@ -15,7 +14,7 @@ import { View } from '../../ui/view.ts';
 import type { App } from '../app.ts';
 import type { Call } from '../call.ts';
 import { alert } from './alerts.ts';
-import { compose } from './compose.ts';
+import { Composer } from './compose.ts';
 import { hostFor } from './host.ts';
 import type { Link } from './link.ts';
 import { Pacer } from './pacer.ts';
@@ -44,7 +43,7 @@ export class Viewer {
   readonly noResize: boolean;
   hasWindowFocus = true;
   #scene: Scene | undefined;
-  #grid: Grid;
+  readonly #composer = new Composer();
   readonly #link: Link;
   readonly #decoder = new InputDecoder((event) => this.#take(event));
   readonly #onClose: (parting: Parting) => void;
@@ -63,7 +62,6 @@ export class Viewer {
     this.#link = link;
     this.#onClose = onClose;
     this.#isArriving = Boolean(link.arrival);
-    this.#grid = new Grid(link.size);
     this.view = new View(createViewStore({ ...start, size: link.size, snapshot: app.snapshot() }), hostFor(this, call));
     this.scrolling = new Scrolling(this.view, (text) => {
       app.viewers.copied = text;
@@ -183,9 +181,8 @@ export class Viewer {
       const frame = (name === focus && this.scrolling.mode?.frame()) || this.paneOf(name)?.frames.latest();
       return frame ? { frame, rect, hasCursor: name === focus && !dialog && !isMenuOpen } : [];
     });
-    if (!this.#grid.hasSize(size)) this.#grid = new Grid(size);
-    const cursor = compose(this.#grid, { chrome: drawn(chrome), panes: frames, overlays: drawn(overlays) });
-    this.terminal.show({ grid: this.#grid, cursor }, this.#mouseCapture);
+    const layers = { chrome: drawn(chrome), panes: frames, overlays: drawn(overlays) };
+    this.terminal.show(this.#composer.compose(size, layers), this.#mouseCapture);
   }
 
   get #mouseCapture(): MouseCapture {
