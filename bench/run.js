@@ -7,6 +7,7 @@ import { readOptions, select, usage } from './options.js';
 import { formatReport } from './report.js';
 import { runRounds } from './rounds.js';
 import { findSubjects } from './subjects/index.js';
+import { installPackage } from './subjects/package.js';
 
 async function main() {
   const options = readOptions(process.argv.slice(2));
@@ -14,6 +15,7 @@ async function main() {
   if (process.platform !== 'linux') throw new Error('The benchmark reads /proc, so it runs only on Linux.');
 
   const chosen = select('measure', measures, options.only);
+  process.env.CREW_BIN ??= installPackage();
   const subjects = select('subject', await findSubjects(), options.subjects);
   const started = performance.now();
   const results = await runRounds(chosen, subjects, options.rounds);

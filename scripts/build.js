@@ -86,6 +86,11 @@ const bundles = [
 
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));
+// esbuild leaves regular expressions as they are, and one wide character makes V8 keep a whole source at twice the size.
+for (const { outfile } of bundles) {
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(outfile, readFileSync(outfile, 'utf8').replace(/(?<!\\)[^\0-\x7f]/g, escaped));
+}
 // The library's types.
 execFileSync(join(root, 'node_modules/.bin/tsc'), ['--project', 'tsconfig.library.json'], {
   cwd: root,

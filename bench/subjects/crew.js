@@ -1,17 +1,14 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parentOf } from '../harness/processes.js';
-import { scratchPath } from '../harness/scratch.js';
 import { furnish } from '../loads/workplace.js';
 import { versionOf } from './installed.js';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const BUILT = fileURLToPath(new URL('../../dist/crew.cjs', import.meta.url));
 
 /** crew runs with its default settings, sidebar included. */
 export async function findCrew() {
-  const crew = crewCommand();
+  const crew = [resolve(process.env.CREW_BIN ?? BUILT)];
   return {
     name: 'crew',
     kind: 'crew',
@@ -38,22 +35,4 @@ function drive(crew, sandbox) {
     history: (name) => run('screen', name, '--all'),
     stop: () => run('stop'),
   };
-}
-
-let installed;
-
-/** The package as people get it, or else the file that CREW_BIN names. */
-function crewCommand() {
-  if (process.env.CREW_BIN) return [resolve(process.env.CREW_BIN)];
-  installed ??= install();
-  return [installed];
-}
-
-function install() {
-  const prefix = scratchPath('package');
-  mkdirSync(prefix);
-  const npm = (...args) => execFileSync('npm', [...args, '--silent'], { cwd: ROOT, encoding: 'utf8' }).trim();
-  const tarball = npm('pack', '--pack-destination', prefix);
-  npm('install', '--global', '--prefix', prefix, '--no-audit', join(prefix, tarball));
-  return join(prefix, 'bin/crew');
 }

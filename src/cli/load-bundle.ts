@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { replaceFile } from '../core/files.ts';
+import { isPrivate } from '../core/private.ts';
 
 /**
  * Runs one of the bundles that lie beside this one, with the code that V8 compiled for it last time. That saves a
@@ -29,11 +30,14 @@ function cacheOf(filename: string, name: string) {
   const path = `${dir}/${kind}${ino}-${ctimeMs}`;
   const save = (code: Buffer) => {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
+    if (!isPrivate(dir)) return;
     for (const old of readdirSync(dir)) if (old.startsWith(kind)) rmSync(`${dir}/${old}`, { force: true });
     replaceFile(path, Buffer.concat([code, code]), { flush: true });
   };
   // V8 crashes on damaged code. Comparing two copies is quicker than loading a checksum.
   const read = () => {
+    // Code in a folder that another user can write to would run as us.
+    if (!isPrivate(dir)) return undefined;
     const both = readFileSync(path);
     const code = both.subarray(0, both.length >> 1);
     return code.equals(both.subarray(code.length)) ? code : undefined;

@@ -101,8 +101,8 @@ export class CopyMode {
     this.#isByLine = false;
   }
 
-  search(query: string, direction: 1 | -1): boolean {
-    this.#match = query ? this.#rows.find(query, this.#cursor, direction) : undefined;
+  async search(query: string, direction: 1 | -1): Promise<boolean> {
+    this.#match = query ? await this.#rows.find(query, this.#cursor, direction) : undefined;
     if (!this.#match) return false;
     this.#cursor = this.#match[0];
     // Some rows of context on both sides.

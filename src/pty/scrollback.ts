@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Chunk } from './chunk.ts';
 import { type Row, renderRows } from './render.ts';
 
@@ -74,11 +75,13 @@ export class Scrollback {
   }
 
   /** The nearest match before or after a place, going round at the end. A query in lower case matches either case. */
-  find(query: string, from: Place, direction: 1 | -1): [start: Place, end: Place] | undefined {
+  async find(query: string, from: Place, direction: 1 | -1): Promise<[start: Place, end: Place] | undefined> {
     const fold = (text: string) => (query === query.toLowerCase() ? text.toLowerCase() : text);
     const count = this.#chunks.length;
     for (let step = 0; step <= count; step++) {
       const chunk = (from.chunk + direction * step + count) % count;
+      // Other viewers' keys get through between chunks.
+      await setImmediate();
       if (!fold(this.#chunks[chunk]!.text).includes(query)) continue;
       const matches = this.#matches(chunk, query, fold);
       if (direction < 0) matches.reverse();

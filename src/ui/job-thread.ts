@@ -11,6 +11,8 @@ export interface ThreadOptions extends WorkerOptions {
 
 /** A thread that answers each message with one. It holds no state, so losing it loses only the job in progress. */
 export class JobThread<Job, Result> {
+  /** The server has its own way, since an upgrade may replace the bundles while it runs. */
+  static findBundle = (name: string): string | URL => new URL(name, import.meta.url);
   readonly #bundle: string;
   readonly #options: ThreadOptions;
   #worker: Worker | undefined;
@@ -47,7 +49,7 @@ export class JobThread<Job, Result> {
   }
 
   #start(): Worker {
-    const worker = new Worker(new URL(this.#bundle, import.meta.url), this.#options);
+    const worker = new Worker(JobThread.findBundle(this.#bundle), this.#options);
     worker.on('error', (error) => console.error(error));
     worker.on('exit', () => {
       if (this.#worker === worker) this.#worker = undefined;

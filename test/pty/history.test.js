@@ -92,21 +92,21 @@ test('huge counts and noise neither hang the emulator nor lose what follows', ()
   fc.assert(noise, seeded(50));
 });
 
-test('search finds text across a wrap, in old chunks, and by smart case', () => {
+test('search finds text across a wrap, in old chunks, and by smart case', async () => {
   const lines = numbered(2000)
     .with(100, `${'.'.repeat(36)}Needle 日本 end`)
     .with(1500, 'another needle');
   const mode = new CopyMode(emulatorWith(lines), { cols: 40, rows: 10 });
-  expect(mode.search('needle', -1)).toBe(true);
+  expect(await mode.search('needle', -1)).toBe(true);
   expect(mode.text).toBe('another needle');
-  expect(mode.search('needle', -1)).toBe(true);
+  expect(await mode.search('needle', -1)).toBe(true);
   mode.toggleSelection();
   mode.move(-40, 1);
   mode.moveToLineEnd();
   expect(mode.text).toBe('Needle 日本 end');
   mode.clearSelection();
-  expect(mode.search('Another', -1)).toBe(false);
-  expect(mode.search('another', -1)).toBe(true);
+  expect(await mode.search('Another', -1)).toBe(false);
+  expect(await mode.search('another', -1)).toBe(true);
   expect(mode.linesBack).toBeGreaterThan(490);
 });
 

@@ -94,7 +94,11 @@ export class Scrolling {
   }
 
   #find(mode: CopyMode, direction: 1 | -1): void {
-    if (!mode.search(this.#query, direction)) this.#view.say(`No match for "${this.#query}".`, 'alert');
-    else this.#view.set({ toast: undefined });
+    const search = mode.search(this.#query, direction).then((isFound) => {
+      if (isFound) this.#view.set({ toast: undefined });
+      else this.#view.say(`No match for "${this.#query}".`, 'alert');
+      this.show();
+    });
+    this.#view.host.holdInput(search);
   }
 }
