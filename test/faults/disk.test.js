@@ -6,7 +6,7 @@ import { TaskSandbox } from '../support/tasks.js';
 
 /** Puts the repository on a small disk in a mount namespace. Returns the way to run a shell command there. */
 function onSmallDisk(box) {
-  box.link('unshare', 'mount', 'cp', 'find');
+  box.link('unshare', 'mount', 'cp', 'find', 'truncate');
   const options = { cwd: box.base, env: box.env, extendEnv: false, buffer: false };
   const shell = execa('unshare', ['--map-root-user', '--mount', 'sh'], options);
   const lines = createInterface(shell.stdout)[Symbol.asyncIterator]();
@@ -29,7 +29,7 @@ function onSmallDisk(box) {
 test('on a full disk crew says so, spoils no file and goes on when there is room', async () => {
   const settings = '{ "model": "mine" }';
   const box = new TaskSandbox({}, { '.claude/settings.json': settings });
-  await box.reviewed();
+  await box.reviewed({ 'src/a.txt': 'two\n', 'src/large.txt': 'x'.repeat(400_000) });
   const sh = onSmallDisk(box);
   const { pid } = JSON.parse(await sh('crew summon a --json -- cat'));
   const emptyFiles = () => sh('find . -type f -empty');
@@ -41,6 +41,10 @@ test('on a full disk crew says so, spoils no file and goes on when there is room
   expect(await sh('crew board')).toContain('ready to merge');
   expect(await emptyFiles()).toBe(before);
   expect(await sh('cat .claude/settings.json')).toBe(settings);
+
+  // Room for all but the large file.
+  await sh('truncate --size=-300K filler');
+  expect(await sh('crew close 1 --yes; cat src/a.txt')).toMatch(/disk is too full.*\none$/);
 
   await sh('rm filler');
   expect(await sh('crew close 1 --yes; cat src/a.txt')).toMatch(/merged\.\ntwo$/);

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkoutOf, checkoutsOf, commitOf, git, gitPaths, isAncestor, tryGit } from '../git.ts';
+import { hasRoom } from './room.ts';
 import { changedBetween, worktreeOf } from './scope.ts';
 import type { Task } from './task.ts';
 import { committer, NO_HOOKS } from './worktree.ts';
@@ -23,6 +24,7 @@ export function moveBase({ project, terms }: Task, from: string, to: string): st
   );
   if (rebasing) return `${terms.base} is being rebased in ${rebasing.dir}.`;
   const checkout = checkoutOf(project, terms.base);
+  if (checkout && !hasRoom(checkout, from, to)) return `the disk is too full to update ${checkout.dir}.`;
   // Stopping git halfway would leave some of the person's files updated and the rest not.
   const options = { env: { CREW_AGENT: 'crew' }, detached: true };
   const { ok, error } = checkout
