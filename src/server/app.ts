@@ -29,6 +29,7 @@ import type { Glance } from '../protocol/crews.ts';
 import type { MemberInfo } from '../protocol/members.ts';
 import type { Need, Snapshot } from '../protocol/snapshot.ts';
 import { oneLine } from '../protocol/text.ts';
+import { JobThread } from '../ui/job-thread.ts';
 import { Absence } from './away/absence.ts';
 import { Notifier } from './away/notifier.ts';
 import { Turns } from './away/turns.ts';
@@ -87,6 +88,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     const command = new CrewCommand(fileURLToPath(new URL('crew.cjs', import.meta.url)), project);
     this.command = command;
     const findBundle = holdBundles(command.bundled('.'), project.stateDir);
+    JobThread.findBundle = findBundle;
     this.project = project;
     this.settings = new LiveSettings(project);
     this.sshAgent = new SshAgentLink(sshAgentPath);
