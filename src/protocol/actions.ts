@@ -41,7 +41,7 @@ export const ACTIONS = {
   plan: menu('P', 'plan', 'Show the plans and their open questions'),
   land: menu('L', 'land work', "Take this member's work through the gate and a review, to a merge card"),
   events: menu('e', 'events', 'Show what has happened'),
-  office: menu('t', 'Office', 'Show the Office: members in their rooms, the stages, and what is said and run'),
+  office: menu('t', 'Office', 'Show the Office: the members in their rooms, and the stages'),
   cost: menu('$', 'cost', 'Show tokens by member'),
   watchdog: menu('w', 'watchdog', 'Toggle the watchdog, which nudges an idle lead'),
   mission: menu('c', 'mission', 'Toggle Mission panel'),

@@ -85,7 +85,7 @@ export class Chronicle extends EventEmitter<{ event: [CrewEvent] }> {
     try {
       for (const task of this.#taskChanges.take(tasks)) {
         const { id, title, status, merged, waitsFor } = task;
-        const text = `task ${id} is ${stageOf(task)}`;
+        const text = `task ${id} is ${stageOf(task).replace(/^review/, 'in review')}`;
         this.#add({ type: 'task', member: task.worker, id, title, status, merged, waitsFor, text }, '');
       }
     } catch (error) {

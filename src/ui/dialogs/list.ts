@@ -86,7 +86,7 @@ export class ListDialog implements Dialog {
       title: [bold(title)],
       aside: items.length > size ? [dim(`${index + 1}/${items.length}`)] : undefined,
       rows: [...head, ...rows],
-      notes: [...(item ? note : [[dim(empty)]]), [], ...keys],
+      notes: [...(item ? note : [[plain(empty)]]), [], ...keys],
     };
   }
 

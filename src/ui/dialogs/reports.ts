@@ -44,7 +44,7 @@ function taskItem(view: View, task: TaskInfo): Item {
   return {
     id,
     left: [dim(`${id} `), plain(title)],
-    right: [toned(limit, 'alert'), dim(rounds > 0 ? `round ${rounds} · ` : ''), taskStatus(task)],
+    right: [toned(limit, 'alert'), dim(rounds > 0 ? `round ${rounds} ` : ''), taskStatus(task)],
     note: [note, warning].filter(Boolean).join(' · '),
     keys: [['enter', 'open', () => openCard(view, id)]],
   };
@@ -54,7 +54,7 @@ function runItem(view: View, { id, request, mode, status, note }: RunInfo): Item
   return {
     id,
     left: [dim(`${id.padEnd(3)} `), plain(request)],
-    right: [dim(`${mode} · `), plain(status)],
+    right: [dim(`${mode} `), plain(status)],
     note,
     keys: [['enter', 'open', () => openRun(view, id)]],
   };
