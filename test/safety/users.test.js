@@ -75,4 +75,12 @@ describe.runIf(isRoot)('what another user has planted', () => {
     await box.shell('next');
     expect(connections).toBe(0);
   });
+
+  test('is not used: a folder for compiled code', async () => {
+    const box = new TaskSandbox();
+    const cache = join(box.home, '.cache/crew');
+    plant(cache);
+    await box.crew('list');
+    expect(readdirSync(cache)).toEqual([]);
+  });
 });

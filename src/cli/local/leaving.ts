@@ -51,5 +51,5 @@ export const leavingHandlers = {
 } satisfies Partial<LocalHandlers>;
 
 function requireRepository({ root }: Project): void {
-  if (!findCheckout(root)) throw new CrewError(`${root} is not in a git repository.`);
+  if (!findCheckout(root)) throw new CrewError(`${root} is not in a git repository. Run this inside one.`);
 }

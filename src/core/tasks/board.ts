@@ -1,4 +1,4 @@
-import { BY_PERSON, isFinished, type TaskInfo } from '../../protocol/tasks.ts';
+import { AT_THE_GATE, BY_PERSON, isFinished, type TaskInfo } from '../../protocol/tasks.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { planHold } from '../plans/parts.ts';
 import { holdOf, isNamed, roundLimit } from './steps.ts';
@@ -55,7 +55,7 @@ function nextStep(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: stri
     return [null, `no agent; next is crew ${status === 'review' ? 'verdict' : 'done or crew run'}`];
   return [
     null,
-    isHandedOver ? 'at the gate' : crewing && status === 'approved' ? (holdOf(task, tasks) ?? 'queued') : '',
+    isHandedOver ? AT_THE_GATE : crewing && status === 'approved' ? (holdOf(task, tasks) ?? 'queued') : '',
   ];
 }
 

@@ -183,14 +183,14 @@ export function finishedStatus({ terms, config }: Task): string {
 /** The person's answer to a question, or their comment on finished work. */
 export function reply(task: Task, message: string, isGranted: boolean, by: string): Task {
   const { question, granted = [] } = task.record;
-  if (isGranted && !question?.paths.length) throw new CrewError(`Task ${task.id} has asked for no files.`);
+  if (isGranted && !question?.paths.length) throw new CrewError(`Task ${task.id} has asked for no files. Answer without --grant.`);
   if (!question) {
     if (!message) throw new CrewError('Say what the worker should change.');
     return sendBack(task, `The person sends your work back:\n\n${message}`, by);
   }
   const decision =
     question.paths.length > 0 ? `You ${isGranted ? 'may now' : 'may not'} change ${question.paths.join(', ')}. ` : '';
-  if (!decision && !message) throw new CrewError('Give the answer.');
+  if (!decision && !message) throw new CrewError(`Give the answer: crew reply ${task.id} TEXT`);
   return advance(task, 'answer', by, {
     question: undefined,
     granted: isGranted ? [...granted, ...question.paths] : granted,

@@ -31,7 +31,7 @@ export async function withScratch<T>(task: Task, work: (open: () => Promise<Scra
     const base = terms.remote
       ? fetchBranch(project.root, terms.remote, terms.base)
       : commitOf(project.root, `refs/heads/${terms.base}`);
-    if (!base) throw new CrewError(`The base branch ${terms.base} does not exist here.`);
+    if (!base) throw new CrewError(`The base branch ${terms.base} does not exist here. Fetch it, or mend baseBranch.`);
     const add = [...NO_HOOKS, 'worktree', 'add', '--force', '--force', '--quiet', '--detach', dir, base];
     await withWorktrees(project, () => git(project.root, add));
     return { dir, base };
