@@ -49,7 +49,10 @@ export async function readStdin(limit: number): Promise<string> {
   let size = 0;
   for await (const chunk of process.stdin) {
     size += chunk.length;
-    if (size > limit) throw new CrewError(`Standard input is over the limit of ${formatBytes(limit)}. Put it in a file, and name that.`);
+    if (size > limit)
+      throw new CrewError(
+        `Standard input is over the limit of ${formatBytes(limit)}. Put it in a file, and name that.`,
+      );
     chunks.push(chunk);
   }
   return decodeText(Buffer.concat(chunks));

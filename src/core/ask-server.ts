@@ -67,7 +67,12 @@ function exchange(
     // Loaded late, since many commands find no server.
     const socket = process.getBuiltinModule('node:net').connect({ path: lock.socket, signal });
     const giveUp = () => {
-      reject(new CrewError(`The crew's server (process ${lock.pid}) does not answer. Is it suspended? kill -CONT ${lock.pid} wakes it.`, 'unreachable'));
+      reject(
+        new CrewError(
+          `The crew's server (process ${lock.pid}) does not answer. Is it suspended? kill -CONT ${lock.pid} wakes it.`,
+          'unreachable',
+        ),
+      );
       socket.destroy();
     };
     const silence = isPatient ? undefined : setTimeout(giveUp, PATIENCE_MS);

@@ -41,7 +41,11 @@ export function gitMeanwhile(cwd: string, args: string[], options?: Pick<GitOpti
 export function tryGit(cwd: string, args: string[], options?: GitOptions): { ok: boolean; out: string; error: string } {
   const { status, stdout, stderr, error } = spawnGit(cwd, args, options);
   if (codeOf(error) === 'ETIMEDOUT') return { ok: false, out: '', error: `no answer in ${options!.timeout! / 1000} s` };
-  if (error) throw new CrewError(`Cannot run git in ${cwd}: ${error.message}. Check that git is on PATH and that the folder exists.`, 'unreachable');
+  if (error)
+    throw new CrewError(
+      `Cannot run git in ${cwd}: ${error.message}. Check that git is on PATH and that the folder exists.`,
+      'unreachable',
+    );
   const out = stdout.toString();
   return { ok: status === 0, out: out.replace(/\n$/, ''), error: (stderr.toString() || out).trim() };
 }

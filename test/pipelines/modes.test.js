@@ -92,7 +92,7 @@ test('work with no interface skips the design stages, and its report needs the p
     { nudgeSeconds: 1 },
   );
   const terminal = box.open();
-  await terminal.shows('approve? Add a login page');
+  await terminal.shows(/approve\?.*\n +Add a login page/);
   terminal.press('F12', 'i', 'Enter');
   await terminal.shows('a approve and run');
   terminal.press('a');

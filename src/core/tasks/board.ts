@@ -53,10 +53,7 @@ function nextStep(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: stri
     return ['verdict', 'the gate passed; the review is yours'];
   if (!crewing && task.record.revision > 0 && (status === 'building' || status === 'review'))
     return [null, `no agent; next is crew ${status === 'review' ? 'verdict' : 'done or crew run'}`];
-  return [
-    null,
-    isHandedOver ? AT_THE_GATE : crewing && status === 'approved' ? (holdOf(task, tasks) ?? 'queued') : '',
-  ];
+  return [null, isHandedOver ? AT_THE_GATE : crewing && status === 'approved' ? (holdOf(task, tasks) ?? 'queued') : ''];
 }
 
 function nextInLanding({ terms, record: { pull, stamp } }: Task): [TaskInfo['waitsFor'], note: string] {

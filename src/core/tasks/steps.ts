@@ -183,7 +183,8 @@ export function finishedStatus({ terms, config }: Task): string {
 /** The person's answer to a question, or their comment on finished work. */
 export function reply(task: Task, message: string, isGranted: boolean, by: string): Task {
   const { question, granted = [] } = task.record;
-  if (isGranted && !question?.paths.length) throw new CrewError(`Task ${task.id} has asked for no files. Answer without --grant.`);
+  if (isGranted && !question?.paths.length)
+    throw new CrewError(`Task ${task.id} has asked for no files. Answer without --grant.`);
   if (!question) {
     if (!message) throw new CrewError('Say what the worker should change.');
     return sendBack(task, `The person sends your work back:\n\n${message}`, by);
