@@ -69,7 +69,8 @@ export function present({ value, out, note, exitCode }: Outcome, json: boolean):
 /** No command's output can control a terminal. Bytes are a file's own, and stay exact for a pipe or another file. */
 export function print(text: string | Buffer): void {
   const isExact = typeof text !== 'string' && !fstatSync(1).isCharacterDevice();
-  write(1, isExact ? text : plainText(text.toString()));
+  // A carriage return that ends a line does no harm, and without it a patch would not apply.
+  write(1, isExact ? text : text.toString().split('\r\n').map(plainText).join('\r\n'));
 }
 
 export function warn(text: string): void {
