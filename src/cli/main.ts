@@ -1,7 +1,7 @@
 // The command. What only some commands need is in other bundles, so that the frequent ones start quickly.
 import { writeFileSync } from 'node:fs';
 import { CrewError, codeOf } from '../protocol/errors.ts';
-import { isLocal, isTaskOperation } from '../protocol/operations.ts';
+import { isLocal, isTaskOperation, type ServerOperation } from '../protocol/operations.ts';
 import { reportHookEvent } from './hook.ts';
 import { loadBundle } from './load-bundle.ts';
 import { performOnServer } from './remote.ts';
@@ -14,9 +14,12 @@ runMain(async () => {
   if (isLocal(op)) return loadBundle(op === 'mcp' ? 'mcp.cjs' : 'local.cjs');
   if (isTaskOperation(op)) return loadBundle(op === 'hook scope' ? 'scope-hook.cjs' : 'tasks.cjs');
   if (op === 'attach' && String(command.args.name).includes(':')) return loadBundle('local.cjs');
-  if (op === 'hook event') return reportHookEvent();
+  await (op === 'hook event' ? reportHookEvent() : perform(op, await completeArgs(command), json));
+  // All output is written by now, and closing the socket in good order would take another millisecond.
+  process.exit();
+});
 
-  const args = await completeArgs(command);
+async function perform(op: ServerOperation, args: Record<string, unknown>, json: boolean): Promise<void> {
   const outcome = await performOnServer(op, args);
   if (typeof args.output !== 'string' || args.output === '-') return present(outcome, json);
   try {
@@ -24,4 +27,4 @@ runMain(async () => {
   } catch (error) {
     throw new CrewError(`Cannot write ${args.output} (${codeOf(error)}). Check that its folder exists and is yours.`);
   }
-});
+}
