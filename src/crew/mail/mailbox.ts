@@ -61,6 +61,8 @@ export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanc
   readonly #open = new Map<string, Set<Message>>();
   /** The last message to and from each remote crew. These are never archived. */
   readonly #lastRemote = new Map<string, Message>();
+  /** Kept, since every change to the crew asks for it. */
+  #all: Message[] | undefined;
   #sizeAfterRotation = 0;
 
   constructor(stateDir: string) {
@@ -72,8 +74,9 @@ export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanc
   }
 
   /** Oldest first. */
-  get all(): Message[] {
-    return [...this.#messages.values()];
+  get all(): readonly Message[] {
+    this.#all ??= [...this.#messages.values()];
+    return this.#all;
   }
 
   find(id: string): Message | undefined {
@@ -150,13 +153,17 @@ export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanc
     const isDone = (message: Message) =>
       isFinal(message) && !message.isFlagged && !last.has(message) && !owesReceipt(message);
     for (const old of this.all.filter(isDone).slice(0, -KEPT)) this.#messages.delete(old.id);
+    this.#all = undefined;
     const kept = this.all.map((message) => ({ message }));
     this.#journal.rotate(join(this.#stateDir, `mail-${Date.now()}-${newId()}.jsonl`), kept);
     this.#sizeAfterRotation = this.#journal.size;
   }
 
   #apply(entry: Entry): void {
-    if ('message' in entry) this.#messages.set(entry.message.id, entry.message);
+    if ('message' in entry) {
+      this.#messages.set(entry.message.id, entry.message);
+      this.#all = undefined;
+    }
     const message = 'message' in entry ? entry.message : this.#messages.get(entry.id);
     if (!message) return;
     if ('id' in entry) Object.assign(message, entry);

@@ -6,7 +6,7 @@ import type { Project } from '../../core/project.ts';
 import { describeTask, inBoardOrder } from '../../core/tasks/board.ts';
 import { withWarnings } from '../../core/tasks/conflicts.ts';
 import { ledgerDir } from '../../core/tasks/ledger.ts';
-import { findTask, idOf, listTasks, openRepository, type Repository, type Task } from '../../core/tasks/task.ts';
+import { idOf, listingsOf, openRepository, type Repository, readEach, type Task } from '../../core/tasks/task.ts';
 import { ANY_FILE, watchFile } from '../../core/watch-file.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Conflict, TaskInfo } from '../../protocol/tasks.ts';
@@ -21,6 +21,7 @@ export class TaskWatch extends EventEmitter<{ read: []; change: [] }> {
   readonly #project: Project;
   readonly #stops: (() => void)[];
   #folder: { path: string; stop(): void } | undefined;
+  #isBroken = false;
   #described = new Map<string, { task: Task; info: TaskInfo; text: string }>();
 
   constructor(project: Project) {
@@ -34,11 +35,21 @@ export class TaskWatch extends EventEmitter<{ read: []; change: [] }> {
   }
 
   /** Reads these tasks again, or else all of them. Reading all at each change would hold up the keys. */
-  reload(ids?: string[]): void {
+  reload(only?: string[]): void {
     const before = this.faults.join();
+    // After a fault in the configuration, nothing that was read can be kept.
+    const ids = this.#isBroken ? undefined : only;
+    this.#isBroken = false;
     try {
-      if (!ids || !this.#readSome(ids)) this.#readAll();
+      const repository = (ids && this.repository) || this.#open();
+      const changed = new Set(ids);
+      const known = (id: string) => (ids && !changed.has(id) ? this.#described.get(id)?.task : undefined);
+      ({ found: this.tasks, faults: this.faults } = readEach(
+        listingsOf(repository),
+        ({ id, load }) => known(id) ?? load(),
+      ));
     } catch (error) {
+      this.#isBroken = true;
       this.faults = [messageOf(error)];
     }
     const hasChanged = this.#describe() || before !== this.faults.join();
@@ -62,7 +73,7 @@ export class TaskWatch extends EventEmitter<{ read: []; change: [] }> {
     this.reload(names && [...new Set(names.flatMap((name) => /^\d+/.exec(name)?.map(idOf) ?? []))]);
   }
 
-  #readAll(): void {
+  #open(): Repository {
     this.repository = openRepository(this.#project);
     const { tasksDir, plansDir } = this.repository.config;
     const folders = [
@@ -78,19 +89,7 @@ export class TaskWatch extends EventEmitter<{ read: []; change: [] }> {
       const stops = paths.map((each, index) => watchFile(each, (names) => this.#follow(index ? undefined : names)));
       this.#folder = { path, stop: () => void stops.map((stop) => stop()) };
     }
-    ({ tasks: this.tasks, faults: this.faults } = listTasks(this.repository));
-  }
-
-  /** False when a task has come, gone or broken, or one was broken already. */
-  #readSome(ids: string[]): boolean {
-    const repository = this.repository;
-    if (!repository || this.faults.length > 0 || ids.some((id) => !this.#described.has(id))) return false;
-    try {
-      this.tasks = this.tasks.map((task) => (ids.includes(task.id) ? findTask(repository, task.id) : task));
-      return true;
-    } catch {
-      return false;
-    }
+    return this.repository;
   }
 
   /** True when any row differs. Only an approved task's row depends on other tasks. */

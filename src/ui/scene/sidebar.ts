@@ -27,6 +27,7 @@ export function sidebar(view: View, rect: Rect): Surface {
   const needRoom = Math.max(Math.floor(rect.rows / 3), rect.rows - slots.length - 3);
   const isRoomy = needs.length * 2 <= needRoom;
   const needLines = needs
+    .slice(0, needRoom)
     .flatMap((need) => needLinesOf(view, need, isRoomy ? rect.cols - 3 : undefined))
     .slice(0, needRoom);
   const room = rect.rows - 1 - (needLines.length && needLines.length + 1);
