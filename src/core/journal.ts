@@ -1,4 +1,13 @@
-import { closeSync, fdatasyncSync, ftruncateSync, linkSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fdatasyncSync,
+  ftruncateSync,
+  linkSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { CrewError } from '../protocol/errors.ts';
 
