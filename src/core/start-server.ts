@@ -9,7 +9,7 @@ import type { Project } from './project.ts';
 /** The server needs no more. Each member gets the environment of the command that summons it. */
 const KEPT_VARIABLES = ['PATH', 'HOME', 'TMPDIR', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'LD_LIBRARY_PATH'];
 /** By default V8 lets its heap grow to four times what is live, and the server runs for days. */
-const NODE_FLAGS = ['--max-semi-space-size=4', '--heap-growing-percent=30'];
+const NODE_FLAGS = ['--max-semi-space-size=2', '--heap-growing-percent=30'];
 
 /** Resolves when the new server listens, or has found that another one got there first. */
 export async function startServer(project: Project): Promise<void> {

@@ -2,7 +2,7 @@ import { JobThread } from '../../ui/job-thread.ts';
 import type { Job } from '../../ui/surface.ts';
 
 /** Ink caches every text that it has measured and never forgets one, so its thread is replaced now and then. */
-const JOBS_FOR_EACH_WORKER = 20_000;
+const JOBS_FOR_EACH_WORKER = 4000;
 
 /** Ink's thread, which turns a drawing into ANSI text. */
 export class InkWorker extends JobThread<Job, string> {
@@ -11,7 +11,7 @@ export class InkWorker extends JobThread<Job, string> {
       maxJobs: JOBS_FOR_EACH_WORKER,
       // Its own environment: level 1 is the terminal's sixteen colours, and nothing else there may switch Ink's modes.
       env: { FORCE_COLOR: '1' },
-      resourceLimits: { maxYoungGenerationSizeMb: 4 },
+      resourceLimits: { maxYoungGenerationSizeMb: 2 },
     });
   }
 }
