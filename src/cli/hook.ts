@@ -2,7 +2,6 @@ import { ask } from '../core/ask-server.ts';
 import { findProject } from '../core/project.ts';
 import { EXIT, messageOf } from '../protocol/errors.ts';
 import { OFFICE_LIMITS } from '../protocol/office.ts';
-import type { Results } from '../protocol/operations.ts';
 import { print, readStdin, warn } from './run.ts';
 
 const MAX_INPUT_BYTES = 256 * 1024 * 1024;
@@ -24,9 +23,9 @@ export async function reportHookEvent(): Promise<void> {
 /** Returns the server's answer in the client's form, or nothing. */
 export async function sendHookEvent(fields: object): Promise<string> {
   const event = JSON.stringify(fields, (name, value) => (BULKY.includes(name) ? undefined : value));
-  const question = { op: 'hook event', args: { event }, env: process.env as Record<string, string> };
+  const question = { op: 'hook event', args: { event }, env: process.env } as const;
   const answer = await ask(findProject(process.cwd(), process.env), question);
-  return (answer?.result as Results['hook event'] | undefined)?.reply ?? '';
+  return answer?.result.reply ?? '';
 }
 
 /** The end of what a command printed. Each client gives it in a shape of its own. */

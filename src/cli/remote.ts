@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type AskOptions, ask, type Question, Unanswered } from '../core/ask-server.ts';
+import { type AskOptions, asCaller, ask, Unanswered } from '../core/ask-server.ts';
 import { isHeld, serverLock } from '../core/lock.ts';
 import { findProject, type Project } from '../core/project.ts';
 import { NO_TOKENS } from '../protocol/cost.ts';
@@ -53,14 +53,7 @@ async function perform(
   if (op === 'crews') return outcomeOf(op, await withProgress('Asking the crews', listCrews));
   const cwd = process.cwd();
   const project = findProject(cwd, process.env);
-  const question: Question = {
-    op,
-    args,
-    cwd,
-    env: process.env as Record<string, string>,
-    pid: process.pid,
-    isTool: Boolean(tool),
-  };
+  const question = asCaller({ op, args, cwd, isTool: Boolean(tool) });
   const { server, isView } = operation(op);
   const isAbroad = /:|all-/i.test(String(args.target));
   const options: AskOptions = {
@@ -78,7 +71,9 @@ async function perform(
   };
   const named = args.name ?? args.target ?? args.run;
   const doing = isView || tool || op === 'events' ? undefined : doingOf(op, named ?? args.url);
-  const answer = await withProgress(doing, () => (isView ? runView : ask)(project, question, options));
+  const answer = await withProgress(doing, () =>
+    isView ? runView(project, question, options) : ask(project, question, options),
+  );
   const value = answer ? answer.result : named === undefined ? withoutServer(project)[op] : undefined;
   if (value === undefined) {
     const cause = named === undefined ? 'No crew' : `No ${args.run ? 'run' : 'member'} is named "${named}": no crew`;

@@ -12,7 +12,11 @@ interface Place {
 }
 
 /** Shows a view, and then the dashboard of each crew that the person switches to. */
-export async function runView(project: Project, question: Question, { mayStart }: AskOptions): ReturnType<typeof ask> {
+export async function runView(
+  project: Project,
+  question: Question,
+  { mayStart }: AskOptions,
+): Promise<{ result: Parting } | undefined> {
   requireTerminal(question.op);
   const terminal = new LentTerminal();
   const show = async (place: Place, arrival?: Arrival) => {

@@ -1,4 +1,4 @@
-import { ask } from '../core/ask-server.ts';
+import { asCaller, ask } from '../core/ask-server.ts';
 import type { Project } from '../core/project.ts';
 import { hasAgentMarker } from '../crew/environment.ts';
 import { CrewError } from '../protocol/errors.ts';
@@ -12,11 +12,11 @@ export type Caller = Results['whoami'];
 
 /** Who runs a command that needs no server. Where a server runs, it is the one that knows. */
 export async function whoAsks(project: Project, op: OperationName): Promise<Caller> {
-  const env = process.env as Record<string, string>;
+  const { env } = process;
   // A sandbox may keep us from the socket. What such a caller may write, its sandbox decides.
-  const answer = await ask(project, { op: 'whoami', args: {}, env, pid: process.pid }).catch(() => undefined);
+  const answer = await ask(project, asCaller({ op: 'whoami', args: {} })).catch(() => undefined);
   const isAgent = Boolean(env.CREW_TOKEN || env.CREW_AGENT) || hasAgentMarker(env);
-  const caller = (answer?.result as Caller | undefined) ?? {
+  const caller = answer?.result ?? {
     ...(isAgent ? OUTSIDE_AGENT : PERSON),
     mayWrite: true,
     mayStaff: true,

@@ -1,7 +1,15 @@
 import type { Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { CrewError, codeOf } from '../protocol/errors.ts';
-import { encodeFrame, PROTOCOL_VERSION, type Request, readFrames, type ServerFrame } from '../protocol/wire.ts';
+import type { Results, ServerOperation } from '../protocol/operations.ts';
+import {
+  type Environment,
+  encodeFrame,
+  PROTOCOL_VERSION,
+  type Request,
+  readFrames,
+  type ServerFrame,
+} from '../protocol/wire.ts';
 import { isHeld, type ServerLock, serverLock } from './lock.ts';
 import { isPrivate } from './private.ts';
 import type { Project } from './project.ts';
@@ -12,7 +20,16 @@ const RETRY_MS = 20;
 /** A server that holds the lock but has no socket is usually starting or ending. If not, it is asked to listen again. */
 const RETRIES_BEFORE_SIGNAL = 10;
 
-export type Question = Pick<Request, 'op' | 'args'> & Partial<Request>;
+export interface Question<Op extends ServerOperation = ServerOperation> extends Partial<Omit<Request, 'env'>> {
+  op: Op;
+  args: Request['args'];
+  env?: Environment;
+}
+
+/** The server tells who asks from these, and gives the environment to any member that it summons for them. */
+export function asCaller<Op extends ServerOperation>(question: Question<Op>): Question<Op> {
+  return { ...question, env: process.env, pid: process.pid };
+}
 
 /** Called with each frame before the result. */
 export type OnFrame = (frame: ServerFrame, socket: Socket) => void;
@@ -34,19 +51,19 @@ export interface AskOptions {
 }
 
 /** Asks the crew's server, starting it if allowed. Undefined when none runs. */
-export async function ask(
+export async function ask<Op extends ServerOperation>(
   project: Project,
-  question: Question,
+  question: Question<Op>,
   options: AskOptions = {},
-): Promise<{ result: unknown } | undefined> {
-  const request = { version: PROTOCOL_VERSION, cwd: project.root, env: {}, ...question };
+): Promise<{ result: Results[Op] } | undefined> {
+  const request = { version: PROTOCOL_VERSION, cwd: project.root, env: {}, ...question } as Request;
   // Not the time of day, which may jump.
   const deadline = process.uptime() + PATIENCE_MS / 1000;
   for (let tries = 1; ; tries++) {
     const lock = serverLock(project.stateDir).read();
     // Once a restart has emptied /tmp, another user could listen where the last server did, and be sent our environment.
     const answer = lock && isPrivate(dirname(lock.socket)) && (await exchange(lock, request, options));
-    if (answer) return answer;
+    if (answer) return answer as { result: Results[Op] };
     options.signal?.throwIfAborted();
     if (process.uptime() > deadline) throw unanswered(project, lock);
     if (isHeld(lock)) {
@@ -55,6 +72,11 @@ export async function ask(
     } else if (options.mayStart) await startServer(project);
     else return undefined;
   }
+}
+
+/** Nobody, when no server runs. */
+export async function membersOf(project: Project): Promise<Results['list']> {
+  return (await ask(project, { op: 'list', args: {} }))?.result ?? [];
 }
 
 /** Undefined when the request was certainly not acted on, so that it is safe to send again. */

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
+import { asCaller } from '../../core/ask-server.ts';
 import { findProject, type Project } from '../../core/project.ts';
 import { Crews } from '../../crew/crews.ts';
 import { isName, nameKey } from '../../crew/names.ts';
 import { readMembership } from '../../crew/stations/membership.ts';
 import { isThisStation, stationName } from '../../crew/stations/names.ts';
 import { CrewError, codeOf, EXIT } from '../../protocol/errors.ts';
-import type { Parting } from '../../protocol/operations/panes.ts';
 import type { Args } from '../../protocol/operations.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Outcome } from '../outcome.ts';
@@ -24,10 +24,9 @@ export async function attachElsewhere({ name: address, noResize }: Args<'attach'
     return overSsh(stationName(station), ['crew', 'attach', `${crew}:${name}`, ...(noResize ? ['--no-resize'] : [])]);
 
   const project = crewCalled(crew);
-  const env = process.env as Record<string, string>;
-  const answer = await runView(project, { op: 'attach', args: { name, noResize }, env, pid: process.pid }, {});
+  const answer = await runView(project, asCaller({ op: 'attach', args: { name, noResize } }), {});
   if (!answer) throw new CrewError(`${project.name} is not running. Run crew resume in ${project.root}.`);
-  return { note: (answer.result as Parting).farewell };
+  return { note: answer.result.farewell };
 }
 
 /** Other stations know a renamed crew by the name that it joined with. */

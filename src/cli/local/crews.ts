@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { ask } from '../../core/ask-server.ts';
+import { asCaller, ask } from '../../core/ask-server.ts';
 import { isHeld, serverLock } from '../../core/lock.ts';
 import { configHome } from '../../core/paths.ts';
 import { findCheckout, type Project, sharedFolder } from '../../core/project.ts';
@@ -52,13 +52,7 @@ export const crewHandlers = {
     if (!isThisStation(station, joinedAs)) {
       if (!joinedAs) throw notJoined(station);
       await confirm(`Forget the crew ${address}, and stop waiting for its receipts? Its files stay.`, yes);
-      const question = {
-        op: 'station forget',
-        args: { crew: address },
-        env: process.env as Record<string, string>,
-        pid: process.pid,
-      };
-      await ask(project, question, { mayStart: true });
+      await ask(project, asCaller({ op: 'station forget', args: { crew: address } }), { mayStart: true });
       return { value: { name: address }, out: `Forgot ${address}. It is known again once it connects.\n` };
     }
     const crews = new Crews(process.env);

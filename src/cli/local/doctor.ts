@@ -78,9 +78,7 @@ export async function examine(project: Project, records: Records): Promise<Check
     },
     async server() {
       const answer = await ask(project, { op: 'list', args: {} });
-      return answer
-        ? `running with ${plural((answer.result as unknown[]).length, 'member')}`
-        : 'not running; it starts when needed';
+      return answer ? `running with ${plural(answer.result.length, 'member')}` : 'not running; it starts when needed';
     },
   };
   if (hasGraph()) {
@@ -125,7 +123,9 @@ function findClient(adapter: Adapter, place: Place): ReturnType<Probe> {
   if (path) return adapter.isUntested ? { note: `${path}, with which crew has never been tested` } : path;
   if (adapter.install && !place.settings.clients[adapter.name]?.command)
     return { note: `not on PATH. To use ${adapter.title}: ${adapter.install}` };
-  throw new Error(`The settings name "${commandOf(adapter, place)[0]}", which is not an executable.`);
+  throw new Error(
+    `The settings name "${commandOf(adapter, place)[0]}", which is not an executable. Mend its command there.`,
+  );
 }
 
 function describeServer(name: ServerName, place: Place): ReturnType<Probe> {

@@ -1,9 +1,8 @@
-import { ask } from '../../core/ask-server.ts';
+import { asCaller, ask } from '../../core/ask-server.ts';
 import { requireRecord } from '../../crew/records/personas.ts';
 import { loadModes, type Mode, modeNamed } from '../../mission/modes/modes.ts';
 import { readRequest, route, seemsToHaveInterface } from '../../mission/modes/route.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import type { Results } from '../../protocol/operations.ts';
 import { MODE_QUESTION } from '../../protocol/runs.ts';
 import { hasTerminal } from '../run.ts';
 import { table } from '../table.ts';
@@ -22,14 +21,8 @@ export const modeHandlers = {
     if (dryRun)
       return { value: { mode: mode.name, stages, iterations: count }, out: `${mode.name}: ${stages.join(' → ')}\n` };
     const args = { ...options, request, mode: mode.name, iterations: count };
-    const question = {
-      op: 'begin',
-      args,
-      cwd: process.cwd(),
-      env: process.env as Record<string, string>,
-      pid: process.pid,
-    };
-    const run = (await ask(project, question, { mayStart: true }))!.result as Results['begin'];
+    const question = asCaller({ op: 'begin', args, cwd: process.cwd() });
+    const run = (await ask(project, question, { mayStart: true }))!.result;
     return {
       value: run,
       out: `Run ${run.id}, ${mode.name}: ${stages.join(' → ')}\n`,

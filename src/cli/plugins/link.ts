@@ -3,7 +3,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ask } from '../../core/ask-server.ts';
 import { findProject } from '../../core/project.ts';
 import type { Failure } from '../../crew/clients/adapter.ts';
-import type { Results } from '../../protocol/operations.ts';
 import { sendHookEvent } from '../hook.ts';
 
 const RETRY_MS = 1000;
@@ -50,11 +49,11 @@ export async function refusalOf(call: Fields): Promise<string | undefined> {
 
 /** Hands over the member's messages, one at a time, until the signal is raised or another listener takes over. */
 export async function takeMail(deliver: (text: string) => unknown, signal: AbortSignal): Promise<void> {
-  const question = { op: 'hook next', args: {}, env: process.env as Record<string, string> };
+  const question = { op: 'hook next', args: {}, env: process.env } as const;
   while (!signal.aborted) {
     try {
       const answer = await ask(findProject(process.cwd(), process.env), question, { signal });
-      const text = (answer?.result as Results['hook next'] | undefined)?.text;
+      const text = answer?.result?.text;
       if (!text) return;
       await deliver(text);
     } catch {

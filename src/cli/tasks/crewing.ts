@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ask } from '../../core/ask-server.ts';
+import { asCaller, ask, membersOf } from '../../core/ask-server.ts';
 import { checkoutOf } from '../../core/git.ts';
 import { isWithin } from '../../core/ownership.ts';
 import { cleanUp } from '../../core/tasks/steps.ts';
@@ -13,8 +13,7 @@ import { afterKeepingWrites } from './graph-writes.ts';
 
 /** Has the runner take the steps that are due, with this command's environment for the members that it starts. */
 export async function drive({ project }: Repository, args: Args<'drive'>): Promise<Results['drive']> {
-  const question = { op: 'drive', args, env: process.env as Record<string, string>, pid: process.pid };
-  return (await ask(project, question, { mayStart: true }))!.result as Results['drive'];
+  return (await ask(project, asCaller({ op: 'drive', args }), { mayStart: true }))!.result;
 }
 
 /** After a decision of the person's, the task goes on even if the crew had been stopped. */
@@ -38,10 +37,6 @@ export async function crewingFor(
   }
 }
 
-export async function membersOf({ project }: Repository): Promise<Results['list']> {
-  return ((await ask(project, { op: 'list', args: {} }))?.result ?? []) as Results['list'];
-}
-
 /** Releases the task's members, and only then removes the folder that they work in. */
 export async function dismiss(task: Task): Promise<string> {
   await ask(
@@ -57,6 +52,6 @@ async function clearAway(task: Task): Promise<string> {
   if (task.record.pull?.hasLeftover) return '';
   const isThere = ({ state, cwd }: MemberInfo) =>
     state !== 'exited' && dir !== task.project.root && Boolean(dir && isWithin(cwd, dir));
-  const user = (await membersOf(task)).find(isThere);
+  const user = (await membersOf(task.project)).find(isThere);
   return user ? `${dir} stays, because ${user.name} is in it. crew prune removes it later.` : cleanUp(task);
 }

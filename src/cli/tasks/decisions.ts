@@ -1,3 +1,4 @@
+import { membersOf } from '../../core/ask-server.ts';
 import { describeUnaccepted, openDemands } from '../../core/config/acceptance.ts';
 import { approve, proposal } from '../../core/tasks/approval.ts';
 import { hasOpenPull } from '../../core/tasks/pulls/sync.ts';
@@ -9,7 +10,7 @@ import { reviewerName } from '../../protocol/tasks.ts';
 import { plainText } from '../../protocol/text.ts';
 import { confirm } from '../who.ts';
 import type { TaskHandlers } from './context.ts';
-import { carryOn, dismiss, drive, membersOf } from './crewing.ts';
+import { carryOn, dismiss, drive } from './crewing.ts';
 import { reportStatus, requireSeen, summaryOf } from './report.ts';
 
 /** The person's decisions on a task that is under way. */
@@ -40,7 +41,7 @@ export const decisionHandlers = {
       status === 'review' || (status === 'blocked' && reviewing && !verdict)
         ? { reviewClient: client.toLowerCase() }
         : { client: client.toLowerCase() };
-    const members = await membersOf(task);
+    const members = await membersOf(task.project);
     const holder = members.find(
       ({ name }) => name === ('client' in choice ? workerOf(task) : reviewerName(task.id, task.record.rounds)),
     );

@@ -1,4 +1,4 @@
-import { ask } from '../../core/ask-server.ts';
+import { asCaller, ask, membersOf } from '../../core/ask-server.ts';
 import type { Task } from '../../core/tasks/task.ts';
 import { LEAD_NAME, nameKey } from '../../crew/names.ts';
 import { hasGraph } from '../../mission/memory/graph.ts';
@@ -7,7 +7,6 @@ import { keepWrites } from '../../mission/memory/writes.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { RUNNER } from '../../protocol/members.ts';
 import { hasGoneWrong } from '../../protocol/messages.ts';
-import type { Results } from '../../protocol/operations.ts';
 import { plural, sentence } from '../../protocol/text.ts';
 
 /** Takes a merged task's proposed graph writes out of its worktree before `remove` runs. Returns the remarks of both. */
@@ -39,17 +38,12 @@ async function announce(task: Task, writes: string): Promise<string> {
 
 /** The message only points to the list. A worker's words must not arrive signed by the person, nor outlive being applied. */
 async function tellLead({ project, id }: Task, writes: string): Promise<string | undefined> {
-  const members = ((await ask(project, { op: 'list', args: {} }))?.result ?? []) as Results['list'];
-  const running = members.filter(({ state }) => state !== 'exited');
+  const running = (await membersOf(project)).filter(({ state }) => state !== 'exited');
   const lead =
     running.find(({ role }) => role === 'coordinator') ?? running.find(({ name }) => nameKey(name) === LEAD_NAME);
   if (!lead) return undefined;
   const message = `Task ${id} is merged and proposes ${writes} for the memory graph, which only you write. Call the graph tool with what: writes, or run crew graph writes.`;
-  const answer = await ask(project, {
-    op: 'message',
-    args: { target: lead.name, message, from: RUNNER.name },
-    env: process.env as Record<string, string>,
-    pid: process.pid,
-  });
-  return (answer!.result as Results['message']).deliveries.some(hasGoneWrong) ? undefined : lead.name;
+  const args = { target: lead.name, message, from: RUNNER.name };
+  const answer = await ask(project, asCaller({ op: 'message', args }));
+  return answer!.result.deliveries.some(hasGoneWrong) ? undefined : lead.name;
 }

@@ -1,3 +1,4 @@
+import { membersOf } from '../../core/ask-server.ts';
 import { checkoutOf } from '../../core/git.ts';
 import { shortHash } from '../../core/paths.ts';
 import { adopt, workIn } from '../../core/tasks/adopt.ts';
@@ -9,7 +10,7 @@ import { summarize } from '../../protocol/text.ts';
 import type { Outcome } from '../outcome.ts';
 import { confirm } from '../who.ts';
 import type { Context } from './context.ts';
-import { crewingFor, membersOf } from './crewing.ts';
+import { crewingFor } from './crewing.ts';
 import { settleAndReport } from './work.ts';
 
 /** `crew land`. The person's yes stands in for the approval of a spec, so it shows the files and the commands. */
@@ -18,7 +19,7 @@ export async function land(
   context: Context,
 ): Promise<Outcome> {
   const { project, config, caller } = context;
-  const members = await membersOf(context);
+  const members = await membersOf(context.project);
   const member = members.find((each) => nameKey(each.name) === nameKey(name));
   if (member && ['working', 'blocked', 'limited'].includes(member.state))
     throw new CrewError(

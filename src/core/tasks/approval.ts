@@ -12,7 +12,10 @@ import { advance, requireStage } from './transitions.ts';
 /** The task as it would be if it were approved now. Throws when it cannot be. */
 export function proposal(task: Task): Task {
   requireStage(task, 'approve');
-  if (!task.proposed) throw new CrewError(`${task.path} is gone or cannot be read, so there is nothing to approve.`);
+  if (!task.proposed)
+    throw new CrewError(
+      `${task.path} is gone or cannot be read, so there is nothing to approve. Restore the file, or run crew drop ${task.id}.`,
+    );
   const proposed = { ...task, terms: task.proposed };
   requireFiles(proposed);
   if (!task.record.approved) requireFilledIn(proposed);

@@ -4,7 +4,7 @@ import type { Project } from '../../core/project.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS, timeoutMs } from '../../protocol/limits.ts';
 import { type Actor, RUNNER } from '../../protocol/members.ts';
-import { type Deliveries, type Delivery, deliveryOf, hasGoneWrong } from '../../protocol/messages.ts';
+import { type Delivery, deliveryOf, hasGoneWrong } from '../../protocol/messages.ts';
 import type { Args } from '../../protocol/operations.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Crews } from '../crews.ts';
@@ -143,7 +143,7 @@ export class Switchboard {
     try {
       const args = { ...letter, target: names.join(','), sender: signature };
       const answer = await ask(crew, { op: 'deliver', args }, { mayStart: !isBroadcast, signal });
-      const deliveries = ((answer?.result as Deliveries | undefined)?.deliveries ?? []).map((each) => ({
+      const deliveries = (answer?.result.deliveries ?? []).map((each) => ({
         ...each,
         to: address(each.to),
       }));

@@ -20,7 +20,8 @@ export const paneHandlers = {
 
   keys({ name, key: words }, { app }) {
     const member = app.members.get(name);
-    if (member.state === 'exited') throw new CrewError(`${member.name} has exited.`, 'failed');
+    if (member.state === 'exited')
+      throw new CrewError(`${member.name} has exited. crew resume ${member.name} brings it back.`, 'failed');
     for (const word of words) {
       const key = normalizeKey(word);
       const isTaken = member.pane.type(key && [...word].length > 1 ? keyNamed(key) : { type: 'text', text: word });
@@ -59,9 +60,13 @@ export const paneHandlers = {
     }
     if (member.isGone) throw new CrewError(`${member.name} was released or stopped meanwhile.`, 'failed');
     if (isMet()) return app.describe(member);
-    if (member.state === 'exited') throw new CrewError(`${member.name} has exited (${member.info.detail}).`, 'failed');
+    if (member.state === 'exited')
+      throw new CrewError(
+        `${member.name} has exited (${member.info.detail}). crew resume ${member.name} brings it back.`,
+        'failed',
+      );
     throw new CrewError(
-      `Timed out after ${timeout} s: ${member.name} is ${member.state}${text ? `, and shows no match for /${text}/` : ''}.`,
+      `Timed out after ${timeout} s: ${member.name} is ${member.state}${text ? `, and shows no match for /${text}/` : ''}. See crew screen ${member.name}.`,
       'failed',
     );
   },

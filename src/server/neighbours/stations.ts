@@ -1,5 +1,5 @@
 // Between what this crew's views and commands show, and what stations tell each other.
-import { ask } from '../../core/ask-server.ts';
+import { membersOf } from '../../core/ask-server.ts';
 import { isListening } from '../../crew/mail/targets.ts';
 import type { MemberInfo } from '../../protocol/members.ts';
 import type { Need } from '../../protocol/snapshot.ts';
@@ -25,15 +25,15 @@ export async function membersElsewhere({ crews, project, stations }: App): Promi
   const others = crews.all.filter(({ stateDir }) => stateDir !== project.stateDir);
   const near = await Promise.all(
     others.map(async (crew) => {
-      const answer = await ask(crew, { op: 'list', args: {} }).catch(() => undefined);
-      return ((answer?.result ?? []) as MemberInfo[]).map((each) => ({ ...each, name: `${crew.name}:${each.name}` }));
+      const members = await membersOf(crew).catch(() => []);
+      return members.map((each) => ({ ...each, name: `${crew.name}:${each.name}` }));
     }),
   );
   await stations.link?.ready;
-  return [...near.flat(), ...stations.peers.flatMap(membersOf)];
+  return [...near.flat(), ...stations.peers.flatMap(membersOfPeer)];
 }
 
-function membersOf(peer: Peer): MemberInfo[] {
+function membersOfPeer(peer: Peer): MemberInfo[] {
   return peer.members.map(({ name, isListening: _, ...member }) => ({
     ...member,
     name: `${addressOf(peer)}:${name}`,
