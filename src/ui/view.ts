@@ -2,6 +2,7 @@ import { messageOf } from '../protocol/errors.ts';
 import type { OfficeFeed, OfficeNews } from '../protocol/office.ts';
 import type { Finding } from '../protocol/operations/records.ts';
 import type { Args, Results, ServerOperation } from '../protocol/operations.ts';
+import type { OutlineRow } from '../protocol/plans.ts';
 import type { Room } from '../protocol/runs.ts';
 import type { ClientChoice, Snapshot } from '../protocol/snapshot.ts';
 import { oneLine } from '../protocol/text.ts';
@@ -22,6 +23,7 @@ export interface Host {
   personas(): { name: string; description: string; client?: string; room?: Room }[];
   /** Follows what only the Office shows, until the signal is raised. */
   watchOffice(onNews: (news: OfficeNews) => void, signal: AbortSignal): OfficeFeed;
+  planOutline(): OutlineRow[];
   searchKb(query: string): Finding[];
   changeSetting(path: string[], value: unknown): void;
   settingsPath: string;

@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { ask } from '../../core/ask-server.ts';
+import { plansOf } from '../../core/plans/plan.ts';
+import { openRepository } from '../../core/tasks/task.ts';
 import { SHELL } from '../../crew/clients/programs.ts';
 import { installedAgents } from '../../crew/clients/registry.ts';
 import { searchKb } from '../../crew/records/kb.ts';
 import { loadPersonas } from '../../crew/records/personas.ts';
+import { outlineOf } from '../../mission/maps/outline.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Host } from '../../ui/view.ts';
 import type { Call } from '../call.ts';
@@ -33,6 +36,7 @@ export function hostFor(viewer: Viewer, call: Call): Host {
     },
     personas: () => loadPersonas(app.launcher.records).personas,
     watchOffice: (onNews, until) => watchOffice(app, onNews, until),
+    planOutline: () => plansOf(openRepository(app.project)).flatMap((plan) => outlineOf(plan, app.tasks.tasks)),
     searchKb: (query) => searchKb(query, app.project, app.launcher.records),
     changeSetting(path, value) {
       app.settings.change(path, value);

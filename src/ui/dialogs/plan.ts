@@ -18,23 +18,21 @@ const LOOKS: Record<OutlineRow['kind'], (text: string) => Span> = {
 
 /** The plans as an outline, with each open question under its part. */
 export function openPlan(view: View): void {
-  view.host.holdInput(
-    view.attempt(async () => {
-      const rows = JSON.parse(await crew(view, 'plan', '--json')) as OutlineRow[];
-      const items = rows.map((row, index) => itemOf(view, row, String(index), () => view.open(outline)));
-      const outline: ListDialog = new ListDialog(view, {
-        title: 'Plan',
-        cols: COLS,
-        filter: 'type to filter; ? for the open questions',
-        empty:
-          rows.length > 0
-            ? 'Nothing matches.'
-            : `There is no plan yet. Ask an agent to map the work, with ${view.state.keymap.chord('message')}.`,
-        items: () => items,
-      });
-      view.open(outline);
-    }),
-  );
+  view.attempt(() => {
+    const rows = view.host.planOutline();
+    const items = rows.map((row, index) => itemOf(view, row, String(index), () => view.open(outline)));
+    const outline: ListDialog = new ListDialog(view, {
+      title: 'Plan',
+      cols: COLS,
+      filter: 'type to filter; ? for the open questions',
+      empty:
+        rows.length > 0
+          ? 'Nothing matches.'
+          : `There is no plan yet. Ask an agent to map the work, with ${view.state.keymap.chord('message')}.`,
+      items: () => items,
+    });
+    view.open(outline);
+  });
 }
 
 function itemOf(view: View, { kind, depth, text, part }: OutlineRow, id: string, back: () => void): Item {
