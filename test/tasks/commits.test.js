@@ -69,7 +69,6 @@ test('a task merges and is undone with the hooks on', async () => {
 
 test('pre-commit gives a tool the files that are being committed', async () => {
   const box = hooked({ preCommit: [{ tool: 'grep', args: ['good'], extensions: ['.txt'], fix: 'write good' }] });
-  await box.crew('accept', '--yes');
   box.edit({ 'src/a.txt': 'bad\n' });
   expect(() => box.git('commit', '--all', '--message', 'fix: change a')).toThrow('Try: write good');
   box.commit({ 'README.md': 'bad\n' });

@@ -104,7 +104,6 @@ test('worktrees in a folder behind a link get their included files, and none is 
   box.write('.env', 'KEY');
   box.write('../real/keep', '');
   symlinkSync('real', join(box.base, 'link'));
-  await box.crew('accept', '--yes');
   await box.reviewed();
   await box.crew(...CLOSE);
   expect(readdirSync(join(box.base, 'real'))).toEqual(['keep']);

@@ -1,22 +1,20 @@
-import { accept, openDemands } from '../../core/config/acceptance.ts';
+import { accept, demandsOf, listDemands, openDemands } from '../../core/config/acceptance.ts';
 import { CONFIG_FILE } from '../../core/config/config.ts';
-import type { Args } from '../../protocol/operations.ts';
-import { escapeControls } from '../../protocol/text.ts';
+import type { Repository } from '../../core/tasks/task.ts';
 import type { Outcome } from '../outcome.ts';
 import { confirm } from '../who.ts';
-import type { Context } from './context.ts';
 
-/** `crew accept`. Each value is shown whole and on one line, so that no part of it can hide. */
-export async function acceptDemands({ yes }: Args<'accept'>, context: Context): Promise<Outcome> {
-  const demands = openDemands(context);
-  if (demands.length === 0) return { value: demands, note: `There is nothing to accept in ${CONFIG_FILE}.` };
-  const list = demands
-    .map(({ key, value }) => `  ${key.padEnd(13)}${escapeControls(value).replaceAll('\n', '\\n')}\n`)
-    .join('');
-  await confirm('Let crew do these as you, without asking again?', yes, `${CONFIG_FILE} asks for:\n${list}\n`);
+/** `crew accept`, which is also a step of `init`. */
+export async function acceptDemands({ yes }: { yes?: boolean }, repository: Repository): Promise<Outcome> {
+  const demands = openDemands(repository);
+  const list = listDemands(demands);
+  if (list)
+    await confirm('Let crew do these as you, without asking again?', yes, `${CONFIG_FILE} asks for:\n${list}\n`);
+  // The person's own as well, which then outlast someone else's change to the file.
   accept(
-    context.project,
-    demands.map(({ value }) => value),
+    repository.project,
+    demandsOf(repository).map(({ value }) => value),
   );
+  if (!list) return { value: demands, note: `There is nothing to accept in ${CONFIG_FILE}.` };
   return { value: demands, out: yes ? `Accepted:\n${list}` : 'Accepted.\n' };
 }

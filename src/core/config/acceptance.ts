@@ -1,15 +1,17 @@
-// A repository's configuration can name commands, and a place outside it. None counts until the person has seen it.
+// A repository's configuration can name commands, and a place outside it. Someone else's count only once the person has seen them.
 import { mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Terms } from '../../protocol/tasks.ts';
-import { oneLine } from '../../protocol/text.ts';
+import { escapeControls, oneLine } from '../../protocol/text.ts';
 import { readText, replaceFile } from '../files.ts';
 import { isAmongFiles, resolveLinks } from '../ownership.ts';
 import type { Project } from '../project.ts';
+import { hasExposedHooks } from '../setup/git-hooks.ts';
 import { latestRevisions, readRecord } from '../tasks/ledger.ts';
 import type { Repository } from '../tasks/task.ts';
 import { CONFIG_FILE } from './config.ts';
+import { wasWrittenHere } from './origin.ts';
 import type { Config } from './shape.ts';
 
 const FILE = 'accepted.json';
@@ -20,9 +22,19 @@ export interface Demand {
   value: string;
 }
 
+interface Answers {
+  accepted: string[];
+  /** What `init` put in the configuration without the person's yes. */
+  unseen: string[];
+}
+
 /** All that the person has yet to accept. */
 export function openDemands(repository: Repository): Demand[] {
-  const { project, config } = repository;
+  return demandsOf(repository).filter(({ value }) => !isAccepted(repository.project, value));
+}
+
+export function demandsOf(repository: Repository): Demand[] {
+  const { config } = repository;
   const byKey = {
     prepare: config.prepare,
     verify: [config.verify],
@@ -32,23 +44,39 @@ export function openDemands(repository: Repository): Demand[] {
     preCommit: config.preCommit.map(toolLine),
     worktreeDir: [unusualPlace(repository)],
   };
-  const all = Object.entries(byKey).flatMap(([key, values]) =>
-    values.flatMap((value) => (value ? { key, value } : [])),
-  );
-  return all.filter(({ value }) => !isAccepted(project, value));
+  return Object.entries(byKey).flatMap(([key, values]) => values.flatMap((value) => (value ? { key, value } : [])));
+}
+
+/** Each value whole and on one line, so that no part of it can hide. */
+export function listDemands(demands: Demand[]): string {
+  return demands
+    .map(({ key, value }) => `  ${key.padEnd(13)}${escapeControls(value).replaceAll('\n', '\\n')}\n`)
+    .join('');
 }
 
 export function accept(project: Project, values: string[]): void {
-  const accepted = [...acceptedIn(project), ...values];
-  mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
-  replaceFile(join(project.stateDir, FILE), JSON.stringify({ version: 1, accepted }), { flush: true });
+  record(project, 'accepted', values);
 }
 
-/** By `crew accept`, or with any task that the person approved. */
+export function markUnseen(project: Project, values: string[]): void {
+  record(project, 'unseen', values);
+}
+
+function record(project: Project, kind: keyof Answers, values: string[]): void {
+  const answers = answersIn(project);
+  answers[kind] = [...new Set([...answers[kind], ...values])];
+  mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
+  replaceFile(join(project.stateDir, FILE), JSON.stringify({ version: 1, ...answers }), { flush: true });
+}
+
+/** By `crew accept` or `init`, with any task that the person approved, or because the configuration is their own. */
 export function isAccepted(project: Project, value: string): boolean {
   const cameWithTask = ([id, revision]: [string, number]) =>
     commandsOf(readRecord(project, id, revision)?.approved).includes(value);
-  return acceptedIn(project).includes(value) || [...latestRevisions(project)].reverse().some(cameWithTask);
+  const { accepted, unseen } = answersIn(project);
+  if (accepted.includes(value) || [...latestRevisions(project)].reverse().some(cameWithTask)) return true;
+  // Whoever had an earlier crew install its hooks here agreed to this configuration, and relies on their checks.
+  return !unseen.includes(value) && (hasExposedHooks(project) || wasWrittenHere(project, CONFIG_FILE));
 }
 
 export function requireAccepted(project: Project, values: string[]): void {
@@ -83,12 +111,13 @@ function unusualPlace({ project: { root }, config }: Repository): string | undef
   return place === dirname(root) || isAmongFiles(place, root) ? undefined : `worktrees in ${place}`;
 }
 
-function acceptedIn({ stateDir }: Project): string[] {
+function answersIn({ stateDir }: Project): Answers {
   const text = readText(join(stateDir, FILE));
   try {
-    return [...JSON.parse(text ?? '').accepted];
+    const { accepted, unseen = [] } = JSON.parse(text ?? '');
+    return { accepted: [...accepted], unseen: [...unseen] };
   } catch {
     // Missing or damaged: the person is asked again.
-    return [];
+    return { accepted: [], unseen: [] };
   }
 }

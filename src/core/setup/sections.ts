@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
-import { accept } from '../config/acceptance.ts';
+import { accept, markUnseen } from '../config/acceptance.ts';
 import { CONFIG_FILE, readConfig, UNSET } from '../config/config.ts';
 import { CONFIG_SHAPE } from '../config/shape.ts';
 import { replaceFile } from '../files.ts';
@@ -84,11 +84,12 @@ async function installConfig({ project, mayRun, progress }: Setup): Promise<stri
   const commands = verify ? [...(existsSync(join(root, 'node_modules')) ? [] : prepare), verify] : [];
   const isAllowed = verify && (await mayRun(commands));
   if (isAllowed) accept(project, commands);
+  else markUnseen(project, [...prepare, ...commands]);
   const trial = isAllowed ? await runCommands(openRepository(project), commands, root, progress) : undefined;
   const config = {
     $schema: './crew/config.schema.json',
     project: basename(root),
-    verify: trial?.ok ? verify : UNSET,
+    verify: verify && trial?.ok !== false ? verify : UNSET,
     prepare,
     baseBranch: detectBase(root),
     commit: detectConvention(root),
@@ -96,9 +97,9 @@ async function installConfig({ project, mayRun, progress }: Setup): Promise<stri
   };
   create(project, CONFIG_FILE, `${JSON.stringify(config, null, 2)}\n`);
   if (trial?.ok) return `Wrote ${CONFIG_FILE}. verify is \`${verify}\`, which passed.`;
-  const cause = verify
-    ? `\`${verify}\` ${trial ? 'did not pass' : 'was not tried (that takes a yes, or --yes)'}`
-    : 'no test command was found';
+  if (verify && !trial)
+    return `Wrote ${CONFIG_FILE}. verify is \`${verify}\`, which was not tried. It runs once you approve a task.`;
+  const cause = verify ? `\`${verify}\` did not pass` : 'no test command was found';
   return `Wrote ${CONFIG_FILE}, but ${cause}: set verify there to the command that proves a change.`;
 }
 
