@@ -1,9 +1,9 @@
 import type { Param } from '../protocol/declare.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import { isLocal, isTaskOperation, OPERATION_NAMES, type OperationName, operation } from '../protocol/operations.ts';
+import type { Outcome } from '../protocol/outcome.ts';
 import { checkRequired } from '../protocol/parse-command.ts';
 import { performLocally } from './local/handlers.ts';
-import type { Outcome } from './outcome.ts';
 import { performOnServer } from './remote.ts';
 import { performTask } from './tasks/perform.ts';
 

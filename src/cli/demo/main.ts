@@ -8,7 +8,7 @@ import { join as joinWords } from 'shlex';
 import { git } from '../../core/git.ts';
 import { committer, NO_HOOKS } from '../../core/tasks/worktree.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import type { Outcome } from '../outcome.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
 import { hasTerminal } from '../run.ts';
 import { PROJECT } from './script.ts';
 

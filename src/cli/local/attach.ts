@@ -7,8 +7,8 @@ import { readMembership } from '../../crew/stations/membership.ts';
 import { isThisStation, stationName } from '../../crew/stations/names.ts';
 import { CrewError, codeOf, EXIT } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
 import { oneLine } from '../../protocol/text.ts';
-import type { Outcome } from '../outcome.ts';
 import { requireTerminal, runView } from '../view.ts';
 
 const SSH_FAILED = 255;

@@ -1,7 +1,7 @@
 import type { Project } from '../../core/project.ts';
 import type { Records } from '../../crew/records/records.ts';
 import type { Args, LocalOperation } from '../../protocol/operations.ts';
-import type { Outcome } from '../outcome.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
 import type { Caller } from '../who.ts';
 
 export interface Context {

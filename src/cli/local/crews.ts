@@ -11,8 +11,8 @@ import { TEMPLATES } from '../../crew/records/records.ts';
 import { readMembership } from '../../crew/stations/membership.ts';
 import { isThisStation, notJoined } from '../../crew/stations/names.ts';
 import { CrewError } from '../../protocol/errors.ts';
+import { table } from '../../protocol/table.ts';
 import { plainText } from '../../protocol/text.ts';
-import { table } from '../table.ts';
 import { confirm } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
 

@@ -2,8 +2,8 @@ import { HARNESS_DIR, harnessFiles } from '../../core/harness/files.ts';
 import { addTemplate, generateHarness, type Written } from '../../core/harness/generate.ts';
 import { TEMPLATES } from '../../core/harness/templates.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import type { Outcome } from '../outcome.ts';
-import { table } from '../table.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
+import { table } from '../../protocol/table.ts';
 import type { LocalHandlers } from './context.ts';
 import { scoreHandlers } from './score.ts';
 

@@ -8,7 +8,7 @@ import { prune } from '../../core/tasks/prune.ts';
 import { openRepository } from '../../core/tasks/task.ts';
 import { Roster } from '../../crew/roster.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import { lines } from '../table.ts';
+import { lines } from '../../protocol/table.ts';
 import type { LocalHandlers } from './context.ts';
 
 const verb = (isDryRun: boolean) => (isDryRun ? 'Would remove' : 'Removed');

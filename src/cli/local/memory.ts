@@ -11,8 +11,8 @@ import {
 import { QUERIES } from '../../mission/memory/queries.ts';
 import { markApplied, waitingWrites } from '../../mission/memory/writes.ts';
 import { CrewError } from '../../protocol/errors.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
 import { plural } from '../../protocol/text.ts';
-import type { Outcome } from '../outcome.ts';
 import type { LocalHandlers } from './context.ts';
 import { taiga } from './taiga.ts';
 

@@ -4,8 +4,8 @@ import { loadModes, type Mode, modeNamed } from '../../mission/modes/modes.ts';
 import { readRequest, route, seemsToHaveInterface } from '../../mission/modes/route.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { MODE_QUESTION } from '../../protocol/runs.ts';
+import { table } from '../../protocol/table.ts';
 import { hasTerminal } from '../run.ts';
-import { table } from '../table.ts';
 import { prompt } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
 

@@ -12,9 +12,9 @@ import {
 import { describeOutline, outlineOf } from '../../mission/maps/outline.ts';
 import { describePart } from '../../mission/maps/slice.ts';
 import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import { oneLine } from '../../protocol/text.ts';
-import type { Outcome } from '../outcome.ts';
 import type { LocalHandlers } from './context.ts';
 
 export const showPlan: LocalHandlers['plan'] = ({ part: name, map }, { project }) => {

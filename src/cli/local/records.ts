@@ -17,10 +17,10 @@ import { clientInstructions, type Records } from '../../crew/records/records.ts'
 import { loadSkill, SKILL_NAMES } from '../../crew/records/skills.ts';
 import { CrewError, EXIT } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
+import { table } from '../../protocol/table.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
-import type { Outcome } from '../outcome.ts';
 import { readStdin } from '../run.ts';
-import { table } from '../table.ts';
 import type { Context, LocalHandlers } from './context.ts';
 import { revise } from './editor.ts';
 

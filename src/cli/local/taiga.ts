@@ -5,8 +5,8 @@ import { readTaigaConfig } from '../../mission/taiga/config.ts';
 import { push } from '../../mission/taiga/push.ts';
 import { CrewError, EXIT, exitCodeOf, messageOf } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
-import type { Outcome } from '../outcome.ts';
-import { table } from '../table.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
+import { table } from '../../protocol/table.ts';
 import type { Context } from './context.ts';
 
 export async function taiga({ dryRun }: Args<'taiga'>, { project, caller }: Context): Promise<Outcome> {

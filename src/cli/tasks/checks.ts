@@ -22,9 +22,9 @@ import { listTasks, needsApprovalAgain } from '../../core/tasks/task.ts';
 import { specTemplate } from '../../core/tasks/template.ts';
 import { logEvent } from '../../core/tasks/transitions.ts';
 import { CrewError, EXIT } from '../../protocol/errors.ts';
+import { lines, table } from '../../protocol/table.ts';
 import { describeConflict } from '../../protocol/tasks.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
-import { lines, table } from '../table.ts';
 import type { TaskHandlers } from './context.ts';
 
 const here = (root: string) => findCheckout(process.cwd())?.dir ?? root;

@@ -2,7 +2,7 @@ import type { Progress } from '../../core/tasks/gate.ts';
 import type { Repository, Task } from '../../core/tasks/task.ts';
 import type { TaskOperation } from '../../protocol/operations/tasks.ts';
 import type { Args } from '../../protocol/operations.ts';
-import type { Outcome } from '../outcome.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
 import type { Caller } from '../who.ts';
 
 export interface Context extends Repository {

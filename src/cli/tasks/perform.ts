@@ -7,7 +7,7 @@ import { relinkWorktrees } from '../../core/tasks/relink.ts';
 import { findTask, openRepository } from '../../core/tasks/task.ts';
 import { currentTaskName } from '../../core/tasks/write-guard.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import type { Outcome } from '../outcome.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
 import { whoAsks } from '../who.ts';
 import { acceptDemands } from './accept.ts';
 import { checkHandlers } from './checks.ts';

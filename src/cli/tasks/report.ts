@@ -3,8 +3,8 @@ import { cardOf, fingerprint } from '../../core/tasks/card.ts';
 import type { Task } from '../../core/tasks/task.ts';
 import { cardLines } from '../../protocol/card.ts';
 import { CrewError } from '../../protocol/errors.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
 import { oneLine } from '../../protocol/text.ts';
-import type { Outcome } from '../outcome.ts';
 
 export function reportStatus(task: Task, remark = ''): Outcome {
   const info = describeTask(task, []);

@@ -6,8 +6,8 @@ import { listTasks, needsApprovalAgain, type Task } from '../../core/tasks/task.
 import { advance, requireStage } from '../../core/tasks/transitions.ts';
 import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
 import { sentence } from '../../protocol/text.ts';
-import type { Outcome } from '../outcome.ts';
 import { hasTerminal } from '../run.ts';
 import { confirm } from '../who.ts';
 import type { Context } from './context.ts';

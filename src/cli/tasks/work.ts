@@ -15,8 +15,8 @@ import { cutWorktree, freePort, worktreePath } from '../../core/tasks/worktree.t
 import { checkName } from '../../crew/names.ts';
 import { addGraphContext } from '../../mission/memory/context.ts';
 import { CrewError, EXIT } from '../../protocol/errors.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
 import { oneLine, plainText, plural } from '../../protocol/text.ts';
-import type { Outcome } from '../outcome.ts';
 import type { Context, TaskHandlers } from './context.ts';
 import { carryOn } from './crewing.ts';
 import { afterKeepingWrites } from './graph-writes.ts';

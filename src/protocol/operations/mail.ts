@@ -1,6 +1,17 @@
 import type { Operation } from '../declare.ts';
+import { EXIT } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import type { Deliveries, MessageInfo } from '../messages.ts';
+import {
+  type Deliveries,
+  type Delivery,
+  describeStatus,
+  hasGoneWrong,
+  isFinal,
+  type MessageInfo,
+} from '../messages.ts';
+import type { Outcome, Texts } from '../outcome.ts';
+import { age, listing } from '../table.ts';
+import { oneLine } from '../text.ts';
 import { count, id, name, timeout } from './params.ts';
 
 const letter = {
@@ -65,4 +76,41 @@ export interface MailResults {
   'hook event': { reply: string };
   /** Null when the caller is no member, or has been replaced by another listener. */
   'hook next': { text: string | null };
+}
+
+export const MAIL_TEXTS: Texts<MailResults> = {
+  message: delivered,
+  resend: delivered,
+  cancel: ({ deliveries: [message] }) => ({ out: `Cancelled ${message?.id}.\n` }),
+  mute: ({ muted }) => ({ out: muted ? 'Messages are held for a minute.\n' : 'Messages are no longer held.\n' }),
+  inbox: (messages) =>
+    listing(
+      ['ID', 'AGE', 'FROM', 'TO', 'STATUS', 'TEXT'],
+      messages.map((message) => {
+        const { id, sentAt, from, label, to, text, files = [], status, reason } = message;
+        const isLong = reason !== null && reason.length > 20;
+        const about = `${isLong ? `(${reason}) ` : ''}${oneLine(text, 200)} ${files.join(' ')}`;
+        return [
+          id,
+          age(sentAt),
+          label ? `${from} (${label})` : from,
+          to,
+          isLong ? status : describeStatus(message),
+          about,
+        ];
+      }),
+      'No messages. Send one with crew message NAME TEXT.',
+    ),
+};
+
+/** A partial delivery succeeds, and lists who was missed. */
+export function delivered({ deliveries }: Deliveries): Outcome {
+  const lines = deliveries.map(deliveryLine).join('');
+  return deliveries.every(hasGoneWrong) ? { note: lines.trimEnd(), exitCode: EXIT.failed } : { out: lines };
+}
+
+export function deliveryLine(delivery: Delivery): string {
+  const { id, to, status } = delivery;
+  const mark = hasGoneWrong(delivery) ? '✗' : isFinal(delivery) || status === 'submitting' ? '✓' : '…';
+  return `${oneLine(`${mark} ${id} to ${to}: ${status === 'submitting' ? 'submitting now' : describeStatus(delivery)}`, 2000)}\n`;
 }

@@ -1,8 +1,13 @@
 import type { Operation } from '../declare.ts';
+import { EXIT } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { BACKENDS, type MemberInfo, PERMISSIONS, type Role } from '../members.ts';
-import type { Deliveries } from '../messages.ts';
-import { client, name } from './params.ts';
+import { BACKENDS, type MemberInfo, type Role } from '../members.ts';
+import { type Deliveries, hasGoneWrong } from '../messages.ts';
+import type { Outcome, Texts } from '../outcome.ts';
+import { age, listing } from '../table.ts';
+import { oneLine, plural } from '../text.ts';
+import { delivered, deliveryLine } from './mail.ts';
+import { client, name, permissions } from './params.ts';
 
 export const MEMBER_OPERATIONS = {
   start: {
@@ -21,7 +26,7 @@ export const MEMBER_OPERATIONS = {
       role: { type: 'string', value: 'R', help: 'coordinator, worker or tester' },
       model: { type: 'string', value: 'M', help: "The client's name for a model" },
       effort: { type: 'string', value: 'E', help: "The client's name for a level of effort" },
-      permissions: { type: 'string', value: 'P', choices: PERMISSIONS, help: 'What it may do without asking' },
+      permissions: { ...permissions, help: 'What it may do without asking' },
       cwd: {
         type: 'string',
         value: 'DIR',
@@ -122,7 +127,7 @@ export const MEMBER_OPERATIONS = {
   },
 } as const satisfies Record<string, Operation>;
 
-export type Summoned = MemberInfo & Deliveries & { notes: string[] };
+type Summoned = MemberInfo & Deliveries & { notes: string[] };
 
 export interface MemberResults {
   start: Summoned;
@@ -139,4 +144,50 @@ export interface MemberResults {
   watchdog: { on: boolean; timeoutSeconds: number; message: string };
   rename: { name: string };
   interrupt: { interrupted: string[] };
+}
+
+export const MEMBER_TEXTS: Texts<MemberResults> = {
+  summon: summoned,
+  start: summoned,
+  reset: delivered,
+  release: ({ name }) => ({ out: `Released ${name}.\n` }),
+  clear: ({ released }) => ({ out: `Released ${plural(released.length, 'member')}.\n` }),
+  stop: ({ stopped }) => ({
+    out: `Stopped ${plural(stopped.length, 'member')}.${stopped.length > 0 ? ' crew resume brings them back.' : ''}\n`,
+  }),
+  register: ({ name, backend, pid }) => ({ out: `${name} is registered: ${backend}, process ${pid}.\n` }),
+  deregister: ({ name, removed }) =>
+    removed ? { out: `Deregistered ${name}.\n` } : { note: 'That registration has ended already.' },
+  rename: ({ name }) => ({ out: `This crew is now named ${name}.\n` }),
+  role: ({ role, card }) => ({ out: `crew: ${role ?? 'no role'}\n${card.replace(/^crew: [a-z ]+\. (.*)$/s, '$1\n')}` }),
+  watchdog: ({ on }) => ({ out: on ? 'on\n' : 'off\n' }),
+  resume: ({ resumed, failed }) => ({
+    out: resumed.length > 0 ? `Resumed ${resumed.join(', ')}.\n` : '',
+    note:
+      failed.map(({ name, reason }) => `crew: ${name} was not resumed: ${reason}`).join('\n') ||
+      (resumed.length > 0 ? '' : 'Nobody is stopped.'),
+    exitCode: failed.length > 0 ? EXIT.failed : 0,
+  }),
+  list: (members) =>
+    listing(
+      ['SLOT', 'NAME', 'CLIENT', 'ROLE', 'STATE', 'FOR', 'FOLDER'],
+      members.map(({ slot, name, client, role, task, state, outcome, detail, since, cwd }) => {
+        const remark = outcome ?? (detail && oneLine(detail, 60));
+        return [
+          String(slot || '-'),
+          name,
+          client,
+          `${role ?? '-'} ${task ?? ''}`,
+          remark ? `${state}: ${remark}` : state,
+          age(since),
+          cwd,
+        ];
+      }),
+      'No members are running. Start one with crew summon NAME, or bring back stopped ones with crew resume.',
+    ),
+};
+
+function summoned({ name, client, slot, deliveries, notes }: Summoned): Outcome {
+  const out = `${name} is in slot ${slot}${client === 'command' ? '' : `, on ${client}`}.\n${deliveries.map(deliveryLine).join('')}`;
+  return { out, note: notes.join('\n'), exitCode: deliveries.some(hasGoneWrong) ? EXIT.failed : 0 };
 }

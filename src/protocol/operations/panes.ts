@@ -1,5 +1,6 @@
 import type { Operation } from '../declare.ts';
 import { type MemberInfo, STATES } from '../members.ts';
+import type { Texts } from '../outcome.ts';
 import { client, name, timeout } from './params.ts';
 
 const noResize = { type: 'boolean', help: 'Watch without changing the size of any pane' } as const;
@@ -67,3 +68,14 @@ export interface PaneResults {
   keys: { name: string };
   wait: MemberInfo;
 }
+
+const farewell = (result: { farewell: string }) => ({ note: result.farewell });
+
+export const PANE_TEXTS: Texts<PaneResults> = {
+  dashboard: farewell,
+  attach: farewell,
+  screen: ({ text }) => ({ out: text }),
+  wait: ({ name, state, outcome, detail }) => ({
+    note: outcome === 'failed' ? `${name} is ${state}, but its turn failed${detail ? `: ${detail}` : '.'}` : undefined,
+  }),
+};

@@ -4,7 +4,7 @@ import { HARNESS_OPERATIONS } from './harness.ts';
 import { MAP_OPERATIONS } from './maps.ts';
 import { MEMORY_OPERATIONS } from './memory.ts';
 import { OFFICE_OPERATIONS } from './office.ts';
-import { name, yes } from './params.ts';
+import { name, person, yes } from './params.ts';
 import { MODE_OPERATIONS } from './runs.ts';
 
 const persona = { ...name, help: 'The persona' } as const;
@@ -12,7 +12,6 @@ const client = { ...name, help: 'The client' } as const;
 const force = (help: string) => ({ type: 'boolean', help }) as const;
 const dryRun = force('Only say what would be removed');
 const local = { server: 'none' } as const;
-const edit = { server: 'none', personOnly: true } as const;
 
 /** These need only files. */
 export const RECORD_OPERATIONS = {
@@ -45,12 +44,12 @@ export const RECORD_OPERATIONS = {
   'persona add': {
     summary: 'Write a new persona in your editor, or take it from a pipe',
     params: { name: persona },
-    ...edit,
+    ...person,
   },
   'persona edit': {
     summary: 'Change a persona in your editor, or replace it from a pipe',
     params: { name: persona },
-    ...edit,
+    ...person,
   },
   'persona export': {
     summary: "Print a persona's file, to share it",
@@ -65,9 +64,9 @@ export const RECORD_OPERATIONS = {
       force: force('Replace a persona of the same name'),
     },
     examples: ['crew persona import .claude/agents/reviewer.md'],
-    ...edit,
+    ...person,
   },
-  'persona delete': { summary: 'Delete a persona, keeping a backup', params: { name: persona }, ...edit },
+  'persona delete': { summary: 'Delete a persona, keeping a backup', params: { name: persona }, ...person },
   'skill list': {
     summary: 'List the skills: instructions for the task loop, planning and the roles',
     params: {},
@@ -82,12 +81,12 @@ export const RECORD_OPERATIONS = {
     isTool: true,
   },
   'communication show': { summary: 'Print how members are told to talk', params: {}, ...local },
-  'communication edit': { summary: 'Change how members are told to talk', params: {}, ...edit },
+  'communication edit': { summary: 'Change how members are told to talk', params: {}, ...person },
   'workflow show': { summary: 'Print how members are told to work', params: {}, ...local },
-  'workflow edit': { summary: 'Change how members are told to work', params: {}, ...edit },
-  'workflow reset': { summary: "Go back to crew's own workflow, keeping a backup", params: {}, ...edit },
+  'workflow edit': { summary: 'Change how members are told to work', params: {}, ...person },
+  'workflow reset': { summary: "Go back to crew's own workflow, keeping a backup", params: {}, ...person },
   'client-instructions show': { summary: 'Print what members on one client are told', params: { client }, ...local },
-  'client-instructions edit': { summary: 'Change what members on one client are told', params: { client }, ...edit },
+  'client-instructions edit': { summary: 'Change what members on one client are told', params: { client }, ...person },
   init: {
     summary: 'Set up the task loop in this repository, name the crew, and write its templates',
     params: {
@@ -100,7 +99,7 @@ export const RECORD_OPERATIONS = {
       yes,
     },
     examples: ['crew init', 'crew init --without hooks'],
-    ...edit,
+    ...person,
   },
   ...HARNESS_OPERATIONS,
   ...OFFICE_OPERATIONS,
@@ -109,9 +108,9 @@ export const RECORD_OPERATIONS = {
   uninstall: {
     summary: 'Undo what init and office install did to git and to Claude Code; tasks and branches stay',
     params: { global: force('Undo init --global'), dryRun },
-    ...edit,
+    ...person,
   },
-  prune: { summary: 'Remove the worktrees and branches whose work has all landed', params: { dryRun }, ...edit },
+  prune: { summary: 'Remove the worktrees and branches whose work has all landed', params: { dryRun }, ...person },
   delete: {
     summary: 'Forget a crew, so that no address reaches it; none of its files is deleted',
     params: {
@@ -119,9 +118,9 @@ export const RECORD_OPERATIONS = {
       force: force('Stop it first if it is running'),
       yes,
     },
-    ...edit,
+    ...person,
   },
-  demo: { summary: 'Watch a scripted crew take two tasks through the loop; needs no account', params: {}, ...edit },
+  demo: { summary: 'Watch a scripted crew take two tasks through the loop; needs no account', params: {}, ...person },
   mcp: { summary: "Serve the members' tools on standard input and output", params: {}, ...local },
   commands: { summary: 'List every command, with what it does', params: {}, ...local },
   completion: {

@@ -1,11 +1,13 @@
 import type { Assignment } from '../assignments.ts';
-import type { Cost } from '../cost.ts';
+import { addTokens, type Cost, NO_TOKENS, type Tokens } from '../cost.ts';
 import type { Glance, Sighting } from '../crews.ts';
 import type { Operation } from '../declare.ts';
-import type { Digest } from '../digest.ts';
+import { type Digest, describeCost, describeLength, describeTurns } from '../digest.ts';
 import type { CrewEvent } from '../events.ts';
 import type { Actor } from '../members.ts';
+import type { Outcome, Texts } from '../outcome.ts';
 import type { Need } from '../snapshot.ts';
+import { age, listing, table } from '../table.ts';
 import { client, count, id } from './params.ts';
 
 export const REPORT_OPERATIONS = {
@@ -91,4 +93,72 @@ export interface ReportResults {
   /** `round` is set for a task's reviewer. */
   whoami: Actor & { mayWrite: boolean; mayStaff: boolean; task?: string; round?: number };
   answer: null;
+}
+
+export const REPORT_TEXTS: Texts<ReportResults> = {
+  // The stream is JSON lines whether or not --json is given.
+  events: (events) => ({ value: undefined, out: events.map((event) => `${JSON.stringify(event)}\n`).join('') }),
+  status({ needs, unreachable }) {
+    const { out, note } = listing(
+      [...(unreachable ? ['CREW'] : []), 'KIND', 'WHO', 'FOR', 'WHAT'],
+      needs.map(({ crew, kind, subject, since, text }) => [...(crew ? [crew] : []), kind, subject, age(since), text]),
+      'Nothing needs you.',
+    );
+    const missed = unreachable?.map(({ crew, reason }) => `crew: ${crew} is left out. ${reason}`) ?? [];
+    return { out, note: [...missed, note].filter(Boolean).join('\n') };
+  },
+  crews: (crews) => ({
+    note: crews.flatMap(({ name, reason }) => (reason ? `${name}: ${reason}` : [])).join('\n'),
+    ...listing(
+      ['NAME', 'STATE', 'MEMBERS', 'WORKING', 'NEEDS', 'FOLDER'],
+      crews.map(({ name, root, state, members, working, needs }) => [
+        name,
+        state,
+        ...[members, working, needs].map((count) => (state === 'running' ? String(count) : '-')),
+        root,
+      ]),
+      'This machine has no crews yet. Run crew in a project.',
+    ),
+  }),
+  digest,
+  owners: (assignments) =>
+    listing(
+      ['ID', 'WORKER', 'STATE', 'ITER', 'FILES', 'TASK'],
+      assignments.map(({ id, worker, state, iterations, maxIterations, files, task }) => [
+        id,
+        worker,
+        state,
+        `${iterations}/${maxIterations}`,
+        files.join(', '),
+        task,
+      ]),
+      'Nobody holds any files. A coordinator hands them out with ASSIGN.',
+    ),
+  cost(costs) {
+    const numbers = ({ input, output, cacheRead, cacheWrite, usd }: Tokens) => [
+      ...[input, output, cacheRead, cacheWrite].map(String),
+      usd?.toFixed(2) ?? '-',
+    ];
+    const rows = costs.map((cost) => [cost.member, cost.client, cost.task ?? '-', ...numbers(cost)]);
+    if (rows.length > 1) rows.push(['total', '', '', ...numbers(costs.reduce<Tokens>(addTokens, NO_TOKENS))]);
+    return listing(
+      ['MEMBER', 'CLIENT', 'TASK', 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'USD'],
+      rows,
+      'No client has recorded any tokens yet.',
+    );
+  },
+};
+
+function digest(away: Digest): Outcome {
+  const cost = describeCost(away);
+  const sections = Object.entries({
+    Finished: [
+      ...away.tasks.map(({ id, title, outcome }) => [id, `${outcome}: ${title}`]),
+      ...away.turns.map((turn) => [turn.member, describeTurns(turn)]),
+    ],
+    'Waiting for you': away.needs.map(({ subject, text }) => [subject, text]),
+    Cost: cost ? [[cost]] : [],
+  }).flatMap(([title, rows]) => (rows.length > 0 ? `\n${title}\n${table(rows, '  ')}` : []));
+  if (sections.length === 0) return { note: 'Nothing finished while you were away, and nothing waits.' };
+  return { out: `Away for ${describeLength(away)}.\n${sections.join('')}` };
 }

@@ -1,13 +1,12 @@
 import type { Operation } from '../declare.ts';
 import { LIMITS } from '../limits.ts';
-import { task } from './params.ts';
+import { person, task } from './params.ts';
 
 const diff = {
   task,
   new: { type: 'boolean', help: 'Only what changed since the commit that you looked at before' },
   context: { type: 'number', value: 'LINES', help: 'Unchanged lines around each change; 3 by default' },
 } as const;
-const person = { server: 'none', personOnly: true } as const;
 
 export const REVIEW_OPERATIONS = {
   card: {

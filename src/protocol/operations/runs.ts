@@ -1,11 +1,10 @@
 import type { Operation } from '../declare.ts';
-import { LIMITS } from '../limits.ts';
-import { PERMISSIONS } from '../members.ts';
+import type { Texts } from '../outcome.ts';
 import type { RunInfo } from '../runs.ts';
-import { client } from './params.ts';
+import { listing } from '../table.ts';
+import { client, permissions, text } from './params.ts';
 
 const run = { type: 'string', positional: true, required: true, help: 'The run, such as r1' } as const;
-const text = (help: string) => ({ type: 'string', positional: true, stdinLimit: LIMITS.messageBytes, help }) as const;
 
 const request = {
   request: { ...text('What you want, in your own words'), required: true },
@@ -13,13 +12,7 @@ const request = {
   iterations: { type: 'number', value: 'N', help: 'How often the code may be built and checked' },
   client: { ...client, help: "The stages' client" },
   reviewClient: { ...client, help: "The challengers' and the reviewer's client; another vendor's by default" },
-  permissions: {
-    type: 'string',
-    value: 'P',
-    choices: PERMISSIONS,
-    notForTools: true,
-    help: 'For the stages that run commands or edit',
-  },
+  permissions: { ...permissions, notForTools: true, help: 'For the stages that run commands or edit' },
 } as const;
 
 /** These need only files. */
@@ -81,3 +74,22 @@ export interface RunResults {
   abandon: RunInfo;
   'second-opinion': RunInfo;
 }
+
+const running = ({ id, note }: RunInfo) => ({ out: `Run ${id}: ${note}.\n` });
+
+export const RUN_TEXTS: Texts<RunResults> = {
+  runs: (runs) =>
+    'report' in runs
+      ? { out: runs.report }
+      : listing(
+          ['RUN', 'MODE', 'STATUS', 'REQUEST', ''],
+          runs.map(({ id, mode, status, request, note }) => [id, mode, status, request.slice(0, 50), note]),
+          'No runs. Begin one with crew do REQUEST.',
+        ),
+  'hand-in': ({ document, result, isBuilder }) => ({
+    out: `${document} is taken${result ? `: ${result}` : ''}. ${isBuilder ? 'Call done when the code is ready.' : 'End your turn.'}\n`,
+  }),
+  proceed: running,
+  abandon: running,
+  'second-opinion': running,
+};

@@ -1,5 +1,8 @@
 import type { Operation } from '../declare.ts';
+import { EXIT } from '../errors.ts';
+import type { Outcome, Texts } from '../outcome.ts';
 import type { StationsInfo } from '../stations.ts';
+import { table } from '../table.ts';
 import { name } from './params.ts';
 
 const url = { ...name, help: 'The NATS server: tls://HOST:PORT, or nats:// on loopback' } as const;
@@ -51,4 +54,29 @@ export interface StationResults {
   'station leave': { station: string; isWithdrawn: boolean };
   'station prepare': { stations: string[] };
   'station forget': { name: string };
+}
+
+export const STATION_TEXTS: Texts<StationResults> = {
+  'station join': ({ station, crew, url, fault }) => ({
+    out: `Joined ${url} as ${station}:${crew}.\n`,
+    note: fault ?? undefined,
+  }),
+  'station list': stations,
+  'station leave': ({ station, isWithdrawn }) => ({
+    out: `This crew has left ${station}, and its credentials are deleted.\n`,
+    note: isWithdrawn ? undefined : 'The NATS server could not be told, so the others list this crew as offline.',
+  }),
+  'station prepare': ({ stations }) => ({ out: `Ready for ${stations.join(', ')} to join.\n` }),
+};
+
+function stations({ station, crew, fault, peers }: StationsInfo): Outcome {
+  const rows = peers.map((peer) => [
+    peer.station,
+    peer.crew,
+    peer.isOnline ? 'online' : 'offline',
+    ...[peer.members, peer.needs].map(({ length }) => (peer.isOnline ? String(length) : '-')),
+  ]);
+  const own = [station, crew, fault ? 'here, offline' : 'here', '', ''];
+  const out = table([['STATION', 'CREW', 'STATE', 'MEMBERS', 'NEEDS'], own, ...rows]);
+  return fault ? { out, note: `crew: ${fault}`, exitCode: EXIT.unreachable } : { out };
 }

@@ -1,8 +1,7 @@
 import type { Operation } from '../declare.ts';
 import { LIMITS } from '../limits.ts';
-import { PERMISSIONS } from '../members.ts';
 import { VERDICTS } from '../tasks.ts';
-import { client, name, task, yes } from './params.ts';
+import { client, name, permissions, person, task, text, yes } from './params.ts';
 import { REVIEW_OPERATIONS } from './review.ts';
 
 const ownTask = {
@@ -10,7 +9,6 @@ const ownTask = {
   required: false,
   help: "An id, a slug or a path; the caller's own task by default",
 } as const;
-const text = (help: string) => ({ type: 'string', positional: true, stdinLimit: LIMITS.messageBytes, help }) as const;
 const seen = { type: 'string', value: 'ID', help: 'Only if the task is still as crew card showed it' } as const;
 const reviewClient = {
   ...client,
@@ -18,7 +16,6 @@ const reviewClient = {
 } as const;
 const anyone = { server: 'none' } as const;
 const tool = { server: 'none', isTool: true } as const;
-const person = { server: 'none', personOnly: true } as const;
 
 /** These need only files and git. */
 export const TASK_OPERATIONS = {
@@ -53,13 +50,7 @@ export const TASK_OPERATIONS = {
       all: { type: 'boolean', help: 'Every approved task, as room and order allow' },
       client: { ...client, help: "The workers' client" },
       reviewClient,
-      permissions: {
-        type: 'string',
-        value: 'P',
-        choices: PERMISSIONS,
-        notForTools: true,
-        help: "The workers' permissions",
-      },
+      permissions: { ...permissions, notForTools: true, help: "The workers' permissions" },
       noAgent: { type: 'boolean', notForTools: true, help: 'Only cut and prepare the worktree' },
     },
     examples: ['crew run 7', 'crew run --all --client claude --review-client codex'],

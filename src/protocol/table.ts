@@ -1,4 +1,5 @@
-import { oneLine } from '../protocol/text.ts';
+import type { Outcome } from './outcome.ts';
+import { formatAge, oneLine } from './text.ts';
 
 /** Aligned columns, with every cell on one line and free of control characters. */
 export function table(rows: string[][], indent = ''): string {
@@ -19,3 +20,10 @@ export function table(rows: string[][], indent = ''): string {
 export function lines(texts: string[]): string {
   return texts.map((text) => `${oneLine(text, 4096)}\n`).join('');
 }
+
+/** A table under its head, or else a note that says how to fill it. */
+export function listing(head: string[], rows: string[][], empty: string): Outcome {
+  return rows.length > 0 ? { out: table([head, ...rows]) } : { note: empty };
+}
+
+export const age = (since: number): string => formatAge(Date.now() - since);
