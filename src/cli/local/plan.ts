@@ -1,14 +1,7 @@
 import { findPart, type Placed, questionsOn } from '../../core/plans/parts.ts';
 import { type Plan, plansOf } from '../../core/plans/plan.ts';
-import {
-  findTask,
-  idOf,
-  listTasks,
-  openRepository,
-  type Repository,
-  type Task,
-  taskFiles,
-} from '../../core/tasks/task.ts';
+import { findTask, listTasks, openRepository, type Repository, type Task, taskFiles } from '../../core/tasks/task.ts';
+import { idOf } from '../../core/tasks/terms.ts';
 import { describeOutline, outlineOf } from '../../mission/maps/outline.ts';
 import { describePart } from '../../mission/maps/slice.ts';
 import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';

@@ -1,7 +1,9 @@
 import { checkoutOf } from '../../core/git.ts';
 import { planHold } from '../../core/plans/parts.ts';
 import { approve, proposal } from '../../core/tasks/approval.ts';
-import { dispatch, holdOf, requireCurrentApproval, startable } from '../../core/tasks/steps.ts';
+import { dispatch } from '../../core/tasks/dispatch.ts';
+import { holdOf, startable } from '../../core/tasks/schedule.ts';
+import { requireCurrentApproval } from '../../core/tasks/steps.ts';
 import { listTasks, needsApprovalAgain, type Task } from '../../core/tasks/task.ts';
 import { advance, requireStage } from '../../core/tasks/transitions.ts';
 import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';

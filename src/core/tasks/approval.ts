@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Terms } from '../../protocol/tasks.ts';
 import { requireVerify } from './checks.ts';
+import { isNamed } from './schedule.ts';
 import { requireFiles, requireOwnBranch } from './scope.ts';
-import { isNamed, NO_EVIDENCE, withRoundToSpare } from './steps.ts';
-import { essenceOf, listTasks, type Task } from './task.ts';
+import { NO_EVIDENCE, withRoundToSpare } from './steps.ts';
+import { listTasks, type Task } from './task.ts';
 import { requireFilledIn } from './template.ts';
+import { essenceOf } from './terms.ts';
 import { advance, requireStage } from './transitions.ts';
 
 /** The task as it would be if it were approved now. Throws when it cannot be. */

@@ -4,7 +4,7 @@ import type { Conflict, TaskInfo } from '../../protocol/tasks.ts';
 import { replaceFile } from '../files.ts';
 import { describeTask, inBoardOrder, isUnstarted } from './board.ts';
 import { conflictsAmong, withWarnings } from './conflicts.ts';
-import { isLive } from './steps.ts';
+import { isLive } from './schedule.ts';
 import { type Listing, listingsOf, type Repository, readEach, type Task } from './task.ts';
 
 interface Row {

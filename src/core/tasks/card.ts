@@ -7,7 +7,8 @@ import { patchUpTo, rangeOf, sizeOf } from './changes.ts';
 import { staleness } from './gate.ts';
 import { readNotes } from './review-notes.ts';
 import { changedBetween } from './scope.ts';
-import { essenceOf, type Task } from './task.ts';
+import type { Task } from './task.ts';
+import { essenceOf } from './terms.ts';
 
 const MAX_DIFF_BYTES = 8 * 1024 * 1024;
 /** A brief card has the diff only if it can be read there. */

@@ -15,7 +15,8 @@ import {
   stateOf,
   worktreeOf,
 } from './scope.ts';
-import { essenceOf, findTask, type Repository, type Task } from './task.ts';
+import { findTask, type Repository, type Task } from './task.ts';
+import { essenceOf } from './terms.ts';
 import { advance, requireStage } from './transitions.ts';
 
 export type Progress = (text: string) => void;

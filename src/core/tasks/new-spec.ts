@@ -5,8 +5,9 @@ import { createFile } from '../files.ts';
 import { inTurn } from '../lock.ts';
 import { isFolder } from './approval.ts';
 import { latestRevisions } from './ledger.ts';
-import { findTask, idOf, type Repository, type Task, taskFiles } from './task.ts';
+import { findTask, type Repository, type Task, taskFiles } from './task.ts';
 import { draftBody } from './template.ts';
+import { idOf } from './terms.ts';
 import { writablePath } from './transitions.ts';
 
 const MAX_SLUG_LENGTH = 40;

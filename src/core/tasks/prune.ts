@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { branchesOf, type Checkout, checkoutOf, commitOf, gitPaths, isAncestor, tryGit } from '../git.ts';
 import { isWithin } from '../ownership.ts';
 import { baseOf, baseRefs } from './base.ts';
-import { isLive } from './steps.ts';
+import { isLive } from './schedule.ts';
 import { listTasks, type Repository, type Task } from './task.ts';
 import { hidesEdits, removeWorktree } from './unsaved.ts';
 import { markedTask, memberWorktrees, withWorktrees } from './worktree.ts';

@@ -1,9 +1,10 @@
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Checkout, commitOf, git, gitPaths, tryGit } from '../git.ts';
+import { type Checkout, checkoutsOf, commitOf, git, gitPaths, tryGit } from '../git.ts';
 import type { Project } from '../project.ts';
 import { setIgnoredAside } from './ignored.ts';
-import { committer } from './worktree.ts';
+import type { Task } from './task.ts';
+import { committer, markedTask, withWorktrees } from './worktree.ts';
 
 /** A checkout's files as a tree, ignored ones aside. Neither its index nor its branch is touched. */
 export function treeOf({ dir, gitDir }: Checkout, more?: Record<string, string>): { tree: string; isWhole: boolean } {
@@ -57,4 +58,19 @@ export function removeWorktree(
   }
   const ignored = setIgnoredAside(project, dir, name);
   return { saved, ignored, kept: tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok ? undefined : dir };
+}
+
+/** Returns a sentence about anything that had to be kept. */
+export async function cleanUp({ project, id, terms }: Task): Promise<string> {
+  const { saved, ignored, kept } = await withWorktrees(project, () => {
+    const checkout = checkoutsOf(project).find((each) => each.dir !== project.root && markedTask(each) === id);
+    return checkout ? removeWorktree(project, checkout, id, terms.branch) : {};
+  });
+  return [
+    saved && `Uncommitted work is saved as ${saved}.`,
+    ignored && `Its ignored files are in ${ignored}.`,
+    kept && `${kept} could not be removed safely, and is left as it is.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }

@@ -4,7 +4,7 @@ import { buildsPart, type Placed, questionsOn } from '../../core/plans/parts.ts'
 import type { Plan } from '../../core/plans/plan.ts';
 import { isUnstarted } from '../../core/tasks/board.ts';
 import { newSpec } from '../../core/tasks/new-spec.ts';
-import { isNamed } from '../../core/tasks/steps.ts';
+import { isNamed } from '../../core/tasks/schedule.ts';
 import { listTasks, type Repository, type Task } from '../../core/tasks/task.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { inDependencyOrder, type Step } from './order.ts';

@@ -1,4 +1,4 @@
-import { entryOf } from '../../core/tasks/task.ts';
+import { entryOf } from '../../core/tasks/terms.ts';
 
 export interface Scope {
   project: string;

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { Outdated } from '../../core/tasks/ledger.ts';
 import { openRepository, type Task, workerOf } from '../../core/tasks/task.ts';
 import type { CrewCommand } from '../../crew/crew-command.ts';
@@ -6,22 +5,20 @@ import type { Post } from '../../crew/mail/post.ts';
 import type { Member } from '../../crew/member.ts';
 import { loadPersona } from '../../crew/records/personas.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { RUNNER } from '../../protocol/members.ts';
 import type { Settings } from '../../protocol/settings.ts';
-import type { Card } from '../../protocol/tasks.ts';
 import type { Environment } from '../../protocol/wire.ts';
-import { coherenceReport } from '../handoff/index.ts';
 import { Alarm } from '../runner/alarm.ts';
+import { InFlight } from '../runner/in-flight.ts';
 import { Nudges } from '../runner/nudges.ts';
-import { RETRY_MS } from '../runner/runner.ts';
 import { Spells } from '../runner/spells.ts';
 import type { Directions } from '../runner/staff.ts';
 import type { TaskWatch } from '../runner/task-watch.ts';
 import { stageBrief } from './briefs.ts';
 import { changesSince, needsWatching, watchFor } from './checkout-watch.ts';
-import { changesAt, draftTask, followTask } from './code.ts';
+import { draftTask, followTask } from './code.ts';
+import { evidenceFor } from './evidence.ts';
 import { authorAt, withoutServers } from './progress.ts';
-import { awaited, buildAt, isCheck, memberName, type Run, WHOLE } from './run.ts';
+import { awaited, buildAt, memberName, type Run, WHOLE } from './run.ts';
 import { type Staffing, summonStage } from './staff.ts';
 
 export interface EngineParts extends Staffing {
@@ -36,7 +33,7 @@ export interface EngineParts extends Staffing {
 /** Takes runs through their stages. Like the task runner, it looks at what is on disk and takes the step that is due. */
 export class Engine {
   readonly #parts: EngineParts;
-  readonly #steps = new Set<string>();
+  readonly #steps = new InFlight();
   readonly #nudges = new Nudges();
   readonly #spells = new Spells();
   /** The visit that each member has been briefed for. One that is resumed is a new object, and so is briefed again. */
@@ -58,7 +55,7 @@ export class Engine {
   }
 
   get isBusy(): boolean {
-    return this.#steps.size > 0 || (Boolean(this.#parts.env()) && this.#parts.runs.open.some(({ halt }) => !halt));
+    return this.#steps.isBusy || (Boolean(this.#parts.env()) && this.#parts.runs.open.some(({ halt }) => !halt));
   }
 
   /** How the task runner is to treat a task that a run has made, for as long as the run lasts. */
@@ -137,7 +134,7 @@ export class Engine {
       const { runs, post, settings, env, project } = this.#parts;
       const watch = needsWatching(run) && (await watchFor(run, project));
       if (watch) runs.save({ ...runs.get(run.id), watch });
-      const evidence = await this.#evidenceFor(run);
+      const evidence = await evidenceFor(run, this.#parts);
       const { member: ready, missing = [] } = member
         ? { member }
         : await summonStage(run, name, { env: env()!, settings: settings() }, this.#parts);
@@ -184,22 +181,6 @@ export class Engine {
       );
   }
 
-  async #evidenceFor(run: Run): Promise<string[]> {
-    const { runs, command, project, env } = this.#parts;
-    const step = run.steps[run.at]!;
-    const score = step.judge === 'coherence' ? [coherenceReport(runs.scoreOf(run), [])] : [];
-    if (!run.task) return step.diff ? [await changesAt(run, project), ...score] : score;
-    const { gate, diff, terms } = JSON.parse(
-      await command.run(['card', run.task, '--json'], { ...env(), CREW_AGENT: RUNNER.name }),
-    ) as Card;
-    return [
-      `# The spec that the person approved\n\n${terms.spec}`,
-      ...(isCheck(run) ? [`# The gate passed\n\n${gate?.output}`] : []),
-      `# The diff\n\n${diff}`,
-      ...score,
-    ];
-  }
-
   /** Once nobody is left who could run a command in the checkout, says what has changed there. */
   #endWatch(run: Run): void {
     const { runs, members, project } = this.#parts;
@@ -232,16 +213,10 @@ export class Engine {
 
   /** One step of a kind at a time. A step that fails halts its run, with the reason. */
   #take(key: string, run: Run | undefined, step: () => Promise<unknown>): void {
-    if (this.#steps.has(key)) return;
-    this.#steps.add(key);
-    step()
-      .catch((error) => (run ? this.#halt(run, messageOf(error)) : Promise.reject(error)))
-      // Nothing was recorded, so the same step is due again, and a full disk would make that a busy loop.
-      .catch(() => delay(RETRY_MS))
-      .finally(() => {
-        this.#steps.delete(key);
-        this.#parts.runs.emit('change');
-      });
+    this.#steps.take(key, step, {
+      onFailure: run && ((error) => this.#halt(run, messageOf(error))),
+      onEnd: () => this.#parts.runs.emit('change'),
+    });
   }
 
   #halt({ id, visit }: Run, reason: string): void {

@@ -1,9 +1,9 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { checkoutOf } from '../../core/git.ts';
 import { isWithin } from '../../core/ownership.ts';
 import { HANDED_OVER } from '../../core/tasks/adopt.ts';
 import { Outdated } from '../../core/tasks/ledger.ts';
-import { NO_EVIDENCE, startable } from '../../core/tasks/steps.ts';
+import { startable } from '../../core/tasks/schedule.ts';
+import { NO_EVIDENCE } from '../../core/tasks/steps.ts';
 import { findTask, type Task, workerOf } from '../../core/tasks/task.ts';
 import { advance } from '../../core/tasks/transitions.ts';
 import type { CrewCommand } from '../../crew/crew-command.ts';
@@ -16,17 +16,17 @@ import type { RosterEntry } from '../../crew/roster.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { RUNNER } from '../../protocol/members.ts';
 import type { Settings } from '../../protocol/settings.ts';
-import { BY_PERSON, type Card, reviewerName } from '../../protocol/tasks.ts';
+import { BY_PERSON, reviewerName } from '../../protocol/tasks.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { feedbackFor, reviewerBrief, workerBrief } from './briefs.ts';
+import { readCard, runAsCrew } from './commands.ts';
 import { ConflictWatch } from './conflict-watch.ts';
+import { InFlight } from './in-flight.ts';
 import { Nudges } from './nudges.ts';
 import { PullWatch } from './pull-watch.ts';
 import { type Directions, summonFor } from './staff.ts';
 import type { TaskWatch } from './task-watch.ts';
-
-export const RETRY_MS = 5000;
 
 export interface RunnerParts {
   tasks: TaskWatch;
@@ -45,7 +45,7 @@ export class Runner {
   readonly #parts: RunnerParts;
   /** Of whoever last ran or resumed tasks. Until there is one, nothing can be started. */
   #env: Environment | undefined;
-  readonly #steps = new Map<string, Promise<void>>();
+  readonly #steps = new InFlight();
   readonly #nudges = new Nudges();
   readonly #watches: { stop(): void }[];
   /** Released to make way for another client. */
@@ -68,8 +68,7 @@ export class Runner {
     parts.post.on('change', soon);
     parts.members.on('released', (name) => this.#noteRelease(name));
     // They only look, so the server's own environment will do until there is another.
-    const look = (...args: string[]) =>
-      parts.command.run(args, { ...(this.#env ?? process.env), CREW_AGENT: RUNNER.name });
+    const look = (...args: string[]) => runAsCrew(parts.command, args, this.#env ?? process.env);
     this.#watches = [
       new PullWatch(parts.tasks, () => look('sync')),
       new ConflictWatch(parts.tasks, parts.members, async () => JSON.parse(await look('conflicts', '--json'))),
@@ -78,7 +77,7 @@ export class Runner {
 
   /** It has tasks in hand, queued or waiting for the person, which would stall if the server ended. */
   get isBusy(): boolean {
-    return this.#steps.size > 0 || (Boolean(this.#env) && this.#parts.tasks.tasks.some(({ record }) => record.crewing));
+    return this.#steps.isBusy || (Boolean(this.#env) && this.#parts.tasks.tasks.some(({ record }) => record.crewing));
   }
 
   get env(): Environment | undefined {
@@ -98,7 +97,7 @@ export class Runner {
     this.#stalled.clear();
     this.#parts.tasks.reload();
     this.#reconcile();
-    await Promise.all([...this.#steps].flatMap(([key, step]) => (key.startsWith('staff') ? step : [])));
+    await this.#steps.ended('staff');
   }
 
   stop(): void {
@@ -207,7 +206,7 @@ export class Runner {
   async #briefFor(task: Task): Promise<string> {
     if (task.record.status !== 'review')
       return [workerBrief(task), this.#parts.directionsFor(task)?.brief() ?? []].flat().join('\n\n');
-    return reviewerBrief(task, JSON.parse(await this.#crew('card', task.id, '--json')) as Card);
+    return reviewerBrief(task, await readCard(this.#parts.command, task.id, this.#env));
   }
 
   #nudge(task: Task, member: Member): void {
@@ -232,21 +231,11 @@ export class Runner {
 
   /** One step of a kind at a time. A step that fails blocks its task, with the reason. */
   #take(key: string, task: Task | undefined, step: () => Promise<unknown>): void {
-    if (this.#steps.has(key) || (task && this.#stalled.get(task.id)?.revision === task.record.revision)) return;
-    const work = async () => {
-      try {
-        await step();
-      } catch (error) {
-        // With no task to block, the same step is due again, and a full disk would make that a busy loop.
-        if (!task) await delay(RETRY_MS);
-        else if (!(error instanceof Outdated)) this.#block(task, 'runner', messageOf(error));
-      }
-    };
-    const finish = () => {
-      this.#steps.delete(key);
-      this.#parts.tasks.reload(task ? [task.id] : []);
-    };
-    this.#steps.set(key, work().then(finish));
+    if (task && this.#stalled.get(task.id)?.revision === task.record.revision) return;
+    this.#steps.take(key, step, {
+      onFailure: task && ((error) => error instanceof Outdated || this.#block(task, 'runner', messageOf(error))),
+      onEnd: () => this.#parts.tasks.reload(task ? [task.id] : []),
+    });
   }
 
   #block(stale: Task, by: 'worker' | 'reviewer' | 'runner', reason: string): void {
@@ -267,7 +256,7 @@ export class Runner {
   }
 
   #crew(...args: string[]): Promise<string> {
-    return this.#parts.command.run(args, { ...this.#env, CREW_AGENT: RUNNER.name });
+    return runAsCrew(this.#parts.command, args, this.#env);
   }
 }
 

@@ -1,0 +1,43 @@
+import { CrewError } from '../../protocol/errors.ts';
+import type { TaskRecord } from '../../protocol/tasks.ts';
+import { inTurn } from '../lock.ts';
+import { type Progress, runCommands } from './gate.ts';
+import { isLive } from './schedule.ts';
+import { requireCurrentApproval } from './steps.ts';
+import { findTask, listTasks, type Task } from './task.ts';
+import { advance, requireStage } from './transitions.ts';
+import { cutWorktree, freePort, worktreePath } from './worktree.ts';
+
+/** Cuts the worktree and makes it able to run. */
+export function dispatch(found: Task, by: string, progress?: Progress, change?: Partial<TaskRecord>): Promise<Task> {
+  return inTurn(found.project.stateDir, `dispatch-${found.id}`, () => {
+    const latest = findTask(found, found.id);
+    // The runner and the person may both have started it.
+    const isDone = found.record.status === 'approved' && latest.record.port !== undefined && isLive(latest);
+    return isDone
+      ? latest.record.crewing || !change?.crewing
+        ? latest
+        : advance(latest, 'queue', by, change)
+      : prepare(latest, by, progress, change);
+  });
+}
+
+async function prepare(found: Task, by: string, progress?: Progress, change?: Partial<TaskRecord>): Promise<Task> {
+  requireStage(found, 'dispatch');
+  requireCurrentApproval(found);
+  const { id, terms } = found;
+  const dir = await cutWorktree(found, worktreePath(found, id), terms.branch, terms, id);
+  const port = found.record.port ?? (await freePort(listTasks(found).tasks.map(({ record }) => record.port)));
+  const { ok, output } = await runCommands(
+    { ...found, record: { ...found.record, port } },
+    terms.prepare,
+    dir,
+    progress,
+  );
+  if (!ok)
+    throw new CrewError(
+      `The worktree of task ${id} could not be prepared. ${output.split('\n').slice(-12).join('\n')}`,
+      'failed',
+    );
+  return advance(findTask(found, id), 'dispatch', by, { ...change, port });
+}

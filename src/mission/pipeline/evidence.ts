@@ -1,0 +1,29 @@
+import type { Project } from '../../core/project.ts';
+import type { CrewCommand } from '../../crew/crew-command.ts';
+import type { Environment } from '../../protocol/wire.ts';
+import { coherenceReport } from '../handoff/index.ts';
+import { readCard } from '../runner/commands.ts';
+import { changesAt } from './code.ts';
+import { isCheck, type Run } from './run.ts';
+import type { Runs } from './runs.ts';
+
+interface Sources {
+  runs: Runs;
+  command: CrewCommand;
+  project: Project;
+  env(): Environment | undefined;
+}
+
+/** What a stage is shown besides the documents: the spec, the gate's output, the diff and the score. */
+export async function evidenceFor(run: Run, { runs, command, project, env }: Sources): Promise<string[]> {
+  const step = run.steps[run.at]!;
+  const score = step.judge === 'coherence' ? [coherenceReport(runs.scoreOf(run), [])] : [];
+  if (!run.task) return step.diff ? [await changesAt(run, project), ...score] : score;
+  const { gate, diff, terms } = await readCard(command, run.task, env());
+  return [
+    `# The spec that the person approved\n\n${terms.spec}`,
+    ...(isCheck(run) ? [`# The gate passed\n\n${gate?.output}`] : []),
+    `# The diff\n\n${diff}`,
+    ...score,
+  ];
+}
