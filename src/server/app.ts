@@ -2,7 +2,6 @@ import { EventEmitter } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { holdBundles } from '../core/bundles.ts';
 import type { Project } from '../core/project.ts';
-import { seen } from '../core/sightings.ts';
 import { relinkWorktrees } from '../core/tasks/relink.ts';
 import { CrewCommand } from '../crew/crew-command.ts';
 import { Crews } from '../crew/crews.ts';
@@ -25,24 +24,20 @@ import { Runs } from '../mission/pipeline/runs.ts';
 import { Runner } from '../mission/runner/runner.ts';
 import { TaskWatch } from '../mission/runner/task-watch.ts';
 import { MissionWatch } from '../mission/watch.ts';
-import type { Glance } from '../protocol/crews.ts';
-import type { MemberInfo } from '../protocol/members.ts';
 import type { Need, Snapshot } from '../protocol/snapshot.ts';
-import { oneLine } from '../protocol/text.ts';
 import { JobThread } from '../ui/job-thread.ts';
 import { Absence } from './away/absence.ts';
 import { Notifier } from './away/notifier.ts';
 import { Turns } from './away/turns.ts';
 import { Chronicle } from './chronicle.ts';
 import { LiveSettings } from './live-settings.ts';
-import { Needs, rankTogether } from './needs.ts';
+import { Needs } from './needs.ts';
 import { Neighbours } from './neighbours/neighbours.ts';
 import { Onlookers } from './neighbours/onlookers.ts';
 import { showingOf } from './neighbours/stations.ts';
 import { Requests } from './requests.ts';
+import { glanceOf, snapshotOf } from './snapshot.ts';
 import { Viewers } from './viewer/viewers.ts';
-
-const SHOWN_MESSAGES = 200;
 
 /** The parts of one crew, wired together. */
 export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
@@ -173,16 +168,6 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     return this.#needs.list(this);
   }
 
-  get glance(): Glance {
-    const running = this.members.all.map(({ info }) => info).filter(({ state }) => state !== 'exited');
-    return {
-      members: running.length,
-      working: running.filter(({ state }) => state === 'working').length,
-      needs: this.needs,
-      done: running.filter(({ outcome }) => outcome === 'done').map(({ name, since }) => ({ name, since })),
-    };
-  }
-
   /** Keeps the server up for work that may outlast the viewer who began it. */
   async staysFor<T>(work: () => Promise<T>): Promise<T> {
     this.#commands++;
@@ -212,36 +197,8 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     }
   }
 
-  describe(member: Member): MemberInfo {
-    const task = this.roles.assignments.open.findLast(({ worker, verifier }) =>
-      [worker, verifier].includes(member.name),
-    );
-    return { ...member.info, task: member.entry.task ?? task?.id ?? null };
-  }
-
-  snapshot(glance = this.glance): Snapshot {
-    const neighbours = this.neighbours.all;
-    const { peers } = this.stations;
-    return {
-      name: this.project.name,
-      members: this.members.all.map((member) => this.describe(member)),
-      stopped: this.members.stopped.map(({ name, slot }) => ({ name, slot })),
-      externals: this.externals.live.map(({ name }) => oneLine(name)),
-      assignments: this.roles.assignments.all,
-      tasks: this.tasks.infos,
-      conflicts: this.tasks.conflicts,
-      runs: this.runs.all.map((run) => this.runs.describe(run)),
-      costs: this.usage.costs,
-      needs: rankTogether(glance.needs, neighbours, peers),
-      here: seen(this.project, glance),
-      neighbours,
-      peers,
-      messages: this.post.mailbox.all.slice(-SHOWN_MESSAGES),
-      isMuted: this.post.isMuted,
-      isWatchdogOn: this.watchdog.isOn,
-      mission: this.mission.state,
-      settings: this.settings.current,
-    };
+  snapshot(glance = glanceOf(this)): Snapshot {
+    return snapshotOf(this, glance);
   }
 
   /** Shows viewers the latest state now, for a step that depends on it. */
@@ -249,7 +206,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     clearImmediate(this.#pending);
     clearTimeout(this.#needsTimer);
     this.#pending = undefined;
-    const { glance } = this;
+    const glance = glanceOf(this);
     this.viewers.update(this.snapshot(glance));
     this.onlookers.update(glance);
     this.stations.link?.show(showingOf(this, glance.needs));

@@ -169,7 +169,7 @@ test('bad input gets a sentence and the right exit code, and no member is lost',
     [['summon', 'a', '--cwd', 'nowhere', '--', 'cat'], 2, 'no folder'],
     [['summon'], 2, 'needs NAME'],
     [['screen', 'flnt'], 2, 'Did you mean "flint"?'],
-    [['reset', 'flint'], 2, 'no conversation'],
+    [['reset', 'flint'], 2, 'no command that resets'],
     [['dashboard'], 2, 'needs a terminal'],
   ];
   for (const [args, exitCode, cause] of cases) {

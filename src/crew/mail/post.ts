@@ -8,14 +8,14 @@ import { oneLine } from '../../protocol/text.ts';
 import { goOnAfterLimits } from '../limits/go-on.ts';
 import type { Member } from '../member.ts';
 import type { Members } from '../members.ts';
-import { nameKey } from '../names.ts';
 import { isRoleVerb } from '../roles/verbs.ts';
 import type { RosterEntry } from '../roster.ts';
-import { postToBoard, saveToBoard } from './board.ts';
+import { postToBoard } from './board.ts';
 import { Courier } from './courier.ts';
 import { idsIn, safeText } from './envelope.ts';
 import { Loops } from './loops.ts';
 import type { Draft, Mailbox, Message } from './mailbox.ts';
+import { Outgoing } from './outgoing.ts';
 import { refusalOf } from './readiness.ts';
 
 const MUTE_MS = 60_000;
@@ -25,13 +25,10 @@ export type Letter = Pick<Draft, 'from' | 'to' | 'text'> &
   Partial<Pick<Draft, 'label' | 'files' | 'isCommand' | 'assignment' | 'endsRole' | 'remote'>> & { refusal?: string };
 
 /** Queues this crew's messages, hands them to couriers, and tells the sender when one goes wrong. */
-export class Post extends EventEmitter<{ change: [] }> {
+export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Message, text: string] }> {
   readonly mailbox: Mailbox;
   readonly loops = new Loops();
-  /** Tells a sender in another crew. Resolves to false when it cannot. */
-  notifyAbroad: (address: string, text: string) => Promise<boolean> = async () => false;
-  /** Messages for other stations that have certainly not left this one. After a restart that is not known. */
-  readonly unsent = new WeakSet<Message>();
+  readonly outgoing: Outgoing;
   readonly #project: Project;
   readonly #members: Members;
   readonly #couriers = new WeakMap<Member, Courier>();
@@ -44,6 +41,7 @@ export class Post extends EventEmitter<{ change: [] }> {
     this.#project = project;
     this.#members = members;
     this.mailbox = mailbox;
+    this.outgoing = new Outgoing({ project, members, mailbox, loops: this.loops });
     members.on('joined', (member) => {
       goOnAfterLimits(member, this);
       this.courierOf(member).wake();
@@ -119,46 +117,6 @@ export class Post extends EventEmitter<{ change: [] }> {
     return messages;
   }
 
-  /** Puts one letter on disk for each `station:crew:name`, for the link to publish. `listed` has the known crews' keys. */
-  sendAbroad(
-    letter: Pick<Draft, 'from' | 'label' | 'text' | 'files'>,
-    addresses: string[],
-    listed: string[] = [],
-  ): Message[] {
-    const isLong = Buffer.byteLength(letter.text) > LIMITS.typedMessageBytes;
-    const body = isLong && {
-      text: 'This message is in the first attached file. Read all of it.',
-      files: [saveToBoard(this.#project, letter.text), ...(letter.files ?? [])],
-    };
-    const drafts = addresses.map((to, index): Draft => {
-      const crew = nameKey(to.slice(0, to.lastIndexOf(':')));
-      // From the clock, so that it goes on growing in a crew whose journal was deleted.
-      const seq = Math.max(this.mailbox.lastSeq('out', crew) + 1, Date.now()) + index;
-      const wasListed = listed.includes(crew) || this.mailbox.lastRemote('out', crew)?.wasListed;
-      const remote = { way: 'out', crew, seq, wasListed } as const;
-      return { ...letter, ...body, to, status: 'queued', reason: 'offline', remote };
-    });
-    const messages = this.mailbox.add(drafts);
-    for (const message of messages) {
-      this.unsent.add(message);
-      if (this.#members.find(message.from)) this.loops.note(message.from, message.to);
-    }
-    return messages;
-  }
-
-  /** Ends the wait for a message to another station, which may have got there if it ever left. */
-  giveUp(message: Message, reason: string): void {
-    this.mailbox.advance(message, this.unsent.has(message) ? 'failed' : 'uncertain', reason);
-  }
-
-  giveUpAbroad(reason: string, crew?: string): void {
-    for (const message of this.mailbox.all) {
-      const { remote, status } = message;
-      if (status === 'queued' && remote?.way === 'out' && remote.crew === (crew ?? remote.crew))
-        this.giveUp(message, reason);
-    }
-  }
-
   /** A word from crew itself. Undefined when there is no such member. */
   notify(name: string, text: string): Message | undefined {
     const to = this.#members.roster.find(name)?.name;
@@ -174,7 +132,7 @@ export class Post extends EventEmitter<{ change: [] }> {
 
   cancel(id: string, actor: Actor): Message {
     const message = this.#own(id, actor);
-    if (message.remote?.way === 'out' && message.status === 'queued' && !this.unsent.has(message))
+    if (message.remote?.way === 'out' && message.status === 'queued' && !this.outgoing.unsent.has(message))
       throw new CrewError(`Message ${id} may have left this station, so it can only be cancelled there.`, 'failed');
     if (this.mailbox.advance(message, 'cancelled')) return message;
     throw new CrewError(`Message ${id} is ${message.status}; only a queued one can be cancelled.`, 'failed');
@@ -192,7 +150,7 @@ export class Post extends EventEmitter<{ change: [] }> {
     const letter = { from, label, text, files };
     const sent =
       message.remote?.way === 'out'
-        ? this.sendAbroad(letter, [to])
+        ? this.outgoing.send(letter, [to])
         : this.send([{ ...letter, to: this.#members.entryOf(to).name }]);
     this.mailbox.flag(message, false);
     return sent;
@@ -261,6 +219,6 @@ export class Post extends EventEmitter<{ change: [] }> {
     const notice = this.notify(from, text);
     if (notice && !hasGoneWrong(notice)) return;
     this.mailbox.flag(message, true);
-    if (from.includes(':')) this.notifyAbroad(from, text).then((isTold) => this.mailbox.flag(message, !isTold));
+    if (from.includes(':')) this.emit('noticeForAbroad', message, text);
   }
 }

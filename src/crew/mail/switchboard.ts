@@ -9,6 +9,7 @@ import type { Args } from '../../protocol/operations.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Crews } from '../crews.ts';
 import type { Members } from '../members.ts';
+import { Referee } from '../roles/referee.ts';
 import type { Roles } from '../roles/roles.ts';
 import { parseVerb } from '../roles/verbs.ts';
 import { peerKey } from '../stations/names.ts';
@@ -40,15 +41,12 @@ interface Parts {
 /** Takes a message with any target, and gets it to each crew that the target names. One that fails does not stop the others. */
 export class Switchboard {
   readonly #parts: Parts;
+  readonly #referee: Referee;
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    const sending = { sender: RUNNER, cwd: parts.project.root, signal: new AbortController().signal };
-    parts.post.notifyAbroad = (target, message) =>
-      this.send({ target, message }, sending).then(
-        (sent) => !sent.some(hasGoneWrong),
-        () => false,
-      );
+    this.#referee = new Referee(parts.project, parts.members, parts.post.mailbox, parts.roles);
+    parts.post.on('noticeForAbroad', (about, text) => this.#tellSender(about, text));
   }
 
   async send({ target, ...given }: Args<'message'>, sending: Sending): Promise<Delivery[]> {
@@ -73,7 +71,7 @@ export class Switchboard {
     }
     // Judged before anything leaves, so that a refusal here sends nothing to other crews either.
     const judged = recipients.flatMap(({ name, refusal }) => (refusal ? [] : name));
-    if (judged.length > 0) this.#parts.roles.review(sending.sender, judged, letter.message);
+    if (judged.length > 0) this.#referee.review(sending.sender, judged, letter.message);
 
     const results = await Promise.all([
       home ? this.deliver(home.names, letter, sending) : [],
@@ -91,7 +89,7 @@ export class Switchboard {
 
   /** To members of this crew. The attachments are in place before anyone hears of them. */
   async deliver(names: string[], letter: Letter, { sender, signal }: Sending): Promise<Delivery[]> {
-    const { project, members, post, roles } = this.#parts;
+    const { project, members, post } = this.#parts;
     const { message = '', file = [], from, now } = letter;
     const findKnown = () => recipientsOf(names, sender, members).flatMap(({ name, refusal }) => (refusal ? [] : name));
     let files: string[] | undefined;
@@ -102,7 +100,7 @@ export class Switchboard {
     }
 
     const known = findKnown();
-    const ruling = known.length > 0 ? roles.review(sender, known, message) : undefined;
+    const ruling = known.length > 0 ? this.#referee.review(sender, known, message) : undefined;
     const label = safeLabel(from);
     const letters = recipientsOf(names, sender, members).map(({ name: to, refusal }) => {
       return { from: sender.name, label, to, files, refusal, ...(refusal ? { text: message } : ruling!.letterFor(to)) };
@@ -120,11 +118,19 @@ export class Switchboard {
       if (now) throw new Error('--now cannot be promised on another station');
       const files = file.length > 0 ? await saveAttachments(project, file) : undefined;
       const listed = stations.peers.map(peerKey);
-      const sent = post.sendAbroad({ from: sender.name, label: safeLabel(from), text, files }, addresses, listed);
+      const sent = post.outgoing.send({ from: sender.name, label: safeLabel(from), text, files }, addresses, listed);
       return this.#report(sent, letter, signal);
     } catch (error) {
       return addresses.map((to) => failure(to, error));
     }
+  }
+
+  /** Once its sender in another crew has been told, a message that went wrong no longer needs the person. */
+  async #tellSender(about: Message, message: string): Promise<void> {
+    const { project, post } = this.#parts;
+    const sending = { sender: RUNNER, cwd: project.root, signal: new AbortController().signal };
+    const sent = await this.send({ target: about.from, message }, sending).catch(() => undefined);
+    post.mailbox.flag(about, !sent || sent.some(hasGoneWrong));
   }
 
   async #report(sent: Message[], { wait, timeout }: Letter, signal: AbortSignal): Promise<Delivery[]> {

@@ -66,7 +66,7 @@ export class Stations extends EventEmitter<{ change: [] }> {
     saveMembership(this.#parts.project, null);
     this.link = undefined;
     await link.close();
-    this.#parts.post.giveUpAbroad('this crew left the stations');
+    this.#parts.post.outgoing.giveUpAll('this crew left the stations');
     this.emit('change');
     return this.#load().withdraw(link.membership, machineId());
   }
@@ -85,7 +85,7 @@ export class Stations extends EventEmitter<{ change: [] }> {
     if (link.find(key)?.isOnline) throw new CrewError(`${key} is running. Stop it there first.`, 'failed');
     if (revision !== undefined) link.membership.forgotten[key] = revision;
     saveMembership(this.#parts.project, link.membership);
-    this.#parts.post.giveUpAbroad(`${key} was deleted`, key);
+    this.#parts.post.outgoing.giveUpAll(`${key} was deleted`, key);
     this.emit('change');
   }
 

@@ -5,13 +5,14 @@ import { describeExternal } from '../../crew/externals.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Call, Handlers } from '../call.ts';
+import { describeMember } from '../snapshot.ts';
 
 export const externalHandlers = {
   register({ name, client, backend, pid }, call) {
     const { app, member, cwd } = call;
     const own = app.members.find(name);
     // A hook that registers a member which crew launched changes nothing.
-    if (own && own === member && backend !== 'external') return { ...app.describe(own), instance: null };
+    if (own && own === member && backend !== 'external') return { ...describeMember(app, own), instance: null };
     if (app.members.roster.find(name))
       throw new CrewError(`The name "${name}" is taken. Choose another, or release that member first.`);
     if (backend && backend !== 'external') {

@@ -5,10 +5,11 @@ import { roleNamed } from '../../protocol/members.ts';
 import { deliveryOf } from '../../protocol/messages.ts';
 import { type Call, type Handlers, requireAuthority, requirePerson } from '../call.ts';
 import { membersElsewhere } from '../neighbours/stations.ts';
+import { describeMember } from '../snapshot.ts';
 
 export const memberHandlers = {
   list: async ({ all }, { app }) => [
-    ...app.members.all.map((member) => app.describe(member)),
+    ...app.members.all.map((member) => describeMember(app, member)),
     ...app.externals.live.map(describeExternal),
     ...(all ? await membersElsewhere(app) : []),
   ],

@@ -7,6 +7,7 @@ import { PERSON } from '../../protocol/members.ts';
 import type { Args } from '../../protocol/operations.ts';
 import { keyNamed } from '../../pty/keys.ts';
 import { type Call, type Handlers, isConfined } from '../call.ts';
+import { describeMember } from '../snapshot.ts';
 
 /** A pattern that backtracks for ever would freeze every pane. */
 const MATCH_LIMIT_MS = 250;
@@ -59,7 +60,7 @@ export const paneHandlers = {
       member.off('change', onChange);
     }
     if (member.isGone) throw new CrewError(`${member.name} was released or stopped meanwhile.`, 'failed');
-    if (isMet()) return app.describe(member);
+    if (isMet()) return describeMember(app, member);
     if (member.state === 'exited')
       throw new CrewError(
         `${member.name} has exited (${member.info.detail}). crew resume ${member.name} brings it back.`,

@@ -4,6 +4,7 @@ import { DEFAULT_COUNT } from '../../protocol/operations/params.ts';
 import { NOTIFY_NEED } from '../../protocol/snapshot.ts';
 import { addressOf, DROPPED_NEED } from '../../protocol/stations.ts';
 import type { Handlers } from '../call.ts';
+import { glanceOf } from '../snapshot.ts';
 
 export const reportHandlers = {
   async status({ all }, { app }) {
@@ -16,9 +17,9 @@ export const reportHandlers = {
   },
 
   glance({ follow }, call) {
-    const { glance, onlookers } = call.app;
+    const glance = glanceOf(call.app);
     call.letGo();
-    return follow ? onlookers.serve(call, glance) : glance;
+    return follow ? call.app.onlookers.serve(call, glance) : glance;
   },
 
   async digest(_, { app }) {

@@ -16,6 +16,7 @@ import type { Args, Results } from '../../protocol/operations.ts';
 import { plural } from '../../protocol/text.ts';
 import { type Call, type Handlers, isConfined, requireAuthority, requirePerson } from '../call.ts';
 import { pausedWork } from '../needs.ts';
+import { describeMember } from '../snapshot.ts';
 
 export const summonHandlers = {
   summon,
@@ -128,7 +129,7 @@ async function summon(args: Args<'summon'>, call: Call): Promise<Results['summon
   const sending = { sender: actor, cwd: call.cwd, signal: call.signal };
   const deliveries =
     message === undefined ? [] : await app.switchboard.send({ target: name, message }, sending).catch(refused);
-  return { ...app.describe(member), deliveries, notes };
+  return { ...describeMember(app, member), deliveries, notes };
 }
 
 function personaFor({ name, persona, command, client }: Args<'summon'>, { app }: Call): Persona | undefined {

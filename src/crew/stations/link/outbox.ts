@@ -127,21 +127,22 @@ export class Outbox implements Disposable {
     const isDue = () => this.#isOpen && message.status === 'queued' && !message.receipt;
     if (!isDue()) return;
     const unknown = !remote!.wasListed && this.#unknown(key);
-    if (unknown) return post.giveUp(message, unknown);
+    if (unknown) return post.outgoing.giveUp(message, unknown);
     const files: FileNote[] = [];
     try {
       for (const [index, path] of (message.files ?? []).entries())
         files.push(await upload(store, objectName(station, id, index), path, secret));
     } catch (error) {
-      if (error instanceof BadFile) return post.giveUp(message, error.message);
+      if (error instanceof BadFile) return post.outgoing.giveUp(message, error.message);
       throw error;
     }
     const to = message.to.split(':').at(-1)!;
     const letter: Packet = { version: 1, kind: 'letter', crew, id, seq: remote!.seq, from, label, to, text, files };
     // The other side would drop it, and no receipt would ever come.
-    if (!packetSchema.safeParse(letter).success) return post.giveUp(message, 'a name or a file in it cannot be sent');
+    if (!packetSchema.safeParse(letter).success)
+      return post.outgoing.giveUp(message, 'a name or a file in it cannot be sent');
     if (!isDue()) return;
-    post.unsent.delete(message);
+    post.outgoing.unsent.delete(message);
     await this.#publish(key, letter, `${station} ${id}`);
   }
 

@@ -1,0 +1,52 @@
+import { seen } from '../core/sightings.ts';
+import type { Member } from '../crew/member.ts';
+import type { Glance } from '../protocol/crews.ts';
+import type { MemberInfo } from '../protocol/members.ts';
+import type { Snapshot } from '../protocol/snapshot.ts';
+import { oneLine } from '../protocol/text.ts';
+import type { App } from './app.ts';
+import { rankTogether } from './needs.ts';
+
+const SHOWN_MESSAGES = 200;
+
+/** All that a viewer shows of the crew. */
+export function snapshotOf(app: App, glance: Glance): Snapshot {
+  const neighbours = app.neighbours.all;
+  const { peers } = app.stations;
+  return {
+    name: app.project.name,
+    members: app.members.all.map((member) => describeMember(app, member)),
+    stopped: app.members.stopped.map(({ name, slot }) => ({ name, slot })),
+    externals: app.externals.live.map(({ name }) => oneLine(name)),
+    assignments: app.roles.assignments.all,
+    tasks: app.tasks.infos,
+    conflicts: app.tasks.conflicts,
+    runs: app.runs.all.map((run) => app.runs.describe(run)),
+    costs: app.usage.costs,
+    needs: rankTogether(glance.needs, neighbours, peers),
+    here: seen(app.project, glance),
+    neighbours,
+    peers,
+    messages: app.post.mailbox.all.slice(-SHOWN_MESSAGES),
+    isMuted: app.post.isMuted,
+    isWatchdogOn: app.watchdog.isOn,
+    mission: app.mission.state,
+    settings: app.settings.current,
+  };
+}
+
+/** What other crews show of this one. */
+export function glanceOf(app: App): Glance {
+  const running = app.members.all.map(({ info }) => info).filter(({ state }) => state !== 'exited');
+  return {
+    members: running.length,
+    working: running.filter(({ state }) => state === 'working').length,
+    needs: app.needs,
+    done: running.filter(({ outcome }) => outcome === 'done').map(({ name, since }) => ({ name, since })),
+  };
+}
+
+export function describeMember(app: App, member: Member): MemberInfo {
+  const task = app.roles.assignments.open.findLast(({ worker, verifier }) => [worker, verifier].includes(member.name));
+  return { ...member.info, task: member.entry.task ?? task?.id ?? null };
+}
