@@ -1,5 +1,6 @@
 import { flagOf, type Param } from '../protocol/declare.ts';
 import { OPERATION_NAMES, type OperationName, operation } from '../protocol/operations.ts';
+import { wrapWords } from '../protocol/text.ts';
 import { examplesOf } from './examples.ts';
 
 export const LISTED = OPERATION_NAMES.filter((name) => !operation(name).hidden);
@@ -91,8 +92,7 @@ function columns(rows: string[][]): string {
 }
 
 function wrap(text: string, indent: number): string {
-  const lines = text.match(new RegExp(`\\S.{0,${Math.max(10, width() - indent - 1)}}(?= |$)|\\S+`, 'g')) ?? [];
-  return lines.join(`\n${' '.repeat(indent)}`);
+  return wrapWords(text, width() - indent).join(`\n${' '.repeat(indent)}`);
 }
 
 /** Into a pipe, each entry stays on one line, for grep. */

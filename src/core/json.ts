@@ -53,3 +53,7 @@ function syntaxError(text: string, { error, offset }: ParseError): CrewError {
     .toLowerCase();
   return new CrewError(`it is not valid JSON (${problem} at line ${line}, column ${column})`);
 }
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,6 +1,8 @@
 // What keeps the other users of a machine out of crew's folders.
+
 import { chmodSync, lstatSync, type Stats, statSync } from 'node:fs';
 import { CrewError } from '../protocol/errors.ts';
+import { attempt } from './attempt.ts';
 
 const FOR_OTHERS = 0o077;
 
@@ -24,12 +26,4 @@ export function keptPrivate(dir: string): string {
   // A sandbox or a read-only file system may refuse.
   if (stats.isDirectory() && stats.mode & FOR_OTHERS) attempt(() => chmodSync(dir, stats.mode & 0o7700));
   return dir;
-}
-
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

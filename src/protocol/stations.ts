@@ -7,7 +7,7 @@ export const STATION_NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/;
 /** The id of the need that tells what another station sent and this one dropped. */
 export const DROPPED_NEED = 'dropped';
 
-export interface RemoteMember extends Pick<MemberInfo, 'name' | 'client' | 'state' | 'outcome' | 'role' | 'since'> {
+interface RemoteMember extends Pick<MemberInfo, 'name' | 'client' | 'state' | 'outcome' | 'role' | 'since'> {
   /** A broadcast reaches it. */
   isListening: boolean;
 }

@@ -40,3 +40,13 @@ export function sentence(text: string): string {
 export function summarize(paths: string[]): string {
   return paths.length > 20 ? `${paths.slice(0, 20).join(', ')} and ${paths.length - 20} more` : paths.join(', ');
 }
+
+/** Where a program says how it ended. */
+export function lastLine(text: string): string {
+  return text.slice(text.lastIndexOf('\n') + 1);
+}
+
+/** Lines of at most `width` characters, broken between words. A longer word has a line to itself. */
+export function wrapWords(text: string, width: number): string[] {
+  return text.match(new RegExp(`\\S.{0,${Math.max(10, width - 1)}}(?= |$)|\\S+`, 'g')) ?? [];
+}

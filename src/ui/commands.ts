@@ -1,6 +1,8 @@
 // Programs that dialogs run: crew's own task commands, and the person's tools.
+
 import type { MemberInfo } from '../protocol/members.ts';
 import type { Args } from '../protocol/operations.ts';
+import { lastLine } from '../protocol/text.ts';
 import { coverQuestion } from './dialogs/notice.ts';
 import type { View } from './view.ts';
 
@@ -61,7 +63,7 @@ export async function runInPane(view: View, program: Args<'summon'>, back: () =>
   await host.request('release', { name });
   // A shell's exit code is that of the person's last command.
   if (program.command && !GOOD_ENDS.includes(detail))
-    view.say(`${name} ended with ${detail}. ${text.trim().split('\n').at(-1)}`, 'bad');
+    view.say(`${name} ended with ${detail}. ${lastLine(text.trim())}`, 'bad');
 }
 
 /** A view's own wait ends when the view does, and a command's does not. Undefined if the pane has been released. */

@@ -3,7 +3,7 @@ import { onTestFinished, vi } from 'vitest';
 import { Xterm } from '../../src/pty/xterm.ts';
 
 const F_KEYS = ['OP', 'OQ', 'OR', 'OS', '[15~', '[17~', '[18~', '[19~', '[20~', '[21~', '[23~', '[24~'];
-export const KEYS = {
+const KEYS = {
   ...Object.fromEntries(F_KEYS.map((sequence, index) => [`F${index + 1}`, `\x1b${sequence}`])),
   ...{ Enter: '\r', Tab: '\t', Backspace: '\x7f', Up: '\x1b[A', Down: '\x1b[B', Right: '\x1b[C', Left: '\x1b[D' },
   // The kitty form, which cannot be mistaken for Alt on the key that follows.

@@ -1,19 +1,21 @@
 // The demo's client. It follows a script, but goes through the same hook and commands as a real one.
+
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { wrapWords } from '../../protocol/text.ts';
+import { prompts } from './prompts.js';
 import { findingIn, TURNS } from './script.ts';
 
 /** Long enough to follow by eye. */
 const STEP_MS = 600;
 const task = process.env.CREW_TASK ?? '';
 const turns = [...(TURNS[task] ?? [])];
-const report = (state: string) => process.stdout.write(`\x1b]7501;state=${state}\x1b\\`);
 const crew = (args: string[], input?: string) => spawnSync('crew', args, { input, encoding: 'utf8' }).stdout.trim();
 
 /** Between words, as a real client would wrap it. */
 function show(mark: string, text: string): void {
-  const rows = text.match(new RegExp(`\\S.{0,${Math.max(10, process.stdout.columns - 5)}}(?= |$)|\\S+`, 'g')) ?? [];
+  const rows = wrapWords(text, process.stdout.columns - 4);
   console.log(`${mark} ${rows.join('\n  ')}`);
 }
 
@@ -46,20 +48,11 @@ async function review(): Promise<void> {
 }
 
 async function main(): Promise<void> {
-  process.stdin.setRawMode(true).setEncoding('utf8');
-  console.log('\x1b[?2004hA scripted agent. It uses no model.');
-  report('idle');
-  let typed = '';
-  for await (const text of process.stdin) {
-    typed += text;
-    if (!typed.endsWith('\r')) continue;
-    report('working');
+  for await (const typed of prompts('A scripted agent. It uses no model.')) {
     console.log();
     show('>', typed.replace('\x1b[200~', '').split(/[\n\x1b]/)[0]!);
     console.log();
     if (task && typed.includes('from crew]')) await (process.argv.includes('--review') ? review() : work());
-    typed = '';
-    report('done');
   }
 }
 

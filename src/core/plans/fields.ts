@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { oneLine, plainText } from '../../protocol/text.ts';
+import { isObject } from '../json.ts';
 import type { Finding } from './map.ts';
 
 /** One object of a map's JSON. A wrong value is noted and read as an empty one, so that one fault hides no other. */
@@ -84,10 +85,6 @@ export class Fields {
     this.fault(`"${oneLine(text, 200)}" is not a path among the repository's files`);
     return '';
   }
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 const isText = (value: unknown) => typeof value === 'string' || typeof value === 'number';

@@ -20,7 +20,7 @@ export interface PlanMap {
   findings: Finding[];
 }
 
-export interface Group {
+interface Group {
   id: string;
   label: string;
   summary: string;

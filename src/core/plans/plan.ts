@@ -5,9 +5,9 @@ import { LAYERS, type Layer, MAP_LIMITS } from '../../protocol/plans.ts';
 import { oneLine, sentence } from '../../protocol/text.ts';
 import { decodeText, namesIn, readBounded } from '../files.ts';
 import { realPathInside } from '../inside.ts';
-import { parseLooseJson } from '../json.ts';
+import { isObject, parseLooseJson } from '../json.ts';
 import type { Repository } from '../tasks/task.ts';
-import { Fields, isObject } from './fields.ts';
+import { Fields } from './fields.ts';
 import type { PlanMap } from './map.ts';
 import { readMap } from './read-map.ts';
 

@@ -2,7 +2,8 @@ import { basename } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
 import { type Layer, MAP_LIMITS, STATUSES } from '../../protocol/plans.ts';
 import { oneLine } from '../../protocol/text.ts';
-import { Fields, isObject } from './fields.ts';
+import { isObject } from '../json.ts';
+import { Fields } from './fields.ts';
 import type { Edge, Finding, PlanMap } from './map.ts';
 import { readPart } from './read-part.ts';
 

@@ -1,6 +1,7 @@
 import { type Layer, STATUSES } from '../../protocol/plans.ts';
 import { plainText } from '../../protocol/text.ts';
-import { type Fields, isObject } from './fields.ts';
+import { isObject } from '../json.ts';
+import type { Fields } from './fields.ts';
 import { type MapSymbol, type Part, WRITING_USES } from './map.ts';
 
 const KINDS = ['ui', 'service', 'job', 'store', 'external', 'data'];

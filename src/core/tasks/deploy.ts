@@ -1,4 +1,5 @@
 import type { TaskRecord } from '../../protocol/tasks.ts';
+import { lastLine } from '../../protocol/text.ts';
 import { findExecutable } from '../executables.ts';
 import { checkoutOf, gitPaths, isAncestor } from '../git.ts';
 import { type GateResult, type Progress, runCommands } from './gate.ts';
@@ -16,7 +17,7 @@ export async function deploy(tasks: Task[], by: string, progress?: Progress): Pr
   const last = tasks.findLast(({ terms }) => terms.deploy);
   if (!last) return tasks;
   const { ok, output } = await runDeploy(last, progress);
-  const result = { state: ok ? 'done' : 'queued', note: output.split('\n').at(-1)! } as const;
+  const result = { state: ok ? 'done' : 'queued', note: lastLine(output) } as const;
   return tasks.map((task) => advance(findTask(task, task.id), 'deploy', by, { deploy: result }));
 }
 

@@ -1,5 +1,6 @@
 import { CrewError } from '../../protocol/errors.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
+import { lastLine } from '../../protocol/text.ts';
 import { statusesOf } from '../config/config.ts';
 import { commitWork } from './commit-work.ts';
 import { gate, type Progress, requireStamp, staleness } from './gate.ts';
@@ -34,7 +35,7 @@ export async function settle(found: Task, by: string, progress?: Progress): Prom
   if (gateFailures < task.config.gateFailures) return advance(task, 'send back', by, change);
   return advance(task, 'block', by, {
     ...change,
-    blocked: { by: 'gate', reason: `the gate failed ${gateFailures} times: ${result.output.split('\n').at(-1)}` },
+    blocked: { by: 'gate', reason: `the gate failed ${gateFailures} times: ${lastLine(result.output)}` },
   });
 }
 

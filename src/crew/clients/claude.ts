@@ -3,7 +3,7 @@ import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from './adapter.ts';
 import { mcpEntry } from './mcp.ts';
 import { claudeFailure } from './recorded-failures.ts';
-import { boxText, isBlankFrom, rowAbove, rowBelow, stateByRows } from './screen-rules.ts';
+import { boxText, isBlankFrom, rowsBetween, stateByRows } from './screen-rules.ts';
 
 const HOOKS = [
   'SessionStart',
@@ -110,9 +110,9 @@ function splitPaste(text: string): string[] {
 /** The rows between two rules around the cursor, the first of which begins with the prompt sign. */
 function inputBox(screen: ScreenView): string | undefined {
   const { x, y } = screen.cursor;
-  const first = rowAbove(screen, y, RULE) + 1;
-  const last = rowBelow(screen, y, RULE) - 1;
-  if (first === 0 || last < first) return undefined;
+  const box = rowsBetween(screen, RULE);
+  if (!box) return undefined;
+  const { first, last } = box;
   // A long text scrolls the sign away, and the upper rule then counts the hidden rows.
   if (screen.lines[first - 1]!.includes('↑')) return boxText(screen, first, last, 2);
   if (!screen.lines[first]!.startsWith('❯')) return undefined;

@@ -3,7 +3,7 @@ import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from './adapter.ts';
 import type { Server } from './mcp.ts';
 import { withBrief } from './plugin-brief.ts';
-import { boxText, rowAbove, rowBelow, stateByRows } from './screen-rules.ts';
+import { boxText, rowsBetween, stateByRows } from './screen-rules.ts';
 
 const EFFORTS = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
 const RULE = /^──/;
@@ -63,8 +63,8 @@ export const pi: Adapter = {
 /** The rows between two rules around the cursor. A menu has the same rules, but never one blank row alone. */
 function inputBox(screen: ScreenView): string | undefined {
   const { x, y } = screen.cursor;
-  const first = rowAbove(screen, y, RULE) + 1;
-  const last = rowBelow(screen, y, RULE) - 1;
-  if (first === 0 || last < first) return undefined;
+  const box = rowsBetween(screen, RULE);
+  if (!box) return undefined;
+  const { first, last } = box;
   return first === last && x === 0 && !screen.lines[y]!.trim() ? '' : boxText(screen, first, last, 0);
 }

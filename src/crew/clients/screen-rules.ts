@@ -11,6 +11,13 @@ export function rowBelow({ lines }: ScreenView, from: number, pattern: RegExp): 
   return lines.findIndex((line, y) => y >= from && pattern.test(line));
 }
 
+/** The rows between the two rules around the cursor, if there are such. */
+export function rowsBetween(screen: ScreenView, rule: RegExp): { first: number; last: number } | undefined {
+  const first = rowAbove(screen, screen.cursor.y, rule) + 1;
+  const last = rowBelow(screen, screen.cursor.y, rule) - 1;
+  return first === 0 || last < first ? undefined : { first, last };
+}
+
 /** True when a row shows nothing from column `x` on, or only a dim placeholder. */
 export function isBlankFrom(screen: ScreenView, x: number, y: number): boolean {
   return [...screen.lines[y]!].every((character, column) => column < x || !character.trim() || screen.isDim(column, y));

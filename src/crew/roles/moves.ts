@@ -11,7 +11,7 @@ import { malformed, type Verb, type VerbName } from './verbs.ts';
 const DEFAULT_ITERATIONS = 5;
 const ACTIVE: AssignmentState[] = ['assigned', 'working'];
 
-export interface Move {
+interface Move {
   verb: Verb;
   from: string;
   /** The first recipient. */

@@ -6,7 +6,7 @@ import { findProgram } from '../../core/executables.ts';
 import type { Repository } from '../../core/tasks/task.ts';
 import { codeOf } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
-import { oneLine, plainText, sentence } from '../../protocol/text.ts';
+import { lastLine, oneLine, plainText, sentence } from '../../protocol/text.ts';
 
 export const GRAPH_LIMITS = { defaultRows: 40, rows: 500, valueLength: 1000, bytes: 32 * 1024 } as const;
 
@@ -55,7 +55,7 @@ export function askGraph({ config }: Repository, sparql: string, limit: number):
     ENOBUFS: `its answer is over ${formatBytes(LIMITS.textFileBytes)}`,
   };
   // Python puts the cause on the last line of a traceback.
-  const cause = error ? (causes[codeOf(error) ?? ''] ?? error.message) : stderr.trim().split('\n').at(-1);
+  const cause = error ? (causes[codeOf(error) ?? ''] ?? error.message) : lastLine(stderr.trim());
   return { rows: [], note: sentence(`The memory graph could not be read: ${oneLine(cause || 'its command failed')}`) };
 }
 

@@ -9,7 +9,7 @@ import { didYouMean } from '../../protocol/suggest.ts';
 import { oneLine, sentence } from '../../protocol/text.ts';
 import builtIn from './built-in.json';
 
-export const MODES_DIR = '.claude/crew/modes';
+const MODES_DIR = '.claude/crew/modes';
 const MAX_STAGES = 30;
 const MAX_PARTS = 8;
 

@@ -22,7 +22,7 @@ export function take(run: Run, part: string, result: Result): Run {
 }
 
 /** To the next step that applies, or to the end. */
-export function moveOn(run: Run): Run {
+function moveOn(run: Run): Run {
   let at = run.at + 1;
   while (run.steps[at] && isSkipped(run, run.steps[at]!)) at++;
   const step = run.steps[at];

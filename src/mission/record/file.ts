@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { decodeText, readBounded } from '../../core/files.ts';
 import { realPathInside } from '../../core/inside.ts';
-import { parseJson } from '../../core/json.ts';
+import { isObject, parseJson } from '../../core/json.ts';
 import { type Project, sharedFile } from '../../core/project.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
 import type { Mission, MissionState } from '../../protocol/mission.ts';
 import { sentence } from '../../protocol/text.ts';
-import { isObject, validateMission } from './validate.ts';
+import { validateMission } from './validate.ts';
 
 const FILE = 'mission.json';
 

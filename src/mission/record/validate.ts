@@ -1,3 +1,4 @@
+import { isObject } from '../../core/json.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import type { Mission } from '../../protocol/mission.ts';
@@ -52,10 +53,6 @@ export function validateMission(value: unknown, now?: string): Checked {
   const list = root.tasks === undefined ? 'lanes' : 'tasks';
   checkItems(root[list], list, 1);
   return checked;
-}
-
-export function isObject(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function checkItem(item: Fields, at: string, isLane: boolean): void {

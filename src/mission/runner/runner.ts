@@ -17,7 +17,7 @@ import { messageOf } from '../../protocol/errors.ts';
 import { RUNNER } from '../../protocol/members.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import { BY_PERSON, reviewerName } from '../../protocol/tasks.ts';
-import { oneLine } from '../../protocol/text.ts';
+import { lastLine, oneLine } from '../../protocol/text.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { feedbackFor, reviewerBrief, workerBrief } from './briefs.ts';
 import { readCard, runAsCrew } from './commands.ts';
@@ -167,7 +167,7 @@ export class Runner {
   #leaveToPerson(task: Task): void {
     const { worker = workerOf(task), gate, feedback = '', event } = task.record;
     if (this.#parts.members.stopped.some(({ name }) => name === worker)) return;
-    const cause = gate?.ok === false ? gate.output.split('\n').at(-1) : oneLine(feedback, 300);
+    const cause = gate?.ok === false ? lastLine(gate.output) : oneLine(feedback, 300);
     if (event === 'retry')
       this.#take(`staff ${task.id}`, task, async () => advance(task, 'hand over', RUNNER.name, HANDED_OVER));
     else this.#block(task, 'worker', `${cause} ${worker} takes no messages: mend it there, then land it again`.trim());

@@ -10,7 +10,7 @@ const MAX_EDIT_TRIES = 3;
 type Query = Record<string, string | number>;
 
 /** Taiga has answered, and not with success. */
-export class Refusal extends CrewError {
+class Refusal extends CrewError {
   readonly status: number;
   /** Someone else has changed the same fields since our version. */
   readonly isConflict: boolean;

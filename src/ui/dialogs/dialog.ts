@@ -33,3 +33,6 @@ export interface Dialog {
 export function isCancel(name: string): boolean {
   return name === 'escape' || name === 'ctrl+c';
 }
+
+/** What one notch of the mouse wheel scrolls. */
+export const WHEEL_ROWS = 3;

@@ -3,7 +3,7 @@ import { type Anchor, type Comment, DIFF_LIMITS, placeOf } from '../../protocol/
 import { plainText } from '../../protocol/text.ts';
 import type { Typing } from '../../pty/types.ts';
 import { crew } from '../commands.ts';
-import { isCancel, type Page } from '../dialogs/dialog.ts';
+import { isCancel, type Page, WHEEL_ROWS } from '../dialogs/dialog.ts';
 import { ViewOverPage } from '../dialogs/over-page.ts';
 import { edit, textOf } from '../field.ts';
 import { nameOf } from '../keymap.ts';
@@ -15,8 +15,6 @@ import { type Bookmark, Review, type Scope } from './review.ts';
 import { diffSurfaces } from './screen.ts';
 import { Search } from './search.ts';
 import { inSlices } from './slices.ts';
-
-const WHEEL_ROWS = 3;
 
 /** For each viewer and task, so that leaving to answer another agent does not lose the place. */
 const places = new WeakMap<View, Map<string, { head: string; scope: Scope; bookmark: Bookmark | undefined }>>();

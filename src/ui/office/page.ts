@@ -2,7 +2,7 @@ import type { OfficeFeed, OfficeNews } from '../../protocol/office.ts';
 import type { Room, RunInfo } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Typing } from '../../pty/types.ts';
-import { isCancel, type Page } from '../dialogs/dialog.ts';
+import { isCancel, type Page, WHEEL_ROWS } from '../dialogs/dialog.ts';
 import { ViewOverPage } from '../dialogs/over-page.ts';
 import { openRun } from '../dialogs/run.ts';
 import { edit, fieldOf } from '../field.ts';
@@ -19,7 +19,6 @@ import { OUTSIDE_MODE, outsideRuns } from './outside-runs.ts';
 import { type Homes, type Person, peopleOf, sessionName } from './people.ts';
 import { officeSurfaces } from './screen.ts';
 
-const WHEEL_ROWS = 3;
 const CARRIED = { message: '✉', document: '▤' };
 
 /** One for each viewer, so that a visit to a pane loses neither the tab nor a half-written request. */

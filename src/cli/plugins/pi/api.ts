@@ -8,7 +8,7 @@ export interface Context {
   signal?: AbortSignal;
 }
 
-export interface Message {
+interface Message {
   role: string;
   content: string | { type: string; text?: string }[];
   stopReason?: string;

@@ -1,5 +1,7 @@
 // What crew asks of GitHub's command, `gh`. The fields are those of `gh pr view --json` and of the REST API.
+
 import { CrewError, codeOf } from '../../../protocol/errors.ts';
+import { attempt } from '../../attempt.ts';
 import { findExecutable } from '../../executables.ts';
 import { git } from '../../git.ts';
 import { NETWORK } from '../base.ts';
@@ -115,11 +117,7 @@ function gh(cwd: string, args: string[], input = ''): string {
 }
 
 function tryGh(cwd: string, args: string[]): string | undefined {
-  try {
-    return gh(cwd, args);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => gh(cwd, args));
 }
 
 function parse<T>(json: string): T {

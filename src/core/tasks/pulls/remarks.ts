@@ -1,4 +1,4 @@
-import { plainText } from '../../../protocol/text.ts';
+import { lastLine, plainText } from '../../../protocol/text.ts';
 import { type CheckResult, failureLog, lineComments, type PullView } from './github.ts';
 
 /** Anyone can comment on a public repository, and what a worker is told, it does. */
@@ -48,7 +48,7 @@ export function remarksOn(root: string, url: string, view: PullView): Remark[] {
       key: `comment ${id}`,
       isTrusted: TRUSTED.includes(author_association),
       text: () =>
-        `${user?.login} on ${path}:${line ?? original_line ?? 1}\n> ${clip(diff_hunk.split('\n').at(-1)!)}\n${clip(body)}`,
+        `${user?.login} on ${path}:${line ?? original_line ?? 1}\n> ${clip(lastLine(diff_hunk))}\n${clip(body)}`,
     })),
   ];
 }

@@ -1,5 +1,7 @@
 // All that stations tell each other. Nothing from a peer is used before it has passed one of these schemas.
+
 import * as z from 'zod/mini';
+import { attempt } from '../../../core/attempt.ts';
 import { LIMITS } from '../../../protocol/limits.ts';
 import { ROLES, STATES } from '../../../protocol/members.ts';
 import { STATUSES } from '../../../protocol/messages.ts';
@@ -96,9 +98,5 @@ export type Presence = z.infer<typeof presenceSchema>;
 /** Undefined for anything malformed. */
 export function decode<Value>(schema: z.ZodMiniType<Value>, bytes: Uint8Array): Value | undefined {
   if (bytes.length > PACKET_BYTES) return undefined;
-  try {
-    return schema.parse(JSON.parse(new TextDecoder().decode(bytes)));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => schema.parse(JSON.parse(new TextDecoder().decode(bytes))));
 }

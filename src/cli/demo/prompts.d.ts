@@ -1,0 +1,1 @@
+export function prompts(greeting: string): AsyncGenerator<string>;
