@@ -3,9 +3,9 @@ import { decodeText } from '../core/files.ts';
 import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts';
 import { formatBytes } from '../protocol/limits.ts';
 import { operation } from '../protocol/operations.ts';
+import type { Outcome } from '../protocol/outcome.ts';
 import { type Command, checkRequired, parseCommand } from '../protocol/parse-command.ts';
 import { escapeControls, plainText } from '../protocol/text.ts';
-import type { Outcome } from './outcome.ts';
 
 /** Runs a command, turning any error into a sentence and an exit code. */
 export function runMain(main: () => Promise<void>): void {

@@ -68,7 +68,8 @@ export function assignmentState({ state }: Assignment): Span {
 }
 
 export function taskStatus({ status, merged, waitsFor, note }: TaskInfo): Span {
-  const text = oneLine(merged && status === 'done' ? 'merged' : note === AT_THE_GATE ? 'gating' : status, 20);
+  const byNote = note === AT_THE_GATE ? 'gating' : note === 'dropped' && status === 'draft' ? note : status;
+  const text = oneLine(merged && status === 'done' ? 'merged' : byNote, 20);
   return waitsFor
     ? toned(`◆ ${text}`, status === 'blocked' ? 'bad' : 'alert')
     : ['building', 'review'].includes(status)

@@ -129,3 +129,38 @@ test('init asks before it tries the tests that it has found, and without a termi
   expect(await box.crew('init')).toContain('was not tried');
   expect([box.marks(), existsSync(join(box.repo, CONFIG))]).toEqual([[], true]);
 });
+
+test("a configuration of the person's own needs no accepting, until a pull changes it", async () => {
+  const box = new TaskSandbox();
+  const summon = (name) => ['summon', name, '--client', 'shell', '--worktree'];
+  box.configure({ prepare: 'touch own' });
+  box.git('add', '--all');
+  box.git('commit', '--quiet', '--allow-empty', '--message', 'Prepare');
+  await box.crew(...summon('one'));
+  expect(existsSync(join(box.base, 'atlas-one/own'))).toBe(true);
+
+  box.git('clone', '--quiet', '.', '../theirs');
+  const config = { ...JSON.parse(box.read(CONFIG)), prepare: 'touch theirs' };
+  box.commit({ [CONFIG]: JSON.stringify(config) }, join(box.base, 'theirs'));
+  box.git('pull', '--quiet', '../theirs');
+  expect(await box.refused(summon('two'))).toContain('crew accept');
+  await box.run(['init', '--yes'], { env: { CLAUDECODE: '1' } });
+  expect(await box.refused(summon('two'))).toContain('crew accept');
+  expect(await box.crew('init', '--yes')).toContain('touch theirs');
+  await box.crew(...summon('two'));
+});
+
+test('hooks that an earlier version installed in a clone go on checking, also once init has moved them', async () => {
+  const box = clone({});
+  const hooks = join(box.repo, '.claude/crew/githooks');
+  box.git('rm', '--quiet', '-r', hooks);
+  box.write('.claude/crew/githooks/pre-commit', '#!/bin/sh\n# Written by crew init.\nexec crew pre-commit\n');
+  box.git('config', 'core.hooksPath', hooks);
+  box.write('src/b.txt', 'two\n');
+  box.git('add', 'src');
+  await box.crew('pre-commit');
+  expect(box.marks()).toEqual(['tool']);
+  await box.crew('init', '--only', 'hooks');
+  expect(box.git('config', 'core.hooksPath')).toContain('.git/crew/githooks');
+  expect(await box.json('accept')).toEqual([]);
+});

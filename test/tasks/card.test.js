@@ -161,6 +161,9 @@ test('handing over offers the other clients, and cancelling leads back to the ca
   await terminal.shows('c other client');
   terminal.press('c', 'Enter');
   await expect.poll(async () => (await box.json('list'))[0]?.client).toBe('other');
+  await box.crew('drop', '1', '--yes');
+  terminal.press('Esc', 'F12', 'b');
+  await terminal.shows(/001 Job 001 +dropped/);
 });
 
 test("the board opens on its first task, below the warnings, and gives a worker's limit", async () => {

@@ -1,11 +1,14 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { asCaller, ask } from '../../core/ask-server.ts';
+import { CONFIG_FILE } from '../../core/config/config.ts';
+import { wasWrittenHere } from '../../core/config/origin.ts';
 import { isHeld, serverLock } from '../../core/lock.ts';
 import { configHome } from '../../core/paths.ts';
 import { findCheckout, type Project, sharedFolder } from '../../core/project.ts';
 import { installGitHooks } from '../../core/setup/git-hooks.ts';
 import { chooseSections, installSections, SECTION_LIST, type Setup } from '../../core/setup/sections.ts';
+import { openRepository } from '../../core/tasks/task.ts';
 import { Crews } from '../../crew/crews.ts';
 import { TEMPLATES } from '../../crew/records/records.ts';
 import { readMembership } from '../../crew/stations/membership.ts';
@@ -13,6 +16,8 @@ import { isThisStation, notJoined } from '../../crew/stations/names.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { table } from '../../protocol/table.ts';
 import { plainText } from '../../protocol/text.ts';
+import { hasTerminal } from '../run.ts';
+import { acceptDemands } from '../tasks/accept.ts';
 import { confirm } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
 
@@ -36,7 +41,11 @@ export const crewHandlers = {
       return isNew ? `Wrote ${path}.` : backup ? `Refreshed ${path}; yours is kept as ${backup}.` : [];
     });
     const isRepository = findCheckout(project.root);
-    if (isRepository) changes.push(...(await installSections(sections, setupOf(project, force, yes))));
+    if (isRepository) {
+      // First, while an earlier version's hooks still stand for the person's yes.
+      changes.push(...(await offerDemands(project, yes)));
+      changes.push(...(await installSections(sections, setupOf(project, force, yes))));
+    }
     const lines = [`This crew is named ${crew.name}. Its notes go in ${project.sharedDir}/kb.`, ...changes];
     const note = isRepository
       ? 'Next: crew spec "What to build" --files PATH… writes a task, and crew opens the dashboard.'
@@ -70,9 +79,24 @@ export const crewHandlers = {
   },
 } satisfies Partial<LocalHandlers>;
 
+/** A configuration that is there already is part of what the person sets up. The rest of `init` needs no yes. */
+async function offerDemands(project: Project, yes?: boolean): Promise<string[]> {
+  if (!existsSync(join(project.root, CONFIG_FILE))) return [];
+  try {
+    const { out } = await acceptDemands({ yes }, openRepository(project));
+    return out ? [String(out).trimEnd()] : [];
+  } catch (error) {
+    if (!(error instanceof CrewError)) throw error;
+    return [`The commands in ${CONFIG_FILE} are not accepted yet. See them with: crew accept`];
+  }
+}
+
 function setupOf(project: Project, force = false, yes = false): Setup {
   const mayRun = (commands: string[]) =>
-    confirm(`Run \`${commands.join(' && ')}\` now, to see that it works?`, yes).then(
+    confirm(
+      `Run \`${commands.join(' && ')}\` now, to see that it works?`,
+      yes || (!hasTerminal() && wasWrittenHere(project)),
+    ).then(
       () => true,
       () => false,
     );

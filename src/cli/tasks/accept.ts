@@ -1,7 +1,7 @@
 import { accept, demandsOf, listDemands, openDemands } from '../../core/config/acceptance.ts';
 import { CONFIG_FILE } from '../../core/config/config.ts';
 import type { Repository } from '../../core/tasks/task.ts';
-import type { Outcome } from '../outcome.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
 import { confirm } from '../who.ts';
 
 /** `crew accept`, which is also a step of `init`. */

@@ -8,6 +8,7 @@ import type { Actor } from '../members.ts';
 import type { Outcome, Texts } from '../outcome.ts';
 import type { Need } from '../snapshot.ts';
 import { age, listing, table } from '../table.ts';
+import { oneLine } from '../text.ts';
 import { client, count, id } from './params.ts';
 
 export const REPORT_OPERATIONS = {
@@ -101,7 +102,13 @@ export const REPORT_TEXTS: Texts<ReportResults> = {
   status({ needs, unreachable }) {
     const { out, note } = listing(
       [...(unreachable ? ['CREW'] : []), 'KIND', 'WHO', 'FOR', 'WHAT'],
-      needs.map(({ crew, kind, subject, since, text }) => [...(crew ? [crew] : []), kind, subject, age(since), text]),
+      needs.map(({ crew, kind, subject, since, text }) => [
+        ...(crew ? [crew] : []),
+        kind,
+        subject,
+        age(since),
+        oneLine(text, 200),
+      ]),
       'Nothing needs you.',
     );
     const missed = unreachable?.map(({ crew, reason }) => `crew: ${crew} is left out. ${reason}`) ?? [];
