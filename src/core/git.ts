@@ -1,9 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { namesIn, readBounded, readText } from './files.ts';
 import type { Project } from './project.ts';
-import { belongsElsewhere } from './tasks/relink.ts';
 
 /** Set by git for its hooks and wrong for any other checkout, or changing what our arguments mean. */
 const MISLEADING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
@@ -82,13 +81,7 @@ export function checkoutOf(project: Project, branch: string): Checkout | undefin
 
 export function checkoutsOf({ root, stateDir }: Project): Checkout[] {
   const commonDir = dirname(stateDir);
-  const linked = join(commonDir, 'worktrees');
-  const all = namesIn(linked).flatMap((name) => {
-    // Another process may be adding or removing it at this moment.
-    const gitDir = join(linked, name);
-    const pointer = readText(join(gitDir, 'gitdir'))?.trim();
-    return pointer ? { dir: dirname(resolve(gitDir, pointer)), gitDir } : [];
-  });
+  const all = linkedCheckouts(commonDir);
   // A bare repository has no main checkout.
   if (!all.some(({ dir }) => dir === root)) all.unshift({ dir: root, gitDir: commonDir });
   const isThere = ({ dir, gitDir }: Checkout) => existsSync(join(dir, '.git')) && existsSync(join(gitDir, 'HEAD'));
@@ -132,4 +125,28 @@ function failure(cwd: string, args: string[], error: string): CrewError {
     `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg))} failed in ${cwd}: ${error}`,
     'unreachable',
   );
+}
+
+/** The worktrees that a repository lists, whether or not they are still there. */
+export function linkedCheckouts(commonDir: string): Checkout[] {
+  const linked = join(commonDir, 'worktrees');
+  return namesIn(linked).flatMap((name) => {
+    // Another process may be adding or removing it at this moment.
+    const gitDir = join(linked, name);
+    const pointer = readText(join(gitDir, 'gitdir'))?.trim();
+    return pointer ? { dir: dirname(resolve(gitDir, pointer)), gitDir } : [];
+  });
+}
+
+/** A copy of a project still lists the original's worktrees. */
+function belongsElsewhere({ dir, gitDir }: Checkout): boolean {
+  const target = gitDirNamedIn(join(dir, '.git')) ?? gitDir;
+  return target !== gitDir && existsSync(target) && realpathSync(target) !== realpathSync(gitDir);
+}
+
+/** Where a worktree's `.git` file leads. */
+export function gitDirNamedIn(link: string): string | undefined {
+  if (!statSync(link, { throwIfNoEntry: false })?.isFile()) return undefined;
+  const target = /^gitdir: (.+)/.exec(readText(link) ?? '')?.[1];
+  return target && resolve(dirname(link), target);
 }
