@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { Script } from 'node:vm';
+import { attempt } from '../core/attempt.ts';
 import { replaceFile } from '../core/files.ts';
 import { isPrivate } from '../core/private.ts';
 
@@ -43,13 +44,4 @@ function cacheOf(filename: string, name: string) {
     return code.equals(both.subarray(code.length)) ? code : undefined;
   };
   return { read, save };
-}
-
-/** Without its cache a command is only slower. */
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

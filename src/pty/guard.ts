@@ -1,5 +1,5 @@
-export const MAX_DEFERRED_ACTIONS = 256;
-export const MAX_DEFERRED_BYTES = 1024 * 1024;
+const MAX_DEFERRED_ACTIONS = 256;
+const MAX_DEFERRED_BYTES = 1024 * 1024;
 
 /** What a piece of the person's input does to an input box. A key for a dialog and a mouse report do nothing to it. */
 export type Effect = 'edit' | 'submit' | 'answer' | 'none';

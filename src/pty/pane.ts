@@ -91,6 +91,8 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   get screen(): Emulator {
+    // While lines skip the emulator, its rows are older than the last of history.
+    this.#flood.flush();
     return this.#emulator;
   }
 

@@ -4,7 +4,7 @@ const LF = 0x0a;
 /** A longer line goes through the emulator, which keeps history's chunks small. */
 const MAX_LINE_BYTES = 16 * 1024;
 
-export const UNFINISHED = 0;
+const UNFINISHED = 0;
 export const NOT_PLAIN = -1;
 
 /** For a line that holds nothing but text, styles and "erase to the end": the offset after its CR LF. */

@@ -1,6 +1,7 @@
 // `crew hook scope`, for a client that crew did not start. It always exits 0; a refusal is one line of JSON.
 import { existsSync, readFileSync, writeSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { attempt } from '../../core/attempt.ts';
 import { CONFIG_FILE } from '../../core/config/config.ts';
 import { decodeText } from '../../core/files.ts';
 import { findProject } from '../../core/project.ts';
@@ -33,11 +34,7 @@ function judge(): string | undefined {
 }
 
 function readEvent(): { cwd?: string; tool_input?: { file_path?: string; notebook_path?: string } } | undefined {
-  try {
-    return JSON.parse(decodeText(readFileSync(0)));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(decodeText(readFileSync(0))));
 }
 
 function refuse(reason: string | undefined): void {

@@ -2,6 +2,7 @@ import { keyNamed } from '../../pty/keys.ts';
 import type { Pane } from '../../pty/pane.ts';
 import type { Mouse, Point, Rect } from '../../pty/types.ts';
 import { runAction } from '../../ui/actions.ts';
+import { WHEEL_ROWS } from '../../ui/dialogs/dialog.ts';
 import { contains } from '../../ui/scene/scene.ts';
 import { cropOf } from './compose.ts';
 import type { Viewer } from './viewer.ts';
@@ -10,7 +11,6 @@ const WHEEL = new Map([
   [64, -1],
   [65, 1],
 ]);
-const WHEEL_ROWS = 3;
 const DOUBLE_CLICK_MS = 400;
 
 type Target = { pane: Pane; rect: Rect };
