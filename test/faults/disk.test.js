@@ -50,6 +50,8 @@ test('on a full disk crew says so, spoils no file and goes on when there is room
   expect(await sh('crew close 1 --yes; cat src/a.txt')).toMatch(/merged\.\ntwo$/);
   expect(JSON.parse(await sh('crew list --json'))).toMatchObject([{ pid }]);
 
-  await sh(`crew stop; mount -o remount,ro,bind ${join(box.base, 'atlas')}`);
+  await sh('crew stop');
+  // The disk is busy until the system has closed the files of the server that ended.
+  await expect.poll(() => sh(`mount -o remount,ro,bind ${join(box.base, 'atlas')}`)).toBe('');
   expect(await sh('crew board; crew spec More')).toMatch(/merged[\s\S]*is read-only/);
 });
