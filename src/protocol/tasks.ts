@@ -146,6 +146,10 @@ export function describeConflict({ branches, paths }: Conflict): string {
   return oneLine(`${branches.join(' and ')} would conflict in ${summarize(paths)}`);
 }
 
+export function isUnderWay(status: string): boolean {
+  return status === 'building' || status === 'review';
+}
+
 export function isFinished(status: string): boolean {
   return status === 'done' || status.startsWith('pending-');
 }

@@ -1,7 +1,7 @@
 import type { Assignment, AssignmentState } from '../protocol/assignments.ts';
 import type { MemberInfo, State } from '../protocol/members.ts';
 import type { Need } from '../protocol/snapshot.ts';
-import { AT_THE_GATE, type TaskInfo } from '../protocol/tasks.ts';
+import { AT_THE_GATE, isUnderWay, type TaskInfo } from '../protocol/tasks.ts';
 import { formatAge, oneLine } from '../protocol/text.ts';
 import { bold, dim, plain, type Span, type Tone, toned } from './surface.ts';
 
@@ -72,7 +72,7 @@ export function taskStatus({ status, merged, waitsFor, note }: TaskInfo): Span {
   const text = oneLine(merged && status === 'done' ? 'merged' : byNote, 20);
   return waitsFor
     ? toned(`◆ ${text}`, status === 'blocked' ? 'bad' : 'alert')
-    : ['building', 'review'].includes(status)
+    : isUnderWay(status)
       ? toned(text, 'busy')
       : dim(text);
 }

@@ -82,6 +82,18 @@ describe('limits', () => {
     await box.hasMembers();
   });
 
+  test('dropping a task withdraws a brief that its worker never got', async () => {
+    const box = new Staffed({});
+    await box.crew('summon', 'keeper', '--', 'cat');
+    await box.crew('mute');
+    await box.start();
+    await expect.poll(() => box.json('inbox')).toMatchObject([{ to: 'task-001', status: 'queued' }]);
+    await box.crew('drop', '001', '--yes');
+    await box.hasMembers('keeper');
+    expect(await box.json('inbox')).toMatchObject([{ status: 'cancelled' }]);
+    expect((await box.json('status')).needs).toEqual([]);
+  });
+
   test('a verify that hangs is ended', async () => {
     const box = await start({
       config: { verify: 'sleep 600', commandTimeoutSeconds: 1, gateFailures: 1 },

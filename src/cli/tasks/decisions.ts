@@ -1,6 +1,7 @@
 import { membersOf } from '../../core/ask-server.ts';
 import { describeUnaccepted, openDemands } from '../../core/config/acceptance.ts';
 import { approve, proposal } from '../../core/tasks/approval.ts';
+import { Outdated } from '../../core/tasks/ledger.ts';
 import { hasOpenPull } from '../../core/tasks/pulls/sync.ts';
 import { drop, prove, reply, retry } from '../../core/tasks/steps.ts';
 import { workerOf } from '../../core/tasks/task.ts';
@@ -61,8 +62,18 @@ export const decisionHandlers = {
     const task = find(name);
     requireStage(task, 'drop');
     await confirm(`Drop task ${task.id}? Its branch and any edits are kept.`, yes);
-    const dropped = drop(find(task.id), caller.name);
+    const dropped = despiteChanges(() => drop(find(task.id), caller.name));
     const pull = hasOpenPull(task) ? `${task.record.pull!.url} is still open. ` : '';
     return reportStatus(dropped, pull + (await dismiss(dropped)));
   },
 } satisfies Partial<TaskHandlers>;
+
+/** For a decision that holds whatever the runner has done to the task between its reading and its writing. */
+function despiteChanges<T>(decide: () => T): T {
+  try {
+    return decide();
+  } catch (error) {
+    if (error instanceof Outdated) return despiteChanges(decide);
+    throw error;
+  }
+}

@@ -1,4 +1,4 @@
-import { AT_THE_GATE, BY_PERSON, isFinished, type TaskInfo } from '../../protocol/tasks.ts';
+import { AT_THE_GATE, BY_PERSON, isFinished, isUnderWay, type TaskInfo } from '../../protocol/tasks.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { planHold } from '../plans/parts.ts';
 import { holdOf, isNamed } from './schedule.ts';
@@ -52,7 +52,7 @@ function nextStep(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: stri
   if (isFinished(status)) return verdict?.kind === 'pass' ? nextInLanding(task) : [status === 'done' ? null : 'proof'];
   if (status === 'review' && crewing?.reviewClient === BY_PERSON)
     return ['verdict', 'the gate passed; the review is yours'];
-  if (!crewing && task.record.revision > 0 && (status === 'building' || status === 'review'))
+  if (!crewing && task.record.revision > 0 && isUnderWay(status))
     return [null, `no agent; next is crew ${status === 'review' ? 'verdict' : 'done or crew run'}`];
   return [null, isHandedOver ? AT_THE_GATE : crewing && status === 'approved' ? (holdOf(task, tasks) ?? 'queued') : ''];
 }

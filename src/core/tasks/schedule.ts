@@ -1,3 +1,4 @@
+import { isUnderWay } from '../../protocol/tasks.ts';
 import { planHold } from '../plans/parts.ts';
 import { shareFiles } from './scope.ts';
 import type { Task } from './task.ts';
@@ -24,7 +25,7 @@ export function holdOf(task: Task, tasks: Task[]): string | undefined {
 
 /** Those of `wanted` that can start now, in order, each counting as started for the ones after it. */
 export function startable(wanted: Task[], tasks: Task[], limit = wanted[0]?.config.parallelTasks ?? 0): Task[] {
-  let running = tasks.filter(({ record }) => record.crewing && ['building', 'review'].includes(record.status)).length;
+  let running = tasks.filter(({ record }) => record.crewing && isUnderWay(record.status)).length;
   const started: Task[] = [];
   for (const task of wanted) {
     const isFresh = task.record.status === 'approved';

@@ -174,5 +174,3 @@ function loadTask({ project, config }: Repository, files: TaskFileName[], known:
     part: stated?.part,
   };
 }
-
-export { idOf } from './terms.ts';

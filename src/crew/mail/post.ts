@@ -125,9 +125,13 @@ export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Me
 
   /** Releases a member that crew has no more work for. What crew had yet to tell it is withdrawn, and other mail is kept. */
   dismiss(entry: RosterEntry): Promise<void> {
-    for (const message of [...this.mailbox.openFor(entry.name)])
-      if (message.from === RUNNER.name) this.mailbox.advance(message, 'cancelled');
+    this.withdrawNotices(entry.name);
     return this.#members.release([entry], true);
+  }
+
+  withdrawNotices(name: string): void {
+    for (const message of [...this.mailbox.openFor(name)])
+      if (message.from === RUNNER.name) this.mailbox.advance(message, 'cancelled');
   }
 
   cancel(id: string, actor: Actor): Message {

@@ -16,7 +16,7 @@ import type { RosterEntry } from '../../crew/roster.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { RUNNER } from '../../protocol/members.ts';
 import type { Settings } from '../../protocol/settings.ts';
-import { BY_PERSON, reviewerName } from '../../protocol/tasks.ts';
+import { BY_PERSON, isUnderWay, reviewerName } from '../../protocol/tasks.ts';
 import { lastLine, oneLine } from '../../protocol/text.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { feedbackFor, reviewerBrief, workerBrief } from './briefs.ts';
@@ -114,7 +114,10 @@ export class Runner {
     const { tasks } = this.#parts.tasks;
     const finished = this.#parts.members.roster.entries.filter((entry) => isDismissed(entry, tasks));
     if (finished.length > 0)
-      this.#take(`staff off ${finished[0]!.name}`, undefined, () => this.#parts.members.release(finished));
+      this.#take(`staff off ${finished[0]!.name}`, undefined, () => {
+        for (const { name } of finished) this.#parts.post.withdrawNotices(name);
+        return this.#parts.members.release(finished);
+      });
     if (!this.#env) return;
     const queued = tasks.filter(({ record }) => record.crewing && record.status === 'approved');
     for (const task of startable(queued, tasks))
@@ -135,8 +138,7 @@ export class Runner {
 
     if (record.intent || (record.isHandedOver && !isMidTurn))
       this.#take(`work ${id}`, task, () => this.#crew('settle', id));
-    else if (!['building', 'review'].includes(record.status) || record.isHandedOver || this.#steps.has(`staff ${id}`))
-      return;
+    else if (!isUnderWay(record.status) || record.isHandedOver || this.#steps.has(`staff ${id}`)) return;
     else if (entry?.task === id && client && entry.client !== client) staff(() => this.#replace(entry));
     else if (client === BY_PERSON || (isReview && this.#parts.directionsFor(task))) return;
     else if (!isReview && (entry ? entry.task !== id : record.worker && !client)) this.#leaveToPerson(task);
@@ -223,8 +225,7 @@ export class Runner {
 
   /** Summoning it again at once would undo what the person just did. */
   #noteRelease(name: string): void {
-    const isNeeded = (task: Task) =>
-      task.record.crewing && ['building', 'review'].includes(task.record.status) && name === memberFor(task);
+    const isNeeded = (task: Task) => task.record.crewing && isUnderWay(task.record.status) && name === memberFor(task);
     const task = this.#parts.tasks.tasks.find(isNeeded);
     if (task && !this.#replaced.delete(name)) this.#block(task, 'runner', `${name} was released`);
   }
