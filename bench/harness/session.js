@@ -48,8 +48,7 @@ class Session {
   /** Starts the panes and a viewer that shows the first of them. */
   async open(panes) {
     await this.start(panes);
-    this.view(this.driver.viewer);
-    await this.terminal.firstShown(READY, 'the first pane');
+    await this.view(this.driver.viewer).next(READY, 'the first pane');
     await this.ready();
     // Viewers go on negotiating with the terminal after their first frame.
     await sleep(200);

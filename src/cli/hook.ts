@@ -11,7 +11,7 @@ const BULKY = ['tool_response', 'content', 'old_string', 'new_string', 'last_ass
 /** `crew hook event`: the event is on standard input, and the answer goes to standard output. */
 export async function reportHookEvent(): Promise<void> {
   try {
-    const event = JSON.parse(await readStdin(MAX_INPUT_BYTES));
+    const event = JSON.parse(readStdin(MAX_INPUT_BYTES));
     print(await sendHookEvent({ ...event, output_end: outputEnd(event) }));
   } catch (error) {
     warn(`crew: ${messageOf(error)}`);

@@ -14,7 +14,7 @@ runMain(async () => {
   if (isLocal(op)) return loadBundle(op === 'mcp' ? 'mcp.cjs' : 'local.cjs');
   if (isTaskOperation(op)) return loadBundle(op === 'hook scope' ? 'scope-hook.cjs' : 'tasks.cjs');
   if (op === 'attach' && String(command.args.name).includes(':')) return loadBundle('local.cjs');
-  await (op === 'hook event' ? reportHookEvent() : perform(op, await completeArgs(command), json));
+  await (op === 'hook event' ? reportHookEvent() : perform(op, completeArgs(command), json));
   // All output is written by now, and closing the socket in good order would take another millisecond.
   process.exit();
 });

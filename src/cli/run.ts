@@ -1,4 +1,4 @@
-import { fstatSync, writeSync } from 'node:fs';
+import { fstatSync, readSync, writeSync } from 'node:fs';
 import { decodeText } from '../core/files.ts';
 import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts';
 import { formatBytes } from '../protocol/limits.ts';
@@ -32,30 +32,29 @@ export function hasTerminal(): boolean {
 }
 
 /** The arguments, with standard input in place of `-`, or of a text that was left out of a pipe. */
-export async function completeArgs(command: Command): Promise<Record<string, unknown>> {
+export function completeArgs(command: Command): Record<string, unknown> {
   const args = { ...command.args };
   for (const [name, { stdinLimit, isPiped: takesPipe }] of Object.entries(operation(command.op).params)) {
     if (!stdinLimit) continue;
     const isPiped = takesPipe && args[name] === undefined && !args.file && !fstatSync(0).isCharacterDevice();
     if (isPiped) checkRequired({ ...command, args: { ...args, [name]: '-' } });
-    if (args[name] === '-' || isPiped) args[name] = await readStdin(stdinLimit);
+    if (args[name] === '-' || isPiped) args[name] = readStdin(stdinLimit);
   }
   checkRequired({ ...command, args });
   return args;
 }
 
-export async function readStdin(limit: number): Promise<string> {
+/** Not through process.stdin, for the same reason as `write`. */
+export function readStdin(limit: number): string {
   const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin) {
-    size += chunk.length;
-    if (size > limit)
-      throw new CrewError(
-        `Standard input is over the limit of ${formatBytes(limit)}. Put it in a file, and name that.`,
-      );
-    chunks.push(chunk);
+  const chunk = Buffer.allocUnsafe(64 * 1024);
+  for (let size = 0; size <= limit; ) {
+    const length = whenReady(() => readSync(0, chunk));
+    if (length === 0) return decodeText(Buffer.concat(chunks));
+    chunks.push(Buffer.from(chunk.subarray(0, length)));
+    size += length;
   }
-  return decodeText(Buffer.concat(chunks));
+  throw new CrewError(`Standard input is over the limit of ${formatBytes(limit)}. Put it in a file, and name that.`);
 }
 
 export function present({ value, out, note, exitCode }: Outcome, json: boolean): void {
@@ -79,13 +78,21 @@ export function warn(text: string): void {
 
 /** Not through process.stdout, whose loading would add a tenth to a quick command. */
 function write(fd: number, text: string | Buffer): void {
-  for (let rest = Buffer.from(text); rest.length > 0; ) {
+  try {
+    for (let rest = Buffer.from(text); rest.length > 0; ) rest = rest.subarray(whenReady(() => writeSync(fd, rest)));
+  } catch (error) {
+    // A reader such as `head` may have seen enough.
+    process.exit(codeOf(error) === 'EPIPE' ? undefined : exitCodeOf(error));
+  }
+}
+
+/** Another program may have made a descriptor non-blocking. */
+function whenReady(transfer: () => number): number {
+  for (;;) {
     try {
-      rest = rest.subarray(writeSync(fd, rest));
+      return transfer();
     } catch (error) {
-      // A reader such as `head` may have seen enough.
-      if (codeOf(error) !== 'EAGAIN') process.exit(codeOf(error) === 'EPIPE' ? undefined : exitCodeOf(error));
-      // Another program has made the descriptor non-blocking, and its reader is behind.
+      if (codeOf(error) !== 'EAGAIN') throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }

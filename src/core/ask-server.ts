@@ -69,7 +69,7 @@ export async function ask<Op extends ServerOperation>(
     if (isHeld(lock)) {
       if (tries % RETRIES_BEFORE_SIGNAL === 0) process.kill(lock.pid, 'SIGUSR2');
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    } else if (options.mayStart) await startServer(project);
+    } else if (options.mayStart) await startServer(project, Boolean(request.terminal));
     else return undefined;
   }
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { CrewError } from '../protocol/errors.ts';
-import { READY } from '../protocol/wire.ts';
+import { FOR_VIEW, READY } from '../protocol/wire.ts';
 import type { Project } from './project.ts';
 
 /** The server needs no more. Each member gets the environment of the command that summons it. */
@@ -12,18 +12,22 @@ const KEPT_VARIABLES = ['PATH', 'HOME', 'TMPDIR', 'XDG_CONFIG_HOME', 'XDG_STATE_
 const NODE_FLAGS = ['--max-semi-space-size=2', '--heap-growing-percent=30'];
 
 /** Resolves when the new server listens, or has found that another one got there first. */
-export async function startServer(project: Project): Promise<void> {
+export async function startServer(project: Project, isForView = false): Promise<void> {
   const { spawn } = process.getBuiltinModule('node:child_process');
   const script = fileURLToPath(new URL('server.cjs', import.meta.url));
   const logPath = join(project.stateDir, 'server.log');
   mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
   const log = openSync(logPath, 'a', 0o600);
-  const server = spawn(process.execPath, [...NODE_FLAGS, script, JSON.stringify(project)], {
-    cwd: '/',
-    env: Object.fromEntries(KEPT_VARIABLES.map((name) => [name, process.env[name]])),
-    detached: true,
-    stdio: ['ignore', 'ignore', log, 'pipe'],
-  });
+  const server = spawn(
+    process.execPath,
+    [...NODE_FLAGS, script, JSON.stringify(project), ...(isForView ? [FOR_VIEW] : [])],
+    {
+      cwd: '/',
+      env: Object.fromEntries(KEPT_VARIABLES.map((name) => [name, process.env[name]])),
+      detached: true,
+      stdio: ['ignore', 'ignore', log, 'pipe'],
+    },
+  );
   closeSync(log);
   server.unref();
   let report = '';

@@ -10,6 +10,8 @@ export const HOW_TO_UPGRADE = 'Run crew stop, which ends running turns, and then
 
 /** What a new server tells the command that started it, in place of an error. */
 export const READY = 'ready';
+/** The last argument of a server that is started for a view. */
+export const FOR_VIEW = 'view';
 
 export type Environment = Record<string, string | undefined>;
 

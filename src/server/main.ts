@@ -1,4 +1,5 @@
 // The background process of one crew. `crew` starts it, and reads from descriptor 3 whether that worked.
+import './viewer/ink-worker.ts';
 import { closeSync, mkdirSync, rmSync, writeSync } from 'node:fs';
 import { serverLock } from '../core/lock.ts';
 import { serverAddress } from '../core/paths.ts';

@@ -35,7 +35,7 @@ export class JobThread<Job, Result> {
   #run(job: Job): Promise<Result | undefined> {
     const { maxJobs = Number.POSITIVE_INFINITY, timeoutMs, idleMs } = this.#options;
     if (this.#jobs++ >= maxJobs) this.#retire();
-    const worker = this.#worker ?? this.#start();
+    const worker = this.#worker ?? this.start();
     this.#retireAfter(timeoutMs);
     return new Promise((resolve) => {
       const finish = (result?: Result) => {
@@ -48,7 +48,8 @@ export class JobThread<Job, Result> {
     });
   }
 
-  #start(): Worker {
+  /** The first job does this, unless it has been done ahead. */
+  start(): Worker {
     const worker = new Worker(JobThread.findBundle(this.#bundle), this.#options);
     worker.on('error', (error) => console.error(error));
     worker.on('exit', () => {

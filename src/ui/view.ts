@@ -1,4 +1,5 @@
 import { messageOf } from '../protocol/errors.ts';
+import type { Permissions } from '../protocol/members.ts';
 import type { OfficeFeed, OfficeNews } from '../protocol/office.ts';
 import type { Finding } from '../protocol/operations/records.ts';
 import type { Args, Results, ServerOperation } from '../protocol/operations.ts';
@@ -20,7 +21,11 @@ export interface Host {
   request<Op extends ServerOperation>(op: Op, args: Args<Op>): Promise<Results[Op]>;
   /** The clients that this viewer could summon, the default first. */
   clients(): ClientChoice[];
-  personas(): { name: string; description: string; client?: string; room?: Room }[];
+  personaNames(): string[];
+  /** Undefined when it cannot be read. Reading them all would take longer than a frame. */
+  persona(
+    name: string,
+  ): { name: string; description: string; client?: string; room?: Room; permissions?: Permissions } | undefined;
   /** Follows what only the Office shows, until the signal is raised. */
   watchOffice(onNews: (news: OfficeNews) => void, signal: AbortSignal): OfficeFeed;
   planOutline(): OutlineRow[];

@@ -9,7 +9,7 @@ import { readStdin } from '../run.ts';
 
 /** New text for a record: what is piped in, or else what the person makes of `text` in their editor. */
 export async function revise(name: string, text: string, check: (text: string) => unknown = () => {}): Promise<string> {
-  const piped = fstatSync(0).isCharacterDevice() ? '' : await readStdin(LIMITS.textFileBytes);
+  const piped = fstatSync(0).isCharacterDevice() ? '' : readStdin(LIMITS.textFileBytes);
   if (piped.trim()) {
     const revised = toText(Buffer.from(piped), 'Standard input');
     check(revised);

@@ -30,12 +30,11 @@ runMain(async () => {
   else if (command.help) print(commandHelp(command.op));
   else if (command.op === 'commands') print(allCommands());
   else if (command.op === 'complete') print(complete((command.args as Args<'complete'>).word ?? []));
-  else if (command.op === 'completion')
-    print(COMPLETION_SCRIPTS[((await completeArgs(command)) as Args<'completion'>).shell]);
+  else if (command.op === 'completion') print(COMPLETION_SCRIPTS[(completeArgs(command) as Args<'completion'>).shell]);
   else if (command.op === 'attach') present(await attachElsewhere(command.args as never), false);
   else {
     const op = command.op as ProjectOperation;
-    const args = await completeArgs(command);
+    const args = completeArgs(command);
     present(await withBlockingProgress(DOING[op], () => performLocally(op, args)), command.json);
   }
 });

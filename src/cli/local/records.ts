@@ -119,7 +119,7 @@ export const recordHandlers = {
 /** Standard input, a file, or the Markdown files directly in a folder. */
 async function sourcesAt(place: string): Promise<{ path: string; text: string }[]> {
   if (place === '-')
-    return [{ path: place, text: toText(Buffer.from(await readStdin(LIMITS.textFileBytes)), 'Standard input') }];
+    return [{ path: place, text: toText(Buffer.from(readStdin(LIMITS.textFileBytes)), 'Standard input') }];
   const isFolder = statSync(place, { throwIfNoEntry: false })?.isDirectory();
   const names = isFolder ? namesIn(place).filter((name) => /^[^.].*\.md$/i.test(name)) : undefined;
   if (names?.length === 0) throw new CrewError(`There is no .md file in ${place}.`);

@@ -31,7 +31,7 @@ runMain(async () => {
   // The person's keys and the agents come before a test suite.
   if (RUNS_CHECKS.includes(command.op)) setPriority(Math.max(getPriority(), LOW_PRIORITY));
   const op = command.op as LoopOperation;
-  const args = await completeArgs(command);
+  const args = completeArgs(command);
   present(await withBlockingProgress(DOING[op], () => performTask(op, args, showOutput)), command.json);
   // All is written, and Node would take a millisecond or two to wind down.
   process.exit();

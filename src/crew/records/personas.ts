@@ -32,7 +32,7 @@ export function personaRecord(name: string): string {
   return `personas/${nameKey(name)}.md`;
 }
 
-function personaNames(records: Records): string[] {
+export function personaNames(records: Records): string[] {
   const dir = records.pathOf('personas');
   const shipped = [...SHIPPED.keys()].flatMap((path) => /^personas\/(.+)/.exec(path)?.[1] ?? []);
   const files = [...shipped, ...namesIn(dir)];

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { ask } from '../../core/ask-server.ts';
+import { attempt } from '../../core/attempt.ts';
 import { plansOf } from '../../core/plans/plan.ts';
 import { openRepository } from '../../core/tasks/task.ts';
 import { SHELL } from '../../crew/clients/programs.ts';
 import { installedAgents } from '../../crew/clients/registry.ts';
 import { searchKb } from '../../crew/records/kb.ts';
-import { loadPersonas } from '../../crew/records/personas.ts';
+import { loadPersona, personaNames } from '../../crew/records/personas.ts';
 import { outlineOf } from '../../mission/maps/outline.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Host } from '../../ui/view.ts';
@@ -34,7 +35,8 @@ export function hostFor(viewer: Viewer, call: Call): Host {
       const agents = installedAgents({ env, cwd, settings }).sort((a, b) => isForced(b) - isForced(a));
       return [...agents, SHELL].map(({ name, title }) => ({ name, title }));
     },
-    personas: () => loadPersonas(app.launcher.records).personas,
+    personaNames: () => personaNames(app.launcher.records),
+    persona: (name) => attempt(() => loadPersona(app.launcher.records, name)),
     watchOffice: (onNews, until) => watchOffice(app, onNews, until),
     planOutline: () => plansOf(openRepository(app.project)).flatMap((plan) => outlineOf(plan, app.tasks.tasks)),
     searchKb: (query) => searchKb(query, app.project, app.launcher.records),

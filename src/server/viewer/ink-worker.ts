@@ -1,3 +1,4 @@
+import { FOR_VIEW } from '../../protocol/wire.ts';
 import { JobThread } from '../../ui/job-thread.ts';
 import type { Job } from '../../ui/surface.ts';
 
@@ -5,13 +6,12 @@ import type { Job } from '../../ui/surface.ts';
 const JOBS_FOR_EACH_WORKER = 4000;
 
 /** Ink's thread, which turns a drawing into ANSI text. */
-export class InkWorker extends JobThread<Job, string> {
-  constructor() {
-    super('view.mjs', {
-      maxJobs: JOBS_FOR_EACH_WORKER,
-      // Its own environment: level 1 is the terminal's sixteen colours, and nothing else there may switch Ink's modes.
-      env: { FORCE_COLOR: '1' },
-      resourceLimits: { maxYoungGenerationSizeMb: 2 },
-    });
-  }
-}
+export const ink = new JobThread<Job, string>('view.mjs', {
+  maxJobs: JOBS_FOR_EACH_WORKER,
+  // Its own environment: level 1 is the terminal's sixteen colours, and nothing else there may switch Ink's modes.
+  env: { FORCE_COLOR: '1' },
+  resourceLimits: { maxYoungGenerationSizeMb: 2 },
+});
+
+// The server imports this first, so that Ink loads on another core while the rest of it does.
+if (process.argv.at(-1) === FOR_VIEW) ink.start();

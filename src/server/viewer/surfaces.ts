@@ -3,7 +3,7 @@ import { renderBlock } from '../../pty/render.ts';
 import type { Rect } from '../../pty/types.ts';
 import type { Surface } from '../../ui/scene/scene.ts';
 import { ansiOf } from '../../ui/views/cells.ts';
-import type { InkWorker } from './ink-worker.ts';
+import { ink } from './ink-worker.ts';
 
 /** Recent drawings, so that going back and forth between members or menus does not wait for Ink. */
 const CACHED_DRAWINGS = 48;
@@ -15,7 +15,6 @@ export interface Drawn {
 
 /** One viewer's surfaces as cells. Until a change has been drawn, the picture before it stands in. */
 export class Surfaces {
-  readonly #ink: InkWorker;
   readonly #hasColour: boolean;
   readonly #onDrawn: () => void;
   readonly #cache = new Map<string, Grid | undefined>();
@@ -23,8 +22,7 @@ export class Surfaces {
   #drawn = new Map<string, Drawn>();
   #isDrawing = false;
 
-  constructor(ink: InkWorker, hasColour: boolean, onDrawn: () => void) {
-    this.#ink = ink;
+  constructor(hasColour: boolean, onDrawn: () => void) {
     this.#hasColour = hasColour;
     this.#onDrawn = onDrawn;
   }
@@ -81,7 +79,7 @@ export class Surfaces {
     if (drawing.view === 'cells') return undefined;
     const job = { drawing, cols, rows, hasColour: this.#hasColour };
     // A second try runs in a new thread. What fails twice is left undrawn.
-    const ansi = (await this.#ink.run(job)) ?? (await this.#ink.run(job));
+    const ansi = (await ink.run(job)) ?? (await ink.run(job));
     return ansi === undefined ? undefined : renderBlock(ansi, { cols, rows: Math.min(rows, ansi.split('\n').length) });
   }
 }

@@ -67,7 +67,7 @@ export class Viewer {
       app.viewers.copied = text;
       this.terminal.copy(Buffer.from(text).toString('base64'));
     });
-    this.surfaces = new Surfaces(app.viewers.ink, !env.NO_COLOR, () => {
+    this.surfaces = new Surfaces(!env.NO_COLOR, () => {
       this.#isArriving = false;
       this.#paint();
     });
@@ -108,7 +108,7 @@ export class Viewer {
   /** Types into the focused member. */
   type(typing: Typing): void {
     // A key that changed the layout may have come in the same read: the pane gets its new size first.
-    if (this.#isSettling) this.#settle();
+    if (this.#isSettling) this.settle();
     const pane = this.paneOf(this.view.state.focus);
     this.pacer.expectEcho();
     if (pane && !pane.type(typing))
@@ -123,6 +123,23 @@ export class Viewer {
     this.hasWindowFocus = hasFocus;
     if (hasFocus) this.app.viewers.bringToFront(this);
     this.app.viewers.arrange();
+  }
+
+  /** Lays the screen out and paints it: once for all the changes that one event made. */
+  settle(): void {
+    this.#isSettling = false;
+    if (!this.#isOpen) return;
+    const { chrome, overlays, panes, showsAge } = this.scene;
+    const { mode } = this.scrolling;
+    const rect = panes.find(({ name }) => name === this.view.state.focus)?.rect;
+    if (mode && (mode.size.cols !== rect?.cols || mode.size.rows !== rect.rows)) this.scrolling.end();
+    this.surfaces.want([...chrome, ...overlays]);
+    this.app.viewers.arrange();
+    this.#paint();
+    clearTimeout(this.#ageTimer);
+    // The Office has times of day and no ages.
+    if (showsAge && !showsOnlyOffice(this.view.state))
+      this.#ageTimer = setTimeout(() => this.view.set(), AGE_REFRESH_MS);
   }
 
   close(parting?: Parting): void {
@@ -151,24 +168,7 @@ export class Viewer {
     if (scrolling.mode && scrolling.pane !== this.paneOf(this.view.state.focus)) scrolling.end();
     if (this.#isSettling) return;
     this.#isSettling = true;
-    queueMicrotask(() => this.#isSettling && this.#settle());
-  }
-
-  /** Once for all the changes that one event made. */
-  #settle(): void {
-    this.#isSettling = false;
-    if (!this.#isOpen) return;
-    const { chrome, overlays, panes, showsAge } = this.scene;
-    const { mode } = this.scrolling;
-    const rect = panes.find(({ name }) => name === this.view.state.focus)?.rect;
-    if (mode && (mode.size.cols !== rect?.cols || mode.size.rows !== rect.rows)) this.scrolling.end();
-    this.surfaces.want([...chrome, ...overlays]);
-    this.app.viewers.arrange();
-    this.#paint();
-    clearTimeout(this.#ageTimer);
-    // The Office has times of day and no ages.
-    if (showsAge && !showsOnlyOffice(this.view.state))
-      this.#ageTimer = setTimeout(() => this.view.set(), AGE_REFRESH_MS);
+    queueMicrotask(() => this.#isSettling && this.settle());
   }
 
   #paint(): void {

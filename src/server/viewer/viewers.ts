@@ -6,7 +6,6 @@ import { arrive } from '../../ui/arrive.ts';
 import { paneSize } from '../../ui/scene/build.ts';
 import type { App } from '../app.ts';
 import type { Call } from '../call.ts';
-import { InkWorker } from './ink-worker.ts';
 import { Viewer, type ViewOptions } from './viewer.ts';
 
 /** A flood of bells from a pane becomes at most one in this time. */
@@ -14,7 +13,6 @@ const BELL_GAP_MS = 500;
 
 /** All attached terminals, and what follows for the panes from who looks at which. */
 export class Viewers {
-  readonly ink = new InkWorker();
   /** What was last copied, for pasting into another member. */
   copied = '';
   readonly #app: App;
@@ -44,14 +42,16 @@ export class Viewers {
     app.sshAgent.follow(call.env);
     app.notifier.adopt(call.env);
     app.announce();
-    const digest = this.isEmpty ? app.absence.end() : undefined;
     return new Promise((resolve) => {
       const focus = options.focus ?? this.#lastFocus;
       const viewer: Viewer = new Viewer(call, link, { ...options, focus }, (parting) => {
         this.#remove(viewer);
         resolve(parting);
       });
-      this.#viewers.unshift(viewer);
+      const isFirst = this.#viewers.unshift(viewer) === 1;
+      // The pane is shown before what follows, which waits for the disk.
+      viewer.settle();
+      const digest = isFirst ? app.absence.end() : undefined;
       app.neighbours.watch();
       app.publish();
       arrive(viewer.view, link.arrival ?? {}, digest);

@@ -19,7 +19,6 @@ const choicesOf = (values: readonly string[]) => values.map((value) => ({ value,
 export function openSummon(view: View, slot?: number, persona?: { name: string; client?: string }): void {
   const { members, stopped, settings } = view.state.snapshot;
   const clients = view.host.clients();
-  const personas: { name: string; permissions?: Permissions }[] = view.host.personas();
   const isAgent = ({ client }: Record<string, string>) => client !== 'shell' && client !== OTHER;
   const freeName = ({ client = '', persona: chosen }: Record<string, string>) => {
     const base = client === OTHER ? 'program' : chosen || client;
@@ -31,7 +30,7 @@ export function openSummon(view: View, slot?: number, persona?: { name: string; 
   };
   // Left as it was, the level may be lowered by the persona.
   const levelOf = ({ permissions, persona: chosen }: Record<string, string>) => {
-    const asked = permissions === settings.permissions && personas.find(({ name }) => name === chosen)?.permissions;
+    const asked = permissions === settings.permissions && chosen && view.host.persona(chosen)?.permissions;
     return PERMISSIONS.find((level) => level === permissions || level === asked)!;
   };
   const dialog = new FormDialog(view, {
@@ -67,7 +66,7 @@ export function openSummon(view: View, slot?: number, persona?: { name: string; 
         name: 'persona',
         label: 'Persona',
         value: persona?.name,
-        choices: choicesOf(['', ...personas.map(({ name }) => name)]),
+        choices: choicesOf(['', ...view.host.personaNames()]),
         isShown: isAgent,
       },
       { name: 'cwd', label: 'Folder', placeholder: () => 'this one' },
@@ -106,7 +105,8 @@ export function openSummon(view: View, slot?: number, persona?: { name: string; 
 }
 
 export function openPersonas(view: View): void {
-  const items = view.host.personas().map(
+  const personas = view.host.personaNames().flatMap((name) => view.host.persona(name) ?? []);
+  const items = personas.map(
     (persona): Item => ({
       id: persona.name,
       left: [bold(`${persona.name} `), plain(persona.description)],

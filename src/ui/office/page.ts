@@ -16,7 +16,7 @@ import { OFFICE_KEYS } from './keys.ts';
 import { Log } from './log.ts';
 import { Motion } from './motion.ts';
 import { OUTSIDE_MODE, outsideRuns } from './outside-runs.ts';
-import { type Homes, type Person, peopleOf, sessionName } from './people.ts';
+import { type Person, peopleOf, sessionName } from './people.ts';
 import { officeSurfaces } from './screen.ts';
 
 const CARRIED = { message: '✉', document: '▤' };
@@ -42,7 +42,7 @@ export class OfficePage implements Page {
   readonly bar: CommandBar;
   readonly motion = new Motion(() => this.view.set());
   #feed: OfficeFeed | undefined;
-  #homes: Homes = new Map();
+  readonly #homes = new Map<string, Room | undefined>();
   #selected: string | undefined;
   #run: string | undefined;
 
@@ -56,7 +56,10 @@ export class OfficePage implements Page {
   }
 
   get people(): Person[] {
-    return peopleOf(this.view.state.snapshot, this.#feed?.outside ?? [], this.#homes);
+    return peopleOf(this.view.state.snapshot, this.#feed?.outside ?? [], (persona) => {
+      if (!this.#homes.has(persona)) this.#homes.set(persona, this.view.host.persona(persona)?.room);
+      return this.#homes.get(persona);
+    });
   }
 
   get selected(): Person | undefined {
@@ -137,7 +140,7 @@ export class OfficePage implements Page {
   /** Follows the crew until something else takes the window, or the viewer goes. */
   #watch(): void {
     const { host, store, signal, state } = this.view;
-    this.#homes = new Map(host.personas().map(({ name, room }) => [name.toLowerCase(), room]));
+    this.#homes.clear();
     this.#selected = state.focus;
     const shown = new AbortController();
     this.#feed = host.watchOffice((news) => this.#hear(news), shown.signal);

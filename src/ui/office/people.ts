@@ -24,7 +24,7 @@ export interface Person {
 }
 
 /** By persona, in lower case. */
-export type Homes = Map<string, Room | undefined>;
+export type Homes = (persona: string) => Room | undefined;
 
 /** No member can have this name. */
 export const sessionName = (mark: string): string => `session ${mark}`;
@@ -44,7 +44,7 @@ export function peopleOf(snapshot: Snapshot, outside: OutsideEvent[], homes: Hom
 }
 
 function homeOf(persona: string | null, homes: Homes): Room | undefined {
-  return ROOMS.find((room) => room === homes.get(persona?.toLowerCase() ?? ''));
+  return persona ? ROOMS.find((room) => room === homes(persona)) : undefined;
 }
 
 function roomByWork({ name, role, task }: MemberInfo, { tasks }: Snapshot): Room {
