@@ -18,9 +18,9 @@ export class LentTerminal {
   #isInView = false;
 
   constructor() {
-    const { stdin, stdout, stderr } = process;
+    const { stdin, stdout } = process;
     // A terminal that has gone, as when SSH drops, fails every call.
-    for (const stream of [stdin, stdout, stderr]) stream.on('error', () => {});
+    for (const stream of [stdin, stdout]) stream.on('error', () => {});
     for (const signal of SIGNALS) process.on(signal, () => this.#leave());
     process.on('exit', () => this.restore());
     stdout.on('resize', () => this.#send({ resize: size() }));
