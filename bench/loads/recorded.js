@@ -32,7 +32,9 @@ export const vimOutput = () =>
     const home = scratchPath('vim-home');
     mkdirSync(home);
     const folder = fromRoot('src/pty');
-    const source = readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'));
+    const source = readdirSync(folder)
+      .filter((name) => name.endsWith('.ts'))
+      .map((name) => readFileSync(join(folder, name), 'utf8'));
     writeFileSync(join(home, 'code.js'), source.join(''));
     const steps = (count, keys) => `for i in range(${count}) | exe "normal! ${keys}" | redraw | endfor`;
     const commands = ['syntax on | set number', steps(1500, '\\<C-E>'), steps(60, '\\<C-U>'), 'qa!'];

@@ -8,8 +8,10 @@ import type { Project } from './project.ts';
 
 /** The server needs no more. Each member gets the environment of the command that summons it. */
 const KEPT_VARIABLES = ['PATH', 'HOME', 'TMPDIR', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'LD_LIBRARY_PATH'];
-/** By default V8 lets its heap grow to four times what is live, and the server runs for days. */
-const NODE_FLAGS = ['--max-semi-space-size=2', '--heap-growing-percent=30'];
+/** The server runs for days. By default V8 lets its heap grow to four times what is live, and each helper thread keeps memory. */
+const NODE_FLAGS = ['--max-semi-space-size=1', '--heap-growing-percent=15', '--v8-pool-size=1'];
+/** Left alone, glibc keeps freed memory in a pool for each thread, and the server has a thread for each pane. */
+const MALLOC = { GLIBC_TUNABLES: 'glibc.malloc.arena_max=1:glibc.malloc.mmap_threshold=32768' };
 
 /** Resolves when the new server listens, or has found that another one got there first. */
 export async function startServer(project: Project, isForView = false): Promise<void> {
@@ -23,7 +25,7 @@ export async function startServer(project: Project, isForView = false): Promise<
     [...NODE_FLAGS, script, JSON.stringify(project), ...(isForView ? [FOR_VIEW] : [])],
     {
       cwd: '/',
-      env: Object.fromEntries(KEPT_VARIABLES.map((name) => [name, process.env[name]])),
+      env: { ...Object.fromEntries(KEPT_VARIABLES.map((name) => [name, process.env[name]])), ...MALLOC },
       detached: true,
       stdio: ['ignore', 'ignore', log, 'pipe'],
     },

@@ -12,6 +12,9 @@ import { stopWhenProjectGoes } from './watch-project.ts';
 
 const STARTER = 3;
 
+// It has been read by now, and is not meant for what the server starts.
+delete process.env.GLIBC_TUNABLES;
+
 // The agents live in this process, so no fault may end it.
 process.on('uncaughtException', (error) => console.error(new Date().toISOString(), error));
 process.stderr.on('error', () => {});
