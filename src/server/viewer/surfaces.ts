@@ -63,10 +63,12 @@ export class Surfaces {
   /** In rounds, so that the parts of one change appear together and a burst of changes is drawn once. */
   async #drawMissing(): Promise<void> {
     this.#isDrawing = true;
-    const findMissing = () => this.#wanted.filter(({ key }) => !this.#cache.has(key));
+    // Equal drawings, such as a grid's dividers, are drawn once.
+    const findMissing = () =>
+      [...new Map(this.#wanted.map(({ key, surface }) => [key, surface]))].filter(([key]) => !this.#cache.has(key));
     try {
       for (let missing = findMissing(); missing.length > 0; missing = findMissing()) {
-        await Promise.all(missing.map(async ({ surface, key }) => this.#cache.set(key, await this.#draw(surface))));
+        await Promise.all(missing.map(async ([key, surface]) => this.#cache.set(key, await this.#draw(surface))));
         this.#collect();
         this.#onDrawn();
       }
