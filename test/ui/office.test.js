@@ -19,7 +19,7 @@ function office({ cols = 160, rows = 45, count = 2, runs = [RUN] } = {}) {
   const members = Array.from({ length: count }, (_, at) => ({ name: `m${at}`, state: 'idle', persona: 'qa' }));
   const snapshot = { name: 'atlas', members, runs, tasks: [], needs: [], messages: [], settings: { keys: {} } };
   const host = {
-    personas: () => [{ name: 'qa', room: 'qa-lab' }],
+    persona: (name) => (name === 'qa' ? { name, room: 'qa-lab' } : undefined),
     watchOffice: () => ({ events: [], outside: [], commands: [] }),
     holdInput() {},
     request: vi.fn(async (_, { word }) => ({ out: word[0] === 'do' ? 'Started.' : '[{"name":"debug","about":""}]' })),
