@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { quietPane, times } from '../loads/panes.js';
 import { watchActivity } from '../probes/activity.js';
 
-// V8 shrinks its heap some eight seconds after the last work, which belongs to starting rather than to idling.
-const SETTLE_MS = 11_000;
-const WATCH_MS = 4000;
+// V8 shrinks each heap in the twenty seconds after the last work, which belongs to starting rather than to idling.
+const SETTLE_MS = 22_000;
+const WATCH_MS = 10_000;
 
 export default {
   figures: { cpu: 'CPU when idle, % of a core', wakeUps: 'Wake-ups when idle, per second' },

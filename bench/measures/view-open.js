@@ -20,7 +20,6 @@ export default {
     await session.terminal.timeFrame('1');
     const samples = [];
     for (const key of KEYS) samples.push(await timeView(session, key));
-    if (process.env.VERBOSE) console.error(KEYS.map((k, i) => `${k} ${samples[i].toFixed(1)}`).join(', '));
     return { menu, median: median(samples), slowest: Math.max(...samples), baseline: FRAME.ms };
   },
 };
