@@ -74,6 +74,15 @@ test('a saved cursor stays at its place on the screen while lines scroll', () =>
   expect(emulator.xterm.cursor).toMatchObject({ x: 4, y: 2 });
 });
 
+test('the alternate screen has no history, even when the window shrank before it was shown', () => {
+  const emulator = new Emulator({ cols: 20, rows: 9 }, 100);
+  emulator.resize({ cols: 20, rows: 4 });
+  emulator.write(Buffer.from('\x1b[?1049h'));
+  emulator.resize({ cols: 10, rows: 4 });
+  emulator.write(Buffer.from('\x1b[3;5H\x1b7\n\n\n\n\x1b8'));
+  expect(emulator.xterm.cursor).toMatchObject({ x: 4, y: 2 });
+});
+
 test('huge counts and noise neither hang the emulator nor lose what follows', () => {
   const emulator = new Emulator({ cols: 20, rows: 4 }, 100);
   const huge = [...'STLMIZ@PX'].map((final) => `\x1b[2147483647${final}`).join('');

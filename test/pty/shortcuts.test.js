@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Emulator } from '../../src/pty/emulator.ts';
 import { Flood } from '../../src/pty/flood.ts';
+import { Frames } from '../../src/pty/frames.ts';
 import { Grid } from '../../src/pty/grid.ts';
 import { renderRows } from '../../src/pty/render.ts';
 import { addShortcuts } from '../../src/pty/xterm/shortcuts.ts';
@@ -95,4 +96,33 @@ test('skipping the lines of a flood gives the same screen and history as parsing
   });
   fc.assert(property, seeded(50));
   expect(skipped).toBeGreaterThan(10);
+});
+
+test('in a flood of frames a viewer sees only whole ones, in order, and at last the final screen', () => {
+  const steps = fc.array(fc.record({ output, isLooked: fc.boolean() }), { minLength: 1, maxLength: 8 });
+  const property = fc.property(size, steps, (size, steps) => {
+    const [fast, plain] = [new Emulator(size, 0), plainEmulator(size)];
+    const frames = new Frames(
+      fast.xterm,
+      () => {},
+      () => true,
+    );
+    const look = () => cellsOf(frames.latest().grid).join('\n');
+    let whole = [look()];
+    for (const { output, isLooked } of steps) {
+      fast.write(Buffer.from(`\x1b[?2026h${output}`));
+      frames.invalidate();
+      if (isLooked) {
+        const seen = look();
+        expect(whole).toContain(seen);
+        whole = whole.slice(whole.indexOf(seen));
+      }
+      fast.write(Buffer.from('\x1b[?2026l'));
+      frames.invalidate();
+      plain.write(Buffer.from(`\x1b[?2026h${output}\x1b[?2026l`));
+      whole.push(cellsOf(gridOf(plain.xterm)).join('\n'));
+    }
+    expect(look()).toBe(whole.at(-1));
+  });
+  fc.assert(property, seeded(150));
 });

@@ -21,7 +21,7 @@ export interface Line {
 }
 
 export interface Rows extends Record<'x' | 'y' | 'ybase' | 'savedY' | 'scrollTop' | 'scrollBottom', number> {
-  lines: { get(y: number): Line; set(y: number, line: Line): void; isFull: boolean };
+  lines: { get(y: number): Line; set(y: number, line: Line): void; isFull: boolean; maxLength: number };
   getNullCell(erase: Attributes): unknown;
 }
 
@@ -30,7 +30,8 @@ export interface Core {
     cols: number;
     rows: number;
     buffer: Rows;
-    buffers: { normal: Rows };
+    buffers: { normal: Rows; alt: Rows };
+    onResize(listener: () => void): void;
     scroll(erase: Attributes, wrapped?: boolean): void;
   };
   _inputHandler: {

@@ -8,6 +8,10 @@ const MAX_REPEAT = 4096;
 /** Corrects sequences that xterm gets wrong. Handlers run last-registered first; false passes the sequence on. */
 export function mendSequences(core: Core): void {
   const service = core._bufferService;
+  // An alternate screen that shrinks while it is not shown keeps its old room, and so would get a history.
+  service.onResize(() => {
+    service.buffers.alt.lines.maxLength = service.rows;
+  });
   // xterm drops the rows that SU scrolls off, where terminals keep them as history.
   core.registerCsiHandler({ final: 'S' }, ({ params }) => {
     for (let count = params[0] || 1; count > 0; count--) service.scroll(core._inputHandler._eraseAttrData());

@@ -52,8 +52,8 @@ function scrollInPlace({ _bufferService: service, _inputHandler: handler }: Core
     const { buffer } = service;
     const { lines, ybase, scrollTop, scrollBottom } = buffer;
     const line = lines.get(ybase + scrollTop);
-    // Lines of the alternate screen stay as long as they were when it narrows, and a lone row wraps into itself.
-    if (line.length !== service.cols || service.rows === 1 || (buffer === service.buffers.normal && scrollTop === 0)) {
+    // Lines of the alternate screen stay as long as they were when it narrows.
+    if (line.length !== service.cols || (buffer === service.buffers.normal && scrollTop === 0)) {
       scroll(erase, wrapped);
       return;
     }
