@@ -58,8 +58,10 @@ ${tmux} capture-pane -e -p -J -S - > ${file('screen')}
 `;
   // tmux swallows status reports, so a copy of the program's output goes to a pipe that we read. It takes # as a format.
   const tap = quote(`exec cat > ${file('output')}`.replace(/[#%]/g, '$&$&'));
+  // Answers to tmux's queries may come after it has ended, and must not be echoed onto the last screen.
   const outer = `${tmux} new-session -A -s crew /bin/sh ${file('inner')} \\; pipe-pane ${tap}
 [ -f ${file('code')} ] || exit 1
+command -p stty -echo
 printf '\\033[H\\033[2J\\033[3J%s\\n' "$(cat ${file('screen')})"
 exit "$(cat ${file('code')})"
 `;
