@@ -1,5 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
+const PARTS = 'test/**/*.parts.test.js';
+
 const project = (name, include, options) => ({
   test: { name, include, testTimeout: 30_000, expect: { poll: { timeout: 15_000, interval: 20 } }, ...options },
 });
@@ -9,12 +11,16 @@ export default defineConfig({
     // Tests mostly wait on child processes, so three workers help even on two cores.
     maxWorkers: 3,
     projects: [
-      project('main', ['test/**/*.test.js'], { exclude: ['test/clients/**', 'test/package/**'] }),
-      project('clients', ['test/clients/*.test.js'], { testTimeout: 120_000 }),
+      project('main', ['test/**/*.test.js'], {
+        exclude: [PARTS, 'test/clients/**', 'test/package/**'],
+        env: { WITHOUT_PARTS: '1' },
+      }),
+      project('parts', [PARTS]),
+      project('clients', ['test/clients/*.test.js'], { exclude: [PARTS], testTimeout: 120_000 }),
       project('bench', ['bench/clients.test.js']),
       project('record', ['bench/record.test.js'], { testTimeout: 120_000 }),
       project('picture', ['scripts/picture.test.js'], { testTimeout: 120_000 }),
-      project('package', ['test/package/*.test.js'], { testTimeout: 240_000 }),
+      project('package', ['test/package/*.test.js'], { exclude: [PARTS], testTimeout: 240_000 }),
     ],
   },
 });
