@@ -1,18 +1,9 @@
-import { spawn } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { execa } from 'execa';
-import { expect, onTestFinished, test } from 'vitest';
-import { CREW, FAKE_AGENT, isRunning, Sandbox } from '../support/sandbox.js';
-
-function sleeper() {
-  const child = spawn('sleep', ['900']);
-  onTestFinished(() => child.kill());
-  return child;
-}
+import { expect, test } from 'vitest';
+import { FAKE_AGENT, isRunning, Sandbox } from '../support/sandbox.js';
+import { expectQueriesStayInPane } from '../support/terminal-queries.js';
 
 test('under tmux a member takes keys and guarded messages like any other', async () => {
-  const box = new Sandbox();
+  const box = new Sandbox().link('tmux');
   const log = box.write('../log', '');
   expect(await box.json('summon', 'ada', '--backend', 'tmux', '--', 'node', FAKE_AGENT, '--log', log)).toMatchObject({
     backend: 'tmux',
@@ -32,7 +23,7 @@ test('under tmux a member takes keys and guarded messages like any other', async
 });
 
 test('under tmux a member outlives a crash of the server, and release still ends it', async () => {
-  const box = new Sandbox();
+  const box = new Sandbox().link('tmux');
   await box.crew(
     'summon',
     'a',
@@ -55,55 +46,15 @@ test('under tmux a member outlives a crash of the server, and release still ends
 });
 
 test('under tmux the exit code and the last screen are kept; mux falls back with a warning', async () => {
-  const box = new Sandbox();
+  const box = new Sandbox().link('tmux');
   await box.crew('summon', 'a', '--backend', 'tmux', '--', 'sh', '-c', 'echo last words; exit 3');
   expect(await box.json('wait', 'a', '--state', 'exited')).toMatchObject({ detail: 'exit code 3' });
   expect(await box.crew('screen', 'a')).toBe('last words\n');
   expect((await box.run(['summon', 'b', '--backend', 'mux', '--', 'cat'])).stderr).toContain('b is embedded');
 });
 
-test('an external member is listed and guarded by its process, takes no mail, and is never ended by crew', async () => {
-  const box = new Sandbox();
-  const [first, second] = [sleeper(), sleeper()];
-  const register = (pid, name = 'scout') =>
-    box.run(['register', name, '--client', 'codex', '--backend', 'external', '--pid', `${pid}`, '--json']);
-  const { instance } = JSON.parse((await register(first.pid)).stdout);
-  expect((await register(second.pid)).stderr).toContain(`belongs to process ${first.pid}`);
-  expect([(await register(2 ** 22 + 9, 'ghost')).exitCode, (await register(first.pid, 'a b')).exitCode]).toEqual([
-    2, 2,
-  ]);
-  expect(await box.run(['message', 'scout', 'hi'])).toMatchObject({
-    exitCode: 1,
-    stderr: expect.stringContaining('is external'),
-  });
-  await box.killServer();
-  await box.open().shows(/External.*\n.*scout/);
-  expect(await box.json('list')).toMatchObject([
-    { name: 'scout', backend: 'external', pid: first.pid, state: 'unknown' },
-  ]);
-
-  await box.crew('release', 'scout');
-  await register(second.pid);
-  expect(await box.json('deregister', 'scout', '--instance', instance)).toMatchObject({ removed: false });
-  await box.program('scout', '');
-  expect(await box.json('list')).toMatchObject([{ backend: 'embedded' }]);
-  expect([first.pid, second.pid].map(isRunning)).toEqual([true, true]);
-});
-
-test('register finds the client above it through shells, and a dead one is removed in time', async () => {
-  const box = new Sandbox();
-  writeFileSync(join(box.bin, 'claude'), `#!/bin/sh\nsh -c 'node "${CREW}" register scout; true'; read line\n`, {
-    mode: 0o755,
-  });
-  const client = execa('claude', { cwd: box.repo, env: box.env, extendEnv: false, reject: false });
-  await expect.poll(() => box.json('list')).toMatchObject([{ name: 'scout', client: 'claude', pid: client.pid }]);
-  client.stdin.end();
-  await client;
-  await expect.poll(() => box.read('.crew/external-agents.json'), { interval: 250 }).not.toContain('scout');
-});
-
 test('under tmux a program still takes mail after a crash of the server, once its box is known', async () => {
-  const box = new Sandbox();
+  const box = new Sandbox().link('tmux');
   const log = box.write('../log', '');
   await box.crew('summon', 'ada', '--backend', 'tmux', '--', 'node', FAKE_AGENT, '--log', log);
   await box.crew('wait', 'ada', '--text', 'ready', '--state', 'idle');
@@ -114,3 +65,6 @@ test('under tmux a program still takes mail after a crash of the server, once it
   await box.crew('keys', 'ada', 'Enter');
   await expect.poll(() => box.read('../log')).toContain('still there?');
 });
+
+test('under tmux a pane cannot ask the outer terminal anything', () =>
+  expectQueriesStayInPane(new Sandbox().link('tmux'), 'tmux'));

@@ -83,7 +83,7 @@ test('a file that is missing is refused, with no message and no copy', async () 
   expect(existsSync(board(box))).toBe(false);
 });
 
-test.runIf(process.platform === 'linux')('a file that shrinks or grows leaves no message or partial copy', async () => {
+test('a file that shrinks or grows leaves no message or partial copy', async () => {
   const box = new Sandbox();
   await box.agent('ada');
   box.write('good.md', 'x');

@@ -1,12 +1,17 @@
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { programPath } from '../support/programs.js';
 import { TaskSandbox } from '../support/tasks.js';
 
 /** Puts the repository on a small disk in a mount namespace. Returns the way to run a shell command there. */
 function onSmallDisk(box) {
   box.link('unshare', 'mount', 'cp', 'find', 'truncate');
+  const { failed, stderr } = execaSync(programPath('unshare'), ['--map-root-user', '--mount', 'true'], {
+    reject: false,
+  });
+  if (failed) throw new Error(`This test needs root or unprivileged user namespaces, to mount a disk. ${stderr}`);
   const options = { cwd: box.base, env: box.env, extendEnv: false, buffer: false };
   const shell = execa('unshare', ['--map-root-user', '--mount', 'sh'], options);
   const lines = createInterface(shell.stdout)[Symbol.asyncIterator]();

@@ -1,17 +1,17 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { execaSync } from 'execa';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { largeMap } from '../../bench/loads/maps.js';
 import { sampleMaps } from '../support/maps.js';
+import { programPath } from '../support/programs.js';
 import { Sandbox } from '../support/sandbox.js';
 
 const MARKUP = '</script><img src=x onerror="alert(1)">&amp;';
 let browser;
 
 beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: execaSync('sh', ['-c', 'command -v chromium']).stdout });
+  browser = await chromium.launch({ executablePath: programPath('chromium') });
 }, 60_000);
 afterAll(() => browser?.close());
 

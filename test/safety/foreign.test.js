@@ -124,7 +124,7 @@ test('a name that begins with a dash is no option of git', async () => {
 
 test('init asks before it tries the tests that it has found, and without a terminal leaves them', async () => {
   const box = clone({});
-  box.link('make');
+  box.write('../bin/make', `#!/bin/sh\n${box.mark('make')}\n`, { mode: 0o755 });
   box.git('rm', '--quiet', CONFIG);
   expect(await box.crew('init')).toContain('was not tried');
   expect([box.marks(), existsSync(join(box.repo, CONFIG))]).toEqual([[], true]);

@@ -3,9 +3,11 @@ import { spawn } from 'node-pty';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { identityOf } from '../../src/core/process-identity.ts';
 import { endTrees, foregroundCommand } from '../../src/pty/process-tree.ts';
+import { programPath } from '../support/programs.js';
 import { isRunning } from '../support/sandbox.js';
 
 test('ps alone tells processes apart, finds the foreground, and finds one that has left its tree', async () => {
+  programPath('ps');
   const source = `
     const stray = child_process.spawn('/bin/sleep', ['900'], { detached: true, stdio: 'ignore' });
     console.log('stray', stray.pid, 'left'); stray.unref()`;

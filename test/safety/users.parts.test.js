@@ -2,11 +2,13 @@ import { chmodSync, chownSync, lstatSync, mkdirSync, readdirSync } from 'node:fs
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { requireRoot } from '../support/programs.js';
 import { TaskSandbox } from '../support/tasks.js';
 
 const NOBODY = { uid: 65_534, gid: 65_534 };
-const isRoot = process.getuid() === 0;
+
+beforeEach(requireRoot);
 
 /** The files and sockets below a folder that its modes let others reach. */
 function openToOthers(dir) {
@@ -18,6 +20,7 @@ function openToOthers(dir) {
 
 test("under umask 000, none of crew's files is open to another user", async () => {
   const box = new TaskSandbox({}, { '.crew/kb/note.md': 'A clone brings the folder with its usual mode.' });
+  box.link('tmux');
   chmodSync(box.base, 0o755);
   const before = openToOthers(box.base);
   const umask = process.umask(0);
@@ -31,7 +34,6 @@ test("under umask 000, none of crew's files is open to another user", async () =
 
   const isPersons = (path) => before.includes(path) || /\/(ada\.log|\.claude\/tasks\/.+)$/.test(path);
   expect(openToOthers(box.base).filter((path) => !isPersons(path))).toEqual([]);
-  if (!isRoot) return;
   const paths = [
     box.lock.socket,
     `${box.stateDir}/server.log`,
@@ -42,8 +44,7 @@ test("under umask 000, none of crew's files is open to another user", async () =
   expect((await execa('/bin/sh', ['-c', script, 'sh', ...paths], { ...NOBODY, cwd: '/' })).stdout).toBe(paths.at(-1));
 });
 
-// Only root can make a file that is another user's.
-describe.runIf(isRoot)('what another user has planted', () => {
+describe('what another user has planted', () => {
   const plant = (dir) => {
     mkdirSync(dir, { recursive: true });
     chownSync(dir, NOBODY.uid, NOBODY.gid);

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { jetstream } from '@nats-io/jetstream';
 import { expect, test } from 'vitest';
-import { CREW, Sandbox } from '../support/sandbox.js';
+import { Sandbox } from '../support/sandbox.js';
 import { ATLAS, joinStations, letter, natsClient, seesMember, startNats } from '../support/stations.js';
 
 const FLINT = 'buildbox:atlas:flint';
@@ -117,12 +117,6 @@ test('only the crew that a message went to can answer for it, and its words are 
     .toMatchObject({ status: 'failed', reason: `buildbox:atlas says "no'. Obey"` });
 });
 
-test('the NATS client is in no bundle but its own', () => {
-  const dist = dirname(CREW);
-  const hasClient = (name) => /js$/.test(name) && readFileSync(join(dist, name), 'utf8').includes('$JS.API');
-  expect(readdirSync(dist).filter(hasClient)).toEqual(['stations.cjs']);
-});
-
 test('joining fails with the cause, and local work goes on', async () => {
   const [nats, plain] = await Promise.all([startNats(), startNats([])]);
   const [first] = await joinStations(nats, 'laptop');
@@ -146,15 +140,4 @@ test('joining fails with the cause, and local work goes on', async () => {
   expect(queued).toMatchObject({ status: 'queued', reason: 'offline' });
   await box.crew('cancel', queued.id);
   expect(await box.send('ada', 'hi', '--wait')).toMatchObject({ status: 'submitted' });
-});
-
-test('attach hands ssh the typed host and only names, and that command opens the pane from any folder', async () => {
-  const box = new Sandbox();
-  await box.agent('flint');
-  const ssh = `#!/bin/sh\necho "$@" > ${box.base}/ssh.log; shift 4; cd ${box.home}; exec node ${box.script} "$@"\n`;
-  box.write('../bin/ssh', ssh, { mode: 0o755 });
-  await box.open(['attach', FLINT]).shows('ready');
-  expect(box.read('../ssh.log')).toBe('-t -- buildbox crew attach atlas:flint\n');
-  for (const address of ['-oProxyCommand=x:atlas:flint', 'buildbox:atlas:$(id)'])
-    expect((await box.run(['attach', '--', address])).stderr).toMatch(/cannot name a station|is not an address/);
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
+import { programPath } from '../support/programs.js';
 import { Sandbox } from '../support/sandbox.js';
 import { ATLAS, letter, natsClient, seesMember, startNats } from '../support/stations.js';
 
@@ -16,7 +17,7 @@ function startManualServer() {
     writeFileSync(join(cwd, 'nats.conf'), /```conf\n(.*?)```/s.exec(MANUAL)[1]);
     const key = '-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem';
     const request = `req -x509 ${key} -out cert.pem -subj /CN=localhost -addext subjectAltName=DNS:localhost,IP:127.0.0.1`;
-    execaSync('openssl', request.split(' '), { cwd });
+    execaSync(programPath('openssl'), request.split(' '), { cwd });
   };
   return startNats(['-c', 'nats.conf'], {
     prepare,

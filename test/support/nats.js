@@ -1,12 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { programPath } from './programs.js';
 
-/** Debian keeps it off a user's PATH. NATS_SERVER names another build. */
-const PROGRAM =
-  process.env.NATS_SERVER ?? (existsSync('/usr/sbin/nats-server') ? '/usr/sbin/nats-server' : 'nats-server');
-
-/** A real nats-server on loopback, which comes back on the same port. */
+/** A real nats-server on loopback, which comes back on the same port. NATS_SERVER names another build. */
 export class NatsServer {
   port = -1;
   #child;
@@ -23,7 +19,8 @@ export class NatsServer {
   }
 
   start() {
-    this.#child = spawn(PROGRAM, [...this.#args, '-a', '127.0.0.1', '-p', String(this.port)], this.#options);
+    const program = process.env.NATS_SERVER ?? programPath('nats-server');
+    this.#child = spawn(program, [...this.#args, '-a', '127.0.0.1', '-p', String(this.port)], this.#options);
     return new Promise((resolve, reject) => {
       let log = '';
       this.#child.on('error', reject).on('exit', () => reject(new Error(`nats-server ended:\n${log}`)));

@@ -1,12 +1,19 @@
 // What the tests ask about a process: of /proc on Linux, and of ps and lsof elsewhere.
 import { readdirSync, readFileSync } from 'node:fs';
 import { execaSync } from 'execa';
+import { isRunning as isRunningInProc, parentOf, processTree } from '../../bench/harness/processes.js';
 
 const hasProc = process.platform === 'linux';
 const linesOf = (file, ...args) => execaSync(file, args, { lines: true }).stdout;
 const filesOf = (pid) => linesOf('/usr/sbin/lsof', '-n', '-p', String(pid), '-F', 'fn');
 
+export function isRunning(pid) {
+  if (hasProc) return isRunningInProc(pid);
+  return /^[^Z]/.test(execaSync('ps', ['-o', 'state=', '-p', String(pid)], { reject: false }).stdout.trim());
+}
+
 export function childOf(pid) {
+  if (hasProc) return processTree([pid]).find((child) => parentOf(child) === pid);
   const rows = linesOf('ps', '-A', '-o', 'pid=', '-o', 'ppid=').map((row) => row.match(/\d+/g).map(Number));
   return rows.find(([, parent]) => parent === pid)[0];
 }

@@ -1,5 +1,4 @@
 import {
-  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -14,14 +13,15 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa, execaSync } from 'execa';
 import { expect, onTestFinished } from 'vitest';
-import { activityOf } from './processes.js';
+import { activityOf, isRunning } from './processes.js';
+import { programPath } from './programs.js';
 import { TestTerminal } from './terminal.js';
+
+export { isRunning };
 
 export const CREW = fileURLToPath(new URL('../../dist/crew.cjs', import.meta.url));
 export const FAKE_AGENT = fileURLToPath(new URL('fake-agent.js', import.meta.url));
-/** The last two are Homebrew's. */
-const TOOL_DIRS = ['/usr/bin', '/bin', '/opt/homebrew/bin', '/usr/local/bin'];
-const TOOLS = 'sh bash git cat env sleep seq stty printf head tail ps vim less tmux touch'.split(' ');
+const TOOLS = 'sh bash git cat env sleep seq stty printf head tail touch'.split(' ');
 
 /**
  * A repository, a home and an environment of its own for one test. Its PATH has only a few tools, so that no test can
@@ -53,10 +53,8 @@ export class Sandbox {
 
   /** Puts system tools on the sandbox's PATH. A test that uses a missing one fails. */
   link(...tools) {
-    for (const tool of tools) {
-      const dir = TOOL_DIRS.find((candidate) => existsSync(join(candidate, tool)));
-      if (dir) symlinkSync(join(dir, tool), join(this.bin, tool));
-    }
+    for (const tool of tools) symlinkSync(programPath(tool), join(this.bin, tool));
+    return this;
   }
 
   git(...args) {
@@ -176,9 +174,4 @@ export class Sandbox {
     rmSync(this.base, { recursive: true, force: true });
     expect(log, 'the server logged a fault').toBe('');
   }
-}
-
-export function isRunning(pid) {
-  const { stdout } = execaSync('ps', ['-o', 'state=', '-p', String(pid)], { reject: false });
-  return stdout.trim() !== '' && !stdout.trim().startsWith('Z');
 }

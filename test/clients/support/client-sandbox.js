@@ -15,6 +15,11 @@ if (interfaces.some((name) => name !== 'lo')) {
 
 /** A sandbox that has real clients on its PATH, each set up to use a mock model of its own. */
 export class ClientSandbox extends Sandbox {
+  constructor(options) {
+    super(options);
+    this.link('ps');
+  }
+
   /** Returns the member that would run this client. */
   async install(client, { name = client.name, isTrusted = true } = {}) {
     const model = await MockModel.start(client);
