@@ -1,13 +1,13 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import picomatch from 'picomatch';
+import { isGlob, matchesGlob } from './glob.ts';
 import { findCheckout, type Project } from './project.ts';
 
 const MAX_LINK_DEPTH = 40;
 
-/** A claim is a file, a folder or a glob. Names such as `[id].tsx` are taken literally as well. */
+/** A claim is a file, a folder or a glob. */
 export function covers(claim: string, path: string): boolean {
-  return isWithin(path, claim) || (isGlob(claim) && picomatch.isMatch(path, [claim, `${claim}/**`], { dot: true }));
+  return isWithin(path, claim) || (isGlob(claim) && [claim, `${claim}/**`].some((glob) => matchesGlob(glob, path)));
 }
 
 /** Whether some path could be covered by both. Where two globs make that hard to tell, the answer is yes. */
@@ -57,10 +57,6 @@ function isLink(path: string): boolean {
   } catch {
     return false;
   }
-}
-
-function isGlob(claim: string): boolean {
-  return /[*?{]/.test(claim);
 }
 
 function mayMatch(a: string, b: string): boolean {

@@ -60,7 +60,8 @@ export function withFields(text: string, changes: Record<string, string | undefi
 /** A value without its quotes and trailing comment; for a list key, `[a, b]` and `a, b` are several. */
 function valuesIn(raw: string, isList: boolean, fail: (problem: string) => Error): string[] {
   const text = raw.replace(/("[^"]*"|'[^']*')|(?:^|\s)#.*$/gs, (_, quoted = '') => quoted).trim();
-  const isBracketed = /^\[.*\]$/s.test(text);
+  // `[lang]/[id]` is one path, although it too begins and ends with a bracket.
+  const isBracketed = /^\[.*\]$/s.test(text) && !/^\[[^[\]"']*\][^,]*\[|^\[\[[^\]]*\]\][^\]]/.test(text);
   if (isList && text.startsWith('[') && !text.includes(']')) throw fail('a list in brackets must end on its line');
   const parts = isList
     ? (text
