@@ -9,9 +9,12 @@ import { NETWORK } from '../base.ts';
 const NO_GH =
   'Landing by pull request needs gh, which is not on PATH. Install it from https://cli.github.com, and run: gh auth login';
 
-/** A check run has the first four fields, and a commit status the others. */
+/** A check run has the fields up to `detailsUrl`, and a commit status the others. */
 export interface CheckResult {
   name?: string;
+  workflowName?: string;
+  startedAt?: string;
+  completedAt?: string;
   status?: string;
   conclusion?: string;
   detailsUrl?: string;

@@ -58,11 +58,28 @@ export function redChecks(view: PullView): string[] {
   return failures(view, [...FAILED, 'CANCELLED', 'ACTION_REQUIRED']).map(({ name, context }) => name ?? context ?? '');
 }
 
-/** None until every check has ended, so that they go back together and their logs can be had. */
+/**
+ * None while a job is running, so that failures go back together and their logs can be had. A job that waits for a
+ * runner or an approval may never end, so it holds nothing back.
+ */
 function failures({ statusCheckRollup }: PullView, kinds: string[]): CheckResult[] {
-  const checks = statusCheckRollup ?? [];
-  if (checks.some(({ status }) => status && status !== 'COMPLETED')) return [];
+  const all = statusCheckRollup ?? [];
+  const checks = all.filter((check) => !all.some((other) => replaces(other, check)));
+  if (checks.some(({ status }) => status === 'IN_PROGRESS')) return [];
   return checks.filter(({ conclusion, state }) => kinds.includes(conclusion || state || ''));
+}
+
+/** GitHub lists every run of a job on a commit. Runs that overlap are for different events, and both count. */
+function replaces(later: CheckResult, earlier: CheckResult): boolean {
+  if (later.name !== earlier.name || later.workflowName !== earlier.workflowName || later.context !== earlier.context)
+    return false;
+  // gh gives the year 1 for a time that has not come.
+  const [began, earlierBegan, earlierEnded] = [later.startedAt, earlier.startedAt, earlier.completedAt].map((time) =>
+    Math.max(0, Date.parse(time ?? '') || 0),
+  ) as [number, number, number];
+  if (earlier.conclusion === 'CANCELLED') return later.conclusion !== 'CANCELLED' && !(began && began < earlierBegan);
+  // A run that was skipped has tested nothing.
+  return began > earlierBegan && began >= earlierEnded && later.conclusion !== 'SKIPPED';
 }
 
 function describeFailure(root: string, { name, context, detailsUrl, targetUrl }: CheckResult): string {
