@@ -7,7 +7,6 @@ import { completeArgs, present, readCommandLine, runMain } from '../run.ts';
 import type { LoopOperation } from './context.ts';
 import { performTask } from './perform.ts';
 
-const RUNS_CHECKS = ['gate', 'settle', 'done', 'conflicts'];
 const LOW_PRIORITY = 19;
 const DOING: Partial<Record<LoopOperation, string>> = {
   run: 'Preparing the worktrees',
@@ -28,8 +27,8 @@ const DOING: Partial<Record<LoopOperation, string>> = {
 runMain(async () => {
   const command = readCommandLine();
   if (typeof command === 'string') return;
-  // The person's keys and the agents come before a test suite.
-  if (RUNS_CHECKS.includes(command.op)) setPriority(Math.max(getPriority(), LOW_PRIORITY));
+  // Only a warning depends on it. A gate keeps the usual priority, or its tests would time out beside busy agents.
+  if (command.op === 'conflicts') setPriority(Math.max(getPriority(), LOW_PRIORITY));
   const op = command.op as LoopOperation;
   const args = completeArgs(command);
   present(await withBlockingProgress(DOING[op], () => performTask(op, args, showOutput)), command.json);
