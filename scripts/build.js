@@ -1,6 +1,6 @@
 // Bundles src into dist: the command, its rarely used parts, the server, its worker threads and the clients' plugins.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -65,6 +65,7 @@ const bundles = [
   commonJs('src/cli/local/main.ts', 'local.cjs'),
   commonJs('src/cli/tasks/main.ts', 'tasks.cjs'),
   commonJs('src/cli/tasks/scope-hook.ts', 'scope-hook.cjs'),
+  commonJs('src/cli/upgrade.ts', 'upgrade.cjs'),
   commonJs('src/cli/office-hook.ts', 'office-hook.cjs'),
   commonJs('src/cli/demo/agent.ts', 'demo-agent.cjs'),
   commonJs('src/core/index.ts', 'core.cjs'),
@@ -91,6 +92,7 @@ for (const { outfile } of bundles) {
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   writeFileSync(outfile, readFileSync(outfile, 'utf8').replace(/(?<!\\)[^\0-\x7f]/g, escaped));
 }
+cpSync(join(root, 'src/core/own-code/python/sitecustomize.py'), join(dist, 'python/sitecustomize.py'));
 // The library's types.
 execFileSync(join(root, 'node_modules/.bin/tsc'), ['--project', 'tsconfig.library.json'], {
   cwd: root,

@@ -1,5 +1,9 @@
 // The command. What only some commands need is in other bundles, so that the frequent ones start quickly.
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
+import { attempt } from '../core/attempt.ts';
+import { findProject } from '../core/project.ts';
+import { oldHookFolders } from '../core/setup/old-hook-folders.ts';
+import { hasAgentMarker } from '../crew/environment.ts';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { isLocal, isTaskOperation, type ServerOperation } from '../protocol/operations.ts';
 import { reportHookEvent } from './hook.ts';
@@ -11,6 +15,7 @@ runMain(async () => {
   const command = readCommandLine();
   if (typeof command === 'string' || command.help) return loadBundle('local.cjs');
   const { op, json } = command;
+  if (hasOldHooks(op)) loadBundle('upgrade.cjs');
   if (isLocal(op)) return loadBundle(op === 'mcp' ? 'mcp.cjs' : 'local.cjs');
   if (isTaskOperation(op)) return loadBundle(op === 'hook scope' ? 'scope-hook.cjs' : 'tasks.cjs');
   if (op === 'attach' && String(command.args.name).includes(':')) return loadBundle('local.cjs');
@@ -18,6 +23,14 @@ runMain(async () => {
   // All output is written by now, and closing the socket in good order would take another millisecond.
   process.exit();
 });
+
+/** They are undone by the person's next command: not by an agent's, nor in the middle of a commit or a completion. */
+function hasOldHooks(op: string): boolean {
+  const { env } = process;
+  if (/^(hook |commit-msg|pre-commit|complete$|mcp)/.test(op) || env.CREW_AGENT || hasAgentMarker(env)) return false;
+  const folders = attempt(() => oldHookFolders(findProject(process.cwd(), env).stateDir, env));
+  return Object.values(folders ?? {}).some(existsSync);
+}
 
 async function perform(op: ServerOperation, args: Record<string, unknown>, json: boolean): Promise<void> {
   const outcome = await performOnServer(op, args);

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { CrewError, codeOf } from '../protocol/errors.ts';
+import type { Environment } from '../protocol/wire.ts';
 import { namesIn, readBounded, readText } from './files.ts';
 import type { Project } from './project.ts';
 
@@ -8,6 +9,9 @@ import type { Project } from './project.ts';
 const MISLEADING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
 /** A clone can hold a folder that is itself a bare repository, whose configuration would name programs for git to run. */
 const NO_EMBEDDED = ['-c', 'safe.bareRepository=explicit'];
+
+/** For a call that runs the repository's hooks, whose own patterns must keep their meaning. */
+export const FOR_HOOKS = { CREW_AGENT: 'crew', GIT_LITERAL_PATHSPECS: undefined };
 
 export interface GitOptions {
   input?: string;
@@ -110,13 +114,16 @@ export function branchIn(gitDir: string): string | undefined {
     : branch;
 }
 
+export function withoutGitContext(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !MISLEADING.test(name)));
+}
+
 function spawnOptions(cwd: string, { env, maxBuffer = 1 << 30, ...options }: GitOptions = {}) {
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !MISLEADING.test(name)));
   return {
     ...options,
     cwd,
     maxBuffer,
-    env: { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', ...env },
+    env: { ...withoutGitContext(process.env), GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', ...env },
   };
 }
 

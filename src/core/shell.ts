@@ -1,4 +1,7 @@
-import { getPriority } from 'node:os';
+import { plainText } from '../protocol/text.ts';
+import type { Environment } from '../protocol/wire.ts';
+import { withoutGitContext } from './git.ts';
+import { maskSecrets } from './secrets.ts';
 
 const KEPT_OUTPUT = 16 * 1024;
 /** A process that has left the group can keep the pipes open for ever. */
@@ -7,7 +10,12 @@ const LAST_OUTPUT_MS = 200;
 export interface ShellOptions {
   cwd: string;
   timeoutSeconds: number;
-  env?: Record<string, string>;
+  /** On top of our own. */
+  env?: Environment;
+  /** Values to mask in the report. */
+  secrets?: string[];
+  /** What the report calls the command. */
+  label?: string;
   onOutput?(text: string): void;
 }
 
@@ -15,19 +23,20 @@ export interface ShellResult {
   ok: boolean;
   /** How it ended, and the end of what it printed. */
   report: string;
-  isNotFound: boolean;
+  /** Null when a signal or the time limit ended it. */
+  exitCode: number | null;
 }
 
 /** Runs one of the repository's commands. It is never the person, and all that it started ends with it, or with us. */
-export function runShell(command: string, { cwd, timeoutSeconds, env, onOutput }: ShellOptions): Promise<ShellResult> {
+export function runShell(command: string, options: ShellOptions): Promise<ShellResult> {
+  const { cwd, timeoutSeconds, env, secrets = [], onOutput } = options;
   // The watcher ends the whole group when descriptor 3 closes, which it does even if we are killed outright.
   const watcher = '(read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec 3<&-';
-  // Linux shares the processor between sessions first, and this is a new one. So it takes our priority too (sched(7)).
-  const script = `{ echo ${getPriority()} >/proc/self/autogroup; } 2>/dev/null; ${watcher}; eval "$1"`;
+  const script = `${watcher}; eval "$1"`;
   const child = process.getBuiltinModule('node:child_process').spawn('/bin/sh', ['-c', script, 'sh', command], {
     cwd,
     env: {
-      ...process.env,
+      ...withoutGitContext(process.env),
       ...env,
       CREW_AGENT: 'crew',
       CREW_TOKEN: undefined,
@@ -38,9 +47,11 @@ export function runShell(command: string, { cwd, timeoutSeconds, env, onOutput }
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
   });
   let output = '';
+  let isCut = false;
   let isLate = false;
   for (const stream of [child.stdout!, child.stderr!]) {
     stream.setEncoding('utf8').on('data', (text: string) => {
+      isCut ||= output.length + text.length > KEPT_OUTPUT;
       output = (output + text).slice(-KEPT_OUTPUT);
       onOutput?.(text);
     });
@@ -63,10 +74,13 @@ export function runShell(command: string, { cwd, timeoutSeconds, env, onOutput }
         : code === 0
           ? 'passed'
           : `failed with ${signal ?? `exit code ${code}`}`;
+      // The cut may have gone through a secret, whose rest would not be recognised.
+      const longest = Math.max(0, ...secrets.map(({ length }) => length));
+      const masked = maskSecrets(plainText(output), secrets).slice(isCut ? Math.min(longest, KEPT_OUTPUT / 2) : 0);
       resolve({
         ok: code === 0 && !isLate,
-        report: `${output.trimEnd()}\n\`${command}\` ${ending}.`.trimStart(),
-        isNotFound: code === 127,
+        report: `${masked.trimEnd()}\n\`${maskSecrets(options.label ?? command, secrets)}\` ${ending}.`.trimStart(),
+        exitCode: isLate ? null : code,
       });
     });
   });

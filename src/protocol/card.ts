@@ -1,5 +1,5 @@
-import { type Comment, countComments, type DiffSize, placeOf } from './diff.ts';
-import type { Card } from './tasks.ts';
+import { type Comment, countComments, type DiffSize, placeOf, visibleDiff } from './diff.ts';
+import { type Card, describeCaveats } from './tasks.ts';
 import { plainText, plural } from './text.ts';
 
 /** A card with the state of its review. */
@@ -42,6 +42,10 @@ export function cardLines({
   waitsFor,
   url,
   warning,
+  clients,
+  message,
+  gateChanges,
+  leftOut,
 }: ReviewCard): CardLine[] {
   const lines: CardLine[] = [];
   const add = (text: string, kind: CardLine['kind'] | ((line: string) => CardLine['kind']) = 'text') => {
@@ -58,6 +62,8 @@ export function cardLines({
     );
   add(`\nFiles     ${terms.files.join(', ') || 'none'}`);
   add(`Branch    ${terms.branch} → ${terms.base}${terms.remote ? ` on ${terms.remote}, by pull request` : ''}`);
+  if (clients) add(`Agents    worker: ${clients.worker} · reviewer: ${clients.reviewer}`);
+  if (message) add(`Message   ${message}`);
   if (url) add(`Request   ${url}`);
   add(`Commands  ${[...terms.prepare, terms.verify || 'verify is not set'].join(' ; ')}`);
   for (const { paths, command } of terms.checks ?? []) add(`Check     ${command}  (for ${paths.join(', ')})`);
@@ -74,6 +80,7 @@ export function cardLines({
       `Base      ${terms.base} has ${hasBaseMoved ? 'moved' : 'not moved'}; the merged tree is gated before it lands`,
     );
   if (warning) add(`\n! It ${warning}.`, 'bad');
+  for (const caveat of describeCaveats({ gateChanges, leftOut })) add(`\n! ${caveat}`, 'bad');
   if (comments.length > 0) add(`\n${countComments(comments)} not sent`, 'heading');
   for (const comment of comments) add(`${placeOf(comment)}  ${comment.text}`);
   if (stale) add(`\n✗ Not reviewed: ${stale} the review. Send it back, or run crew done ${id}.`, 'bad');
@@ -99,7 +106,7 @@ export function cardLines({
       .trim()}`,
     (line) => (line.startsWith('#') ? 'heading' : 'text'),
   );
-  if (diff) add(`\n${diff}`, diffKind);
+  if (diff) add(`\n${visibleDiff(diff)}`, diffKind);
   return lines;
 }
 

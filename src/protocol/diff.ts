@@ -67,6 +67,11 @@ export function nameOfUnseen(character: string): string {
   return code < 0x80 ? `^${String.fromCharCode(code ^ 0x40)}` : `<${code.toString(16)}>`;
 }
 
+/** A diff in which no character can hide. A carriage return that ends a line does no harm, and without it a patch would not apply. */
+export function visibleDiff(diff: string): string {
+  return diff.replace(UNSEEN, (found, at) => (diff.startsWith('\r\n', at) ? found : nameOfUnseen(found)));
+}
+
 /** A path or a line of code on one line, with nothing left out. */
 export function spelledOut(text: string): string {
   return text.replace(UNSEEN, nameOfUnseen).replace(/[\t\n]/g, nameOfUnseen);

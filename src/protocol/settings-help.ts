@@ -9,7 +9,8 @@ type SettingPath =
 /** For the manual and the settings dialog. A setting without a line here does not compile. */
 export const SETTING_HELP: Record<SettingPath, string> = {
   forcedClient: "The client of a summon that names none. It outranks a persona's",
-  reviewClient: "The client of a task's reviewers when crew run names none",
+  reviewClient:
+    "The client of a task's reviewers when crew run names none: a client, `person`, or by default `same` as the worker",
   permissions: 'What a new agent may do without asking: read-only, strict, normal or trust',
   mouse: 'Whether crew takes the mouse',
   bell: "Whether a new need rings the terminal's bell",

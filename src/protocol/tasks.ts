@@ -31,6 +31,14 @@ export interface Terms {
   bookkeeping: string[];
 }
 
+/** What a passed gate does not prove. */
+export interface Caveats {
+  /** The ways in which the diff changes what the gate runs. */
+  gateChanges?: string[];
+  /** New files in the task's scope that git ignores. */
+  leftOut?: string[];
+}
+
 /** One revision in a task's ledger. The ledger is the authority; a task file only mirrors it. */
 export interface TaskRecord {
   version: 1;
@@ -59,7 +67,10 @@ export interface TaskRecord {
   question?: { text: string; paths: string[] };
   gate?: { ok: boolean; output: string };
   gateFailures: number;
-  stamp?: { commit: string; at: string; commits: number };
+  stamp?: Caveats & { commit: string; at: string; commits: number };
+  hasHeardOfLeftOut?: boolean;
+  /** The commit message that the worker or the person has proposed. */
+  message?: string;
   rounds: number;
   extraRounds: number;
   /** The commit that the open round is about. */
@@ -71,7 +82,7 @@ export interface TaskRecord {
   /** Written before each push: the commit that is sent, and where it left the base. After the merge, what was merged. */
   pushed?: { commit: string; from: string; reviewed: string };
   pull?: Pull;
-  /** The merge commit. */
+  /** The commit that brought it to the base. */
   merged?: string;
   deploy?: { state: 'done' | 'queued'; note: string };
   isDropped?: boolean;
@@ -128,7 +139,7 @@ export interface TaskInfo {
 }
 
 /** All that the person needs to decide on a task. */
-export interface Card extends TaskInfo {
+export interface Card extends TaskInfo, Caveats {
   /** Changes whenever what is shown does, so that a decision is about exactly what was seen. */
   seen: string;
   terms: Terms;
@@ -137,9 +148,22 @@ export interface Card extends TaskInfo {
   verdict?: TaskRecord['verdict'];
   /** Why the gate and the verdict no longer speak for the code. */
   stale?: string;
+  /** The clients that get its code. */
+  clients?: { worker: string; reviewer: string };
+  message?: string;
   hasBaseMoved: boolean;
   changed: string[];
   diff: string;
+}
+
+/** One paragraph for each kind, for the person, the reviewer and a pull request alike. */
+export function describeCaveats({ gateChanges, leftOut }: Caveats): string[] {
+  return [
+    ...(gateChanges
+      ? [`This diff changes what the gate runs:\n${gateChanges.map((change) => `- ${oneLine(change)}`).join('\n')}`]
+      : []),
+    ...(leftOut ? [oneLine(`Ignored by git, so it will not land: ${summarize(leftOut)}`, 4000)] : []),
+  ];
 }
 
 export function describeConflict({ branches, paths }: Conflict): string {
@@ -156,6 +180,9 @@ export function isFinished(status: string): boolean {
 
 /** As a task's review client, this means that no agent reviews it. */
 export const BY_PERSON = 'person';
+
+/** As a review client, this means the one that the worker runs on. */
+export const BY_WORKERS_CLIENT = 'same';
 
 export const workerName = (id: string): string => `task-${id}`;
 export const reviewerName = (id: string, round: number): string => `review-${id}.${round}`;

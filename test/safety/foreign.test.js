@@ -150,17 +150,20 @@ test("a configuration of the person's own needs no accepting, until a pull chang
   await box.crew(...summon('two'));
 });
 
-test('hooks that an earlier version installed in a clone go on checking, also once init has moved them', async () => {
-  const box = clone({});
-  const hooks = join(box.repo, '.claude/crew/githooks');
-  box.git('rm', '--quiet', '-r', hooks);
-  box.write('.claude/crew/githooks/pre-commit', '#!/bin/sh\n# Written by crew init.\nexec crew pre-commit\n');
-  box.git('config', 'core.hooksPath', hooks);
-  box.write('src/b.txt', 'two\n');
-  box.git('add', 'src');
-  await box.crew('pre-commit');
-  expect(box.marks()).toEqual(['tool']);
+test("an edit of the configuration is the person's only once they have committed it", async () => {
+  const box = new TaskSandbox({ prepare: 'touch own', commit: { enforce: false } });
+  const summon = (name) => ['summon', name, '--client', 'shell', '--worktree'];
   await box.crew('init', '--only', 'hooks');
-  expect(box.git('config', 'core.hooksPath')).toContain('.git/crew/githooks');
-  expect(await box.json('accept')).toEqual([]);
+  const tools = [{ tool: 'touch', extensions: ['.txt'], args: [join(box.base, 'ran')] }];
+  box.configure({ prepare: 'touch own', commit: { enforce: false }, preCommit: tools });
+  box.commit({ 'src/b.txt': 'two\n' });
+  expect(existsSync(join(box.base, 'ran'))).toBe(false);
+  await box.crew(...summon('one'));
+
+  box.configure({ prepare: 'touch agents', commit: { enforce: false } });
+  expect(await box.refused(summon('two'))).toContain('crew accept');
+  box.env.CLAUDECODE = '1';
+  box.git('commit', '--quiet', '--all', '--message', 'By an agent');
+  delete box.env.CLAUDECODE;
+  expect(await box.refused(summon('two'))).toContain('crew accept');
 });

@@ -51,13 +51,18 @@ test('git commit -v is accepted, whatever its diff holds', () => {
   expect(box.git('log', '-1', '--format=%s')).toBe('fix: change a');
 });
 
-test("the repository's own hooks run first, in a worktree too", async () => {
+test('the hooks run in a worktree too', async () => {
   const box = hooked();
-  box.write('.git/hooks/commit-msg', `#!/bin/sh\necho ran >> '${box.base}/ran'\n`, { mode: 0o755 });
   const { dir } = await box.started();
   for (const checkout of [box.repo, dir])
     expect(() => box.git('-C', checkout, 'commit', '--allow-empty', '--message', 'Bad')).toThrow('the convention');
-  expect(box.read('../ran')).toBe('ran\nran\n');
+});
+
+test("crew's own commits keep a convention that needs a scope", async () => {
+  const box = hooked({ commit: { requireScope: true }, scopes: { extra: ['docs', 'src'] } });
+  await box.reviewed();
+  await box.crew('close', '1', '--yes');
+  expect(box.git('log', '-1', '--format=%s')).toBe('feat(src): change a');
 });
 
 test('a task merges and is undone with the hooks on', async () => {

@@ -68,7 +68,7 @@ test.each([[[]], [['--global']]])("after init %j, the repository's own hooks sti
   const box = repository();
   box.write('.git/hooks/pre-commit', '#!/bin/sh\necho my hook refuses; exit 1\n', { mode: 0o755 });
   await box.crew('init', ...flags);
-  expect(box.git('config', flags[0] ?? '--local', 'core.hooksPath')).toContain('githooks');
+  expect(box.git('config', '--list')).not.toContain('hookspath');
   expect(() => commit(box, 'Go on')).toThrow('my hook refuses');
 });
 

@@ -45,9 +45,10 @@ test.each([
 ])('%s = %s changes nothing about a merge or an undo', async (key, value) => {
   const box = new TaskSandbox();
   const task = await box.reviewed();
+  const before = box.tip();
   box.git('config', key, value);
   expect(await box.json(...CLOSE)).toMatchObject({ merged: true });
-  expect(box.tip('main^2')).toBe(box.tip(task.branch));
+  expect([box.tip('main^@'), box.tip('main^{tree}')]).toEqual([before, box.tip(`${task.branch}^{tree}`)]);
   expect(await box.json(...UNDO)).toMatchObject({ merged: false });
   expect(box.git('status', '--short', '--untracked-files=no')).toBe('');
 });

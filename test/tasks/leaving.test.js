@@ -20,17 +20,25 @@ describe('uninstall', () => {
   ])("leaves git's configuration and Claude Code's settings as they were: %s", async (_, settings) => {
     const box = new TaskSandbox();
     if (settings !== undefined) box.write(SETTINGS, settings);
-    const look = () => [box.read('.git/config'), existsSync(join(box.repo, SETTINGS)) ? box.read(SETTINGS) : undefined];
+    const hooks = () => readdirSync(join(box.repo, '.git/hooks'));
+    const look = () => [
+      box.read('.git/config'),
+      hooks(),
+      existsSync(join(box.repo, SETTINGS)) ? box.read(SETTINGS) : undefined,
+    ];
     const before = look();
     await box.crew('init');
     await box.crew('init');
     const installed = look();
-    expect(installed).toEqual([expect.stringContaining('hooksPath'), expect.stringContaining('crew hook scope')]);
-    expect(await box.crew('uninstall', '--dry-run')).toMatch(/Would remove the scope hook[\s\S]*core\.hooksPath/);
+    expect(installed).toEqual([
+      before[0],
+      expect.arrayContaining(['pre-commit', 'commit-msg']),
+      expect.stringContaining('crew hook scope'),
+    ]);
+    expect(await box.crew('uninstall', '--dry-run')).toMatch(/Would remove the scope hook[\s\S]*git hooks/);
     expect(look()).toEqual(installed);
     await box.crew('uninstall');
     expect(look()).toEqual(before);
-    expect(existsSync(join(box.repo, '.git/crew/githooks'))).toBe(false);
     expect(await box.json('uninstall')).toEqual({ changes: [] });
   });
 
@@ -42,9 +50,9 @@ describe('uninstall', () => {
     await expect(box.crew('uninstall')).rejects.toThrow(
       /Cannot take the scope hook out of \.claude.settings\.json, because/,
     );
-    expect(box.read('.git/config')).toContain('hooksPath');
+    expect(box.read('.git/hooks/pre-commit')).toContain('crew pre-commit');
     box.write(SETTINGS, whole);
-    expect(await box.crew('uninstall')).toMatch(/scope hook[\s\S]*hooksPath/);
+    expect(await box.crew('uninstall')).toMatch(/scope hook[\s\S]*git hooks/);
   });
 
   test('keeps what was edited after init', async () => {
@@ -69,7 +77,7 @@ describe('uninstall', () => {
     expect(box.git('config', 'core.hooksPath')).toBe('.husky');
   });
 
-  test('gives back hooks that were in the same folder, and keeps tasks and branches', async () => {
+  test("leaves the hooks of the project's own folder, and keeps tasks and branches", async () => {
     const hook = '.claude/crew/githooks/pre-commit';
     const box = new TaskSandbox({}, { [hook]: '#!/bin/sh\n# Mine\n' });
     const { id, dir, branch } = await box.reviewed();
@@ -84,19 +92,6 @@ describe('uninstall', () => {
     expect(existsSync(dir)).toBe(true);
   });
 
-  test("init moves the hooks that an earlier crew put among the repository's files", async () => {
-    const box = new TaskSandbox();
-    const before = box.read('.git/config');
-    const exposed = join(box.repo, '.claude/crew/githooks');
-    box.edit({ 'pre-commit': '# Written by crew init.\n', '.gitignore': '*\n' }, exposed);
-    box.git('config', 'core.hooksPath', exposed);
-    expect(await box.refused(['doctor'])).toContain('a pull could replace them');
-    await box.crew('init', '--only', 'hooks');
-    expect([box.git('config', 'core.hooksPath'), existsSync(exposed)]).toEqual([`${box.stateDir}/githooks`, false]);
-    await box.crew('uninstall');
-    expect(box.read('.git/config')).toBe(before);
-  });
-
   test('--global undoes init --global', async () => {
     const box = new TaskSandbox();
     const before = '# Mine\n[user]\n  name = Kim\n';
@@ -108,7 +103,10 @@ describe('uninstall', () => {
 });
 
 test('prune removes what has landed, and leaves every worktree that holds unmerged work', async () => {
-  const box = new TaskSandbox({}, { '.gitignore': 'built\n*.env\nnode_modules\ndata/\n' });
+  const box = new TaskSandbox(
+    { prepare: 'mkdir -p node_modules/a && touch node_modules/a/b.js' },
+    { '.gitignore': 'built\n*.env\nnode_modules\ndata/\n' },
+  ).link('mkdir');
   const merged = await box.reviewed();
   await box.crew('close', merged.id, '--yes');
   const live = await box.started();
@@ -116,8 +114,7 @@ test('prune removes what has landed, and leaves every worktree that holds unmerg
   await box.crew('drop', dropped.id, '--yes');
   box.write('copied.env', 'same');
   const spoil = {
-    idle: (dir) =>
-      box.edit({ 'src/a.env': 'KEY', 'copied.env': 'same', 'data/db': 'rows', 'node_modules/a/b.js': '' }, dir),
+    idle: (dir) => box.edit({ 'src/a.env': 'KEY', 'copied.env': 'same', 'data/db': 'rows' }, dir),
     landed(dir) {
       box.commit({ 'new.txt': 'new\n' }, dir);
       box.git('merge', '--quiet', 'crew/landed');

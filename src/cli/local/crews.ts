@@ -4,9 +4,8 @@ import { asCaller, ask } from '../../core/ask-server.ts';
 import { CONFIG_FILE } from '../../core/config/config.ts';
 import { wasWrittenHere } from '../../core/config/origin.ts';
 import { isHeld, serverLock } from '../../core/lock.ts';
-import { configHome } from '../../core/paths.ts';
 import { findCheckout, type Project, sharedFolder } from '../../core/project.ts';
-import { installGitHooks } from '../../core/setup/git-hooks.ts';
+import { installGlobalHooks } from '../../core/setup/git-hooks.ts';
 import { chooseSections, installSections, SECTION_LIST, type Setup } from '../../core/setup/sections.ts';
 import { openRepository } from '../../core/tasks/task.ts';
 import { Crews } from '../../crew/crews.ts';
@@ -20,15 +19,16 @@ import { hasTerminal } from '../run.ts';
 import { acceptDemands } from '../tasks/accept.ts';
 import { confirm } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
+import { askForReviewer } from './reviewer-choice.ts';
 
 export const crewHandlers = {
   async init({ name, force, global, list, only, without, yes }, { project, records }) {
     if (list) return { value: SECTION_LIST, out: table(SECTION_LIST.map((section) => [section.name, section.about])) };
     if (global) {
-      const change = installGitHooks(project.root, join(configHome(process.env), 'githooks'), '--global');
+      const change = installGlobalHooks(process.env);
       return { value: { changes: [change].filter(Boolean) }, out: `${change || 'The git hooks are in place.'}\n` };
     }
-    const sections = chooseSections(project.root, only, without);
+    const sections = chooseSections(only, without);
     mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
     // A running server has to hear of a new name.
     if (name !== undefined) await ask(project, { op: 'rename', args: { name } });
@@ -42,9 +42,9 @@ export const crewHandlers = {
     });
     const isRepository = findCheckout(project.root);
     if (isRepository) {
-      // First, while an earlier version's hooks still stand for the person's yes.
       changes.push(...(await offerDemands(project, yes)));
       changes.push(...(await installSections(sections, setupOf(project, force, yes))));
+      if (!yes && !only) changes.push(...(await askForReviewer(project)));
     }
     const lines = [`This crew is named ${crew.name}. Its notes go in ${project.sharedDir}/kb.`, ...changes];
     const note = isRepository

@@ -1,39 +1,45 @@
-import { join } from 'node:path';
-import { configHome } from '../../core/paths.ts';
 import { findCheckout, type Project } from '../../core/project.ts';
 import { projectSettings, removeHookSets, SCOPE_HOOK } from '../../core/setup/claude-settings.ts';
-import { removeGitHooks, removeLocalHooks } from '../../core/setup/git-hooks.ts';
+import { removeGlobalHooks, removeLocalHooks } from '../../core/setup/git-hooks.ts';
 import { OFFICE_HOOKS, personalSettings } from '../../core/setup/office-hooks.ts';
 import { prune } from '../../core/tasks/prune.ts';
+import { deleteSave, listSaves, type Save, sizeOfSave } from '../../core/tasks/saves.ts';
 import { openRepository } from '../../core/tasks/task.ts';
 import { Roster } from '../../crew/roster.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { lines } from '../../protocol/table.ts';
+import { formatAge, plural } from '../../protocol/text.ts';
+import { confirm } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
+
+const KEEP_SAVES_DAYS = 14;
+const DAY_MS = 24 * 60 * 60 * 1000;
 
 const verb = (isDryRun: boolean) => (isDryRun ? 'Would remove' : 'Removed');
 
 /** The commands that take away what crew has made. Neither touches work. */
 export const leavingHandlers = {
-  async prune({ dryRun = false }, { project }) {
+  async prune({ dryRun = false, days = KEEP_SAVES_DAYS, yes }, { project }) {
     requireRepository(project);
+    // Listed first, so that nothing is saved and deleted by one command.
+    const old = listSaves(project).filter(({ savedAt }) => savedAt <= Date.now() - days * DAY_MS);
     const leftovers = await prune(openRepository(project), [...new Roster(project.stateDir).entries], dryRun);
     const report = leftovers.map(({ branch, worktree, kept, ignored }) => {
       const what = worktree ? `${branch} and ${worktree}` : branch;
       return kept
         ? `Kept ${what}: ${kept}.`
-        : `${verb(dryRun)} ${what}.${ignored ? ` Its ignored files are in ${ignored}.` : ''}`;
+        : `${verb(dryRun)} ${what}.${ignored ? ` Its ignored files are saved in ${ignored}.` : ''}`;
     });
-    return { value: leftovers, out: lines(report), note: leftovers.length > 0 ? '' : 'There is nothing to prune.' };
+    if (old.length > 0) report.push(await clearSaves(project, old, dryRun, yes));
+    return { value: leftovers, out: lines(report), note: report.length > 0 ? '' : 'There is nothing to prune.' };
   },
 
   uninstall({ global, dryRun = false }, { project }) {
-    const { root } = project;
     if (!global) requireRepository(project);
     const changes = global
       ? [
           ...removeHookSets([OFFICE_HOOKS], personalSettings(process.env), dryRun),
-          ...removeGitHooks(root, join(configHome(process.env), 'githooks'), '--global', dryRun),
+          ...removeGlobalHooks(process.env, dryRun),
         ]
       : [
           ...removeHookSets([SCOPE_HOOK, OFFICE_HOOKS], projectSettings(project), dryRun),
@@ -49,6 +55,27 @@ export const leavingHandlers = {
     };
   },
 } satisfies Partial<LocalHandlers>;
+
+/** Saves are the only copy of what they hold, so they go only on the person's yes. */
+async function clearSaves(project: Project, saves: Save[], isDryRun: boolean, yes?: boolean): Promise<string> {
+  const rows = saves.map((save) => {
+    const size = sizeOfSave(save);
+    return `  ${save.place}  ${formatAge(Date.now() - save.savedAt)} old${size === undefined ? '' : `, ${(size / 1e6).toFixed(1)} MB`}`;
+  });
+  const list = `${plural(saves.length, 'old save')} from removed worktrees:\n${rows.join('\n')}`;
+  if (isDryRun) return `Would ask to delete ${list}`;
+  const isAllowed = await confirm(
+    'Delete them for good?',
+    yes,
+    `There ${saves.length > 1 ? 'are' : 'is'} ${list}\n`,
+  ).then(
+    () => true,
+    () => false,
+  );
+  if (!isAllowed) return `Kept ${list}\nTo delete them: crew prune --yes`;
+  for (const save of saves) deleteSave(project, save);
+  return `Deleted ${list}`;
+}
 
 function requireRepository({ root }: Project): void {
   if (!findCheckout(root)) throw new CrewError(`${root} is not in a git repository. Run this inside one.`);

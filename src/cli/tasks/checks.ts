@@ -1,5 +1,7 @@
+import { attempt } from '../../core/attempt.ts';
 import { commitFaults } from '../../core/commits/message.ts';
 import { runPreCommit } from '../../core/commits/pre-commit.ts';
+import { markUnseen, openDemands } from '../../core/config/acceptance.ts';
 import { findExecutable } from '../../core/executables.ts';
 import { readText } from '../../core/files.ts';
 import { commitOf } from '../../core/git.ts';
@@ -8,11 +10,11 @@ import { writeBoard } from '../../core/tasks/board-file.ts';
 import { readBoard } from '../../core/tasks/board-index.ts';
 import { collisionsOf } from '../../core/tasks/collisions.ts';
 import { conflictsAmong } from '../../core/tasks/conflicts.ts';
+import { forkPoint } from '../../core/tasks/fork-point.ts';
 import { gate, requireStamp } from '../../core/tasks/gate.ts';
 import {
   changedBetween,
   commentWarning,
-  forkPoint,
   judgeScope,
   requireFiles,
   stateOf,
@@ -152,7 +154,15 @@ export const checkHandlers = {
       : {};
   },
 
-  'pre-commit'(_, { config, project }) {
+  'pre-commit'(_, { config, project, caller }) {
+    // Once committed here, an agent's edit of the configuration would pass for the person's own.
+    if (caller.kind !== 'person' && here(project.root) === project.root)
+      attempt(() =>
+        markUnseen(
+          project,
+          openDemands({ project, config }).map(({ value }) => value),
+        ),
+      );
     const { ok, report } = runPreCommit({ project, config }, here(project.root));
     return { note: report, exitCode: ok ? 0 : EXIT.failed };
   },

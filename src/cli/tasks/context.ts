@@ -1,4 +1,4 @@
-import type { Progress } from '../../core/tasks/gate.ts';
+import type { Progress } from '../../core/tasks/commands.ts';
 import type { Repository, Task } from '../../core/tasks/task.ts';
 import type { TaskOperation } from '../../protocol/operations/tasks.ts';
 import type { Args } from '../../protocol/operations.ts';

@@ -20,7 +20,7 @@ export const decisionHandlers = {
     const task = find(name);
     const proposed = proposal(task);
     requireSeen(task, seen);
-    await confirm(`Approve task ${task.id}?`, yes, yes ? '' : summaryOf(proposed));
+    await confirm(`Approve task ${task.id}?`, yes, yes ? '' : await summaryOf(proposed));
     const approved = approve(task, caller.name);
     const [open] = openDemands(approved);
     return { ...reportStatus(approved), note: open && describeUnaccepted(open.value) };

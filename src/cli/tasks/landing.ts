@@ -31,7 +31,7 @@ export const landingHandlers = {
     const question = terms.remote
       ? `Push ${terms.branch} to ${terms.remote}, for a pull request into ${terms.base}?`
       : `Merge task ${id} into ${terms.base}?`;
-    await confirm(question, yes, yes ? '' : summaryOf(task));
+    await confirm(question, yes, yes ? '' : await summaryOf(task));
     const closed = await close(task, caller.name, (latest) => requireSeen(latest, seen ?? fingerprint(task)), progress);
     if (!closed.record.merged) {
       if (closed.record.crewing) await drive(context, {});

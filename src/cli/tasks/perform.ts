@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONFIG_FILE } from '../../core/config/config.ts';
 import { findCheckout, findProject } from '../../core/project.ts';
-import type { Progress } from '../../core/tasks/gate.ts';
+import type { Progress } from '../../core/tasks/commands.ts';
 import { relinkWorktrees } from '../../core/tasks/relink.ts';
 import { findTask, openRepository } from '../../core/tasks/task.ts';
 import { currentTaskName } from '../../core/tasks/write-guard.ts';

@@ -1,9 +1,11 @@
-import { describeTask } from '../../core/tasks/board.ts';
+import { attempt } from '../../core/attempt.ts';
+import { describeTask, isUnstarted } from '../../core/tasks/board.ts';
 import { cardOf, fingerprint } from '../../core/tasks/card.ts';
 import type { Task } from '../../core/tasks/task.ts';
 import { cardLines } from '../../protocol/card.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
+import type { Card } from '../../protocol/tasks.ts';
 import { oneLine } from '../../protocol/text.ts';
 
 export function reportStatus(task: Task, remark = ''): Outcome {
@@ -29,8 +31,16 @@ export function requireSeen(task: Task, seen: string | undefined): void {
     throw new CrewError(`Task ${task.id} has changed since you looked at it. Look again.`, 'failed');
 }
 
-export function summaryOf(task: Task): string {
-  return `${cardLines({ ...cardOf(task, []), diff: '' })
+/** Named until the task has begun. From then on, its members show them. */
+export async function clientsOf(task: Task): Promise<Card['clients']> {
+  if (!isUnstarted(task)) return undefined;
+  // Loaded late, since it brings the settings and every adapter along.
+  const { plannedClients } = await import('./clients.ts');
+  return attempt(() => plannedClients(task));
+}
+
+export async function summaryOf(task: Task): Promise<string> {
+  return `${cardLines({ ...cardOf(task, [], true), clients: await clientsOf(task), diff: '' })
     .map(({ text }) => text)
     .join('\n')}\n\n`;
 }

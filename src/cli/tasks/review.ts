@@ -5,18 +5,19 @@ import { changeNotes, lookBefore, readNotes, recordLook, saveComment } from '../
 import { reply } from '../../core/tasks/steps.ts';
 import { listTasks, type Task } from '../../core/tasks/task.ts';
 import { cardLines } from '../../protocol/card.ts';
-import { type Comment, commentsText, type DiffInfo, nameOfUnseen, type Pin, UNSEEN } from '../../protocol/diff.ts';
+import { type Comment, commentsText, type DiffInfo, type Pin, visibleDiff } from '../../protocol/diff.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
 import { plainText } from '../../protocol/text.ts';
 import type { Context, TaskHandlers } from './context.ts';
 import { carryOn } from './crewing.ts';
-import { reportStatus, requireSeen } from './report.ts';
+import { clientsOf, reportStatus, requireSeen } from './report.ts';
 
 /** The commands that show a task's work to the person, and take their comments on it. */
 export const reviewHandlers = {
-  card({ task, brief }, context) {
-    const card = cardOf(context.find(task), listTasks(context).tasks, brief);
+  async card({ task: name, brief }, context) {
+    const task = context.find(name);
+    const card = { ...cardOf(task, listTasks(context).tasks, brief), clients: await clientsOf(task) };
     return {
       value: card,
       out: cardLines(card)
@@ -28,8 +29,7 @@ export const reviewHandlers = {
   async diff(args, context) {
     const { info, patch } = await look(args, context);
     const text = patch.toString();
-    // A carriage return that ends a line does no harm, and without it a patch would not apply.
-    const out = text.replace(UNSEEN, (found, at) => (text.startsWith('\r\n', at) ? found : nameOfUnseen(found)));
+    const out = visibleDiff(text);
     const isWhole = args.new && !info.isNew;
     const note = isWhole ? 'There is no earlier look to compare with, so this is the whole diff.' : '';
     return { value: { ...info, patch: text }, out, note: text ? note : 'Nothing has changed.' };

@@ -1,3 +1,4 @@
+import { membersOf } from '../../core/ask-server.ts';
 import { checkoutOf } from '../../core/git.ts';
 import { planHold } from '../../core/plans/parts.ts';
 import { approve, proposal } from '../../core/tasks/approval.ts';
@@ -9,12 +10,13 @@ import { advance, requireStage } from '../../core/tasks/transitions.ts';
 import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
+import { BY_PERSON, BY_WORKERS_CLIENT } from '../../protocol/tasks.ts';
 import { sentence } from '../../protocol/text.ts';
 import { hasTerminal } from '../run.ts';
 import { confirm } from '../who.ts';
 import type { Context } from './context.ts';
 import { drive } from './crewing.ts';
-import { summaryOf } from './report.ts';
+import { clientsOf, summaryOf } from './report.ts';
 
 export async function run(
   { task: names = [], all, noAgent, ...crewing }: Args<'run'>,
@@ -36,6 +38,8 @@ export async function run(
   let chosen = all ? listTasks(context).tasks.filter(isReady) : [];
   for (const name of names) chosen.push(await runnable(find(name), context));
   chosen = [...new Map(chosen.map((task) => [task.id, task])).values()];
+  if (caller.kind !== 'person' && chosen[0])
+    await requireChosenClients(chosen[0], [crewing.client, crewing.reviewClient]);
   const { tasks } = listTasks(context);
   const starting = all ? startable(chosen, tasks) : startable(chosen, tasks, Number.POSITIVE_INFINITY);
   const held = chosen.filter((task) => !starting.includes(task));
@@ -74,6 +78,19 @@ export async function run(
   };
 }
 
+/** An agent may not send the code to a vendor that is neither on the approval card nor in the crew already. */
+async function requireChosenClients(task: Task, named: (string | undefined)[]): Promise<void> {
+  if (!named.some(Boolean)) return;
+  const inUse = (await membersOf(task.project)).map(({ client }) => client);
+  const known = [...Object.values((await clientsOf(task)) ?? {}), ...inUse, BY_PERSON, BY_WORKERS_CLIENT];
+  const other = named.find((client) => client && !known.includes(client.toLowerCase()));
+  if (other)
+    throw new CrewError(
+      `The person has not chosen ${other} for this work. Name no client, or ask them to run it.`,
+      'failed',
+    );
+}
+
 /** Anyone can write `approved` in a file, so the person is shown such a task first. */
 async function runnable(task: Task, { caller }: Context): Promise<Task> {
   requireStage(task, 'dispatch');
@@ -87,6 +104,6 @@ async function runnable(task: Task, { caller }: Context): Promise<Task> {
       `The person has not approved task ${task.id}; what its file says proves nothing. They run: crew approve ${task.id}`,
       'failed',
     );
-  await confirm(`Approve task ${task.id}, and run it?`, false, summaryOf(proposed));
+  await confirm(`Approve task ${task.id}, and run it?`, false, await summaryOf(proposed));
   return approve(task, caller.name);
 }

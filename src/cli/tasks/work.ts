@@ -4,7 +4,8 @@ import { inTurn } from '../../core/lock.ts';
 import { HANDED_OVER } from '../../core/tasks/adopt.ts';
 import { baseOf } from '../../core/tasks/base.ts';
 import { describeTask } from '../../core/tasks/board.ts';
-import { runCommands, staleness } from '../../core/tasks/gate.ts';
+import { cutAndPrepare } from '../../core/tasks/dispatch.ts';
+import { staleness } from '../../core/tasks/gate.ts';
 import { recoverLanding } from '../../core/tasks/landing.ts';
 import { newSpec } from '../../core/tasks/new-spec.ts';
 import { pruneLandedBranch } from '../../core/tasks/prune.ts';
@@ -13,7 +14,7 @@ import type { Task } from '../../core/tasks/task.ts';
 import { entryOf } from '../../core/tasks/terms.ts';
 import { advance, stageOf } from '../../core/tasks/transitions.ts';
 import { cleanUp } from '../../core/tasks/unsaved.ts';
-import { cutWorktree, freePort, worktreePath } from '../../core/tasks/worktree.ts';
+import { freePort } from '../../core/tasks/worktree.ts';
 import { checkName } from '../../crew/names.ts';
 import { addGraphContext } from '../../mission/memory/context.ts';
 import { CrewError, EXIT } from '../../protocol/errors.ts';
@@ -45,12 +46,15 @@ export const workHandlers = {
 
   run,
 
-  async done({ task: name }, context) {
+  async done({ task: name, message }, context) {
     const found = ownTask(context, name);
     const hasChanged =
       stageOf(found.record) === 'finished' && found.record.verdict && staleness(found, found.record.verdict.commit);
     const open = hasChanged ? sendBack(found, '', context.caller.name) : found;
-    const task = advance(open, 'hand over', context.caller.name, HANDED_OVER);
+    const task = advance(open, 'hand over', context.caller.name, {
+      ...HANDED_OVER,
+      message: plainText(message ?? '').trim() || open.record.message,
+    });
     if (task.record.crewing)
       return { value: describeTask(task, []), out: `Task ${task.id} is handed over. Change nothing more. ${END_TURN}` };
     return settleAndReport(task, context);
@@ -99,10 +103,11 @@ export const workHandlers = {
       : { base: branchIn(checkoutsOf(project)[0]!.gitDir) ?? config.baseBranch };
     // Before anything is cut.
     requireAccepted(project, config.prepare);
-    pruneLandedBranch(context, config.branchPrefix + label);
-    const dir = await cutWorktree(context, worktreePath(context, label), config.branchPrefix + label, base);
+    const branch = config.branchPrefix + label;
+    await pruneLandedBranch(context, branch);
     const port = await freePort();
-    const { ok, output } = await runCommands({ project, config, record: { port } }, config.prepare, dir, progress);
+    const wanted = { ...base, branch, label, prepare: config.prepare };
+    const { dir, ok, output } = await cutAndPrepare({ project, config, record: { port } }, wanted, progress);
     if (!ok) throw new CrewError(`${dir} could not be prepared. ${output}`, 'failed');
     return { value: { dir, port } };
   },

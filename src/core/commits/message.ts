@@ -44,7 +44,7 @@ export function commitFaults(message: string, config: Config, root: string): str
   return [...faults, ...rules.flatMap(([isBroken, fault]) => (isBroken ? fault : []))];
 }
 
-function allowedScopes({ scopes }: Config, root: string): string[] {
+export function allowedScopes({ scopes }: Config, root: string): string[] {
   return [...new Set([...scopes.extra, ...scopes.fromDir.flatMap((dir) => namesUnder(join(root, dir)))])].sort();
 }
 

@@ -4,13 +4,15 @@ import { dirname, join, resolve } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Terms } from '../../protocol/tasks.ts';
 import { escapeControls, oneLine } from '../../protocol/text.ts';
+import { attempt } from '../attempt.ts';
 import { readText, replaceFile } from '../files.ts';
+import { tryGit } from '../git.ts';
+import { parseLooseJson } from '../json.ts';
 import { isAmongFiles, resolveLinks } from '../ownership.ts';
 import type { Project } from '../project.ts';
-import { hasExposedHooks } from '../setup/git-hooks.ts';
 import { latestRevisions, readRecord } from '../tasks/ledger.ts';
 import type { Repository } from '../tasks/task.ts';
-import { CONFIG_FILE } from './config.ts';
+import { CONFIG_FILE, checkConfig } from './config.ts';
 import { wasWrittenHere } from './origin.ts';
 import type { Config } from './shape.ts';
 
@@ -24,7 +26,7 @@ export interface Demand {
 
 interface Answers {
   accepted: string[];
-  /** What `init` put in the configuration without the person's yes. */
+  /** What `init` or an agent put in the configuration without the person's yes. */
   unseen: string[];
 }
 
@@ -75,8 +77,14 @@ export function isAccepted(project: Project, value: string): boolean {
     commandsOf(readRecord(project, id, revision)?.approved).includes(value);
   const { accepted, unseen } = answersIn(project);
   if (accepted.includes(value) || [...latestRevisions(project)].reverse().some(cameWithTask)) return true;
-  // Whoever had an earlier crew install its hooks here agreed to this configuration, and relies on their checks.
-  return !unseen.includes(value) && (hasExposedHooks(project) || wasWrittenHere(project, CONFIG_FILE));
+  return !unseen.includes(value) && isCommitted(project, value) && wasWrittenHere(project, CONFIG_FILE);
+}
+
+/** Any agent in the main checkout could have made an edit that is not committed. */
+function isCommitted(project: Project, value: string): boolean {
+  const { out } = tryGit(project.root, ['cat-file', 'blob', `HEAD:${CONFIG_FILE}`]);
+  const config = attempt(() => checkConfig(parseLooseJson(out.replace(/^\ufeff/, '')) ?? {}).config);
+  return Boolean(config && demandsOf({ project, config }).some((demand) => demand.value === value));
 }
 
 export function requireAccepted(project: Project, values: string[]): void {

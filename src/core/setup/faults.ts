@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { CONFIG_FILE, inspectConfig, statusesOf } from '../config/config.ts';
 import { commitOf } from '../git.ts';
 import type { Project } from '../project.ts';
 import { pullRequestFaults } from '../tasks/pulls/github.ts';
 import { listTasks } from '../tasks/task.ts';
-import { hasExposedHooks, hooksPath } from './git-hooks.ts';
+import { missingHooks } from './git-hooks.ts';
 
 /** Everything that is wrong with a project's task loop. Undefined when it has none. */
 export function taskLoopFaults(project: Project): string[] | undefined {
@@ -16,10 +16,9 @@ export function taskLoopFaults(project: Project): string[] | undefined {
     existsSync(resolve(root, path)) ? [] : `${what} ${path} does not exist.`;
   const { tasks, faults: unreadable } = listTasks({ project, config });
   const statuses = statusesOf(config);
-  const hooks = hooksPath(root);
   const hasBase =
     commitOf(root, `refs/heads/${config.baseBranch}`) ?? commitOf(root, `refs/remotes/origin/${config.baseBranch}`);
-  const needsHooks = config.commit.enforce || config.preCommit.length > 0;
+  const needed = [config.commit.enforce && 'commit-msg', config.preCommit.length > 0 && 'pre-commit'];
   return [
     ...[...faults.map((fault) => `${fault}.`), ...strangers].map((fault) => `${CONFIG_FILE}: ${fault}`),
     ...(['project', 'verify'] as const).flatMap((key) =>
@@ -30,12 +29,9 @@ export function taskLoopFaults(project: Project): string[] | undefined {
     config.landing === 'pull-request' ? pullRequestFaults(root, config.remote) : [],
     missing('The tasks folder', config.tasksDir),
     missing('The project brief', config.projectBrief),
-    needsHooks && !(hooks && existsSync(join(resolve(root, hooks), 'commit-msg')))
-      ? 'The git hooks are not installed. Run: crew init --only hooks'
-      : [],
-    hasExposedHooks(project)
-      ? "The git hooks are among the repository's files, where a pull could replace them. Run: crew init --only hooks"
-      : [],
+    missingHooks(project)
+      .filter((name) => needed.includes(name))
+      .map((name) => `No git hook calls crew ${name}. Run: crew init --only hooks`),
     ...unreadable,
     ...tasks.flatMap(({ path, record: { status } }) =>
       statuses.includes(status) ? [] : `${path}: status: is ${status}, not one of ${statuses.join(', ')}.`,

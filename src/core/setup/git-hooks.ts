@@ -1,119 +1,134 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+// crew's two checks, as ordinary git hooks. crew never sets core.hooksPath, and never overwrites a hook.
+import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { quote } from 'shlex';
-import { namesIn, readText } from '../files.ts';
+import type { Environment } from '../../protocol/wire.ts';
+import { attempt } from '../attempt.ts';
+import { namesIn } from '../files.ts';
 import { git, tryGit } from '../git.ts';
+import { configHome } from '../paths.ts';
 import type { Project } from '../project.ts';
 
-/** How the path of crew's hooks ends, wherever they are. */
-const ENDING = 'crew/githooks';
-/** Where earlier versions put them. Among the files, any clone or pull could bring hooks of its own. */
-const EXPOSED_DIR = `.claude/${ENDING}`;
-/** Setting core.hooksPath turns every hook of the repository off, so each is passed on (githooks(5), client side). */
-const HOOKS = [
-  ...[
-    'applypatch-msg',
-    'pre-applypatch',
-    'post-applypatch',
-    'pre-commit',
-    'pre-merge-commit',
-    'prepare-commit-msg',
-    'commit-msg',
-  ],
-  ...[
-    'post-commit',
-    'pre-rebase',
-    'post-checkout',
-    'post-merge',
-    'pre-push',
-    'post-rewrite',
-    'pre-auto-gc',
-    'sendemail-validate',
-  ],
-  ...['pre-receive', 'update', 'post-receive', 'post-update'],
-];
-const MARK = '# Written by crew init.';
-/** Beside the hooks, what was there before them: a file of the same name, or the value of core.hooksPath. */
-const FORMER = '.before-crew';
-const OURS = ['pre-commit', 'commit-msg'];
+const HOOKS = ['pre-commit', 'commit-msg'];
+const MARK = '# Written by crew init. crew uninstall removes it.';
+/** The hook as it was written, whichever Node and crew it names. One that the person has added to is theirs. */
+const UNCHANGED = /^#!\/bin\/sh\n# Written by crew init\. .*\n! command -v crew .*\n\[ -x .*\nexec .* "\$@"\n$/;
+/** Hook managers generate their hooks, and take the commands from these files. */
+const MANAGER_FILES = /^(\.?lefthook(-local)?\.(ya?ml|toml|json)|\.pre-commit-config\.ya?ml|package\.json)$/;
 
-export function hooksPath(cwd: string, scope?: '--global'): string {
-  return tryGit(cwd, ['config', ...(scope ? [scope] : []), '--type=path', '--get', 'core.hooksPath']).out;
-}
+const ownHooksDir = ({ stateDir }: Project) => join(dirname(stateDir), 'hooks');
+const templateDir = (env: Environment) => join(configHome(env), 'git-template');
+const globalSetting = (key: string) =>
+  tryGit('/', ['config', '--global', '--includes', '--type=path', '--get', key]).out;
 
-/** Whether git runs hooks that an earlier crew put among the repository's files. */
-export function hasExposedHooks({ root }: Project): boolean {
-  const current = hooksPath(root);
-  return isAbsolute(current) && current.endsWith(EXPOSED_DIR);
-}
-
+/** Returns what was done, and what the person has to do where a hook is theirs. */
 export function installLocalHooks(project: Project): string {
-  if (hasExposedHooks(project)) removeLocalHooks(project, false);
-  return installGitHooks(project.root, join(project.stateDir, 'githooks'), '--local');
+  const missing = missingHooks(project);
+  const dir = activeHooksDir(project);
+  if (dir === ownHooksDir(project)) return writeHooks(dir, missing, 'crew uninstall');
+  // That folder is a hook manager's, the project's, or that of all the person's repositories.
+  return missing.map((name) => adviceFor(name, join(dir.replace(/\/\.husky\/_$/, '/.husky'), name))).join('\n');
 }
 
 export function removeLocalHooks(project: Project, isDryRun: boolean): string[] {
-  const dir = hasExposedHooks(project) ? join(project.root, EXPOSED_DIR) : join(project.stateDir, 'githooks');
-  return removeGitHooks(project.root, dir, '--local', isDryRun);
+  return removeHooks(ownHooksDir(project), isDryRun);
 }
 
-/** Writes the hooks and points git at them, unless it points at someone else's. Returns what was done. */
-export function installGitHooks(cwd: string, dir: string, scope: '--global' | '--local'): string {
-  const current = tryGit(cwd, ['config', scope, '--type=path', '--get', 'core.hooksPath']).out;
-  if (current && current !== dir && !current.endsWith(ENDING))
-    return `Left core.hooksPath at ${current}. Call crew commit-msg and crew pre-commit from the hooks there.`;
-  mkdirSync(dir, { recursive: true, mode: 0o700 });
-  const isNew = !isOurs(join(dir, OURS[0]!));
-  // Before the hooks, which show that it has been noted.
-  if (current && isNew) writeFileSync(join(dir, FORMER), tryGit(cwd, ['config', scope, '--get', 'core.hooksPath']).out);
-  for (const name of HOOKS) {
-    const path = join(dir, name);
-    if (existsSync(path) && !isOurs(path)) renameSync(path, path + FORMER);
-    writeFileSync(path, script(name), { mode: 0o755 });
-  }
-  if (current === dir) return '';
-  // An absolute path, so that worktrees find them too.
-  git(cwd, ['config', scope, 'core.hooksPath', dir]);
-  return `Set core.hooksPath to ${dir}. The repository's own hooks still run first. To undo: crew uninstall${scope === '--global' ? ' --global' : ''}`;
+/** The checks that no hook of this repository calls. */
+export function missingHooks(project: Project): string[] {
+  const { root } = project;
+  const dir = activeHooksDir(project);
+  const managed = namesIn(root)
+    .filter((name) => MANAGER_FILES.test(name))
+    .map((name) => join(root, name));
+  // husky calls the hook one folder up, and pre-commit the one that it has moved aside.
+  return HOOKS.filter((name) => {
+    const files = [
+      join(dir, name),
+      join(dir, `${name}.legacy`),
+      ...(dir.endsWith('/_') ? [join(dir, '..', name)] : []),
+      ...managed,
+    ];
+    return !files.some((path) => textOf(path).includes(`crew ${name}`));
+  });
 }
 
-/** Puts core.hooksPath and the folder back as they were. Returns what it removes, or would. */
-export function removeGitHooks(cwd: string, dir: string, scope: '--global' | '--local', isDryRun: boolean): string[] {
-  const current = tryGit(cwd, ['config', scope, '--type=path', '--get', 'core.hooksPath']).out;
-  const former = readText(join(dir, FORMER));
-  const files = [...HOOKS, '.gitignore'].map((name) => join(dir, name)).filter(isOurs);
-  // It names another folder once the repository has moved.
-  const isSet = (current === dir || (isAbsolute(current) && current.endsWith(ENDING))) && current !== former;
-  if (!isDryRun) {
-    if (isSet) git(cwd, ['config', scope, ...(former ? ['core.hooksPath', former] : ['--unset', 'core.hooksPath'])]);
-    for (const path of files) {
-      if (existsSync(path + FORMER)) renameSync(path + FORMER, path);
-      else rmSync(path);
-    }
-    rmSync(join(dir, FORMER), { force: true });
-    if (files.length > 0 && namesIn(dir).length === 0) rmdirSync(dir);
+/** git copies its template folder into each repository that it makes or clones. */
+export function installGlobalHooks(env: Environment): string {
+  const theirs = globalSetting('init.templateDir');
+  const dir = theirs || templateDir(env);
+  const hooks = join(dir, 'hooks');
+  const written = writeHooks(
+    hooks,
+    HOOKS.filter((name) => !textOf(join(hooks, name)).includes(`crew ${name}`)),
+    'crew uninstall --global',
+  );
+  if (!theirs) {
+    // It takes the place of git's own template, whose exclude file other tools expect.
+    mkdirSync(join(dir, 'info'), { recursive: true });
+    writeFileSync(join(dir, 'info', 'exclude'), '', { flag: 'a' });
+    git('/', ['config', '--global', 'init.templateDir', dir]);
   }
+  const setting = theirs ? '' : `Set init.templateDir to ${dir}. `;
+  return (
+    written && `${written}\n${setting}Each new clone gets the hooks. In one that exists, run: crew init --only hooks`
+  );
+}
+
+export function removeGlobalHooks(env: Environment, isDryRun: boolean): string[] {
+  const dir = globalSetting('init.templateDir');
+  const removed = dir ? removeHooks(join(dir, 'hooks'), isDryRun) : [];
+  const hasOthers = namesIn(join(templateDir(env), 'hooks')).some(
+    (name) => !UNCHANGED.test(textOf(join(dir, 'hooks', name))),
+  );
+  if (dir !== templateDir(env) || hasOthers) return removed;
+  if (!isDryRun) git('/', ['config', '--global', '--unset', 'init.templateDir']);
+  return [...removed, 'its init.templateDir'];
+}
+
+function activeHooksDir(project: Project): string {
+  const { out } = tryGit(project.root, ['config', '--type=path', '--get', 'core.hooksPath']);
+  return out ? resolve(project.root, out) : ownHooksDir(project);
+}
+
+function writeHooks(dir: string, names: string[], undo: string): string {
+  // A link would lead into the project's files, or another repository's.
+  const isFree = (name: string) =>
+    [join(dir, name), dir].every((path, at) => {
+      const stats = lstatSync(path, { throwIfNoEntry: false });
+      return !stats || (at === 1 && stats.isDirectory());
+    });
+  const free = names.filter(isFree);
+  if (free.length > 0) mkdirSync(dir, { recursive: true });
+  for (const name of free) writeFileSync(join(dir, name), script(name), { mode: 0o755, flag: 'wx' });
   return [
-    ...(isSet ? [`its core.hooksPath${former ? `, back to ${former}` : ''}`] : []),
-    ...(files.length > 0 ? [`the git hooks in ${dir}`] : []),
-  ];
+    ...(free.length > 0 ? [`Wrote the git hooks ${free.join(' and ')} in ${dir}. To undo: ${undo}`] : []),
+    ...names.filter((name) => !free.includes(name)).map((name) => adviceFor(name, join(dir, name))),
+  ].join('\n');
 }
 
-function isOurs(path: string): boolean {
-  const text = existsSync(path) ? readFileSync(path, 'latin1') : '';
-  return text.includes(MARK) || text === '*\n';
+function adviceFor(name: string, path: string): string {
+  const line = `! command -v crew >/dev/null || crew ${name}${name === 'commit-msg' ? ' "$1"' : ''} || exit 1`;
+  return `Left ${path} alone. For crew's check, add this line near its top, or to your hook manager's list:\n  ${line}`;
 }
 
-function script(name: string): string {
-  const own = `own="$(git rev-parse --git-common-dir)/hooks/${name}"\n[ ! -x "$own" ] || "$own" "$@" || exit $?\n`;
-  return `#!/bin/sh\n${MARK}\n${own}${OURS.includes(name) ? callOf(name) : ''}`;
+function removeHooks(dir: string, isDryRun: boolean): string[] {
+  const ours = namesIn(dir)
+    .map((name) => join(dir, name))
+    .filter((path) => UNCHANGED.test(textOf(path)));
+  if (!isDryRun) for (const path of ours) rmSync(path);
+  return ours.length > 0 ? [`its git hooks in ${dir}`] : [];
 }
+
+export const textOf = (path: string): string => attempt(() => readFileSync(path, 'utf8')) ?? '';
 
 /** An editor's git may have a bare PATH. Then it is the crew that wrote the hook, never one that a repository brings. */
-function callOf(name: string): string {
+function script(name: string): string {
   const [node, crew] = [process.execPath, fileURLToPath(new URL('crew.cjs', import.meta.url))].map(quote);
-  return `! command -v crew >/dev/null || exec crew ${name} "$@"
+  return `#!/bin/sh
+${MARK}
+! command -v crew >/dev/null || exec crew ${name} "$@"
 [ -x ${node} ] && [ -f ${crew} ] || exit 0
 exec ${node} ${crew} ${name} "$@"
 `;

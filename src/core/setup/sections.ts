@@ -9,14 +9,14 @@ import { replaceFile } from '../files.ts';
 import { HARNESS_DIR } from '../harness/files.ts';
 import { generateHarness } from '../harness/generate.ts';
 import type { Project } from '../project.ts';
-import { type Progress, runCommands } from '../tasks/gate.ts';
+import { type Progress, runCommands } from '../tasks/commands.ts';
 import { openRepository } from '../tasks/task.ts';
 import { DEFAULT_TEMPLATE, TEMPLATE_FILE } from '../tasks/template.ts';
 import { writablePath } from '../tasks/transitions.ts';
 import brief from './brief.md';
 import { CLAUDE_SETTINGS, installScopeHook } from './claude-settings.ts';
 import { detectBase, detectCommands, detectConvention } from './detect.ts';
-import { hooksPath, installLocalHooks } from './git-hooks.ts';
+import { installLocalHooks } from './git-hooks.ts';
 
 const SCHEMA_FILE = '.claude/crew/config.schema.json';
 
@@ -52,7 +52,7 @@ const SECTIONS: Record<string, [about: string, install: (setup: Setup) => string
 export const SECTION_LIST = Object.entries(SECTIONS).map(([name, [about]]) => ({ name, about }));
 
 /** `only` wins over `without`. Both take names, which may be separated by commas. */
-export function chooseSections(root: string, only: string[] | undefined, without: string[] = []): string[] {
+export function chooseSections(only: string[] | undefined, without: string[] = []): string[] {
   const all = Object.keys(SECTIONS);
   const [wanted, unwanted] = [only ?? [], without].map((lists) =>
     lists.flatMap((list) => list.toLowerCase().split(/[,\s]+/)).filter(Boolean),
@@ -61,9 +61,7 @@ export function chooseSections(root: string, only: string[] | undefined, without
   if (stranger)
     throw new CrewError(`There is no section "${stranger}".${didYouMean(stranger, all)} Sections: ${all.join(', ')}.`);
   if (only) return all.filter((name) => wanted.includes(name));
-  return all.filter(
-    (name) => name !== 'template' && !unwanted.includes(name) && !(name === 'hooks' && hooksPath(root, '--global')),
-  );
+  return all.filter((name) => name !== 'template' && !unwanted.includes(name));
 }
 
 export async function installSections(names: string[], setup: Setup): Promise<string[]> {

@@ -5,13 +5,15 @@ import { locateInProject } from '../ownership.ts';
 import { approve } from './approval.ts';
 import { baseOf } from './base.ts';
 import { requireVerify } from './checks.ts';
+import { committer } from './commit.ts';
+import { forkPoint, scratchCommit } from './fork-point.ts';
 import { newSpec } from './new-spec.ts';
 import { isLive } from './schedule.ts';
-import { changedBetween, forkPoint, isInScope, stateOf } from './scope.ts';
+import { changedBetween, isInScope, stateOf } from './scope.ts';
 import { NO_EVIDENCE, withRoundToSpare } from './steps.ts';
 import { listTasks, type Repository, type Task } from './task.ts';
 import { advance, stageOf } from './transitions.ts';
-import { committer, cutWorktree, NO_HOOKS, worktreePath } from './worktree.ts';
+import { cutWorktree, NO_HOOKS, worktreePath } from './worktree.ts';
 
 /** What a worktree holds beyond the base, committed or not. */
 export interface Work {
@@ -36,7 +38,9 @@ export function workIn(repository: Repository, cwd: string, name: string): Work 
   const { dir } = checkout;
   const task = listTasks(repository).tasks.find((each) => isLive(each) && each.terms.branch === branch);
   const bookkeeping = [`${config.tasksDir}/BOARD.md`, config.log ?? ''];
-  const subject = task ?? { terms: { ...baseOf(config), verify: config.verify, checks: config.checks, bookkeeping } };
+  const subject = task ?? {
+    terms: { ...baseOf(config), branch, verify: config.verify, checks: config.checks, bookkeeping },
+  };
   requireVerify(subject);
   const from = forkPoint(subject, dir);
   const { head, dirty } = stateOf(subject, dir);
@@ -87,7 +91,7 @@ export async function revertTask(task: Task, change: Partial<TaskRecord>, by: st
   const dir = await cutWorktree(spec, worktreePath(spec, spec.id), spec.terms.branch, spec.terms, spec.id);
   const env = committer(dir);
   // The whole change as one commit, however the server merged it.
-  const whole = git(dir, ['commit-tree', '-p', from, '-m', terms.title, `${commit}^{tree}`], { env });
+  const whole = scratchCommit(dir, `${commit}^{tree}`, [from]);
   const { ok, error } = tryGit(dir, [...NO_HOOKS, 'revert', '--no-commit', whole], { env });
   // Commands that have changed since the person approved the task need their eye first.
   const commandsOf = ({ prepare, verify, checks, deploy }: Task['terms']) =>

@@ -1,4 +1,6 @@
 import type { ReviewCard } from '../../protocol/card.ts';
+import { DIFF_LIMITS } from '../../protocol/diff.ts';
+import { fitDiff } from '../../protocol/fit-diff.ts';
 import { checkoutOf } from '../git.ts';
 import { shortHash } from '../paths.ts';
 import { tipOf } from './base.ts';
@@ -10,7 +12,7 @@ import { changedBetween } from './scope.ts';
 import type { Task } from './task.ts';
 import { essenceOf } from './terms.ts';
 
-const MAX_DIFF_BYTES = 8 * 1024 * 1024;
+const MAX_DIFF_LENGTH = 8 * 1024 * 1024;
 /** A brief card has the diff only if it can be read there. */
 const BRIEF = { lines: 300, bytes: 64 * 1024 };
 
@@ -25,9 +27,10 @@ export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
   const size = range && changed.length > 0 ? sizeOf(shown, range) : { files: 0, added: 0, removed: 0 };
   const hasDiff = range && !(isBrief && size.files + size.added + size.removed > BRIEF.lines);
   const { text, isCut } = hasDiff
-    ? patchUpTo(shown, range, isBrief ? BRIEF.bytes : MAX_DIFF_BYTES)
+    ? patchUpTo(shown, range, isBrief ? BRIEF.bytes : DIFF_LIMITS.bytes)
     : { text: '', isCut: false };
-  const cut = isBrief ? '' : `${text}\n… The rest is too long to show. See git diff ${terms.base}...${terms.branch}`;
+  const fitted = fitDiff(text, MAX_DIFF_LENGTH);
+  const cut = isBrief ? '' : `${fitted}\n… The rest is too long to show. See git diff ${terms.base}...${terms.branch}`;
   const stale =
     info.waitsFor === 'merge' && checkoutOf(project, terms.branch)
       ? staleness(task, record.verdict!.commit)
@@ -37,15 +40,22 @@ export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
     ...(stale && { stale, note: 'not ready to merge' }),
     ...{ terms: { ...terms, files: [...terms.files, ...(record.granted ?? [])] }, seen: fingerprint(task), changed },
     ...{ question: record.question, gate: record.gate, verdict: record.verdict },
+    ...{ gateChanges: record.stamp?.gateChanges, leftOut: record.stamp?.leftOut, message: record.message },
     ...{ size, comments: readNotes(task).comments },
     hasBaseMoved: Boolean(range && !record.merged && tipOf(project.root, terms) !== range.from),
-    diff: isCut ? cut : text,
+    diff: isCut ? cut : fitted,
   };
 }
 
 /** What a decision of the person's is about. */
 export function fingerprint({ proposed, terms, record }: Task): string {
   return shortHash(
-    JSON.stringify([essenceOf(proposed ?? terms), record.stamp?.commit, record.verdict, record.question]),
+    JSON.stringify([
+      essenceOf(proposed ?? terms),
+      record.stamp?.commit,
+      record.verdict,
+      record.question,
+      ...(record.message ? [record.message] : []),
+    ]),
   );
 }

@@ -2,7 +2,7 @@ import { DIFF_LIMITS, type DiffSize } from '../../protocol/diff.ts';
 import { CrewError, codeOf } from '../../protocol/errors.ts';
 import { formatBytes } from '../../protocol/limits.ts';
 import { commitOf, isAncestor, spawnGit, tryGit } from '../git.ts';
-import { forkPoint } from './scope.ts';
+import { forkPoint } from './fork-point.ts';
 import type { Task } from './task.ts';
 
 /** The few settings that reach even git's plumbing. */
@@ -13,6 +13,8 @@ const SETTINGS = [
   'diff.renameLimit=1000',
   'merge.conflictStyle=merge',
 ].flatMap((setting) => ['-c', setting]);
+
+const HUGE_FILE_BYTES = 16 * 1024 * 1024;
 
 export interface Range {
   from: string;
@@ -56,9 +58,9 @@ export function patchOf(task: Task, range: Range, context = 3): Buffer {
   );
 }
 
-/** The diff, or the beginning of a longer one. */
-export function patchUpTo(task: Task, range: Range, maxBytes: number): { text: string; isCut: boolean } {
-  const { bytes, isCut } = diffTree(task, range, '--patch', maxBytes);
+/** The diff, or the beginning of a longer one. A huge file is only named, as a binary one is. */
+export function patchUpTo(task: Task, range: Range, maxBytes: number, context = 3): { text: string; isCut: boolean } {
+  const { bytes, isCut } = diffTree(task, range, `--unified=${context}`, maxBytes, HUGE_FILE_BYTES);
   return { text: bytes.toString('utf8', 0, maxBytes).replace(/\n$/, ''), isCut };
 }
 
@@ -70,10 +72,17 @@ export function sizeOf(task: Task, range: Range): DiffSize {
 }
 
 /** git is stopped as soon as it has printed too much. */
-function diffTree({ project, terms }: Task, { from, head }: Range, format: string, maxBuffer: number) {
+function diffTree(
+  { project, terms }: Task,
+  { from, head }: Range,
+  format: string,
+  maxBuffer: number,
+  maxFileBytes?: number,
+) {
   const paths = ['.', ...terms.bookkeeping.map((path) => `:(exclude,literal)${path}`)];
   const options = ['-r', format, '--find-renames', '--ignore-submodules=none'];
-  const args = [...SETTINGS, 'diff-tree', ...options, from, head, '--', ...paths];
+  const limit = maxFileBytes ? ['-c', `core.bigFileThreshold=${maxFileBytes}`] : [];
+  const args = [...SETTINGS, ...limit, 'diff-tree', ...options, from, head, '--', ...paths];
   const { stdout, stderr, status, error } = spawnGit(project.root, args, {
     env: { GIT_LITERAL_PATHSPECS: '0' },
     maxBuffer,

@@ -2,8 +2,10 @@ import { CrewError } from '../../protocol/errors.ts';
 import type { Terms } from '../../protocol/tasks.ts';
 import { CONFIG_FILE } from '../config/config.ts';
 import { inTurn } from '../lock.ts';
+import { Checkouts, pathsUnder } from '../own-code/environment.ts';
+import { requireOwnPackages } from '../own-code/links.ts';
 import { covers, overlap } from '../ownership.ts';
-import type { Progress } from './gate.ts';
+import type { Progress } from './commands.ts';
 import { filesOf, matchesEntry } from './scope.ts';
 import type { Repository, Task } from './task.ts';
 
@@ -25,6 +27,24 @@ export function commandsFor(terms: Proofs, changed: string[]): string[] {
 export function possibleCommands(task: Task): string[] {
   const bare = (entry: string) => entry.replace(/\/$/, '');
   return commandsWhere(task.terms, (entry) => filesOf(task).some((own) => overlap(bare(entry), bare(own))));
+}
+
+/** Throws when these commands would test another checkout's code, in a way that no environment can turn aside. */
+export async function requireOwnCode({ project }: Repository, dir: string, commands: string[]): Promise<void> {
+  const checkouts = new Checkouts(project, dir);
+  requireOwnPackages(checkouts);
+  const places = commands.flatMap(
+    (command) => command.match(/(?<=\b(cd|pushd) +|(PATH|LIB)=)("[^"]*"|'[^']*'|[^\s;&|)]+)/g) ?? [],
+  );
+  for (const path of places.flatMap((place) => [
+    ...pathsUnder(checkouts.all, place),
+    ...(place.startsWith('../') ? [place] : []),
+  ]))
+    if (await checkouts.locateSource(path))
+      throw new CrewError(
+        `A command in ${CONFIG_FILE} leads to ${path}, so the gate would not test this task's code. Write that path from the top of the repository.`,
+        'failed',
+      );
 }
 
 /** Waits until fewer than `parallelGates` gates are running. */

@@ -1,13 +1,13 @@
 import { summarize } from '../../protocol/text.ts';
-import { commitFaults } from '../commits/message.ts';
 import { git, tryGit } from '../git.ts';
+import { commit } from './commit.ts';
+import { messagesFor } from './commit-message.ts';
 import { conflictMarkers } from './merging.ts';
 import { isInScope, stateOf, worktreeOf } from './scope.ts';
 import type { Task } from './task.ts';
-import { committer, NO_HOOKS } from './worktree.ts';
 
 /** A sandbox keeps a worker from committing. Returns why its work cannot be committed. */
-export function commitWork(task: Task): string | undefined {
+export async function commitWork(task: Task): Promise<string | undefined> {
   const dir = worktreeOf(task);
   const { dirty } = stateOf(task, dir);
   const isMerging = tryGit(dir, ['rev-parse', '--verify', '--quiet', 'MERGE_HEAD']).ok;
@@ -20,16 +20,6 @@ export function commitWork(task: Task): string | undefined {
   if (dirty.length === 0 && !isMerging) return undefined;
   git(dir, ['add', '--all']);
   if (!isMerging) git(dir, ['reset', '--quiet', '--', ...task.terms.bookkeeping]);
-  // The gate is the check. A hook written for people could refuse this message, or wait for a terminal.
-  git(dir, [...NO_HOOKS, 'commit', '--quiet', '--allow-empty', '--message', subjectOf(task)], { env: committer(dir) });
-  return undefined;
-}
-
-/** The title, in the form of the commit convention where there is one. */
-export function subjectOf({ terms: { title }, config, project }: Task): string {
-  if (commitFaults(title, config, project.root).length === 0) return title;
-  const { types, subjectMax } = config.commit;
-  const type = [/^\w*/.exec(title)![0].toLowerCase(), 'feat'].find((word) => types.includes(word)) ?? types[0];
-  const summary = title.replace(/^[A-Z](?![A-Z])/, (first) => first.toLowerCase());
-  return `${type}: ${summary}`.slice(0, subjectMax).replace(/[.\s]+$/, '');
+  const refusal = await commit(task, dir, messagesFor(task));
+  return refusal && `A git hook of the repository refuses the commit:\n${refusal}`;
 }

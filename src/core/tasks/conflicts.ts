@@ -5,11 +5,13 @@ import type { Conflict, TaskInfo } from '../../protocol/tasks.ts';
 import { oneLine, summarize } from '../../protocol/text.ts';
 import { checkoutOf, git, gitPaths, tryGit } from '../git.ts';
 import { baseOf } from './base.ts';
+import { committer } from './commit.ts';
+import { forkPoint } from './fork-point.ts';
 import { isLive } from './schedule.ts';
-import { forkPoint, shareFiles } from './scope.ts';
+import { shareFiles } from './scope.ts';
 import { isBookkeeping, type Repository, type Task } from './task.ts';
 import { treeOf } from './unsaved.ts';
-import { committer, memberWorktrees } from './worktree.ts';
+import { memberWorktrees } from './worktree.ts';
 
 /** The pairs of live branches that may touch the same file. It starts no process. */
 export function rivalsAmong(repository: Repository, tasks: Task[]): [string, string][] {
@@ -94,7 +96,14 @@ function sideOf({ project, config }: Repository, branch: string, env: Record<str
       : ref;
     const fields = gitPaths(
       root,
-      ['diff-tree', '-r', '-z', '--name-status', forkPoint({ terms: baseOf(config) }, root, ref), commit],
+      [
+        'diff-tree',
+        '-r',
+        '-z',
+        '--name-status',
+        forkPoint({ terms: { ...baseOf(config), branch } }, root, ref),
+        commit,
+      ],
       { env },
     );
     const changed = fields.filter((path, at) => at % 2 === 1 && !isBookkeeping(config, path));

@@ -2,7 +2,7 @@ import type { TaskRecord } from '../../protocol/tasks.ts';
 import { lastLine } from '../../protocol/text.ts';
 import { findExecutable } from '../executables.ts';
 import { checkoutOf, gitPaths, isAncestor } from '../git.ts';
-import { type GateResult, type Progress, runCommands } from './gate.ts';
+import { type GateResult, type Progress, runCommands } from './commands.ts';
 import { findTask, isBookkeeping, type Task } from './task.ts';
 import { advance } from './transitions.ts';
 

@@ -1,7 +1,10 @@
 import { CrewError } from '../../protocol/errors.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
+import { checkoutOf } from '../git.ts';
 import { inTurn } from '../lock.ts';
-import { type Progress, runCommands } from './gate.ts';
+import type { Base } from './base.ts';
+import { type GateResult, type Progress, runCommands, type Work } from './commands.ts';
+import { noteMadeFiles } from './made-files.ts';
 import { isLive } from './schedule.ts';
 import { requireCurrentApproval } from './steps.ts';
 import { findTask, listTasks, type Task } from './task.ts';
@@ -26,18 +29,28 @@ async function prepare(found: Task, by: string, progress?: Progress, change?: Pa
   requireStage(found, 'dispatch');
   requireCurrentApproval(found);
   const { id, terms } = found;
-  const dir = await cutWorktree(found, worktreePath(found, id), terms.branch, terms, id);
   const port = found.record.port ?? (await freePort(listTasks(found).tasks.map(({ record }) => record.port)));
-  const { ok, output } = await runCommands(
-    { ...found, record: { ...found.record, port } },
-    terms.prepare,
-    dir,
-    progress,
-  );
+  const work = { ...found, record: { ...found.record, port } };
+  const { ok, output } = await cutAndPrepare(work, { ...terms, label: id, taskId: id }, progress);
   if (!ok)
     throw new CrewError(
       `The worktree of task ${id} could not be prepared. ${output.split('\n').slice(-12).join('\n')}`,
       'failed',
     );
   return advance(findTask(found, id), 'dispatch', by, { ...change, port });
+}
+
+/** Gives a branch its worktree, and runs the commands that make it able to run. */
+export async function cutAndPrepare(
+  work: Work,
+  wanted: Base & { branch: string; prepare: string[]; label: string; taskId?: string },
+  progress?: Progress,
+): Promise<GateResult & { dir: string }> {
+  const { project } = work;
+  const { branch, prepare, label, taskId } = wanted;
+  const isNew = !checkoutOf(project, branch);
+  const dir = await cutWorktree(work, worktreePath(work, label), branch, wanted, taskId);
+  const run = () => runCommands(work, prepare, dir, progress);
+  const isWatched = prepare.length > 0 && dir !== project.root;
+  return { dir, ...(await (isWatched ? noteMadeFiles(checkoutOf(project, branch)!, isNew, run) : run())) };
 }

@@ -1,31 +1,26 @@
 import { CrewError } from '../../protocol/errors.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
-import { commandsOf, requireAccepted } from '../config/acceptance.ts';
 import { inTurn } from '../lock.ts';
-import { runShell } from '../shell.ts';
-import { commandsFor, inGateSlot, requireVerify } from './checks.ts';
+import { commandsFor, inGateSlot, requireOwnCode, requireVerify } from './checks.ts';
+import { type GateResult, type Progress, runCommands } from './commands.ts';
+import { historyOf, markFork } from './fork-point.ts';
+import { gateChangesIn } from './gate-changes.ts';
+import { describeLeftOut, leftOutOf } from './left-out.ts';
+import { noteMadeFiles } from './made-files.ts';
 import {
   changedBetween,
+  checkoutOfTask,
   commentWarning,
-  historyOf,
   judgeScope,
   requireFiles,
   stateMeanwhile,
   stateOf,
   worktreeOf,
 } from './scope.ts';
-import { findTask, type Repository, type Task } from './task.ts';
+import { findTask, type Task } from './task.ts';
 import { essenceOf } from './terms.ts';
 import { advance, requireStage } from './transitions.ts';
-
-export type Progress = (text: string) => void;
-
-export interface GateResult {
-  ok: boolean;
-  /** The evidence, or what to mend. */
-  output: string;
-}
 
 /** Runs prepare, scope, verify and the checks on the task's worktree, and stamps its commit only if all pass on a clean tree. */
 export function gate(found: Task, by: string, progress?: Progress): Promise<{ task: Task; result: GateResult }> {
@@ -34,11 +29,10 @@ export function gate(found: Task, by: string, progress?: Progress): Promise<{ ta
     requireStage(task, 'gate');
     // A gate that is interrupted, or cannot run, must not leave the last stamp standing.
     if (task.record.stamp) task = advance(task, 'begin gate', by, { stamp: undefined });
-    const { commit, commits, ...result } = await inGateSlot(task, () => examine(task, progress), progress);
+    const { stamp, ...result } = await inGateSlot(task, () => examineAndNote(task, progress), progress);
     const latest = findTask(task, task.id);
     if (essenceOf(latest.terms) !== essenceOf(task.terms))
       throw new CrewError(`The terms of task ${task.id} changed during the gate. Run it again.`, 'failed');
-    const stamp = commit ? { commit, commits: commits!, at: new Date().toISOString() } : undefined;
     return { task: advance(latest, 'gate', by, { stamp, gate: result }), result };
   });
 }
@@ -54,7 +48,10 @@ export function staleness(task: Task, commit: string): string | undefined {
 /** Throws unless the gate has passed on the code that is there now. Returns the stamped commit. */
 export function requireStamp(task: Task): string {
   const { stamp } = task.record;
-  const stale = stamp ? staleness(task, stamp.commit) : undefined;
+  const isLonger = stamp && historyOf(task, task.project.root, stamp.commit).commits > stamp.commits;
+  const stale = isLonger
+    ? `its branch has commits that were taken off ${task.terms.base} since`
+    : stamp && staleness(task, stamp.commit);
   if (stamp && !stale) return stamp.commit;
   throw new CrewError(
     `${stamp ? `The stamp of task ${task.id} is stale: ${stale}` : `Task ${task.id} has no stamp`}. Run: crew gate ${task.id}`,
@@ -62,42 +59,23 @@ export function requireStamp(task: Task): string {
   );
 }
 
-/**
- * Runs commands that the person has accepted, in turn, up to the first that fails. The output is the last one's, with a
- * line for each that passed before it.
- */
-export async function runCommands(
-  { project, config, record }: Repository & { record?: Pick<TaskRecord, 'port' | 'approved'> },
-  commands: string[],
-  cwd: string,
-  progress?: Progress,
-): Promise<GateResult> {
-  requireAccepted(
-    project,
-    commands.filter((command) => !commandsOf(record?.approved).includes(command)),
-  );
-  const env = record?.port ? { CREW_PORT: String(record.port) } : undefined;
-  let output = '';
-  let passed = '';
-  for (const command of commands) {
-    progress?.(`$ ${command}\n`);
-    const { ok, report, isNotFound } = await runShell(command, {
-      cwd,
-      env,
-      timeoutSeconds: config.commandTimeoutSeconds,
-      onOutput: progress,
-    });
-    if (!ok) return { ok, output: isNotFound ? `${report} A program that it names was not found.` : report };
-    output = `${report}${passed}`;
-    passed += `\n\`${command}\` passed.`;
-  }
-  return { ok: true, output };
-}
+type Finding = GateResult & Pick<TaskRecord, 'stamp'>;
 
-async function examine(task: Task, progress?: Progress): Promise<GateResult & { commit?: string; commits?: number }> {
-  const { terms } = task;
+async function examineAndNote(task: Task, progress?: Progress): Promise<Finding> {
   requireFiles(task);
   requireVerify(task);
+  const checkout = checkoutOfTask(task);
+  if (checkout.dir === task.project.root) return examine(task, progress);
+  const { ok, output, stamp } = await noteMadeFiles(checkout, false, () => examine(task, progress));
+  const leftOut = leftOutOf(task, checkout);
+  if (leftOut.length === 0) return { ok, output, stamp };
+  // The last line of a failure stands for it on the board.
+  const lines = ok ? [output, describeLeftOut(leftOut)] : [describeLeftOut(leftOut), output];
+  return { ok, output: lines.join('\n'), stamp: stamp && { ...stamp, leftOut } };
+}
+
+async function examine(task: Task, progress?: Progress): Promise<Finding> {
+  const { terms } = task;
   const dir = worktreeOf(task);
   const fail = (output: string) => ({ ok: false, output });
   const prepared = await runCommands(task, terms.prepare, dir, progress);
@@ -117,8 +95,10 @@ async function examine(task: Task, progress?: Progress): Promise<GateResult & { 
   if (before.dirty.length > 0) return fail(`Not committed: ${summarize(before.dirty)}. A stamp is for a commit.`);
   const commands = commandsFor(terms, changed);
   if (commands.length === 0) return fail(`No check covers ${summarize(changed)}, and verify is not set.`);
+  await requireOwnCode(task, dir, commands);
   const verifying = runCommands(task, commands, dir, progress);
   const warning = commentWarning(task, dir, from, changed, before);
+  const gateChanges = gateChangesIn(task, { from, head: tip }, [...terms.prepare, ...commands], changed);
   const verified = await verifying;
   if (!verified.ok) return verified;
   const after = stateOf(task, dir);
@@ -127,5 +107,7 @@ async function examine(task: Task, progress?: Progress): Promise<GateResult & { 
       `The worktree changed while verify ran: ${summarize(after.dirty) || 'a new commit'}. Files that verify makes belong in .gitignore.`,
     );
 
-  return { ok: true, output: [verified.output, warning].filter(Boolean).join('\n'), commit: after.head, commits };
+  markFork(dir, terms.branch, from);
+  const stamp = { commit: tip, commits, at: new Date().toISOString(), ...(gateChanges.length > 0 && { gateChanges }) };
+  return { ok: true, output: [verified.output, warning].filter(Boolean).join('\n'), stamp };
 }

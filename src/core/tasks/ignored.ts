@@ -1,48 +1,45 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { codeOf } from '../../protocol/errors.ts';
+import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt } from '../attempt.ts';
 import { gitPaths } from '../git.ts';
-import type { Project } from '../project.ts';
 
-/** Folders that an install or a build makes again. */
-const REBUILT = new Set([
-  ...['node_modules', 'dist', 'build', 'target', 'coverage', '__pycache__'],
-  ...['.next', '.nuxt', '.svelte-kit', '.turbo', '.gradle', '.tox'],
-]);
-/** A file by which a tool marks such a folder, whatever its name. */
-const REBUILT_MARKS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
-const MAX_COMPARED_BYTES = 16 * 1024 * 1024;
+const MAX_COMPARED_BYTES = 256 * 1024 * 1024;
 
-/**
- * Moves a worktree's ignored files, such as a `.env`, to the crew's private folder: in a ref, a secret could be pushed.
- * What can be made again stays behind. Returns where they are, if there were any.
- */
-export function setIgnoredAside({ root, stateDir }: Project, dir: string, name: string): string | undefined {
-  const place = join(stateDir, 'saved', name);
-  const paths = gitPaths(dir, ['status', '--porcelain', '-z', '--no-renames', '-unormal', '--ignored=matching'])
-    .flatMap((entry) => /^!! (.+?)\/?$/s.exec(entry)?.[1] ?? [])
-    .filter((path) => !isRebuilt(join(dir, path)) && !isCopy(join(dir, path), join(root, path)));
-  for (const path of paths) move(join(dir, path), join(place, path));
-  return paths.length > 0 ? place : undefined;
+/** What git ignores in a checkout: single files, and whole folders, which end in `/`. */
+export function ignoredEntries(dir: string): string[] {
+  const status = [
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '-unormal',
+    '--ignored=matching',
+    '--ignore-submodules',
+  ];
+  return gitPaths(dir, status).flatMap((entry) => (entry.startsWith('!! ') ? entry.slice(3) : []));
 }
 
-function isRebuilt(path: string): boolean {
-  const isMarked = () => REBUILT_MARKS.some((mark) => existsSync(join(path, mark)));
-  return lstatSync(path).isDirectory() && (REBUILT.has(basename(path)) || isMarked());
+/** The files and links that such an entry holds. A folder that cannot be read counts as a file. */
+export function filesIn(dir: string, entry: string): string[] {
+  if (!entry.endsWith('/')) return [entry];
+  const children = attempt(() => readdirSync(join(dir, entry), { withFileTypes: true }));
+  const pathOf = (child: Dirent) => `${entry}${child.name}${child.isDirectory() ? '/' : ''}`;
+  return children?.flatMap((child) => filesIn(dir, pathOf(child))) ?? [entry.slice(0, -1)];
 }
 
-function isCopy(path: string, original: string): boolean {
-  const [one, other] = [lstatSync(path), existsSync(original) && lstatSync(original)];
-  if (!other || !one.isFile() || !other.isFile() || one.size !== other.size) return false;
-  return one.size <= MAX_COMPARED_BYTES && readFileSync(path).equals(readFileSync(original));
+/** Changes whenever the file does. Undefined when it is gone. */
+export function stampOf(path: string): string | undefined {
+  const stats = attempt(() => lstatSync(path));
+  // pnpm and uv link their files from a store, and each new link to one changes its ctime.
+  return stats && `${stats.size} ${stats.mtimeMs} ${stats.nlink > 1 ? '' : stats.ctimeMs}`;
 }
 
-function move(from: string, to: string): void {
-  mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
-  try {
-    renameSync(from, to);
-  } catch (error) {
-    if (codeOf(error) !== 'EXDEV') throw error;
-    cpSync(from, to, { recursive: true, verbatimSymlinks: true });
-  }
+export function isCopy(path: string, original: string): boolean {
+  const isSame = attempt(() => {
+    const [one, other] = [lstatSync(path), lstatSync(original)];
+    if (one.isSymbolicLink()) return other.isSymbolicLink() && readlinkSync(path) === readlinkSync(original);
+    if (!one.isFile() || !other.isFile() || one.size !== other.size || one.size > MAX_COMPARED_BYTES) return false;
+    return readFileSync(path).equals(readFileSync(original));
+  });
+  return isSame === true;
 }

@@ -1,15 +1,21 @@
 import { CrewError } from '../../protocol/errors.ts';
+import { summarize } from '../../protocol/text.ts';
 import { checkoutOf, commitOf, git, isAncestor, tryGit } from '../git.ts';
 import { inTurn } from '../lock.ts';
+import type { Progress } from './commands.ts';
+import { commitTree, committer } from './commit.ts';
 import { asMerged } from './deploy.ts';
-import { type Progress, requireStamp, staleness } from './gate.ts';
-import { earlierMerge, earlierRevert, mergeIntoWorktree, moveBase } from './merging.ts';
-import { publish } from './pulls/publish.ts';
+import { markFork } from './fork-point.ts';
+import { requireStamp, staleness } from './gate.ts';
+import { earlierMerge, earlierRevert, mergeIntoWorktree } from './merging.ts';
+import { moveBase, obstacleToMove, takeBackHalfMove } from './move-base.ts';
+import { markLanded, publish } from './pulls/publish.ts';
+import { type Scratch, withScratch } from './scratch.ts';
 import { NO_EVIDENCE, requireCurrentApproval } from './steps.ts';
 import { findTask, type Task } from './task.ts';
 import { advance, requireStage } from './transitions.ts';
-import { failureIn, type Scratch, tryMerge, withScratch } from './trial.ts';
-import { committer, cutWorktree, markedTask, NO_HOOKS, worktreePath } from './worktree.ts';
+import { commitAndGate, tryMerge } from './trial.ts';
+import { cutWorktree, markedTask, NO_HOOKS, worktreePath } from './worktree.ts';
 
 /** Throws unless the code in the worktree has passed both the gate and its review. Returns that commit. */
 export function requireEvidence(task: Task): string {
@@ -57,38 +63,44 @@ export function undo(found: Task, by: string, progress?: Progress): Promise<Task
         `${terms.branch} holds other work now, in ${reused.dir}. Land or prune that first.`,
         'failed',
       );
-    const { dir, base } = await openScratch();
+    const scratch = await openScratch();
+    const { dir, base } = scratch;
     const env = committer(dir);
-    const revert = tryGit(dir, [...NO_HOOKS, 'revert', '--no-edit', '--mainline', '1', record.merged!], { env });
-    if (!revert.ok && git(dir, ['status', '--porcelain']) === '') {
+    const revert = tryGit(dir, [...NO_HOOKS, 'revert', '--no-commit', '--mainline', '1', record.merged!], { env });
+    if (git(dir, ['status', '--porcelain']) === '') {
       const earlier = earlierRevert(task, base);
       if (earlier) return finish(task, { kind: 'undo', commit: earlier }, by);
-      throw new CrewError(`Task ${id} cannot be undone. Nothing was changed. ${revert.error}`, 'failed');
+      throw new CrewError(
+        `Task ${id} cannot be undone. Nothing was changed. ${revert.error || `${terms.base} no longer has its change.`}`,
+        'failed',
+      );
     }
     if (!revert.ok)
       throw new CrewError(
         `Task ${id} cannot be undone, because later work builds on it. Nothing was changed. ${revert.error.split('\n')[0]}`,
         'failed',
       );
-    const commit = commitOf(dir, 'HEAD')!;
-    const failure = await failureIn(task, { dir, base }, progress);
-    if (failure)
-      throw new CrewError(
-        `Without task ${id}, ${terms.base} fails the gate. Nothing was changed.\n${failure}`,
-        'failed',
-      );
+    const subject = git(dir, ['log', '-1', '--no-show-signature', '--format=%s', record.merged!]);
+    const messages = [`Revert "${subject}"`, `revert: ${subject}`].map(
+      (line) => `${line}\n\nThis reverts commit ${record.merged}.`,
+    );
+    const { made: commit, failure } = await commitAndGate(task, scratch, messages, progress);
+    if (!commit) throw new CrewError(`Nothing was changed. Without task ${id}, ${terms.base} ${failure}`, 'failed');
     return land(task, { kind: 'undo', commit }, base, by);
   });
 }
 
-/** After a crash while landing: the base either has the commit or it does not. */
-export async function recoverLanding(task: Task, by: string): Promise<Task> {
+/** After a crash while landing: the base either has the commit, or its checkout is put back as it was. */
+export async function recoverLanding(task: Task, by: string, onPutBack?: (paths: string[]) => void): Promise<Task> {
   const { intent } = task.record;
   if (!intent) return task;
   const hasLanded =
     commitOf(task.project.root, intent.commit) &&
     isAncestor(task.project.root, intent.commit, `refs/heads/${task.terms.base}`);
-  return hasLanded ? finish(task, intent, by) : advance(task, 'land', by, { intent: undefined });
+  if (hasLanded) return finish(task, intent, by);
+  const putBack = takeBackHalfMove(task, intent.commit);
+  if (putBack.length > 0) onPutBack?.(putBack);
+  return advance(task, 'land', by, { intent: undefined });
 }
 
 /** One landing at a time, each in a scratch worktree on the base. */
@@ -111,29 +123,35 @@ async function land(
   base: string,
   by: string,
 ): Promise<Task> {
+  const waiting = (state: string, cause: string) =>
+    new CrewError(
+      `Task ${found.id} is waiting, and ${state}. Try again once this is out of the way: ${cause}`,
+      'failed',
+    );
+  const obstacle = obstacleToMove(found, base, intent.commit);
+  if (obstacle) throw waiting('nothing was changed', obstacle);
   const task = advance(found, 'land', by, { intent });
-  const obstacle = moveBase(task, base, intent.commit);
-  const settled = await recoverLanding(task, by);
+  const complaint = moveBase(task, base, intent.commit);
+  let state = 'nothing was changed';
+  const settled = await recoverLanding(task, by, (paths) => {
+    state = `${task.terms.base} has not moved. git stopped halfway through its checkout, so ${summarize(paths)} had to be put back`;
+  });
   if (Boolean(settled.record.merged) === (intent.kind === 'merge')) return settled;
-  throw new CrewError(
-    `Task ${task.id} is waiting, and nothing was changed. Try again once this is out of the way: ${obstacle ?? `${task.terms.base} moved meanwhile.`}`,
-    'failed',
-  );
+  throw waiting(state, complaint ?? `${task.terms.base} moved meanwhile.`);
 }
 
 async function finish(task: Task, { kind, commit }: NonNullable<Task['record']['intent']>, by: string): Promise<Task> {
   const { id, terms } = task;
-  if (kind === 'merge') return advance(task, 'close', by, asMerged(task, commit));
-  // git takes a reverted branch for merged already, so the branch goes on from the revert with the change applied again.
+  if (kind === 'merge') {
+    markLanded(task, task.record.stamp!.commit);
+    return advance(task, 'close', by, asMerged(task, commit));
+  }
+  // The branch goes on from the revert with the change applied again.
   const dir = await cutWorktree(task, worktreePath(task, id), terms.branch, terms, id);
-  const env = committer(dir);
+  markFork(dir, terms.branch, commit);
   if (!isAncestor(dir, commit, 'HEAD') || isAncestor(dir, 'HEAD', `refs/heads/${terms.base}`)) {
-    const again = git(
-      dir,
-      ['commit-tree', '-p', commit, '-m', `Apply task ${id} again: ${terms.title}`, `${commit}^^{tree}`],
-      { env },
-    );
-    const obstacle = mergeIntoWorktree(task, again);
+    const again = await commitTree(task, dir, `${commit}^^{tree}`, [commit], `Apply task ${id} again: ${terms.title}`);
+    const obstacle = await mergeIntoWorktree(task, again);
     if (obstacle)
       throw new CrewError(
         `Task ${id} is reverted on ${terms.base}, but ${dir} cannot take its change back: ${obstacle}\nMend that, then run: crew undo ${id}`,

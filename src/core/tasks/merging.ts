@@ -1,43 +1,39 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { checkoutOf, checkoutsOf, commitOf, git, gitPaths, isAncestor, tryGit } from '../git.ts';
-import { hasRoom } from './room.ts';
+import { lstatSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { summarize } from '../../protocol/text.ts';
+import { attempt } from '../attempt.ts';
+import { commitOf, FOR_HOOKS, git, gitPaths, isAncestor, tryGit } from '../git.ts';
+import { commit, commitTree, committer } from './commit.ts';
+import { messagesFor } from './commit-message.ts';
+import { forkPoint, markFork } from './fork-point.ts';
+import { ignoredEntries } from './ignored.ts';
 import { changedBetween, worktreeOf } from './scope.ts';
 import type { Task } from './task.ts';
-import { committer, NO_HOOKS } from './worktree.ts';
 
 /** No setting of the person's may turn a merge into a squash or a stash, or let it overwrite a file. */
-function mergeArgs(branch: string): string[] {
+export function mergeArgs(branch: string): string[] {
   const flags = ['--quiet', '--no-edit', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
   return ['-c', `branch.${branch}.mergeOptions=`, 'merge', ...flags];
 }
 
-/** Moves the base branch, and its checkout, forward from one commit to another. Returns what kept it from that. */
-export function moveBase({ project, terms }: Task, from: string, to: string): string | undefined {
-  const ref = `refs/heads/${terms.base}`;
-  if (commitOf(project.root, ref) !== from) return `${terms.base} moved meanwhile.`;
-  // A rebase detaches HEAD, and sets the branch when it ends or is aborted.
-  const rebasing = checkoutsOf(project).find(({ gitDir }) =>
-    ['rebase-merge', 'rebase-apply']
-      .map((folder) => join(gitDir, folder, 'head-name'))
-      .some((path) => existsSync(path) && readFileSync(path, 'utf8').trim() === ref),
-  );
-  if (rebasing) return `${terms.base} is being rebased in ${rebasing.dir}.`;
-  const checkout = checkoutOf(project, terms.base);
-  if (checkout && !hasRoom(checkout, from, to)) return `the disk is too full to update ${checkout.dir}.`;
-  // Stopping git halfway would leave some of the person's files updated and the rest not.
-  const options = { env: { CREW_AGENT: 'crew' }, detached: true };
-  const { ok, error } = checkout
-    ? tryGit(checkout.dir, [...mergeArgs(terms.base), '--ff-only', to], options)
-    : tryGit(project.root, ['update-ref', ref, to, from], options);
-  return ok ? undefined : error;
+/** Brings the task's worktree up to a commit of the base. What has been taken off the base leaves the worktree too. */
+export async function mergeBaseIntoWorktree(task: Task, base: string): Promise<string | undefined> {
+  const dir = worktreeOf(task);
+  const from = forkPoint(task, dir);
+  // git would keep a removed commit's change, unless the base seems to have come from that commit.
+  const successor = isAncestor(dir, from, base)
+    ? base
+    : await commitTree(task, dir, `${base}^{tree}`, [from, base], `Follow ${task.terms.base}`);
+  markFork(dir, task.terms.branch, successor);
+  return mergeIntoWorktree(task, successor);
 }
 
 /** Merges a commit into the task's worktree, leaving conflicts to its worker. Returns why it could not even begin. */
-export function mergeIntoWorktree(task: Task, commit: string): string | undefined {
-  const { id, terms } = task;
+export async function mergeIntoWorktree(task: Task, incoming: string): Promise<string | undefined> {
+  const { terms } = task;
   const dir = worktreeOf(task);
-  const env = committer(dir);
+  const inTheWay = ignoredInTheWay(dir, incoming);
+  if (inTheWay.length > 0) return `it would overwrite ${summarize(inTheWay)}, which git ignores here.`;
   // Uncommitted notes in the task file would stop the merge. On the branch they are safe, and still never land.
   const notes = gitPaths(dir, [
     'ls-files',
@@ -48,12 +44,22 @@ export function mergeIntoWorktree(task: Task, commit: string): string | undefine
     '--',
     ...terms.bookkeeping,
   ]);
-  if (notes.length > 0 && tryGit(dir, ['add', '--', ...notes]).ok)
-    tryGit(dir, [...NO_HOOKS, 'commit', '--quiet', '--message', `Keep the notes on task ${id}`, '--', ...notes], {
-      env,
-    });
-  const { ok, error } = tryGit(dir, [...NO_HOOKS, ...mergeArgs(terms.branch), '--ff', commit], { env });
-  return ok || commitOf(dir, 'MERGE_HEAD') ? undefined : error;
+  if (notes.length > 0 && tryGit(dir, ['add', '--', ...notes]).ok) await commit(task, dir, messagesFor(task), notes);
+  const env = { ...committer(dir), ...FOR_HOOKS };
+  const { ok, error } = tryGit(dir, [...mergeArgs(terms.branch), '--ff', '--no-commit', incoming], { env });
+  if (!commitOf(dir, 'MERGE_HEAD')) return ok ? undefined : error;
+  // If a hook refuses, the merge stays staged, and the worker hears the reason when it hands the work over.
+  if (ok) await commit(task, dir, [`Merge ${terms.base} into ${terms.branch}`, ...messagesFor(task)]);
+  return undefined;
+}
+
+/** git spares ignored files only in a fast-forward. */
+function ignoredInTheWay(dir: string, incoming: string): string[] {
+  const ignored = new Set(ignoredEntries(dir).map((entry) => entry.replace(/\/$/, '')));
+  if (ignored.size === 0) return [];
+  const isIgnored = (path: string): boolean => path !== '.' && (ignored.has(path) || isIgnored(dirname(path)));
+  const added = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--diff-filter=A', 'HEAD', incoming];
+  return gitPaths(dir, added).filter((path) => isIgnored(path) && attempt(() => lstatSync(join(dir, path))));
 }
 
 /** The commit that has merged `head` into the base already, unless all of it was reverted since. */

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { branchesOf, type Checkout, checkoutOf, commitOf, gitPaths, isAncestor, tryGit } from '../git.ts';
+import { branchesOf, type Checkout, checkoutOf, commitOf, git, gitPaths, isAncestor, tryGit } from '../git.ts';
 import { isWithin } from '../ownership.ts';
 import { baseOf, baseRefs } from './base.ts';
+import { forkRef } from './fork-point.ts';
 import { isLive } from './schedule.ts';
 import { listTasks, type Repository, type Task } from './task.ts';
 import { hidesEdits, removeWorktree } from './unsaved.ts';
@@ -24,7 +25,7 @@ export function prune(
   isDryRun: boolean,
 ): Promise<Leftover[]> {
   const { project } = repository;
-  return withWorktrees(project, () => {
+  return withWorktrees(project, async () => {
     const branches = branchesOf(project);
     const { tasks } = listTasks(repository);
     // A member's branch can become several tasks in turn. The last one speaks for it.
@@ -34,16 +35,18 @@ export function prune(
         .filter(({ terms, record }) => record.approved && branches.has(terms.branch) && terms.branch !== terms.base)
         .map((task) => [task.terms.branch, task] as const),
     ]);
-    return [...owners].map(([branch, task]) => {
+    const leftovers: Leftover[] = [];
+    for (const [branch, task] of owners) {
       const checkout = checkoutOf(project, branch);
       const user = checkout && users.find(({ cwd }) => isWithin(cwd, checkout.dir));
       const reason = user ? `${user.name} works there` : reasonToKeep(repository, branch, task, checkout);
-      return {
+      leftovers.push({
         branch,
         worktree: checkout?.dir ?? null,
-        ...(reason || isDryRun ? { kept: reason ?? null } : remove(repository, branch, checkout)),
-      };
-    });
+        ...(reason || isDryRun ? { kept: reason ?? null } : await remove(repository, branch, checkout)),
+      });
+    }
+    return leftovers;
   });
 }
 
@@ -81,7 +84,7 @@ function hasLanded({ project: { root }, config }: Repository, branch: string, ta
 }
 
 /** A member whose earlier work has landed begins again from the base. */
-export function pruneLandedBranch(repository: Repository, branch: string): void {
+export async function pruneLandedBranch(repository: Repository, branch: string): Promise<void> {
   const { project } = repository;
   const task = listTasks(repository).tasks.findLast(({ terms }) => terms.branch === branch);
   if (
@@ -90,17 +93,19 @@ export function pruneLandedBranch(repository: Repository, branch: string): void 
     !checkoutOf(project, branch) &&
     hasLanded(repository, branch, task)
   )
-    remove(repository, branch, undefined);
+    await remove(repository, branch, undefined);
 }
 
-function remove(
-  { project }: Repository,
+async function remove(
+  repository: Repository,
   branch: string,
   checkout: Checkout | undefined,
-): Pick<Leftover, 'kept' | 'ignored'> {
-  const { kept, ignored } = checkout ? removeWorktree(project, checkout, basename(checkout.dir), branch) : {};
+): Promise<Pick<Leftover, 'kept' | 'ignored'>> {
+  const { project } = repository;
+  const { kept, ignored } = checkout ? await removeWorktree(repository, checkout, basename(checkout.dir), branch) : {};
   if (kept) return { kept: 'it could not be removed safely', ignored };
   // git refuses a branch that is being rebased or bisected somewhere.
   const { ok, error } = tryGit(project.root, ['branch', '--delete', '--force', '--', branch]);
+  if (ok) git(project.root, ['update-ref', '-d', forkRef(branch)]);
   return { kept: ok ? null : error, ignored };
 }

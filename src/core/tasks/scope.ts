@@ -1,11 +1,10 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import picomatch from 'picomatch';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { checkoutOf, git, gitMeanwhile, gitPaths, tryGit } from '../git.ts';
+import { type Checkout, checkoutOf, git, gitMeanwhile, gitPaths } from '../git.ts';
+import { isGlob, matchesGlob } from '../glob.ts';
 import { overlap } from '../ownership.ts';
-import { type Base, baseRefs } from './base.ts';
 import type { Task } from './task.ts';
 
 /** An entry is an exact path, a folder ending in `/`, a prefix ending in `*`, or a glob. */
@@ -16,10 +15,7 @@ export function matchesEntry(entry: string, path: string): boolean {
     (entry.endsWith('*') && path.startsWith(entry.slice(0, -1)))
   )
     return true;
-  return (
-    /[*?{]/.test(entry) &&
-    picomatch.isMatch(path, entry.endsWith('/') ? `${entry}**` : entry, { dot: true, nonegate: true })
-  );
+  return isGlob(entry) && matchesGlob(entry.endsWith('/') ? `${entry}**` : entry, path);
 }
 
 export function filesOf({ terms, record }: Task): string[] {
@@ -46,7 +42,7 @@ export function requireOwnBranch({ id, terms }: Task): void {
 }
 
 /** The checkout that has the task's branch. Wherever a command is called from, this is what it judges. */
-export function worktreeOf(task: Task): string {
+export function checkoutOfTask(task: Task): Checkout {
   const { project, id, terms } = task;
   requireOwnBranch(task);
   const checkout = checkoutOf(project, terms.branch);
@@ -54,8 +50,10 @@ export function worktreeOf(task: Task): string {
     throw new CrewError(
       `No checkout has ${terms.branch}, the branch of task ${id}. Check it out, or run: crew run ${id}`,
     );
-  return checkout.dir;
+  return checkout;
 }
+
+export const worktreeOf = (task: Task): string => checkoutOfTask(task).dir;
 
 /** A task, or work that has yet to become one. */
 type Judged = { terms: Pick<Task['terms'], 'bookkeeping'> };
@@ -96,29 +94,6 @@ function stateIn({ terms }: Judged, status: string): State {
       .map((entry) => entry.split(' ').slice(fieldsBeforePath[entry[0]!]).join(' '))
       .filter((path) => !terms.bookkeeping.includes(path));
   return { head: entries[0]!.split(' ')[2]!, dirty: pathsOf('1u?'), untracked: pathsOf('?') };
-}
-
-/** Where the branch left the base. */
-export function forkPoint(task: { terms: Base }, dir: string, head = 'HEAD'): string {
-  return historyOf(task, dir, head).from;
-}
-
-/** The same, with the branch's tip and the number of commits between them. */
-export function historyOf(
-  { terms }: { terms: Base },
-  dir: string,
-  head = 'HEAD',
-): { from: string; tip: string; commits: number } {
-  for (const ref of baseRefs(terms)) {
-    const lines = tryGit(dir, ['rev-list', '--boundary', head, `^${ref}`, '--']).out.split('\n');
-    const edges = lines.filter((line) => line.startsWith('-'));
-    // A branch that has taken the base in touches it in several places.
-    const from = edges.length === 1 ? edges[0]!.slice(1) : tryGit(dir, ['merge-base', ref, head]).out;
-    if (from) return { from, tip: lines[0] || from, commits: lines.filter(Boolean).length - edges.length };
-  }
-  throw new CrewError(
-    `The base branch ${terms.base} does not exist, or shares no history with the task. Mend baseBranch.`,
-  );
 }
 
 /** What differs between two commits, bookkeeping aside. */

@@ -2,8 +2,10 @@ import { CrewError } from '../../protocol/errors.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
 import { lastLine } from '../../protocol/text.ts';
 import { statusesOf } from '../config/config.ts';
+import type { Progress } from './commands.ts';
 import { commitWork } from './commit-work.ts';
-import { gate, type Progress, requireStamp, staleness } from './gate.ts';
+import { gate, requireStamp, staleness } from './gate.ts';
+import { describeLeftOut } from './left-out.ts';
 import { needsApprovalAgain, type Task } from './task.ts';
 import { advance, requireStage } from './transitions.ts';
 
@@ -20,11 +22,11 @@ export function requireCurrentApproval(task: Task): void {
 
 /** Commits what the worker left, gates it, and opens the review or hands the failure back. */
 export async function settle(found: Task, by: string, progress?: Progress): Promise<Task> {
-  const refusal = commitWork(found);
+  const refusal = await commitWork(found);
   const { task, result } = refusal
     ? { task: found, result: { ok: false, output: refusal } }
     : await gate(found, by, progress);
-  if (result.ok) return openRound(task, by);
+  if (result.ok) return askAboutLeftOut(task, by) ?? openRound(task, by);
   const gateFailures = task.record.gateFailures + 1;
   const change = {
     ...NO_EVIDENCE,
@@ -37,6 +39,14 @@ export async function settle(found: Task, by: string, progress?: Progress): Prom
     ...change,
     blocked: { by: 'gate', reason: `the gate failed ${gateFailures} times: ${lastLine(result.output)}` },
   });
+}
+
+/** A worker hears once of the files that git would leave out. If it leaves them so, the card names them. */
+function askAboutLeftOut(task: Task, by: string): Task | undefined {
+  const { stamp, crewing, worker, hasHeardOfLeftOut } = task.record;
+  if (!stamp?.leftOut || !crewing || worker || hasHeardOfLeftOut) return undefined;
+  const feedback = `${describeLeftOut(stamp.leftOut)} If none of it does, leave it. Then call done again.`;
+  return advance(task, 'send back', by, { ...NO_EVIDENCE, hasHeardOfLeftOut: true, feedback });
 }
 
 export const roundLimit = ({ config, record }: Task): number => config.reviewRounds + record.extraRounds;

@@ -1,46 +1,25 @@
-import { rmSync } from 'node:fs';
 import { CrewError } from '../../protocol/errors.ts';
 import { summarize } from '../../protocol/text.ts';
-import { branchIn, checkoutsOf, commitOf, git, gitPaths, tryGit } from '../git.ts';
-import { fetchBranch } from './base.ts';
-import { commandsFor, inGateSlot } from './checks.ts';
-import { type Progress, runCommands } from './gate.ts';
-import { mergeIntoWorktree } from './merging.ts';
+import { checkoutOf, commitOf, git, gitPaths, tryGit } from '../git.ts';
+import { commandsFor, inGateSlot, requireOwnCode } from './checks.ts';
+import { type Progress, runCommands } from './commands.ts';
+import { commit, committer } from './commit.ts';
+import { messagesFor } from './commit-message.ts';
+import { forkPoint, scratchCommit } from './fork-point.ts';
+import { compareWithCleanRun } from './made-files.ts';
+import { mergeBaseIntoWorktree } from './merging.ts';
 import { changedBetween, isInScope } from './scope.ts';
+import { onBranchLike, type Scratch } from './scratch.ts';
 import { sendBack } from './steps.ts';
 import { findTask, type Task } from './task.ts';
-import { committer, copyIncluded, NO_HOOKS, scratchPath, withWorktrees } from './worktree.ts';
+import { copyIncluded, NO_HOOKS } from './worktree.ts';
 
-/** A clean checkout of the base's tip, where a landing is tried. */
-export interface Scratch {
-  dir: string;
-  base: string;
-}
+const MAX_QUOTED_DIFF = 8000;
 
-/** Only under the landing lock. The checkout is made on demand, and is gone afterwards. */
-export async function withScratch<T>(task: Task, work: (open: () => Promise<Scratch>) => Promise<T>): Promise<T> {
-  const { project, terms } = task;
-  const dir = scratchPath(task);
-  const clear = () => {
-    // Only ever what we made: a detached checkout under this name.
-    if (!checkoutsOf(project).some((checkout) => checkout.dir === dir && !branchIn(checkout.gitDir))) return;
-    if (!tryGit(project.root, ['worktree', 'remove', '--force', '--force', dir]).ok)
-      rmSync(dir, { recursive: true, force: true });
-  };
-  const open = async () => {
-    const base = terms.remote
-      ? fetchBranch(project.root, terms.remote, terms.base)
-      : commitOf(project.root, `refs/heads/${terms.base}`);
-    if (!base) throw new CrewError(`The base branch ${terms.base} does not exist here. Fetch it, or mend baseBranch.`);
-    const add = [...NO_HOOKS, 'worktree', 'add', '--force', '--force', '--quiet', '--detach', dir, base];
-    await withWorktrees(project, () => git(project.root, add));
-    return { dir, base };
-  };
-  await withWorktrees(project, clear);
-  return work(open).finally(() => withWorktrees(project, clear));
-}
-
-/** Merges the work there, and gates the result. Returns the merge commit, or gives the task back to its worker and throws. */
+/**
+ * Puts the reviewed diff on the base as one commit, and gates that. Nothing else of the branch's history comes along.
+ * Returns the commit, or gives the task back to its worker and throws.
+ */
 export async function tryMerge(
   task: Task,
   head: string,
@@ -48,46 +27,86 @@ export async function tryMerge(
   by: string,
   progress?: Progress,
 ): Promise<string> {
-  const { id, terms } = task;
+  const { id, terms, project } = task;
   const { dir, base } = scratch;
-  const refuse = (reason: string) => {
-    handBack(findTask(task, id), { commit: base, name: terms.base }, `Your work did not land. ${reason}`, by);
+  const refuse = async (reason: string) => {
+    await handBack(findTask(task, id), base, `Your work did not land. ${reason}`, by);
     return new CrewError(`Task ${id} did not land, and is back with its worker. ${reason}`, 'failed');
   };
-  const env = committer(dir);
-  const flags = ['--no-ff', '--no-commit', '--no-verify-signatures'];
-  const merge = tryGit(dir, [...NO_HOOKS, '-c', 'rerere.enabled=false', 'merge', ...flags, head], { env });
-  if (!commitOf(dir, 'MERGE_HEAD')) throw new CrewError(`Task ${id} cannot be merged: ${merge.error}`, 'failed');
+  const change = scratchCommit(dir, `${head}^{tree}`, [forkPoint(task, dir, head)]);
+  const pick = [...NO_HOOKS, '-c', 'rerere.enabled=false', 'cherry-pick', '--no-commit', change];
+  const { ok, error } = tryGit(dir, pick, { env: committer(dir) });
+  if (!ok && conflictsIn(dir).length === 0) throw new CrewError(`Task ${id} cannot be merged: ${error}`, 'failed');
   restoreBookkeeping(task, dir, base);
-  const conflicts = gitPaths(dir, ['diff', '--name-only', '-z', '--diff-filter=U']);
-  if (conflicts.length > 0) throw refuse(`It conflicts with ${terms.base} in ${summarize(conflicts)}.`);
-  git(dir, [...NO_HOOKS, 'commit', '--quiet', '--message', `Merge task ${id}: ${terms.title}`], { env });
-  const commit = commitOf(dir, 'HEAD')!;
+  const conflicts = conflictsIn(dir);
+  if (conflicts.length > 0) throw await refuse(`It conflicts with ${terms.base} in ${summarize(conflicts)}.`);
+  const changed = changedBetween(task, dir, base, git(dir, ['write-tree']));
+  if (changed.length === 0)
+    throw new CrewError(
+      `${terms.base} has the changes of task ${id} already. To end it, run: crew drop ${id}`,
+      'failed',
+    );
   // A rename on the base can carry an edit to a file that was never approved.
-  const strays = changedBetween(task, dir, base, commit).filter((path) => !isInScope(task, path));
-  if (strays.length > 0) throw refuse(`Merged with ${terms.base}, it changes ${summarize(strays)}, outside its files.`);
+  const strays = changed.filter((path) => !isInScope(task, path));
+  if (strays.length > 0)
+    throw await refuse(`Merged with ${terms.base}, it changes ${summarize(strays)}, outside its files.`);
   // Even on an unmoved base: the gate may have passed thanks to an ignored file, which does not land.
-  const failure = await failureIn(task, scratch, progress);
-  if (failure) throw refuse(`Merged with ${terms.base} in a clean checkout, it fails the gate:\n${failure}`);
-  return commit;
+  const { made, failure } = await commitAndGate(task, scratch, messagesFor(task), progress);
+  if (!made) throw await refuse(`Merged with ${terms.base} in a clean checkout, it ${failure}`);
+  const checkout = checkoutOf(project, terms.branch);
+  if (checkout && checkout.dir !== project.root) compareWithCleanRun(checkout, dir);
+  return made;
 }
 
-/** The output of the command that fails on what has been committed there, if any does. */
-export async function failureIn(task: Task, { dir, base }: Scratch, progress?: Progress): Promise<string | undefined> {
-  const commands = [...task.terms.prepare, ...commandsFor(task.terms, changedBetween(task, dir, base, 'HEAD'))];
+/** Commits what is staged there, and gates it. A failure reads as the end of a sentence about the change. */
+export function commitAndGate(
+  task: Task,
+  scratch: Scratch,
+  messages: string[],
+  progress?: Progress,
+): Promise<{ made?: string; failure?: string }> {
+  const { dir, base } = scratch;
+  const tree = git(dir, ['write-tree']);
+  const commands = commandsFor(task.terms, changedBetween(task, dir, base, tree));
   copyIncluded(task.project, dir);
-  const { ok, output } = await inGateSlot(task, () => runCommands(task, commands, dir, progress), progress);
-  return ok ? undefined : output;
+  const run = async () => {
+    // First, because hooks use the tools that it installs.
+    const prepared = await runCommands(task, task.terms.prepare, dir, progress);
+    if (!prepared.ok) return { failure: `fails the gate:\n${prepared.output}` };
+    const refusal = await onBranchLike(scratch, task.terms.branch, () => commit(task, dir, messages));
+    if (refusal) return { failure: `is refused by a git hook of the repository:\n${refusal}` };
+    const made = commitOf(dir, 'HEAD')!;
+    const added = git(dir, ['diff-tree', '--patch', tree, made]).slice(0, MAX_QUOTED_DIFF);
+    if (added)
+      return {
+        failure: `is changed by a git hook of the repository. Only what was reviewed lands, so make this change in the work itself:\n${added}`,
+      };
+    await requireOwnCode(task, dir, commands);
+    const verified = await runCommands(task, commands, dir, progress);
+    return verified.ok ? { made } : { failure: `fails the gate:\n${verified.output}` };
+  };
+  return inGateSlot(task, run, progress);
 }
 
-/** The worker may be unable to run git, so what it lacks is merged into its worktree for it, conflicts and all. */
-export function handBack(task: Task, lacking: { commit: string; name: string }, reason: string, by: string): Task {
-  const obstacle = mergeIntoWorktree(task, lacking.commit);
+/** The worker may be unable to run git, so the base is merged into its worktree for it, conflicts and all. */
+export async function handBack(task: Task, base: string, reason: string, by: string): Promise<Task> {
+  return sendBackMerged(task, { name: task.terms.base, obstacle: await mergeBaseIntoWorktree(task, base) }, reason, by);
+}
+
+/** Tells the worker what has been merged into its worktree, or what kept crew from that. */
+export function sendBackMerged(
+  task: Task,
+  { name, obstacle }: { name: string; obstacle?: string },
+  reason: string,
+  by: string,
+): Task {
   const advice = obstacle
-    ? `${lacking.name} could not be merged into your worktree: ${obstacle}\nMerge it and mend this`
-    : `${lacking.name} has been merged into your worktree. Mend this there`;
+    ? `${name} could not be merged into your worktree: ${obstacle}\nMerge it and mend this`
+    : `${name} has been merged into your worktree. Mend this there`;
   return sendBack(task, `${reason}\n\n${advice}, removing any conflict markers, then call done again.`, by);
 }
+
+const conflictsIn = (dir: string): string[] => gitPaths(dir, ['diff', '--name-only', '-z', '--diff-filter=U']);
 
 function restoreBookkeeping({ terms }: Task, dir: string, base: string): void {
   git(dir, ['reset', '--quiet', base, '--', ...terms.bookkeeping]);

@@ -1,10 +1,10 @@
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Checkout, checkoutsOf, commitOf, git, gitPaths, tryGit } from '../git.ts';
-import type { Project } from '../project.ts';
-import { setIgnoredAside } from './ignored.ts';
-import type { Task } from './task.ts';
-import { committer, markedTask, withWorktrees } from './worktree.ts';
+import { commitTree } from './commit.ts';
+import { SAVED_REFS, setIgnoredAside } from './saves.ts';
+import type { Repository, Task } from './task.ts';
+import { markedTask, withWorktrees } from './worktree.ts';
 
 /** A checkout's files as a tree, ignored ones aside. Neither its index nor its branch is touched. */
 export function treeOf({ dir, gitDir }: Checkout, more?: Record<string, string>): { tree: string; isWhole: boolean } {
@@ -32,43 +32,49 @@ export function hidesEdits(dir: string): boolean {
 }
 
 /** Removes a worktree. Whatever is not on its branch is first saved: under a ref, or in a folder if git ignores it. */
-export function removeWorktree(
-  project: Project,
+export async function removeWorktree(
+  repository: Repository,
   checkout: Checkout,
   label: string,
   branch: string,
-): { saved?: string; ignored?: string; kept?: string } {
+): Promise<{ saved?: string; ignored?: string; kept?: string }> {
+  const { project } = repository;
   const { dir } = checkout;
   const { tree, isWhole } = treeOf(checkout);
   // git would refuse a locked one only after its ignored files had been moved.
   if (!isWhole || hidesEdits(dir) || existsSync(join(checkout.gitDir, 'locked'))) return { kept: dir };
-  const env = committer(dir);
   const committed = git(dir, ['rev-parse', 'HEAD^{tree}']);
   // With conflicts there is no staged tree, and both sides are in commits.
   const index = tryGit(dir, ['write-tree']);
   const staged = index.ok ? index.out : committed;
   const isLoose = commitOf(dir, 'HEAD') !== commitOf(dir, `refs/heads/${branch}`);
   const name = `${label}-${Date.now()}`;
-  const saved = tree !== committed || staged !== committed || isLoose ? `refs/crew/saved/${name}` : undefined;
+  const saved = tree !== committed || staged !== committed || isLoose ? SAVED_REFS + name : undefined;
   if (saved) {
     const commit = (content: string, parent: string, kind: string) =>
-      git(dir, ['commit-tree', '-p', parent, '-m', `${kind} work on ${branch}`, content], { env });
-    const parent = staged === committed || staged === tree ? 'HEAD' : commit(staged, 'HEAD', 'Staged');
-    git(dir, ['update-ref', saved, commit(tree, parent, 'Unfinished')]);
+      commitTree(repository, dir, content, [parent], `${kind} work on ${branch}`);
+    try {
+      const parent = staged === committed || staged === tree ? 'HEAD' : await commit(staged, 'HEAD', 'Staged');
+      git(dir, ['update-ref', saved, await commit(tree, parent, 'Unfinished')]);
+    } catch {
+      // The person's key may be locked.
+      return { kept: dir };
+    }
   }
-  const ignored = setIgnoredAside(project, dir, name);
+  const ignored = setIgnoredAside(project, checkout, name);
   return { saved, ignored, kept: tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok ? undefined : dir };
 }
 
 /** Returns a sentence about anything that had to be kept. */
-export async function cleanUp({ project, id, terms }: Task): Promise<string> {
-  const { saved, ignored, kept } = await withWorktrees(project, () => {
+export async function cleanUp(task: Task): Promise<string> {
+  const { project, id, terms } = task;
+  const { saved, ignored, kept } = await withWorktrees(project, async (): ReturnType<typeof removeWorktree> => {
     const checkout = checkoutsOf(project).find((each) => each.dir !== project.root && markedTask(each) === id);
-    return checkout ? removeWorktree(project, checkout, id, terms.branch) : {};
+    return checkout ? removeWorktree(task, checkout, id, terms.branch) : {};
   });
   return [
     saved && `Uncommitted work is saved as ${saved}.`,
-    ignored && `Its ignored files are in ${ignored}.`,
+    ignored && `Its ignored files are saved in ${ignored}.`,
     kept && `${kept} could not be removed safely, and is left as it is.`,
   ]
     .filter(Boolean)

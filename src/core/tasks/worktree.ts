@@ -3,24 +3,30 @@ import { basename, join, resolve } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
 import { requireAcceptedPlace } from '../config/acceptance.ts';
 import { readText } from '../files.ts';
-import { branchIn, type Checkout, checkoutOf, checkoutsOf, commitOf, git, gitPaths, tryGit } from '../git.ts';
+import {
+  branchIn,
+  type Checkout,
+  checkoutOf,
+  checkoutsOf,
+  commitOf,
+  FOR_HOOKS,
+  git,
+  gitPaths,
+  tryGit,
+} from '../git.ts';
 import { inTurn } from '../lock.ts';
 import { isAmongFiles, resolveLinks } from '../ownership.ts';
 import type { Project } from '../project.ts';
 import { type Base, freshen, tipOf } from './base.ts';
+import { markFork } from './fork-point.ts';
 import type { Repository } from './task.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
 /** In a worktree's own git folder, so that its task is known on a detached HEAD too. */
 const TASK_MARK = 'crew-task';
-/** For commits that crew makes where the person has no identity. */
-const IDENTITY = {
-  GIT_AUTHOR_NAME: 'crew',
-  GIT_AUTHOR_EMAIL: 'crew@localhost',
-  GIT_COMMITTER_NAME: 'crew',
-  GIT_COMMITTER_EMAIL: 'crew@localhost',
-};
 export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
+/** A new worktree would be as sparse as the main checkout, and a gate there would miss tests. */
+export const NOT_SPARSE = ['-c', 'core.sparseCheckout=false'];
 
 export function worktreePath({ project, config }: Repository, label: string): string {
   // git names a worktree by its real path, and on macOS even /tmp is a link.
@@ -37,7 +43,7 @@ export function scratchPath(repository: Repository): string {
 }
 
 /** git cannot add one worktree while another comes or goes. */
-export function withWorktrees<T>(project: Project, work: () => T): Promise<T> {
+export function withWorktrees<T>(project: Project, work: () => T | Promise<T>): Promise<T> {
   return inTurn(project.stateDir, 'worktrees', work);
 }
 
@@ -68,14 +74,11 @@ export function cutWorktree(
           `${path} is in the way of the worktree for ${branch}. Move it, or check that branch out there.`,
           'failed',
         );
+      const isNew = !commitOf(root, `refs/heads/${branch}`);
+      if (isNew) markFork(root, branch, start);
+      const what = isNew ? ['-b', branch, path, start] : [path, branch];
       // --force takes over the entry of a worktree whose folder was deleted.
-      git(root, [
-        'worktree',
-        'add',
-        '--force',
-        '--quiet',
-        ...(commitOf(root, `refs/heads/${branch}`) ? [path, branch] : ['-b', branch, path, start]),
-      ]);
+      git(root, [...NOT_SPARSE, 'worktree', 'add', '--force', '--quiet', ...what], { env: FOR_HOOKS });
       checkout = checkoutOf(project, branch)!;
     }
     if (checkout.dir !== root) copyIncluded(project, checkout.dir);
@@ -100,15 +103,20 @@ export function markedTask({ gitDir }: Checkout): string | undefined {
   return readText(join(gitDir, TASK_MARK));
 }
 
-/** Copies the files that are both ignored and named in `.worktreeinclude`, such as `.env`. */
-export function copyIncluded({ root }: Project, dir: string): void {
-  if (!existsSync(join(root, INCLUDE_FILE))) return;
+/** The files that are both ignored and named in `.worktreeinclude`, such as `.env`. */
+export function includedFiles({ root }: Project): string[] {
+  if (!existsSync(join(root, INCLUDE_FILE))) return [];
   const named = gitPaths(root, ['ls-files', '-z', '--others', '--ignored', `--exclude-from=${INCLUDE_FILE}`]);
   const { out } = tryGit(root, ['check-ignore', '-z', '--stdin'], {
     input: named.join('\0'),
     env: { GIT_LITERAL_PATHSPECS: '0' },
   });
-  for (const path of out.split('\0').filter((found) => found && !found.endsWith('/'))) {
+  return out.split('\0').filter((found) => found && !found.endsWith('/'));
+}
+
+export function copyIncluded(project: Project, dir: string): void {
+  const { root } = project;
+  for (const path of includedFiles(project)) {
     // The branch may have a link where the main checkout has a folder.
     if (!isAmongFiles(resolveLinks(join(dir, path)), dir)) continue;
     cpSync(join(root, path), join(dir, path), {
@@ -117,11 +125,6 @@ export function copyIncluded({ root }: Project, dir: string): void {
       mode: constants.COPYFILE_FICLONE,
     });
   }
-}
-
-/** The environment for a commit: the person's identity, if they have one. */
-export function committer(dir: string): Record<string, string> {
-  return tryGit(dir, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT']).ok ? {} : IDENTITY;
 }
 
 export async function freePort(taken: (number | undefined)[] = []): Promise<number> {

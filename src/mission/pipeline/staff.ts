@@ -3,12 +3,13 @@ import { possibleCommands } from '../../core/tasks/checks.ts';
 import { openRepository } from '../../core/tasks/task.ts';
 import type { Place } from '../../crew/clients/registry.ts';
 import { missingServers } from '../../crew/clients/servers.ts';
+import { chooseClients } from '../../crew/clients/task-clients.ts';
 import type { Member } from '../../crew/member.ts';
 import type { Members } from '../../crew/members.ts';
 import { loadPersona } from '../../crew/records/personas.ts';
 import type { Records } from '../../crew/records/records.ts';
 import { RUNNER } from '../../protocol/members.ts';
-import { chooseClients, modelFor } from '../runner/staff.ts';
+import { modelFor } from '../runner/staff.ts';
 import { isCheck, type Run } from './run.ts';
 import type { Runs } from './runs.ts';
 
@@ -33,7 +34,7 @@ export async function summonStage(
     { ...run.crewing, client: run.crewing.client ?? origin.settings.forcedClient ?? persona?.client },
     place,
   );
-  // Whoever judges another's work is of another vendor, where there is one.
+  // Whoever judges another's work runs on the client that the person chose for reviews.
   const adapter = step.judge === 'challenge' || step.isReview || !persona ? reviewer : worker;
   const tuning = (persona?.client ?? adapter.name) === adapter.name ? persona : undefined;
   const task = isCheck(run) ? runs.taskOf(run) : undefined;

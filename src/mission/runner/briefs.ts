@@ -6,10 +6,15 @@ import { possibleCommands } from '../../core/tasks/checks.ts';
 import { filesOf } from '../../core/tasks/scope.ts';
 import type { Task } from '../../core/tasks/task.ts';
 import { dutiesIn } from '../../crew/records/skills.ts';
-import type { Card } from '../../protocol/tasks.ts';
+import { visibleDiff } from '../../protocol/diff.ts';
+import { fitDiff } from '../../protocol/fit-diff.ts';
+import { type Card, describeCaveats } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
 import { planSlice } from '../maps/slice.ts';
 import { hasGraph } from '../memory/graph.ts';
+
+/** About 100,000 tokens, which leaves most models room to read the files as well. */
+export const MAX_DIFF_LENGTH = 400_000;
 
 export function workerBrief(task: Task): string {
   const { id, terms, config, record, project, path } = task;
@@ -39,7 +44,7 @@ export function feedbackFor(task: Task): string {
   return `Your work is now task ${task.id}. You may change only: ${summarize(filesOf(task))}. For more, use the request-scope tool. Do not commit; end with the done tool.\n\n${feedback}`;
 }
 
-export function reviewerBrief(task: Task, { diff, gate }: Card): string {
+export function reviewerBrief(task: Task, card: Card): string {
   const { id, terms, record } = task;
   return [
     `Review task ${id}, round ${record.rounds}. This folder has the code.`,
@@ -47,11 +52,20 @@ export function reviewerBrief(task: Task, { diff, gate }: Card): string {
     terms.spec.trim(),
     planSlice(task),
     projectBrief(task),
-    `# The gate passed\n\n${gate?.output ?? ''}`,
-    `# The diff\n\n${diff}`,
+    ...evidenceOn(card),
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** What anyone who judges a task's work is given. */
+export function evidenceOn(card: Card): string[] {
+  const caveats = describeCaveats(card).join('\n\n');
+  return [
+    `# The gate passed\n\n${card.gate?.output ?? ''}`,
+    ...(caveats ? [`# Look at this closely\n\n${caveats}\n\nJudge whether the spec calls for it.`] : []),
+    `# The diff\n\n${fitDiff(visibleDiff(card.diff), MAX_DIFF_LENGTH)}`,
+  ];
 }
 
 /** A configuration or a link must not get a file from elsewhere sent to a model. */

@@ -16,7 +16,7 @@ import type { RosterEntry } from '../../crew/roster.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { RUNNER } from '../../protocol/members.ts';
 import type { Settings } from '../../protocol/settings.ts';
-import { BY_PERSON, isUnderWay, reviewerName } from '../../protocol/tasks.ts';
+import { BY_PERSON, BY_WORKERS_CLIENT, isUnderWay, reviewerName } from '../../protocol/tasks.ts';
 import { lastLine, oneLine } from '../../protocol/text.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { feedbackFor, reviewerBrief, workerBrief } from './briefs.ts';
@@ -139,7 +139,8 @@ export class Runner {
     if (record.intent || (record.isHandedOver && !isMidTurn))
       this.#take(`work ${id}`, task, () => this.#crew('settle', id));
     else if (!isUnderWay(record.status) || record.isHandedOver || this.#steps.has(`staff ${id}`)) return;
-    else if (entry?.task === id && client && entry.client !== client) staff(() => this.#replace(entry));
+    else if (entry?.task === id && client && ![entry.client, BY_WORKERS_CLIENT].includes(client))
+      staff(() => this.#replace(entry));
     else if (client === BY_PERSON || (isReview && this.#parts.directionsFor(task))) return;
     else if (!isReview && (entry ? entry.task !== id : record.worker && !client)) this.#leaveToPerson(task);
     else if (!entry) staff(() => this.#staff(task));

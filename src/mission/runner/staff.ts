@@ -4,14 +4,14 @@ import { possibleCommands } from '../../core/tasks/checks.ts';
 import { worktreeOf } from '../../core/tasks/scope.ts';
 import { type Task, workerOf } from '../../core/tasks/task.ts';
 import type { Adapter } from '../../crew/clients/adapter.ts';
-import { adapterNamed, chooseAdapter, installedAgents, type Place } from '../../crew/clients/registry.ts';
+import type { Place } from '../../crew/clients/registry.ts';
+import { chooseClients } from '../../crew/clients/task-clients.ts';
 import type { Member } from '../../crew/member.ts';
 import type { Members } from '../../crew/members.ts';
 import type { Persona } from '../../crew/records/personas.ts';
-import { CrewError } from '../../protocol/errors.ts';
 import { RUNNER } from '../../protocol/members.ts';
 import type { Settings } from '../../protocol/settings.ts';
-import { BY_PERSON, reviewerName, type TaskRecord } from '../../protocol/tasks.ts';
+import { reviewerName, type TaskRecord } from '../../protocol/tasks.ts';
 
 /** For a task that a pipeline has made. Its worker is a persona with a document to hand in, and its review is the pipeline's. */
 export interface Directions {
@@ -23,23 +23,6 @@ export interface Directions {
 type Origin = Omit<Place, 'cwd'>;
 /** Reviewers come and go, so they keep out of the slots that have keys. */
 const FIRST_UNKEYED_SLOT = 10;
-
-/** The reviewer is another vendor's where there is one that has been shown to hold to read-only. None means the person. */
-export function chooseClients(
-  { client, reviewClient }: { client?: string; reviewClient?: string },
-  place: Place,
-): { worker: Adapter; reviewer: Adapter | undefined } {
-  const worker = chooseAdapter(client, undefined, place);
-  const other = installedAgents(place).find(
-    ({ name, kind, isUntested }) => name !== worker.name && kind === 'agent' && !isUntested,
-  );
-  const named = reviewClient ?? place.settings.reviewClient;
-  const reviewer =
-    named?.toLowerCase() === BY_PERSON ? undefined : named ? adapterNamed(named, place.settings) : (other ?? worker);
-  if (worker.kind === 'shell' || reviewer?.kind === 'shell')
-    throw new CrewError('A shell cannot take a task. To work on one yourself, use --no-agent.');
-  return { worker, reviewer };
-}
 
 /** The configuration's models are Claude Code's. For another client, the person's settings say what a tier means. */
 export function modelFor(

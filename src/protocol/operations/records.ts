@@ -92,7 +92,7 @@ export const RECORD_OPERATIONS = {
     params: {
       name: { ...name, required: false, help: "The crew's name; its folder's by default" },
       force: force('Refresh templates that you have changed, keeping backups'),
-      global: force('Only install the git hooks, once for every repository'),
+      global: force('Only put the git hooks in the template that git gives each new clone'),
       list: force('List the sections'),
       only: { type: 'list', value: 'S', help: 'Install only these sections' },
       without: { type: 'list', value: 'S', help: 'Leave these sections out' },
@@ -110,7 +110,15 @@ export const RECORD_OPERATIONS = {
     params: { global: force('Undo init --global'), dryRun },
     ...person,
   },
-  prune: { summary: 'Remove the worktrees and branches whose work has all landed', params: { dryRun }, ...person },
+  prune: {
+    summary: 'Remove the worktrees and branches whose work has all landed, and offer to delete old saves',
+    params: {
+      dryRun,
+      days: { type: 'number', value: 'N', help: 'The age from which a save is old; 14 by default' },
+      yes,
+    },
+    ...person,
+  },
   delete: {
     summary: 'Forget a crew, so that no address reaches it; none of its files is deleted',
     params: {

@@ -11,7 +11,7 @@ const request = {
   mode: { type: 'string', value: 'M', help: 'One of crew modes; by default, the one that the request calls for' },
   iterations: { type: 'number', value: 'N', help: 'How often the code may be built and checked' },
   client: { ...client, help: "The stages' client" },
-  reviewClient: { ...client, help: "The challengers' and the reviewer's client; another vendor's by default" },
+  reviewClient: { ...client, help: "The challengers' and the reviewer's client; the workers' by default" },
   permissions: { ...permissions, notForTools: true, help: 'For the stages that run commands or edit' },
 } as const;
 

@@ -12,7 +12,7 @@ const ownTask = {
 const seen = { type: 'string', value: 'ID', help: 'Only if the task is still as crew card showed it' } as const;
 const reviewClient = {
   ...client,
-  help: "The reviewers' client, or person for yourself; another vendor's by default",
+  help: "The reviewers' client, or person for yourself; the workers' by default",
 } as const;
 const anyone = { server: 'none' } as const;
 const tool = { server: 'none', isTool: true } as const;
@@ -75,7 +75,14 @@ export const TASK_OPERATIONS = {
     examples: ['crew reassign 7 codex'],
     ...person,
   },
-  done: { summary: 'Hand work over to be committed, gated and reviewed', params: { task: ownTask }, ...tool },
+  done: {
+    summary: 'Hand work over to be committed, gated and reviewed',
+    params: {
+      task: ownTask,
+      message: { type: 'string', value: 'TEXT', help: "The commit message, if the task's title will not do" },
+    },
+    ...tool,
+  },
   ask: {
     summary: "Ask the person about one's task",
     params: { question: { ...text('The question'), required: true } },

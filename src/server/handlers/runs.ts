@@ -1,3 +1,4 @@
+import { chooseClients } from '../../crew/clients/task-clients.ts';
 import { loadModes, modeNamed } from '../../mission/modes/modes.ts';
 import { seemsToHaveInterface } from '../../mission/modes/route.ts';
 import { requireTaskLoop } from '../../mission/pipeline/code.ts';
@@ -6,7 +7,6 @@ import { handIn } from '../../mission/pipeline/hand-in.ts';
 import { begin, proceed } from '../../mission/pipeline/progress.ts';
 import { awaited } from '../../mission/pipeline/run.ts';
 import { SECOND_OPINION, stepsOf } from '../../mission/pipeline/steps.ts';
-import { chooseClients } from '../../mission/runner/staff.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { plainText } from '../../protocol/text.ts';

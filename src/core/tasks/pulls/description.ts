@@ -1,3 +1,4 @@
+import { describeCaveats } from '../../../protocol/tasks.ts';
 import { plainText } from '../../../protocol/text.ts';
 import type { Task } from '../task.ts';
 
@@ -23,6 +24,7 @@ export function describeEvidence({ record: { stamp, gate, verdict, rounds } }: T
     `## Evidence for ${stamp!.commit.slice(0, 10)}`,
     'The gate passed, on the branch and merged with the base:',
     quoted(gate!.output.split('\n').slice(-GATE_LINES).join('\n')),
+    ...describeCaveats(stamp!).map(quoted),
     `The review passed in round ${rounds}:`,
     quoted(`${verdict!.by}: ${verdict!.message || 'pass'}`),
   ].join('\n\n');

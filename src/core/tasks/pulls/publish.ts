@@ -1,14 +1,16 @@
 import { CrewError, messageOf } from '../../../protocol/errors.ts';
 import { summarize } from '../../../protocol/text.ts';
-import { git, gitPaths, isAncestor, tryGit } from '../../git.ts';
+import { FOR_HOOKS, git, isAncestor, tryGit } from '../../git.ts';
 import { fetchBranch, NETWORK } from '../base.ts';
-import { subjectOf } from '../commit-work.ts';
-import type { Progress } from '../gate.ts';
-import { changedBetween, forkPoint, isInScope } from '../scope.ts';
+import type { Progress } from '../commands.ts';
+import { commitTree } from '../commit.ts';
+import { forkPoint, markFork } from '../fork-point.ts';
+import { mergeIntoWorktree } from '../merging.ts';
+import { changedBetween, isInScope } from '../scope.ts';
+import type { Scratch } from '../scratch.ts';
 import { listTasks, type Task } from '../task.ts';
 import { advance } from '../transitions.ts';
-import { handBack, type Scratch, tryMerge } from '../trial.ts';
-import { committer } from '../worktree.ts';
+import { sendBackMerged, tryMerge } from '../trial.ts';
 import { describeEvidence, describePull } from './description.ts';
 import { commentOn, openPull, pullRequestFaults } from './github.ts';
 
@@ -30,16 +32,15 @@ export async function publish(
   if (faults.length > 0) throw new CrewError(`${faults.join('\n')}\nNothing was pushed.`, 'unreachable');
   progress?.(`Fetching from ${remote}.\n`);
   const scratch = await openScratch();
-  const tip = requireOwnRemoteBranch(found, head, by);
-  await tryMerge(found, head, scratch, by, progress);
+  const tip = await requireOwnRemoteBranch(found, head, by);
+  const gated = await tryMerge(found, head, scratch, by, progress);
 
-  const from = forkPoint(found, root, head);
-  const commit = commitToPush(found, scratch.dir, { head, from, tip });
+  const { commit, from } = await commitToPush(found, scratch, { head, gated, tip });
   keep(found, 'pushed', commit);
   const task = advance(found, 'push', by, { pushed: { commit, from, reviewed: head } });
   progress?.(`Pushing ${terms.branch}.\n`);
   const args = ['push', '--quiet', '--no-follow-tags', '--', remote, `${commit}:refs/heads/${terms.branch}`];
-  const push = tryGit(root, args, { ...NETWORK, env: { CREW_AGENT: 'crew' } });
+  const push = tryGit(root, args, { ...NETWORK, env: FOR_HOOKS });
   if (!push.ok)
     throw new CrewError(
       `Task ${id} could not be pushed to ${remote}. It is still ready: mend this, then close it again.\n${push.error}`,
@@ -63,7 +64,7 @@ export async function publish(
 }
 
 /** Returns the remote branch's tip, if there is one. Throws when it has commits that did not come from this task. */
-function requireOwnRemoteBranch(task: Task, head: string, by: string): string | undefined {
+async function requireOwnRemoteBranch(task: Task, head: string, by: string): Promise<string | undefined> {
   const {
     id,
     terms,
@@ -86,7 +87,7 @@ function requireOwnRemoteBranch(task: Task, head: string, by: string): string | 
       `${name} exists already, with commits that are not task ${id}'s. Nothing was pushed. Merge them into the task's branch, or have that branch renamed.`,
       'failed',
     );
-  takeInOthers(task, tip, '', by);
+  await takeInOthers(task, tip, '', by);
   throw new CrewError(
     `Someone else has pushed to ${name}, so nothing was pushed. Task ${id} is back with its worker, with their commits, for a new gate and review.`,
     'failed',
@@ -94,7 +95,7 @@ function requireOwnRemoteBranch(task: Task, head: string, by: string): string | 
 }
 
 /** Gives the task back with the commits that someone else has pushed. Their files are the person's to allow. */
-export function takeInOthers(task: Task, tip: string, more: string, by: string): Task {
+export async function takeInOthers(task: Task, tip: string, more: string, by: string): Promise<Task> {
   const { project, terms } = task;
   const reason = `Someone else has pushed to your pull request. Keep their work, and check that it fits with yours.${more && `\n\n${more}`}`;
   const paths = changedBetween(task, project.root, forkPoint(task, project.root, tip), tip).filter(
@@ -105,9 +106,15 @@ export function takeInOthers(task: Task, tip: string, more: string, by: string):
   const advice = question
     ? `\n\nThe person has been asked to allow ${summarize(paths)}. Do not undo those changes; wait for the answer.`
     : '';
-  return handBack(
+  const { pushed } = task.record;
+  // What was pushed is another commit than what was reviewed. git has to know that, or the two would conflict.
+  const commit =
+    pushed && pushed.commit !== pushed.reviewed && isAncestor(project.root, pushed.commit, tip)
+      ? await commitTree(task, project.root, `${tip}^{tree}`, [tip, pushed.reviewed], `Follow ${terms.remote}`)
+      : tip;
+  return sendBackMerged(
     { ...task, record: { ...task.record, question } },
-    { commit: tip, name: `What is on ${terms.remote}` },
+    { name: `What is on ${terms.remote}`, obstacle: await mergeIntoWorktree(task, commit) },
     reason + advice,
     by,
   );
@@ -118,38 +125,37 @@ export function keep({ id, project }: Task, kind: 'pushed' | 'landed', commit: s
   git(project.root, ['update-ref', `refs/crew/${kind}/${id}`, commit]);
 }
 
+/** The base has a branch's work up to this commit, although under another name. Later work on the branch begins there. */
+export function markLanded(task: Task, commit: string): void {
+  keep(task, 'landed', commit);
+  markFork(task.project.root, task.terms.branch, commit);
+}
+
 /**
- * The reviewed commit itself where that will do. Its tree goes as one new commit when the worker has rewritten what was
- * pushed, so that no push needs force, and when the history holds files that nobody reviewed, such as a secret that was
- * committed and removed again.
+ * Each push adds one commit, which has the reviewed diff. The worker's own history could hold what nobody reviewed, such
+ * as a secret that was committed and removed again. The commit follows what was pushed before, so no push needs force.
  */
-function commitToPush(
+async function commitToPush(
   task: Task,
-  dir: string,
-  { head, from, tip }: { head: string; from: string; tip?: string },
-): string {
-  const { terms } = task;
-  const reviewed = new Set(changedBetween(task, dir, from, head));
-  const log = [
-    'log',
-    '-z',
-    '--format=',
-    '--name-only',
-    '--no-renames',
-    '--no-show-signature',
-    '--cc',
-    head,
-    `^${from}`,
-    ...(tip ? [`^${tip}`] : []),
-  ];
-  const isClean = gitPaths(dir, log).every((path) => reviewed.has(path.replace(/^\n/, '')));
-  if (isClean && (!tip || isAncestor(dir, tip, head))) return head;
-  git(dir, ['read-tree', head]);
-  git(dir, ['reset', '--quiet', from, '--', ...terms.bookkeeping]);
+  { dir, base }: Scratch,
+  { head, gated, tip }: { head: string; gated: string; tip?: string },
+): Promise<{ commit: string; from: string }> {
+  const fork = forkPoint(task, dir, head);
+  // Where a commit has been taken off the base, only the gated commit is without it.
+  const [from, content] = isAncestor(dir, fork, base) ? [fork, head] : [base, gated];
+  git(dir, ['read-tree', content]);
+  git(dir, ['reset', '--quiet', from, '--', ...task.terms.bookkeeping]);
   const tree = git(dir, ['write-tree']);
   const parents = !tip || isAncestor(dir, tip, from) ? [from] : isAncestor(dir, from, tip) ? [tip] : [tip, from];
-  if (parents.length === 1 && git(dir, ['rev-parse', `${parents[0]}^{tree}`]) === tree) return parents[0]!;
-  return git(dir, ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), '-m', subjectOf(task), tree], {
-    env: committer(dir),
-  });
+  const describe = (commit: string, format: string) =>
+    git(dir, ['log', '-1', '--no-show-signature', `--format=${format}`, commit]);
+  if (parents.length === 1 && describe(parents[0]!, '%T') === tree) return { from, commit: parents[0]! };
+  const message = describe(gated, '%B');
+  const isSigned = (commit: string) => /^gpgsig/m.test(git(dir, ['cat-file', 'commit', commit]));
+  // The branch's own commit stays what it is where it can, so that the two branches stay one.
+  const same = [head, gated].find(
+    (commit) =>
+      describe(commit, '%T %P %B') === [tree, ...parents, message].join(' ') && isSigned(commit) === isSigned(gated),
+  );
+  return { from, commit: same ?? (await commitTree(task, dir, tree, parents, message)) };
 }

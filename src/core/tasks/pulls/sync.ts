@@ -13,7 +13,7 @@ import { findTask, type Task } from '../task.ts';
 import { advance, stageOf } from '../transitions.ts';
 import { handBack } from '../trial.ts';
 import { type PullView, viewPull } from './github.ts';
-import { keep, takeInOthers } from './publish.ts';
+import { keep, markLanded, takeInOthers } from './publish.ts';
 import { redChecks, remarksOn } from './remarks.ts';
 
 /** Its pull request could still be merged on the server. */
@@ -22,11 +22,11 @@ export const hasOpenPull = ({ record }: Task): boolean =>
 
 /** Brings a task up to date with its pull request. When that cannot be done, the task notes why. */
 export function syncPull(found: Task, by: string): Promise<Task> {
-  return inTurn(found.project.stateDir, `pull-${found.id}`, () => {
+  return inTurn(found.project.stateDir, `pull-${found.id}`, async () => {
     const task = findTask(found, found.id);
     if (!task.record.pull || task.record.merged || task.record.isDropped) return task;
     try {
-      return follow(task, viewPull(task.project.root, task.record.pull.url), by);
+      return await follow(task, viewPull(task.project.root, task.record.pull.url), by);
     } catch (error) {
       const latest = findTask(task, task.id);
       return error instanceof Outdated ? latest : note(latest, { problem: messageOf(error) }, by);
@@ -34,7 +34,7 @@ export function syncPull(found: Task, by: string): Promise<Task> {
   });
 }
 
-function follow(found: Task, seen: PullView, by: string): Task {
+function follow(found: Task, seen: PullView, by: string): Task | Promise<Task> {
   if (seen.state === 'MERGED') return takeMerge(found, seen, by);
   if (seen.state === 'CLOSED') return note(found, { isClosed: true }, by);
   const {
@@ -76,7 +76,7 @@ function follow(found: Task, seen: PullView, by: string): Task {
   if (view.mergeable !== 'CONFLICTING' || record.stamp?.commit !== record.pull!.commit) return task;
   const commit = fetchBranch(root, remoteOf(task), terms.base);
   if (isAncestor(root, commit, `refs/heads/${terms.branch}`)) return task;
-  return handBack(task, { commit, name: terms.base }, `Your pull request conflicts with ${terms.base}.`, by);
+  return handBack(task, commit, `Your pull request conflicts with ${terms.base}.`, by);
 }
 
 /** A squash or a rebase leaves nothing in git that points to the branch, so the server's word is taken. */
@@ -102,7 +102,7 @@ function takeMerge(task: Task, { mergeCommit, headRefOid }: PullView, by: string
   const head = commitOf(root, headRefOid) ?? commit;
   const reviewed = isAncestor(root, pushed.commit, head) ? pushed.reviewed : pull.commit;
   keep(task, 'pushed', head);
-  keep(task, 'landed', reviewed);
+  markLanded(task, reviewed);
   const dir = checkoutOf(task.project, terms.branch)?.dir;
   const tip = commitOf(root, `refs/heads/${terms.branch}`) ?? reviewed;
   const hasLeftover =

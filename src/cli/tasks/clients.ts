@@ -1,0 +1,23 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { readSettings, settingsFiles } from '../../core/settings.ts';
+import { Stored } from '../../core/stored.ts';
+import type { Task } from '../../core/tasks/task.ts';
+import { chooseClients } from '../../crew/clients/task-clients.ts';
+import { BY_PERSON, type Card } from '../../protocol/tasks.ts';
+
+const optionalText = z.optional(z.string());
+/** The part of a pipeline's record that says who is to build its task. */
+const RUNS = z.array(
+  z.object({ task: optionalText, crewing: z.object({ client: optionalText, reviewClient: optionalText }) }),
+);
+
+/** The clients that a task has, or would get if it were run from here. Throws if there is none. */
+export function plannedClients({ id, project, record }: Task): NonNullable<Card['clients']> {
+  const { env } = process;
+  const runs = new Stored(join(project.stateDir, 'runs.json'), 1, RUNS, [], { isDisposable: true }).value;
+  const crewing = { ...runs.findLast(({ task }) => task === id)?.crewing, ...record.crewing };
+  const settings = readSettings(settingsFiles(project, env));
+  const { worker, reviewer } = chooseClients(crewing, { env, cwd: project.root, settings });
+  return { worker: worker.name, reviewer: reviewer?.name ?? BY_PERSON };
+}

@@ -1,0 +1,11 @@
+// Runs before a command when an earlier version's git hooks are still there.
+import { findProject } from '../core/project.ts';
+import { undoOldHooks } from '../core/setup/old-hooks.ts';
+import { messageOf } from '../protocol/errors.ts';
+import { warn } from './run.ts';
+
+try {
+  for (const change of undoOldHooks(findProject(process.cwd(), process.env), process.env)) warn(`crew: ${change}`);
+} catch (error) {
+  warn(`crew: Cannot take back the core.hooksPath that an earlier crew init set. ${messageOf(error)}`);
+}

@@ -1,0 +1,42 @@
+import { plural } from './text.ts';
+
+/** Programs write these, and they can be longer than all the rest. */
+export const GENERATED =
+  /(\.lock|[.-]lock\.(json|ya?ml)|\/go\.(work\.)?sum|shrinkwrap\.json|\.lockfile|\.min\.(js|css)|\.map|\.snap)"?$/;
+/** No more than this share of the room goes to such files. */
+const GENERATED_SHARE = 0.1;
+const STUBS_SHARE = 0.2;
+
+/**
+ * A diff that fits in this many characters. No long file can push another out: the short ones come first in the choice,
+ * and generated ones last. Each that is left out is named.
+ */
+export function fitDiff(diff: string, maxLength: number): string {
+  const files = diff.split(/\n(?=diff --(?:git|cc) )/).map((text) => {
+    const [header = ''] = text.split('\n', 1);
+    return { text, header, isGenerated: GENERATED.test(header), isShown: false };
+  });
+  const isWhole = diff.length <= maxLength;
+  let room = isWhole ? Number.POSITIVE_INFINITY : maxLength * (1 - STUBS_SHARE);
+  let generatedRoom = maxLength * GENERATED_SHARE;
+  for (const file of files.toSorted(
+    (a, b) => Number(a.isGenerated) - Number(b.isGenerated) || a.text.length - b.text.length,
+  )) {
+    const { length } = file.text;
+    file.isShown = length < room && !(file.isGenerated && length > generatedRoom);
+    if (file.isShown) room -= length + 1;
+    if (file.isShown && file.isGenerated) generatedRoom -= length + 1;
+  }
+  const ordered = files.toSorted((a, b) => Number(a.isGenerated) - Number(b.isGenerated));
+  const shown = ordered.filter(({ isShown }) => isShown).map(({ text }) => text);
+  const left = ordered.filter(({ isShown }) => !isShown);
+  let stubRoom = maxLength * STUBS_SHARE - 100;
+  const stubs = left
+    .map(({ header }) => `${header}\n… This file's change is too long to show here. Read the file itself.`)
+    .filter(({ length }) => {
+      stubRoom -= length + 1;
+      return stubRoom >= 0;
+    });
+  const unnamed = left.length - stubs.length;
+  return [...shown, ...stubs, ...(unnamed > 0 ? [`… ${plural(unnamed, 'more file')} changed too.`] : [])].join('\n');
+}
