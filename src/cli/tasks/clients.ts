@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import type { Project } from '../../core/project.ts';
 import { readSettings, settingsFiles } from '../../core/settings.ts';
 import { Stored } from '../../core/stored.ts';
 import type { Task } from '../../core/tasks/task.ts';
@@ -12,12 +13,17 @@ const RUNS = z.array(
   z.object({ task: optionalText, crewing: z.object({ client: optionalText, reviewClient: optionalText }) }),
 );
 
-/** The clients that a task has, or would get if it were run from here. Throws if there is none. */
-export function plannedClients({ id, project, record }: Task): NonNullable<Card['clients']> {
-  const { env } = process;
+type Clients = NonNullable<Card['clients']>;
+
+/** The clients that a task would get if it were run from here. Throws if there is none. */
+export function plannedClients({ id, project, record }: Task): Clients {
   const runs = new Stored(join(project.stateDir, 'runs.json'), 1, RUNS, [], { isDisposable: true }).value;
-  const crewing = { ...runs.findLast(({ task }) => task === id)?.crewing, ...record.crewing };
+  return clientsFor(project, { ...runs.findLast(({ task }) => task === id)?.crewing, ...record.crewing });
+}
+
+export function clientsFor(project: Project, named: { client?: string; reviewClient?: string }): Clients {
+  const { env } = process;
   const settings = readSettings(settingsFiles(project, env));
-  const { worker, reviewer } = chooseClients(crewing, { env, cwd: project.root, settings });
+  const { worker, reviewer } = chooseClients(named, { env, cwd: project.root, settings });
   return { worker: worker.name, reviewer: reviewer?.name ?? BY_PERSON };
 }

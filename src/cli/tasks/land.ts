@@ -1,4 +1,5 @@
 import { membersOf } from '../../core/ask-server.ts';
+import { attempt } from '../../core/attempt.ts';
 import { checkoutOf } from '../../core/git.ts';
 import { shortHash } from '../../core/paths.ts';
 import { adopt, workIn } from '../../core/tasks/adopt.ts';
@@ -7,6 +8,7 @@ import { nameKey } from '../../crew/names.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
+import { BY_PERSON } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
 import { confirm } from '../who.ts';
 import type { Context } from './context.ts';
@@ -41,7 +43,11 @@ export async function land(
   const later = [...config.checks.map(({ command }) => command), config.deploy?.command ?? []]
     .flat()
     .filter((command) => !commands.includes(command));
-  const details = `Files     ${summarize(work.changed)}\nCommands  ${commands.join(' ; ')}\n${later.length > 0 ? `If needed ${later.join(' ; ')}\n` : ''}`;
+  const agent = member && !['shell', 'command'].includes(member.client) ? member : undefined;
+  const chosen = { client: agent?.client, reviewClient: reviewClient ?? work.task?.record.crewing?.reviewClient };
+  const { clientsFor } = await import('./clients.ts');
+  const reviewer = attempt(() => clientsFor(project, chosen).reviewer) ?? BY_PERSON;
+  const details = `Files     ${summarize(work.changed)}\nReviewer  ${reviewer}\nCommands  ${commands.join(' ; ')}\n${later.length > 0 ? `If needed ${later.join(' ; ')}\n` : ''}`;
   const named = work.task?.terms.title ?? (title || work.subjects[0] || `Land the work of ${worker}`);
   const shown = shortHash(JSON.stringify([work.changed, commands, later]));
   if ((seen ?? shown) !== shown)
@@ -51,8 +57,7 @@ export async function land(
       value: { title: named, files: work.changed, commands, summary: details, seen: shown },
       out: details,
     };
-  const agent = member && !['shell', 'command'].includes(member.client) ? member : undefined;
-  const crewing = await crewingFor(context, reviewClient ?? work.task?.record.crewing?.reviewClient, agent?.client);
+  const crewing = await crewingFor(context, chosen.reviewClient, chosen.client);
   await confirm(`Take the work of ${worker} through the gate and a review?`, yes, `${details}\n`);
   const commits = work.subjects.map((subject) => `- ${subject}\n`).join('');
   const spec = {

@@ -38,7 +38,7 @@ export async function commit(
   // Hooks may take as long as a gate, so a signer that waits for someone is found out beforehand.
   if (isSigning(dir) && !isAttended()) await commitTree(work, dir, 'HEAD^{tree}', [], 'Try the signature');
   const messageFile = resolve(dir, git(dir, ['rev-parse', '--git-path', 'COMMIT_EDITMSG']));
-  const hooks = hooksOption(work);
+  const hooks = hooksOption(work, dir);
   const only = paths.map((path) => `:(literal)${path}`);
   let refusal: string | undefined;
   for (const message of new Set(messages)) {
@@ -84,9 +84,9 @@ function isAttended(): boolean {
 }
 
 /** The main checkout's hooks count. A manager such as husky keeps them in an ignored folder, which a worktree may lack. */
-function hooksOption({ project: { root } }: Work): string[] {
-  const dir = resolve(root, git(root, ['rev-parse', '--git-path', 'hooks']));
-  return existsSync(dir) ? ['-c', `core.hooksPath=${dir}`] : [];
+function hooksOption({ project: { root } }: Work, dir: string): string[] {
+  const [main, own] = [root, dir].map((top) => resolve(top, git(top, ['rev-parse', '--git-path', 'hooks'])));
+  return main !== own && existsSync(main!) ? ['-c', `core.hooksPath=${main}`] : [];
 }
 
 async function runGit(

@@ -59,7 +59,7 @@ export const RUN_OPERATIONS = {
     personOnly: true,
   },
   'second-opinion': {
-    summary: "Have another vendor's client, or else a fresh member, judge a run that has ended",
+    summary: "Have a fresh member, on the reviewers' client, judge a run that has ended",
     params: { run: { ...run, required: false, help: 'The run; the latest by default' }, client },
     server: 'stored',
     personOnly: true,
