@@ -46,6 +46,7 @@ export function cardLines({
   message,
   gateChanges,
   leftOut,
+  feedback,
 }: ReviewCard): CardLine[] {
   const lines: CardLine[] = [];
   const add = (text: string, kind: CardLine['kind'] | ((line: string) => CardLine['kind']) = 'text') => {
@@ -83,6 +84,7 @@ export function cardLines({
   for (const caveat of describeCaveats({ gateChanges, leftOut })) add(`\n! ${caveat}`, 'bad');
   if (comments.length > 0) add(`\n${countComments(comments)} not sent`, 'heading');
   for (const comment of comments) add(`${placeOf(comment)}  ${comment.text}`);
+  if (feedback && !verdict) add(`\n✗ ${feedback}`, 'bad');
   if (stale) add(`\n✗ Not reviewed: ${stale} the review. Send it back, or run crew done ${id}.`, 'bad');
   if (verdict && !stale)
     add(

@@ -151,6 +151,8 @@ export interface Card extends TaskInfo, Caveats {
   /** The clients that get its code. */
   clients?: { worker: string; reviewer: string };
   message?: string;
+  /** Why it was sent back. */
+  feedback?: string;
   hasBaseMoved: boolean;
   changed: string[];
   diff: string;

@@ -254,5 +254,5 @@ test.each([
   );
   hub.update({ statusCheckRollup });
   await box.crew('sync');
-  expect(await box.task('001')).toMatchObject({ status, waitsFor: null });
+  expect(await box.task('001')).toMatchObject({ status, waitsFor: status === 'done' ? null : 'sync' });
 });

@@ -6,6 +6,7 @@ import { hasOpenPull, syncPull } from '../../core/tasks/pulls/sync.ts';
 import { listTasks, type Task } from '../../core/tasks/task.ts';
 import { requireStage } from '../../core/tasks/transitions.ts';
 import { EXIT } from '../../protocol/errors.ts';
+import { summarize } from '../../protocol/text.ts';
 import { confirm } from '../who.ts';
 import type { Context, TaskHandlers } from './context.ts';
 import { crewingFor, dismiss, drive } from './crewing.ts';
@@ -37,7 +38,9 @@ export const landingHandlers = {
       if (closed.record.crewing) await drive(context, {});
       return reportStatus(closed);
     }
-    const remark = await dismiss(closed);
+    const { leftOut } = closed.record.stamp ?? {};
+    const unlanded = leftOut ? `git ignores ${summarize(leftOut)}, which did not land. ` : '';
+    const remark = unlanded + (await dismiss(closed));
     const [deployed = closed] = closed.record.deploy ? await deploy([find(id)], caller.name, progress) : [];
     return reportStatus(deployed, remark);
   },

@@ -52,6 +52,8 @@ function nextStep(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: stri
   if (isFinished(status)) return verdict?.kind === 'pass' ? nextInLanding(task) : [status === 'done' ? null : 'proof'];
   if (status === 'review' && crewing?.reviewClient === BY_PERSON)
     return ['verdict', 'the gate passed; the review is yours'];
+  if (!crewing && status === 'building' && task.record.pull?.alert)
+    return ['sync', `${task.record.pull.alert}; mend that, then run crew done`];
   if (!crewing && task.record.revision > 0 && isUnderWay(status))
     return [null, `no agent; next is crew ${status === 'review' ? 'verdict' : 'done or crew run'}`];
   return [null, isHandedOver ? AT_THE_GATE : crewing && status === 'approved' ? (holdOf(task, tasks) ?? 'queued') : ''];

@@ -41,6 +41,8 @@ export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
     ...{ terms: { ...terms, files: [...terms.files, ...(record.granted ?? [])] }, seen: fingerprint(task), changed },
     ...{ question: record.question, gate: record.gate, verdict: record.verdict },
     ...{ gateChanges: record.stamp?.gateChanges, leftOut: record.stamp?.leftOut, message: record.message },
+    // With no agent to mail it to, it is for the person. A failed gate speaks for itself.
+    feedback: record.crewing || record.gate?.ok === false || record.status !== 'building' ? undefined : record.feedback,
     ...{ size, comments: readNotes(task).comments },
     hasBaseMoved: Boolean(range && !record.merged && tipOf(project.root, terms) !== range.from),
     diff: isCut ? cut : fitted,
