@@ -81,6 +81,8 @@ test('the cost is what was spent meanwhile, across a restart', async () => {
   const input = JSON.stringify({ hook_event_name: 'UserPromptSubmit', session_id: 's', transcript_path: path });
   await box.run(['hook', 'event'], { env, input });
   await visit(box, '5k tokens');
+  // Leaving reads the transcripts once more, and what it finds counts as spent before. This waits for that.
+  await box.json('digest');
   appendFileSync(path, reply('b', 2000, 0.25));
   await box.crew('stop');
   expect((await box.json('digest')).cost).toMatchObject({ input: 2000, usd: 0.25 });
