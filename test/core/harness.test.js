@@ -53,7 +53,7 @@ test('the first match of each category wins, and the files hold what was found',
   const { files } = await box.json('harness');
   expect(files.map(({ path }) => readFileSync(path, 'utf8')).join('')).not.toContain('undefined');
   expect(box.read(`${DIR}/project.md`)).toMatch(
-    /^# shop[\s\S]*Sells \$& \{\{stack\}\} # tea[\s\S]*Next\.js[\s\S]*`npm test`/,
+    /^# shop[\s\S]*Sells \$& \{\{stack\}\} # tea[\s\S]*Next\.js[\s\S]*`CI=true npm test`/,
   );
   expect(box.read(`${DIR}/api-spec.md`)).toMatch(/`\/api\/orders\/\[id\]`[\s\S]*NextAuth/);
   expect(box.read(`${DIR}/rules.md`)).toContain('NEXT_PUBLIC_');
@@ -72,8 +72,8 @@ test.each([
 
 test.each([
   ['Cargo.toml', /## Stack\n\n- Language: Rust\n\n.*\n\n`cargo test`/],
-  ['go.mod', /## Stack\n\n- Language: Go\n\n.*\n\n`go test/],
-  ['pyproject.toml', /## Stack\n\n- Language: Python\n\n.*\n\n`python3 -m pytest`/],
+  ['go.mod', /## Stack\n\n- Language: Go\n\n.*\n\n`go vet .* && go test/],
+  ['pyproject.toml', /## Stack\n\n- Language: Python\n\n.*\n\n<!--/],
   ['README.md', /## Stack\n\nNone detected\.\n\n.*\n\n<!--/],
 ])('with only %s, project.md claims no more than is there', async (file, expected) => {
   const box = repository(empty(file));

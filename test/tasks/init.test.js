@@ -1,7 +1,6 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { detectCommands } from '../../src/core/setup/detect.ts';
 import { CREW, Sandbox } from '../support/sandbox.js';
 
 const CONFIG = '.claude/crew.config.json';
@@ -77,21 +76,4 @@ test.each([['--local'], ['--global']])("init leaves someone else's %s hooks fold
   box.git('config', scope, 'core.hooksPath', '.husky');
   await box.crew('init');
   expect(box.git('config', 'core.hooksPath')).toBe('.husky');
-});
-
-const manifest = JSON.stringify({ scripts: { test: 'vitest' }, devDependencies: { vitest: '4' } });
-const workflow = 'steps:\n  - run: npm ci\n  - run: npm run lint\n  - run: npm test\n';
-test.each([
-  ['npm test', ['npm ci'], { 'package.json': manifest, 'package-lock.json': '' }],
-  ['pnpm test', ['pnpm install --frozen-lockfile'], { 'package.json': manifest, 'pnpm-lock.yaml': '' }],
-  ['yarn test', ['yarn install --frozen-lockfile'], { 'package.json': manifest, 'yarn.lock': '' }],
-  ['cargo test', [], { 'Cargo.toml': '' }],
-  ['go test ./...', [], { 'go.mod': '' }],
-  ['uv run pytest', [], { 'pyproject.toml': '', 'uv.lock': '' }],
-  ['npm run lint && npm test', [], { '.github/workflows/ci.yml': workflow }],
-  [undefined, [], { 'package.json': '{ broken' }],
-])('the verify that it finds is %s', (verify, prepare, files) => {
-  const box = new Sandbox();
-  for (const [path, text] of Object.entries(files)) box.write(path, text);
-  expect(detectCommands(box.repo)).toEqual({ verify, prepare });
 });

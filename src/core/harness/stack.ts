@@ -4,7 +4,7 @@ import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { readText } from '../files.ts';
 import { realPathInside } from '../inside.ts';
 import { parseLooseJson } from '../json.ts';
-import { detectCommands } from '../setup/detect.ts';
+import { proposeGates } from '../setup/gate/propose.ts';
 import { BY_FILE, BY_PACKAGE, type Evidence, LANGUAGES, LOCALE_DIRS } from './evidence.ts';
 
 const ROUTES_DIR = 'src/app/api';
@@ -40,7 +40,7 @@ export function detectStack(root: string): Stack {
     description: text(manifest?.description),
     languages: [...(manifest ? [uses('typescript') ? 'TypeScript' : 'JavaScript'] : []), ...shown(LANGUAGES, has)],
     uses: { ...firstShown(BY_PACKAGE, uses), ...firstShown(BY_FILE, has) },
-    verify: detectCommands(root).verify,
+    verify: proposeGates(root, process.env)[0]?.verify,
     folders: ['', 'src/'].flatMap((dir) => sourceFolders(entriesIn(root, dir)).map((name) => `${dir}${name}/`)),
     components: stems('src/components', /\.(tsx|vue|svelte)$/),
     routes: routesIn(root, ROUTES_DIR, entriesIn(root, ROUTES_DIR)),

@@ -1,47 +1,9 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { commitFaults, SUBJECT } from '../commits/message.ts';
 import { checkConfig } from '../config/config.ts';
-import { namesIn, readText } from '../files.ts';
 import { commitOf, tryGit } from '../git.ts';
-import { parseLooseJson } from '../json.ts';
 
-const CHECK_COMMAND =
-  /^((npm|pnpm|yarn|bun) (run )?(test|verify|check|lint|typecheck)\b|cargo (test|clippy|check)\b|go (test|vet)\b|((uv|poetry) run |python3? -m )?pytest\b|make (test|check|verify|lint)\b)/;
 const ATTRIBUTIONS = ['Co-Authored-By:', 'Generated with [Claude Code]', 'Claude-Session:'];
 const COMMITS_READ = 50;
-
-/** The commands that a repository seems to prove itself with. Its CI workflow is the best witness. */
-export function detectCommands(root: string): { verify: string | undefined; prepare: string[] } {
-  const has = (name: string) => existsSync(join(root, name));
-  const read = (name: string) => readText(join(root, name)) ?? '';
-  const manager = has('pnpm-lock.yaml') ? 'pnpm' : has('yarn.lock') ? 'yarn' : 'npm';
-  const manifest = parseManifest(read('package.json'));
-  const script = ['verify', 'check', 'test'].find(
-    (name) => manifest.scripts?.[name] && !manifest.scripts[name].includes('no test specified'),
-  );
-  const target = ['verify', 'check', 'test'].find((name) => new RegExp(`^${name}\\s*:`, 'm').test(read('Makefile')));
-  const python = has('uv.lock') ? 'uv run ' : has('poetry.lock') ? 'poetry run ' : 'python3 -m ';
-  const verify = [
-    checksInWorkflows(root),
-    script && `${manager} ${script === 'test' ? '' : 'run '}${script}`,
-    has('Cargo.toml') && 'cargo test',
-    has('go.mod') && 'go test ./...',
-    target && `make ${target}`,
-    ['pyproject.toml', 'setup.py', 'pytest.ini', 'tox.ini'].some(has) && `${python}pytest`,
-  ].find(Boolean);
-
-  const install = {
-    pnpm: 'pnpm install --frozen-lockfile',
-    yarn: 'yarn install --frozen-lockfile',
-    npm: has('package-lock.json') ? 'npm ci' : 'npm install --no-package-lock',
-  }[manager];
-  const prepare = [
-    (manifest.dependencies || manifest.devDependencies) && install,
-    has('poetry.lock') && 'poetry install',
-  ];
-  return { verify: verify || undefined, prepare: prepare.filter((command) => typeof command === 'string') };
-}
 
 export function detectBase(root: string): string {
   const remote = tryGit(root, ['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD']).out.replace(
@@ -74,36 +36,4 @@ export function detectConvention(root: string): Record<string, unknown> {
   const { config } = checkConfig({ commit });
   const isKept = messages.length > 0 && messages.every((message) => commitFaults(message, config, root).length === 0);
   return isKept ? commit : { enforce: false };
-}
-
-/** A broken manifest only means that there is nothing to find in it. */
-function parseManifest(text: string): {
-  scripts?: Record<string, string>;
-  dependencies?: object;
-  devDependencies?: object;
-} {
-  try {
-    return parseLooseJson(text) ?? {};
-  } catch {
-    return {};
-  }
-}
-
-function checksInWorkflows(root: string): string | undefined {
-  const dir = join(root, '.github', 'workflows');
-  const texts = namesIn(dir)
-    .sort()
-    .filter((name) => /\.ya?ml$/.test(name))
-    .map((name) => readText(join(dir, name)) ?? '');
-  const lines = texts
-    .flatMap((text) => text.split('\n'))
-    .map((line) =>
-      line
-        .replace(/^\s*(- )?(run:)?\s*/, '')
-        .replace(/^(["'])(.*)\1$/, '$2')
-        .trim(),
-    );
-  return (
-    [...new Set(lines.filter((line) => CHECK_COMMAND.test(line) && !/\$|\\$/.test(line)))].join(' && ') || undefined
-  );
 }

@@ -15,7 +15,8 @@ import { DEFAULT_TEMPLATE, TEMPLATE_FILE } from '../tasks/template.ts';
 import { writablePath } from '../tasks/transitions.ts';
 import brief from './brief.md';
 import { CLAUDE_SETTINGS, installScopeHook } from './claude-settings.ts';
-import { detectBase, detectCommands, detectConvention } from './detect.ts';
+import { detectBase, detectConvention } from './detect.ts';
+import { proposeGates } from './gate/propose.ts';
 import { hooksPath, installLocalHooks } from './git-hooks.ts';
 
 const SCHEMA_FILE = '.claude/crew/config.schema.json';
@@ -79,7 +80,7 @@ async function installConfig({ project, mayRun, progress }: Setup): Promise<stri
     `${JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', ...CONFIG_SHAPE }, null, 2)}\n`,
   );
   if (existsSync(join(root, CONFIG_FILE))) return '';
-  const { verify, prepare } = detectCommands(root);
+  const { verify, prepare = [] } = proposeGates(root, process.env)[0] ?? {};
   // Installing again in the person's own checkout is needed only if they never have.
   const commands = verify ? [...(existsSync(join(root, 'node_modules')) ? [] : prepare), verify] : [];
   const isAllowed = verify && (await mayRun(commands));

@@ -1,0 +1,117 @@
+import { type Checkout, resolveDir } from '../checkout.ts';
+import type { Script } from './expand.ts';
+import { ASSIGNMENT } from './shell.ts';
+
+const MAX_NESTING = 8;
+const MAX_VALUE = 10_000;
+const REFERENCE = /\$(?:\$|[@*]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|\{(?:[^{}]|\{[^{}]*\})*\})/g;
+
+interface Rule {
+  needs: string;
+  recipe: string[];
+}
+
+interface Makefile {
+  variables: Map<string, string>;
+  rules: Map<string, Rule>;
+}
+
+export function makefileIn(checkout: Checkout, dir: string): string | undefined {
+  return ['GNUmakefile', 'makefile', 'Makefile'].find((name) => checkout.has(dir, name));
+}
+
+/** What `make ARGS` runs, prerequisites first. Undefined when a target is not there. */
+export function makeScripts(checkout: Checkout, start: string, args: string[]): Script[] | undefined {
+  const after = (option: string) => (args.includes(option) ? args[args.indexOf(option) + 1] : undefined);
+  const dir = resolveDir(start, after('-C') ?? '.');
+  const { variables, rules } = parse(checkout, dir, after('-f') ?? makefileIn(checkout, dir) ?? '');
+  for (const [, name, value] of args.map((arg) => ASSIGNMENT.exec(arg) ?? [])) if (name) variables.set(name, value!);
+  const named = args.filter((arg, at) => !/^-|=|^\d+$/.test(arg) && !/^-[Cf]$/.test(args[at - 1] ?? ''));
+  const usual = variables.get('.DEFAULT_GOAL') ?? [...rules.keys()].find((name) => /^[^.%]+$/.test(name)) ?? '';
+  const goals = named.length > 0 ? named : [usual];
+  if (!goals.every((goal) => ruleFor(rules, goal))) return undefined;
+
+  const seen = new Set<string>();
+  const scriptsOf = (target: string, isGoal: boolean): Script[] => {
+    const found = !seen.has(target) && ruleFor(rules, target);
+    seen.add(target);
+    if (!found) return [];
+    const own = new Map([...variables, ['@', target], ['*', found.stem]]);
+    const needs = wordsIn(expand(found.needs, own)).flatMap((need) => scriptsOf(need, false));
+    const lines = found.recipe.map((line) => expand(line, own).replace(/^[@+\s]*-(.*)/, '$1 || true'));
+    // Each line has a shell of its own.
+    const text = lines.map((line) => `(${line.replace(/^[@+\s]+/, '')}\n)`).join('\n');
+    // By the GNU conventions, `make check` runs the tests.
+    const name = target === 'check' && !rules.has('test') ? 'test' : /^(all)?$/.test(target) ? 'build' : target;
+    // A prerequisite such as test.o is a file to build, whatever it is called.
+    const isFile = !isGoal && (/[./]/.test(target) || found.recipe.some((line) => line.includes('$@')));
+    return [...needs, { dir, name: isFile ? 'build' : name, text }];
+  };
+  return goals.flatMap((goal) => scriptsOf(goal, true));
+}
+
+function ruleFor(rules: Makefile['rules'], target: string): (Rule & { stem: string }) | undefined {
+  if (rules.has(target)) return { ...rules.get(target)!, stem: '' };
+  const [best] = [...rules]
+    .flatMap(([pattern, rule]) => {
+      const [head, tail] = pattern.split('%');
+      const fits = tail !== undefined && head && target.startsWith(head) && target.endsWith(tail);
+      return fits ? [{ ...rule, stem: target.slice(head.length, target.length - tail.length) }] : [];
+    })
+    .sort((a, b) => a.stem.length - b.stem.length);
+  return best;
+}
+
+function parse(checkout: Checkout, dir: string, name: string): Makefile {
+  const variables = new Map(Object.entries({ MAKE: 'make', CC: 'cc', CXX: 'c++', RM: 'rm -f', CURDIR: '.' }));
+  const rules = new Map<string, Rule>();
+  const text = checkout
+    .read(dir, name)
+    .replace(/^-?include +(\S+) *$/gm, (_, included) => checkout.read(dir, included))
+    .replace(/\\\n\s*/g, ' ')
+    .replace(/^define +(\S+).*\n([\s\S]*?)^endef/gm, (_, name, body) => `${name} = ${body.replaceAll('\n', '; ')}`);
+  let current: Rule[] = [];
+  let conditions = 0;
+  for (const whole of text.split('\n')) {
+    if (whole.startsWith('\t')) {
+      for (const rule of current) rule.recipe.push(whole.slice(1));
+      continue;
+    }
+    const line = whole.replace(/#.*/, '').trim();
+    conditions += Number(/^ifn?(eq|def)\b/.test(line)) - Number(line === 'endif');
+    const [, variable, operator, value] = /^(?:export |override )?([\w.-]+)\s*(:*|[?+])=\s*(.*)/.exec(line) ?? [];
+    const [, targets, needs, recipe] = /^([^:=]+)::?([^=;]*)(?:;(.*))?$/.exec(line) ?? [];
+    if (variable) {
+      const before = variables.get(variable);
+      // Conditions are not evaluated, so a value from outside them stands.
+      if (before !== undefined && (operator === '?' || conditions > 0)) continue;
+      variables.set(variable, operator === '+' ? `${before ?? ''} ${value}` : value!);
+    } else if (targets) {
+      current = wordsIn(expand(targets, variables)).map((target) => {
+        const rule = rules.get(target) ?? { needs: '', recipe: [] };
+        rule.needs += ` ${needs}`;
+        if (recipe) rule.recipe.push(recipe);
+        rules.set(target, rule);
+        return rule;
+      });
+    }
+  }
+  return { variables, rules };
+}
+
+/** A function's result is unknown, and becomes a shell variable that is unknown too. */
+function expand(text: string, variables: Map<string, string>, depth = 0): string {
+  if (depth > MAX_NESTING || text.length > MAX_VALUE) return '$UNKNOWN';
+  return text.replace(REFERENCE, (reference) => {
+    if (reference === '$$') return '$';
+    const name = expand(reference.length > 2 ? reference.slice(2, -1) : reference[1]!, variables, depth + 1);
+    if (name.startsWith('shell ')) return `$(${name.slice('shell '.length)})`;
+    if (/^(info|warning) /.test(name)) return '';
+    const value = /[\s:$]/.test(name) ? '$UNKNOWN' : expand(variables.get(name) ?? '', variables, depth + 1);
+    return value.length > MAX_VALUE ? '$UNKNOWN' : value;
+  });
+}
+
+function wordsIn(text: string): string[] {
+  return text.match(/\S+/g) ?? [];
+}

@@ -1,0 +1,44 @@
+import { unquote } from './shell.ts';
+import { lineOf } from './wrappers.ts';
+
+/** The options to leave out, by program: those that stand alone, and those that take a value. */
+const NEEDLESS: [program: RegExp, alone: RegExp, withValue?: RegExp][] = [
+  [
+    /^(vitest|jest|mocha|ava|bun test|react-scripts test|craco test)\b/,
+    /^(--coverage\b.*|--watch(All)?(=true)?|--ui|watch|-u|--updateSnapshot|--update|--reporters?=.*junit)$/,
+    /^--(shard|outputFile\S*?)$/,
+  ],
+  [
+    /^py\.?test\b/,
+    /^--(cov-append|cov-branch|no-cov-on-fail|codecov)$/,
+    /^(--(cov|cov-\w[\w-]*|junit-?xml|html|numprocesses|dist|splits|group)|-n)$/,
+  ],
+  [/^go test\b/, /^--?(json|cover)$/, /^--?cover(profile|mode|pkg)$/],
+  [/^(mvnw?|gradlew?)\b/, /^(--scan|(coveralls|sonar|publish)\S*|\S+:sonar)$/],
+];
+
+/** A tool's command without what only CI wants (reports, shards, uploads), and changed so that it ends by itself. */
+export function mend(words: string[]): string[] {
+  const text = lineOf(words);
+  const [, alone, withValue] = NEEDLESS.find(([program]) => program.test(text)) ?? [];
+  const kept: string[] = [];
+  for (let at = 0; at < words.length; at++) {
+    const [option, value] = unquote(words[at]!).split('=');
+    if (withValue?.test(option!)) at += Number(value === undefined && /^[^-]/.test(words[at + 1] ?? ''));
+    else if (!alone?.test(words[at]!)) kept.push(words[at]!);
+  }
+  // Installing would put the task's code in the person's ~/.m2.
+  if (/^mvnw? /.test(text)) return kept.map((word) => (word === 'install' || word === 'deploy' ? 'verify' : word));
+  if (/^ng test(?!.*watch)/.test(text)) return [...kept, '--watch=false'];
+  if (/^karma start(?!.*single)/.test(text)) return [...kept, '--single-run'];
+  return kept;
+}
+
+/** The report files and folders that a command writes, by its wrappers and its line. */
+export function reportsOf(wrappers: string[], text: string): string[] {
+  const named = / --?(?:coverprofile|junit-?xml|outputFile\S*?)[= ](\S+)/.exec(text)?.[1];
+  const hasCoverage = / --coverage(?!=false)/.test(text) || wrappers.includes('c8') || wrappers.includes('nyc');
+  return [named, hasCoverage && 'coverage/', wrappers.includes('nyc') && '.nyc_output/'].filter(
+    (name) => typeof name === 'string',
+  );
+}

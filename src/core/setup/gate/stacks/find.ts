@@ -1,0 +1,35 @@
+import { posix } from 'node:path';
+import { isUnder } from '../checkout.ts';
+import { workspacesOf } from '../commands/package-json.ts';
+import { findCargo } from './cargo.ts';
+import type { Component, Place } from './component.ts';
+import { findGo } from './go.ts';
+import { findJvm } from './jvm.ts';
+import { findNode } from './node.ts';
+import { findOther } from './other.ts';
+import { findPython } from './python.ts';
+import { findRuby } from './ruby.ts';
+
+const FINDERS = [findNode, findPython, findGo, findCargo, findJvm, findRuby];
+const MANIFEST =
+  /^([\w.@ -]+\/){1,2}(package\.json|pyproject\.toml|setup\.py|manage\.py|requirements\.txt|go\.mod|Cargo\.toml|pom\.xml|(build|settings)\.gradle(\.kts)?|Gemfile)$/;
+const NOT_THE_PRODUCT =
+  /(^|[/_-])(\.[^/]*|_[^/]*|examples?|samples?|demos?|docs?|website|site|tests?|testdata|e2e|fixtures?|bench\w*|fuzz|vendor|third.party|deps|node_modules|scripts|tools|templates?|playground|contrib)([/_-]|$)/i;
+
+/** Each component of the repository, as a list of the environments that it could run in. */
+export function findComponents(place: Omit<Place, 'dir'>): Component[][] {
+  const { checkout } = place;
+  const below = checkout.files.filter((path) => MANIFEST.test(path)).map(posix.dirname);
+  const dirs = ['.', ...new Set(below.filter((dir) => !NOT_THE_PRODUCT.test(dir)).sort())];
+  const found: Component[][] = [];
+  const covers = (outer: Component, inner: Component) =>
+    outer.stack === inner.stack &&
+    isUnder(inner.dir, outer.dir) &&
+    (outer.stack === 'node' ? workspacesOf(checkout, outer.dir).includes(inner.dir) : outer.stack !== 'go');
+  for (const dir of dirs)
+    for (const find of FINDERS) {
+      const ways = find({ ...place, dir });
+      if (ways[0] && !found.some(([outer]) => covers(outer!, ways[0]!))) found.push(ways);
+    }
+  return [...found, findOther({ ...place, dir: '.' })];
+}

@@ -1,0 +1,79 @@
+import type { PackageJson } from '../commands/package-json.ts';
+import { objectOf } from '../read-yaml.ts';
+import type { Place } from './component.ts';
+
+/** Each has its lock files, and an install with and without one. Neither install writes a lock file. */
+const MANAGERS = {
+  pnpm: {
+    locks: ['pnpm-lock.yaml'],
+    installs: ['pnpm install --frozen-lockfile', 'pnpm install --no-lockfile'],
+    exec: 'pnpm exec',
+    everywhere: 'pnpm -r run %',
+  },
+  bun: {
+    locks: ['bun.lock', 'bun.lockb'],
+    installs: ['bun install --frozen-lockfile', 'bun install --no-save'],
+    exec: 'bunx',
+    everywhere: "bun run --filter '*' %",
+  },
+  yarn: {
+    locks: ['yarn.lock'],
+    installs: ['yarn install --frozen-lockfile', 'yarn install --no-lockfile'],
+    exec: 'yarn',
+    everywhere: 'yarn workspaces run %',
+  },
+  npm: {
+    locks: ['package-lock.json', 'npm-shrinkwrap.json'],
+    installs: ['npm ci', 'npm install --no-package-lock'],
+    exec: 'npx',
+    everywhere: 'npm run % --workspaces --if-present',
+  },
+};
+const YARN_BERRY = {
+  ...MANAGERS.yarn,
+  installs: ['yarn install --immutable', 'yarn install --immutable'],
+  everywhere: 'yarn workspaces foreach --all --topological run %',
+};
+
+type Name = keyof typeof MANAGERS;
+
+export interface Manager {
+  install: string;
+  /** Yarn 2 and later make no node_modules unless they are told to. */
+  hasModules: boolean;
+  exec: string[];
+  script(name: string): string;
+  /** Runs a script in every package of the workspace. */
+  everywhere(name: string): string;
+  /** Another manager's command for a script, as this one's. */
+  translate(words: string[]): string[];
+}
+
+/** The one that the manifest names, or else the one whose lock file is there. */
+export function managerOf({ checkout, dir, ci }: Place, { fields }: PackageJson): Manager {
+  const names = Object.keys(MANAGERS) as Name[];
+  const declared = String(fields.packageManager ?? objectOf(objectOf(fields.devEngines).packageManager).name);
+  const isLocked = (name: Name) => MANAGERS[name].locks.some((lock) => checkout.hasLock(dir, lock, 'package.json'));
+  const isInCi = (name: Name) => new RegExp(`^${name}\\b(?!.* (-\\w*g|--global)\\b)`, 'm').test(ci);
+  const name =
+    names.find((each) => declared.startsWith(each)) ??
+    names.filter(isLocked).find(isInCi) ??
+    names.find(isLocked) ??
+    (checkout.has(dir, 'pnpm-workspace.yaml') ? 'pnpm' : (dir === '.' && names.find(isInCi)) || 'npm');
+  const isBerry =
+    name === 'yarn' && (/^yarn@([2-9]|\d\d)/.test(declared) || /^__metadata:/m.test(checkout.read(dir, 'yarn.lock')));
+  const { installs, exec, everywhere } = isBerry ? YARN_BERRY : MANAGERS[name];
+  // `bun test` is bun's own runner, and not the script.
+  const script = (each: string) => (each === 'test' && name !== 'bun' ? `${name} test` : `${name} run ${each}`);
+  return {
+    install: installs[isLocked(name) ? 0 : 1]!,
+    hasModules: !isBerry || /^nodeLinker: *["']?(node-modules|pnpm)/m.test(checkout.read(dir, '.yarnrc.yml')),
+    exec: exec.split(' '),
+    script,
+    everywhere: (each) => everywhere.replace('%', each),
+    translate: (words) => {
+      const called = /^\w+ (?:run )?([\w:.-]+)$/.exec(words.join(' '))?.[1];
+      return called && words[0] !== name ? script(called).split(' ') : words;
+    },
+  };
+}

@@ -1,0 +1,91 @@
+import { posix } from 'node:path';
+import type { Checkout } from '../checkout.ts';
+import type { Call } from '../commands/shell.ts';
+import { type Fields, objectOf, readYaml } from '../read-yaml.ts';
+import { interpolate, isTrue, mayRun } from './expression.ts';
+import { rowsOf } from './matrix.ts';
+import { callsOfSteps, inputsOf, MAX_NESTING, type Scope, within } from './steps.ts';
+
+const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
+const OTHER_PURPOSE =
+  /(^|[^a-z])(release|deploy\w*|publish\w*|nightly|docs?|documentation|pages|website|auto-?fix|bench\w*|perf|fuzz\w*|codeql|audit|downstream|ecosystem|miri|cross|wasm|examples?)([^a-z]|$)/i;
+const PROVES = /(^|[^a-z])(ci|cicd|tests?)([^a-z]|$)/i;
+const EVENTS = { pull_request: 'refs/pull/1/merge', push: 'refs/heads/main', merge_group: 'refs/heads/queue' };
+
+/** Commands that belong together: one row of a workflow's job, or what a stack usually runs. */
+export interface Job {
+  source: string;
+  name: string;
+  calls: Call[];
+  /** It has services or a container, or does not run for pull requests. */
+  isSpecial: boolean;
+}
+
+/** The jobs that GitHub runs on Linux for an ordinary change, and that have to pass. */
+export function workflowJobs(checkout: Checkout): Job[] {
+  const jobs = checkout.files
+    .filter((path) => WORKFLOW.test(path))
+    .flatMap((path) => {
+      const workflow = readYaml(checkout, path);
+      const names = [posix.basename(path), String(workflow.name ?? '')];
+      if (names.some((name) => /auto-?fix|nightly/i.test(name) || (OTHER_PURPOSE.test(name) && !PROVES.test(name))))
+        return [];
+      return eventsOf(workflow.on).flatMap(([event, ref]) => {
+        const github = {
+          event_name: event,
+          ref,
+          ref_type: 'branch',
+          workspace: '.',
+          event: { pull_request: { labels: [] } },
+        };
+        const found = jobsOf(checkout, path, { github, runner: { os: 'Linux' } }, 0);
+        return found.map((job) => ({ ...job, isSpecial: job.isSpecial || !hasEvent(workflow.on, 'pull_request') }));
+      });
+    });
+  return [...new Map(jobs.map((job) => [JSON.stringify(job), job])).values()];
+}
+
+function eventsOf(triggers: unknown): [event: string, ref: string][] {
+  const push = objectOf(objectOf(triggers).push);
+  const isOnlyTags = 'tags' in push && !('branches' in push || 'branches-ignore' in push);
+  return Object.entries(EVENTS).filter(([event]) => hasEvent(triggers, event) && !(event === 'push' && isOnlyTags));
+}
+
+function hasEvent(triggers: unknown, event: string): boolean {
+  return [triggers].flat().includes(event) || event in objectOf(triggers);
+}
+
+function jobsOf(checkout: Checkout, source: string, context: Fields, depth: number): Job[] {
+  const workflow = readYaml(checkout, source);
+  const start = { context, dir: '.', env: { CI: 'true', GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: '.' } };
+  return Object.entries(objectOf(workflow.jobs)).flatMap(([name, value]) => {
+    const job = objectOf(value);
+    if ((OTHER_PURPOSE.test(name) && !/^(ci|test|build).(and|&)/i.test(name)) || job.environment) return [];
+    return rowsOf(objectOf(job.strategy).matrix).flatMap((matrix): Job[] => {
+      const scope = within(within({ ...start, context: { ...context, matrix } }, workflow), job);
+      if (!isOrdinary(job, scope)) return [];
+      const called = /^\.\/(.+)/.exec(String(job.uses))?.[1];
+      if (called && depth < MAX_NESTING) {
+        const declared = objectOf(objectOf(readYaml(checkout, called).on).workflow_call).inputs;
+        return jobsOf(checkout, called, { ...context, inputs: inputsOf(declared, job.with, scope) }, depth + 1);
+      }
+      const isSpecial = Boolean(job.services || job.container);
+      return [{ source, name, calls: callsOfSteps(checkout, job.steps, scope), isSpecial }];
+    });
+  });
+}
+
+function isOrdinary(job: Fields, { context }: Scope): boolean {
+  const runner = interpolate(JSON.stringify(job['runs-on']), context);
+  const toolchains = [job.steps ?? []].flat().map((step) => {
+    const { uses, with: inputs } = objectOf(step);
+    const { toolchain, target, targets } = objectOf(inputs);
+    return /toolchain/.test(String(uses)) ? interpolate([uses, toolchain, target, targets].join(' '), context) : '';
+  });
+  return (
+    mayRun(job.if, context) &&
+    !isTrue(job['continue-on-error'], context) &&
+    !/windows|macos/i.test(runner) &&
+    !toolchains.some((text) => /nightly|miri|wasm|-(unknown|linux)-(?!linux-gnu\b)/.test(text))
+  );
+}
