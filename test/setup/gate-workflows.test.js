@@ -173,6 +173,54 @@ test.each([
     { 'pom.xml': '', [CI]: workflow({ build: ['mvn -B verify sonar:sonar', 'mvn deploy -DskipTests'] }) },
     'mvn -B verify',
   ],
+  [
+    'suites that a matrix spreads',
+    {
+      ...npm({ 'test:a': 'jest a', 'test:b': 'jest b' }),
+      [CI]: workflow({
+        test: { strategy: { matrix: { suite: ['a', 'b'] } }, steps: [`npm run test:${expression('matrix.suite')}`] },
+      }),
+    },
+    'npm run test:a && npm run test:b',
+  ],
+  [
+    'a job for one package, before the job for all',
+    {
+      ...GO,
+      'sub/a_test.go': '',
+      [CI]: workflow({ sub: [{ run: 'go test ./...', 'working-directory': 'sub' }], whole: ['go test -race ./...'] }),
+    },
+    'go vet ./... && go test -race ./...',
+  ],
+  ['a check of the package that is built last', inCi({ test: [...CORE, 'npm run build', 'npm run types'] }), FOLLOWED],
+  [
+    'a check that needs the build',
+    inCi({ test: ['npm test'], lint: ['npm run build', 'npm run types'] }),
+    'npm run build && npm run types && npm test',
+  ],
+  [
+    'the same tests again for coverage, and timings',
+    {
+      ...npm({ test: 'jest && node more.js', coverage: 'jest --coverage', 'test:perf': 'node time.js' }),
+      [CI]: workflow({ test: ['npm test', 'npm run coverage', 'npm run test:perf'] }),
+    },
+    'npm test',
+  ],
+  [
+    'a switch for tests that change the machine',
+    { ...inCi({ test: { env: { TRY_INSTALL: '1' }, steps: CORE } }), 'a.js': 'process.env.TRY_INSTALL' },
+    FOLLOWED,
+  ],
+  [
+    'a trial of another package manager',
+    { 'package.json': NODE['package.json'], [CI]: workflow({ test: CORE, other: ['pnpm install'] }) },
+    FOLLOWED,
+  ],
+  [
+    'a deep folder',
+    { 'a/b/c/go.mod': '', 'a/b/c/a_test.go': '', [CI]: workflow({ test: ['cd a/b/c && go test ./...'] }) },
+    '(cd a/b/c && go vet ./... && go test ./...)',
+  ],
   ['a broken workflow', { ...NODE, [CI]: 'jobs: [' }, USUAL],
   ['a workflow nested without end', { ...NODE, [CI]: '['.repeat(100_000) }, USUAL],
   [
@@ -220,6 +268,11 @@ test.each([
     'a linter that is set to fix',
     { ...PYTEST, 'uv.lock': 'name = "ruff"\nname = "pytest"\n', 'pyproject.toml': '[tool.ruff]\nfix = true\n' },
     'uv run ruff check . --no-fix && uv run pytest',
+  ],
+  [
+    'an install for a fixture',
+    { ...npm({ test: 'jest && npm install --prefix fixture && node fixture/a.js' }), 'fixture/a.js': '' },
+    'npx jest',
   ],
   ['a coverage upload', npm({ test: 'jest && codecov' }), 'npx jest'],
   ['a report that git would show', { ...npm({ test: 'jest --coverage' }), '.gitignore': 'node_modules' }, 'npx jest'],

@@ -1,6 +1,6 @@
 // The programs of the system that tests use.
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 
 /** What a fresh machine may lack, with its Debian package. Only `npm test` has to do without them. */
 const PARTS = {
@@ -21,6 +21,8 @@ const PARTS = {
   tmux: 'tmux',
   unshare: 'util-linux',
   vim: 'vim',
+  // Debian's python3 cannot make a virtual environment without these.
+  '/usr/share/python-wheels': 'python3-venv',
 };
 
 /** The system's own come first, because a version manager's shim does not work in a sandbox. */
@@ -46,7 +48,7 @@ export function missingPackages() {
 }
 
 function find(name) {
-  return DIRS.map((dir) => join(dir, name)).find(existsSync);
+  return DIRS.map((dir) => resolve(dir, name)).find(existsSync);
 }
 
 /** Otherwise such a test would pass here, and fail only on someone's fresh machine. */

@@ -15,7 +15,7 @@ export class Checkout {
   readonly #tracked: Set<string>;
   readonly #present: Set<string>;
   readonly #texts = new Map<string, string>();
-  readonly #mentions = new Map<string, boolean>();
+  readonly #variables = new Map<string, boolean>();
 
   constructor(root: string) {
     this.root = realpathSync.native(root);
@@ -58,11 +58,27 @@ export class Checkout {
     return tryGit(this.root, ['check-ignore', '--quiet', '--', posix.join(dir, name)], WITH_PATTERNS).ok;
   }
 
-  /** Whether any source file has this word. */
-  mentions(word: string): boolean {
-    if (!this.#mentions.has(word))
-      this.#mentions.set(word, tryGit(this.root, ['grep', '-qwF', '-e', word, '--', ...SOURCES], WITH_PATTERNS).ok);
-    return this.#mentions.get(word)!;
+  /** Whether a line of some source file has both this name and the word for the environment. */
+  readsVariable(name: string): boolean {
+    const args = [
+      'grep',
+      '-qF',
+      '-e',
+      name,
+      '--and',
+      '(',
+      '-e',
+      'env',
+      '-e',
+      'Env',
+      '-e',
+      'ENV',
+      ')',
+      '--',
+      ...SOURCES,
+    ];
+    if (!this.#variables.has(name)) this.#variables.set(name, tryGit(this.root, args, WITH_PATTERNS).ok);
+    return this.#variables.get(name)!;
   }
 
   #list(...flags: string[]): string[] | undefined {

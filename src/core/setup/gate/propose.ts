@@ -1,9 +1,9 @@
 import type { Environment } from '../../../protocol/wire.ts';
 import { Checkout } from './checkout.ts';
 import { choose, type Level } from './choose.ts';
+import { readJobs } from './from-ci.ts';
 import { render } from './render.ts';
 import { findComponents } from './stacks/find.ts';
-import { stepsOf } from './steps.ts';
 import { workflowJobs } from './workflows/jobs.ts';
 
 export interface Proposal {
@@ -17,18 +17,22 @@ export interface Proposal {
 export function proposeGates(root: string, env: Environment): Proposal[] {
   const checkout = new Checkout(root);
   const jobs = workflowJobs(checkout);
-  const ci = jobs.flatMap(({ calls }) => calls.map(({ words }) => words.join(' '))).join('\n');
-  const found = findComponents({ checkout, env, ci });
+  const calls = jobs.flatMap((job) => job.calls);
+  const ci = calls.map(({ words }) => words.join(' ')).join('\n');
+  const found = findComponents(
+    { checkout, env, ci },
+    calls.map(({ dir }) => dir),
+  );
 
   const propose = (environment: number, levels: Level[]): Proposal[] => {
     const site = { checkout, components: found.map((ways) => ways.at(environment)!) };
-    const read = jobs.map((job) => ({ ...job, steps: job.calls.flatMap((call) => stepsOf(site, call)) }));
+    const read = readJobs(site, jobs);
     const choices = levels.flatMap((level) => choose(site, read, level) ?? []);
     return choices.map(({ steps, source }) => ({ ...render(site, steps), source }));
   };
   const all = found.some((ways) => ways.length > 1)
-    ? [...propose(0, ['full', 'tests']), ...propose(-1, ['full', 'usual'])]
-    : propose(0, ['full', 'tests', 'usual']);
+    ? [...propose(0, ['full', 'tests']), ...propose(-1, ['full', 'bare'])]
+    : propose(0, ['full', 'tests', 'bare']);
   const distinct = all.filter(({ verify }, at) => all.findIndex((other) => other.verify === verify) === at);
   // The last is the plainest, and the likeliest to pass.
   return distinct.filter((_, at) => at < 2 || at === distinct.length - 1);

@@ -28,6 +28,12 @@ export interface Work extends Leaf {
   component: Component;
 }
 
+export interface Choice {
+  steps: Step[];
+  /** The file that they were found in. */
+  source: string;
+}
+
 export interface Site {
   checkout: Checkout;
   components: Component[];
@@ -50,7 +56,7 @@ function fitParts(site: Site, command: Command, isExtract: boolean): Step[] {
   const { variables, words } = unwrap(call.words);
   const isManager = MANAGERS.includes(words[0]!);
   if (!isFit || (!isManager && work.some(({ component }) => NEEDS_ENVIRONMENT.includes(component.stack))))
-    return command.inner.flatMap((inner) => fitParts(site, inner, true));
+    return beforeSideInstall(site, command.inner).flatMap((inner) => fitParts(site, inner, true));
   const isOfPackage = isManager || /^(turbo|nx|lerna|run-[sp]|npm-run-all2?|concurrently)$/.test(words[0]!);
   const own = isOfPackage
     ? (componentAt(site, 'node', call.dir)?.run(words) ?? (isManager ? words : undefined))
@@ -58,17 +64,20 @@ function fitParts(site: Site, command: Command, isExtract: boolean): Step[] {
   return own ? step(site, call, variables, own, work, isExtract) : [];
 }
 
+/** What follows an install in a folder that the gate does not prepare, such as a fixture's, would lack its packages. */
+function beforeSideInstall({ components }: Site, commands: Command[]): Command[] {
+  const isSideInstall = ({ call, tool }: Leaf) =>
+    tool.name === 'install' && !components.some(({ dir }) => dir === call.dir);
+  const at = commands.findIndex((command) => command.inner.some((inner) => inner.tool && isSideInstall(inner as Leaf)));
+  return at < 0 ? commands : commands.slice(0, at);
+}
+
 function toolStep(site: Site, { call, tool }: Leaf, isExtract: boolean): Step[] {
   const { variables, wrappers, words } = unwrap(call.words);
   const mended = expand(site.checkout, { ...call, words: [...variables, ...mend(words)] }) as Leaf;
   if (!mended.tool || mended.tool.kind === 'unfit') return [];
-  const isAutomation = /^(tox -e py|nox -s (tests?|unit))$/.test(words.join(' ')) && wrappers.length === 0;
   // What a script's name said of an unknown tool still holds.
-  const known = isAutomation
-    ? { ...tool, kind: 'test' as const, stack: 'python' as const }
-    : tool.kind === 'unfit'
-      ? mended.tool
-      : tool;
+  const known = tool.kind === 'unfit' ? mended.tool : tool;
   const [work] = workOf(site, { ...mended, tool: known });
   if (!work || (wrappers.some((name) => name.startsWith('python')) && work.component.stack !== 'python')) return [];
   const own = work.component.run(mend(words));

@@ -14,7 +14,7 @@ const NEEDLESS: [program: RegExp, alone: RegExp, withValue?: RegExp][] = [
     /^(--(cov|cov-\w[\w-]*|junit-?xml|html|numprocesses|dist|splits|group)|-n)$/,
   ],
   [/^go test\b/, /^--?(json|cover)$/, /^--?cover(profile|mode|pkg)$/],
-  [/^(mvnw?|gradlew?)\b/, /^(--scan|(coveralls|sonar|publish)\S*|\S+:sonar)$/],
+  [/^(mvnw?|gradlew?)\b/, /^(--scan|-X|--debug|(coveralls|sonar|publish)\S*|\S+:sonar)$/],
 ];
 
 /** A tool's command without what only CI wants (reports, shards, uploads), and changed so that it ends by itself. */

@@ -46,6 +46,7 @@ function managerScripts(checkout: Checkout, start: string, manager: string, args
   }
   const [name = 'install', ...extra] = rest.filter((word) => word !== '--');
   if (manager === 'bun' && !hasRun && /^(test|build)$/.test(name)) return undefined;
+  // As a script, so that it is known in which folder it installs.
   if (!hasRun && /^(install|i|add|publish|update)$/.test(name)) return [{ dir, name: 'install', text: 'install' }];
   if (!hasRun && name === 'ci' && manager !== 'yarn') return undefined;
   const dirs = filters.length > 0 ? filtered(checkout, dir, filters) : [dir];

@@ -76,7 +76,11 @@ const KNOWN: [StackName, Kind, string][] = [
     'build',
     'tsc|tsgo|vue-tsc|tsup|tsdown|unbuild|rollup|webpack|esbuild|babel|(vite|next) build|prisma generate',
   ],
-  ['python', 'test', 'py\\.?test|unittest|(manage\\.py|django|django-admin) test|runtests\\.py'],
+  [
+    'python',
+    'test',
+    'py\\.?test|unittest|(manage\\.py|django|django-admin) test|runtests\\.py|tox -e py|nox -s (tests?|unit)',
+  ],
   ['python', 'check', 'ruff( check| format)?|mypy|(based)?pyright|ty check|flake8|pylint|black|isort|pycodestyle'],
   ['go', 'test', '(go|richgo) test|gotestsum|ginkgo'],
   ['go', 'check', 'go vet|golangci-lint|staticcheck'],
@@ -112,7 +116,7 @@ export function kindByName(name: string): Kind {
   if (has('fix|autofix|write|watch|release|publish|deploy|upload|install|update')) return 'unfit';
   if (has('format|fmt|prettier')) return has('check|test|lint|verify|ci') ? 'check' : 'unfit';
   if (has('lint|eslint|types?|typecheck|typing|tsc|vet|style')) return 'check';
-  if (has('build|compile|codegen')) return 'build';
+  if (has('build|compile|codegen|prepare')) return 'build';
   if (has('tests?|specs?|unit|runtests')) return 'test';
   return has('check') ? 'check' : 'unknown';
 }

@@ -10,22 +10,27 @@ import { findOther } from './other.ts';
 import { findPython } from './python.ts';
 import { findRuby } from './ruby.ts';
 
+/** A deeper folder counts only if a workflow works in it. */
+const MAX_DEPTH = 2;
 const FINDERS = [findNode, findPython, findGo, findCargo, findJvm, findRuby];
 const MANIFEST =
-  /^([\w.@ -]+\/){1,2}(package\.json|pyproject\.toml|setup\.py|manage\.py|requirements\.txt|go\.mod|Cargo\.toml|pom\.xml|(build|settings)\.gradle(\.kts)?|Gemfile)$/;
+  /^([\w.@ -]+\/)+(package\.json|pyproject\.toml|setup\.py|manage\.py|requirements\.txt|go\.mod|Cargo\.toml|pom\.xml|(build|settings)\.gradle(\.kts)?|Gemfile)$/;
 const NOT_THE_PRODUCT =
-  /(^|[/_-])(\.[^/]*|_[^/]*|examples?|samples?|demos?|docs?|website|site|tests?|testdata|e2e|fixtures?|bench\w*|fuzz|vendor|third.party|deps|node_modules|scripts|tools|templates?|playground|contrib)([/_-]|$)/i;
+  /(^|[/_-])(\.[^/]*|_[^/]*|examples?|samples?|demos?|docs?|website|site|tests?|testdata|e2e|fixtures?|bench\w*|fuzz|vendor|third.party|deps|node_modules|scripts|tools|templates?|playground)([/_-]|$)/i;
 
 /** Each component of the repository, as a list of the environments that it could run in. */
-export function findComponents(place: Omit<Place, 'dir'>): Component[][] {
+export function findComponents(place: Omit<Place, 'dir'>, dirsInCi: string[]): Component[][] {
   const { checkout } = place;
-  const below = checkout.files.filter((path) => MANIFEST.test(path)).map(posix.dirname);
+  const below = checkout.files
+    .filter((path) => MANIFEST.test(path))
+    .map(posix.dirname)
+    .filter((dir) => dir.split('/').length <= MAX_DEPTH || dirsInCi.includes(dir));
   const dirs = ['.', ...new Set(below.filter((dir) => !NOT_THE_PRODUCT.test(dir)).sort())];
   const found: Component[][] = [];
   const covers = (outer: Component, inner: Component) =>
     outer.stack === inner.stack &&
     isUnder(inner.dir, outer.dir) &&
-    (outer.stack === 'node' ? workspacesOf(checkout, outer.dir).includes(inner.dir) : outer.stack !== 'go');
+    (outer.stack === 'node' ? workspacesOf(checkout, outer.dir).includes(inner.dir) : !/^(go|ruby)$/.test(outer.stack));
   for (const dir of dirs)
     for (const find of FINDERS) {
       const ways = find({ ...place, dir });

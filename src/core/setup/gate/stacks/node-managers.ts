@@ -59,7 +59,7 @@ export function managerOf({ checkout, dir, ci }: Place, { fields }: PackageJson)
     names.find((each) => declared.startsWith(each)) ??
     names.filter(isLocked).find(isInCi) ??
     names.find(isLocked) ??
-    (checkout.has(dir, 'pnpm-workspace.yaml') ? 'pnpm' : (dir === '.' && names.find(isInCi)) || 'npm');
+    (checkout.has(dir, 'pnpm-workspace.yaml') ? 'pnpm' : (dir === '.' && names.findLast(isInCi)) || 'npm');
   const isBerry =
     name === 'yarn' && (/^yarn@([2-9]|\d\d)/.test(declared) || /^__metadata:/m.test(checkout.read(dir, 'yarn.lock')));
   const { installs, exec, everywhere } = isBerry ? YARN_BERRY : MANAGERS[name];

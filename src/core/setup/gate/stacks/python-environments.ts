@@ -25,9 +25,7 @@ export function environmentsOf(place: Place, project: PythonProject): PythonEnvi
   const { checkout, dir, ci } = place;
   const toml = checkout.read(dir, 'pyproject.toml');
   const isLocked = (lock: string, at = dir) => checkout.hasLock(at, lock, 'pyproject.toml');
-  const isMember =
-    dir !== '.' && isLocked('uv.lock', '.') && checkout.read('.', 'pyproject.toml').includes('[tool.uv.workspace]');
-  if (isLocked('uv.lock') || isMember) return [uv(place, project, true)];
+  if (isLocked('uv.lock') || (project.isMember && isLocked('uv.lock', '.'))) return [uv(place, project, true)];
   if (isLocked('poetry.lock') || toml.includes('[tool.poetry')) return [poetry(place, project)];
   if (toml.includes('[project]') && /^uv (sync|run)/m.test(ci) && isInstalled('uv', place.env))
     return [uv(place, project, false)];
@@ -40,9 +38,10 @@ function uv(place: Place, project: PythonProject, isLocked: boolean): PythonEnvi
     ? ['--all-extras']
     : project.extras.flatMap((name) => ['--extra', name]);
   const groups = project.groups.filter((name) => name !== 'dev').flatMap((name) => ['--group', name]);
-  const members = place.checkout.read(place.dir, 'pyproject.toml').includes('[tool.uv.workspace]')
-    ? ['--all-packages']
-    : [];
+  const members =
+    project.isMember || place.checkout.read(place.dir, 'pyproject.toml').includes('[tool.uv.workspace]')
+      ? ['--all-packages']
+      : [];
   // With this set, uv would change that environment.
   const unset = place.env.UV_PROJECT_ENVIRONMENT ? ['unset UV_PROJECT_ENVIRONMENT'] : [];
   const setup = [...(isLocked ? [] : withoutNewLock(place, 'uv.lock', 'pyproject.toml')), ...unset];

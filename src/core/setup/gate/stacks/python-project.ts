@@ -29,6 +29,8 @@ export interface PythonProject {
   /** A tox or nox command, where only that knows what the tests need. */
   automation?: string;
   isPackage: boolean;
+  /** It is in a uv workspace whose root is the repository's. */
+  isMember: boolean;
   extras: string[];
   groups: string[];
   requirements: string[];
@@ -49,7 +51,9 @@ export function readPythonProject(place: Place): PythonProject | undefined {
 
   const setup = checkout.read(dir, 'setup.py') + checkout.read(dir, 'setup.cfg');
   const forTests = (table: Map<string, string>) =>
-    [...table].filter(([name, list]) => (FOR_TESTS.test(name) && !/doc/.test(name)) || /["']pytest\b/.test(list));
+    [...table].filter(
+      ([name, list]) => (FOR_TESTS.test(name) && !/doc/.test(name)) || /["']pytest(?![\w-])/.test(list),
+    );
   const extras = forTests(new Map([...setupExtras(setup), ...tableOf(toml, 'project.optional-dependencies')]));
   const groups = forTests(tableOf(toml, 'dependency-groups'));
   const requirements = files.filter(
@@ -57,11 +61,13 @@ export function readPythonProject(place: Place): PythonProject | undefined {
       /^(requirements\/[\w-]+|(tests?\/)?[\w-]*requirements[\w-]*)\.txt$/.test(path) &&
       (/^requirements(\/base)?\.txt$/.test(path) || (FOR_TESTS.test(path) && !/doc|min/.test(path))),
   );
+  const isMember = dir !== '.' && checkout.read('.', 'pyproject.toml').includes('[tool.uv.workspace]');
   const listed = [
     tableOf(toml, 'project').get('dependencies'),
     ...[...extras, ...groups].map(([, list]) => list),
     ...requirements.map((path) => checkout.read(dir, path)),
     ...['uv.lock', 'poetry.lock'].map((lock) => checkout.read(dir, lock).match(/^name = .*/gm)),
+    isMember && checkout.read('.', 'uv.lock').match(/^name = .*/gm),
     toml.includes('[tool.poetry') && toml.match(/^[\w-]+ *=/gm),
     tableOf(toml, 'tool.uv').get('dev-dependencies'),
   ].join('\n');
@@ -83,6 +89,7 @@ export function readPythonProject(place: Place): PythonProject | undefined {
     automation: isDjango || dependsOn('pytest') ? undefined : automationOf(place),
     isPackage:
       checkout.has(dir, 'setup.py') || toml.includes('[build-system]') || (toml.includes('[project]') && !isDjango),
+    isMember,
     extras: extras.map(([name]) => name),
     groups: groups.map(([name]) => name),
     requirements,

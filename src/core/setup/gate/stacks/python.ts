@@ -21,7 +21,7 @@ export const findPython: Finder = (place) => {
     run: (words) => {
       const [program = '', ...args] = words;
       if (program.endsWith('.py')) return tests ? undefined : [...prefix, python, ...words];
-      if (!has(program)) return undefined;
+      if (!has(program) || (/^(tox|nox)$/.test(program) && !tests)) return undefined;
       // `python -m` also puts the current folder on the search path.
       if (program === 'unittest' || (program === 'pytest' && prefix.length === 0))
         return [...prefix, python, '-m', ...words];

@@ -1,0 +1,92 @@
+// What the workflows run for a component.
+import { HEAVY, isHeavy, isNarrow, isOneSuite, testsOf } from './breadth.ts';
+import { lineOf, unwrap } from './commands/wrappers.ts';
+import type { Component } from './stacks/component.ts';
+import { type Choice, type Site, type Step, stepsOf } from './steps.ts';
+import type { Job } from './workflows/jobs.ts';
+
+/** A job that tries other versions of its dependencies, or other sources. */
+const ALTERS =
+  /^((npm|pnpm|yarn|bun|uv|poetry) (add|remove|up|update)|npm (i|install) (-\S+ )*[^- ]|(uv )?pip uninstall|sed -i|cargo update|docker)/;
+
+export interface ReadJob extends Job {
+  steps: Step[];
+  isAltering: boolean;
+}
+
+export function readJobs(site: Site, jobs: Job[]): ReadJob[] {
+  // The rows of a matrix have most of their calls in common.
+  const known = new Map<string, Step[]>();
+  return jobs.map((job) => ({
+    ...job,
+    isAltering: job.calls.some(({ words }) => ALTERS.test(lineOf(unwrap(words).words))),
+    steps: job.calls.flatMap((call) => {
+      const key = JSON.stringify(call);
+      if (!known.has(key)) known.set(key, stepsOf(site, call));
+      return known.get(key)!;
+    }),
+  }));
+}
+
+/** The tests of the best job, and the builds before them. `usual` is how the component is tested outside CI. */
+export function testsInCi(component: Component, jobs: ReadJob[], usual: Step[]): Choice | undefined {
+  const script = usual.filter(({ kind }) => kind === 'test');
+  const ranked = jobs
+    .map((job) => {
+      const own = job.steps.filter(
+        (step) => testsOf(step, component).length > 0 && !isHeavy(step) && !isNarrow(step, component),
+      );
+      const tests = own.flatMap((step) => (isVariantOf(script, step) ? script : step));
+      return { job, tests, builds: buildsBefore(own[0], job) };
+    })
+    .filter(({ job, tests }) => tests.length > 0 && !HEAVY.test(job.name))
+    .sort((a, b) => rank(a.job, a.tests) - rank(b.job, b.tests));
+  const [best] = ranked;
+  if (!best) return undefined;
+  // CI may spread the suites over jobs, or over the rows of a matrix.
+  const isSpread = best.tests.every(isOneSuite);
+  const chosen = ranked.filter((each) => each === best || (isSpread && !each.job.isAltering && !each.job.isSpecial));
+  return { source: best.job.source, steps: chosen.flatMap(({ builds, tests }) => [...builds, ...tests]) };
+}
+
+/** The lint and type checks of every job, and the builds before them. */
+export function checksInCi(component: Component, jobs: ReadJob[]): Step[] {
+  return jobs.flatMap((job) => {
+    const checks = job.steps.filter((step) => step.kind === 'check' && step.component === component && !isHeavy(step));
+    const firstTest = job.steps.findIndex(({ kind }) => kind === 'test');
+    // What is built after the tests is a package, and the checks after that are of the package.
+    const isLate = (build: Step) => firstTest >= 0 && job.steps.indexOf(build) > firstTest;
+    const steps = checks.map((check) => [...buildsBefore(check, job), check]);
+    return job.isAltering ? [] : steps.filter((each) => !each.slice(0, -1).some(isLate)).flat();
+  });
+}
+
+function buildsBefore(step: Step | undefined, { steps }: ReadJob): Step[] {
+  // The other stacks' commands build by themselves.
+  if (!step || !/^(node|other)$/.test(step.component.stack)) return [];
+  return steps
+    .slice(0, steps.indexOf(step))
+    .filter(({ kind, component }) => kind === 'build' && component === step.component)
+    .filter(({ isExtract, component }) => !isExtract || component.build);
+}
+
+/** Lower is better: the job that a contributor would take for "the tests". */
+function rank({ name, source, isAltering, isSpecial }: ReadJob, tests: Step[]): number {
+  const isPlainName = (text: string) => /^(ci|main|build|unit|(unit.|run.)?tests?|test.suite)$/i.test(text);
+  const faults = [
+    [8, isAltering],
+    [4, tests.every(isOneSuite)],
+    [2, isSpecial],
+    [2, !isPlainName(name)],
+    [1, !isPlainName(source.replace(/.*\/|\.ya?ml$/g, ''))],
+  ] as const;
+  return faults.reduce((sum, [weight, isThere]) => sum + (isThere ? weight : 0), 0);
+}
+
+/** CI often calls the `test` script's own runner, only to add coverage. */
+function isVariantOf(script: Step[], step: Step): boolean {
+  const runnersOf = (each: Step) => testsOf(each, step.component).map(({ tool }) => tool.name);
+  const isVariant = /cov|-ci\b|^(\S+=\S+ )*(npx|bunx|pnpm exec|\w+ (vitest|jest))\b/.test(step.text);
+  const known = script.flatMap(runnersOf);
+  return step.component.stack === 'node' && isVariant && runnersOf(step).every((name) => known.includes(name));
+}
