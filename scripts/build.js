@@ -65,6 +65,7 @@ const bundles = [
   commonJs('src/cli/local/main.ts', 'local.cjs'),
   commonJs('src/cli/tasks/main.ts', 'tasks.cjs'),
   commonJs('src/cli/tasks/scope-hook.ts', 'scope-hook.cjs'),
+  commonJs('src/cli/event-hook.ts', 'event-hook.cjs'),
   commonJs('src/cli/office-hook.ts', 'office-hook.cjs'),
   commonJs('src/cli/demo/agent.ts', 'demo-agent.cjs'),
   commonJs('src/core/index.ts', 'core.cjs'),

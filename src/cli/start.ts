@@ -2,5 +2,5 @@
 import { loadBundle } from './load-bundle.ts';
 
 // These hooks run within an agent's turn, so they skip even the parser.
-const hook = /^hook (scope|office)$/.exec(process.argv.slice(2).join(' '))?.[1];
+const hook = /^hook (scope|office|event)$/.exec(process.argv.slice(2).join(' '))?.[1];
 loadBundle(hook ? `${hook}-hook.cjs` : 'main.cjs');

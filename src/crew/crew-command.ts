@@ -1,39 +1,72 @@
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { join as joinWords } from 'shlex';
+import { join as joinWords, quote } from 'shlex';
 import writeFileAtomic from 'write-file-atomic';
 import { findExecutable } from '../core/executables.ts';
 import type { Project } from '../core/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { type Environment, HOW_TO_UPGRADE } from '../protocol/wire.ts';
 
+const HOOK_BUNDLE = 'event-hook.cjs';
+/** The server's Node, since a project may select an older one. An upgrade removes it, and then the one on PATH runs. */
+const CHOOSE_NODE = `node=${quote(process.execPath)}; [ -x "$node" ] || node=node`;
+
 /** How members run crew, whether or not it is installed on their PATH. */
 export class CrewCommand {
   readonly #script: string;
   readonly #root: string;
   readonly #binDir: string;
+  /** Read at the start, so that members' hooks are always of this server's version. */
+  readonly #hookBundle: Buffer;
 
   constructor(script: string, { stateDir, root }: Project) {
     this.#root = root;
     this.#script = script;
     this.#binDir = join(stateDir, 'bin');
+    this.#hookBundle = readFileSync(this.bundled(HOOK_BUNDLE));
   }
 
-  /** It names the server's Node, since a project may select an older one. */
-  get words(): string[] {
-    return [process.execPath, this.#script];
+  /** Writes the script that runs crew, and returns the words that run that. */
+  install(): string[] {
+    const file = join(this.#binDir, 'crew');
+    mkdirSync(this.#binDir, { recursive: true });
+    const text = `#!/bin/sh\n${CHOOSE_NODE}\nexec "$node" ${quote(this.#script)} "$@"\n`;
+    writeFileAtomic.sync(file, text, { mode: 0o755, fsync: false });
+    return ['/bin/sh', file];
+  }
+
+  /** Writes the script that one member's hooks run. It says who that is, since a client may hide variables from hooks. */
+  installHook(dir: string, token: string) {
+    const [hookFile, bundle] = [join(dir, 'hook'), join(dir, HOOK_BUNDLE)];
+    const text = `export CREW_ROOT=${quote(this.#root)} CREW_TOKEN=${quote(token)}
+${CHOOSE_NODE}
+"$node" ${quote(bundle)} && exit
+echo ${quote(`crew's hook failed, so crew cannot check tool calls. If that lasts, the person must restart crew. ${HOW_TO_UPGRADE}`)} >&2
+exit 1
+`;
+    writeFileAtomic.sync(bundle, this.#hookBundle, { fsync: false });
+    writeFileAtomic.sync(hookFile, text, { mode: 0o600, fsync: false });
+    const hookCommand = joinWords(['/bin/sh', hookFile]);
+    // Only exit code 2 refuses a call. A client takes any other failure for a yes.
+    return { hookFile, hookCommand, guardCommand: `${hookCommand} || exit 2` };
+  }
+
+  /** The Node that runs crew with this environment. Throws when an upgrade has left none, or has removed crew. */
+  requireNode(env: Environment): string {
+    const node = existsSync(process.execPath) ? process.execPath : findExecutable('node', env, this.#root);
+    if (node && existsSync(this.#script)) return node;
+    throw new CrewError(`crew or its Node was removed while this server ran. ${HOW_TO_UPGRADE}`, 'unreachable');
   }
 
   readonly bundled = (name: string): string => join(dirname(this.#script), name);
 
   /** Runs a command in a process of its own. Returns what it prints, and throws what it complains of. */
   async run(args: string[], env: Environment): Promise<string> {
-    if (!this.words.every((path) => existsSync(path)))
-      throw new CrewError(`crew or its Node was removed while this server ran. ${HOW_TO_UPGRADE}`, 'unreachable');
+    const node = this.requireNode(env);
     const options = { cwd: this.#root, env, extendEnv: false, reject: false, stdin: 'ignore' } as const;
     // execa would decode piece by piece. For a diff of megabytes, joining and collecting those pieces stalls every pane.
-    const child = execa(process.execPath, [this.#script, ...args], { ...options, buffer: { stdout: false } });
+    const child = execa(node, [this.#script, ...args], { ...options, buffer: { stdout: false } });
     const [{ exitCode, stderr }, chunks] = await Promise.all([child, child.stdout.toArray()]);
     const stdout = Buffer.concat(chunks)
       .toString()
@@ -47,9 +80,7 @@ export class CrewCommand {
   pathFor(env: Environment, cwd: string): string {
     const found = findExecutable('crew', env, cwd);
     if (env.PATH && found && realpathSync(found) === this.#script) return env.PATH;
-    mkdirSync(this.#binDir, { recursive: true });
-    const launcher = `#!/bin/sh\nexec ${joinWords(this.words)} "$@"\n`;
-    writeFileAtomic.sync(join(this.#binDir, 'crew'), launcher, { mode: 0o755, fsync: false });
+    this.install();
     const rest = (env.PATH ?? '/usr/bin:/bin').split(delimiter).filter((dir) => dir !== this.#binDir);
     return [this.#binDir, ...rest].join(delimiter);
   }

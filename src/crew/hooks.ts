@@ -60,7 +60,7 @@ export async function takeHookEvent(json: string, member: Member, parts: HookPar
 
   const answer = await answerTo(name, event, member, parts);
   noteCommand(name, event, member, parts.members, answer.refusal);
-  if (!answer.refusal && !answer.context) return '';
+  if (!answer.refusal && !answer.question && !answer.context) return '';
   return JSON.stringify((adapter.answerHook ?? usualAnswer)(ownName, answer));
 }
 
@@ -102,10 +102,11 @@ async function answerTo(
   member: Member,
   { post, roles, conduct }: HookParts,
 ): Promise<HookAnswer> {
-  if (name === 'PreToolUse' && (member.entry.role || member.entry.task || member.entry.run)) {
+  const { role, task, run, permissions } = member.entry;
+  if (name === 'PreToolUse' && (role || task || run || permissions !== 'trust')) {
     try {
       const call = describeToolCall(event.tool_name ?? '', event.tool_input, event.cwd ?? member.entry.cwd);
-      return { refusal: await conduct.objection(member, call) };
+      return await conduct.judge(member, call);
     } catch (error) {
       // A client would take a failed hook for a yes.
       return { refusal: `crew could not check this call, so it is refused: ${messageOf(error)}` };
@@ -126,9 +127,10 @@ function isMail({ prompt = '' }: HookEvent): boolean {
   return idsIn(prompt).length > 0;
 }
 
-function usualAnswer(hookEventName: string, { refusal, context }: HookAnswer): object {
-  const output = refusal
-    ? { permissionDecision: 'deny', permissionDecisionReason: refusal }
+function usualAnswer(hookEventName: string, { refusal, question, context }: HookAnswer): object {
+  const reason = refusal || question;
+  const output = reason
+    ? { permissionDecision: refusal ? 'deny' : 'ask', permissionDecisionReason: reason }
     : { additionalContext: context };
   return { hookSpecificOutput: { hookEventName, ...output } };
 }

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { join as joinWords } from 'shlex';
 import { findProgram } from '../core/executables.ts';
 import { type Project, sharedFolder } from '../core/project.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
@@ -13,6 +12,7 @@ import { writeBriefing } from './briefing.ts';
 import type { Adapter, LaunchOptions } from './clients/adapter.ts';
 import { unaskedCommands } from './clients/checks.ts';
 import type { Server } from './clients/mcp.ts';
+import { OwnArgs } from './clients/own-args.ts';
 import { PROGRAM, SHELL } from './clients/programs.ts';
 import { commandOf, type Place } from './clients/registry.ts';
 import { serversFor } from './clients/servers.ts';
@@ -61,7 +61,7 @@ export class Launcher {
     const { cwd } = entry;
     if (!existsSync(cwd) || !statSync(cwd).isDirectory())
       throw new CrewError(`There is no folder ${cwd}. Make it, or name another.`);
-    const [program = '', ...ownArgs] = entry.command ?? commandOf(adapter, place);
+    const [program = '', ...words] = entry.command ?? commandOf(adapter, place);
     const env = {
       ...paneEnvironment(place.env),
       ...this.#sshAgent.follow(place.env),
@@ -79,17 +79,22 @@ export class Launcher {
         : `Install ${adapter.title}, or set its command in the settings.`;
       throw new CrewError(`Cannot run "${oneLine(program)}": no such executable was found. ${remedy}`, 'unreachable');
     }
+    if (adapter.kind === 'agent') this.#crew.requireNode(env);
+    const ownArgs = new OwnArgs(adapter.name, [file, ...leadingArgs, ...words]);
     const files = this.#filesFor(entry, adapter);
     const servers = this.#serversFor(entry, adapter, place);
-    const added = adapter.launch({
+    const added = await adapter.launch({
       ...entry,
+      root: this.#project.root,
+      ownArgs,
       env,
       isResuming,
       servers,
       unasked: unaskedCommands(entry.checks),
       ...files,
     });
-    const direct = { file, args: [...leadingArgs, ...ownArgs, ...added.args], cwd, env: { ...env, ...added.env } };
+    const args = [...ownArgs.program.slice(1), ...ownArgs.rest, ...added.args];
+    const direct = { file, args, cwd, env: { ...env, ...added.env } };
     const tmux =
       entry.backend === 'tmux' ? await inTmux(direct, files.filesDir, adapter.kind === 'program') : undefined;
     if (adapter.kind === 'agent') await this.#takeTurn(adapter.name);
@@ -102,7 +107,9 @@ export class Launcher {
           historyLines: place.settings.historyLines,
           colours: this.colours,
         });
-        const member = new Member(entry, adapter, pane, env);
+        const member = new Member(entry, adapter, pane, env, added.readRule);
+        // Its hooks have reported to an earlier server, and have nothing to say until its next turn.
+        if (tmux?.isRunning) member.reportHook();
         tmux?.connect(pane);
         return member;
       } catch (error) {
@@ -118,16 +125,14 @@ export class Launcher {
     const briefing = isBare && !entry.role && !entry.persona ? '' : writeBriefing(entry, this.#project, this.records);
     mkdirSync(filesDir, { recursive: true });
     if (briefing) writeFileSync(briefingFile, briefing);
-    const { words: crew, bundled } = this.#crew;
-    const hookCommand = joinWords([...crew, 'hook', 'event']);
     return {
       briefing,
       briefingFile,
       filesDir,
       sharedDir: this.#project.sharedDir,
-      crew,
-      hookCommand,
-      bundled,
+      crew: this.#crew.install(),
+      ...this.#crew.installHook(filesDir, entry.token),
+      bundled: this.#crew.bundled,
     } satisfies Partial<LaunchOptions>;
   }
 

@@ -3,7 +3,7 @@ import type { MemberInfo, State } from '../protocol/members.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { Environment } from '../protocol/wire.ts';
 import type { Pane } from '../pty/pane.ts';
-import type { Adapter } from './clients/adapter.ts';
+import type { Adapter, ReadRule } from './clients/adapter.ts';
 import { LimitKeeper } from './limits/limit-keeper.ts';
 import type { RosterEntry } from './roster.ts';
 import type { Reading } from './state.ts';
@@ -27,6 +27,7 @@ export class Member extends EventEmitter<MemberEvents> {
   readonly pane: Pane;
   /** What it was launched with, before its adapter's additions. */
   readonly env: Environment;
+  readonly readRule: ReadRule | undefined;
   readonly limits = new LimitKeeper(this, () => this.#update());
   readonly startedAt = performance.now();
   /** Counts the times that it has been seen to be anything but idle. */
@@ -39,13 +40,14 @@ export class Member extends EventEmitter<MemberEvents> {
   #isSeen = true;
   #hadDraft = false;
 
-  constructor(entry: RosterEntry, adapter: Adapter, pane: Pane, env: Environment) {
+  constructor(entry: RosterEntry, adapter: Adapter, pane: Pane, env: Environment, readRule?: ReadRule) {
     super();
     this.setMaxListeners(0);
     this.entry = entry;
     this.adapter = adapter;
     this.pane = pane;
     this.env = env;
+    this.readRule = readRule;
     this.#tracker = new StateTracker(pane, adapter, () => this.#update());
     pane.guard.isDialogOpen = () => this.state === 'blocked' || this.limits.isAsking;
     pane.on('input', () => this.#takeInput());

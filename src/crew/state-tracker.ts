@@ -10,6 +10,10 @@ const HOOK_FRESH_MS = 700;
 const SCREEN_CHECK_MS = 100;
 /** Codex draws its input box before it can submit, and before its trust dialog. A box that stays this long is real. */
 const BOX_SETTLE_MS = 5000;
+/** How long after a client is up its first hook may take. */
+const FIRST_HOOK_MS = 15_000;
+const NO_HOOKS =
+  "crew's hooks do not run in it, so nothing guards its writes. Check its command and settings, and summon it again";
 
 /** Gathers the evidence about one program's state: its own reports, its hooks and its screen. */
 export class StateTracker {
@@ -22,6 +26,7 @@ export class StateTracker {
   #hook: (Reading & { isFresh: boolean }) | undefined;
   #screen: Observed | undefined;
   #isStarting = true;
+  #firstHook: 'not due' | 'due' | 'overdue' | 'heard' = 'not due';
   /** It is known to be past its start-up, so that an input box on screen means idle. */
   #isUp: boolean;
 
@@ -52,6 +57,7 @@ export class StateTracker {
   /** A hook has fired. Some say nothing about the state. */
   takeHook(reading?: Reading): void {
     this.#isUp = true;
+    this.#firstHook = 'heard';
     if (!reading) return;
     const hook = { ...reading, isFresh: true };
     this.#hook = hook;
@@ -73,11 +79,28 @@ export class StateTracker {
     this.hasReported ||= Boolean(status ?? this.#hook ?? screen);
     return isAtShell && !pane.exit
       ? { state: 'unknown' }
-      : judge({ exit: pane.exit, status, hook: this.#hook, screen, isStarting });
+      : this.#untilFirstHook(judge({ exit: pane.exit, status, hook: this.#hook, screen, isStarting }));
   }
 
   dispose(): void {
     for (const timer of this.#timers.values()) clearTimeout(timer);
+  }
+
+  /** A client whose hooks were switched off in a way that crew could not foresee gets no mail, and needs the person. */
+  #untilFirstHook(reading: Reading): Reading {
+    const { kind, hooksStartLate } = this.#adapter;
+    if (kind !== 'agent' || this.#firstHook === 'heard' || reading.state === 'exited') return reading;
+    if (this.#firstHook === 'overdue') return { state: 'blocked', detail: NO_HOOKS };
+    const isDue = reading.state === 'working' || (reading.state === 'idle' && !hooksStartLate);
+    if (isDue && this.#firstHook === 'not due') {
+      this.#firstHook = 'due';
+      this.#after('first hook', FIRST_HOOK_MS, () => {
+        if (this.#firstHook === 'due') this.#firstHook = 'overdue';
+      });
+    }
+    // A dialog at its start may hold its hooks back for any time.
+    if (reading.state === 'blocked') this.#firstHook = 'not due';
+    return reading.state === 'idle' && this.#firstHook === 'due' ? { state: 'starting' } : reading;
   }
 
   /** It reports no state, or a question without its text. */

@@ -33,7 +33,7 @@ export async function inTmux(
   program: Launch,
   dir: string,
   keepsReport: boolean,
-): Promise<{ launch: Launch; connect(pane: Pane): void }> {
+): Promise<{ launch: Launch; isRunning: boolean; connect(pane: Pane): void }> {
   const executable = findExecutable('tmux', program.env, program.cwd);
   if (!executable)
     throw new CrewError(
@@ -77,7 +77,7 @@ exit "$(cat ${file('code')})"
     if (lastReport) pane.takeStatus(lastReport);
     relayReports(path('output'), pane, (report) => keepsReport && writeFileSync(path('report'), report, 'latin1'));
   };
-  return { launch: { ...program, file: '/bin/sh', args: [path('outer')] }, connect };
+  return { launch: { ...program, file: '/bin/sh', args: [path('outer')] }, isRunning, connect };
 }
 
 function relayReports(pipe: string, pane: Pane, keep: (report: string) => void): void {

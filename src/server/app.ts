@@ -100,7 +100,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
         what,
         topic: 'git',
         run: async () => allow(),
-        done: 'was approved. Run exactly that command now.',
+        done: 'was approved. Make exactly that call again now.',
       }),
     );
     this.stations = new Stations({ project, members: this.members, post: this.post }, findBundle);

@@ -10,6 +10,7 @@ import { readSettings, settingsFiles } from '../../core/settings.ts';
 import { CLAUDE_SETTINGS, SCOPE_HOOK } from '../../core/setup/claude-settings.ts';
 import { taskLoopFaults } from '../../core/setup/faults.ts';
 import type { Adapter } from '../../crew/clients/adapter.ts';
+import { OwnArgs } from '../../crew/clients/own-args.ts';
 import { adapterNamed, agentClients, commandOf, locate, type Place } from '../../crew/clients/registry.ts';
 import { findServer } from '../../crew/clients/servers.ts';
 import { loadPersonas } from '../../crew/records/personas.ts';
@@ -106,7 +107,7 @@ export async function examine(project: Project, records: Records): Promise<Check
   for (const [name, probe] of Object.entries(probes)) checks.push(await check(name, probe));
   // By now the settings have been read, with the person's own clients.
   for (const adapter of agentClients(place.settings))
-    checks.push(await check(adapter.name, () => findClient(adapter, place)));
+    checks.push(await check(adapter.name, () => findClient(adapter, place, project)));
   for (const name of SERVER_NAMES) checks.push(await check(name, () => describeServer(name, place)));
   return checks;
 }
@@ -118,8 +119,9 @@ function isScopeHookIgnored({ root }: Project): boolean {
   return isIgnored && Boolean(readText(join(root, CLAUDE_SETTINGS))?.includes(SCOPE_HOOK.tag));
 }
 
-function findClient(adapter: Adapter, place: Place): ReturnType<Probe> {
+function findClient(adapter: Adapter, place: Place, { root }: Project): ReturnType<Probe> {
   const path = locate(adapter, place);
+  if (path) adapter.requireHooks?.({ ...place, root, ownArgs: new OwnArgs(adapter.name, commandOf(adapter, place)) });
   if (path) return adapter.isUntested ? { note: `${path}, with which crew has never been tested` } : path;
   if (adapter.install && !place.settings.clients[adapter.name]?.command)
     return { note: `not on PATH. To use ${adapter.title}: ${adapter.install}` };

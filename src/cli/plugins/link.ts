@@ -2,8 +2,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ask } from '../../core/ask-server.ts';
 import { findProject } from '../../core/project.ts';
-import type { Failure } from '../../crew/clients/adapter.ts';
-import { sendHookEvent } from '../hook.ts';
+import type { Failure, HookAnswer } from '../../crew/clients/adapter.ts';
+import { sendGuardedEvent } from '../guard.ts';
 
 const RETRY_MS = 1000;
 
@@ -42,9 +42,10 @@ export function reportState(question: string | undefined, isBusy: boolean, outco
   void report(question ? 'PermissionRequest' : isBusy ? 'PostToolUse' : outcome, { question, failure });
 }
 
-/** Why crew refuses this tool call, if it does. It throws when crew cannot be asked, which stops the call too. */
-export async function refusalOf(call: Fields): Promise<string | undefined> {
-  return (await send('PreToolUse', call)).permissionDecisionReason;
+/** Why crew refuses this tool call, or wants the person asked. An error stops the call too. */
+export async function judgeCall(call: Fields): Promise<HookAnswer> {
+  const { permissionDecision: decision, permissionDecisionReason: reason } = await send('PreToolUse', call);
+  return decision === 'ask' ? { question: reason } : { refusal: reason };
 }
 
 /** Hands over the member's messages, one at a time, until the signal is raised or another listener takes over. */
@@ -68,6 +69,6 @@ export function isMail(prompt: string): boolean {
 }
 
 async function send(name: string, fields: Fields): Promise<Record<string, string | undefined>> {
-  const reply = await sendHookEvent({ hook_event_name: name, ...fields });
+  const reply = await sendGuardedEvent({ hook_event_name: name, ...fields });
   return reply ? JSON.parse(reply).hookSpecificOutput : {};
 }

@@ -1,9 +1,24 @@
 import type { Tokens } from '../../protocol/cost.ts';
 import type { Permissions } from '../../protocol/members.ts';
+import type { Environment } from '../../protocol/wire.ts';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Server } from './mcp.ts';
+import type { OwnArgs } from './own-args.ts';
 
-export interface LaunchOptions {
+export const HOOK_TIMEOUT_SECONDS = 10;
+/** A client takes a hook that it had to end for a yes, so the guard gets far longer than it waits for the server. */
+export const GUARD_TIMEOUT_SECONDS = 120;
+
+/** What decides which of the person's settings a client loads. */
+export interface Surroundings {
+  cwd: string;
+  /** The main checkout. */
+  root: string;
+  env: Environment;
+  ownArgs: OwnArgs;
+}
+
+export interface LaunchOptions extends Surroundings {
   permissions: Permissions;
   /** The commands that `normal` lets run unasked, with any arguments. */
   unasked: string[];
@@ -15,7 +30,6 @@ export interface LaunchOptions {
   session?: string;
   /** A conversation is being resumed, even if the client has no name for it. */
   isResuming: boolean;
-  cwd: string;
   env: Record<string, string>;
   /** Who the member is and how it talks to the crew, as text and as a file. */
   briefing: string;
@@ -28,8 +42,22 @@ export interface LaunchOptions {
   crew: string[];
   /** The shell command that reports a hook event to crew. */
   hookCommand: string;
+  /** The same before a tool call. It refuses the call when the hook fails. */
+  guardCommand: string;
+  /** The script that both run. It holds the member's token. */
+  hookFile: string;
   /** The path of a file that is bundled beside crew's own. */
   bundled(name: string): string;
+}
+
+/** What a member's client would do about reading the file at an absolute path. Undefined when it would just read it. */
+export type ReadRule = (path: string) => 'deny' | 'ask' | undefined;
+
+export interface Launched {
+  /** They follow those of the person's own arguments that the adapter has left. */
+  args: string[];
+  env?: Record<string, string>;
+  readRule?: ReadRule;
 }
 
 export interface Observed {
@@ -48,9 +76,10 @@ export interface Failure {
   resetsAt?: number;
 }
 
-/** What crew answers to a hook: a reason to refuse the tool call, or text for the model. */
+/** What crew answers to a hook: a reason to refuse the tool call or to ask the person about it, or text for the model. */
 export interface HookAnswer {
   refusal?: string;
+  question?: string;
   context?: string;
 }
 
@@ -69,7 +98,15 @@ export interface Adapter {
   /** It can be given MCP servers for one launch. */
   takesServers?: boolean;
   /** Throws a CrewError for an option that the client cannot honour. */
-  launch(options: LaunchOptions): { args: string[]; env?: Record<string, string> };
+  launch(options: LaunchOptions): Launched | Promise<Launched>;
+  /** Throws a CrewError when the person's settings would keep crew's hooks from running. It starts no program. */
+  requireHooks?(surroundings: Surroundings): void;
+  /** It runs no hook before its first prompt. */
+  hooksStartLate?: boolean;
+  /** A hook can have it put a question to the person, and its deny rules still hold. */
+  asksForHook?: boolean;
+  /** Whether a read-only member may make this call, whatever the person's allow rules say. Our plugins decide that themselves. */
+  isReadingCall?(tool: string, input: Record<string, unknown>): boolean;
   /** The text in its input box; undefined when the box is hidden or is not in its plain mode. */
   inputBox?(screen: ScreenView): string | undefined;
   /** For a box whose text cannot be read, only told from an empty one. */

@@ -1,20 +1,14 @@
-import type { Permissions } from '../../protocol/members.ts';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from './adapter.ts';
-import { mcpEntry } from './mcp.ts';
+import { launchClaude } from './claude-launch.ts';
+import { layersOf, requireClaudeHooks, takeFlagLayer } from './claude-settings.ts';
+import { isCrewTool } from './mcp.ts';
+import { onlyReads } from './reading-commands.ts';
 import { claudeFailure } from './recorded-failures.ts';
 import { boxText, isBlankFrom, rowsBetween, stateByRows } from './screen-rules.ts';
 
-const HOOKS = [
-  'SessionStart',
-  'UserPromptSubmit',
-  'PreToolUse',
-  'PostToolUse',
-  'PostToolUseFailure',
-  'PermissionRequest',
-  'Stop',
-  'StopFailure',
-];
+/** Its tools that change no file. A subagent's calls are checked one by one. */
+const READING_TOOLS = /^(Read|Grep|Glob|LSP|ToolSearch|TodoWrite|Agent|Task(Create|Get|List|Update|Output|Stop)?)$/;
 const RULE = /^───/;
 const ROWS = {
   dialog: /Do you want to.*|Trust this \w+\?|Detected a custom API key|Select login method|Bypass Permissions mode/,
@@ -29,56 +23,19 @@ const PASTE_PIECE = /[^\n]{1,150}(?:\n[^\n]{0,150})?|\n[^\n]{0,150}/gu;
  */
 const PASTE_CUT = /(?<=\.)(?=png|jpe?g|gif|webp)|(?<=\[)(?=[IO])/i;
 
-const PERMISSION_FLAGS: Record<Permissions, string[]> = {
-  // Without the person's and the project's settings, which may allow Bash.
-  'read-only': [
-    '--permission-mode',
-    'dontAsk',
-    '--setting-sources',
-    '',
-    '--disallowedTools',
-    'Write,Edit,NotebookEdit',
-  ],
-  strict: ['--permission-mode', 'manual'],
-  normal: ['--permission-mode', 'acceptEdits'],
-  trust: ['--dangerously-skip-permissions'],
-};
-
 export const claude: Adapter = {
   name: 'claude',
   title: 'Claude Code',
   install: 'npm install -g @anthropic-ai/claude-code',
   kind: 'agent',
   takesServers: true,
-  launch({ permissions, unasked, servers, model, effort, session, env, briefingFile, sharedDir, crew, hookCommand }) {
-    const hook = [{ hooks: [{ type: 'command', command: hookCommand, timeout: 10 }] }];
-    const commands = permissions === 'normal' ? unasked.map((command) => `Bash(${command} *)`) : [];
-    const settings = {
-      hooks: Object.fromEntries(HOOKS.map((event) => [event, hook])),
-      permissions: {
-        allow: ['mcp__crew', ...servers.map(({ name }) => `mcp__${name}`), `Read(/${sharedDir}/**)`, ...commands],
-        deny: servers.flatMap(({ name, withheld }) => withheld.map((tool) => `mcp__${name}__${tool}`)),
-      },
-      // Text typed into the agents view would start another session, whose hook would report our id.
-      disableAgentView: true,
-      skipDangerousModePermissionPrompt: permissions === 'trust',
-    };
-    const added = Object.fromEntries(servers.map((server) => [server.name, mcpEntry(server)]));
-    const mcp = { mcpServers: { ...added, crew: { command: crew[0], args: [...crew.slice(1), 'mcp'] } } };
-    const args = [
-      '--mcp-config',
-      JSON.stringify(mcp),
-      '--settings',
-      JSON.stringify(settings),
-      '--append-system-prompt-file',
-      briefingFile,
-    ];
-    if (session) args.push(`--resume=${session}`);
-    if (model) args.push(`--model=${model}`);
-    if (effort) args.push(`--effort=${effort}`);
-    // Without colour a suggestion in the empty box is not dim, and would pass for a draft.
-    const plain = env.NO_COLOR ? { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false' } : undefined;
-    return { args: [...args, ...PERMISSION_FLAGS[permissions]], env: plain };
+  launch: launchClaude,
+  requireHooks: (place) => requireClaudeHooks(place, layersOf(place, takeFlagLayer(place.ownArgs, place.cwd))),
+  asksForHook: true,
+  isReadingCall(tool, { command, isolation }) {
+    if (tool === 'Bash') return onlyReads(String(command));
+    // An isolated subagent gets a new worktree and branch.
+    return (READING_TOOLS.test(tool) && !isolation) || isCrewTool(tool, 'mcp__', '__');
   },
   inputBox,
   foldedPaste: /^\[Pasted text #\d+[^\]]*\]$/,

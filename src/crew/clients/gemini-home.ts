@@ -1,15 +1,14 @@
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { namesIn } from '../../core/files.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import type { LaunchOptions } from './adapter.ts';
+import { GUARD_TIMEOUT_SECONDS, HOOK_TIMEOUT_SECONDS, type LaunchOptions } from './adapter.ts';
 import { policyFor } from './gemini-policy.ts';
-import { memberSettings, readGeminiSettings } from './gemini-settings.ts';
+import { geminiReadRule } from './gemini-reading.ts';
+import { fromHome, memberSettings, personalHome, readGeminiSettings } from './gemini-settings.ts';
 import { rulesForWorktree } from './gemini-trust.ts';
 import { mcpEntry } from './mcp.ts';
 
-const HOOK_TIMEOUT_MS = 10_000;
 const EXTENSIONS = '.gemini/extensions';
 const TRUSTED_COPY = 'trusted-folders.json';
 /** Gemini refuses to read what git ignores. */
@@ -20,13 +19,12 @@ const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.c
  * Gemini has no flag for hooks or MCP servers, and reads system settings only from folders that root alone can write.
  */
 export function makeGeminiHome(options: LaunchOptions, events: string[]) {
-  const { env, cwd, filesDir, permissions, servers, briefing, crew, hookCommand } = options;
-  // A summoner that is itself such a member has its own home in GEMINI_CLI_HOME.
-  const personal = env.CREW_GEMINI_HOME || env.GEMINI_CLI_HOME || env.HOME || homedir();
+  const { env, cwd, filesDir, permissions, servers, briefing, crew, hookCommand, guardCommand, ownArgs } = options;
+  const personal = personalHome(env);
   const home = join(filesDir, 'gemini');
   // Its options split at commas, and a level whose rules were not found would not hold.
   if (home.includes(',')) throw new CrewError(`Gemini CLI cannot be given ${home}. Take the comma out of that path.`);
-  const settings = readGeminiSettings(personal);
+  const settings = readGeminiSettings(options);
 
   // Conversations are kept here, and belong with the person's others.
   mkdirSync(join(personal, '.gemini', 'tmp'), { recursive: true });
@@ -37,7 +35,11 @@ export function makeGeminiHome(options: LaunchOptions, events: string[]) {
   link('.gemini', (name) => name !== 'extensions' && name !== 'settings.json');
   link(EXTENSIONS, (name) => name !== 'crew');
 
-  const hook = [{ hooks: [{ name: 'crew', type: 'command', command: hookCommand, timeout: HOOK_TIMEOUT_MS }] }];
+  const hookFor = (event: string) => {
+    const [command, seconds] =
+      event === 'BeforeTool' ? [guardCommand, GUARD_TIMEOUT_SECONDS] : [hookCommand, HOOK_TIMEOUT_SECONDS];
+    return [event, [{ hooks: [{ name: 'crew', type: 'command', command, timeout: seconds * 1000 }] }]];
+  };
   const added = Object.fromEntries(
     servers.map((server) => [server.name, { ...mcpEntry(server), excludeTools: server.withheld }]),
   );
@@ -46,20 +48,32 @@ export function makeGeminiHome(options: LaunchOptions, events: string[]) {
   writeFiles(home, {
     ignore: READABLE,
     'policy.toml': policyFor(permissions, options.unasked, servers),
-    '.gemini/settings.json': memberSettings(settings, relative(cwd, join(home, 'ignore'))),
+    '.gemini/settings.json': memberSettings(
+      settings.own,
+      env,
+      relative(cwd, join(home, 'ignore')),
+      Object.keys(mcpServers),
+    ),
     [`${EXTENSIONS}/crew/gemini-extension.json`]: manifest,
-    [`${EXTENSIONS}/crew/hooks/hooks.json`]: { hooks: Object.fromEntries(events.map((event) => [event, hook])) },
+    [`${EXTENSIONS}/crew/hooks/hooks.json`]: { hooks: Object.fromEntries(events.map(hookFor)) },
     [`${EXTENSIONS}/crew/CREW.md`]: briefing,
   });
 
   // Naming one policy replaces the person's, so theirs are named too.
-  const ownPolicies = settings.policyPaths?.length ? settings.policyPaths : [join(personal, '.gemini', 'policies')];
+  const flagged = ownArgs.takeList('--policy').flatMap((paths) => paths.split(','));
+  const named = flagged.length > 0 ? flagged : (settings.all.policyPaths ?? []);
+  const place = (path: string) => resolve(cwd, fromHome(path, env));
+  const ownPolicies = named.length > 0 ? named.map(place) : [join(personal, '.gemini', 'policies')];
   const trusted =
     env.CREW_GEMINI_TRUSTED || env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(personal, '.gemini', 'trustedFolders.json');
   const rules = rulesForWorktree(trusted, cwd, dirname(options.sharedDir));
   if (rules) writeFiles(home, { [TRUSTED_COPY]: rules });
   return {
     policies: [join(home, 'policy.toml'), ...ownPolicies],
+    readRule: geminiReadRule(options, settings.all, [
+      ...ownPolicies,
+      ...(settings.all.adminPolicyPaths ?? []).map(place),
+    ]),
     env: {
       GEMINI_CLI_HOME: home,
       CREW_GEMINI_HOME: personal,

@@ -3,7 +3,7 @@ import type { Server } from './mcp.ts';
 
 type Rule = Record<string, string | string[] | number>;
 
-const READERS = ['read_file', 'read_many_files', 'list_directory', 'glob', 'grep_search', 'update_topic'];
+export const READERS = ['read_file', 'read_many_files', 'list_directory', 'glob', 'grep_search', 'update_topic'];
 // The highest priority that matches wins, among these rules and the person's own alike.
 const allowServer = (mcpName: string): Rule => ({ mcpName, toolName: '*', decision: 'allow', priority: 2 });
 const rulesWith = (unasked: string[]): Partial<Record<Permissions, Rule[]>> => ({

@@ -1,10 +1,14 @@
 import { CrewError } from '../../protocol/errors.ts';
 import type { Permissions } from '../../protocol/members.ts';
 import type { ScreenView } from '../../pty/types.ts';
-import type { Adapter, Observed } from './adapter.ts';
+import type { Adapter, LaunchOptions, Observed } from './adapter.ts';
 import { makeGeminiHome } from './gemini-home.ts';
+import { READERS } from './gemini-policy.ts';
+import { readGeminiSettings } from './gemini-settings.ts';
+import { isCrewTool } from './mcp.ts';
 import { geminiFailure } from './recorded-failures.ts';
 import { boxText, rowAbove } from './screen-rules.ts';
+import { refuseChangedSettings } from './worktree-settings.ts';
 
 const HOOK_NAMES = {
   SessionStart: 'SessionStart',
@@ -36,19 +40,31 @@ export const gemini: Adapter = {
   install: 'npm install -g @google/gemini-cli',
   kind: 'agent',
   takesServers: true,
-  launch(options) {
-    const { permissions, model, effort, session, sharedDir } = options;
+  async launch(options) {
+    const { servers, model, effort, session, sharedDir, ownArgs } = options;
     if (effort) throw new CrewError('Gemini CLI has no option for effort. Leave out --effort.');
-    const { policies, env } = makeGeminiHome(options, Object.keys(HOOK_NAMES));
+    await refuseChangedSettings(gemini, options);
+    const { policies, env, readRule } = makeGeminiHome(options, Object.keys(HOOK_NAMES));
     const args = [
-      `--approval-mode=${APPROVAL_MODES[permissions]}`,
+      ...modeFlags(options),
       `--include-directories=${sharedDir}`,
       ...policies.map((path) => `--policy=${path}`),
     ];
+    // Each of these lists leaves out whatever it does not name.
+    if (ownArgs.has('-e', '--extensions')) {
+      const extensions = ownArgs.takeList('-e', '--extensions').filter((name) => name.toLowerCase() !== 'none');
+      args.push(...[...extensions, 'crew'].map((name) => `--extensions=${name}`));
+    }
+    if (ownArgs.has('--allowed-mcp-server-names'))
+      args.push(...['crew', ...servers.map(({ name }) => name)].map((name) => `--allowed-mcp-server-names=${name}`));
+    if (model) ownArgs.take('-m', '--model');
     if (session) args.push(`--resume=${session}`);
     if (model) args.push(`--model=${model}`);
-    return { args, env };
+    return { args, env, readRule };
   },
+  requireHooks: readGeminiSettings,
+  // No asksForHook: its dialog would take the place of a deny rule of the person's.
+  isReadingCall: (tool) => READERS.includes(tool) || isCrewTool(tool, 'mcp_', '_'),
   inputBox,
   foldedPaste: /^\[Pasted Text: \d+ (lines|chars)( #\d+)?\]$/,
   // It takes `@word` for a file, puts a space before it and may open a dialog.
@@ -73,6 +89,14 @@ export const gemini: Adapter = {
   },
   readState,
 };
+
+/** A mode in the person's own command is what `normal` means to them. Every other level was asked for by name. */
+function modeFlags({ permissions, ownArgs }: LaunchOptions): string[] {
+  if (permissions === 'normal' && ownArgs.has('--approval-mode', '-y', '--yolo')) return [];
+  ownArgs.take('--approval-mode');
+  ownArgs.drop('-y', '--yolo');
+  return [`--approval-mode=${APPROVAL_MODES[permissions]}`];
+}
 
 /** By the title, since it erases its lower rows and draws them again in pieces. */
 function readState(screen: ScreenView): Observed | undefined {

@@ -6,9 +6,11 @@ import { parseLooseJson } from '../../core/json.ts';
 import type { Tokens } from '../../protocol/cost.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import type { ScreenView } from '../../pty/types.ts';
-import type { Adapter, LaunchOptions } from './adapter.ts';
+import type { Adapter, LaunchOptions, Surroundings } from './adapter.ts';
+import { opencodeReadRule } from './opencode-reading.ts';
 import { withBrief } from './plugin-brief.ts';
 import { boxText, stateByRows } from './screen-rules.ts';
+import { refuseChangedSettings } from './worktree-settings.ts';
 
 const ROWS = { dialog: /Permission required/, working: /\besc (again to )?interrupt/ };
 /** With an example, which a narrow pane wraps. */
@@ -28,25 +30,33 @@ export const opencode: Adapter = {
   kind: 'agent',
   takesServers: true,
   hasPlugin: true,
-  launch(options) {
-    const { permissions, model, session, env, bundled } = options;
-    if (/^(1|true)$/i.test(env.OPENCODE_PURE ?? ''))
-      throw new CrewError("OPENCODE_PURE would keep crew's plugin out of opencode. Unset it.");
+  async launch(options) {
+    const { permissions, model, session, env, bundled, ownArgs } = options;
+    requireHooks(options);
+    await refuseChangedSettings(opencode, options);
     if (model && !model.includes('/'))
       throw new CrewError(`opencode names a model as provider/model, not "${model}". See opencode models.`);
-    const args = permissions === 'trust' ? ['--auto'] : [];
+    // In the person's own command, it is what `normal` means to them.
+    const isAuto = permissions === 'trust' || (permissions === 'normal' && ownArgs.has('--auto'));
+    ownArgs.drop('--auto');
+    if (model) ownArgs.take('-m', '--model');
+    const args = isAuto ? ['--auto'] : [];
     if (session) args.push(`--session=${session}`);
     if (model) args.push(`--model=${model}`);
     const own = readConfig('OPENCODE_CONFIG_CONTENT', () => env.OPENCODE_CONFIG_CONTENT ?? '');
+    const ownRules = () => readConfig('OPENCODE_PERMISSION', () => env.OPENCODE_PERMISSION ?? '');
     const added = {
       // The plugin adds the rest, once opencode has merged all of its configuration.
       OPENCODE_CONFIG_CONTENT: withPlugin(own, bundled('opencode-server.mjs')),
       OPENCODE_TUI_CONFIG: writeTuiConfig(options),
       // This holds even if the plugin does not load.
-      ...(permissions === 'read-only' && { OPENCODE_PERMISSION: '{"edit":"deny","bash":"deny","task":"deny"}' }),
+      ...(permissions === 'read-only' && {
+        OPENCODE_PERMISSION: JSON.stringify({ ...ownRules(), edit: 'deny', bash: 'deny', task: 'deny' }),
+      }),
     };
-    return { args, env: withBrief(options, added) };
+    return { args, env: withBrief({ ...options, isAuto }, added), readRule: opencodeReadRule(options) };
   },
+  requireHooks,
   inputBox,
   resetCommand: '/new',
   // Typed, it would run whichever command the list of completions put first.
@@ -57,6 +67,13 @@ export const opencode: Adapter = {
   },
   readState: (screen) => stateByRows(screen, inputBox(screen) !== undefined, ROWS),
 };
+
+function requireHooks({ env, ownArgs }: Surroundings): void {
+  if (/^(1|true)$/i.test(env.OPENCODE_PURE ?? ''))
+    throw new CrewError("OPENCODE_PURE would keep crew's plugin out of opencode. Unset it.");
+  if (ownArgs.has('--pure'))
+    throw new CrewError("--pure would keep crew's plugin out of opencode. Take it out of clients.opencode.command.");
+}
 
 /** The interface takes added settings only as a file, so ours stands in for the person's, if they have named one. */
 function writeTuiConfig({ env, cwd, filesDir, bundled }: LaunchOptions): string {

@@ -1,9 +1,13 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
+import { HOW_TO_UPGRADE } from '../../protocol/wire.ts';
 import type { ScreenView } from '../../pty/types.ts';
-import type { Adapter } from './adapter.ts';
+import type { Adapter, LaunchOptions } from './adapter.ts';
 import type { Server } from './mcp.ts';
 import { withBrief } from './plugin-brief.ts';
 import { boxText, rowsBetween, stateByRows } from './screen-rules.ts';
+import { refuseChangedSettings } from './worktree-settings.ts';
 
 const EFFORTS = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
 const RULE = /^──/;
@@ -29,17 +33,14 @@ export const pi: Adapter = {
   kind: 'agent',
   takesServers: true,
   hasPlugin: true,
-  launch(options) {
-    const { permissions, servers, model, effort, session, bundled } = options;
+  asksForHook: true,
+  async launch(options) {
+    const { model, effort, session } = options;
     // pi would only warn, and go on with its default.
     if (effort && !EFFORTS.includes(effort))
       throw new CrewError(`pi has no effort "${effort}". It takes ${EFFORTS.join(', ')}.`);
-    const args = ['--extension', bundled('pi-extension.mjs')];
-    if (permissions === 'read-only') {
-      // Naming one server's tools leaves out those of all others.
-      const added = servers.map((server) => `${toolPrefix(server)}*`);
-      args.push(...(added.length > 0 ? [] : ['--no-mcp']), '--tools', [...READING_TOOLS, 'crew_*', ...added].join(','));
-    }
+    await refuseChangedSettings(pi, options);
+    const args = ['--extension', writeLoader(options), ...toolFlags(options)];
     // Unlike --session, this also takes a conversation that ended before pi had saved any of it.
     if (session) args.push('--session-id', session);
     if (model) args.push('--model', model);
@@ -59,6 +60,40 @@ export const pi: Adapter = {
   },
   readState: (screen) => stateByRows(screen, inputBox(screen) === '', ROWS),
 };
+
+/** pi loads its extensions anew for `/reload`, and goes on without one that is gone or broken by then. */
+function writeLoader({ filesDir, bundled }: LaunchOptions): string {
+  const file = join(filesDir, 'crew.mjs');
+  const reason = `crew's extension could not be loaded, so this call is refused. ${HOW_TO_UPGRADE}`;
+  const source = `export default async (pi) => {
+  try {
+    (await import(${JSON.stringify(bundled('pi-extension.mjs'))})).default(pi);
+  } catch (error) {
+    pi.on('tool_call', () => ({ block: true, reason: ${JSON.stringify(reason)} + ' ' + error.message }));
+  }
+};
+`;
+  writeFileSync(file, source);
+  return file;
+}
+
+/** pi takes one list of tools, so the person's own is joined with crew's. */
+function toolFlags({ permissions, servers, ownArgs }: LaunchOptions): string[] {
+  const listed = ownArgs
+    .take('--tools', '-t')
+    .at(-1)
+    ?.split(',')
+    .map((name) => name.trim());
+  // With + and -, the entries change the default list, which has crew's tools.
+  const isWhole = listed?.some((name) => !/^[+-]/.test(name));
+  if (permissions !== 'read-only')
+    return listed ? ['--tools', [...listed, ...(isWhole ? ['crew_*'] : [])].join(',')] : [];
+  const isWanted = (tool: string) => (isWhole ? listed!.includes(tool) : !listed?.includes(`-${tool}`));
+  const readers = ownArgs.has('--no-tools', '-nt', '--no-builtin-tools', '-nbt') ? [] : READING_TOOLS.filter(isWanted);
+  // Naming one server's tools leaves out those of all others.
+  const added = servers.map((server) => `${toolPrefix(server)}*`);
+  return [...(added.length > 0 ? [] : ['--no-mcp']), '--tools', [...readers, 'crew_*', ...added].join(',')];
+}
 
 /** The rows between two rules around the cursor. A menu has the same rules, but never one blank row alone. */
 function inputBox(screen: ScreenView): string | undefined {

@@ -8,10 +8,15 @@ export interface PluginBrief
   > {
   /** The variables that the launch has changed, as they were before. */
   ownEnv: Record<string, string>;
+  /** opencode grants every permission as soon as it is asked for. */
+  isAuto?: boolean;
 }
 
 /** The variables of a launch: those given, and the brief. */
-export function withBrief(options: LaunchOptions, added: Record<string, string> = {}): Record<string, string> {
+export function withBrief(
+  options: LaunchOptions & Pick<PluginBrief, 'isAuto'>,
+  added: Record<string, string> = {},
+): Record<string, string> {
   const { permissions, unasked, servers, model, effort, briefingFile, sharedDir, filesDir, crew, env } = options;
   const ownEnv = Object.fromEntries([...Object.keys(added), 'CREW_PLUGIN'].map((name) => [name, env[name] ?? '']));
   const brief: PluginBrief = {
@@ -25,6 +30,7 @@ export function withBrief(options: LaunchOptions, added: Record<string, string> 
     filesDir,
     crew,
     ownEnv,
+    isAuto: options.isAuto,
   };
   return { ...added, CREW_PLUGIN: JSON.stringify(brief) };
 }

@@ -1,12 +1,15 @@
 import { isWithin, locateInProject } from '../../core/ownership.ts';
 import type { Project } from '../../core/project.ts';
+import { filesOf } from '../../core/tasks/scope.ts';
 import { findTask, openRepository } from '../../core/tasks/task.ts';
 import { objectToWrite } from '../../core/tasks/write-guard.ts';
 import type { Role } from '../../protocol/members.ts';
 import { oneLine } from '../../protocol/text.ts';
+import type { HookAnswer } from '../clients/adapter.ts';
 import type { Member } from '../member.ts';
 import type { Members } from '../members.ts';
 import type { ToolCall } from '../tool-calls.ts';
+import { guardedAmong, isNamedBy } from './guarded-paths.ts';
 import type { Roles } from './roles.ts';
 import type { GitCall } from './shell-effects.ts';
 import { stakesOf } from './stakes.ts';
@@ -19,7 +22,7 @@ const CHANGES_TREE = ['checkout', 'switch', 'reset', 'restore', 'stash', 'clean'
 /** Puts a question to the person, and calls back if they agree. */
 export type AskPerson = (member: Member, what: string, onApproved: () => void) => void;
 
-/** What a member in a role may do with its tools. */
+/** What a member may do with its tools. */
 export class Conduct {
   readonly #project: Project;
   readonly #members: Members;
@@ -27,6 +30,8 @@ export class Conduct {
   readonly #askPerson: AskPerson;
   /** For each coordinator, the one command that the person has approved. */
   readonly #approved = new WeakMap<Member, string>();
+  /** For each member, the guarded files that the person has let it write once. */
+  readonly #approvedWrites = new WeakMap<Member, string>();
 
   constructor(project: Project, members: Members, roles: Roles, askPerson: AskPerson) {
     this.#project = project;
@@ -35,8 +40,36 @@ export class Conduct {
     this.#askPerson = askPerson;
   }
 
-  /** Why this call is refused. With no task, run or role, nothing is. */
-  async objection(member: Member, call: ToolCall): Promise<string | undefined> {
+  /** Why this call is refused, or why the member's client must ask the person. */
+  async judge(member: Member, call: ToolCall): Promise<HookAnswer> {
+    const refusal = await this.#objection(member, call);
+    if (refusal) return { refusal };
+    const { adapter, entry } = member;
+    if (entry.permissions === 'trust') return {};
+    if (entry.permissions !== 'read-only') return this.#judgeGuardedWrites(member, call);
+    const mayWrite = adapter.isReadingCall?.(call.tool, call.input) === false;
+    return mayWrite ? { refusal: 'Denied: this member is read-only, and that call is not known to only read.' } : {};
+  }
+
+  #judgeGuardedWrites(member: Member, { writes }: ToolCall): HookAnswer {
+    const { adapter, entry, env } = member;
+    const guarded = guardedAmong(writes, this.#project, env, entry.cwd);
+    // A task's writes have been held to its worktree by now.
+    const files = entry.task && guarded.length > 0 ? filesOf(findTask(openRepository(this.#project), entry.task)) : [];
+    const paths = guarded.filter((path) => !isNamedBy(files, path, this.#project)).join(', ');
+    if (!paths) return {};
+    const reason = `git's data and the settings of crew and the clients are the person's to change: ${paths}.`;
+    if (adapter.asksForHook) return { question: reason };
+    if (this.#approvedWrites.get(member) === paths) {
+      this.#approvedWrites.delete(member);
+      return {};
+    }
+    this.#askPerson(member, `write ${paths}`, () => this.#approvedWrites.set(member, paths));
+    return { refusal: `${reason} They have been asked. When crew says that it is approved, make the same call again.` };
+  }
+
+  /** What the member's task, run or role has against this call. */
+  async #objection(member: Member, call: ToolCall): Promise<string | undefined> {
     const { role, task, run, persona } = member.entry;
     if ((run || (task && persona)) && publishes(call))
       return 'Nothing is pushed or published from a run. Say in your document what the person should do.';

@@ -73,7 +73,7 @@ export interface MailResults {
   resend: Deliveries;
   mute: { muted: boolean };
   deliver: Deliveries;
-  'hook event': { reply: string };
+  'hook event': { reply: string | null };
   /** Null when the caller is no member, or has been replaced by another listener. */
   'hook next': { text: string | null };
 }

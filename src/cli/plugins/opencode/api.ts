@@ -1,8 +1,6 @@
 // The part of opencode's plugin interfaces that we use, as of 1.19.
 
-export type Action = 'allow' | 'ask' | 'deny';
-/** By permission, then by pattern. The last rule that matches decides. */
-export type Rules = Record<string, Action | Record<string, Action>>;
+import type { Rules } from '../../../crew/clients/opencode-reading.ts';
 
 export interface Config {
   instructions?: string[];

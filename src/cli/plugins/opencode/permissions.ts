@@ -1,8 +1,9 @@
 import { isServerTool, type Server } from '../../../crew/clients/mcp.ts';
+import type { Action, Rules } from '../../../crew/clients/opencode-reading.ts';
 import type { PluginBrief } from '../../../crew/clients/plugin-brief.ts';
 import type { Permissions } from '../../../protocol/members.ts';
 import { isUnaskedCommand, TOOL_PREFIX } from '../unasked.ts';
-import type { Action, Config, Rules } from './api.ts';
+import type { Config } from './api.ts';
 
 type Rule = Rules[string];
 

@@ -1,8 +1,9 @@
 // crew's plugin for opencode's server side: the configuration, the tool calls, the state and the transcript.
+import { saveRules } from '../../../crew/clients/opencode-reading.ts';
 import { readBrief } from '../../../crew/clients/plugin-brief.ts';
-import { isMail, refusalOf, report } from '../link.ts';
+import { isMail, judgeCall, report } from '../link.ts';
 import { READ_ONLY_REFUSAL } from '../unasked.ts';
-import { rootOf, type ServerHooks, type ServerInput } from './api.ts';
+import { type Config, rootOf, type ServerHooks, type ServerInput } from './api.ts';
 import { applyPermissions, exposeRedirections, isHarmless } from './permissions.ts';
 import { StateFollower } from './state.ts';
 import { Transcripts } from './transcripts.ts';
@@ -12,7 +13,7 @@ export default { id: 'crew', server };
 
 async function server({ client, directory: cwd }: ServerInput): Promise<ServerHooks> {
   const brief = readBrief();
-  const state = new StateFollower(brief.permissions === 'trust');
+  const state = new StateFollower(Boolean(brief.isAuto));
   const transcripts = new Transcripts(brief.filesDir);
   const unanswered = new UnansweredMail(client);
   const roots = new Map<string, Promise<string>>();
@@ -22,9 +23,15 @@ async function server({ client, directory: cwd }: ServerInput): Promise<ServerHo
     return root;
   };
 
+  let merged: Config = {};
+  const saveRulesOf = (agent = '') =>
+    saveRules(brief.filesDir, [merged.permission ?? {}, merged.agent?.[agent]?.permission ?? {}]);
+
   return {
     async config(config) {
       applyPermissions(config, brief);
+      merged = config;
+      saveRulesOf();
       config.instructions = [...(config.instructions ?? []), brief.briefingFile];
       config.mcp = { ...config.mcp, crew: { type: 'local', command: [...brief.crew, 'mcp'] } };
       for (const added of brief.servers)
@@ -49,7 +56,7 @@ async function server({ client, directory: cwd }: ServerInput): Promise<ServerHo
     async 'tool.execute.before'({ tool, sessionID }, { args }) {
       if (brief.permissions === 'read-only' && !isHarmless(tool, brief)) throw new Error(READ_ONLY_REFUSAL);
       const subagent = (await rootIdOf(sessionID)) === sessionID ? undefined : sessionID;
-      const refusal = await refusalOf({ tool_name: tool, tool_input: args, cwd, agent_id: subagent });
+      const { refusal } = await judgeCall({ tool_name: tool, tool_input: args, cwd, agent_id: subagent });
       if (refusal) throw new Error(refusal);
       if (tool === 'bash') args.command = exposeRedirections(String(args.command), brief);
     },
@@ -57,6 +64,7 @@ async function server({ client, directory: cwd }: ServerInput): Promise<ServerHo
     async 'chat.message'({ sessionID }, { message, parts }) {
       const last = parts.at(-1);
       if (!last || (await rootIdOf(sessionID)) !== sessionID) return;
+      saveRulesOf(message.agent);
       message.model.variant ??= brief.effort;
       const prompt = parts.flatMap(({ text, synthetic }) => (text && !synthetic ? text : [])).join('\n');
       if (isMail(prompt)) unanswered.add(sessionID, message);

@@ -7,7 +7,7 @@ import { isServerTool } from '../../../crew/clients/mcp.ts';
 import { READING_TOOLS, toolPrefix } from '../../../crew/clients/pi.ts';
 import type { PluginBrief } from '../../../crew/clients/plugin-brief.ts';
 import { plainText } from '../../../protocol/text.ts';
-import { refusalOf } from '../link.ts';
+import { judgeCall } from '../link.ts';
 import { isUnaskedCommand, READ_ONLY_REFUSAL, TOOL_PREFIX } from '../unasked.ts';
 import type { Pi, ToolCall } from './api.ts';
 
@@ -18,9 +18,9 @@ export function guardTools(pi: Pi, brief: PluginBrief): void {
   pi.on('tool_call', async (call, { cwd, ui, signal }) => {
     const { toolName, input } = call;
     const path = pathOf(call, cwd);
-    const refusal = await refusalOf({ tool_name: toolName, tool_input: { ...input, path }, cwd });
+    const { refusal, question } = await judgeCall({ tool_name: toolName, tool_input: { ...input, path }, cwd });
     if (refusal) return { block: true, reason: refusal };
-    if (runsUnasked(call, brief, cwd)) return undefined;
+    if (!question && runsUnasked(call, brief, cwd)) return undefined;
     if (brief.permissions === 'read-only') return { block: true, reason: READ_ONLY_REFUSAL };
     const subject = plainText(String(input.command ?? path ?? JSON.stringify(input)));
     const isAllowed = await ui.confirm(`Allow ${toolName}?`, subject, { signal });

@@ -1,0 +1,56 @@
+import { statSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { attempt } from '../../core/attempt.ts';
+import { namesIn, readText } from '../../core/files.ts';
+import { tryGit } from '../../core/git.ts';
+import { isWithin, resolveLinks } from '../../core/ownership.ts';
+import type { LaunchOptions, ReadRule } from './adapter.ts';
+import type { GeminiSettings } from './gemini-settings.ts';
+import { ignorePatternCovers } from './path-patterns.ts';
+
+/** Gemini refuses to read what is ignored, and what a policy denies. */
+export function geminiReadRule(
+  { cwd, sharedDir }: LaunchOptions,
+  { context }: GeminiSettings,
+  policies: string[],
+): ReadRule {
+  const {
+    respectGitIgnore = true,
+    respectGeminiIgnore = true,
+    customIgnoreFilePaths = [],
+  } = context?.fileFiltering ?? {};
+  const ignoreFiles = [...(respectGeminiIgnore ? ['.geminiignore'] : []), ...customIgnoreFilePaths];
+  const isIgnored = (path: string) => {
+    const last = ignoreFiles
+      .flatMap((file) => readText(resolve(cwd, file))?.split('\n') ?? [])
+      .map((line) => line.trim())
+      .findLast(
+        (line) => !line.startsWith('#') && ignorePatternCovers(line.replace(/^!/, ''), resolveLinks(cwd), path),
+      );
+    if (last) return !last.startsWith('!');
+    return respectGitIgnore && tryGit(cwd, ['check-ignore', '--quiet', '--no-index', '--', path]).ok;
+  };
+  return (path) => {
+    if (!isWithin(path, sharedDir) && isIgnored(path)) return 'deny';
+    const rules = policies.flatMap(filesOf).flatMap((file) => readText(file)?.split(/^\s*\[\[\s*rule\s*\]\]/m) ?? []);
+    return rules.some((rule) => mayRestrict(rule, [path, relative(cwd, path)])) ? 'ask' : undefined;
+  };
+}
+
+function filesOf(policy: string): string[] {
+  if (!statSync(policy, { throwIfNoEntry: false })?.isDirectory()) return [policy];
+  return namesIn(policy).flatMap((name) => (name.endsWith('.toml') ? join(policy, name) : []));
+}
+
+/** By the text of one rule, without its rank among the others. In doubt it may, and the person is asked. */
+function mayRestrict(rule: string, spellings: string[]): boolean {
+  if (!/["'](deny|ask_user)["']/.test(rule) || !/["'](read_file|\*)["']/.test(rule) || /^\s*mcpName/m.test(rule))
+    return false;
+  const [, literal, basic] = /^\s*argsPattern\s*=\s*(?:'([^'\n]+)'|("(?:[^"\\\n]|\\.)+"))/m.exec(rule) ?? [];
+  const pattern = attempt(() => new RegExp((literal ?? JSON.parse(basic!)).replace(/^\(\?i\)/, ''), 'i'));
+  // Gemini matches a pattern against the arguments as JSON, with a zero byte around each.
+  const calls = spellings.flatMap((path) =>
+    ['\0', ''].map((end) => `{${end}"file_path":${JSON.stringify(path)}${end}}`),
+  );
+  return !pattern || calls.some((call) => pattern.test(call));
+}

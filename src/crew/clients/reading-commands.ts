@@ -1,0 +1,52 @@
+import { parse } from 'shell-quote';
+
+const SEPARATORS = ['&&', '||', ';', '|'];
+const PLAIN_READERS = new Set([
+  ...['basename', 'cat', 'cd', 'cmp', 'comm', 'cut', 'diff', 'dirname', 'du', 'echo', 'grep', 'head', 'jq', 'ls'],
+  ...['nl', 'od', 'pwd', 'readlink', 'realpath', 'stat', 'tac', 'tail', 'tr', 'true', 'wc', 'which'],
+]);
+/** Programs that only read, unless an argument matches. Long options may be cut short. */
+const WRITES_WITH = new Map([
+  ['find', /-(delete|exec|ok|fprint|fls)/],
+  ['rg', /--(pre|hostname-bin)/],
+  ['sort', /^-\w*o|--(o|co)/],
+  ['tree', /^-\w*[oR]/],
+  ['file', /^-\w*C|--co/],
+  ['uniq', /^[^-]/],
+]);
+const GIT_READERS = [
+  ...['blame', 'cat-file', 'describe', 'diff', 'diff-tree', 'grep', 'log', 'ls-files', 'ls-tree', 'merge-base'],
+  ...['rev-list', 'rev-parse', 'shortlog', 'show', 'show-ref', 'status'],
+];
+
+/** Whether a command line is known to change nothing. In doubt, it is not. */
+export function onlyReads(line: string): boolean {
+  const unquoted = line.replace(/\\.|'[^']*'|"((?:[^"\\]|\\.)*)"/gs, (_, inner = '') =>
+    inner.replace(/[^$`]|\$$/g, ''),
+  );
+  // shell-quote sees no substitution, line break or brace list, and takes a `#` within a word for a comment.
+  if (/[`$\n#]|\{.*,/.test(unquoted)) return false;
+  const commands: string[][] = [[]];
+  for (const token of parse(line.replace(/ (2>&1|2?> ?\/dev\/null)(?=[ ;|]|$)/g, ''))) {
+    const word = typeof token === 'string' ? token : 'pattern' in token ? token.pattern : undefined;
+    if (word !== undefined) commands.at(-1)!.push(word);
+    else if (typeof token === 'object' && 'op' in token && SEPARATORS.includes(token.op)) commands.push([]);
+    else return false;
+  }
+  return commands.every(isReader);
+}
+
+function isReader([program = '', ...args]: string[]): boolean {
+  if (program === 'git') return isGitReader(args);
+  if (program === 'sed')
+    return args[0] === '-n' && /^\d+(,\d+)?p$/.test(args[1] ?? '') && !args.slice(2).some((arg) => arg.startsWith('-'));
+  const writes = WRITES_WITH.get(program);
+  return writes ? !args.some((arg) => writes.test(arg)) : PLAIN_READERS.has(program);
+}
+
+function isGitReader([first = '', ...args]: string[]): boolean {
+  if (first === '--no-pager') return isGitReader(args);
+  if (first === '-C') return isGitReader(args.slice(1));
+  if (first === 'branch') return args.every((arg) => /^(-[arv]+|--(all|list|show-current))$/.test(arg));
+  return GIT_READERS.includes(first) && !args.some((arg) => /^(--(ou|op|ext-)|-\w*O)/.test(arg));
+}
