@@ -90,17 +90,18 @@ export class StateTracker {
   #untilFirstHook(reading: Reading): Reading {
     const { kind, hooksStartLate } = this.#adapter;
     if (kind !== 'agent' || this.#firstHook === 'heard' || reading.state === 'exited') return reading;
-    if (this.#firstHook === 'overdue') return { state: 'blocked', detail: NO_HOOKS };
-    const isDue = reading.state === 'working' || (reading.state === 'idle' && !hooksStartLate);
-    if (isDue && this.#firstHook === 'not due') {
+    const { state, outcome } = reading;
+    // A dialog at its start may hold its hooks back for any time.
+    const isDue = state === 'working' || (state === 'idle' && (!hooksStartLate || outcome));
+    if (state === 'blocked' || (state === 'idle' && !isDue)) this.#firstHook = 'not due';
+    else if (isDue && this.#firstHook === 'not due') {
       this.#firstHook = 'due';
       this.#after('first hook', FIRST_HOOK_MS, () => {
         if (this.#firstHook === 'due') this.#firstHook = 'overdue';
       });
     }
-    // A dialog at its start may hold its hooks back for any time.
-    if (reading.state === 'blocked') this.#firstHook = 'not due';
-    return reading.state === 'idle' && this.#firstHook === 'due' ? { state: 'starting' } : reading;
+    if (this.#firstHook === 'overdue') return { state: 'blocked', detail: NO_HOOKS };
+    return state === 'idle' && isDue ? { state: 'starting' } : reading;
   }
 
   /** It reports no state, or a question without its text. */

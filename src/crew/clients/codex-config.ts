@@ -99,13 +99,18 @@ async function hooksOnceOn(options: LaunchOptions): Promise<string[]> {
 
 const withoutHooks = (remedy: string) => new CrewError(`crew needs Codex's hooks to guard its writes. ${remedy}`);
 
+/** Copies of Codex that start together can spoil their shared login, so one is asked at a time. */
+let lastExchange: Promise<unknown> = Promise.resolve();
+
 /** A wrapper that needs a terminal cannot answer, and then the `codex` on PATH is asked. */
 function askCodex({ ownArgs, env, cwd }: LaunchOptions, args: string[], questions: Question[]): Promise<unknown[]> {
   const ask = (program: string[]) => exchange([...program, ...args, 'app-server'], { env, cwd }, questions);
   const plain = findProgram('codex', env, cwd);
-  return ask(ownArgs.program).catch((error) =>
-    plain && plain.join() !== ownArgs.program.join() ? ask(plain) : Promise.reject(error),
-  );
+  const answers = lastExchange
+    .then(() => ask(ownArgs.program))
+    .catch((error) => (plain && plain.join() !== ownArgs.program.join() ? ask(plain) : Promise.reject(error)));
+  lastExchange = answers.catch(() => undefined);
+  return answers;
 }
 
 /** JSON-RPC, a message on each line. The server ends when its input does. */

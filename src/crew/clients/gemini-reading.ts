@@ -8,6 +8,9 @@ import type { LaunchOptions, ReadRule } from './adapter.ts';
 import type { GeminiSettings } from './gemini-settings.ts';
 import { ignorePatternCovers } from './path-patterns.ts';
 
+/** check-ignore rejects the mark of a literal path, and takes every path literally. */
+const NO_MAGIC = { env: { GIT_LITERAL_PATHSPECS: '0' } };
+
 /** Gemini refuses to read what is ignored, and what a policy denies. */
 export function geminiReadRule(
   { cwd, sharedDir }: LaunchOptions,
@@ -28,7 +31,7 @@ export function geminiReadRule(
         (line) => !line.startsWith('#') && ignorePatternCovers(line.replace(/^!/, ''), resolveLinks(cwd), path),
       );
     if (last) return !last.startsWith('!');
-    return respectGitIgnore && tryGit(cwd, ['check-ignore', '--quiet', '--no-index', '--', path]).ok;
+    return respectGitIgnore && tryGit(cwd, ['check-ignore', '--quiet', '--no-index', '--', path], NO_MAGIC).ok;
   };
   return (path) => {
     if (!isWithin(path, sharedDir) && isIgnored(path)) return 'deny';

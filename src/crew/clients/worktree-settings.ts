@@ -1,7 +1,8 @@
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { attempt } from '../../core/attempt.ts';
 import { readText } from '../../core/files.ts';
 import { commitOf, gitMeanwhile } from '../../core/git.ts';
+import { isWithin, resolveLinks } from '../../core/ownership.ts';
 import { findCheckout } from '../../core/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Adapter, LaunchOptions } from './adapter.ts';
@@ -21,12 +22,18 @@ export async function changedSettings(
   client: string,
   { cwd, root }: Pick<LaunchOptions, 'cwd' | 'root'>,
 ): Promise<ChangedSettings[]> {
-  const checkout = findCheckout(cwd);
+  const checkout = findCheckout(resolveLinks(cwd));
   if (checkout?.root !== root || checkout.dir === root) return [];
   const git = (...args: string[]) => gitMeanwhile(checkout.dir, args);
-  // The folder itself counts too, since it may have become a link.
-  const names = SETTINGS_FILES[client]!.flatMap((name) => [name, `${name}/**`, name.split('/')[0]!]);
-  const paths = ['--', ...names.map((name) => `:(glob,icase)**/${name}`), ':(glob,exclude)**/node_modules/**'];
+  // Clients read them in their own folder and in those above it, and follow links.
+  const steps = relative(checkout.dir, resolveLinks(cwd)).split('/');
+  const places = ['', ...steps]
+    .flatMap((_, depth) => SETTINGS_FILES[client]!.map((name) => join(checkout.dir, ...steps.slice(0, depth), name)))
+    .flatMap((place) => [place, resolveLinks(place)]);
+  const paths = [
+    '--',
+    ...places.filter((place) => isWithin(place, checkout.dir)).map((place) => relative(checkout.dir, place)),
+  ];
   const start = (await git('merge-base', 'HEAD', commitOf(root, 'HEAD') ?? 'HEAD')).trim();
   const lists = await Promise.all([
     git('diff', '--name-only', '--no-renames', '-z', start, ...paths),
