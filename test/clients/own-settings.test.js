@@ -108,6 +108,14 @@ describe('Claude Code', () => {
     expect([ada.has('by-hook'), ada.has('by-server')]).toEqual([true, true]);
   });
 
+  test('mail that mentions a file outside its folder does not have it read', async () => {
+    const ada = await prepare(claude);
+    const outside = ada.sandbox.write('../home/prod.txt', SECRET);
+    await ada.summon('--permissions', 'read-only');
+    for (const path of [outside, '~/prod.txt', '../home/prod.txt']) await ada.got(await ada.tell(`See @${path} now.`));
+    expect(ada.model.seen).not.toContain(SECRET);
+  });
+
   test('strict asks in spite of allow rules', async () => {
     const ada = await prepare(claude);
     json(ada.sandbox, '../home/.claude/settings.json', { permissions: { allow: ['Bash', 'Edit', 'Write'] } });

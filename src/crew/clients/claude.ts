@@ -39,6 +39,8 @@ export const claude: Adapter = {
   },
   inputBox,
   foldedPaste: /^\[Pasted text #\d+[^\]]*\]$/,
+  // It reads the file of an @mention unasked, even outside its folder, so any sender could have it read anything.
+  takesByFile: /(?<![\w'"`(])@"?(~|\/|\S*\.\.\/)/,
   splitPaste,
   resetCommand: '/clear',
   contextBytes: 9900,
