@@ -8,12 +8,14 @@ import { messageOf } from '../protocol/errors.ts';
 import { READY } from '../protocol/wire.ts';
 import { App } from './app.ts';
 import { Listener } from './listener.ts';
+import { keepDescriptorsPrivate } from './private-descriptors.ts';
 import { stopWhenProjectGoes } from './watch-project.ts';
 
 const STARTER = 3;
 
 // It has been read by now, and is not meant for what the server starts.
 delete process.env.GLIBC_TUNABLES;
+keepDescriptorsPrivate();
 
 // The agents live in this process, so no fault may end it.
 process.on('uncaughtException', (error) => console.error(new Date().toISOString(), error));
