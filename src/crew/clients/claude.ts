@@ -82,6 +82,8 @@ export const claude: Adapter = {
   },
   inputBox,
   foldedPaste: /^\[Pasted text #\d+[^\]]*\]$/,
+  // It turns a tab into four spaces, and escapes the tags that it uses itself.
+  takesByFile: /\t|<\s*\/?\s*(pasted_content|system-reminder)/i,
   splitPaste,
   resetCommand: '/clear',
   contextBytes: 9900,
@@ -102,9 +104,7 @@ export const claude: Adapter = {
 };
 
 function splitPaste(text: string): string[] {
-  // It turns a tab into four spaces before it measures a paste.
-  const parts = text.replaceAll('\t', '    ').split(PASTE_CUT);
-  return parts.flatMap((part) => part.match(PASTE_PIECE) ?? []);
+  return text.split(PASTE_CUT).flatMap((part) => part.match(PASTE_PIECE) ?? []);
 }
 
 /** The rows between two rules around the cursor, the first of which begins with the prompt sign. */
