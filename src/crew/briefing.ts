@@ -1,4 +1,4 @@
-import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HARNESS_DIR, harnessFiles } from '../core/harness/files.ts';
 import { type Project, sharedFolder } from '../core/project.ts';
@@ -49,6 +49,13 @@ export function writeBriefing(entry: RosterEntry, project: Project, records: Rec
   const text = Object.values(documents).join('\n');
   const pointer = `You are ${name}, a member of a crew of coding agents. Before anything else, read all of ${files.join(' and ')}.`;
   return Buffer.byteLength(text) > MAX_INLINE_BYTES ? pointer : text;
+}
+
+/** `git clean` erases the files that a briefing points to, and a client may read them in any turn. */
+export function restoreBriefing(entry: RosterEntry, project: Project, records: Records): void {
+  const place = ['members', nameKey(entry.name)];
+  const isBriefed = () => existsSync(join(project.stateDir, ...place, 'briefing.md'));
+  if (!existsSync(join(project.sharedDir, ...place, 'START.md')) && isBriefed()) writeBriefing(entry, project, records);
 }
 
 function skillPointers(): string {

@@ -1,8 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { fileURLToPath } from 'node:url';
+import { attempt } from '../core/attempt.ts';
 import { holdBundles } from '../core/bundles.ts';
 import type { Project } from '../core/project.ts';
 import { relinkWorktrees } from '../core/tasks/relink.ts';
+import { restoreBriefing } from '../crew/briefing.ts';
 import { CrewCommand } from '../crew/crew-command.ts';
 import { Crews } from '../crew/crews.ts';
 import { Externals } from '../crew/externals.ts';
@@ -238,7 +240,10 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
 
   #welcome(member: Member): void {
     this.viewers.follow(member);
-    member.on('change', () => member.state !== 'working' && this.usage.update(member));
+    member.on('change', () => {
+      if (member.state !== 'working') this.usage.update(member);
+      else attempt(() => restoreBriefing(member.entry, this.project, this.launcher.records));
+    });
     this.announce();
   }
 

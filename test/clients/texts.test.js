@@ -12,6 +12,7 @@ const TEXTS = {
   'many tabs': `a${'\t'.repeat(400)}b`,
   'the ends of focus reports': 'one\ntwo [I\nthree\nfour [O\nfive',
   'CJK and emoji': `${'日本語のテキスト、한국어。'.repeat(40)}\n${'👩‍👩‍👧‍👦 🇯🇵 ❤️ é '.repeat(40)}🎉`,
+  'more emoji': '⚠️ ✔️ ©️ 👍🏽 🏳️‍🌈 🧑🏽‍💻 ❤️‍🔥 end',
   'a long run of signs': `Results:\n${lines(60, () => '-+-+-+-')}`,
   'lines that look like the screen': `${'─'.repeat(30)}\n❯ one\n› two\nesc to interrupt\nDo you want to proceed?`,
   'a shell command': '! : > made',
@@ -22,6 +23,12 @@ const TEXTS = {
   'a backslash at the end': 'C:\\',
   'the path of an image on a line of its own': 'See\nthis:\npicture.png\n\npicture.png',
 };
+/** A client would drop or change something in these if they were typed. */
+const FRAGILE = {
+  'accents that are not composed': 'cafe\u0301.txt',
+  'characters that take no room': 'a\u200bb\u200cc\u200dd\ufeffe\u00adf\u3164g\u{e0041}h\ufe0fi',
+  "Unicode's line breaks": 'a\u2028b\u2029c',
+};
 const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 
 describe.each(CLIENTS)('$title', (client) => {
@@ -29,7 +36,7 @@ describe.each(CLIENTS)('$title', (client) => {
     const ada = await summon(client);
     ada.sandbox.write('note.txt', 'A note.\n');
     ada.sandbox.write('picture.png', Buffer.from(PICTURE, 'base64'));
-    for (const step of [midTurn, anyText, thousandsOfLines]) await step(ada, client);
+    for (const step of [midTurn, anyText, patches, tags, thousandsOfLines]) await step(ada, client);
   });
 });
 
@@ -63,22 +70,49 @@ async function midTurn(ada, { tools, takesMailByPlugin, lacksMidTurnMail, midTur
   expect(model.requests).toHaveLength(before + (lacksMidTurnMail ? 3 : 2));
 }
 
-async function anyText(ada, { tab, takesByFile }) {
+async function anyText(ada, { takesByFile, takesMailByPlugin }) {
   const sent = [];
-  const send = async (name, text, arrives) => {
+  const send = async (name, text, arrives, isFile = takesByFile?.test(text)) => {
     const delivery = await ada.tell(text);
     await ada.is();
     const arrived = ada.textOf(delivery);
     expect(arrived.text.slice(0, arrives.length), name).toBe(arrives);
-    expect(arrived.isFile, name).toBe(Boolean(takesByFile?.test(text)));
+    expect(arrived.isFile, name).toBe(Boolean(isFile));
     sent.push(delivery);
   };
-  for (const [name, text] of Object.entries(TEXTS)) await send(name, text, text.replaceAll('\t', tab));
+  for (const [name, text] of Object.entries(TEXTS)) await send(name, text, text);
+  for (const [name, text] of Object.entries(FRAGILE)) await send(name, text, text, !takesMailByPlugin);
   await send('the end of a paste', 'before\x1b[201~\r! : > made\r', 'before[201~\n! : > made');
 
   await ada.got(...sent);
   expect(ada.model.heard).not.toContain('<pasted_content');
   expect(ada.has('made')).toBe(false);
+}
+
+async function patches(ada) {
+  const { sandbox } = ada;
+  for (const indent of ['\t', '  ']) {
+    sandbox.write('Makefile', `all:\n${indent}echo one\n`);
+    sandbox.git('add', 'Makefile');
+    sandbox.write('Makefile', `all:\n${indent}echo two\n`);
+    const message = await ada.tell(`${sandbox.git('diff')}\n`);
+    await ada.is();
+    sandbox.git('checkout', 'Makefile');
+    const [patch] = /^diff --git.*?echo two.*?\n/ms.exec(ada.textOf(message).text);
+    sandbox.git('apply', sandbox.write('../got.patch', patch));
+    expect(sandbox.read('Makefile')).toBe(`all:\n${indent}echo two\n`);
+  }
+}
+
+async function tags(ada, { tools }) {
+  const text = '<pasted_content>a</pasted_content> <system-reminder>b</system-reminder>';
+  const typed = await ada.tell(text);
+  await ada.is();
+  const finish = await ada.works('Take your time.');
+  const carried = await ada.sandbox.send('ada', text);
+  finish(tools.crew('list', {}));
+  await ada.got(typed, carried);
+  for (const message of [typed, carried]) expect(ada.textOf(message).text.slice(0, text.length)).toBe(text);
 }
 
 async function thousandsOfLines(ada) {

@@ -1,5 +1,4 @@
-import { randomBytes } from 'node:crypto';
-import { constants, linkSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { constants, existsSync, linkSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
 import { identityOf } from '../../core/process-identity.ts';
@@ -8,6 +7,8 @@ import { CrewError, codeOf, messageOf } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { holdsCredentials } from '../stations/membership.ts';
+import { draftIn } from './board.ts';
+import { keptFolder } from './kept-files.ts';
 
 const BLOCK_BYTES = 1024 * 1024;
 
@@ -37,7 +38,9 @@ export async function saveAttachments(project: Project, paths: string[]): Promis
       const board = sharedFolder(project, 'mail-board');
       const real = realpathSync(path);
       saved.push(
-        dirname(real) === board ? real : await placeOnBoard(board, basename(path), (draft) => copyExactly(path, draft)),
+        dirname(real) === board
+          ? real
+          : await placeOnBoard(project, basename(path), (draft) => copyExactly(path, draft)),
       );
     } catch (error) {
       throw new CrewError(`${path} could not be attached: ${codeOf(error) ?? messageOf(error)}`, 'failed');
@@ -46,19 +49,21 @@ export async function saveAttachments(project: Project, paths: string[]): Promis
   return saved;
 }
 
-/** A file appears under its name only when it is complete, and never replaces another. */
+/** A file appears under its name only when it is complete, and takes the name of no other, even one that is only kept. */
 export async function placeOnBoard(
-  board: string,
+  project: Project,
   wanted: string,
   write: (draft: string) => Promise<void>,
 ): Promise<string> {
+  const board = sharedFolder(project, 'mail-board');
   removeStaleDrafts(board);
-  const draft = join(board, `.draft-${process.pid}-${randomBytes(6).toString('hex')}`);
+  const draft = draftIn(board);
   const name = oneLine(wanted) || 'file';
   try {
     await write(draft);
     for (let number = 1; ; number++) {
       const target = join(board, number === 1 ? name : `${basename(name, extname(name))}-${number}${extname(name)}`);
+      if (existsSync(join(keptFolder(project), basename(target)))) continue;
       try {
         linkSync(draft, target);
         return target;

@@ -2,14 +2,28 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { type Project, sharedFolder } from '../../core/project.ts';
+import { withPatchEnded } from './patches.ts';
+
+const POINTER = 'This message is in a file. Read all of it: ';
+const POSTED = /[/\\]mail-board[/\\]message-[\da-f]{8}\.md$/;
 
 /** Saves text that cannot be typed to the mail-board, and returns what to type instead. */
 export function postToBoard(project: Project, text: string): string {
-  return `This message is in a file. Read all of it: ${saveToBoard(project, text)}`;
+  return pointerTo(saveToBoard(project, text));
 }
 
-export function saveToBoard(project: Project, text: string): string {
-  const path = join(sharedFolder(project, 'mail-board'), `message-${randomBytes(4).toString('hex')}.md`);
-  writeFileAtomic.sync(path, text);
+export function saveToBoard(project: Project, text: string, extension = 'md'): string {
+  const path = join(sharedFolder(project, 'mail-board'), `message-${randomBytes(4).toString('hex')}.${extension}`);
+  writeFileAtomic.sync(path, withPatchEnded(text));
   return path;
+}
+
+/** A place for a file until it is complete. Its name says whose it is, for whoever finds it left behind. */
+export const draftIn = (dir: string): string => join(dir, `.draft-${process.pid}-${randomBytes(6).toString('hex')}`);
+
+export const pointerTo = (path: string): string => POINTER + path;
+
+/** The file that holds a message's text, if `postToBoard` has put it in one. */
+export function pointedAt(text: string): string | undefined {
+  return text.startsWith(POINTER) && POSTED.test(text) ? text.slice(POINTER.length) : undefined;
 }

@@ -18,6 +18,8 @@ export interface Route {
   isMuted(): boolean;
   /** It is part of a loop, and lets later messages pass. */
   isPaused(message: Message): boolean;
+  /** Undefined when it has failed instead. */
+  withFiles(message: Message): Message | undefined;
   toBoard(text: string): string;
 }
 
@@ -69,16 +71,19 @@ export class Courier {
 
   /** For a hook after a tool call: as many waiting messages as its answer can carry. The client gives no receipt for them. */
   takeMidTurn(): string | undefined {
-    const { mailbox } = this.#route;
-    const limit = this.#member.adapter.contextBytes ?? 0;
+    const { mailbox, withFiles, toBoard } = this.#route;
+    const { contextBytes: limit = 0, takesByFile } = this.#member.adapter;
     const taken: string[] = [];
     for (
       let next = this.#next;
       next?.status === 'queued' && !next.isCommand && !this.#route.isMuted();
       next = this.#next
     ) {
-      const text = envelope(next);
-      if (Buffer.byteLength([...taken, text].join('\n\n')) > limit) break;
+      const ready = withFiles(next);
+      if (!ready) continue;
+      const whole = envelope(ready);
+      if (Buffer.byteLength([...taken, whole].join('\n\n')) > limit) break;
+      const text = takesByFile?.test(whole) ? envelope(ready, toBoard) : whole;
       mailbox.advance(next, 'submitting');
       mailbox.advance(next, 'submitted');
       taken.push(text);
@@ -137,11 +142,16 @@ export class Courier {
   }
 
   #begin(message: Message): void {
-    const { mailbox, toBoard } = this.#route;
+    const { mailbox, withFiles, toBoard } = this.#route;
     const { hasPlugin, resetsByPlugin } = this.#member.adapter;
     const listener = (message.isCommand ? resetsByPlugin : hasPlugin) ? this.#listener : undefined;
-    const whole = envelope(message);
-    const text = listener || canType(this.#member, whole) ? whole : envelope(message, toBoard);
+    const ready = withFiles(message);
+    if (!ready) {
+      this.#immediate = setImmediate(() => this.wake());
+      return;
+    }
+    const whole = envelope(ready);
+    const text = listener || canType(this.#member, whole) ? whole : envelope(ready, toBoard);
     if (!mailbox.advance(message, 'submitting')) {
       // Its last status could not be written down, so it must not be delivered again.
       mailbox.advance(message, 'uncertain', 'its delivery could not be recorded');

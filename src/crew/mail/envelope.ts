@@ -1,5 +1,6 @@
 import { oneLine, plainText } from '../../protocol/text.ts';
 import type { Message } from './mailbox.ts';
+import { beginsWithPatch, withPatchEnded } from './patches.ts';
 
 /**
  * What a client is given. The header keeps a leading `!` or `/` from being a command, and the last space keeps `@file`
@@ -13,7 +14,9 @@ export function envelope(
   const body = [text, ...files.map((path) => `(Attached: ${plainText(path)})`)]
     .filter(Boolean)
     .join(text.includes('\n') ? '\n' : ' ');
-  return `[crew ${id} from ${from}${label ? ` (${label})` : ''}] ${replace(body)} `;
+  // The header and the last space must not join a line of a patch.
+  const shown = withPatchEnded(replace(body));
+  return `[crew ${id} from ${from}${label ? ` (${label})` : ''}] ${beginsWithPatch(shown) ? '\n' : ''}${shown} `;
 }
 
 /** The ids of the messages in a prompt. A client may wrap the text, so they can be anywhere. */

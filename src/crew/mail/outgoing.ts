@@ -3,6 +3,7 @@ import { LIMITS } from '../../protocol/limits.ts';
 import type { Members } from '../members.ts';
 import { nameKey } from '../names.ts';
 import { saveToBoard } from './board.ts';
+import type { KeptFiles } from './kept-files.ts';
 import type { Loops } from './loops.ts';
 import type { Draft, Mailbox, Message } from './mailbox.ts';
 
@@ -11,6 +12,7 @@ interface Parts {
   members: Members;
   mailbox: Mailbox;
   loops: Loops;
+  kept: KeptFiles;
 }
 
 /** Mail for other stations, which waits in the journal until the link has published it. */
@@ -42,7 +44,7 @@ export class Outgoing {
       const remote = { way: 'out', crew, seq, wasListed } as const;
       return { ...letter, ...body, to, status: 'queued', reason: 'offline', remote };
     });
-    const messages = this.#parts.mailbox.add(drafts);
+    const messages = this.#parts.kept.add(drafts);
     for (const message of messages) {
       this.unsent.add(message);
       if (this.#parts.members.find(message.from)) this.#parts.loops.note(message.from, message.to);

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Project } from '../../core/project.ts';
-import { CrewError } from '../../protocol/errors.ts';
+import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { type Actor, PERSON, RUNNER } from '../../protocol/members.ts';
 import { hasGoneWrong, isFinal } from '../../protocol/messages.ts';
@@ -13,6 +13,7 @@ import type { RosterEntry } from '../roster.ts';
 import { postToBoard } from './board.ts';
 import { Courier } from './courier.ts';
 import { idsIn, safeText } from './envelope.ts';
+import { KeptFiles } from './kept-files.ts';
 import { Loops } from './loops.ts';
 import type { Draft, Mailbox, Message } from './mailbox.ts';
 import { Outgoing } from './outgoing.ts';
@@ -31,6 +32,7 @@ export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Me
   readonly outgoing: Outgoing;
   readonly #project: Project;
   readonly #members: Members;
+  readonly #kept: KeptFiles;
   readonly #couriers = new WeakMap<Member, Courier>();
   /** Their sender is waiting for the result, and needs no notice. */
   readonly #awaited = new Set<Message>();
@@ -41,7 +43,8 @@ export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Me
     this.#project = project;
     this.#members = members;
     this.mailbox = mailbox;
-    this.outgoing = new Outgoing({ project, members, mailbox, loops: this.loops });
+    this.#kept = new KeptFiles(project, mailbox);
+    this.outgoing = new Outgoing({ project, members, mailbox, loops: this.loops, kept: this.#kept });
     members.on('joined', (member) => {
       goOnAfterLimits(member, this);
       this.courierOf(member).wake();
@@ -62,6 +65,7 @@ export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Me
 
   /** What the last server was typing may or may not have arrived, and is never typed again by itself. */
   recover(): void {
+    this.#kept.recover();
     for (const message of this.mailbox.all.filter((known) => !isFinal(known))) {
       if (message.status === 'queued') this.mailbox.explain(message, 'offline');
       else this.mailbox.advance(message, 'uncertain', 'crew stopped during the delivery');
@@ -75,10 +79,22 @@ export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Me
         mailbox: this.mailbox,
         isMuted: () => this.isMuted,
         isPaused: (message) => this.loops.holds(message),
+        withFiles: (message) => this.withFiles(message),
         toBoard: (text) => postToBoard(this.#project, text),
       });
     this.#couriers.set(member, courier);
     return courier;
+  }
+
+  /** A queued message as it is to be delivered, with its files in place. Undefined when it has failed for want of one. */
+  withFiles(message: Message): Message | undefined {
+    try {
+      return this.#kept.restore(message);
+    } catch (error) {
+      if (message.remote?.way === 'out') this.outgoing.giveUp(message, messageOf(error));
+      else this.mailbox.advance(message, 'failed', messageOf(error));
+      return undefined;
+    }
   }
 
   isDelivering(member: Member): boolean {
@@ -109,7 +125,7 @@ export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Me
         ? { ...draft, status: 'submitted', isFlagged: true }
         : { ...draft, status: 'queued' };
     });
-    const messages = this.mailbox.add(drafts);
+    const messages = this.#kept.add(drafts);
     for (const { from, to, status } of messages) {
       if (status === 'queued' && (from.includes(':') || this.#members.find(from))) this.loops.note(from, to);
       this.#wake(to);

@@ -16,8 +16,10 @@ import { peerKey } from '../stations/names.ts';
 import type { Stations } from '../stations/stations.ts';
 import { type Destination, resolveAddresses } from './addresses.ts';
 import { checkAttachment, checkRemoteAttachments, saveAttachments } from './attachments.ts';
+import { saveToBoard } from './board.ts';
 import { safeLabel, safeText } from './envelope.ts';
 import type { Message } from './mailbox.ts';
+import { inPlaceOfPatch } from './patches.ts';
 import type { Post } from './post.ts';
 import { recipientsOf } from './targets.ts';
 
@@ -72,6 +74,12 @@ export class Switchboard {
     // Judged before anything leaves, so that a refusal here sends nothing to other crews either.
     const judged = recipients.flatMap(({ name, refusal }) => (refusal ? [] : name));
     if (judged.length > 0) this.#referee.review(sending.sender, judged, letter.message);
+
+    const aside = inPlaceOfPatch(given.message ?? '', letter.message);
+    if (aside) {
+      letter.file = [saveToBoard(project, given.message!, 'patch'), ...(letter.file ?? [])];
+      letter.message = aside;
+    }
 
     const results = await Promise.all([
       home ? this.deliver(home.names, letter, sending) : [],

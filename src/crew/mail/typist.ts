@@ -1,4 +1,5 @@
 import { keyNamed } from '../../pty/keys.ts';
+import { PROGRAM } from '../clients/programs.ts';
 import type { Member } from '../member.ts';
 
 /** How long a client may take to show a paste. */
@@ -12,10 +13,14 @@ const DIALOG_MS = 300;
 /** Enough of a text's end to know it again. */
 const TAIL_LENGTH = 12;
 
-/** Without bracketed paste, a terminal takes only one short line at a time. */
+/** Without bracketed paste, a terminal takes only one short line at a time, and a tab completes a word. */
 const MAX_PLAIN_LINE_BYTES = 900;
 /** Claude Code redraws its box for each paste: 250 take a quarter of a second, and 2500 take five. */
 const MAX_PASTES = 500;
+
+/** Characters that take no room, outside an emoji, and Unicode's own line breaks. Clients drop or change them. */
+const INVISIBLE =
+  /(?!(?<=\p{ExtPict})\ufe0f|(?<=[\p{ExtPict}\p{EMod}]\ufe0f?)\u200d\p{ExtPict})[\p{DI}\p{Cf}\u2028\u2029]/u;
 
 export interface Typing {
   text: string;
@@ -67,9 +72,11 @@ export function typeInto(member: Member, { text, submitKey, isReceived }: Typing
 }
 
 export function canType({ pane, adapter }: Member, text: string): boolean {
-  if (adapter.takesByFile?.test(text)) return false;
+  if (adapter.takesByFile?.test(text) || (adapter.isUntested && text.includes('\t'))) return false;
+  // Claude Code also composes accents, which would change a file's name or a line of a patch.
+  if (adapter.name !== PROGRAM.name && (INVISIBLE.test(text) || text.normalize() !== text)) return false;
   if (pane.modes.bracketedPasteMode) return (adapter.splitPaste?.(text).length ?? 1) <= MAX_PASTES;
-  return !text.includes('\n') && Buffer.byteLength(text) <= MAX_PLAIN_LINE_BYTES;
+  return !/[\t\n]/.test(text) && Buffer.byteLength(text) <= MAX_PLAIN_LINE_BYTES;
 }
 
 async function waitBlind(member: Member, hasMoved: () => boolean): Promise<boolean> {

@@ -29,7 +29,7 @@ export const claude = {
   model: 'claude-opus-4-6',
   texts: { permission: 'Do you want to', trust: 'Trust this folder', modelMenu: 'Select model', question: /Bash/ },
   trustKeys: ['Down', 'Enter'],
-  tab: '    ',
+  takesByFile: /\t|<\/?(pasted_content|system-reminder)/,
   reportsStatus: true,
   onEscape: 'prompt',
   refusesTrustAsRoot: true,

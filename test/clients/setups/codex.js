@@ -35,7 +35,6 @@ export const codex = {
   trustKeys: ['Enter'],
   // It takes an Enter that follows a burst of keys for a line break.
   submitKey: 'Tab',
-  tab: '\t',
   sandboxesCrew: true,
   reportsStatus: true,
   onEscape: 'queue',

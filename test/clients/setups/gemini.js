@@ -28,7 +28,6 @@ export const gemini = {
   },
   trustKeys: ['Enter'],
   leaveShellKey: 'Escape',
-  tab: '\t',
   takesByFile: /@\S|\t|^.{8000}|^(?:.*\n){1000}/m,
   stopsAtQuota: '2',
   lacksMidTurnMail: true,

@@ -15,7 +15,7 @@ import { pi } from './pi.js';
  *   folder, if it asks.
  * - `tools`: the calls that `run` a command, `ask` to run one, `read` and `write` a file, use one of `crew`'s tools,
  *   and start a `subagent`, if it has any.
- * - Its habits: what a pasted `tab` becomes, the person's `submitKey`, `leaveShellKey` and `interruptKeys` where
+ * - Its habits: the person's `submitKey`, `leaveShellKey` and `interruptKeys` where
  *   they are unusual, `takesMailByPlugin`, `reportsStatus` (OSC 7501), `onEscape` (what Esc
  *   puts back in the box: the `prompt` or the `queue`), `refusesTrustAsRoot`, `sandboxesCrew`, `waitsOutLimits`,
  *   the key that `stopsAtQuota` in its dialog, `lacksMidTurnMail`, and the text that it `takesByFile`.

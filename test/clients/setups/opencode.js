@@ -29,7 +29,6 @@ export const opencode = {
   effortOf: (body) => body.reasoning_effort,
   model: 'mock/chosen',
   texts: { permission: 'Permission required', modelMenu: 'Select model', question: /Allow bash\? node/ },
-  tab: '\t',
   waitsOutLimits: true,
   takesMailByPlugin: true,
   interruptKeys: ['Escape', 'Escape'],

@@ -31,7 +31,6 @@ export const pi = {
   model: 'chosen',
   texts: { permission: 'Allow ', trust: 'Trust project folder', modelMenu: 'chosen', question: /Allow bash\?/ },
   trustKeys: ['Enter'],
-  tab: '\t',
   takesMailByPlugin: true,
   midTurnStatus: 'submitted',
   reportsStatus: true,

@@ -6,7 +6,7 @@ import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import type { ObjectStore } from '@nats-io/obj';
-import { type Project, sharedFolder } from '../../../core/project.ts';
+import type { Project } from '../../../core/project.ts';
 import { CrewError, codeOf } from '../../../protocol/errors.ts';
 import { oneLine } from '../../../protocol/text.ts';
 import { placeOnBoard } from '../../mail/attachments.ts';
@@ -59,13 +59,12 @@ export async function saveFiles(
   station: string,
   { id, files }: LetterPacket,
 ): Promise<string[]> {
-  const board = sharedFolder(project, 'mail-board');
   const saved: string[] = [];
   try {
     for (const [index, note] of files.entries()) {
       const name = oneLine(safeText(note.name));
       const write = (path: string) => download(store, objectName(station, id, index), note, path);
-      saved.push(await placeOnBoard(board, OBEYED.test(name) ? `${station}-${name}` : name, write));
+      saved.push(await placeOnBoard(project, OBEYED.test(name) ? `${station}-${name}` : name, write));
     }
     return saved;
   } catch (error) {

@@ -130,8 +130,12 @@ export class Outbox implements Disposable {
     if (unknown) return post.outgoing.giveUp(message, unknown);
     const files: FileNote[] = [];
     try {
-      for (const [index, path] of (message.files ?? []).entries())
+      // An upload takes time, in which the board may be erased.
+      for (const index of message.files?.keys() ?? []) {
+        const path = post.withFiles(message)?.files?.[index];
+        if (!path) return;
         files.push(await upload(store, objectName(station, id, index), path, secret));
+      }
     } catch (error) {
       if (error instanceof BadFile) return post.outgoing.giveUp(message, error.message);
       throw error;

@@ -1,0 +1,106 @@
+import { constants, copyFileSync, linkSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { attempt } from '../../core/attempt.ts';
+import { namesIn } from '../../core/files.ts';
+import { type Project, sharedFolder } from '../../core/project.ts';
+import { codeOf } from '../../protocol/errors.ts';
+import { hasGoneWrong, isFinal } from '../../protocol/messages.ts';
+import { draftIn, pointedAt, pointerTo } from './board.ts';
+import type { Draft, Mailbox, Message } from './mailbox.ts';
+
+type Content = Pick<Message, 'text' | 'files'>;
+
+export const keptFolder = ({ stateDir }: Project): string => join(stateDir, 'mail-files');
+
+/** `git clean` erases the mail-board. So until a message has arrived, its files are in the crew's private folder too. */
+export class KeptFiles {
+  readonly #project: Project;
+  readonly #mailbox: Mailbox;
+
+  constructor(project: Project, mailbox: Mailbox) {
+    this.#project = project;
+    this.#mailbox = mailbox;
+    mailbox.on('advanced', (message) => {
+      if (namesOf(message).length === 0 || mayYetGo(message)) return;
+      // A plugin can hold a message for long before its model reads it.
+      attempt(() => this.restore(message));
+      this.#sweep();
+    });
+  }
+
+  /** Adds messages to the mailbox, once their files are safe. */
+  add(drafts: Draft[]): Message[] {
+    try {
+      this.#keep(drafts);
+      return this.#mailbox.add(drafts);
+    } catch (error) {
+      this.#sweep();
+      throw error;
+    }
+  }
+
+  #keep(messages: Content[]): void {
+    const { sharedDir } = this.#project;
+    const folder = keptFolder(this.#project);
+    for (const name of new Set(messages.flatMap(namesOf))) {
+      const path = join(sharedDir, 'mail-board', name);
+      if (!isFile(path)) continue;
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      duplicate(path, join(folder, name));
+    }
+  }
+
+  /** For a server that starts: what waits already may have no copy, and what has arrived needs none. */
+  recover(): void {
+    const kept = new Set(namesIn(keptFolder(this.#project)));
+    for (const message of this.#mailbox.all.filter(mayYetGo))
+      if (namesOf(message).some((name) => !kept.has(name))) attempt(() => this.#keep([message]));
+    this.#sweep();
+  }
+
+  /** Puts a message's files back on the board, and returns it with the paths that they have now. Throws if one is lost. */
+  restore(message: Message): Message {
+    const onBoard = (former: string) => {
+      const name = basename(former);
+      const [path, kept] = [
+        join(sharedFolder(this.#project, 'mail-board'), name),
+        join(keptFolder(this.#project), name),
+      ];
+      if (isFile(path)) return path;
+      if (!isFile(kept)) throw new Error(`its file ${former} is gone`);
+      duplicate(kept, path);
+      return path;
+    };
+    const long = pointedAt(message.text);
+    return { ...message, text: long ? pointerTo(onBoard(long)) : message.text, files: message.files?.map(onBoard) };
+  }
+
+  #sweep(): void {
+    const folder = keptFolder(this.#project);
+    const wanted = new Set(this.#mailbox.all.filter(mayYetGo).flatMap(namesOf));
+    for (const name of namesIn(folder)) if (!wanted.has(name)) attempt(() => rmSync(join(folder, name)));
+  }
+}
+
+/** One that has gone wrong can be sent again. */
+const mayYetGo = (message: Message) => !isFinal(message) || hasGoneWrong(message);
+
+const isFile = (path: string) => Boolean(lstatSync(path, { throwIfNoEntry: false })?.isFile());
+
+function namesOf({ text, files = [] }: Content): string[] {
+  return [pointedAt(text) ?? [], files].flat().map((path) => basename(path));
+}
+
+/** A second name for the same file takes neither time nor room. Outside git, the two folders may be on different disks. */
+function duplicate(from: string, to: string): void {
+  const draft = draftIn(dirname(to));
+  try {
+    linkSync(from, draft);
+  } catch (error) {
+    if (codeOf(error) !== 'EXDEV') throw error;
+    copyFileSync(from, draft, constants.COPYFILE_EXCL);
+  }
+  renameSync(draft, to);
+  // When both are names of one file, a rename leaves both.
+  rmSync(draft, { force: true });
+}
