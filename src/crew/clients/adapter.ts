@@ -100,6 +100,8 @@ export interface Adapter {
   answerHook?(event: string, answer: HookAnswer): object;
   /** How many bytes a hook after a tool call can add to the model's context, which lets mail in mid-turn. */
   contextBytes?: number;
-  /** The tokens in one line of its transcript. A later record with the same key replaces an earlier one. */
-  usageIn?(line: unknown): { key: string; tokens: Partial<Tokens> } | undefined;
+  /** The tokens in one line of its transcript. A later record with the same key replaces an earlier one; one with no key is the file's total. */
+  usageIn?(line: unknown): { key?: string; tokens: Partial<Tokens> } | undefined;
+  /** The transcripts of a conversation's subagents, where their tokens are not in its own. */
+  subagentTranscripts?(transcript: string): string[];
 }

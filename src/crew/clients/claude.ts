@@ -4,6 +4,7 @@ import type { Adapter } from './adapter.ts';
 import { mcpEntry } from './mcp.ts';
 import { claudeFailure } from './recorded-failures.ts';
 import { boxText, isBlankFrom, rowsBetween, stateByRows } from './screen-rules.ts';
+import { claudeSubagents } from './subagents.ts';
 
 const HOOKS = [
   'SessionStart',
@@ -88,6 +89,7 @@ export const claude: Adapter = {
   resetCommand: '/clear',
   contextBytes: 9900,
   failureIn: claudeFailure,
+  subagentTranscripts: claudeSubagents,
   usageIn(line) {
     // A reply has a line for each of its blocks, all with the same id and usage.
     const { type, message } = line as { type?: string; message?: { id: string; usage?: Record<string, number> } };

@@ -5,6 +5,7 @@ import type { Adapter } from './adapter.ts';
 import type { Server } from './mcp.ts';
 import { codexFailure } from './recorded-failures.ts';
 import { boxText, rowAbove, stateByRows } from './screen-rules.ts';
+import { codexSubagents } from './subagents.ts';
 
 const HOOKS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PermissionRequest', 'Stop'];
 const HOOK_TIMEOUT_SECONDS = 10;
@@ -48,12 +49,15 @@ export const codex: Adapter = {
   resetCommand: '/clear',
   contextBytes: 9900,
   failureIn: codexFailure,
+  subagentTranscripts: codexSubagents,
   usageIn(line) {
-    const { payload } = line as { payload?: { type?: string; info?: { total_token_usage?: Record<string, number> } } };
-    const total = payload?.type === 'token_count' ? payload.info?.total_token_usage : undefined;
+    type Counts = Record<string, number>;
+    const { payload } = line as { payload?: { thread_token_usage?: Counts; info?: { total_token_usage?: Counts } } };
+    // The first is written at once, and the second only when the reply's tool calls have ended.
+    const total = payload?.thread_token_usage ?? payload?.info?.total_token_usage;
     if (!total) return undefined;
     const { input_tokens: input = 0, cached_input_tokens: cacheRead = 0, output_tokens: output = 0 } = total;
-    return { key: 'total', tokens: { input: input - cacheRead, cacheRead, output } };
+    return { tokens: { input: input - cacheRead, cacheRead, output } };
   },
   readState: (screen) => stateByRows(screen, inputBox(screen) !== undefined, ROWS),
 };

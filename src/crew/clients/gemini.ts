@@ -5,6 +5,7 @@ import type { Adapter, Observed } from './adapter.ts';
 import { makeGeminiHome } from './gemini-home.ts';
 import { geminiFailure } from './recorded-failures.ts';
 import { boxText, rowAbove } from './screen-rules.ts';
+import { geminiSubagents } from './subagents.ts';
 
 const HOOK_NAMES = {
   SessionStart: 'SessionStart',
@@ -65,6 +66,7 @@ export const gemini: Adapter = {
       ? { decision: 'deny', reason: refusal }
       : { hookSpecificOutput: { hookEventName, additionalContext: context } },
   failureIn: geminiFailure,
+  subagentTranscripts: geminiSubagents,
   usageIn(line) {
     const { type, id, tokens } = line as { type?: string; id: string; tokens?: Record<string, number> };
     if (type !== 'gemini' || !tokens) return undefined;

@@ -15,7 +15,7 @@ import { pi } from './pi.ts';
 import { SHELL } from './programs.ts';
 
 /** In the order in which a default is chosen. */
-const BUILT_IN: Adapter[] = [claude, codex, opencode, pi, gemini, agy, grok];
+export const BUILT_IN: Adapter[] = [claude, codex, opencode, pi, gemini, agy, grok];
 
 export interface Place {
   env: Environment;
