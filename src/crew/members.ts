@@ -15,6 +15,8 @@ export type Wanted = Omit<RosterEntry, 'slot' | 'token'> & Partial<Pick<RosterEn
 interface MembersEvents {
   change: [];
   joined: [Member];
+  /** Its processes are gone, and have written all that they will. */
+  ended: [entry: RosterEntry, wasInTurn: boolean];
   released: [name: string, keepsMail: boolean];
 }
 
@@ -181,6 +183,7 @@ export class Members extends EventEmitter<MembersEvents> {
   }
 
   async #end(entries: readonly RosterEntry[]): Promise<void> {
+    const working = entries.filter(({ name }) => this.find(name)?.state === 'working');
     const trees = entries.map(({ name, token }) => {
       const member = this.find(name);
       this.#members.delete(nameKey(name));
@@ -192,6 +195,7 @@ export class Members extends EventEmitter<MembersEvents> {
     try {
       await endTrees(trees);
     } finally {
+      for (const entry of entries) this.emit('ended', entry, working.includes(entry));
       this.#ending--;
       this.emit('change');
     }

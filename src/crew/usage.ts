@@ -1,11 +1,13 @@
 import { EventEmitter } from 'node:events';
-import { createReadStream, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { Stored } from '../core/stored.ts';
 import { addTokens, type Cost, NO_TOKENS, type Tokens } from '../protocol/cost.ts';
-import type { Adapter } from './clients/adapter.ts';
+import { BUILT_IN } from './clients/registry.ts';
 import type { Member } from './member.ts';
+import type { Members } from './members.ts';
+import type { RosterEntry } from './roster.ts';
+import { TranscriptReader } from './transcript-reader.ts';
 
 const VERSION = 1;
 export const tokensSchema = z.object({
@@ -15,92 +17,108 @@ export const tokensSchema = z.object({
   cacheWrite: z.number(),
   usd: z.nullable(z.number()),
 });
-/** By transcript, so that a conversation that is read again is not counted again. */
-const schema = z.record(
-  z.string(),
-  z.object({ member: z.string(), client: z.string(), task: z.optional(z.string()), tokens: tokensSchema }),
-);
+const spendingSchema = z.object({
+  member: z.string(),
+  client: z.string(),
+  task: z.optional(z.string()),
+  run: z.optional(z.string()),
+  tokens: tokensSchema,
+  partial: z.optional(z.boolean()),
+});
+type Spending = z.infer<typeof spendingSchema>;
+/** By transcript, so that a conversation that is read again is not counted again. Without one, by member. */
+const schema = z.record(z.string(), spendingSchema);
 
-interface Reading {
-  path: string;
-  offset: number;
-  records: Map<string, Tokens>;
-}
-
-/** Tokens by member, from the clients' own transcripts. crew estimates nothing. */
-export class Usage extends EventEmitter<{ change: [] }> {
+/** Tokens by member, from the clients' own transcripts. crew estimates nothing, and says where it knows only a part. */
+export class Usage extends EventEmitter<{ change: []; rest: [] }> {
   readonly #file: Stored<z.infer<typeof schema>>;
-  readonly #readings = new WeakMap<Member, Reading>();
+  readonly #members: Members;
+  /** By a member's name, and then by transcript: a conversation that was cleared may still have subagents at work. */
+  readonly #readers = new Map<string, Map<string, TranscriptReader>>();
+  #waiting = 0;
   #last: Promise<void> = Promise.resolve();
 
-  constructor(stateDir: string) {
+  constructor(stateDir: string, members: Members) {
     super();
     this.#file = new Stored(join(stateDir, 'usage.json'), VERSION, schema, {});
+    this.#members = members;
+    members.on('joined', (member) => this.#follow(member));
+    members.on('ended', (entry, wasInTurn) =>
+      this.#inOrder(async () => {
+        await this.#read(entry, wasInTurn);
+        this.#readers.delete(entry.name);
+      }),
+    );
   }
 
   get costs(): Cost[] {
     const costs = new Map<string, Cost>();
-    for (const { member, client, task = null, tokens } of Object.values(this.#file.value)) {
+    for (const { member, client, task = null, run = null, tokens, partial = false } of Object.values(
+      this.#file.value,
+    )) {
       const key = `${member} ${client}`;
-      costs.set(key, { member, client, task, ...addTokens(costs.get(key) ?? NO_TOKENS, tokens) });
+      const before = costs.get(key);
+      const sum = addTokens(before ?? NO_TOKENS, tokens);
+      costs.set(key, { member, client, task, run, ...sum, partial: before?.partial || partial });
     }
     return [...costs.values()];
+  }
+
+  /** The server must not end before what it reads is stored. */
+  get isBusy(): boolean {
+    return this.#waiting > 0;
   }
 
   get total(): Tokens {
     return this.costs.reduce<Tokens>(addTokens, NO_TOKENS);
   }
 
-  async updateAll(members: Member[]): Promise<void> {
-    await Promise.all(members.map((member) => this.update(member)));
-  }
-
-  /** Reads what a member's transcript has gained. One read runs at a time. */
-  update(member: Member): Promise<void> {
-    const path = member.entry.transcript;
-    this.#last = this.#last
-      .then(() => (path ? this.#read(member, path) : undefined))
-      .catch((error) => console.error(error));
+  /** Reads what the transcripts have gained. Resolves when that and all earlier reading is done. */
+  update(entries: readonly RosterEntry[] = this.#members.roster.entries): Promise<void> {
+    for (const entry of entries) this.#inOrder(() => this.#read(entry, false));
     return this.#last;
   }
 
-  async #read(member: Member, path: string): Promise<void> {
-    const { name, adapter } = member;
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!adapter.usageIn || !stats?.isFile()) return;
-    const known = this.#readings.get(member);
-    const reading =
-      known?.path === path && known.offset <= stats.size ? known : { path, offset: 0, records: new Map() };
-    this.#readings.set(member, reading);
-    let partial: Buffer[] = [];
-    for await (const block of createReadStream(path, { start: reading.offset }) as AsyncIterable<Buffer>) {
-      const end = block.lastIndexOf('\n') + 1;
-      if (end > 0) {
-        const lines = Buffer.concat([...partial, block.subarray(0, end)]);
-        reading.offset += lines.length;
-        for (const line of lines.toString().split('\n')) takeLine(line, adapter, reading.records);
-        partial = [];
-      }
-      partial.push(block.subarray(end));
-    }
-    const entry = {
-      member: name,
-      client: adapter.name,
-      task: member.entry.task,
-      tokens: [...reading.records.values()].reduce(addTokens, NO_TOKENS),
-    };
-    if (reading.records.size === 0 || JSON.stringify(entry) === JSON.stringify(this.#file.value[path])) return;
-    this.#file.save({ ...this.#file.value, [path]: entry });
-    this.emit('change');
+  #follow(member: Member): void {
+    let wasInTurn = false;
+    member.on('change', () => {
+      const { state, entry, adapter, info } = member;
+      const isInTurn = state === 'working';
+      const isCutOff = wasInTurn && state === 'exited';
+      // A short turn shows only by how it ended.
+      const hasNoRecord = !adapter.usageIn && adapter.kind !== 'shell' && (isInTurn || info.outcome !== null);
+      wasInTurn = isInTurn;
+      if (!isInTurn || hasNoRecord) this.#inOrder(() => this.#read(entry, isCutOff || hasNoRecord));
+    });
   }
-}
 
-function takeLine(line: string, adapter: Adapter, records: Map<string, Tokens>): void {
-  if (!/usage|tokens/.test(line)) return;
-  try {
-    const record = adapter.usageIn?.(JSON.parse(line));
-    if (record) records.set(record.key, { ...NO_TOKENS, ...record.tokens });
-  } catch {
-    // A line that the client left unfinished.
+  #inOrder(work: () => Promise<void>): void {
+    this.#waiting++;
+    this.#last = this.#last
+      .then(work)
+      .catch((error) => console.error(error))
+      .then(() => void (--this.#waiting === 0 && this.emit('rest')));
+  }
+
+  /** `isPartial` says that the member has spent tokens that no transcript has. */
+  async #read(entry: RosterEntry, isPartial: boolean): Promise<void> {
+    const { name, client, transcript } = entry;
+    const adapter = BUILT_IN.find((known) => known.name === client && known.usageIn);
+    const readers = this.#readers.get(name) ?? new Map<string, TranscriptReader>();
+    this.#readers.set(name, readers);
+    if (adapter && transcript && !readers.has(transcript))
+      readers.set(transcript, new TranscriptReader(transcript, adapter));
+    for (const [path, reader] of readers) {
+      const tokens = await reader.read();
+      if (tokens) this.#note(path, entry, { tokens });
+    }
+    if (isPartial) this.#note(`${name} ${client}`, entry, { tokens: NO_TOKENS, partial: true });
+  }
+
+  #note(key: string, { name, client, task, run }: RosterEntry, spent: Pick<Spending, 'tokens' | 'partial'>): void {
+    const spending = { member: name, client, task, run, ...spent };
+    if (JSON.stringify(spending) === JSON.stringify(this.#file.value[key])) return;
+    this.#file.save({ ...this.#file.value, [key]: spending });
+    this.emit('change');
   }
 }

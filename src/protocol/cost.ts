@@ -12,7 +12,20 @@ export interface Cost extends Tokens {
   member: string;
   client: string;
   task: string | null;
+  /** The pipeline run whose stage it was. */
+  run: string | null;
+  /** It spent more than this: its client keeps no record that crew can read, or it was ended in the middle of a turn. */
+  partial: boolean;
 }
+
+/** A sum of costs, and whether it leaves out tokens or dollars. */
+export interface Total extends Tokens {
+  partial?: boolean;
+  partialUsd?: boolean;
+}
+
+export const PARTIAL_COST =
+  'Partial: more was spent, by a client whose records crew cannot read, or in a turn that was cut off.';
 
 export const NO_TOKENS: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, usd: null };
 
@@ -24,6 +37,24 @@ export function addTokens(a: Tokens, b: Tokens): Tokens {
     cacheWrite: a.cacheWrite + b.cacheWrite,
     usd: a.usd === null && b.usd === null ? null : (a.usd ?? 0) + (b.usd ?? 0),
   };
+}
+
+export function gapsIn(costs: Cost[]): Pick<Total, 'partial' | 'partialUsd'> {
+  const partial = costs.some((cost) => cost.partial);
+  return { partial, partialUsd: partial || costs.some(({ usd }) => usd === null) };
+}
+
+export function sumOf(costs: Cost[]): Total {
+  return { ...costs.reduce<Tokens>(addTokens, NO_TOKENS), ...gapsIn(costs) };
+}
+
+/** `412k tokens`, or `at least 412k tokens` where more were spent. Nothing when none were counted. */
+export function describeTokens(total: Total): string {
+  return totalOf(total) > 0 ? `${total.partial ? 'at least ' : ''}${formatCount(totalOf(total))} tokens` : '';
+}
+
+export function describeDollars({ usd, partial, partialUsd = partial }: Total): string {
+  return usd ? `${partialUsd ? 'at least ' : ''}$${usd.toFixed(2)}` : '';
 }
 
 export function totalOf({ input, output, cacheRead, cacheWrite }: Tokens): number {

@@ -1,4 +1,4 @@
-import { formatCount, type Tokens, totalOf } from './cost.ts';
+import { describeDollars, describeTokens, type Total } from './cost.ts';
 import type { Need } from './snapshot.ts';
 import { formatAge, plural } from './text.ts';
 
@@ -11,7 +11,7 @@ export interface Digest {
   tasks: { id: string; title: string; outcome: 'ready to merge' | 'merged' }[];
   /** What waits now. */
   needs: Need[];
-  cost: Tokens;
+  cost: Total;
 }
 
 /** `2h`, or `under a minute`. */
@@ -26,6 +26,5 @@ export function describeTurns({ done, failed }: Digest['turns'][number]): string
 
 /** `412k tokens · $1.20`, or nothing when no client recorded any. */
 export function describeCost({ cost }: Digest): string {
-  if (totalOf(cost) === 0) return '';
-  return `${formatCount(totalOf(cost))} tokens${cost.usd ? ` · $${cost.usd.toFixed(2)}` : ''}`;
+  return [describeTokens(cost), describeDollars(cost)].filter(Boolean).join(' · ');
 }

@@ -115,7 +115,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     this.engine = new Engine({ ...shared, records: this.launcher.records, env: () => this.runner.env });
     this.runner = new Runner({ ...shared, directionsFor: (task) => this.engine.directionsFor(task) });
     this.watchdog = new Watchdog(this.members, this.post, () => this.settings.current);
-    this.usage = new Usage(project.stateDir);
+    this.usage = new Usage(project.stateDir, this.members);
     this.turns = new Turns(this.members, this.post.mailbox);
     this.chronicle = new Chronicle(this);
     this.notifier = new Notifier(this);
@@ -142,6 +142,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     ] as EventEmitter[]) {
       part.on('change', () => this.#publishSoon());
     }
+    usage.on('rest', () => members.isEmpty && this.#publishSoon());
     post.recover();
     this.stations.start();
     this.notifier.know(this.needs);
@@ -162,7 +163,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
       runner.isBusy ||
       this.engine.isBusy ||
       notifier.isBusy;
-    return members.isEmpty && (this.isStopping || !(isBusy || this.stations.link));
+    return members.isEmpty && !this.usage.isBusy && (this.isStopping || !(isBusy || this.stations.link));
   }
 
   /** This crew's own. */
@@ -225,10 +226,9 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     this.runner.stop();
     this.engine.stop();
     this.emit('stopping');
-    const lastCosts = this.usage.updateAll(this.members.all);
-    this.#stopping ??= Promise.allSettled([this.stations.link?.close(), this.members.stop(), lastCosts]).then(
-      () => void this.emit('stopped'),
-    );
+    this.#stopping ??= Promise.allSettled([this.stations.link?.close(), this.members.stop()])
+      .then(() => this.usage.update([]))
+      .then(() => void this.emit('stopped'));
     return this.#stopping;
   }
 
@@ -241,8 +241,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   #welcome(member: Member): void {
     this.viewers.follow(member);
     member.on('change', () => {
-      if (member.state !== 'working') this.usage.update(member);
-      else attempt(() => restoreBriefing(member.entry, this.project, this.launcher.records));
+      if (member.state === 'working') attempt(() => restoreBriefing(member.entry, this.project, this.launcher.records));
     });
     this.announce();
   }

@@ -1,5 +1,5 @@
 import type { Assignment } from '../assignments.ts';
-import { addTokens, type Cost, NO_TOKENS, type Tokens } from '../cost.ts';
+import { type Cost, gapsIn, PARTIAL_COST, sumOf, type Total, totalOf } from '../cost.ts';
 import type { Glance, Sighting } from '../crews.ts';
 import type { Operation } from '../declare.ts';
 import { type Digest, describeCost, describeLength, describeTurns } from '../digest.ts';
@@ -142,17 +142,24 @@ export const REPORT_TEXTS: Texts<ReportResults> = {
       'Nobody holds any files. A coordinator hands them out with ASSIGN.',
     ),
   cost(costs) {
-    const numbers = ({ input, output, cacheRead, cacheWrite, usd }: Tokens) => [
-      ...[input, output, cacheRead, cacheWrite].map(String),
-      usd?.toFixed(2) ?? '-',
-    ];
-    const rows = costs.map((cost) => [cost.member, cost.client, cost.task ?? '-', ...numbers(cost)]);
-    if (rows.length > 1) rows.push(['total', '', '', ...numbers(costs.reduce<Tokens>(addTokens, NO_TOKENS))]);
-    return listing(
-      ['MEMBER', 'CLIENT', 'TASK', 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'USD'],
+    const cells = (total: Total) => {
+      const { input, output, cacheRead, cacheWrite, usd, partial, partialUsd } = total;
+      return [
+        ...[input, output, cacheRead, cacheWrite].map((count) =>
+          partial && totalOf(total) === 0 ? '-' : String(count),
+        ),
+        usd?.toFixed(2) ?? '-',
+        partial ? 'partial' : usd !== null && partialUsd ? 'USD partial' : '',
+      ];
+    };
+    const rows = costs.map((cost) => [cost.member, cost.client, cost.task ?? '-', ...cells(cost)]);
+    if (rows.length > 1) rows.push(['total', '', '', ...cells(sumOf(costs))]);
+    const outcome = listing(
+      ['MEMBER', 'CLIENT', 'TASK', 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'USD', ''],
       rows,
       'No client has recorded any tokens yet.',
     );
+    return gapsIn(costs).partial ? { ...outcome, note: PARTIAL_COST } : outcome;
   },
 };
 

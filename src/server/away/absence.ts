@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { Stored } from '../../core/stored.ts';
 import { tokensSchema } from '../../crew/usage.ts';
+import { gapsIn } from '../../protocol/cost.ts';
 import type { Digest } from '../../protocol/digest.ts';
 import type { App } from '../app.ts';
 import { finishedIn, hasNews, spentBetween } from './digest.ts';
@@ -41,7 +42,7 @@ export class Absence {
     const left = { at: Date.now(), spent: usage.total, needs: this.#app.needs.map(({ id }) => id) };
     this.#save({ left });
     // Turns under way have spent tokens that are not counted yet.
-    usage.updateAll(members.all).then(() => {
+    usage.update(members.all.map(({ entry }) => entry)).then(() => {
       const isBehind = JSON.stringify(usage.total) !== JSON.stringify(left.spent);
       if (isBehind && this.#file.value.left === left) this.#save({ left: { ...left, spent: usage.total } });
     });
@@ -71,8 +72,11 @@ export class Absence {
   }
 
   #digestOf({ since, until, cost }: Period): Digest {
-    const { chronicle, needs } = this.#app;
-    return { since, until, ...finishedIn(chronicle.between(since, until)), needs, cost };
+    const { chronicle, needs, usage } = this.#app;
+    const events = chronicle.between(since, until);
+    const active = new Set(events.map(({ member }) => member));
+    const gaps = gapsIn(usage.costs.filter(({ member }) => active.has(member)));
+    return { since, until, ...finishedIn(events), needs, cost: { ...cost, ...gaps } };
   }
 
   #save(change: Value): void {

@@ -23,14 +23,14 @@ export const reportHandlers = {
   },
 
   async digest(_, { app }) {
-    await app.usage.updateAll(app.members.all);
+    await app.usage.update();
     return app.absence.digest;
   },
 
   owners: (_, { app }) => app.roles.assignments.open,
 
   async cost(_, { app }) {
-    await app.usage.updateAll(app.members.all);
+    await app.usage.update();
     return app.usage.costs;
   },
 

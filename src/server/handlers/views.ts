@@ -7,7 +7,7 @@ export const viewHandlers = {
     const person = asViewer(call);
     const lead = leadClient === undefined ? undefined : await call.run('start', { client: leadClient }, person);
     // For the digest: turns under way have spent tokens that are not counted yet.
-    await call.app.usage.updateAll(call.app.members.all.filter(({ state }) => state !== 'idle'));
+    await call.app.usage.update(call.app.members.all.flatMap(({ state, entry }) => (state === 'idle' ? [] : entry)));
     return call.app.viewers.open({ ...call, ...person }, { noResize, focus: lead?.name, isAttached: false });
   },
 

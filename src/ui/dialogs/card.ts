@@ -1,5 +1,5 @@
 import { type CardLine, cardLines, type ReviewCard } from '../../protocol/card.ts';
-import { formatCount, totalOf } from '../../protocol/cost.ts';
+import { describeTokens, sumOf } from '../../protocol/cost.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Size, Typing } from '../../pty/types.ts';
@@ -87,14 +87,12 @@ class CardDialog implements Dialog {
     this.#top = Math.max(0, Math.min(this.#top, lines.length - this.#page));
     const shown = lines.slice(this.#top, this.#top + this.#page);
     const { id, waitsFor } = this.#card;
-    const tokens = this.#view.state.snapshot.costs
-      .filter(({ task }) => task === id)
-      .reduce((sum, cost) => sum + totalOf(cost), 0);
+    const { costs, runs } = this.#view.state.snapshot;
+    const run = runs.find(({ task }) => task === id)?.id;
+    const tokens = describeTokens(sumOf(costs.filter((cost) => cost.task === id || cost.run === run)));
     return {
       title: [bold(waitsFor === 'merge' ? 'Merge card' : 'Task')],
-      aside: [
-        dim(`${tokens > 0 ? `${formatCount(tokens)} tokens · ` : ''}${this.#top + shown.length}/${lines.length}`),
-      ],
+      aside: [dim(`${tokens && `${tokens} · `}${this.#top + shown.length}/${lines.length}`)],
       rows: shown.map(({ text, kind }) => ({ left: [LOOKS[kind](text)] })),
       notes: [[], ...keys],
     };

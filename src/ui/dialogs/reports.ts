@@ -1,5 +1,5 @@
 import { type Assignment, isOpen } from '../../protocol/assignments.ts';
-import { formatCount, totalOf } from '../../protocol/cost.ts';
+import { describeDollars, describeTokens, formatCount, PARTIAL_COST } from '../../protocol/cost.ts';
 import type { RunInfo } from '../../protocol/runs.ts';
 import { describeConflict, type TaskInfo } from '../../protocol/tasks.ts';
 import { formatAge, oneLine } from '../../protocol/text.ts';
@@ -78,13 +78,16 @@ function boardItem(view: View, assignment: Assignment): Item {
 export function openCost(view: View): void {
   const items = () =>
     view.state.snapshot.costs.map((cost): Item => {
-      const { member, client, input, output, cacheRead, cacheWrite, usd } = cost;
+      const { member, client, input, output, cacheRead, cacheWrite, usd, partial } = cost;
       const parts = Object.entries({ in: input, out: output, 'cache read': cacheRead, 'cache write': cacheWrite });
       return {
         id: `${member} ${client}`,
         left: [bold(member), dim(` ${client}`)],
-        right: [dim(usd ? `$${usd.toFixed(2)}  ` : ''), plain(`${formatCount(totalOf(cost))} tokens`)],
-        note: parts.map(([label, count]) => `${formatCount(count)} ${label}`).join(' · '),
+        right: [dim(usd ? `${describeDollars(cost)}  ` : ''), plain(describeTokens(cost) || 'not counted')],
+        note: [
+          ...parts.map(([label, count]) => `${formatCount(count)} ${label}`),
+          ...(partial ? [PARTIAL_COST] : []),
+        ].join(' · '),
       };
     });
   view.open(

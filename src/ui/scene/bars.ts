@@ -1,4 +1,4 @@
-import { formatCount, totalOf } from '../../protocol/cost.ts';
+import { describeTokens, sumOf } from '../../protocol/cost.ts';
 import { needCount, type Snapshot } from '../../protocol/snapshot.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { runAction } from '../actions.ts';
@@ -14,9 +14,8 @@ const HELD_BY: Record<string, string> = { draft: 'your draft', blocked: 'a dialo
 export function header(view: View, hasTabs: boolean): Surface {
   const { size, snapshot } = view.state;
   const { name, mission, needs, members, costs, isWatchdogOn } = snapshot;
-  const tokens = costs.reduce((sum, cost) => sum + totalOf(cost), 0);
   const facts = [
-    ...(size.cols < 80 ? [] : [isWatchdogOn && 'watchdog', tokens > 0 && `${formatCount(tokens)} tokens`]),
+    ...(size.cols < 80 ? [] : [isWatchdogOn && 'watchdog', describeTokens(sumOf(costs))]),
     // Tabs take the place of the name, which matters once there is a choice of crews.
     hasTabs && members.length > 0 && hasNeighbours(snapshot) && oneLine(name, 12),
   ].filter(Boolean);

@@ -1,0 +1,54 @@
+import { createReadStream, statSync } from 'node:fs';
+import { addTokens, NO_TOKENS, type Tokens } from '../protocol/cost.ts';
+import type { Adapter } from './clients/adapter.ts';
+
+/** Counts the tokens of one conversation and of its subagents, reading each line once. */
+export class TranscriptReader {
+  readonly #path: string;
+  readonly #adapter: Adapter;
+  readonly #offsets = new Map<string, number>();
+  /** Across the files, since a subagent's may begin with a copy of the conversation. */
+  readonly #records = new Map<string, Tokens>();
+
+  constructor(path: string, adapter: Adapter) {
+    this.#path = path;
+    this.#adapter = adapter;
+  }
+
+  /** Undefined while the client has recorded none. */
+  async read(): Promise<Tokens | undefined> {
+    for (const path of [this.#path, ...(this.#adapter.subagentTranscripts?.(this.#path) ?? [])])
+      await this.#readOn(path);
+    return this.#records.size > 0 ? [...this.#records.values()].reduce(addTokens, NO_TOKENS) : undefined;
+  }
+
+  async #readOn(path: string): Promise<void> {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    const known = this.#offsets.get(path) ?? 0;
+    if (!stats?.isFile() || stats.size === known) return;
+    // A client may write its file anew.
+    let offset = known < stats.size ? known : 0;
+    let partial: Buffer[] = [];
+    for await (const block of createReadStream(path, { start: offset }) as AsyncIterable<Buffer>) {
+      const end = block.lastIndexOf('\n') + 1;
+      if (end > 0) {
+        const lines = Buffer.concat([...partial, block.subarray(0, end)]);
+        offset += lines.length;
+        for (const line of lines.toString().split('\n')) this.#take(line, path);
+        partial = [];
+      }
+      partial.push(block.subarray(end));
+    }
+    this.#offsets.set(path, offset);
+  }
+
+  #take(line: string, path: string): void {
+    if (!/usage|tokens/.test(line)) return;
+    try {
+      const record = this.#adapter.usageIn?.(JSON.parse(line));
+      if (record) this.#records.set(record.key ?? path, { ...NO_TOKENS, ...record.tokens });
+    } catch {
+      // A line that the client left unfinished.
+    }
+  }
+}
