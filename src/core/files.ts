@@ -52,7 +52,7 @@ export function replaceFile(path: string, content: string | Buffer, options?: Wr
 }
 
 /** The file appears whole or not at all, even on a full disk. Throws EEXIST when there is one already. */
-export function createFile(path: string, content: string, options?: WriteFileOptions): void {
+export function createFile(path: string, content: string | Buffer, options?: WriteFileOptions): void {
   byDraft(linkSync, path, content, options);
 }
 

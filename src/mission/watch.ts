@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { attempt } from '../core/attempt.ts';
 import type { Project } from '../core/project.ts';
 import { watchFile } from '../core/watch-file.ts';
 import type { Post } from '../crew/mail/post.ts';
@@ -7,6 +8,7 @@ import { RUNNER } from '../protocol/members.ts';
 import { type Delivery, isFinal } from '../protocol/messages.ts';
 import type { MissionState } from '../protocol/mission.ts';
 import { describeInvalid, missionPath, readMission } from './record/file.ts';
+import { keepVersion } from './record/history.ts';
 
 /** Follows the mission file, and tells the lead once about each fault in it. */
 export class MissionWatch extends EventEmitter<{ change: [] }> {
@@ -21,9 +23,9 @@ export class MissionWatch extends EventEmitter<{ change: [] }> {
     super();
     this.#members = members;
     this.#post = post;
-    this.state = readMission(project).state;
+    this.state = readAndKeep(project);
     this.#stop = watchFile(missionPath(project), () => {
-      this.state = readMission(project).state;
+      this.state = readAndKeep(project);
       this.emit('change');
       this.#tellLead();
     });
@@ -48,4 +50,11 @@ export class MissionWatch extends EventEmitter<{ change: [] }> {
     if (!text || !lead) return;
     this.#report = { text, lead, delivery: this.#post.notify(lead.name, text)! };
   }
+}
+
+/** Agents also write the file themselves, and that must be as easy to take back. */
+function readAndKeep(project: Project): MissionState {
+  const { state, bytes } = readMission(project);
+  if (state.kind === 'valid') attempt(() => keepVersion(project, bytes!));
+  return state;
 }

@@ -62,7 +62,7 @@ test('set stamps times, keeps the age of an unchanged status, and {} deletes', a
   expect(box.git('status', '--porcelain')).toBe('');
   await set({});
   expect(existsSync(join(box.repo, '.crew/mission.json'))).toBe(false);
-  expect(existsSync(box.stateDir), 'no server was started').toBe(false);
+  expect(existsSync(join(box.stateDir, 'server.log')), 'no server was started').toBe(false);
 });
 
 test('a BOM and CRLF are read like a clean file, from a file and from standard input', async () => {

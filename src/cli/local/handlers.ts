@@ -1,7 +1,6 @@
 import { findProject } from '../../core/project.ts';
 import { Records } from '../../crew/records/records.ts';
-import { describeInvalid, readMission, setMission } from '../../mission/record/file.ts';
-import { CrewError, EXIT } from '../../protocol/errors.ts';
+import { EXIT } from '../../protocol/errors.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { runDemo } from '../demo/main.ts';
@@ -13,6 +12,7 @@ import { harnessHandlers } from './harness.ts';
 import { leavingHandlers } from './leaving.ts';
 import { mapHandlers } from './maps.ts';
 import { memoryHandlers } from './memory.ts';
+import { missionHandlers } from './mission.ts';
 import { modeHandlers } from './modes.ts';
 import { officeHandlers } from './office.ts';
 import { recordHandlers } from './records.ts';
@@ -28,21 +28,9 @@ const HANDLERS: LocalHandlers = {
   ...officeHandlers,
   ...harnessHandlers,
   ...leavingHandlers,
-
-  mission(_, { project }) {
-    const { state, bytes } = readMission(project);
-    if (state.kind !== 'invalid') return { out: bytes ?? '{}\n' };
-    return { out: bytes, note: `crew: ${describeInvalid(state)}`, exitCode: bytes ? EXIT.failed : EXIT.usage };
-  },
+  ...missionHandlers,
 
   demo: runDemo,
-
-  'mission set'({ value }, { project, caller }) {
-    if (!caller.mayWrite)
-      throw new CrewError('A tester or a read-only member cannot change the mission. Tell the lead.', 'failed');
-    const mission = setMission(project, value);
-    return { value: mission ?? {}, out: mission ? `Mission set: ${oneLine(mission.title)}\n` : 'Mission deleted.\n' };
-  },
 
   async doctor(_, { project, records }) {
     const checks = await examine(project, records);

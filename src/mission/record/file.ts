@@ -2,14 +2,16 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { attempt } from '../../core/attempt.ts';
 import { decodeText, readBounded } from '../../core/files.ts';
 import { realPathInside } from '../../core/inside.ts';
 import { isObject, parseJson } from '../../core/json.ts';
 import { type Project, sharedFile } from '../../core/project.ts';
-import { CrewError, messageOf } from '../../protocol/errors.ts';
+import { CrewError, codeOf, messageOf } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
 import type { Mission, MissionState } from '../../protocol/mission.ts';
 import { sentence } from '../../protocol/text.ts';
+import { keepVersion, readVersion, versionNumbers } from './history.ts';
 import { validateMission } from './validate.ts';
 
 const FILE = 'mission.json';
@@ -21,43 +23,83 @@ export function missionPath({ sharedDir }: Project): string {
 /** What the file holds, with its exact bytes when they could be read. */
 export function readMission(project: Project): { state: MissionState; bytes?: Buffer } {
   const path = missionPath(project);
-  let bytes: Buffer | undefined;
   try {
     // Members print the record unasked, even an invalid one, and a repository could link it to any file of the person's.
     if (existsSync(path) && !realPathInside(path, project.sharedDir))
       throw new CrewError(`${path} is a link that leads out of .crew. Remove it.`);
-    bytes = readBounded(path, LIMITS.missionBytes);
-    if (!bytes) return { state: { kind: 'none' } };
+    const bytes = readBounded(path, LIMITS.missionBytes);
+    return bytes ? { state: stateOf(project, bytes), bytes } : { state: { kind: 'none' } };
+  } catch (error) {
+    return { state: invalid(project, error) };
+  }
+}
+
+export function stateOf(project: Project, bytes: Buffer): MissionState {
+  try {
     if (!isUtf8(bytes)) throw new CrewError('it is not UTF-8 text; save it as UTF-8');
     const value = parseJson(decodeText(bytes));
-    return { state: isEmpty(value) ? { kind: 'none' } : { kind: 'valid', ...validateMission(value) }, bytes };
+    return isEmpty(value) ? { kind: 'none' } : { kind: 'valid', ...validateMission(value) };
   } catch (error) {
-    return { state: { kind: 'invalid', path, error: sentence(messageOf(error)) }, bytes };
+    return invalid(project, error);
   }
+}
+
+function invalid(project: Project, error: unknown): MissionState {
+  return { kind: 'invalid', path: missionPath(project), error: sentence(messageOf(error)) };
 }
 
 export function describeInvalid({ path, error }: { path: string; error: string }): string {
   return `The mission record ${path} is invalid: ${error} Mend the file, or replace it with crew mission set.`;
 }
 
-/** Stamps, checks and publishes a record. `{}` deletes the mission, and gives undefined. */
-export function setMission(project: Project, json: string): Mission | undefined {
-  const path = missionPath(project);
-  // Refuses what a reader would refuse: a folder, a pipe, a file past the limit.
-  const { state, bytes } = readMission(project);
-  if (state.kind === 'invalid' && !bytes) throw new CrewError(state.error);
-
+/** Stamps, checks and publishes a record. `{}` deletes the mission. `replaced` is the version that it was before. */
+export function setMission(project: Project, json: string): { mission?: Mission; replaced?: number } {
+  const { state } = readReplaceable(project);
   const mission = stamp(json, state.kind === 'valid' ? state.mission : undefined);
-  if (!mission) {
-    rmSync(path, { force: true });
-    return undefined;
-  }
-  const text = `${JSON.stringify(mission, null, 2)}\n`;
-  if (Buffer.byteLength(text) > LIMITS.missionBytes) {
+  const bytes = mission && Buffer.from(`${JSON.stringify(mission, null, 2)}\n`);
+  if (bytes && bytes.length > LIMITS.missionBytes) {
     throw new CrewError(`Once formatted, the mission is over the limit of ${formatBytes(LIMITS.missionBytes)}.`);
   }
-  writeFileAtomic.sync(sharedFile(project, FILE), text);
-  return mission;
+  return { mission, replaced: replace(project, bytes) };
+}
+
+/** Brings back a version, by default the newest that is not the present one. Returns its number. */
+export function restoreMission(project: Project, wanted: number | undefined): number {
+  const { bytes } = readReplaceable(project);
+  const isWanted = (number: number) =>
+    wanted === undefined ? !bytes?.equals(readVersion(project, number).bytes) : number === wanted;
+  const version = versionNumbers(project).find(isWanted);
+  if (!version)
+    throw new CrewError(
+      `The mission has no ${wanted === undefined ? 'earlier version' : `version ${wanted}`}. See crew mission history.`,
+    );
+  replace(project, readVersion(project, version).bytes);
+  return version;
+}
+
+/** Refuses what a reader would refuse: a folder, a pipe, a file past the limit. */
+function readReplaceable(project: Project): ReturnType<typeof readMission> {
+  const found = readMission(project);
+  if (found.state.kind === 'invalid' && !found.bytes) throw new CrewError(found.state.error);
+  return found;
+}
+
+function replace(project: Project, next: Buffer | undefined): number | undefined {
+  const { state, bytes } = readReplaceable(project);
+  let replaced: number | undefined;
+  try {
+    if (state.kind !== 'none') replaced = keepVersion(project, bytes!);
+  } catch (error) {
+    throw new CrewError(
+      `The mission was not changed, since its present version cannot be kept in ${project.stateDir} (${codeOf(error)}). From a sandbox, use the mission_set tool.`,
+      'failed',
+    );
+  }
+  if (next) writeFileAtomic.sync(sharedFile(project, FILE), next);
+  else rmSync(missionPath(project), { force: true });
+  // A sandbox may not write there. The server then keeps it.
+  if (next) attempt(() => keepVersion(project, next));
+  return replaced;
 }
 
 function stamp(json: string, previous: Mission | undefined): Mission | undefined {

@@ -4,7 +4,7 @@ import { HARNESS_OPERATIONS } from './harness.ts';
 import { MAP_OPERATIONS } from './maps.ts';
 import { MEMORY_OPERATIONS } from './memory.ts';
 import { OFFICE_OPERATIONS } from './office.ts';
-import { name, person, yes } from './params.ts';
+import { count, name, person, yes } from './params.ts';
 import { MODE_OPERATIONS } from './runs.ts';
 
 const persona = { ...name, help: 'The persona' } as const;
@@ -32,6 +32,14 @@ export const RECORD_OPERATIONS = {
     examples: [`crew mission set '{"title":"Search","tasks":[{"text":"Index","active":true}]}'`],
     ...local,
     isTool: true,
+  },
+  'mission history': { summary: 'List the versions of the mission, the newest first', params: { count }, ...local },
+  'mission restore': {
+    summary: 'Bring back an earlier version of the mission',
+    params: {
+      version: { type: 'number', positional: true, help: 'From mission history; by default the one before this' },
+    },
+    ...local,
   },
   kb: {
     summary: 'Search the personas, the records, .crew/kb and the mail-board',

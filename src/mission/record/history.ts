@@ -1,0 +1,42 @@
+// Every version of the mission that crew has seen. They are in its private folder, which git clean does not reach.
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { createFile, namesIn } from '../../core/files.ts';
+import type { Project } from '../../core/project.ts';
+import { codeOf } from '../../protocol/errors.ts';
+
+export interface Version {
+  bytes: Buffer;
+  /** In milliseconds since 1970. */
+  keptAt: number;
+}
+
+const folderOf = ({ stateDir }: Project) => join(stateDir, 'missions');
+const pathOf = (project: Project, number: number) => join(folderOf(project), `${number}.json`);
+
+/** The newest first. */
+export function versionNumbers(project: Project): number[] {
+  return namesIn(folderOf(project))
+    .flatMap((name) => Number(/^(\d+)\.json$/.exec(name)?.[1]) || [])
+    .sort((a, b) => b - a);
+}
+
+export function readVersion(project: Project, number: number): Version {
+  const path = pathOf(project, number);
+  return { bytes: readFileSync(path), keptAt: Math.round(statSync(path).mtimeMs) };
+}
+
+/** Returns its number. The server and a command may both be keeping the same one. */
+export function keepVersion(project: Project, bytes: Buffer): number {
+  for (;;) {
+    const [last = 0] = versionNumbers(project);
+    if (last > 0 && readVersion(project, last).bytes.equals(bytes)) return last;
+    mkdirSync(folderOf(project), { recursive: true, mode: 0o700 });
+    try {
+      createFile(pathOf(project, last + 1), bytes, { flush: true });
+      return last + 1;
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') throw error;
+    }
+  }
+}
