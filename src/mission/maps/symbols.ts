@@ -3,9 +3,11 @@ import { readText } from '../../core/files.ts';
 import { realPathInside } from '../../core/inside.ts';
 import type { MapSymbol, Part } from '../../core/plans/map.ts';
 import { messageOf } from '../../protocol/errors.ts';
+import { codeOnly } from './code-only.ts';
 
 /** A mention this near to the stated line is taken to be the one that was meant. */
 const NEAR_LINES = 3;
+const IDENTIFIER = /^[#@]?[\p{L}\p{N}_$]+[?!]?$/u;
 const DECLARES =
   /\b(function\*?|class|def|fn|func|const|let|var|val|type|interface|enum|struct|trait|module)\s+(\([^)]*\)\s*)?$/;
 
@@ -22,8 +24,11 @@ export function findSymbols(parts: Iterable<Part>, root: string): Sighting[] {
       .filter(({ use, file, name }) => use !== 'add' && file && name)
       .map((symbol) => {
         const { name, file } = symbol;
-        if (!files.has(file)) files.set(file, linesOf(root, file));
-        const lines = files.get(file)!;
+        // A route, an event or a flag can only be written as a string.
+        const isText = !IDENTIFIER.test(wordOf(name));
+        const key = `${isText} ${file}`;
+        if (!files.has(key)) files.set(key, linesOf(root, file, isText));
+        const lines = files.get(key)!;
         if (typeof lines === 'string') return { part, symbol, problem: `${name} cannot be found: ${lines}` };
         const line = lineOf(symbol, lines);
         return line ? { part, symbol, line } : { part, symbol, problem: `${name} is not in ${file}` };
@@ -31,18 +36,23 @@ export function findSymbols(parts: Iterable<Part>, root: string): Sighting[] {
   );
 }
 
-/** The lines, or why there are none. */
-function linesOf(root: string, file: string): string[] | string {
+/** The lines of its code, or why there are none. */
+function linesOf(root: string, file: string, keepsStrings: boolean): string[] | string {
   const path = realPathInside(join(root, file), root);
   try {
-    return (path && readText(path)?.split('\n')) || `${file} is not a file in the repository`;
+    const text = path ? readText(path) : undefined;
+    return text === undefined
+      ? `${file} is not a file in the repository`
+      : codeOnly(text, file, keepsStrings).split('\n');
   } catch (error) {
     return messageOf(error);
   }
 }
 
+const wordOf = (name: string) => name.split('(')[0]!.split('.').at(-1)!.trim();
+
 function lineOf({ name, line: stated }: MapSymbol, lines: string[]): number | undefined {
-  const word = name.split('(')[0]!.split('.').at(-1)!.trim();
+  const word = wordOf(name);
   if (!word) return undefined;
   const pattern = new RegExp(
     `(?<![\\p{L}\\p{N}_$])${word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\p{L}\\p{N}_$])`,
