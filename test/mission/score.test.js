@@ -221,3 +221,22 @@ test.each([
     stderr: expect.stringContaining(cause),
   });
 });
+
+test.each([
+  ['every section is invented', { real: 0, invented: 2 }, 'Theater'],
+  ['one section in twenty is invented', { real: 19, invented: 1 }, 'Normal'],
+  ['most files are invented', { real: 1, files: 3 }, 'Theater'],
+  ['nothing is invented', { real: 2 }, 'Healthy'],
+])('a score of 100 where %s', async (_, { real, invented = 0, files = 0 }, band) => {
+  const box = new Sandbox();
+  const names = (count, name) => Array.from({ length: count }, (_, index) => name.replace('N', index));
+  const cited = [...names(real, '01-plan.md#sN'), ...names(invented, '01-plan.md#xN'), ...names(files, 'goneN.js#f')];
+  const outputs = cited.map((reference) => `${reference} → developer`);
+  box.write(`${DIR}/01-plan.md`, document({ headings: names(real, 'sN'), outputs }));
+  box.write(`${DIR}/03-dev-notes.md`, document({ inputs: cited }));
+  expect(await box.json('score', DIR)).toMatchObject({ score: 100, band });
+
+  const { judgements } = parseJudgements('## Judgements\n\n- MISSING_IN_CODE 9/10 `01-plan.md#s0` → `a.js:1` is empty');
+  box.write(REPORT, coherenceReport(scoreFolder(join(box.repo, DIR), box.repo), judgements));
+  expect(await box.json('score', DIR)).toMatchObject({ score: 100, band: band === 'Theater' ? band : 'Normal' });
+});

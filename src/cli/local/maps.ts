@@ -1,5 +1,6 @@
-import { realpathSync, writeFileSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
+import { writeGenerated } from '../../core/backup.ts';
 import { resolveLinks } from '../../core/ownership.ts';
 import { errorsIn, type PlanMap } from '../../core/plans/map.ts';
 import { openPlanFile, type Plan, planAround, plansOf } from '../../core/plans/plan.ts';
@@ -78,12 +79,14 @@ export const mapHandlers = {
     const { render } = await import('../../mission/maps/render/index.ts');
     const text = render(planAround(map, checkoutHere(project)) ?? plan, map, format);
     if (output === '-') return { value: { format, text }, out: text };
+    let backup: string | undefined;
     try {
-      writeFileSync(output, text);
+      backup = writeGenerated(project, output, text);
     } catch (error) {
       throw new CrewError(`Cannot write ${output} (${codeOf(error)}). Check that its folder exists and is yours.`);
     }
-    return { value: { format, path: resolve(output) }, out: `${oneLine(output)}\n` };
+    const note = backup && `The file that was there is kept as ${backup}.`;
+    return { value: { format, path: resolve(output) }, out: `${oneLine(output)}\n`, note };
   },
 
   async 'map tasks'({ file, ...options }, { project, caller }) {

@@ -1,5 +1,6 @@
-import { existsSync, renameSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
+import { backUp } from '../../core/backup.ts';
 import { namesIn, readText, toText } from '../../core/files.ts';
 import { readSettings, settingsFiles } from '../../core/settings.ts';
 import { adapterNamed } from '../../crew/clients/registry.ts';
@@ -99,19 +100,20 @@ export const recordHandlers = {
     const names = personas.map(({ name }) => name);
     const twice = names.find((name, at) => names.map(nameKey).indexOf(nameKey(name)) < at);
     if (twice) throw new CrewError(`Two files in ${file} are the persona "${twice}". Rename one.`);
-    for (const { record, text } of personas) records.write(record, text);
+    const backups = personas.flatMap(({ record, text }) => records.write(record, text) ?? []);
     const [name] = names;
     return {
       value: { name, names },
       out: `Imported ${names.join(', ')}. Summon ${names.length > 1 ? 'one' : 'it'} with: crew summon ${name}\n`,
+      note: backups.map(keptAs).join('\n'),
     };
   },
   'persona delete'({ name }, { records }) {
     const path = records.pathOf(requireRecord(records, name));
     if (!existsSync(path))
       throw new CrewError(`${name} is one of crew's own personas. Change it with crew persona edit.`);
-    const backup = `${path}.${Date.now()}.bak`;
-    renameSync(path, backup);
+    const backup = backUp(path);
+    rmSync(path);
     return { value: { name, backup }, out: `Deleted ${name}. It is kept as ${backup}.\n` };
   },
 } satisfies Partial<LocalHandlers>;
@@ -140,12 +142,15 @@ function show(records: Records, name: string): Outcome {
 }
 
 async function edit(records: Records, name: string, check?: (text: string) => void, blank = ''): Promise<Outcome> {
-  records.write(name, await revise(name, records.read(name) ?? blank, check));
+  const backup = records.write(name, await revise(name, records.read(name) ?? blank, check));
   return {
     value: { path: records.pathOf(name) },
     out: `Saved ${records.pathOf(name)}. Members get it when they are next summoned.\n`,
+    note: backup && keptAs(backup),
   };
 }
+
+const keptAs = (backup: string) => `The earlier text is kept as ${backup}.`;
 
 function checkPersona(text: string, name: string): void {
   const stated = parsePersona(text, name, name).name;

@@ -1,10 +1,11 @@
-import { existsSync, realpathSync, renameSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeGenerated } from '../../core/backup.ts';
 import { replaceFile } from '../../core/files.ts';
 import { findCheckout } from '../../core/project.ts';
 import { Folder, homeOf } from '../../mission/handoff/folder.ts';
 import { coherenceReport, describeScore, scoreFolder, withJudgements } from '../../mission/handoff/index.ts';
-import { findings, isCrewsReport, judgementsOfReport } from '../../mission/handoff/report.ts';
+import { findings, judgementsOfReport } from '../../mission/handoff/report.ts';
 import { REPORT_FILE } from '../../mission/handoff/writers.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { LocalHandlers } from './context.ts';
@@ -24,12 +25,8 @@ export const scoreHandlers = {
       !judgements && `The judgements in ${path} are left out: its JSON block is missing or cannot be read.`,
     ];
     if (write) {
-      if (earlier !== undefined && !(judgements && isCrewsReport(earlier))) {
-        const backup = `${path}.${Date.now()}.bak`;
-        renameSync(path, backup);
-        notes.push(`The earlier report is kept as ${backup}.`);
-      }
-      replaceFile(path, coherenceReport(score, score.code_verifications));
+      const backup = writeGenerated(project, path, coherenceReport(score, score.code_verifications), replaceFile);
+      if (backup) notes.push(`The earlier report is kept as ${backup}.`);
       notes.push(`Wrote ${path}.`);
     }
     const sections = findings(score).flatMap(({ title, lines }) =>

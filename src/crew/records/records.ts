@@ -1,6 +1,8 @@
-import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { attempt } from '../../core/attempt.ts';
+import { backUp } from '../../core/backup.ts';
 import { readText } from '../../core/files.ts';
 import { configHome } from '../../core/paths.ts';
 import type { Environment } from '../../protocol/wire.ts';
@@ -36,19 +38,20 @@ export class Records {
     return readText(this.pathOf(name)) ?? SHIPPED.get(name);
   }
 
-  write(name: string, text: string): void {
-    mkdirSync(dirname(this.pathOf(name)), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(this.pathOf(name), text);
+  /** Returns where the text that it replaces was saved, if that was the person's own. */
+  write(name: string, text: string): string | undefined {
+    const path = this.pathOf(name);
+    const isOwn = existsSync(path) && ![text, SHIPPED.get(name)].includes(attempt(() => readText(path)) ?? '');
+    const backup = isOwn ? backUp(path) : undefined;
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileAtomic.sync(path, text);
+    return backup;
   }
 
   /** Puts crew's version in place. Returns where an edited one was saved. */
   restore(name: string): string | undefined {
-    const path = this.pathOf(name);
     const template = TEMPLATES.get(name)!;
-    const backup = this.read(name) === template ? undefined : `${path}.${Date.now()}.bak`;
-    if (backup) copyFileSync(path, backup);
-    if (backup || !existsSync(path)) this.write(name, template);
-    return backup;
+    return existsSync(this.pathOf(name)) && this.read(name) === template ? undefined : this.write(name, template);
   }
 }
 

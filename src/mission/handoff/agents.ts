@@ -22,12 +22,13 @@ export interface Agent {
   /** False when its inputs are `- none`. */
   listsInputs: boolean;
   inputs: Set<string>;
-  outputs: Map<string, { anchor: string; recipients: Set<string> }>;
+  outputs: Map<string, { anchor: string; recipients: Set<string>; isInvented: boolean }>;
 }
 
 export function readAgents(folder: Folder): { agents: Map<string, Agent>; flags: Flag[] } {
   const agents = new Map<string, Agent>();
   const flags: Flag[] = [];
+  const invented = new Set<string>();
   for (const { name: file, text } of folder.documents()) {
     const name = oneLine(writerOf(file, text));
     const agent = agents.get(name) ?? newAgent(name);
@@ -43,9 +44,12 @@ export function readAgents(folder: Folder): { agents: Map<string, Agent>; flags:
       const place = { line: reference.line, anchor: oneLine(spell(reference)) };
       if ('missing' in target) return void raise({ flag: 'MISSING_FILE', ...place, detail: target.missing });
       const anchor = target.anchors ? bareAnchor(reference.anchor) : reference.anchor;
-      if (target.anchors && !target.anchors.has(anchor))
+      const key = `${target.file}#${anchor}`;
+      if (target.anchors && !target.anchors.has(anchor)) {
         raise({ flag: 'FABRICATION', ...place, detail: absence(anchor, target.anchors) });
-      return `${target.file}#${anchor}`;
+        invented.add(key);
+      }
+      return key;
     };
     // An incomplete record gives no edges, but what it makes up is still flagged.
     const isComplete = faults.every(({ flag }) => flag !== 'INCOMPLETE_HANDOFF_RECORD');
@@ -53,7 +57,11 @@ export function readAgents(folder: Folder): { agents: Map<string, Agent>; flags:
     for (const reference of outputs) {
       const key = keyOf(reference);
       if (!key || !isComplete) continue;
-      const output = agent.outputs.get(key) ?? { anchor: oneLine(spell(reference)), recipients: new Set() };
+      const output = agent.outputs.get(key) ?? {
+        anchor: oneLine(spell(reference)),
+        recipients: new Set(),
+        isInvented: invented.has(key),
+      };
       for (const recipient of recipientsIn(reference.note)) output.recipients.add(recipient);
       agent.outputs.set(key, output);
     }

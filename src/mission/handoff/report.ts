@@ -1,10 +1,10 @@
 import { parseLooseJson } from '../../core/json.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { isFabrication, type Judgement, spellJudgement, toJudgement } from './judgements.ts';
-import type { Score } from './score.ts';
+import { type Score, worstBand } from './score.ts';
 
 const SIGNATURE =
-  'crew computed this from the Handoff Records. Judgements of the code stand beside the score and never change it.';
+  'crew computed this from the Handoff Records. Judgements of the code stand beside the score and never change its number.';
 
 /** The score with these judgements in place of any that it had. Its number stays. */
 export function withJudgements(score: Score, judgements: Judgement[]): Score {
@@ -15,7 +15,8 @@ export function withJudgements(score: Score, judgements: Judgement[]): Score {
     detail: `MISSING_IN_CODE in ${to}: ${evidence}`,
   }));
   const computed = score.fabrications.filter(({ kind }) => kind !== 'MISSING_IN_CODE');
-  return { ...score, fabrications: [...computed, ...unbuilt], code_verifications: judgements };
+  const band = unbuilt.length > 0 ? worstBand(score.band, 'Normal') : score.band;
+  return { ...score, band, fabrications: [...computed, ...unbuilt], code_verifications: judgements };
 }
 
 /** Other tools scrape the first lines and the heading of the gaps, so those keep their wording and come first. */
@@ -78,8 +79,4 @@ export function judgementsOfReport(report: string): Judgement[] | undefined {
   } catch {
     return undefined;
   }
-}
-
-export function isCrewsReport(report: string): boolean {
-  return report.includes(SIGNATURE);
 }

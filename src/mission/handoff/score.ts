@@ -48,9 +48,13 @@ export function scoreFolder(dir: string, root: string): Score {
   const possible = sum(outputs.map(({ due }) => due.length));
   const actual = sum(outputs.map(({ taken }) => taken));
   const score = Math.round((100 * actual) / Math.max(possible, 1));
+  const count = (kind: Flag['flag']) => flags.filter(({ flag }) => flag === kind).length;
+  const real = sum(outputs.map(({ taken, isInvented }) => (isInvented ? 0 : taken)));
+  // The number rewards two agents for citing the same invention, so the band goes by the edges that lead somewhere.
+  const band = bandOf(Math.round((100 * real) / Math.max(possible + count('MISSING_FILE'), 1)));
   return {
     score,
-    band: BANDS.find(([lowest]) => score >= lowest)![1],
+    band: count('FABRICATION') + count('MISSING_FILE') > 0 ? worstBand(band, 'Normal') : band,
     possible_edges: possible,
     actual_edges: actual,
     gaps: outputs.flatMap(({ what, due, taken }) => (due.length > 0 && !taken ? { ...what, addressed_to: due } : [])),
@@ -78,6 +82,12 @@ export function scoreFolder(dir: string, root: string): Score {
   };
 }
 
+export function worstBand(...bands: Score['band'][]): Score['band'] {
+  return BANDS.findLast(([, band]) => bands.includes(band))![1];
+}
+
+const bandOf = (percent: number) => BANDS.find(([lowest]) => percent >= lowest)![1];
+
 export function describeScore({ score, band, actual_edges, possible_edges, fabrications, gaps }: Score): string {
   const faults = `${plural(fabrications.length, 'fabrication')}, ${plural(gaps.length, 'gap')}`;
   return `${score}% — ${band} (${actual_edges}/${possible_edges} edges, ${faults})`;
@@ -85,7 +95,7 @@ export function describeScore({ score, band, actual_edges, possible_edges, fabri
 
 /** For each output: who is due to cite it, how many of them did, and how many other agents did at all. */
 function traceOutputs({ name, inputs, outputs }: Agent, agents: Map<string, Agent>, citers: Map<string, number>) {
-  return [...outputs].map(([key, { anchor, recipients }]) => {
+  return [...outputs].map(([key, { anchor, recipients, isInvented }]) => {
     const cites = (recipient: string) => agents.get(recipient)?.inputs.has(key);
     // Only its citation shows that an earlier stage ran again.
     const hadTurn = (recipient: string) =>
@@ -93,6 +103,7 @@ function traceOutputs({ name, inputs, outputs }: Agent, agents: Map<string, Agen
     const others = [...recipients].filter((recipient) => recipient !== name && recipient !== 'user');
     return {
       what: { agent: name, anchor },
+      isInvented,
       due: others.filter(hadTurn),
       absent: others.filter((recipient) => !hadTurn(recipient)),
       taken: others.filter(cites).length,
