@@ -17,7 +17,7 @@ export interface Issue {
 export interface StageInfo {
   persona: string;
   rung: Rung;
-  state: 'waiting' | 'running' | 'done' | 'skipped';
+  state: 'waiting' | 'running' | 'done' | 'failed' | 'skipped';
   /** Such as REVISE or 82, from its latest document. */
   result: string | null;
   /** Once it has been handed in. */
@@ -43,10 +43,21 @@ export interface RunInfo {
   task: string | null;
   /** The findings in its latest documents, worst first. */
   issues: Issue[];
-  /** It has halted on a challenger's verdict, which the person may overrule. */
+  /** It has halted on a challenger's verdict. */
   isChallenged?: boolean;
+  /** It has halted on that or on a low score, and `proceed --accept` lets it go on. */
+  mayOverrule?: boolean;
   /** In milliseconds since 1970. */
   startedAt: number;
+}
+
+/** A check that passes after a fix makes up for the one that asked for it. */
+export function isMended({ stages }: RunInfo, { persona, state }: StageInfo): boolean {
+  return state === 'failed' && stages.findLast((later) => later.persona === persona)!.state === 'done';
+}
+
+export function hasEndedBadly(run: RunInfo): boolean {
+  return run.status === 'ended' && run.stages.some((stage) => stage.state === 'failed' && !isMended(run, stage));
 }
 
 export const MODE_QUESTION = 'Which mode do you mean?';

@@ -12,7 +12,7 @@ const states = ({ stages }) => Object.fromEntries(stages.map(({ persona, state }
 
 async function begun(request, turns, config) {
   const box = new Piped(turns, config);
-  // A scripted member cannot take Playwright, and without it no score would count.
+  // A scripted member cannot take Playwright, and without it a low score halts the run.
   for (const name of /browser|design/.test(request) ? ['browser-qa', 'design-reviewer'] : [])
     box.write(`../home/.config/crew/personas/${name}.md`, '---\nservers: []\n---\nLook at it.\n');
   await box.crew('do', request);
@@ -39,7 +39,7 @@ test('a feature goes through a revision, both gates and a second iteration to a 
     ],
     'qa-tester-r1.1': [hands('- BLOCKING: It is only good')],
     'qa-tester-r1.2': [hands('Fine.', { inputs: ['01-plan.md#nowhere'] })],
-    'browser-qa-r1.2': [hands('- Score: 0/100')],
+    'browser-qa-r1.2': [hands('- Score: 80/100')],
     'reviewer-r1.2': [hands()],
     'coherence-auditor-r1.2': [
       handsText(
@@ -68,7 +68,7 @@ test('a feature goes through a revision, both gates and a second iteration to a 
   expect(report).toMatch(
     /Coordination Score: 67% — Suspicious \(2\/3 edges, 1 fabrication[\s\S]*Playwright[\s\S]*plan-challenger: APPROVED after 1 revision/,
   );
-  expect(report).toMatch(/score of browser-qa fails nothing[\s\S]*MEDIUM \(coherence-auditor\): PARTIAL.*absent/);
+  expect(report).toMatch(/✓ browser-qa: 80[\s\S]*MEDIUM \(coherence-auditor\): PARTIAL.*absent/);
   expect(await box.crew('card', '001')).toContain('coherence-auditor: 1 CONFIRMED, 1 PARTIAL');
   expect(box.document('add-a-login-api', 'report.md')).toBe(report);
   expect(box.document('add-a-login-api', 'coherence-report.md')).toMatch(/Coordination Score.*67%[\s\S]*CONFIRMED/);

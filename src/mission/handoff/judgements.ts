@@ -26,7 +26,7 @@ export const JUDGEMENT_FORM = `Judge each requirement that the documents say was
 ${HEADING}
 ${EXAMPLE}
 
-A line has one of ${PARTS}. MISSING_IN_CODE at ${CONFIDENT}/10 or more is reported as a fabrication. With nothing to judge, \
+A line has one of ${PARTS}. MISSING_IN_CODE sends the work back, and at ${CONFIDENT}/10 or more is reported as a fabrication. With nothing to judge, \
 write "- none". Give no score: crew computes it.`;
 
 export function parseJudgements(text: string): { judgements: Judgement[]; faults: string[] } {

@@ -15,7 +15,7 @@ import { mendBrief } from './briefs.ts';
 import type { Documents } from './documents.ts';
 import { begin, beginChecks, filesOf } from './progress.ts';
 import { withoutRecord } from './reading.ts';
-import { buildAt, memberName, type Run, titleOf } from './run.ts';
+import { buildAt, failedStages, memberName, type Run, titleOf } from './run.ts';
 
 const MAX_DIFF_LENGTH = 512 * 1024;
 
@@ -54,7 +54,12 @@ export async function draftTask(run: Run, project: Project, documents: Documents
   );
   const isOnBranch = ahead.some(isNamed);
   const [first, ...others] = run.steps.slice(0, buildAt(run)).filter((_, at) => run.results[at]);
-  const text = withoutRecord(documents.read(first!.document) ?? '').replace(/^<!--.*\n\s*(# .*\n)?/, '');
+  const plan = documents.read(first!.document);
+  if (plan === undefined)
+    throw new CrewError(
+      `${run.folder}/${first!.document} is gone. Put it back and let the run proceed, or abandon it.`,
+    );
+  const text = withoutRecord(plan).replace(/^<!--.*\n\s*(# .*\n)?/, '');
   const sources = `From ${[first!, ...others].map(({ document }) => document).join(', ')} in ${run.folder}/.`;
   const body = `## Request\n\n${run.request}\n\n${sources}${isOnBranch ? ` It includes the commits of ${run.cwd} that have not landed.` : ''}\n\n${text}`;
   const title = oneLine(run.request, 72).replace(/^./u, (letter) => letter.toUpperCase());
@@ -126,5 +131,7 @@ function passRound(run: Run, task: Task): void {
     run,
     run.steps.findIndex(({ isReview }) => isReview),
   );
-  recordVerdict(task, 'pass', `${checks.join(', ')}. See crew runs ${run.id}.`, reviewer);
+  const failed = failedStages(run).map((persona) => `✗ Not passed by ${persona}.`);
+  const summary = [...failed, `${checks.join(', ')}. See crew runs ${run.id}.`, ...run.notes].join('\n');
+  recordVerdict(task, 'pass', summary, reviewer);
 }

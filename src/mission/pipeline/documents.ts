@@ -1,5 +1,5 @@
-import { appendFileSync, existsSync, lstatSync, renameSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, existsSync, lstatSync, mkdirSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { namesIn, readText, replaceFile } from '../../core/files.ts';
 import { isWithin, resolveLinks } from '../../core/ownership.ts';
 import type { Project } from '../../core/project.ts';
@@ -10,6 +10,7 @@ import type { Mode } from '../modes/modes.ts';
 import type { Result, Run, Step } from './run.ts';
 
 export const REPORT = 'report.md';
+const PARTS = 'parts';
 const EARLIER = 'earlier';
 const KEPT = { trend: 'kept/trend.md', baseline: 'kept/baseline.md' };
 
@@ -23,13 +24,20 @@ export function folderFor({ root }: Project, { folder }: Mode, request: string, 
   }
 }
 
+/** Where crew keeps its own copies of a run's documents, out of the reach of git clean. */
+export function copiesOf({ stateDir }: Project, { id, startedAt }: Run): string {
+  return join(stateDir, 'runs', `${id}-${startedAt}`);
+}
+
 /** A run's folder in the main checkout. Only crew writes there, and nothing is ever overwritten. */
 export class Documents {
   readonly dir: string;
   readonly #root: string;
   readonly #folder: string;
+  readonly #copies: string | undefined;
 
-  constructor({ root }: Project, { folder }: Pick<Run, 'folder'>) {
+  constructor({ root }: Project, { folder }: Pick<Run, 'folder'>, copies?: string) {
+    this.#copies = copies;
     this.dir = join(root, folder);
     this.#root = root;
     this.#folder = folder;
@@ -38,13 +46,27 @@ export class Documents {
   /** A link must not get a file from elsewhere sent to a model. */
   read(name: string): string | undefined {
     const path = resolveLinks(join(this.dir, name));
-    return isWithin(path, this.#root) ? readText(path) : undefined;
+    const text = isWithin(path, this.#root) ? readText(path) : undefined;
+    // The person may have edited it.
+    if (text !== undefined) this.#keepCopy(name, text);
+    return text;
+  }
+
+  /** Puts back the documents that have gone from the folder. */
+  restore(): void {
+    const copies = this.#copies;
+    if (!copies) return;
+    for (const dir of ['', `${PARTS}/`])
+      for (const name of namesIn(join(copies, dir)).flatMap((each) => (each.endsWith('.md') ? dir + each : [])))
+        if (!lstatSync(join(this.dir, name), { throwIfNoEntry: false }))
+          replaceFile(this.#writable(name), readText(join(copies, name))!);
   }
 
   write(name: string, text: string): void {
     if (this.read(name) === text) return;
     this.#setAside(name);
     replaceFile(this.#writable(name), text, { flush: true });
+    this.#keepCopy(name, text);
   }
 
   /** An earlier run's documents must not count in this one's score. */
@@ -69,6 +91,14 @@ export class Documents {
     return keeps && this.read(KEPT[keeps]);
   }
 
+  #keepCopy(name: string, text: string): void {
+    const isStages = name !== REPORT && ['.', PARTS].includes(dirname(name));
+    const path = this.#copies && isStages && join(this.#copies, name);
+    if (!path || readText(path) === text) return;
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    replaceFile(path, text, { flush: true });
+  }
+
   #setAside(name: string): void {
     const path = join(this.dir, name);
     if (!lstatSync(path, { throwIfNoEntry: false })) return;
@@ -84,5 +114,5 @@ export class Documents {
 }
 
 export function documentOf({ document }: Step, part: string): string {
-  return part ? `parts/${document.replace(/\.md$/, '')}.${part}.md` : document;
+  return part ? `${PARTS}/${document.replace(/\.md$/, '')}.${part}.md` : document;
 }

@@ -140,7 +140,8 @@ export class Engine {
         : await summonStage(run, name, { env: env()!, settings: settings() }, this.#parts);
       let latest = runs.get(run.id);
       if (latest.visit !== run.visit || latest.ended) return;
-      if (missing.length > 0) latest = runs.save(withoutServers(latest, missing));
+      if (!member && (missing.length > 0 || run.steps[run.at]!.lacksTools))
+        latest = runs.save(withoutServers(latest, missing));
       this.#briefed.set(ready, run.visit);
       runs.finishing.delete(name);
       const feedback = [run.feedback, ...missing].filter(Boolean).join('\n\n');

@@ -17,7 +17,7 @@ interface Sources {
 /** What a stage is shown besides the documents: the spec, the gate's output, the diff and the score. */
 export async function evidenceFor(run: Run, { runs, command, project, env }: Sources): Promise<string[]> {
   const step = run.steps[run.at]!;
-  const score = step.judge === 'coherence' ? [coherenceReport(runs.scoreOf(run), [])] : [];
+  const score = step.judge === 'coherence' ? [coherenceReport(runs.computedScoreOf(run), [])] : [];
   if (!run.task) return step.diff ? [await changesAt(run, project), ...score] : score;
   const { gate, diff, terms } = await readCard(command, run.task, env());
   return [

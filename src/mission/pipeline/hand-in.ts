@@ -53,7 +53,7 @@ export function handIn(
   if (step.judge === 'coherence') {
     // Beside the report, its own text would be scored.
     documents.write(documentOf(step, 'notes'), text);
-    documents.write(REPORT_FILE, coherenceReport(runs.scoreOf(run), parseJudgements(text).judgements));
+    documents.write(REPORT_FILE, coherenceReport(runs.computedScoreOf(run), parseJudgements(text).judgements));
   } else
     documents.write(name, signed(wasRevised(run, text) ? text.replace(/^## Handoff Record/m, `${SETTLED}$&`) : text));
   documents.keep(step, text, result);

@@ -20,8 +20,9 @@ export function judge(run: Run, text: string): { faults: string[]; result: Resul
   const score = scoreIn(text, scale);
   const verdict = verdictOf(findings, step.judge === 'challenge');
   const blocking = findings.filter(isBlocking).length;
-  const distance = blocking + (isScored ? Math.max(0, passMark - (score ?? 0)) : 0);
   const { judgements, faults: judgementFaults } = parseJudgements(step.judge === 'coherence' ? text : '');
+  const unbuilt = judgements.filter(({ status }) => status === 'MISSING_IN_CODE').length;
+  const distance = blocking + unbuilt + (isScored ? Math.max(0, passMark - (score ?? 0)) : 0);
   const { files, unclear } = filesIn(text);
   const hasInterface = /^(yes|no)\b/i.exec(fieldsIn(text, 'interface')[0] ?? '')?.[1];
   const critique = critiqueOf(run);
@@ -85,7 +86,7 @@ function tally(judgements: Judgement[]): string | null {
   );
 }
 
-/** The auditor fails nothing, but the person must see what it did not find in the code. */
+/** What the auditor did not find in the code blocks, and the person must see what it found only in part. */
 function doubtIn({ status, from, evidence }: Judgement): Result['issues'] {
   return status === 'CONFIRMED'
     ? []

@@ -1,6 +1,7 @@
 // How a run moves on. These functions touch nothing: they take a run and return the next one.
 import { plural } from '../../protocol/text.ts';
-import { buildAt, isCheck, isSkipped, type Result, type Run, titleOf, WHOLE } from './run.ts';
+import { isBlocking } from './findings.ts';
+import { buildAt, isCheck, isSkipped, mayOverrule, type Result, type Run, titleOf, WHOLE } from './run.ts';
 
 export const MAX_REVISIONS = 2;
 const MAX_FRUITLESS = 2;
@@ -18,6 +19,7 @@ export function take(run: Run, part: string, result: Result): Run {
   if (step.builds) return next;
   if (whole.isPass) return moveOn(next);
   if (step.judge === 'challenge') return revise(next, whole);
+  if (step.lacksTools && !whole.issues.some(isBlocking)) return haltOnScore(next, whole);
   return isCheck(run) ? fix(next, whole, run.results[run.at]) : moveOn(next);
 }
 
@@ -48,7 +50,7 @@ export function beginChecks(run: Run, round: number): Run {
 /** The person's word on a run that has halted. */
 export function proceed(run: Run, direction: string, isAccepted: boolean): Run {
   const said = direction && `The person says: ${direction}`;
-  if (!run.halt?.isChallenge)
+  if (!mayOverrule(run))
     return {
       ...run,
       halt: undefined,
@@ -61,20 +63,24 @@ export function proceed(run: Run, direction: string, isAccepted: boolean): Run {
       ...run,
       notes: [...run.notes, `You went on against the verdict of ${titleOf(run.steps[run.at]!)}.`],
     });
+  if (run.halt?.isFailure) return begin(run, run.at, said || undefined);
   return begin({ ...run, revisions: { ...run.revisions, [run.at]: 0 } }, authorAt(run), said || undefined);
 }
 
-/** A score that was given without the stage's tools says nothing that a developer could mend. */
+/** Notes which of its servers the present step's new member has to do without. */
 export function withoutServers(run: Run, missing: string[]): Run {
-  const step = run.steps[run.at]!;
-  const more = step.passMark
-    ? [...missing, `So the score of ${titleOf(step)} fails nothing; its findings still count.`]
-    : missing;
   return {
     ...run,
-    steps: run.steps.with(run.at, { ...step, passMark: undefined }),
-    notes: [...new Set([...run.notes, ...more])],
+    steps: run.steps.with(run.at, { ...run.steps[run.at]!, lacksTools: missing.length > 0 }),
+    notes: [...new Set([...run.notes, ...missing])],
   };
+}
+
+/** A low score that was given without the stage's tools says nothing that a developer could mend. */
+function haltOnScore(run: Run, { label }: Result): Run {
+  const step = run.steps[run.at]!;
+  const reason = `${titleOf(step)} scores ${label}, below ${step.passMark}, and had to do without its tools; see crew runs ${run.id}`;
+  return { ...run, halt: { reason, isFailure: true } };
 }
 
 /** The step whose document the challenger at this one attacks. */

@@ -3,7 +3,7 @@ import type { Project } from '../../core/project.ts';
 import { type Task, workerOf } from '../../core/tasks/task.ts';
 import { type RunInfo, SEVERITIES, type StageInfo } from '../../protocol/runs.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
-import { awaited, isSkipped, type Run, titleOf } from './run.ts';
+import { awaited, failedStages, isSkipped, latestResults, mayOverrule, type Run, titleOf } from './run.ts';
 
 const SHOWN_ISSUES = 50;
 
@@ -11,15 +11,14 @@ export function describeRun(run: Run, project: Project, task: Task | undefined, 
   const { id, mode, steps, results, iteration, maxIterations, startedAt } = run;
   const [status, note] = standingOf(run, task, isStopped);
   const stateOf = (at: number): StageInfo['state'] => {
+    if (results[at]?.isPass === false && (at !== run.at || run.ended || mayOverrule(run))) return 'failed';
     if (at === run.at && !run.ended) return 'running';
     if (results[at] && (at < run.at || run.ended)) return 'done';
     return run.ended || at < run.at || isSkipped(run, steps[at]!) ? 'skipped' : 'waiting';
   };
-  // A check after a fix speaks for the stage that asked for it.
-  const latest = new Map(
-    steps.flatMap((step, at) => (results[at] && !step.builds ? [[titleOf(step), results[at]!] as const] : [])),
+  const issues = [...latestResults(run)].flatMap(([persona, result]) =>
+    result.issues.map((issue) => ({ persona, ...issue })),
   );
-  const issues = [...latest].flatMap(([persona, result]) => result.issues.map((issue) => ({ persona, ...issue })));
   return {
     ...{ id, mode, status, note: oneLine(note), iteration, maxIterations, startedAt },
     request: oneLine(run.request),
@@ -37,6 +36,7 @@ export function describeRun(run: Run, project: Project, task: Task | undefined, 
       .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
       .slice(0, SHOWN_ISSUES),
     isChallenged: Boolean(run.halt?.isChallenge),
+    mayOverrule: mayOverrule(run),
   };
 }
 
@@ -45,7 +45,7 @@ export function reportOf(run: Run, info: RunInfo, score: string | undefined): st
   const stages = info.stages.map(({ persona, state, result, document }, at) => {
     const revisions = run.revisions[at] ? ` after ${plural(run.revisions[at], 'revision')}` : '';
     const verdict = result === null ? '' : `: ${result}${revisions}`;
-    return `- ${{ done: '✓', running: '▸', waiting: '·', skipped: '–' }[state]} ${persona}${verdict}${document ? ` (${document})` : state === 'skipped' ? ', skipped' : ''}`;
+    return `- ${{ done: '✓', failed: '✗', running: '▸', waiting: '·', skipped: '–' }[state]} ${persona}${verdict}${document ? ` (${document})` : state === 'skipped' ? ', skipped' : ''}`;
   });
   const facts = [
     `Status: ${info.status}, ${info.note}`,
@@ -66,7 +66,8 @@ export function reportOf(run: Run, info: RunInfo, score: string | undefined): st
 }
 
 function standingOf(run: Run, task: Task | undefined, isStopped: boolean): [RunInfo['status'], string] {
-  if (run.ended) return ['ended', run.ended];
+  const failed = failedStages(run).join(', ');
+  if (run.ended) return ['ended', `${run.ended}${failed && `; not passed by ${failed}`}`];
   if (run.halt) return ['halted', run.halt.reason];
   if (task?.record.status === 'draft') return ['waiting', `task ${task.id} waits for your approval`];
   if (task?.record.status === 'blocked')

@@ -23,6 +23,8 @@ const stepSchema = z.object({
   isFix: flag,
   /** Its verdict is the task's. */
   isReview: flag,
+  /** Its member was started without a server that its persona asks for, such as the browser. */
+  lacksTools: flag,
 });
 
 const resultSchema = z.object({
@@ -75,7 +77,8 @@ export const runSchema = z.object({
     z.object({ dir: z.string(), before: z.record(z.string(), z.string()), stages: z.array(z.string()) }),
   ),
 
-  halt: z.optional(z.object({ reason: z.string(), isChallenge: flag })),
+  /** The person may overrule a challenge, and a failure that no developer could mend. */
+  halt: z.optional(z.object({ reason: z.string(), isChallenge: flag, isFailure: flag })),
   proceededAt: z.optional(z.number()),
   ended: optionalText,
   isSeen: flag,
@@ -101,6 +104,17 @@ export function isCheck(run: Run, at = run.at): boolean {
 export function isSkipped({ hasInterface }: Run, step: Step): boolean {
   return Boolean(step.interface) && !hasInterface;
 }
+
+/** Each persona's latest result. A check after a fix speaks for the stage that asked for it. */
+export function latestResults({ steps, results }: Run): Map<string, Result> {
+  return new Map(steps.flatMap((step, at) => (results[at] && !step.builds ? [[titleOf(step), results[at]!]] : [])));
+}
+
+export function failedStages(run: Run): string[] {
+  return [...latestResults(run)].flatMap(([persona, { isPass }]) => (isPass ? [] : persona));
+}
+
+export const mayOverrule = ({ halt }: Run): boolean => Boolean(halt?.isChallenge || halt?.isFailure);
 
 /** Code is checked by fresh members in each iteration. */
 export function memberName(run: Run, at = run.at, part = WHOLE): string {

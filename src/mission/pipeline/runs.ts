@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { checkoutOf } from '../../core/git.ts';
@@ -19,7 +19,7 @@ import {
   withJudgements,
 } from '../handoff/index.ts';
 import type { TaskWatch } from '../runner/task-watch.ts';
-import { Documents, REPORT } from './documents.ts';
+import { copiesOf, Documents, REPORT } from './documents.ts';
 import { describeRun, reportOf } from './report.ts';
 import { type Run, runSchema } from './run.ts';
 
@@ -79,8 +79,11 @@ export class Runs extends EventEmitter<{ change: []; event: [Happening] }> {
     return task && checkoutOf(this.#project, task.terms.branch)?.dir;
   }
 
+  /** While the run lasts, its stages need them all. Afterwards the person may delete them. */
   documentsOf(run: Run): Documents {
-    return new Documents(this.#project, run);
+    const documents = new Documents(this.#project, run, copiesOf(this.#project, run));
+    if (!run.ended) documents.restore();
+    return documents;
   }
 
   describe(run: Run): RunInfo {
@@ -89,9 +92,12 @@ export class Runs extends EventEmitter<{ change: []; event: [Happening] }> {
 
   /** With the auditor's judgements, once it has given them. */
   scoreOf(run: Run): Score {
-    const documents = this.documentsOf(run);
-    const judgements = judgementsOfReport(documents.read(REPORT_FILE) ?? '') ?? [];
-    return withJudgements(scoreFolder(documents.dir, this.checkoutOf(run) ?? this.#project.root), judgements);
+    const judgements = judgementsOfReport(this.documentsOf(run).read(REPORT_FILE) ?? '') ?? [];
+    return withJudgements(this.computedScoreOf(run), judgements);
+  }
+
+  computedScoreOf(run: Run): Score {
+    return scoreFolder(this.documentsOf(run).dir, this.checkoutOf(run) ?? this.#project.root);
   }
 
   report(run: Run): RunInfo & { report: string; score?: string; notes: string[] } {
@@ -105,7 +111,9 @@ export class Runs extends EventEmitter<{ change: []; event: [Happening] }> {
   save(run: Run): Run {
     const before = this.all.find(({ id }) => id === run.id);
     const runs = before ? this.all.map((each) => (each === before ? run : each)) : [...this.all, run];
-    this.#file.save(runs.filter((each, index) => !each.ended || index >= runs.length - KEPT_RUNS));
+    const old = runs.slice(0, -KEPT_RUNS).filter(({ ended }) => ended);
+    this.#file.save(runs.filter((each) => !old.includes(each)));
+    for (const each of old) rmSync(copiesOf(this.#project, each), { recursive: true, force: true });
     if (before?.visit !== run.visit || before.halt !== run.halt || before.ended !== run.ended) {
       const { status, note, stages, members } = this.describe(run);
       const text = `run ${run.id} ${status === 'running' ? 'goes on' : `is ${status}`}: ${note}`;

@@ -46,7 +46,7 @@ export const RUN_OPERATIONS = {
     params: {
       run,
       message: text('What the stage is told'),
-      accept: { type: 'boolean', help: "Go on in spite of the challenger's verdict" },
+      accept: { type: 'boolean', help: "Go on in spite of a challenger's verdict or a low score" },
     },
     examples: ['crew proceed r1 "Leave out the admin page"'],
     server: 'stored',

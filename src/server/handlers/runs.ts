@@ -4,7 +4,7 @@ import { requireTaskLoop } from '../../mission/pipeline/code.ts';
 import { Documents, folderFor } from '../../mission/pipeline/documents.ts';
 import { handIn } from '../../mission/pipeline/hand-in.ts';
 import { begin, proceed } from '../../mission/pipeline/progress.ts';
-import { awaited } from '../../mission/pipeline/run.ts';
+import { awaited, mayOverrule } from '../../mission/pipeline/run.ts';
 import { SECOND_OPINION, stepsOf } from '../../mission/pipeline/steps.ts';
 import { chooseClients } from '../../mission/runner/staff.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -76,8 +76,8 @@ export const runHandlers = {
     const { runs, members, post } = call.app;
     const run = runs.get(name);
     if (!run.halt) throw new CrewError(`Run ${run.id} has not halted: ${runs.describe(run).note}.`, 'failed');
-    if (accept && !run.halt.isChallenge)
-      throw new CrewError('--accept overrules a challenger, and none has halted this run.');
+    if (accept && !mayOverrule(run))
+      throw new CrewError('--accept overrules a challenger or a low score, and neither has halted this run.');
     // A stage is tried again by a fresh member. The task's worker keeps its conversation.
     for (const entry of awaited(run).flatMap((each) => members.roster.find(each.name) ?? [])) await post.dismiss(entry);
     const worker = members.roster.entries.find(({ task, round }) => run.task && task === run.task && !round);

@@ -12,6 +12,7 @@ type Keys = NonNullable<Item['keys']>;
 
 const MARKS: Record<StageInfo['state'], Span> = {
   done: bold('✓', 'good'),
+  failed: bold('✗', 'bad'),
   running: bold('▸', 'busy'),
   waiting: dim('·'),
   skipped: dim('–'),
@@ -64,7 +65,7 @@ export async function openRun(view: View, id: string): Promise<void> {
   );
 }
 
-function choicesOn(view: View, { id: run, status, isChallenged, task, members }: RunInfo): Keys {
+function choicesOn(view: View, { id: run, status, isChallenged, mayOverrule, task, members }: RunInfo): Keys {
   const { request } = view.host;
   const told = ({ note }: RunInfo) => `Run ${run}: ${note}.`;
   const direct = () =>
@@ -87,7 +88,7 @@ function choicesOn(view: View, { id: run, status, isChallenged, task, members }:
     );
   const all: [isOpen: unknown, ...Keys[number]][] = [
     [status === 'halted', 'r', isChallenged ? 'revise' : 'try again', direct],
-    [isChallenged, 'a', 'go on anyway', async () => told(await request('proceed', { run, accept: true }))],
+    [mayOverrule, 'a', 'go on anyway', async () => told(await request('proceed', { run, accept: true }))],
     [task, 't', `task ${task}`, () => openCard(view, task!)],
     [watched, 'w', 'watch', watch],
     [status === 'ended', 'o', 'second opinion', async () => told(await request('second-opinion', { run }))],

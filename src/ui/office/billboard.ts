@@ -1,4 +1,13 @@
-import { type Issue, RUNGS, type Rung, type RunInfo, SEVERITIES, type StageInfo } from '../../protocol/runs.ts';
+import {
+  hasEndedBadly,
+  type Issue,
+  isMended,
+  RUNGS,
+  type Rung,
+  type RunInfo,
+  SEVERITIES,
+  type StageInfo,
+} from '../../protocol/runs.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import type { Size } from '../../pty/types.ts';
 import { columnsIn, spread, wrap } from '../diff/text.ts';
@@ -7,6 +16,7 @@ import { bold, dim, hints, plain, type Span, type Tone, toned } from '../surface
 type Look = [glyph: string, tone?: Tone];
 const STEPS: Record<StageInfo['state'], Look> = {
   done: ['✓', 'good'],
+  failed: ['✗', 'bad'],
   running: ['●', 'busy'],
   waiting: ['○'],
   skipped: ['–'],
@@ -91,7 +101,9 @@ function flatLadder(run: RunInfo | undefined, cols: number): Span[] {
 function rungRow(run: RunInfo | undefined, rung: Rung, width: number): Span[] {
   const stages = stagesOn(run, rung);
   const stage =
-    stages.find(({ state }) => state === 'running') ?? stages.findLast(({ state }) => state === 'done') ?? stages[0];
+    stages.find(({ state }) => state === 'running') ??
+    stages.findLast(({ state }) => state === 'done' || state === 'failed') ??
+    stages[0];
   const spans = rungSpans(run, rung);
   const { tone } = spans[0]!;
   const who = { text: oneLine(stage?.persona ?? ''), dim: stage?.state !== 'running' };
@@ -100,9 +112,10 @@ function rungRow(run: RunInfo | undefined, rung: Rung, width: number): Span[] {
 }
 
 function rungSpans(run: RunInfo | undefined, rung: Rung): Span[] {
-  const states = stagesOn(run, rung).map(({ state }) => state);
+  const states = stagesOn(run, rung).map((stage) => (isMended(run!, stage) ? 'done' : stage.state));
   const isPresent = run && presentStage(run)?.rung === rung;
-  const state = (['waiting', 'done'] as const).find((known) => states.includes(known)) ?? (run ? 'skipped' : 'waiting');
+  const state =
+    (['failed', 'waiting', 'done'] as const).find((known) => states.includes(known)) ?? (run ? 'skipped' : 'waiting');
   const [glyph, tone] = isPresent ? STATUSES[run.status] : STEPS[state];
   return [tone ? { ...toned(`${glyph} ${rung}`, tone), bold: isPresent } : dim(`${glyph} ${rung}`)];
 }
@@ -114,11 +127,12 @@ function stagesOn(run: RunInfo | undefined, rung: Rung): StageInfo[] {
 /** Between stages, it is the one that comes next. */
 function presentStage({ status, stages }: RunInfo): StageInfo | undefined {
   if (status === 'ended') return undefined;
-  return stages.find(({ state }) => state === 'running') ?? stages.find(({ state }) => state === 'waiting');
+  const halted = status === 'halted' ? stages.findLast(({ state }) => state === 'failed') : undefined;
+  return stages.find(({ state }) => state === 'running') ?? halted ?? stages.find(({ state }) => state === 'waiting');
 }
 
 function stageSpans(run: RunInfo): Span[] {
-  const [glyph, tone] = STATUSES[run.status];
+  const [glyph, tone] = hasEndedBadly(run) ? STEPS.failed : STATUSES[run.status];
   const stage = presentStage(run);
   return [bold(`${glyph} ${run.status}`, tone), plain(stage ? ` ${oneLine(stage.persona)}` : '')];
 }
