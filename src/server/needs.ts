@@ -1,6 +1,7 @@
 import type { Message } from '../crew/mail/mailbox.ts';
 import type { Member } from '../crew/member.ts';
 import type { Sighting } from '../protocol/crews.ts';
+import { spelledOut } from '../protocol/diff.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { PERSON } from '../protocol/members.ts';
 import { describeStatus } from '../protocol/messages.ts';
@@ -69,6 +70,14 @@ export function rankTogether(own: Need[], neighbours: Sighting[], peers: Peer[])
     })),
   );
   return [...own, ...theirs].sort(byUrgency);
+}
+
+/** In a command, a line break or a character that takes no room can change what is done. So each is spelled out. */
+export function wholeNeed({ requests, post }: App, id: string): string | undefined {
+  const request = requests.all.find((known) => known.id === id);
+  const message = post.mailbox.find(id);
+  if (request) return spelledOut(`asks to ${request.what} ${request.details?.replace(/^\{\}$/, '') ?? ''}`.trimEnd());
+  return message?.to === PERSON.name ? [`says: ${message.text}`, ...(message.files ?? [])].join(' ') : undefined;
 }
 
 function* findNeeds({

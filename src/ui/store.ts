@@ -14,6 +14,8 @@ export interface ViewState {
   keymap: Keymap;
   /** The member that gets the keys. */
   focus: string | undefined;
+  /** Counts the times that the view was sent to a member, even the one in front. */
+  jumps: number;
   /** That member has been released, and the person has yet to choose another. */
   hasLostFocus: boolean;
   layout: 'single' | 'grid' | 'full';
@@ -36,6 +38,7 @@ export function createViewStore(start: Pick<ViewState, 'size' | 'snapshot' | 'fo
     ...start,
     keymap: new Keymap(start.snapshot.settings.keys),
     layout: start.isAttached ? 'full' : 'single',
+    jumps: 0,
     hasLostFocus: false,
     showsSidebar: true,
     showsMission: false,

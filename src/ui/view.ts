@@ -28,6 +28,8 @@ export interface Host {
   ): { name: string; description: string; client?: string; room?: Room; permissions?: Permissions } | undefined;
   /** Follows what only the Office shows, until the signal is raised. */
   watchOffice(onNews: (news: OfficeNews) => void, signal: AbortSignal): OfficeFeed;
+  /** All of a request, or of a message to the person, of which the snapshot has only the start. */
+  wholeNeed(id: string): string | undefined;
   planOutline(): OutlineRow[];
   searchKb(query: string): Finding[];
   changeSetting(path: string[], value: unknown): void;
@@ -86,7 +88,7 @@ export class View {
   }
 
   goTo(name: string): void {
-    this.set({ focus: name, hasLostFocus: false });
+    this.set({ focus: name, hasLostFocus: false, jumps: this.state.jumps + 1 });
   }
 
   open(dialog: Dialog): void {

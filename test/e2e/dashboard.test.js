@@ -208,7 +208,9 @@ test('when someone else releases the member in front, its keys go to nobody', as
   await terminal.shows('sh>');
   await box.crew('release', 'sh');
   await terminal.shows('sh was released');
-  terminal.press('y', 'F1', 'n');
+  terminal.press('y', 'F1');
+  await terminal.reads('asks: approve');
+  terminal.press('n');
   await expect.poll(ada.dialogInput).toContain('n');
   expect(ada.dialogInput()).not.toContain('y');
 });

@@ -53,7 +53,7 @@ test('no key reaches a dialog behind the digest, and what waited already opens n
   await box.crew('wait', 'ada', '--state', 'blocked');
   const terminal = box.open();
   await terminal.shows(TITLE);
-  terminal.press('yes', 'Enter', 'x');
+  terminal.press('yes', 'Enter', 'Enter', 'Esc', 'x');
   await expect.poll(ada.dialogInput).toEqual(['x']);
   terminal.press('F12', 'q');
   await terminal.exited;

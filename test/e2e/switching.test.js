@@ -147,7 +147,7 @@ test("another crew's question is ranked with ours, rings, and is one key away", 
   });
 
   terminal.press('F12', 'n', 'Enter');
-  await terminal.shows(/crew · api[\s\S]*◆ atlas:ada/);
+  await terminal.reads(/crew · api[\s\S]*◆ atlas:ada/);
   terminal.press('y');
   await terminal.shows('1 needs you');
   expect([bob.dialogInput(), count(terminal, '\x07')]).toEqual([['y'], 1]);

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { spawn } from 'node-pty';
 import { onTestFinished, vi } from 'vitest';
 import { Xterm } from '../../src/pty/xterm.ts';
@@ -87,6 +88,12 @@ export class TestTerminal {
 
   shows(pattern) {
     return this.#until(pattern, true);
+  }
+
+  /** Takes as long as a person would to read it. crew takes a quicker answer to a dialog for one that was typed ahead. */
+  async reads(pattern) {
+    await this.shows(pattern);
+    await delay(550);
   }
 
   lacks(pattern) {

@@ -12,6 +12,7 @@ import { outlineOf } from '../../mission/maps/outline.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Host } from '../../ui/view.ts';
 import type { Call } from '../call.ts';
+import { wholeNeed } from '../needs.ts';
 import { watchOffice } from '../office/feed.ts';
 import type { Viewer } from './viewer.ts';
 
@@ -38,6 +39,7 @@ export function hostFor(viewer: Viewer, call: Call): Host {
     personaNames: () => personaNames(app.launcher.records),
     persona: (name) => attempt(() => loadPersona(app.launcher.records, name)),
     watchOffice: (onNews, until) => watchOffice(app, onNews, until),
+    wholeNeed: (id) => wholeNeed(app, id),
     planOutline: () => plansOf(openRepository(app.project)).flatMap((plan) => outlineOf(plan, app.tasks.tasks)),
     searchKb: (query) => searchKb(query, app.project, app.launcher.records),
     changeSetting(path, value) {

@@ -27,12 +27,15 @@ export class Pointer {
   }
 
   handle(mouse: Mouse): void {
-    const { view, scene } = this.#viewer;
+    const { app, view, scene, typedAhead } = this.#viewer;
     if (mouse.action === 'press' || !this.#press) {
       if (this.#handleOwn(mouse)) return;
       const place = scene.panes.find(({ rect }) => contains(rect, mouse));
       const pane = place && this.#viewer.paneOf(place.name);
       if (!place || !pane) return;
+      const member = app.members.get(place.name);
+      // The second half of a double click on a list, or a tile, may land on an answer.
+      if (mouse.action === 'press' && place.name === view.state.focus && typedAhead.stops(mouse, member)) return;
       // A click on another tile only moves the focus: it should not also choose something there.
       if (place.name === view.state.focus) this.#handlePane({ pane, rect: place.rect }, mouse);
       else if (mouse.action === 'press') view.goTo(place.name);

@@ -21,6 +21,7 @@ import { Pacer } from './pacer.ts';
 import { Router } from './router.ts';
 import { Scrolling } from './scrolling.ts';
 import { Surfaces } from './surfaces.ts';
+import { TypedAhead } from './typed-ahead.ts';
 
 /** Ages are shown in minutes. */
 const AGE_REFRESH_MS = 20_000;
@@ -37,6 +38,7 @@ export class Viewer {
   readonly view: View;
   readonly router = new Router(this);
   readonly scrolling: Scrolling;
+  readonly typedAhead: TypedAhead;
   readonly surfaces: Surfaces;
   readonly terminal: OuterTerminal;
   readonly pacer = new Pacer(() => this.#paint());
@@ -63,6 +65,7 @@ export class Viewer {
     this.#onClose = onClose;
     this.#isArriving = Boolean(link.arrival);
     this.view = new View(createViewStore({ ...start, size: link.size, snapshot: app.snapshot() }), hostFor(this, call));
+    this.typedAhead = new TypedAhead(this.view, () => app.publish());
     this.scrolling = new Scrolling(this.view, (text) => {
       app.viewers.copied = text;
       this.terminal.copy(Buffer.from(text).toString('base64'));
@@ -109,9 +112,10 @@ export class Viewer {
   type(typing: Typing): void {
     // A key that changed the layout may have come in the same read: the pane gets its new size first.
     if (this.#isSettling) this.settle();
-    const pane = this.paneOf(this.view.state.focus);
+    const member = this.app.members.find(this.view.state.focus ?? '');
+    if (!member || this.typedAhead.stops(typing, member)) return;
     this.pacer.expectEcho();
-    if (pane && !pane.type(typing))
+    if (!member.pane.type(typing))
       this.view.say('Too much input is waiting for this member; the rest was dropped.', 'bad');
   }
 
@@ -183,6 +187,7 @@ export class Viewer {
     });
     const layers = { chrome: drawn(chrome), panes: frames, overlays: drawn(overlays) };
     this.terminal.show(this.#composer.compose(size, layers), this.#mouseCapture);
+    if (panes.some(({ name }) => name === focus)) this.typedAhead.notePaint();
   }
 
   get #mouseCapture(): MouseCapture {

@@ -7,6 +7,7 @@ import { bold, dim, hints, plain, type Row, toned } from '../surface.ts';
 import type { View } from '../view.ts';
 import { isCancel, type PanelContent } from './dialog.ts';
 import { needRow } from './needs.ts';
+import { closeByDecision, isAsking } from './notice.ts';
 
 /** Three headings, the gaps between them, the cost, and the hints with their gap. */
 const OTHER_ROWS = 8;
@@ -21,7 +22,8 @@ export function openDigest(view: View, digest: Digest): void {
     content: (room) => contentOf(view, digest, room),
     type(typing) {
       const name = nameOf(typing);
-      if (isCancel(name) || name === 'enter') view.close();
+      if (isCancel(name)) view.close();
+      else if (name === 'enter') closeByDecision(view);
       else if (takesTyping(view)) {
         view.close();
         view.host.type(typing);
@@ -31,7 +33,7 @@ export function openDigest(view: View, digest: Digest): void {
 }
 
 function takesTyping(view: View): boolean {
-  return !['blocked', 'exited'].includes(focusedMember(view.state)?.state ?? 'exited');
+  return (focusedMember(view.state)?.state ?? 'exited') !== 'exited' && !isAsking(view.state);
 }
 
 function contentOf(view: View, digest: Digest, room: Size): PanelContent {

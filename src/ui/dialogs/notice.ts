@@ -1,5 +1,5 @@
 import { nameOf } from '../keymap.ts';
-import { focusedMember } from '../store.ts';
+import { focusedMember, type ViewState } from '../store.ts';
 import { bold, hints, plain, type Span } from '../surface.ts';
 import type { View } from '../view.ts';
 import { type Dialog, isCancel } from './dialog.ts';
@@ -20,17 +20,22 @@ export function notice(view: View, title: Span[], text: string, does: string): D
  */
 export function coverQuestion(view: View): void {
   const member = focusedMember(view.state);
-  if (view.state.dialog || member?.state !== 'blocked') return;
+  if (view.state.dialog || !member || !isAsking(view.state)) return;
   const { name } = member;
   const text = `Keys are kept from ${name}, so that none answers its dialog by accident.`;
   const cover = { ...notice(view, [bold(`${name} asks`)], text, `go to ${name}`), takesEveryKey: false };
   view.open(cover);
   const stop = view.store.subscribe(() => {
     const isOpen = view.state.dialog === cover;
-    if (isOpen && view.state.focus === name && focusedMember(view.state)?.state === 'blocked') return;
+    if (isOpen && view.state.focus === name && isAsking(view.state)) return;
     stop();
     if (isOpen) closeByDecision(view);
   });
+}
+
+/** The member in front has a dialog open. One about a usage limit leaves its state at `limited`. */
+export function isAsking({ snapshot, focus }: ViewState): boolean {
+  return snapshot.needs.some(({ kind, member }) => kind === 'question' && member !== undefined && member === focus);
 }
 
 export function closeByDecision(view: View): void {

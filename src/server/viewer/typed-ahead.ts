@@ -1,0 +1,49 @@
+import type { Member } from '../../crew/member.ts';
+import type { Mouse, Typing } from '../../pty/types.ts';
+import { coverQuestion } from '../../ui/dialogs/notice.ts';
+import { nameOf } from '../../ui/keymap.ts';
+import type { View } from '../../ui/view.ts';
+
+/** Nobody reads a question and answers it sooner than this, and keys typed from habit follow each other faster. */
+const GLANCE_MS = 500;
+
+/** Keeps input that was on its way when the view jumped to a pane from answering a dialog there. */
+export class TypedAhead {
+  readonly #view: View;
+  readonly #publish: () => void;
+  /** When the pane was first painted after the jump. Infinity until then, and undefined once the person is there. */
+  #shownAt: number | undefined = Number.POSITIVE_INFINITY;
+
+  constructor(view: View, publish: () => void) {
+    this.#view = view;
+    this.#publish = publish;
+    view.store.subscribe(({ jumps, focus, dialog }, before) => {
+      if (jumps !== before.jumps || focus !== before.focus) this.#shownAt = Number.POSITIVE_INFINITY;
+      // From here on, it is the dialog that takes the keys.
+      else if (dialog && dialog !== before.dialog) this.#shownAt = undefined;
+    });
+  }
+
+  notePaint(): void {
+    if (this.#shownAt === Number.POSITIVE_INFINITY) this.#shownAt = performance.now();
+  }
+
+  /** True when this must not reach the focused member. The person is then told. */
+  stops(input: Typing | Mouse, member: Member): boolean {
+    if (this.#shownAt === undefined || performance.now() - this.#shownAt > GLANCE_MS) return false;
+    member.refresh();
+    if (member.pane.guard.isDialogOpen()) {
+      // The view may not have heard of the dialog yet.
+      this.#publish();
+      coverQuestion(this.#view);
+      return true;
+    }
+    if (member.state !== 'starting' || member.adapter.kind !== 'agent') this.#shownAt = undefined;
+    else if (!('button' in input) && nameOf(input) === 'enter') {
+      // A client may open with a question, such as whether to trust the folder.
+      this.#view.say(`${member.name} is still starting, so that Enter was dropped.`, 'alert');
+      return true;
+    }
+    return false;
+  }
+}
