@@ -59,11 +59,12 @@ export interface DiffInfo extends Pin {
 }
 
 /** Characters that a terminal would obey, or that would hide or reorder code. Tabs and line breaks are not among them. */
-export const UNSEEN = /[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]/g;
+export const UNSEEN =
+  /[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]|\udb40[\udc00-\udc7f]/g;
 
 /** `^[` or `<202e>`, as vim writes them. */
 export function nameOfUnseen(character: string): string {
-  const code = character.charCodeAt(0);
+  const code = character.codePointAt(0)!;
   return code < 0x80 ? `^${String.fromCharCode(code ^ 0x40)}` : `<${code.toString(16)}>`;
 }
 

@@ -1,6 +1,7 @@
 import { plainText } from '../protocol/text.ts';
 import type { Typing } from '../pty/types.ts';
 import { dim, plain, type Span } from './surface.ts';
+import { columnsOf } from './width.ts';
 
 /** A line of text being edited: what is before the cursor and what is after it. */
 export interface Field {
@@ -58,11 +59,10 @@ export function fieldSpans({ before, after }: Field, width: number, hasCursor: b
   if (!hasCursor) return [before || after ? plain(show((before + after).slice(0, width))) : dim(placeholder)];
   const isEmpty = !before && !after;
   const [under = ' ', ...rest] = isEmpty ? placeholder : show(after.slice(0, width));
-  // CJK and emoji take two columns.
   const characters = [...show(before.slice(-2 * width))];
   let room = width - 2;
   const start = characters.findLastIndex((character) => {
-    room -= character >= '\u2e80' ? 2 : 1;
+    room -= columnsOf(character);
     return room < 0;
   });
   const visible = (start >= 0 ? '…' : '') + characters.slice(start + 1).join('');

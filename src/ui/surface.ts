@@ -1,3 +1,5 @@
+import { columnsOf } from './width.ts';
+
 export type Tone = 'accent' | 'good' | 'busy' | 'alert' | 'bad' | 'special';
 
 /** The terminal's own palette, so that light and dark themes both work. */
@@ -88,7 +90,7 @@ export function hintRows(pairs: [key: string, does: string][], maxWidth: number)
 }
 
 export function widthOf(spans: Span[]): number {
-  return spans.reduce((sum, { text }) => sum + text.length, 0);
+  return spans.reduce((sum, { text }) => sum + columnsOf(text), 0);
 }
 
 /** The first index of a window of `size` rows that shows `selected`. */

@@ -6,6 +6,7 @@ import type { Size, Typing } from '../../pty/types.ts';
 import { crew } from '../commands.ts';
 import { openDiff } from '../diff/page.ts';
 import { nameOf } from '../keymap.ts';
+import { Pager } from '../pager.ts';
 import { bold, dim, hintRows, plain, type Span, toned } from '../surface.ts';
 import type { View } from '../view.ts';
 import { wrap } from '../wrap.ts';
@@ -63,8 +64,7 @@ class CardDialog implements Dialog {
   readonly #card: ReviewCard;
   readonly #lines: CardLine[];
   #wrapped: { cols: number; lines: CardLine[] } | undefined;
-  #top = 0;
-  #page = 1;
+  readonly #pager = new Pager();
 
   constructor(view: View, card: ReviewCard, isNew: boolean) {
     this.isNew = isNew;
@@ -83,16 +83,14 @@ class CardDialog implements Dialog {
       [[this.#hasDiff ? 'v' : '', 'diff'], ...choices, ['Esc', 'leave it'], ['↑↓', 'scroll']],
       cols,
     );
-    this.#page = Math.max(1, rows - 1 - keys.length);
-    this.#top = Math.max(0, Math.min(this.#top, lines.length - this.#page));
-    const shown = lines.slice(this.#top, this.#top + this.#page);
+    const { shown, place } = this.#pager.show(lines, rows - 1 - keys.length);
     const { id, waitsFor } = this.#card;
     const { costs, runs } = this.#view.state.snapshot;
     const run = runs.find(({ task }) => task === id)?.id;
     const tokens = describeTokens(sumOf(costs.filter((cost) => cost.task === id || cost.run === run)));
     return {
       title: [bold(waitsFor === 'merge' ? 'Merge card' : 'Task')],
-      aside: [dim(`${tokens && `${tokens} · `}${this.#top + shown.length}/${lines.length}`)],
+      aside: [dim(`${tokens && `${tokens} · `}${place}`)],
       rows: shown.map(({ text, kind }) => ({ left: [LOOKS[kind](text)] })),
       notes: [[], ...keys],
     };
@@ -100,24 +98,8 @@ class CardDialog implements Dialog {
 
   type(typing: Typing): void {
     const name = nameOf(typing);
-    const page = this.#page;
-    const steps = new Map(
-      Object.entries({
-        up: -1,
-        k: -1,
-        down: 1,
-        j: 1,
-        pageup: -page,
-        pagedown: page,
-        space: page,
-        home: -1e9,
-        g: -1e9,
-        end: 1e9,
-        G: 1e9,
-      }),
-    );
     const run = this.#choices.find(([key]) => key === name)?.[2];
-    this.#top += steps.get(name) ?? 0;
+    this.#pager.scroll(name);
     if (isCancel(name) || name === 'q') this.#view.close();
     if (run) this.#view.attempt(run);
     if (name === 'v' && this.#hasDiff) this.#view.host.holdInput(this.#view.attempt(() => this.#review()));
@@ -134,7 +116,7 @@ class CardDialog implements Dialog {
   /** To this card and not to a newer one, so that accepting is still about what was read. */
   #comeBack(comments = this.#card.comments): void {
     const card = new CardDialog(this.#view, { ...this.#card, comments }, false);
-    card.#top = this.#top;
+    card.#pager.top = this.#pager.top;
     this.#view.open(card);
   }
 

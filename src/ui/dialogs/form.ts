@@ -3,8 +3,10 @@ import { oneLine } from '../../protocol/text.ts';
 import type { Size, Typing } from '../../pty/types.ts';
 import { edit, type Field, fieldOf, fieldSpans, textOf } from '../field.ts';
 import { nameOf } from '../keymap.ts';
+import { Pager } from '../pager.ts';
 import { bold, dim, hintRows, plain, type Span, toned, widthOf, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
+import { wrapText } from '../wrap.ts';
 import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
 import { closeByDecision } from './notice.ts';
 
@@ -40,6 +42,7 @@ export class FormDialog implements Dialog {
   readonly #view: View;
   readonly #spec: FormSpec;
   readonly #texts: Map<FormField, Field>;
+  readonly #pager = new Pager();
   #current: FormField;
   #error: string | undefined;
 
@@ -50,7 +53,7 @@ export class FormDialog implements Dialog {
     this.#texts = new Map(spec.fields.map((field) => [field, fieldOf(field.value ?? field.choices?.[0]?.value)]));
   }
 
-  content({ cols }: Size): PanelContent {
+  content({ cols, rows: height }: Size): PanelContent {
     const { title, note, verb } = this.#spec;
     const values = this.#values;
     const width = cols - LABEL_WIDTH;
@@ -73,7 +76,14 @@ export class FormDialog implements Dialog {
       ],
       cols,
     );
-    return { title: [bold(title)], rows, notes: [...(remark.text ? [[], [remark]] : []), [], ...keys] };
+    const all = remark.text ? wrapText(remark.text, cols) : [];
+    const { shown, place } = this.#pager.show(all, height - rows.length - keys.length - 2);
+    return {
+      title: [bold(title)],
+      aside: shown.length < all.length ? [dim(`PgDn ${place}`)] : undefined,
+      rows,
+      notes: [...(remark.text ? [[]] : []), ...shown.map((text) => [{ ...remark, text }]), [], ...keys],
+    };
   }
 
   type(typing: Typing): void {
@@ -82,8 +92,10 @@ export class FormDialog implements Dialog {
     const at = shown.indexOf(this.#current);
     const { choices } = this.#current;
     const step = STEPS.get(name);
-    this.#error = undefined;
-    if (isCancel(name)) this.#cancel();
+    const isPaging = name === 'pageup' || name === 'pagedown';
+    if (!isPaging) this.#error = undefined;
+    if (isPaging) this.#pager.scroll(name);
+    else if (isCancel(name)) this.#cancel();
     else if (name === 'enter') this.#view.host.holdInput(this.#submit());
     else if (step) this.#current = shown.at((at + step) % shown.length)!;
     else if (choices && ['left', 'right', 'space'].includes(name)) this.#choose(name === 'left' ? -1 : 1);

@@ -7,6 +7,7 @@ import { bold, dim, hintRows, plain, type Row, windowStart } from '../surface.ts
 import type { View } from '../view.ts';
 import { wrap } from '../wrap.ts';
 import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
+import { openReader } from './reader.ts';
 
 const MAX_ROWS = 24;
 const NOTE_ROWS = 4;
@@ -16,8 +17,10 @@ const STEPS = new Map(
 
 export interface Item extends Row {
   id: string;
-  /** Shown in full below the list while the item is selected. */
-  note?: string;
+  /** Shown below the list while the item is selected. One that is too long for that can be opened. */
+  note?: string | (() => string);
+  /** The key that agrees to all that the note says. It opens a note that is too long, and works there. */
+  agreesBy?: string;
   /** What the filter matches; by default, all that the row shows. */
   keywords?: string;
   /** Listed whatever the filter says. */
@@ -44,6 +47,7 @@ export class ListDialog implements Dialog {
   /** By id, so that a list which changes under the cursor does not change what a key acts on. */
   #selected: string | undefined;
   #shown: (Item | undefined)[] = [];
+  #room: Size | undefined;
 
   constructor(view: View, spec: ListSpec) {
     this.#view = view;
@@ -68,9 +72,11 @@ export class ListDialog implements Dialog {
     const head: Row[] = filter
       ? [{ left: [bold('› ', 'accent'), ...fieldSpans(this.#query, room.cols - 2, true, filter)] }]
       : [];
-    const noteRows = items.some(({ note }) => note) ? Math.min(NOTE_ROWS, room.rows >> 2) : 0;
+    this.#room = room;
+    const noteRows = items.some(({ note }) => note) ? noteRowsIn(room) : 0;
+    const clipped = clip(noteOf(item), room);
     const choices = (item?.keys ?? []).map(([key, does]): [string, string] => [key === 'enter' ? 'Enter' : key, does]);
-    const keys = hintRows([...choices, ['Esc', 'close']], room.cols);
+    const keys = hintRows([...choices, [clipped.isCut && !filter ? '→' : '', 'read all'], ['Esc', 'close']], room.cols);
     const size = Math.max(
       1,
       Math.min(MAX_ROWS, room.rows - head.length - 1 - keys.length - (noteRows && noteRows + 1)),
@@ -80,8 +86,7 @@ export class ListDialog implements Dialog {
     this.#shown = [...head.map(() => undefined), ...shown];
 
     const rows = shown.map(({ left, right, id }) => ({ left, right, isSelected: id === item?.id }));
-    const note =
-      item?.note && noteRows > 0 ? [[], ...clip(item.note, noteRows, room.cols).map((row) => [plain(row)])] : [];
+    const note = item?.note && noteRows > 0 ? [[], ...clipped.rows.map((row) => [plain(row)])] : [];
     return {
       title: [bold(title)],
       aside: items.length > size ? [dim(`${index + 1}/${items.length}`)] : undefined,
@@ -93,11 +98,19 @@ export class ListDialog implements Dialog {
   type(typing: Typing): void {
     const name = nameOf(typing);
     const { items, index } = this.#current();
-    const isStale = this.#selected !== undefined && items[index]?.id !== this.#selected;
-    const run = items[index]?.keys?.find(([key]) => key.toLowerCase() === name)?.[2];
+    const item = items[index];
+    const isStale = this.#selected !== undefined && item?.id !== this.#selected;
+    const run = item?.keys?.find(([key]) => key.toLowerCase() === name)?.[2];
     const step = STEPS.get(this.#spec.filter ? name : ({ j: 'down', k: 'up' }[name as 'j'] ?? name));
     if (isCancel(name) || (name === 'q' && !this.#spec.filter)) this.#view.close();
     else if (step) this.#selected = items[Math.max(0, Math.min(index + step, items.length - 1))]?.id;
+    else if (
+      item &&
+      !isStale &&
+      (name === item.agreesBy || (name === 'right' && !this.#spec.filter)) &&
+      this.#isCut(item)
+    )
+      this.#read(item);
     else if (run) {
       if (!isStale) this.#view.attempt(run);
     } else if (this.#spec.filter) {
@@ -112,6 +125,17 @@ export class ListDialog implements Dialog {
     this.#selected = item.id;
     const run = item.keys?.find(([key]) => key === 'enter')?.[2];
     if (run) this.#view.attempt(run);
+  }
+
+  #isCut(item: Item): boolean {
+    // A key may come before the list is drawn.
+    return clip(noteOf(item), this.#room ?? leastRoom(this.#view.state.size)).isCut;
+  }
+
+  #read(item: Item): void {
+    const view = this.#view;
+    const decision = item.keys?.find(([key]) => key === item.agreesBy);
+    openReader(view, { title: this.#spec.title, text: noteOf(item), decision, back: () => view.open(this) });
   }
 
   #current(): { items: Item[]; index: number } {
@@ -136,7 +160,18 @@ export class ListDialog implements Dialog {
   }
 }
 
-function clip(text: string, rows: number, cols: number): string[] {
-  const all = wrap(oneLine(text, (rows + 1) * cols), cols - 1).map((row) => row.trimEnd());
-  return all.length > rows ? [...all.slice(0, rows - 1), `${all[rows - 1]}…`] : all;
+const noteOf = (item: Item | undefined) => (typeof item?.note === 'function' ? item.note() : (item?.note ?? ''));
+const noteRowsIn = ({ rows }: Size) => Math.min(NOTE_ROWS, rows >> 2);
+/** A panel is at least this large, whatever is beside it. */
+const leastRoom = ({ cols, rows }: Size): Size => ({ cols: Math.min(cols, 72) - 4, rows: rows - 6 });
+
+function clip(text: string, room: Size): { rows: string[]; isCut: boolean } {
+  const size = noteRowsIn(room);
+  const length = (size + 1) * room.cols;
+  const all = wrap(oneLine(text, length), room.cols - 1).map((row) => row.trimEnd());
+  const isCut = text.length > length || (text !== '' && all.length > size);
+  return {
+    rows: all.slice(0, size).map((row, at, shown) => (isCut && at === shown.length - 1 ? `${row}…` : row)),
+    isCut,
+  };
 }

@@ -20,12 +20,18 @@ export function openNeeds(view: View, selected?: string): void {
       view.state.snapshot.needs.map((need) => ({
         id: need.id,
         ...needRow(need),
-        note: [need.text, need.details].filter(Boolean).join(need.kind === 'task' ? ' · ' : ' '),
+        ...noteOn(view, need),
         keys: keysFor(view, need),
       })),
   });
   list.select(selected);
   view.open(list);
+}
+
+function noteOn(view: View, { id, kind, text, details, elsewhere }: Need): Pick<Item, 'note' | 'agreesBy'> {
+  const brief = [text, details].filter(Boolean).join(kind === 'task' ? ' · ' : ' ');
+  if (elsewhere) return { note: brief };
+  return { note: () => view.host.wholeNeed(id) ?? brief, agreesBy: kind === 'request' ? 'y' : undefined };
 }
 
 export function needRow(need: Need): Row {
