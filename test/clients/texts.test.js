@@ -89,7 +89,7 @@ async function anyText(ada, { takesByFile, takesMailByPlugin }) {
   expect(ada.has('made')).toBe(false);
 }
 
-async function patches(ada) {
+async function patches(ada, { tools }) {
   const { sandbox } = ada;
   for (const indent of ['\t', '  ']) {
     sandbox.write('Makefile', `all:\n${indent}echo one\n`);
@@ -101,6 +101,10 @@ async function patches(ada) {
     const [patch] = /^diff --git.*?echo two.*?\n/ms.exec(ada.textOf(message).text);
     sandbox.git('apply', sandbox.write('../got.patch', patch));
     expect(sandbox.read('Makefile')).toBe(`all:\n${indent}echo two\n`);
+    const path = /^\S[^\n]*? (\/\S+mail-board\S+)/.exec(
+      ada.model.seen.split(`[crew ${message.id} from person] `)[1],
+    )?.[1];
+    if (path) expect(await ada.calls(tools.read(path))).toContain(`+${indent}echo two`);
   }
 }
 
