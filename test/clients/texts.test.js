@@ -104,7 +104,8 @@ async function patches(ada, { tools }) {
     const path = /^\S[^\n]*? (\/\S+mail-board\S+)/.exec(
       ada.model.seen.split(`[crew ${message.id} from person] `)[1],
     )?.[1];
-    if (path) expect(await ada.calls(tools.read(path))).toContain(`+${indent}echo two`);
+    if (path) await ada.calls(tools.read(path));
+    expect(ada.model.seen).toContain(`+${indent}echo two`);
   }
 }
 
