@@ -6,9 +6,14 @@ import { isCrewTool } from './mcp.ts';
 import { onlyReads } from './reading-commands.ts';
 import { claudeFailure } from './recorded-failures.ts';
 import { boxText, isBlankFrom, rowsBetween, stateByRows } from './screen-rules.ts';
+import { claudeSubagents } from './subagents.ts';
 
 /** Its tools that change no file. A subagent's calls are checked one by one. */
 const READING_TOOLS = /^(Read|Grep|Glob|LSP|ToolSearch|TodoWrite|Agent|Task(Create|Get|List|Update|Output|Stop)?)$/;
+/** It reads the file of an @mention unasked, even outside its folder, so any sender could have it read anything. */
+const OUTSIDE_MENTION = /(?<![\w'"`(])@"?(~|\/|\S*\.\.\/)/;
+/** It turns a tab into four spaces, and escapes the tags that it uses itself. */
+const REWRITTEN = /\t|<\s*\/?\s*(pasted_content|system-reminder)/;
 const RULE = /^───/;
 const ROWS = {
   dialog: /Do you want to.*|Trust this \w+\?|Detected a custom API key|Select login method|Bypass Permissions mode/,
@@ -39,12 +44,12 @@ export const claude: Adapter = {
   },
   inputBox,
   foldedPaste: /^\[Pasted text #\d+[^\]]*\]$/,
-  // It reads the file of an @mention unasked, even outside its folder, so any sender could have it read anything.
-  takesByFile: /(?<![\w'"`(])@"?(~|\/|\S*\.\.\/)/,
+  takesByFile: new RegExp(`${OUTSIDE_MENTION.source}|${REWRITTEN.source}`, 'i'),
   splitPaste,
   resetCommand: '/clear',
   contextBytes: 9900,
   failureIn: claudeFailure,
+  subagentTranscripts: claudeSubagents,
   usageIn(line) {
     // A reply has a line for each of its blocks, all with the same id and usage.
     const { type, message } = line as { type?: string; message?: { id: string; usage?: Record<string, number> } };
@@ -61,9 +66,7 @@ export const claude: Adapter = {
 };
 
 function splitPaste(text: string): string[] {
-  // It turns a tab into four spaces before it measures a paste.
-  const parts = text.replaceAll('\t', '    ').split(PASTE_CUT);
-  return parts.flatMap((part) => part.match(PASTE_PIECE) ?? []);
+  return text.split(PASTE_CUT).flatMap((part) => part.match(PASTE_PIECE) ?? []);
 }
 
 /** The rows between two rules around the cursor, the first of which begins with the prompt sign. */

@@ -8,6 +8,7 @@ import { readGeminiSettings } from './gemini-settings.ts';
 import { isCrewTool } from './mcp.ts';
 import { geminiFailure } from './recorded-failures.ts';
 import { boxText, rowAbove } from './screen-rules.ts';
+import { geminiSubagents } from './subagents.ts';
 import { refuseChangedSettings } from './worktree-settings.ts';
 
 const HOOK_NAMES = {
@@ -81,6 +82,7 @@ export const gemini: Adapter = {
       ? { decision: 'deny', reason: refusal }
       : { hookSpecificOutput: { hookEventName, additionalContext: context } },
   failureIn: geminiFailure,
+  subagentTranscripts: geminiSubagents,
   usageIn(line) {
     const { type, id, tokens } = line as { type?: string; id: string; tokens?: Record<string, number> };
     if (type !== 'gemini' || !tokens) return undefined;
