@@ -2,9 +2,11 @@ import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { findProgram } from '../core/executables.ts';
-import { type Project, sharedFolder } from '../core/project.ts';
+import { Checkouts, withOwnSearchPaths } from '../core/own-code/environment.ts';
+import { findCheckout, type Project, sharedFolder } from '../core/project.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import { oneLine } from '../protocol/text.ts';
+import type { Environment } from '../protocol/wire.ts';
 import { Pane } from '../pty/pane.ts';
 import type { Colours } from '../pty/queries.ts';
 import type { Size } from '../pty/types.ts';
@@ -62,17 +64,20 @@ export class Launcher {
     if (!existsSync(cwd) || !statSync(cwd).isDirectory())
       throw new CrewError(`There is no folder ${cwd}. Make it, or name another.`);
     const [program = '', ...words] = entry.command ?? commandOf(adapter, place);
+    const inherited = await this.#leadingToOwnCode(place.env, cwd);
     const env = {
-      ...paneEnvironment(place.env),
+      ...paneEnvironment(inherited),
       ...this.#sshAgent.follow(place.env),
-      PATH: this.#crew.pathFor(place.env, cwd),
+      PATH: this.#crew.pathFor(inherited, cwd),
       CREW_AGENT: entry.name,
       CREW_ROOT: this.#project.root,
       CREW_TOKEN: entry.token,
       ...(entry.task && { CREW_TASK: entry.task }),
       ...(entry.port && { CREW_PORT: String(entry.port) }),
     };
-    const [file, ...leadingArgs] = findProgram(program, env, cwd) ?? [];
+    // The client is the person's, even if the worktree has a program of that name.
+    const [file, ...leadingArgs] =
+      findProgram(program, { ...env, PATH: this.#crew.pathFor(place.env, cwd) }, cwd) ?? [];
     if (!file) {
       const remedy = entry.command
         ? 'Check the name and PATH.'
@@ -116,6 +121,14 @@ export class Launcher {
         throw new CrewError(`Cannot open a terminal for ${entry.name}: ${messageOf(error)}`, 'unreachable');
       }
     };
+  }
+
+  /** Otherwise a member in a worktree would test the main checkout's code, and see none of its own changes. */
+  async #leadingToOwnCode(env: Environment, cwd: string): Promise<Environment> {
+    const dir = findCheckout(cwd)?.dir;
+    if (!dir || dir === this.#project.root || !findCheckout(this.#project.root)) return env;
+    const checkouts = new Checkouts(this.#project, dir);
+    return checkouts.all.includes(dir) ? withOwnSearchPaths(checkouts, env) : env;
   }
 
   #filesFor(entry: RosterEntry, adapter: Adapter) {

@@ -80,6 +80,15 @@ describe("a gate runs the task's own code", () => {
   });
 });
 
+test("a worker's own commands load its worktree's code", async () => {
+  const turns = { 'task-001': [`echo "$NODE_PATH" > a.txt; crew done`], 'review-001.1': [PASS] };
+  const box = new Staffed({ turns });
+  box.env.NODE_PATH = join(box.repo, '.claude');
+  await box.start();
+  await box.reaches('001', { waitsFor: 'merge' });
+  expect((await box.json('card', '1')).diff).toContain(`+${box.repo}-001/.claude`);
+});
+
 test('a gate runs at the priority of whoever started it', async () => {
   const box = new TaskSandbox({ verify: `node -p "'priority ' + os.getPriority()"` });
   await box.reviewed();
