@@ -8,16 +8,17 @@ import { matchesEntry } from '../../core/tasks/scope.ts';
 import { recordVerdict, sendBack } from '../../core/tasks/steps.ts';
 import { isBookkeeping, openRepository, type Task } from '../../core/tasks/task.ts';
 import { advance, stageOf } from '../../core/tasks/transitions.ts';
+import { visibleDiff } from '../../protocol/diff.ts';
 import { CrewError } from '../../protocol/errors.ts';
+import { fitDiff } from '../../protocol/fit-diff.ts';
 import { RUNNER } from '../../protocol/members.ts';
 import { oneLine, summarize } from '../../protocol/text.ts';
+import { MAX_DIFF_LENGTH } from '../runner/briefs.ts';
 import { mendBrief } from './briefs.ts';
 import type { Documents } from './documents.ts';
 import { begin, beginChecks, filesOf } from './progress.ts';
 import { withoutRecord } from './reading.ts';
 import { buildAt, failedStages, memberName, type Run, titleOf } from './run.ts';
-
-const MAX_DIFF_LENGTH = 512 * 1024;
 
 export function requireTaskLoop(project: Project): void {
   if (!findCheckout(project.root))
@@ -99,10 +100,7 @@ export async function changesAt(run: Run, project: Project): Promise<string> {
     .filter((path) => path && !path.startsWith('.claude/'));
   const changes = await git('diff', ...flags, await forkOf(run, project), '--');
   const diff = changes || fresh.length > 0 ? changes : await git('show', '--first-parent', ...flags, 'HEAD', '--');
-  const shown =
-    diff.length > MAX_DIFF_LENGTH
-      ? `${diff.slice(0, MAX_DIFF_LENGTH)}\n… The rest is too long to show. Read the files.`
-      : diff;
+  const shown = fitDiff(visibleDiff(diff), MAX_DIFF_LENGTH);
   return `# The changes\n\n${fresh.length > 0 ? `New files, which you must read yourself: ${summarize(fresh)}\n\n` : ''}${shown}`;
 }
 

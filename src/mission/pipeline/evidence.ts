@@ -2,6 +2,7 @@ import type { Project } from '../../core/project.ts';
 import type { CrewCommand } from '../../crew/crew-command.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { coherenceReport } from '../handoff/index.ts';
+import { diffOn, evidenceOn } from '../runner/briefs.ts';
 import { readCard } from '../runner/commands.ts';
 import { changesAt } from './code.ts';
 import { isCheck, type Run } from './run.ts';
@@ -19,11 +20,10 @@ export async function evidenceFor(run: Run, { runs, command, project, env }: Sou
   const step = run.steps[run.at]!;
   const score = step.judge === 'coherence' ? [coherenceReport(runs.computedScoreOf(run), [])] : [];
   if (!run.task) return step.diff ? [await changesAt(run, project), ...score] : score;
-  const { gate, diff, terms } = await readCard(command, run.task, env());
+  const card = await readCard(command, run.task, env());
   return [
-    `# The spec that the person approved\n\n${terms.spec}`,
-    ...(isCheck(run) ? [`# The gate passed\n\n${gate?.output}`] : []),
-    `# The diff\n\n${diff}`,
+    `# The spec that the person approved\n\n${card.terms.spec}`,
+    ...(isCheck(run) ? evidenceOn(card) : [diffOn(card)]),
     ...score,
   ];
 }

@@ -64,8 +64,12 @@ export function evidenceOn(card: Card): string[] {
   return [
     `# The gate passed\n\n${card.gate?.output ?? ''}`,
     ...(caveats ? [`# Look at this closely\n\n${caveats}\n\nJudge whether the spec calls for it.`] : []),
-    `# The diff\n\n${fitDiff(visibleDiff(card.diff), MAX_DIFF_LENGTH)}`,
+    diffOn(card),
   ];
+}
+
+export function diffOn({ diff }: Pick<Card, 'diff'>): string {
+  return `# The diff\n\n${fitDiff(visibleDiff(diff), MAX_DIFF_LENGTH)}`;
 }
 
 /** A configuration or a link must not get a file from elsewhere sent to a model. */
