@@ -46,6 +46,7 @@ export function cardLines({
   message,
   gateChanges,
   leftOut,
+  isGateBlind,
   feedback,
 }: ReviewCard): CardLine[] {
   const lines: CardLine[] = [];
@@ -81,7 +82,7 @@ export function cardLines({
       `Base      ${terms.base} has ${hasBaseMoved ? 'moved' : 'not moved'}; the merged tree is gated before it lands`,
     );
   if (warning) add(`\n! It ${warning}.`, 'bad');
-  for (const caveat of describeCaveats({ gateChanges, leftOut })) add(`\n! ${caveat}`, 'bad');
+  for (const caveat of describeCaveats({ gateChanges, leftOut, isGateBlind })) add(`\n! ${caveat}`, 'bad');
   if (comments.length > 0) add(`\n${countComments(comments)} not sent`, 'heading');
   for (const comment of comments) add(`${placeOf(comment)}  ${comment.text}`);
   if (feedback && !verdict) add(`\n✗ ${feedback}`, 'bad');

@@ -37,6 +37,8 @@ export interface Caveats {
   gateChanges?: string[];
   /** New files in the task's scope that git ignores. */
   leftOut?: string[];
+  /** `init` saw this gate pass with spoilt sources. */
+  isGateBlind?: boolean;
 }
 
 /** One revision in a task's ledger. The ledger is the authority; a task file only mirrors it. */
@@ -158,9 +160,12 @@ export interface Card extends TaskInfo, Caveats {
   diff: string;
 }
 
+export const BLIND_GATE = 'The gate proves nothing: crew init saw verify pass with every source file spoilt.';
+
 /** One paragraph for each kind, for the person, the reviewer and a pull request alike. */
-export function describeCaveats({ gateChanges, leftOut }: Caveats): string[] {
+export function describeCaveats({ gateChanges, leftOut, isGateBlind }: Caveats): string[] {
   return [
+    ...(isGateBlind ? [BLIND_GATE] : []),
     ...(gateChanges
       ? [`This diff changes what the gate runs:\n${gateChanges.map((change) => `- ${oneLine(change)}`).join('\n')}`]
       : []),

@@ -179,7 +179,7 @@ test.each([
   });
   for (const tool of ['pytest', 'ruff']) box.write(`${folder}/bin/${tool}`, '');
   for (const [name, path] of Object.entries(env)) box.env[name] = box.base + path;
-  expect(box.proposals).toEqual([
+  expect(box.proposals).toMatchObject([
     { prepare: [], verify: 'ruff check . && python -m pytest', source: CI },
     { prepare: [], verify: 'python -m pytest', source: CI },
     { prepare: [OWN_VENV, `${PIP} -e '.[dev]'`], verify: inVenv('python -m pytest'), source: 'pyproject.toml' },

@@ -14,7 +14,7 @@ import { readMembership } from '../../crew/stations/membership.ts';
 import { isThisStation, notJoined } from '../../crew/stations/names.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { table } from '../../protocol/table.ts';
-import { plainText } from '../../protocol/text.ts';
+import { escapeControls, plainText } from '../../protocol/text.ts';
 import { hasTerminal } from '../run.ts';
 import { acceptDemands } from '../tasks/accept.ts';
 import { confirm } from '../who.ts';
@@ -92,10 +92,16 @@ async function offerDemands(project: Project, yes?: boolean): Promise<string[]> 
 }
 
 function setupOf(project: Project, force = false, yes = false): Setup {
-  const mayRun = (commands: string[]) =>
+  const mayRun: Setup['mayRun'] = (gates) =>
     confirm(
-      `Run \`${commands.join(' && ')}\` now, to see that it works?`,
+      'Try that now in a fresh worktree, to see that it works?',
       yes || (!hasTerminal() && wasWrittenHere(project)),
+      gates
+        .map(({ prepare, verify, source }, at) => {
+          const commands = [...prepare, verify].map((command) => `  ${escapeControls(command)}\n`).join('');
+          return `${at === 0 ? `To prove a change, crew would run this, from ${escapeControls(source)}` : 'Or, if that does not work'}:\n${commands}`;
+        })
+        .join(''),
     ).then(
       () => true,
       () => false,

@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { ask } from '../../core/ask-server.ts';
+import { readConfig } from '../../core/config/config.ts';
 import { readText } from '../../core/files.ts';
 import { tryGit } from '../../core/git.ts';
 import { runtimeDir } from '../../core/paths.ts';
@@ -9,6 +10,7 @@ import { findCheckout, type Project } from '../../core/project.ts';
 import { readSettings, settingsFiles } from '../../core/settings.ts';
 import { CLAUDE_SETTINGS, SCOPE_HOOK } from '../../core/setup/claude-settings.ts';
 import { taskLoopFaults } from '../../core/setup/faults.ts';
+import { flawOf } from '../../core/setup/gate/flaw.ts';
 import type { Adapter } from '../../crew/clients/adapter.ts';
 import { OwnArgs } from '../../crew/clients/own-args.ts';
 import { adapterNamed, agentClients, commandOf, locate, type Place } from '../../crew/clients/registry.ts';
@@ -66,6 +68,8 @@ export async function examine(project: Project, records: Records): Promise<Check
     tasks() {
       const faults = findCheckout(project.root) && taskLoopFaults(project);
       if (faults && faults.length > 0) throw new Error(faults.join('\n'));
+      const flaw = faults && flawOf(project.root, env, readConfig(project));
+      if (flaw) return { note: flaw };
       if (faults && isScopeHookIgnored(project))
         return {
           note: `set up, but git ignores ${CLAUDE_SETTINGS}, so its scope hook reaches no worktree. Commit it, or install the plugin`,

@@ -28,6 +28,8 @@ interface Answers {
   accepted: string[];
   /** What `init` or an agent put in the configuration without the person's yes. */
   unseen: string[];
+  /** The `verify` commands that passed in `init`'s trial although the sources were spoilt. */
+  blind: string[];
 }
 
 /** All that the person has yet to accept. */
@@ -64,9 +66,24 @@ export function markUnseen(project: Project, values: string[]): void {
   record(project, 'unseen', values);
 }
 
+export function markBlind(project: Project, verify: string, isSo: boolean): void {
+  const answers = answersIn(project);
+  store(project, {
+    ...answers,
+    blind: [...answers.blind.filter((each) => each !== verify), ...(isSo ? [verify] : [])],
+  });
+}
+
+export function isBlind(project: Project, verify: string): boolean {
+  return answersIn(project).blind.includes(verify);
+}
+
 function record(project: Project, kind: keyof Answers, values: string[]): void {
   const answers = answersIn(project);
-  answers[kind] = [...new Set([...answers[kind], ...values])];
+  store(project, { ...answers, [kind]: [...new Set([...answers[kind], ...values])] });
+}
+
+function store(project: Project, answers: Answers): void {
   mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
   replaceFile(join(project.stateDir, FILE), JSON.stringify({ version: 1, ...answers }), { flush: true });
 }
@@ -122,10 +139,10 @@ function unusualPlace({ project: { root }, config }: Repository): string | undef
 function answersIn({ stateDir }: Project): Answers {
   const text = readText(join(stateDir, FILE));
   try {
-    const { accepted, unseen = [] } = JSON.parse(text ?? '');
-    return { accepted: [...accepted], unseen: [...unseen] };
+    const { accepted, unseen = [], blind = [] } = JSON.parse(text ?? '');
+    return { accepted: [...accepted], unseen: [...unseen], blind: [...blind] };
   } catch {
     // Missing or damaged: the person is asked again.
-    return { accepted: [], unseen: [] };
+    return { accepted: [], unseen: [], blind: [] };
   }
 }

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { BLIND_GATE } from '../../protocol/tasks.ts';
+import { isBlind } from '../config/acceptance.ts';
 import { CONFIG_FILE, inspectConfig, statusesOf } from '../config/config.ts';
 import { commitOf } from '../git.ts';
 import type { Project } from '../project.ts';
@@ -24,6 +26,7 @@ export function taskLoopFaults(project: Project): string[] | undefined {
     ...(['project', 'verify'] as const).flatMap((key) =>
       config[key] || (key === 'verify' && config.checks.length > 0) ? [] : `${CONFIG_FILE}: ${key} is not set.`,
     ),
+    isBlind(project, config.verify) ? `${BLIND_GATE} Mend verify or the tests, then run crew init again.` : [],
     hasBase ? [] : `The base branch ${config.baseBranch} does not exist.`,
     ...config.scopes.fromDir.map((dir) => missing('The source folder', dir)),
     config.landing === 'pull-request' ? pullRequestFaults(root, config.remote) : [],

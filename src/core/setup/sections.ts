@@ -1,31 +1,25 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
-import { accept, markUnseen } from '../config/acceptance.ts';
-import { CONFIG_FILE, readConfig, UNSET } from '../config/config.ts';
-import { CONFIG_SHAPE } from '../config/shape.ts';
+import { CONFIG_FILE, readConfig } from '../config/config.ts';
 import { replaceFile } from '../files.ts';
 import { HARNESS_DIR } from '../harness/files.ts';
 import { generateHarness } from '../harness/generate.ts';
 import type { Project } from '../project.ts';
-import { type Progress, runCommands } from '../tasks/commands.ts';
-import { openRepository } from '../tasks/task.ts';
+import type { Progress } from '../tasks/commands.ts';
 import { DEFAULT_TEMPLATE, TEMPLATE_FILE } from '../tasks/template.ts';
 import { writablePath } from '../tasks/transitions.ts';
 import brief from './brief.md';
 import { CLAUDE_SETTINGS, installScopeHook } from './claude-settings.ts';
-import { detectBase, detectConvention } from './detect.ts';
-import { proposeGates } from './gate/propose.ts';
+import type { Proposal } from './gate/propose.ts';
 import { installLocalHooks } from './git-hooks.ts';
-
-const SCHEMA_FILE = '.claude/crew/config.schema.json';
+import { installConfig } from './install-config.ts';
 
 export interface Setup {
   project: Project;
   force: boolean;
   /** Asks the person before a command of the repository's is run. */
-  mayRun(commands: string[]): Promise<boolean>;
+  mayRun(gates: Proposal[]): Promise<boolean>;
   progress: Progress;
 }
 
@@ -69,37 +63,6 @@ export async function installSections(names: string[], setup: Setup): Promise<st
   const changes: string[] = [];
   for (const name of names) changes.push(await SECTIONS[name]![1](setup));
   return changes.filter(Boolean);
-}
-
-async function installConfig({ project, mayRun, progress }: Setup): Promise<string> {
-  const { root } = project;
-  replaceFile(
-    writablePath(root, SCHEMA_FILE),
-    `${JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', ...CONFIG_SHAPE }, null, 2)}\n`,
-  );
-  if (existsSync(join(root, CONFIG_FILE))) return '';
-  const { verify, prepare = [] } = proposeGates(root, process.env)[0] ?? {};
-  // Installing again in the person's own checkout is needed only if they never have.
-  const commands = verify ? [...(existsSync(join(root, 'node_modules')) ? [] : prepare), verify] : [];
-  const isAllowed = verify && (await mayRun(commands));
-  if (isAllowed) accept(project, commands);
-  else markUnseen(project, [...prepare, ...commands]);
-  const trial = isAllowed ? await runCommands(openRepository(project), commands, root, progress) : undefined;
-  const config = {
-    $schema: './crew/config.schema.json',
-    project: basename(root),
-    verify: verify && trial?.ok !== false ? verify : UNSET,
-    prepare,
-    baseBranch: detectBase(root),
-    commit: detectConvention(root),
-    environments: { laptop: { proves: ['what verify checks'] } },
-  };
-  create(project, CONFIG_FILE, `${JSON.stringify(config, null, 2)}\n`);
-  if (trial?.ok) return `Wrote ${CONFIG_FILE}. verify is \`${verify}\`, which passed.`;
-  if (verify && !trial)
-    return `Wrote ${CONFIG_FILE}. verify is \`${verify}\`, which was not tried. It runs once you approve a task.`;
-  const cause = verify ? `\`${verify}\` did not pass` : 'no test command was found';
-  return `Wrote ${CONFIG_FILE}, but ${cause}: set verify there to the command that proves a change.`;
 }
 
 /** Even under --force it adds only what is missing: filled in, these files are no templates. */

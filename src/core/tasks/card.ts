@@ -1,6 +1,7 @@
 import type { ReviewCard } from '../../protocol/card.ts';
 import { DIFF_LIMITS } from '../../protocol/diff.ts';
 import { fitDiff } from '../../protocol/fit-diff.ts';
+import { isBlind } from '../config/acceptance.ts';
 import { checkoutOf } from '../git.ts';
 import { shortHash } from '../paths.ts';
 import { tipOf } from './base.ts';
@@ -41,6 +42,7 @@ export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
     ...{ terms: { ...terms, files: [...terms.files, ...(record.granted ?? [])] }, seen: fingerprint(task), changed },
     ...{ question: record.question, gate: record.gate, verdict: record.verdict },
     ...{ gateChanges: record.stamp?.gateChanges, leftOut: record.stamp?.leftOut, message: record.message },
+    isGateBlind: isBlind(project, terms.verify) || undefined,
     // With no agent to mail it to, it is for the person. A failed gate speaks for itself.
     feedback: record.crewing || record.gate?.ok === false || record.status !== 'building' ? undefined : record.feedback,
     ...{ size, comments: readNotes(task).comments },

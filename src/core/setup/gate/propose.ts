@@ -2,13 +2,15 @@ import type { Environment } from '../../../protocol/wire.ts';
 import { Checkout } from './checkout.ts';
 import { choose, type Level } from './choose.ts';
 import { readJobs } from './from-ci.ts';
-import { render } from './render.ts';
+import { render, testCommands } from './render.ts';
 import { findComponents } from './stacks/find.ts';
 import { workflowJobs } from './workflows/jobs.ts';
 
 export interface Proposal {
   prepare: string[];
   verify: string;
+  /** The part of `verify` that tests each stack, without the linters, which would notice spoilt sources too. */
+  tests: string[];
   /** The file that the tests were taken from, such as `.github/workflows/ci.yml`. */
   source: string;
 }
@@ -28,7 +30,7 @@ export function proposeGates(root: string, env: Environment): Proposal[] {
     const site = { checkout, components: found.map((ways) => ways.at(environment)!) };
     const read = readJobs(site, jobs);
     const choices = levels.flatMap((level) => choose(site, read, level) ?? []);
-    return choices.map(({ steps, source }) => ({ ...render(site, steps), source }));
+    return choices.map(({ steps, source }) => ({ ...render(site, steps), tests: testCommands(site, steps), source }));
   };
   const all = found.some((ways) => ways.length > 1)
     ? [...propose(0, ['full', 'tests']), ...propose(-1, ['full', 'bare'])]

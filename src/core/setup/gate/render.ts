@@ -30,6 +30,14 @@ export function render({ components }: Site, steps: Step[]): { prepare: string[]
   };
 }
 
+/** One command for each component that has tests. */
+export function testCommands(site: Site, steps: Step[]): string[] {
+  return site.components
+    .map((component) => steps.filter((step) => step.component === component && step.kind !== 'check'))
+    .filter((own) => own.some(({ kind }) => kind === 'test'))
+    .map((own) => render(site, own).verify);
+}
+
 function inFolder(dir: string, command: string): string {
   return dir === '.' ? command : `(cd ${quote(dir.replace(/^-/, './-'))} && ${command})`;
 }

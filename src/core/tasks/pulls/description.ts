@@ -1,5 +1,6 @@
 import { describeCaveats } from '../../../protocol/tasks.ts';
 import { plainText } from '../../../protocol/text.ts';
+import { isBlind } from '../../config/acceptance.ts';
 import type { Task } from '../task.ts';
 
 /** GitHub takes 65,536 characters. */
@@ -19,12 +20,12 @@ export function describePull(task: Task): string {
   return `${shown}\n\n${describeEvidence(task)}`;
 }
 
-export function describeEvidence({ record: { stamp, gate, verdict, rounds } }: Task): string {
+export function describeEvidence({ project, terms, record: { stamp, gate, verdict, rounds } }: Task): string {
   return [
     `## Evidence for ${stamp!.commit.slice(0, 10)}`,
     'The gate passed, on the branch and merged with the base:',
     quoted(gate!.output.split('\n').slice(-GATE_LINES).join('\n')),
-    ...describeCaveats(stamp!).map(quoted),
+    ...describeCaveats({ ...stamp, isGateBlind: isBlind(project, terms.verify) }).map(quoted),
     `The review passed in round ${rounds}:`,
     quoted(`${verdict!.by}: ${verdict!.message || 'pass'}`),
   ].join('\n\n');

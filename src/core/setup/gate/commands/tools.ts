@@ -110,6 +110,10 @@ export function toolOf(text: string): Tool {
   return { kind: known?.kind ?? 'unknown', stack: known?.stack, name };
 }
 
+export function isFixer(text: string): boolean {
+  return FIXERS.some((pattern) => line(pattern).test(text));
+}
+
 /** What the name of a script or target says of a program in it that is not well known. */
 export function kindByName(name: string): Kind {
   const has = (words: string) => new RegExp(`(^|[^a-z])(${words})([^a-z]|$)`, 'i').test(name);
