@@ -74,6 +74,7 @@ test.each([
     `${GEMS} && bundle exec rspec`,
   ],
   ['make', { Makefile: 'all: a\ncheck: all\n\t./run-cases\n' }, [], 'make check'],
+  ['make, with a program named test', { Makefile: 'test: a.c\n\tgcc -o $@ a.c\n\t./$@\n' }, [], 'make test'],
   [
     'uv',
     {

@@ -44,5 +44,6 @@ export function unwrap(call: string[]): Unwrapped {
 /** The words without their quotes, and the program without its folder or version. */
 export function lineOf(words: string[]): string {
   const [program = '', ...args] = words.map(unquote);
-  return [program.replace(/^.*\/|@.*$/g, ''), ...args].join(' ');
+  // Without its folder, `./test` would be taken for the shell's own `test`.
+  return [program.replace(/^.*\/(?!test$)|@.*$/g, ''), ...args].join(' ');
 }
