@@ -16,6 +16,6 @@ test('commands that race take effect once, and the loser is told why', async () 
   expect(await race('run', '1', '--no-agent')).toBeGreaterThan(0);
   await box.pass({ id: '1', dir: `${box.repo}-001` }, { 'src/a.txt': 'two\n' });
   expect(await race('close', '1', '--yes')).toBeGreaterThan(0);
-  expect(box.git('log', '--merges', '--format=%s')).toBe('Merge task 001: Change a');
+  expect(box.git('log', '--format=%s').match(/change a/gi)).toHaveLength(1);
   expect(await box.json('board')).toMatchObject([{ status: 'draft' }, { merged: true }]);
 });

@@ -27,7 +27,7 @@ test("a member's work gets the gate, the review and a merge card, and it does th
     'review-001.2': [PASS],
   });
   const { stderr } = await box.run(['land', 'flint']);
-  expect(stderr).toMatch(/Files +a\.txt\nCommands +! grep bad/);
+  expect(stderr).toMatch(/Files +a\.txt\nReviewer +scripted\nCommands +! grep bad/);
   expect(await box.json('board')).toEqual([]);
   expect((await box.run(['land', 'FLINT', '--yes', '--title', 'Say it well'])).exitCode).toBe(1);
   await box.reaches('001', {

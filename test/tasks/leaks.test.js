@@ -34,7 +34,10 @@ describe("a gate's output", () => {
     box.write('api/.env.local', 'ANYTHING=hush-nested\n');
     await box.start();
     await box.reaches('001', { waitsFor: 'merge' });
-    const told = [box.prompts('task-001')[1], box.prompts('review-001.1')[0]];
+    const told = [box.prompts('task-001')[1], box.prompts('review-001.1')[0]].map((prompt) => {
+      const file = /Read all of it: (\S+)/.exec(prompt)?.[1];
+      return file ? readFileSync(file, 'utf8') : prompt;
+    });
     for (const text of told)
       for (const part of ['API_TOKEN=***', 'app:***@db', 'COLOUR=plain-to-see', 'DEBUG=true'])
         expect(text).toContain(part);

@@ -43,10 +43,15 @@ interface Layer {
 }
 type Question = [method: string, params?: object];
 
+const NO_SETTINGS: CodexConfig = { settings: {}, flagHooks: {}, sleepingHooks: [] };
+
 /** What Codex would run with but for crew. Throws when crew's hooks could not run. */
 export async function readCodexConfig(options: LaunchOptions, profile: string | undefined): Promise<CodexConfig> {
   const { env, cwd, filesDir, ownArgs } = options;
   const home = env.CODEX_HOME || join(env.HOME || homedir(), '.codex');
+  const places = [join(home, 'config.toml'), join(home, 'managed_config.toml'), '/etc/codex'];
+  // A project's settings count only once the person's file trusts that project.
+  if (!profile && ownArgs.rest.length === 0 && !places.some(existsSync)) return NO_SETTINGS;
   const read = (dir: string): Question => ['config/read', { cwd: dir, includeLayers: true }];
   const questions: Question[] = [['configRequirements/read'], read(cwd)];
   // The server takes no --profile, but it parses that file for us as a project's.
@@ -63,7 +68,7 @@ export async function readCodexConfig(options: LaunchOptions, profile: string | 
       `Cannot learn your settings from codex app-server, so they would not hold: ${messageOf(error)}`,
     );
   });
-  if (!answers) return { settings: {}, flagHooks: {}, sleepingHooks: [] };
+  if (!answers) return NO_SETTINGS;
 
   const [{ requirements }, ...reads] = answers as [
     { requirements?: { allowManagedHooksOnly?: boolean } },
