@@ -33,7 +33,10 @@ test("under umask 000, none of crew's files is open to another user", async () =
   await box.crew('list');
 
   const isPersons = (path) => before.includes(path) || /\/(ada\.log|\.claude\/tasks\/.+)$/.test(path);
-  expect(openToOthers(box.base).filter((path) => !isPersons(path))).toEqual([]);
+  // Whoever shares the repository has to run these, and nobody else may change them.
+  const hooks = ['commit-msg', 'pre-commit'].map((name) => join(box.repo, '.git/hooks', name));
+  expect(openToOthers(box.base).filter((path) => !isPersons(path))).toEqual(hooks);
+  expect(hooks.map((path) => lstatSync(path).mode & 0o022)).toEqual([0, 0]);
   const paths = [
     box.lock.socket,
     `${box.stateDir}/server.log`,

@@ -100,7 +100,7 @@ function writeHooks(dir: string, names: string[], undo: string): string {
       return !stats || (at === 1 && stats.isDirectory());
     });
   const free = names.filter(isFree);
-  if (free.length > 0) mkdirSync(dir, { recursive: true });
+  if (free.length > 0) mkdirSync(dir, { recursive: true, mode: 0o755 });
   for (const name of free) writeFileSync(join(dir, name), script(name), { mode: 0o755, flag: 'wx' });
   return [
     ...(free.length > 0 ? [`Wrote the git hooks ${free.join(' and ')} in ${dir}. To undo: ${undo}`] : []),
