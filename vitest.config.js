@@ -12,7 +12,7 @@ export default defineConfig({
     maxWorkers: 3,
     projects: [
       project('main', ['test/**/*.test.js'], {
-        exclude: [PARTS, 'test/clients/**', 'test/package/**'],
+        exclude: [PARTS, 'test/clients/*.test.js', 'test/clients/installed/**', 'test/package/**'],
         env: { WITHOUT_PARTS: '1' },
       }),
       project('parts', [PARTS]),

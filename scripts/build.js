@@ -64,12 +64,12 @@ const bundles = [
   commonJs('src/cli/main.ts', 'main.cjs'),
   commonJs('src/cli/local/main.ts', 'local.cjs'),
   commonJs('src/cli/tasks/main.ts', 'tasks.cjs'),
-  commonJs('src/cli/tasks/scope-hook.ts', 'scope-hook.cjs'),
+  commonJs('src/cli/scope-hook.ts', 'scope-hook.cjs'),
   commonJs('src/cli/upgrade.ts', 'upgrade.cjs'),
   commonJs('src/cli/event-hook.ts', 'event-hook.cjs'),
   commonJs('src/cli/office-hook.ts', 'office-hook.cjs'),
-  commonJs('src/cli/demo/agent.ts', 'demo-agent.cjs'),
-  commonJs('src/core/index.ts', 'core.cjs'),
+  commonJs('src/setup/demo/agent.ts', 'demo-agent.cjs'),
+  commonJs('src/tasks/index.ts', 'core.cjs'),
   commonJs('src/cli/mcp.ts', 'mcp.cjs'),
   commonJs('src/server/main.ts', 'server.cjs'),
   commonJs('src/crew/stations/link/main.ts', 'stations.cjs'),
@@ -81,9 +81,9 @@ const bundles = [
     // load an HTTP client to read its own inlined code.
     define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': 'undefined', fetch: 'undefined' },
   },
-  esModule('src/cli/plugins/opencode/server.ts', 'opencode-server.mjs'),
-  esModule('src/cli/plugins/opencode/tui.ts', 'opencode-tui.mjs'),
-  esModule('src/cli/plugins/pi/extension.ts', 'pi-extension.mjs'),
+  esModule('src/clients/opencode/plugin/server.ts', 'opencode-server.mjs'),
+  esModule('src/clients/opencode/plugin/tui.ts', 'opencode-tui.mjs'),
+  esModule('src/clients/pi/plugin/extension.ts', 'pi-extension.mjs'),
 ];
 
 rmSync(dist, { recursive: true, force: true });
@@ -93,7 +93,7 @@ for (const { outfile } of bundles) {
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   writeFileSync(outfile, readFileSync(outfile, 'utf8').replace(/(?<!\\)[^\0-\x7f]/g, escaped));
 }
-cpSync(join(root, 'src/core/own-code/python/sitecustomize.py'), join(dist, 'python/sitecustomize.py'));
+cpSync(join(root, 'src/project/own-code/python/sitecustomize.py'), join(dist, 'python/sitecustomize.py'));
 // The library's types.
 execFileSync(join(root, 'node_modules/.bin/tsc'), ['--project', 'tsconfig.library.json'], {
   cwd: root,

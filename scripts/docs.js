@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 
 const contents = `
   export * from './src/cli/help.ts';
-  export * from './src/core/config/shape.ts';
+  export * from './src/project/config/shape.ts';
   export * from './src/protocol/actions.ts';
   export * from './src/protocol/operations.ts';
   export * from './src/protocol/settings.ts';

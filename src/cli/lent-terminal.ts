@@ -1,7 +1,7 @@
 import { readlinkSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import type { OnFrame } from '../core/ask-server.ts';
-import { terminalId } from '../core/terminal-id.ts';
+import { terminalId } from '../base/terminal-id.ts';
+import type { OnFrame } from '../project/ask-server.ts';
 import { LEAVE_VIEW } from '../protocol/terminal-modes.ts';
 import { encodeFrame, type Request, type TerminalSize, type ViewerFrame } from '../protocol/wire.ts';
 

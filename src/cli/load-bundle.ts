@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { Script } from 'node:vm';
-import { attempt } from '../core/attempt.ts';
-import { replaceFile } from '../core/files.ts';
-import { isPrivate } from '../core/private.ts';
+import { attempt } from '../base/attempt.ts';
+import { replaceFile } from '../base/files.ts';
+import { isPrivate } from '../base/private.ts';
 
 /**
  * Runs one of the bundles that lie beside this one, with the code that V8 compiled for it last time. That saves a

@@ -1,12 +1,12 @@
 // The command. What only some commands need is in other bundles, so that the frequent ones start quickly.
 import { existsSync, writeFileSync } from 'node:fs';
-import { attempt } from '../core/attempt.ts';
-import { findProject } from '../core/project.ts';
-import { oldHookFolders } from '../core/setup/old-hook-folders.ts';
-import { hasAgentMarker } from '../crew/environment.ts';
+import { attempt } from '../base/attempt.ts';
+import { hasAgentMarker } from '../clients/environment.ts';
+import { reportHookEvent } from '../clients/hooks/report-event.ts';
+import { findProject } from '../project/project.ts';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { isLocal, isTaskOperation, type ServerOperation } from '../protocol/operations.ts';
-import { reportHookEvent } from './hook.ts';
+import { oldHookFolders } from '../setup/old-hook-folders.ts';
 import { loadBundle } from './load-bundle.ts';
 import { performOnServer } from './remote.ts';
 import { completeArgs, present, readCommandLine, runMain } from './run.ts';

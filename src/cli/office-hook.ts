@@ -1,8 +1,8 @@
 // `crew hook office`, for a client that crew did not start. It prints nothing and always exits 0.
 import { appendFileSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeText } from '../core/files.ts';
-import { findProject } from '../core/project.ts';
+import { decodeText } from '../base/files.ts';
+import { findProject } from '../project/project.ts';
 import { OFFICE_LIMITS, OUTSIDE_EVENTS_FILE } from '../protocol/office.ts';
 
 /** `@planner` or `@agent-planner`, but not `@src/app.ts`. */

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
-import { type AskOptions, asCaller, ask, Unanswered } from '../core/ask-server.ts';
-import { isHeld, serverLock } from '../core/lock.ts';
-import { findProject, type Project } from '../core/project.ts';
+import { isHeld, serverLock } from '../base/lock.ts';
+import { clearProgress, withProgress } from '../base/progress.ts';
+import { type AskOptions, asCaller, ask, Unanswered } from '../project/ask-server.ts';
+import { findProject, type Project } from '../project/project.ts';
 import { NO_TOKENS } from '../protocol/cost.ts';
 import { CrewError, EXIT, exitCodeOf, messageOf } from '../protocol/errors.ts';
 import { type Deliveries, isFinal } from '../protocol/messages.ts';
 import { operation, type Results, type ServerOperation } from '../protocol/operations.ts';
 import type { Outcome } from '../protocol/outcome.ts';
 import { formatResult } from './format.ts';
-import { clearProgress, withProgress } from './progress.ts';
 import { print, warn } from './run.ts';
 import { listCrews, statusOfAll } from './survey.ts';
 import { runView } from './view.ts';

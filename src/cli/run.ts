@@ -1,5 +1,5 @@
 import { fstatSync, readSync, writeSync } from 'node:fs';
-import { decodeText } from '../core/files.ts';
+import { decodeText } from '../base/files.ts';
 import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts';
 import { formatBytes } from '../protocol/limits.ts';
 import { operation } from '../protocol/operations.ts';

@@ -1,6 +1,6 @@
-import { knownCrews } from '../core/known-crews.ts';
-import type { Project } from '../core/project.ts';
-import { sight } from '../core/sightings.ts';
+import { knownCrews } from '../project/known-crews.ts';
+import type { Project } from '../project/project.ts';
+import { sight } from '../project/sightings.ts';
 import type { Results } from '../protocol/operations.ts';
 import { byUrgency } from '../protocol/snapshot.ts';
 

@@ -1,7 +1,7 @@
 // Runs before a command when an earlier version's git hooks are still there.
-import { findProject } from '../core/project.ts';
-import { undoOldHooks } from '../core/setup/old-hooks.ts';
+import { findProject } from '../project/project.ts';
 import { messageOf } from '../protocol/errors.ts';
+import { undoOldHooks } from '../setup/old-hooks.ts';
 import { warn } from './run.ts';
 
 try {

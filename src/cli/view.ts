@@ -1,5 +1,5 @@
-import { type AskOptions, ask, type Question } from '../core/ask-server.ts';
-import type { Project } from '../core/project.ts';
+import { type AskOptions, ask, type Question } from '../project/ask-server.ts';
+import type { Project } from '../project/project.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import type { Parting } from '../protocol/operations/panes.ts';
 import type { Arrival } from '../protocol/wire.ts';

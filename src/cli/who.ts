@@ -1,11 +1,11 @@
-import { asCaller, ask } from '../core/ask-server.ts';
-import type { Project } from '../core/project.ts';
-import { hasAgentMarker } from '../crew/environment.ts';
+import { clearProgress, drawProgress } from '../base/progress.ts';
+import { hasAgentMarker } from '../clients/environment.ts';
+import { asCaller, ask } from '../project/ask-server.ts';
+import type { Project } from '../project/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { OUTSIDE_AGENT, PERSON } from '../protocol/members.ts';
 import { type OperationName, operation, type Results } from '../protocol/operations.ts';
 import { plainText } from '../protocol/text.ts';
-import { clearProgress, drawProgress } from './progress.ts';
 import { hasTerminal } from './run.ts';
 
 export type Caller = Results['whoami'];

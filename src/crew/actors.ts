@@ -1,7 +1,7 @@
+import { hasAgentMarker } from '../clients/environment.ts';
+import { SHELL } from '../clients/programs.ts';
 import { type Actor, OUTSIDE_AGENT, PERSON, RUNNER } from '../protocol/members.ts';
 import type { Environment } from '../protocol/wire.ts';
-import { SHELL } from './clients/programs.ts';
-import { hasAgentMarker } from './environment.ts';
 import type { Member } from './member.ts';
 import type { Members } from './members.ts';
 

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { HARNESS_DIR, harnessFiles } from '../core/harness/files.ts';
-import { type Project, sharedFolder } from '../core/project.ts';
+import { HARNESS_DIR, harnessFiles } from '../project/harness/files.ts';
+import { type Project, sharedFolder } from '../project/project.ts';
 import { plainText } from '../protocol/text.ts';
 import { nameKey } from './names.ts';
 import { findRecord, loadPersona } from './records/personas.ts';

@@ -3,8 +3,8 @@ import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { join as joinWords, quote } from 'shlex';
 import writeFileAtomic from 'write-file-atomic';
-import { findExecutable } from '../core/executables.ts';
-import type { Project } from '../core/project.ts';
+import { findExecutable } from '../base/executables.ts';
+import type { Project } from '../project/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { type Environment, HOW_TO_UPGRADE } from '../protocol/wire.ts';
 

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { crewsDir, ENTRY_VERSION, knownCrews } from '../core/known-crews.ts';
-import { shortHash } from '../core/paths.ts';
-import type { Project } from '../core/project.ts';
-import { Stored } from '../core/stored.ts';
+import { shortHash } from '../base/paths.ts';
+import { Stored } from '../base/stored.ts';
+import { crewsDir, ENTRY_VERSION, knownCrews } from '../project/known-crews.ts';
+import type { Project } from '../project/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import { oneLine } from '../protocol/text.ts';

@@ -1,16 +1,16 @@
 import * as z from 'zod/mini';
+import type { HookAnswer } from '../clients/adapter.ts';
+import { describeToolCall } from '../clients/hooks/tool-calls.ts';
 import { messageOf } from '../protocol/errors.ts';
-import type { HookAnswer } from './clients/adapter.ts';
 import { commandLogOf } from './command-log.ts';
 import { limitIn } from './limits/limit.ts';
 import { idsIn } from './mail/envelope.ts';
-import type { Post } from './mail/post.ts';
+import type { Post } from './mail/message-queue.ts';
 import type { Member } from './member.ts';
 import type { Members } from './members.ts';
-import type { Conduct } from './roles/conduct.ts';
 import type { Roles } from './roles/roles.ts';
+import type { Conduct } from './roles/tool-call-policy.ts';
 import type { Reading } from './state.ts';
-import { describeToolCall } from './tool-calls.ts';
 
 const text = z.catch(z.optional(z.string()), undefined);
 /** The fields that Claude Code gives a hook. The other clients' hooks, and our plugins, use the same. */

@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events';
+import type { Adapter, ReadRule } from '../clients/adapter.ts';
 import type { MemberInfo, State } from '../protocol/members.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { Environment } from '../protocol/wire.ts';
 import type { Pane } from '../pty/pane.ts';
-import type { Adapter, ReadRule } from './clients/adapter.ts';
 import { LimitKeeper } from './limits/limit-keeper.ts';
 import type { RosterEntry } from './roster.ts';
 import type { Reading } from './state.ts';

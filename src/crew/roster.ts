@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { isWithin } from '../core/ownership.ts';
-import { Stored } from '../core/stored.ts';
+import { isWithin } from '../base/ownership.ts';
+import { Stored } from '../base/stored.ts';
 import { BACKENDS, PERMISSIONS, ROLES } from '../protocol/members.ts';
 import { nameKey } from './names.ts';
 

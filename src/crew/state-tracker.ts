@@ -1,6 +1,6 @@
+import type { Adapter, Observed } from '../clients/adapter.ts';
+import { isInteractiveShell } from '../clients/programs.ts';
 import type { Pane } from '../pty/pane.ts';
-import type { Adapter, Observed } from './clients/adapter.ts';
-import { isInteractiveShell } from './clients/programs.ts';
 import { judge, type Reading } from './state.ts';
 
 /** How long a member with no evidence counts as starting. */

@@ -1,8 +1,8 @@
 import { constants } from 'node:os';
+import type { Failure, Observed } from '../clients/adapter.ts';
 import type { MemberInfo, State } from '../protocol/members.ts';
 import type { Exit } from '../pty/process.ts';
 import type { Status } from '../pty/status.ts';
-import type { Failure, Observed } from './clients/adapter.ts';
 
 export interface Reading {
   state: State;

@@ -1,6 +1,6 @@
 import { createReadStream, statSync } from 'node:fs';
+import type { Adapter } from '../clients/adapter.ts';
 import { addTokens, NO_TOKENS, type Tokens } from '../protocol/cost.ts';
-import type { Adapter } from './clients/adapter.ts';
 
 /** Counts the tokens of one conversation and of its subagents, reading each line once. */
 export class TranscriptReader {

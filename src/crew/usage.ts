@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { Stored } from '../core/stored.ts';
+import { Stored } from '../base/stored.ts';
+import { BUILT_IN } from '../clients/registry.ts';
 import { addTokens, type Cost, NO_TOKENS, type Tokens } from '../protocol/cost.ts';
-import { BUILT_IN } from './clients/registry.ts';
 import type { Member } from './member.ts';
 import type { Members } from './members.ts';
 import type { RosterEntry } from './roster.ts';

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Settings } from '../protocol/settings.ts';
-import type { Post } from './mail/post.ts';
+import type { Post } from './mail/message-queue.ts';
 import type { Members } from './members.ts';
 
 /** While it is on, nudges a lead that has been idle for too long. It is off whenever the server starts. */

@@ -1,4 +1,4 @@
-import { PROGRAM, SHELL } from '../crew/clients/programs.ts';
+import { PROGRAM, SHELL } from '../clients/programs.ts';
 import type { Member } from '../crew/member.ts';
 import type { Actor } from '../protocol/members.ts';
 import type { Args, OPERATIONS, Results, ServerOperation } from '../protocol/operations.ts';

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import * as z from 'zod/mini';
-import { ancestryOf } from '../core/process-identity.ts';
+import { ancestryOf } from '../base/process-identity.ts';
 import { identify, memberBehind } from '../crew/actors.ts';
 import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
-import { runtimeDir } from '../core/paths.ts';
+import { runtimeDir } from '../base/paths.ts';
 import type { App } from './app.ts';
 import { serve } from './connection.ts';
 

@@ -1,9 +1,9 @@
 // The background process of one crew. `crew` starts it, and reads from descriptor 3 whether that worked.
 import './viewer/ink-worker.ts';
 import { closeSync, mkdirSync, rmSync, writeSync } from 'node:fs';
-import { serverLock } from '../core/lock.ts';
-import { serverAddress } from '../core/paths.ts';
-import type { Project } from '../core/project.ts';
+import { serverLock } from '../base/lock.ts';
+import { serverAddress } from '../base/paths.ts';
+import type { Project } from '../project/project.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { READY } from '../protocol/wire.ts';
 import { App } from './app.ts';

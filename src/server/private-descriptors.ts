@@ -2,7 +2,7 @@
 // member's terminal could read it and type into it, and would keep it open after the member has gone.
 import childProcess, { ChildProcess, type StdioOptions } from 'node:child_process';
 import { openSync, readdirSync, readFileSync } from 'node:fs';
-import { attempt } from '../core/attempt.ts';
+import { attempt } from '../base/attempt.ts';
 
 const CLOSE_ON_EXEC = 0o2000000;
 const STANDARD_STREAMS = 3;

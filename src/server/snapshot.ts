@@ -1,11 +1,11 @@
-import { seen } from '../core/sightings.ts';
+import { rankTogether } from '../attention/needs.ts';
 import type { Member } from '../crew/member.ts';
+import { seen } from '../project/sightings.ts';
 import type { Glance } from '../protocol/crews.ts';
 import type { MemberInfo } from '../protocol/members.ts';
 import type { Snapshot } from '../protocol/snapshot.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { App } from './app.ts';
-import { rankTogether } from './needs.ts';
 
 const SHOWN_MESSAGES = 200;
 

@@ -1,5 +1,5 @@
 import { existsSync, watch } from 'node:fs';
-import { serverLock } from '../core/lock.ts';
+import { serverLock } from '../base/lock.ts';
 import type { App } from './app.ts';
 
 /**

@@ -7,7 +7,7 @@ import {
   parseJudgements,
   RECORD_FORM,
   recordFaults,
-} from '../../src/mission/handoff/index.ts';
+} from '../../src/mission/score/index.ts';
 import { seeded } from '../support/arbitraries.js';
 import { document } from '../support/handoff.js';
 

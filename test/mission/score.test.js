@@ -1,7 +1,7 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { coherenceReport, parseJudgements, scoreFolder } from '../../src/mission/handoff/index.ts';
+import { coherenceReport, parseJudgements, scoreFolder } from '../../src/mission/score/index.ts';
 import { document } from '../support/handoff.js';
 import { Sandbox } from '../support/sandbox.js';
 

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { stringify } from 'yaml';
-import { proposeGates } from '../../src/core/setup/gate/propose.ts';
+import { proposeGates } from '../../src/project/gate-proposal/propose.ts';
 import { Sandbox } from './sandbox.js';
 
 const IGNORED = 'node_modules\ntarget\nbuild\ndist\ncoverage\n.gradle\n.bundle\n.venv\n__pycache__\n*.egg-info\n';

@@ -4,7 +4,7 @@
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { prompts } from '../../src/cli/demo/prompts.js';
+import { prompts } from '../../src/setup/demo/prompts.js';
 
 const [dir, ...flags] = process.argv.slice(2);
 const name = process.env.CREW_AGENT;

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { commitFaults } from '../../src/core/commits/message.ts';
-import { checkConfig } from '../../src/core/config/config.ts';
-import { findProject } from '../../src/core/project.ts';
-import { installLocalHooks } from '../../src/core/setup/git-hooks.ts';
+import { checkConfig } from '../../src/project/config/config.ts';
+import { findProject } from '../../src/project/project.ts';
+import { installLocalHooks } from '../../src/setup/git-hooks.ts';
+import { commitFaults } from '../../src/tasks/commits/convention.ts';
 import { TaskSandbox } from '../support/tasks.js';
 
 const { config } = checkConfig({ commit: { banned: ['Secret'] }, scopes: { extra: ['player'] } });

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { maskSecrets, secretsIn } from '../../src/core/secrets.ts';
+import { maskSecrets, secretsIn } from '../../src/base/secrets.ts';
 import { GitHub } from '../support/github.js';
 import { build, PASS, Staffed } from '../support/staffed.js';
 import { TaskSandbox } from '../support/tasks.js';

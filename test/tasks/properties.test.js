@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkConfig } from '../../src/core/config/config.ts';
-import { findTask } from '../../src/core/tasks/task.ts';
-import { parseTaskFile, withFields } from '../../src/core/tasks/task-file.ts';
-import { advance, stageOf } from '../../src/core/tasks/transitions.ts';
+import { checkConfig } from '../../src/project/config/config.ts';
 import { CrewError } from '../../src/protocol/errors.ts';
+import { findTask } from '../../src/tasks/task.ts';
+import { parseTaskFile, withFields } from '../../src/tasks/task-file.ts';
+import { advance, stageOf } from '../../src/tasks/transitions.ts';
 import { seeded } from '../support/arbitraries.js';
 import { Sandbox } from '../support/sandbox.js';
 

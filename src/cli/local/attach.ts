@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { asCaller } from '../../core/ask-server.ts';
-import { findProject, type Project } from '../../core/project.ts';
 import { Crews } from '../../crew/crews.ts';
 import { isName, nameKey } from '../../crew/names.ts';
 import { readMembership } from '../../crew/stations/membership.ts';
 import { isThisStation, stationName } from '../../crew/stations/names.ts';
+import { asCaller } from '../../project/ask-server.ts';
+import { findProject, type Project } from '../../project/project.ts';
 import { CrewError, codeOf, EXIT } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
 import type { Outcome } from '../../protocol/outcome.ts';

@@ -1,5 +1,5 @@
-import type { Project } from '../../core/project.ts';
 import type { Records } from '../../crew/records/records.ts';
+import type { Project } from '../../project/project.ts';
 import type { Args, LocalOperation } from '../../protocol/operations.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
 import type { Caller } from '../who.ts';

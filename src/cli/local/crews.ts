@@ -1,25 +1,25 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { asCaller, ask } from '../../core/ask-server.ts';
-import { CONFIG_FILE } from '../../core/config/config.ts';
-import { wasWrittenHere } from '../../core/config/origin.ts';
-import { isHeld, serverLock } from '../../core/lock.ts';
-import { findCheckout, type Project, sharedFolder } from '../../core/project.ts';
-import { installGlobalHooks } from '../../core/setup/git-hooks.ts';
-import { chooseSections, installSections, SECTION_LIST, type Setup } from '../../core/setup/sections.ts';
-import { openRepository } from '../../core/tasks/task.ts';
+import { isHeld, serverLock } from '../../base/lock.ts';
 import { Crews } from '../../crew/crews.ts';
 import { TEMPLATES } from '../../crew/records/records.ts';
 import { readMembership } from '../../crew/stations/membership.ts';
 import { isThisStation, notJoined } from '../../crew/stations/names.ts';
+import { asCaller, ask } from '../../project/ask-server.ts';
+import { CONFIG_FILE } from '../../project/config/config.ts';
+import { wasWrittenHere } from '../../project/config/origin.ts';
+import { findCheckout, type Project, sharedFolder } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { table } from '../../protocol/table.ts';
 import { escapeControls, plainText } from '../../protocol/text.ts';
+import { installGlobalHooks } from '../../setup/git-hooks.ts';
+import { askForReviewer } from '../../setup/reviewer-choice.ts';
+import { chooseSections, installSections, SECTION_LIST, type Setup } from '../../setup/sections.ts';
+import { openRepository } from '../../tasks/task.ts';
 import { hasTerminal } from '../run.ts';
 import { acceptDemands } from '../tasks/accept.ts';
 import { confirm } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
-import { askForReviewer } from './reviewer-choice.ts';
 
 export const crewHandlers = {
   async init({ name, force, global, list, only, without, yes }, { project, records }) {

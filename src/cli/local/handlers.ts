@@ -1,13 +1,13 @@
-import { findProject } from '../../core/project.ts';
 import { Records } from '../../crew/records/records.ts';
+import { findProject } from '../../project/project.ts';
 import { EXIT } from '../../protocol/errors.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
 import { oneLine } from '../../protocol/text.ts';
-import { runDemo } from '../demo/main.ts';
+import { runDemo } from '../../setup/demo/main.ts';
+import { examine } from '../../setup/doctor.ts';
 import { whoAsks } from '../who.ts';
 import type { LocalHandlers, ProjectOperation } from './context.ts';
 import { crewHandlers } from './crews.ts';
-import { examine } from './doctor.ts';
 import { harnessHandlers } from './harness.ts';
 import { leavingHandlers } from './leaving.ts';
 import { mapHandlers } from './maps.ts';

@@ -1,6 +1,6 @@
-import { HARNESS_DIR, harnessFiles } from '../../core/harness/files.ts';
-import { addTemplate, generateHarness, type Written } from '../../core/harness/generate.ts';
-import { TEMPLATES } from '../../core/harness/templates.ts';
+import { HARNESS_DIR, harnessFiles } from '../../project/harness/files.ts';
+import { addTemplate, generateHarness, type Written } from '../../project/harness/generate.ts';
+import { TEMPLATES } from '../../project/harness/templates.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
 import { table } from '../../protocol/table.ts';

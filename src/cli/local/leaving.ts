@@ -1,14 +1,14 @@
-import { findCheckout, type Project } from '../../core/project.ts';
-import { projectSettings, removeHookSets, SCOPE_HOOK } from '../../core/setup/claude-settings.ts';
-import { removeGlobalHooks, removeLocalHooks } from '../../core/setup/git-hooks.ts';
-import { OFFICE_HOOKS, personalSettings } from '../../core/setup/office-hooks.ts';
-import { prune } from '../../core/tasks/prune.ts';
-import { deleteSave, listSaves, type Save, sizeOfSave } from '../../core/tasks/saves.ts';
-import { openRepository } from '../../core/tasks/task.ts';
 import { Roster } from '../../crew/roster.ts';
+import { findCheckout, type Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { lines } from '../../protocol/table.ts';
 import { formatAge, plural } from '../../protocol/text.ts';
+import { projectSettings, removeHookSets, SCOPE_HOOK } from '../../setup/claude-settings.ts';
+import { removeGlobalHooks, removeLocalHooks } from '../../setup/git-hooks.ts';
+import { OFFICE_HOOKS, personalSettings } from '../../setup/office-hooks.ts';
+import { openRepository } from '../../tasks/task.ts';
+import { prune } from '../../tasks/worktrees/prune.ts';
+import { deleteSave, listSaves, type Save, sizeOfSave } from '../../tasks/worktrees/saves.ts';
 import { confirm } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
 

@@ -1,13 +1,13 @@
 // Help, and the commands that need only files.
 
 import { version } from '../../../package.json';
+import { withBlockingProgress } from '../../base/progress.ts';
 import type { Args } from '../../protocol/operations.ts';
+import { complete } from '../candidates.ts';
+import { COMPLETION_SCRIPTS } from '../completion.ts';
 import { allCommands, commandHelp, familyHelp, generalHelp } from '../help.ts';
-import { withBlockingProgress } from '../progress.ts';
 import { completeArgs, present, print, readCommandLine, runMain } from '../run.ts';
 import { attachElsewhere } from './attach.ts';
-import { complete } from './candidates.ts';
-import { COMPLETION_SCRIPTS } from './completion.ts';
 import type { ProjectOperation } from './context.ts';
 import { performLocally } from './handlers.ts';
 

@@ -1,5 +1,4 @@
-import { findTask, openRepository, type Repository } from '../../core/tasks/task.ts';
-import { addGraphContext } from '../../mission/memory/context.ts';
+import { addGraphContext } from '../../integrations/memory/context.ts';
 import {
   type Answer,
   askGraph,
@@ -7,12 +6,13 @@ import {
   graphCommand,
   graphProjectOf,
   lineOf,
-} from '../../mission/memory/graph.ts';
-import { QUERIES } from '../../mission/memory/queries.ts';
-import { markApplied, waitingWrites } from '../../mission/memory/writes.ts';
+} from '../../integrations/memory/graph.ts';
+import { QUERIES } from '../../integrations/memory/queries.ts';
+import { markApplied, waitingWrites } from '../../integrations/memory/writes.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
 import { plural } from '../../protocol/text.ts';
+import { findTask, openRepository, type Repository } from '../../tasks/task.ts';
 import type { LocalHandlers } from './context.ts';
 import { taiga } from './taiga.ts';
 

@@ -1,7 +1,7 @@
-import { asCaller, ask } from '../../core/ask-server.ts';
 import { requireRecord } from '../../crew/records/personas.ts';
 import { loadModes, type Mode, modeNamed } from '../../mission/modes/modes.ts';
 import { readRequest, route, seemsToHaveInterface } from '../../mission/modes/route.ts';
+import { asCaller, ask } from '../../project/ask-server.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { MODE_QUESTION } from '../../protocol/runs.ts';
 import { table } from '../../protocol/table.ts';

@@ -1,7 +1,7 @@
-import { addHooks, type Change, difference, projectSettings, removeHooks } from '../../core/setup/claude-settings.ts';
-import { OFFICE_HOOKS, personalSettings } from '../../core/setup/office-hooks.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { plainText } from '../../protocol/text.ts';
+import { addHooks, type Change, difference, projectSettings, removeHooks } from '../../setup/claude-settings.ts';
+import { OFFICE_HOOKS, personalSettings } from '../../setup/office-hooks.ts';
 import type { LocalHandlers } from './context.ts';
 
 export const officeHandlers = {

@@ -1,13 +1,13 @@
-import { findPart, type Placed, questionsOn } from '../../core/plans/parts.ts';
-import { type Plan, plansOf } from '../../core/plans/plan.ts';
-import { findTask, listTasks, openRepository, type Repository, type Task, taskFiles } from '../../core/tasks/task.ts';
-import { idOf } from '../../core/tasks/terms.ts';
 import { describeOutline, outlineOf } from '../../mission/maps/outline.ts';
 import { describePart } from '../../mission/maps/slice.ts';
 import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import { oneLine } from '../../protocol/text.ts';
+import { findPart, type Placed, questionsOn } from '../../tasks/plans/parts.ts';
+import { type Plan, plansOf } from '../../tasks/plans/plan.ts';
+import { findTask, listTasks, openRepository, type Repository, type Task, taskFiles } from '../../tasks/task.ts';
+import { idOf } from '../../tasks/terms.ts';
 import type { LocalHandlers } from './context.ts';
 
 export const showPlan: LocalHandlers['plan'] = ({ part: name, map }, { project }) => {

@@ -1,10 +1,10 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { backUp } from '../../core/backup.ts';
-import { namesIn, readText, toText } from '../../core/files.ts';
-import { readSettings, settingsFiles } from '../../core/settings.ts';
-import { adapterNamed } from '../../crew/clients/registry.ts';
+import { backUp } from '../../base/backup.ts';
+import { namesIn, readText, toText } from '../../base/files.ts';
+import { adapterNamed } from '../../clients/registry.ts';
 import { nameKey } from '../../crew/names.ts';
+import { revise } from '../../crew/records/editor.ts';
 import { searchKb } from '../../crew/records/kb.ts';
 import {
   findOwnRecord,
@@ -16,6 +16,7 @@ import {
 } from '../../crew/records/personas.ts';
 import { clientInstructions, type Records } from '../../crew/records/records.ts';
 import { loadSkill, SKILL_NAMES } from '../../crew/records/skills.ts';
+import { readSettings, settingsFiles } from '../../project/settings.ts';
 import { CrewError, EXIT } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
@@ -23,7 +24,6 @@ import { table } from '../../protocol/table.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
 import { readStdin } from '../run.ts';
 import type { Context, LocalHandlers } from './context.ts';
-import { revise } from './editor.ts';
 
 const blankPersona = (name: string) =>
   `---\nname: ${name}\ndescription:\n# Optional: client, model, effort, role, permissions, access, servers\n---\n\n`;

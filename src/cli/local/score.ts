@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeGenerated } from '../../core/backup.ts';
-import { replaceFile } from '../../core/files.ts';
-import { findCheckout } from '../../core/project.ts';
-import { Folder, homeOf } from '../../mission/handoff/folder.ts';
-import { coherenceReport, describeScore, scoreFolder, withJudgements } from '../../mission/handoff/index.ts';
-import { findings, judgementsOfReport } from '../../mission/handoff/report.ts';
-import { REPORT_FILE } from '../../mission/handoff/writers.ts';
+import { writeGenerated } from '../../base/backup.ts';
+import { replaceFile } from '../../base/files.ts';
+import { Folder, homeOf } from '../../mission/score/folder.ts';
+import { coherenceReport, describeScore, scoreFolder, withJudgements } from '../../mission/score/index.ts';
+import { findings, judgementsOfReport } from '../../mission/score/report.ts';
+import { REPORT_FILE } from '../../mission/score/writers.ts';
+import { findCheckout } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { LocalHandlers } from './context.ts';
 

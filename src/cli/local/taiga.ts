@@ -1,12 +1,12 @@
-import { inTurn } from '../../core/lock.ts';
-import { openRepository } from '../../core/tasks/task.ts';
-import { changesOf, type Payload } from '../../mission/taiga/changes.ts';
-import { readTaigaConfig } from '../../mission/taiga/config.ts';
-import { push } from '../../mission/taiga/push.ts';
+import { inTurn } from '../../base/lock.ts';
+import { changesOf, type Payload } from '../../integrations/taiga/changes.ts';
+import { readTaigaConfig } from '../../integrations/taiga/config.ts';
+import { push } from '../../integrations/taiga/push.ts';
 import { CrewError, EXIT, exitCodeOf, messageOf } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
 import { table } from '../../protocol/table.ts';
+import { openRepository } from '../../tasks/task.ts';
 import type { Context } from './context.ts';
 
 export async function taiga({ dryRun }: Args<'taiga'>, { project, caller }: Context): Promise<Outcome> {

@@ -1,7 +1,7 @@
-import { accept, demandsOf, listDemands, openDemands } from '../../core/config/acceptance.ts';
-import { CONFIG_FILE } from '../../core/config/config.ts';
-import type { Repository } from '../../core/tasks/task.ts';
+import { CONFIG_FILE } from '../../project/config/config.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
+import type { Repository } from '../../tasks/task.ts';
+import { accept, demandsOf, listDemands, openDemands } from '../../tasks/trust.ts';
 import { confirm } from '../who.ts';
 
 /** `crew accept`, which is also a step of `init`. */

@@ -1,17 +1,17 @@
-import { attempt } from '../../core/attempt.ts';
-import { commitFaults } from '../../core/commits/message.ts';
-import { runPreCommit } from '../../core/commits/pre-commit.ts';
-import { markUnseen, openDemands } from '../../core/config/acceptance.ts';
-import { findExecutable } from '../../core/executables.ts';
-import { readText } from '../../core/files.ts';
-import { commitOf } from '../../core/git.ts';
-import { findCheckout } from '../../core/project.ts';
-import { writeBoard } from '../../core/tasks/board-file.ts';
-import { readBoard } from '../../core/tasks/board-index.ts';
-import { collisionsOf } from '../../core/tasks/collisions.ts';
-import { conflictsAmong } from '../../core/tasks/conflicts.ts';
-import { forkPoint } from '../../core/tasks/fork-point.ts';
-import { gate, requireStamp } from '../../core/tasks/gate.ts';
+import { attempt } from '../../base/attempt.ts';
+import { findExecutable } from '../../base/executables.ts';
+import { readText } from '../../base/files.ts';
+import { commitOf } from '../../base/git.ts';
+import { findCheckout } from '../../project/project.ts';
+import { CrewError, EXIT } from '../../protocol/errors.ts';
+import { lines, table } from '../../protocol/table.ts';
+import { describeConflict } from '../../protocol/tasks.ts';
+import { oneLine, plural } from '../../protocol/text.ts';
+import { writeBoard } from '../../tasks/board/board-file.ts';
+import { readBoard } from '../../tasks/board/board-index.ts';
+import { commitFaults } from '../../tasks/commits/convention.ts';
+import { runPreCommit } from '../../tasks/commits/pre-commit.ts';
+import { gate, requireStamp } from '../../tasks/gate/gate.ts';
 import {
   changedBetween,
   commentWarning,
@@ -19,14 +19,14 @@ import {
   requireFiles,
   stateOf,
   worktreeOf,
-} from '../../core/tasks/scope.ts';
-import { listTasks, needsApprovalAgain } from '../../core/tasks/task.ts';
-import { specTemplate } from '../../core/tasks/template.ts';
-import { logEvent } from '../../core/tasks/transitions.ts';
-import { CrewError, EXIT } from '../../protocol/errors.ts';
-import { lines, table } from '../../protocol/table.ts';
-import { describeConflict } from '../../protocol/tasks.ts';
-import { oneLine, plural } from '../../protocol/text.ts';
+} from '../../tasks/gate/scope.ts';
+import { listTasks, needsApprovalAgain } from '../../tasks/task.ts';
+import { specTemplate } from '../../tasks/template.ts';
+import { logEvent } from '../../tasks/transitions.ts';
+import { markUnseen, openDemands } from '../../tasks/trust.ts';
+import { collisionsOf } from '../../tasks/worktrees/collisions.ts';
+import { conflictsAmong } from '../../tasks/worktrees/conflicts.ts';
+import { forkPoint } from '../../tasks/worktrees/fork-point.ts';
 import type { TaskHandlers } from './context.ts';
 
 const here = (root: string) => findCheckout(process.cwd())?.dir ?? root;

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Project } from '../../core/project.ts';
-import { readSettings, settingsFiles } from '../../core/settings.ts';
-import { Stored } from '../../core/stored.ts';
-import type { Task } from '../../core/tasks/task.ts';
-import { chooseClients } from '../../crew/clients/task-clients.ts';
+import { Stored } from '../../base/stored.ts';
+import { chooseClients } from '../../clients/task-clients.ts';
+import type { Project } from '../../project/project.ts';
+import { readSettings, settingsFiles } from '../../project/settings.ts';
 import { BY_PERSON, type Card } from '../../protocol/tasks.ts';
+import type { Task } from '../../tasks/task.ts';
 
 const optionalText = z.optional(z.string());
 /** The part of a pipeline's record that says who is to build its task. */

@@ -1,8 +1,8 @@
-import type { Progress } from '../../core/tasks/commands.ts';
-import type { Repository, Task } from '../../core/tasks/task.ts';
 import type { TaskOperation } from '../../protocol/operations/tasks.ts';
 import type { Args } from '../../protocol/operations.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
+import type { Progress } from '../../tasks/gate/commands.ts';
+import type { Repository, Task } from '../../tasks/task.ts';
 import type { Caller } from '../who.ts';
 
 export interface Context extends Repository {

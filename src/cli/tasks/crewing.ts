@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { asCaller, ask, membersOf } from '../../core/ask-server.ts';
-import { checkoutOf } from '../../core/git.ts';
-import { isWithin } from '../../core/ownership.ts';
-import type { Repository, Task } from '../../core/tasks/task.ts';
-import { cleanUp } from '../../core/tasks/unsaved.ts';
+import { checkoutOf } from '../../base/git.ts';
+import { isWithin } from '../../base/ownership.ts';
+import { afterKeepingWrites } from '../../integrations/memory/after-merge.ts';
+import { asCaller, ask, membersOf } from '../../project/ask-server.ts';
 import { EXIT, exitCodeOf } from '../../protocol/errors.ts';
 import type { MemberInfo } from '../../protocol/members.ts';
 import type { Args, Results } from '../../protocol/operations.ts';
 import { BY_PERSON, type TaskRecord } from '../../protocol/tasks.ts';
-import { afterKeepingWrites } from './graph-writes.ts';
+import type { Repository, Task } from '../../tasks/task.ts';
+import { cleanUp } from '../../tasks/worktrees/unsaved.ts';
 
 /** Has the runner take the steps that are due, with this command's environment for the members that it starts. */
 export async function drive({ project }: Repository, args: Args<'drive'>): Promise<Results['drive']> {

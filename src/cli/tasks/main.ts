@@ -1,8 +1,8 @@
 // The task commands. Their bundle has neither zod nor execa, so that they start quickly.
 import { fstatSync } from 'node:fs';
 import { getPriority, setPriority } from 'node:os';
+import { clearProgress, drawProgress, withBlockingProgress } from '../../base/progress.ts';
 import { plainText } from '../../protocol/text.ts';
-import { clearProgress, drawProgress, withBlockingProgress } from '../progress.ts';
 import { completeArgs, present, readCommandLine, runMain } from '../run.ts';
 import type { LoopOperation } from './context.ts';
 import { performTask } from './perform.ts';

@@ -1,12 +1,12 @@
-import { attempt } from '../../core/attempt.ts';
-import { describeTask, isUnstarted } from '../../core/tasks/board.ts';
-import { cardOf, fingerprint } from '../../core/tasks/card.ts';
-import type { Task } from '../../core/tasks/task.ts';
+import { attempt } from '../../base/attempt.ts';
 import { cardLines } from '../../protocol/card.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
 import type { Card } from '../../protocol/tasks.ts';
 import { oneLine } from '../../protocol/text.ts';
+import { describeTask, isUnstarted } from '../../tasks/board/board.ts';
+import { cardOf, fingerprint } from '../../tasks/board/card.ts';
+import type { Task } from '../../tasks/task.ts';
 
 export function reportStatus(task: Task, remark = ''): Outcome {
   const info = describeTask(task, []);

@@ -1,4 +1,4 @@
-import type { Failure } from '../clients/adapter.ts';
+import type { Failure } from '../../clients/adapter.ts';
 import type { Member } from '../member.ts';
 import type { Reading } from '../state.ts';
 import { recordsSince } from './transcript-tail.ts';

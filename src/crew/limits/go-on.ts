@@ -1,5 +1,5 @@
 import type { Message } from '../mail/mailbox.ts';
-import type { Post } from '../mail/post.ts';
+import type { Post } from '../mail/message-queue.ts';
 import type { Member } from '../member.ts';
 
 /** With its header it fits one row of 80 columns, which simple patterns for an input box rely on. */

@@ -1,5 +1,5 @@
+import type { Failure } from '../../clients/adapter.ts';
 import type { Status } from '../../pty/status.ts';
-import type { Failure } from '../clients/adapter.ts';
 import type { Member } from '../member.ts';
 import type { Reading } from '../state.ts';
 import { Failures } from './failures.ts';

@@ -1,4 +1,4 @@
-import type { Failure } from '../clients/adapter.ts';
+import type { Failure } from '../../clients/adapter.ts';
 import { DAY, HOUR, parseResetTime, type Reset } from './reset-time.ts';
 
 /** These are only ever tried on a client's report of an error, never on a conversation. */

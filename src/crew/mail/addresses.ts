@@ -1,4 +1,4 @@
-import type { Project } from '../../core/project.ts';
+import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Crews } from '../crews.ts';

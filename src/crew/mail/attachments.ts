@@ -1,8 +1,8 @@
 import { constants, existsSync, linkSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
-import { identityOf } from '../../core/process-identity.ts';
-import { type Project, sharedFolder } from '../../core/project.ts';
+import { identityOf } from '../../base/process-identity.ts';
+import { type Project, sharedFolder } from '../../project/project.ts';
 import { CrewError, codeOf, messageOf } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
 import { oneLine } from '../../protocol/text.ts';

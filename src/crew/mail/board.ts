@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { type Project, sharedFolder } from '../../core/project.ts';
+import { type Project, sharedFolder } from '../../project/project.ts';
 import { withPatchEnded } from './patches.ts';
 
 const POINTER = 'This message is in a file. Read all of it: ';

@@ -1,8 +1,8 @@
 import { constants, copyFileSync, linkSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { attempt } from '../../core/attempt.ts';
-import { namesIn } from '../../core/files.ts';
-import { type Project, sharedFolder } from '../../core/project.ts';
+import { attempt } from '../../base/attempt.ts';
+import { namesIn } from '../../base/files.ts';
+import { type Project, sharedFolder } from '../../project/project.ts';
 import { codeOf } from '../../protocol/errors.ts';
 import { hasGoneWrong, isFinal } from '../../protocol/messages.ts';
 import { draftIn, pointedAt, pointerTo } from './board.ts';

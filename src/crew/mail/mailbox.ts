@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import { Journal } from '../../core/journal.ts';
+import { Journal } from '../../base/journal.ts';
 import { isFinal, type MessageInfo, type MessageStatus } from '../../protocol/messages.ts';
 import { nameKey } from '../names.ts';
 

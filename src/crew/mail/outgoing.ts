@@ -1,4 +1,4 @@
-import type { Project } from '../../core/project.ts';
+import type { Project } from '../../project/project.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import type { Members } from '../members.ts';
 import { nameKey } from '../names.ts';

@@ -1,5 +1,5 @@
+import { PROGRAM } from '../../clients/programs.ts';
 import { keyNamed } from '../../pty/keys.ts';
-import { PROGRAM } from '../clients/programs.ts';
 import type { Member } from '../member.ts';
 
 /** How long a client may take to show a paste. */

@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from '../../core/files.ts';
-import { resolveLinks } from '../../core/ownership.ts';
-import type { Project } from '../../core/project.ts';
+import { readText } from '../../base/files.ts';
+import { resolveLinks } from '../../base/ownership.ts';
+import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import type { Finding } from '../../protocol/operations/records.ts';

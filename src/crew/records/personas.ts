@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { namesIn } from '../../core/files.ts';
+import { namesIn } from '../../base/files.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { PERMISSIONS, type Permissions, type Role, roleNamed } from '../../protocol/members.ts';
 import { didYouMean } from '../../protocol/suggest.ts';

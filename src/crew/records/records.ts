@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { attempt } from '../../core/attempt.ts';
-import { backUp } from '../../core/backup.ts';
-import { readText } from '../../core/files.ts';
-import { configHome } from '../../core/paths.ts';
+import { attempt } from '../../base/attempt.ts';
+import { backUp } from '../../base/backup.ts';
+import { readText } from '../../base/files.ts';
+import { configHome } from '../../base/paths.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { SPECIALISTS } from './specialists.ts';
 import communication from './templates/communication.md';

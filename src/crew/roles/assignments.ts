@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { covers, overlap } from '../../core/ownership.ts';
-import { Stored } from '../../core/stored.ts';
+import { covers, overlap } from '../../base/ownership.ts';
+import { Stored } from '../../base/stored.ts';
 import { ASSIGNMENT_STATES, type Assignment, isOpen } from '../../protocol/assignments.ts';
 
 const VERSION = 1;

@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from 'node:path';
-import { locateInProject } from '../../core/ownership.ts';
-import type { Project } from '../../core/project.ts';
+import { locateInProject } from '../../base/ownership.ts';
+import type { Project } from '../../project/project.ts';
 import type { Assignment, AssignmentState } from '../../protocol/assignments.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { Project } from '../../core/project.ts';
+import type { Project } from '../../project/project.ts';
 import type { Role } from '../../protocol/members.ts';
 import type { Mailbox, Message } from '../mail/mailbox.ts';
 import type { Members } from '../members.ts';

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { gitMeanwhile } from '../../core/git.ts';
-import { isWithin, resolveLinks } from '../../core/ownership.ts';
-import type { GitCall } from './shell-effects.ts';
+import { gitMeanwhile } from '../../base/git.ts';
+import { isWithin, resolveLinks } from '../../base/ownership.ts';
+import type { GitCall } from '../../clients/hooks/shell-effects.ts';
 
 export interface Stakes {
   /** Changes when anything does that the calls would commit or discard. */

@@ -1,7 +1,7 @@
 import { isIPv4 } from 'node:net';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { readText } from '../../core/files.ts';
+import { readText } from '../../base/files.ts';
 import { CrewError } from '../../protocol/errors.ts';
 
 const login = z.strictObject({ user: z.string(), password: z.string() });

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
-import { configHome, shortHash } from '../../core/paths.ts';
-import type { Project } from '../../core/project.ts';
-import { Stored } from '../../core/stored.ts';
+import { configHome, shortHash } from '../../base/paths.ts';
+import { Stored } from '../../base/stored.ts';
+import type { Project } from '../../project/project.ts';
 import { accessSchema } from './access.ts';
 
 const VERSION = 1;

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
-import { shortHash } from '../../core/paths.ts';
+import { shortHash } from '../../base/paths.ts';
 import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';
 import type { Peer } from '../../protocol/stations.ts';
 import { isName } from '../names.ts';

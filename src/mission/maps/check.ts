@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { errorsIn, type Finding, isWritten, type PlanMap } from '../../core/plans/map.ts';
-import { tracedBy } from '../../core/plans/parts.ts';
-import { type Plan, planAround } from '../../core/plans/plan.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
+import { errorsIn, type Finding, isWritten, type PlanMap } from '../../tasks/plans/map.ts';
+import { tracedBy } from '../../tasks/plans/parts.ts';
+import { type Plan, planAround } from '../../tasks/plans/plan.ts';
 import { findSymbols } from './symbols.ts';
 
 export type FileFinding = Finding & { file: string };

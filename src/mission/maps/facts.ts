@@ -1,5 +1,5 @@
-import { type Edge, isWritten, type MapSymbol, type Part } from '../../core/plans/map.ts';
-import { decisionsOn, type Placed, questionsOn, withArchitecture } from '../../core/plans/parts.ts';
+import { type Edge, isWritten, type MapSymbol, type Part } from '../../tasks/plans/map.ts';
+import { decisionsOn, type Placed, questionsOn, withArchitecture } from '../../tasks/plans/parts.ts';
 
 export interface Fact {
   text: string;

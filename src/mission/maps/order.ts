@@ -1,4 +1,4 @@
-import type { Edge } from '../../core/plans/map.ts';
+import type { Edge } from '../../tasks/plans/map.ts';
 
 export interface Step {
   id: string;

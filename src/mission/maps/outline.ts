@@ -1,9 +1,9 @@
-import type { Part, PlanMap } from '../../core/plans/map.ts';
-import { buildsPart, ownQuestions } from '../../core/plans/parts.ts';
-import type { Plan } from '../../core/plans/plan.ts';
-import type { Task } from '../../core/tasks/task.ts';
 import type { OutlineRow } from '../../protocol/plans.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
+import type { Part, PlanMap } from '../../tasks/plans/map.ts';
+import { buildsPart, ownQuestions } from '../../tasks/plans/parts.ts';
+import type { Plan } from '../../tasks/plans/plan.ts';
+import type { Task } from '../../tasks/task.ts';
 
 export function outlineOf(plan: Plan, tasks: Task[]): OutlineRow[] {
   const rows = plan.maps.flatMap((map) => mapRows(plan, map, tasks));

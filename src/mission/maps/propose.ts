@@ -1,8 +1,8 @@
-import { isWritten, type Part, type PlanMap } from '../../core/plans/map.ts';
-import { type Placed, partOf, tracedBy } from '../../core/plans/parts.ts';
-import type { Plan } from '../../core/plans/plan.ts';
-import type { Task } from '../../core/tasks/task.ts';
 import { oneLine } from '../../protocol/text.ts';
+import { isWritten, type Part, type PlanMap } from '../../tasks/plans/map.ts';
+import { type Placed, partOf, tracedBy } from '../../tasks/plans/parts.ts';
+import type { Plan } from '../../tasks/plans/plan.ts';
+import type { Task } from '../../tasks/task.ts';
 
 export interface Proposal {
   type: 'Decision' | 'Pattern' | 'Constraint';

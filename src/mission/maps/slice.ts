@@ -1,6 +1,6 @@
-import { type Placed, partOf, questionsOn } from '../../core/plans/parts.ts';
-import type { Task } from '../../core/tasks/task.ts';
 import { oneLine } from '../../protocol/text.ts';
+import { type Placed, partOf, questionsOn } from '../../tasks/plans/parts.ts';
+import type { Task } from '../../tasks/task.ts';
 import { type Fact, factsOn } from './facts.ts';
 
 /** A hub's neighbours must not crowd the spec out of a brief. */

@@ -1,6 +1,6 @@
-import { isWritten, type MapSymbol, type Part } from '../../core/plans/map.ts';
-import { decisionsOn, type Placed } from '../../core/plans/parts.ts';
 import { oneLine } from '../../protocol/text.ts';
+import { isWritten, type MapSymbol, type Part } from '../../tasks/plans/map.ts';
+import { decisionsOn, type Placed } from '../../tasks/plans/parts.ts';
 import { boundariesOf, placeOf } from './facts.ts';
 
 const MAX_LENGTH = 4000;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { readText } from '../../core/files.ts';
-import { realPathInside } from '../../core/inside.ts';
-import type { MapSymbol, Part } from '../../core/plans/map.ts';
+import { readText } from '../../base/files.ts';
+import { realPathInside } from '../../base/inside.ts';
 import { messageOf } from '../../protocol/errors.ts';
+import type { MapSymbol, Part } from '../../tasks/plans/map.ts';
 import { codeOnly } from './code-only.ts';
 
 /** A mention this near to the stated line is taken to be the one that was meant. */

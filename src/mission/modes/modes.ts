@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
-import { namesIn, readText } from '../../core/files.ts';
-import { parseLooseJson } from '../../core/json.ts';
-import type { Project } from '../../core/project.ts';
+import { namesIn, readText } from '../../base/files.ts';
+import { parseLooseJson } from '../../base/json.ts';
+import type { Project } from '../../project/project.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { didYouMean } from '../../protocol/suggest.ts';

@@ -1,4 +1,4 @@
-import { JUDGEMENT_FORM, RECORD_FORM } from '../handoff/index.ts';
+import { JUDGEMENT_FORM, RECORD_FORM } from '../score/index.ts';
 import { type Documents, documentOf } from './documents.ts';
 import { critiqueOf, namesFiles } from './judge.ts';
 import { buildAt, isSkipped, type Run, type Step, titleOf, WHOLE } from './run.ts';

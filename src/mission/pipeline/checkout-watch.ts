@@ -2,10 +2,10 @@
 // a task it works in the person's own checkout, where no gate would notice.
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { gitMeanwhile } from '../../core/git.ts';
-import { findCheckout, type Project } from '../../core/project.ts';
-import { isBookkeeping, openRepository } from '../../core/tasks/task.ts';
+import { gitMeanwhile } from '../../base/git.ts';
+import { findCheckout, type Project } from '../../project/project.ts';
 import { summarize } from '../../protocol/text.ts';
+import { isBookkeeping, openRepository } from '../../tasks/task.ts';
 import { isCheck, type Run, titleOf } from './run.ts';
 
 type Watch = NonNullable<Run['watch']>;

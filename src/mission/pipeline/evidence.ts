@@ -1,9 +1,9 @@
-import type { Project } from '../../core/project.ts';
 import type { CrewCommand } from '../../crew/crew-command.ts';
+import type { Project } from '../../project/project.ts';
 import type { Environment } from '../../protocol/wire.ts';
-import { coherenceReport } from '../handoff/index.ts';
-import { diffOn, evidenceOn } from '../runner/briefs.ts';
-import { readCard } from '../runner/commands.ts';
+import { diffOn, evidenceOn } from '../../tasks/runner/briefs.ts';
+import { readCard } from '../../tasks/runner/commands.ts';
+import { coherenceReport } from '../score/index.ts';
 import { changesAt } from './code.ts';
 import { isCheck, type Run } from './run.ts';
 import type { Runs } from './runs.ts';

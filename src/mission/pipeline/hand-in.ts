@@ -1,6 +1,6 @@
 import { CrewError } from '../../protocol/errors.ts';
 import { plainText } from '../../protocol/text.ts';
-import { anchorsIn, coherenceReport, parseJudgements, REPORT_FILE } from '../handoff/index.ts';
+import { anchorsIn, coherenceReport, parseJudgements, REPORT_FILE } from '../score/index.ts';
 import { documentOf } from './documents.ts';
 import { isBlocking } from './findings.ts';
 import { judge, REVISION_REQUEST } from './judge.ts';

@@ -1,5 +1,5 @@
 import { oneLine } from '../../protocol/text.ts';
-import { anchorsIn, citedIn, type Judgement, parseJudgements, recordFaults } from '../handoff/index.ts';
+import { anchorsIn, citedIn, type Judgement, parseJudgements, recordFaults } from '../score/index.ts';
 import { isBlocking, readFindings, verdictOf, withVerdict } from './findings.ts';
 import { authorAt } from './progress.ts';
 import { fieldsIn, filesIn, scoreIn } from './reading.ts';

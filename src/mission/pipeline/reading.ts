@@ -1,5 +1,5 @@
 // What crew reads from a stage's document, beside its findings and its Handoff Record.
-import { entryOf } from '../../core/tasks/terms.ts';
+import { entryOf } from '../../tasks/terms.ts';
 
 export const FENCED = /^ {0,3}(`{3,}(?!`)|~{3,}(?!~)).*\n[\s\S]*?(?:^ {0,3}\1.*$|(?![\s\S]))/gm;
 const ACTION = /^(new|add|create|modif(y|ied)|change|edit|update|delete|remove|tests?)( files?)?(:\s*|\s+|$)/i;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Project } from '../../core/project.ts';
-import { type Task, workerOf } from '../../core/tasks/task.ts';
+import type { Project } from '../../project/project.ts';
 import { type RunInfo, SEVERITIES, type StageInfo } from '../../protocol/runs.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
+import { type Task, workerOf } from '../../tasks/task.ts';
 import { awaited, failedStages, isSkipped, latestResults, mayOverrule, type Run, titleOf } from './run.ts';
 
 const SHOWN_ISSUES = 50;

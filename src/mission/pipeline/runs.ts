@@ -2,14 +2,15 @@ import { EventEmitter } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { checkoutOf } from '../../core/git.ts';
-import type { Project } from '../../core/project.ts';
-import { Stored } from '../../core/stored.ts';
-import type { Task } from '../../core/tasks/task.ts';
+import { checkoutOf } from '../../base/git.ts';
+import { Stored } from '../../base/stored.ts';
+import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { CrewEvent } from '../../protocol/events.ts';
 import type { RunInfo } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
+import type { TaskWatch } from '../../tasks/runner/task-watch.ts';
+import type { Task } from '../../tasks/task.ts';
 import {
   describeScore,
   judgementsOfReport,
@@ -17,8 +18,7 @@ import {
   type Score,
   scoreFolder,
   withJudgements,
-} from '../handoff/index.ts';
-import type { TaskWatch } from '../runner/task-watch.ts';
+} from '../score/index.ts';
 import { copiesOf, Documents, REPORT } from './documents.ts';
 import { describeRun, reportOf } from './report.ts';
 import { type Run, runSchema } from './run.ts';

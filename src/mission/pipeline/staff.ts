@@ -1,15 +1,15 @@
-import type { Project } from '../../core/project.ts';
-import { possibleCommands } from '../../core/tasks/checks.ts';
-import { openRepository } from '../../core/tasks/task.ts';
-import type { Place } from '../../crew/clients/registry.ts';
-import { missingServers } from '../../crew/clients/servers.ts';
-import { chooseClients } from '../../crew/clients/task-clients.ts';
+import type { Place } from '../../clients/registry.ts';
+import { chooseClients } from '../../clients/task-clients.ts';
 import type { Member } from '../../crew/member.ts';
 import type { Members } from '../../crew/members.ts';
+import { missingServers } from '../../crew/persona-servers.ts';
 import { loadPersona } from '../../crew/records/personas.ts';
 import type { Records } from '../../crew/records/records.ts';
+import type { Project } from '../../project/project.ts';
 import { RUNNER } from '../../protocol/members.ts';
-import { modelFor } from '../runner/staff.ts';
+import { possibleCommands } from '../../tasks/gate/checks.ts';
+import { modelFor } from '../../tasks/runner/staff.ts';
+import { openRepository } from '../../tasks/task.ts';
 import { isCheck, type Run } from './run.ts';
 import type { Runs } from './runs.ts';
 

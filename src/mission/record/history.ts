@@ -1,8 +1,8 @@
 // Every version of the mission that crew has seen. They are in its private folder, which git clean does not reach.
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { createFile, namesIn } from '../../core/files.ts';
-import type { Project } from '../../core/project.ts';
+import { createFile, namesIn } from '../../base/files.ts';
+import type { Project } from '../../project/project.ts';
 import { codeOf } from '../../protocol/errors.ts';
 
 export interface Version {

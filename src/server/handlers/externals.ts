@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { ancestryOf, commandOfProcess } from '../../core/process-identity.ts';
-import { agentClients } from '../../crew/clients/registry.ts';
+import { ancestryOf, commandOfProcess } from '../../base/process-identity.ts';
+import { agentClients } from '../../clients/registry.ts';
 import { describeExternal } from '../../crew/externals.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';

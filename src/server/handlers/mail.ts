@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { takeHookEvent } from '../../crew/hooks.ts';
 import { splitTarget } from '../../crew/mail/addresses.ts';
+import { requireAttachable } from '../../crew/mail/attachable.ts';
 import { OUTSIDE_AGENT, PERSON } from '../../protocol/members.ts';
 import { deliveryOf } from '../../protocol/messages.ts';
 import { DEFAULT_COUNT } from '../../protocol/operations/params.ts';
-import { requireAttachable } from '../attachable.ts';
 import type { Handlers } from '../call.ts';
 
 export const mailHandlers = {

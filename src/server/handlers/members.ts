@@ -1,10 +1,10 @@
+import { membersElsewhere } from '../../attention/neighbours/stations.ts';
 import { describeExternal } from '../../crew/externals.ts';
 import { roleCard } from '../../crew/roles/cards.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { roleNamed } from '../../protocol/members.ts';
 import { deliveryOf } from '../../protocol/messages.ts';
 import { type Call, type Handlers, requireAuthority, requirePerson } from '../call.ts';
-import { membersElsewhere } from '../neighbours/stations.ts';
 import { describeMember } from '../snapshot.ts';
 
 export const memberHandlers = {

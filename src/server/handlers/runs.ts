@@ -1,4 +1,4 @@
-import { chooseClients } from '../../crew/clients/task-clients.ts';
+import { chooseClients } from '../../clients/task-clients.ts';
 import { loadModes, modeNamed } from '../../mission/modes/modes.ts';
 import { seemsToHaveInterface } from '../../mission/modes/route.ts';
 import { requireTaskLoop } from '../../mission/pipeline/code.ts';

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
-import { isWithin, locateInProject, resolveLinks } from '../../core/ownership.ts';
-import type { Adapter } from '../../crew/clients/adapter.ts';
-import { adapterForCommand, PROGRAM, SHELL } from '../../crew/clients/programs.ts';
-import { adapterNamed, chooseAdapter } from '../../crew/clients/registry.ts';
-import { missingServers } from '../../crew/clients/servers.ts';
-import { paneEnvironment } from '../../crew/environment.ts';
-import { checkText } from '../../crew/mail/switchboard.ts';
+import { pausedWork } from '../../attention/needs.ts';
+import { isWithin, locateInProject, resolveLinks } from '../../base/ownership.ts';
+import type { Adapter } from '../../clients/adapter.ts';
+import { paneEnvironment } from '../../clients/environment.ts';
+import { adapterForCommand, PROGRAM, SHELL } from '../../clients/programs.ts';
+import { adapterNamed, chooseAdapter } from '../../clients/registry.ts';
+import { checkText } from '../../crew/mail/message-router.ts';
 import { checkName, LEAD_NAME } from '../../crew/names.ts';
+import { missingServers } from '../../crew/persona-servers.ts';
 import { findOwnRecord, loadPersona, loadPersonas, type Persona } from '../../crew/records/personas.ts';
 import { parseVerb } from '../../crew/roles/verbs.ts';
 import type { RosterEntry } from '../../crew/roster.ts';
@@ -15,7 +16,6 @@ import { PERMISSIONS, type Permissions, roleNamed } from '../../protocol/members
 import type { Args, Results } from '../../protocol/operations.ts';
 import { plural } from '../../protocol/text.ts';
 import { type Call, type Handlers, isConfined, requireAuthority, requirePerson } from '../call.ts';
-import { pausedWork } from '../needs.ts';
 import { describeMember } from '../snapshot.ts';
 
 export const summonHandlers = {

@@ -1,5 +1,5 @@
-import { chooseClients } from '../../crew/clients/task-clients.ts';
-import { paneEnvironment } from '../../crew/environment.ts';
+import { paneEnvironment } from '../../clients/environment.ts';
+import { chooseClients } from '../../clients/task-clients.ts';
 import { BY_PERSON } from '../../protocol/tasks.ts';
 import type { Handlers } from '../call.ts';
 

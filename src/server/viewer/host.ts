@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { ask } from '../../core/ask-server.ts';
-import { attempt } from '../../core/attempt.ts';
-import { plansOf } from '../../core/plans/plan.ts';
-import { openRepository } from '../../core/tasks/task.ts';
-import { SHELL } from '../../crew/clients/programs.ts';
-import { installedAgents } from '../../crew/clients/registry.ts';
+import { wholeNeed } from '../../attention/needs.ts';
+import { watchOffice } from '../../attention/office/feed.ts';
+import { attempt } from '../../base/attempt.ts';
+import { SHELL } from '../../clients/programs.ts';
+import { installedAgents } from '../../clients/registry.ts';
 import { searchKb } from '../../crew/records/kb.ts';
 import { loadPersona, personaNames } from '../../crew/records/personas.ts';
 import { outlineOf } from '../../mission/maps/outline.ts';
+import { ask } from '../../project/ask-server.ts';
 import { CrewError } from '../../protocol/errors.ts';
+import { plansOf } from '../../tasks/plans/plan.ts';
+import { openRepository } from '../../tasks/task.ts';
 import type { Host } from '../../ui/view.ts';
 import type { Call } from '../call.ts';
-import { wholeNeed } from '../needs.ts';
-import { watchOffice } from '../office/feed.ts';
 import type { Viewer } from './viewer.ts';
 
 /** What a viewer's dialogs may do. They act with the environment and the folder of the command that opened it. */

@@ -1,7 +1,7 @@
 import { closeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import * as z from 'zod/mini';
-import { terminalId } from '../../core/terminal-id.ts';
+import { terminalId } from '../../base/terminal-id.ts';
 import { LEAVE_VIEW } from '../../protocol/terminal-modes.ts';
 import { type Arrival, encodeFrame, type ServerFrame } from '../../protocol/wire.ts';
 import { FdWriter } from '../../pty/fd-writer.ts';

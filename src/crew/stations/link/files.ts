@@ -6,7 +6,7 @@ import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import type { ObjectStore } from '@nats-io/obj';
-import type { Project } from '../../../core/project.ts';
+import type { Project } from '../../../project/project.ts';
 import { CrewError, codeOf } from '../../../protocol/errors.ts';
 import { oneLine } from '../../../protocol/text.ts';
 import { placeOnBoard } from '../../mail/attachments.ts';

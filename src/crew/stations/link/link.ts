@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Objm } from '@nats-io/obj';
-import type { Project } from '../../../core/project.ts';
+import type { Project } from '../../../project/project.ts';
 import type { CrewError } from '../../../protocol/errors.ts';
 import { PERSON } from '../../../protocol/members.ts';
 import { addressOf, type Peer, type Showing } from '../../../protocol/stations.ts';
 import { didYouMean } from '../../../protocol/suggest.ts';
 import { oneLine } from '../../../protocol/text.ts';
 import type { Message } from '../../mail/mailbox.ts';
-import type { Post } from '../../mail/post.ts';
+import type { Post } from '../../mail/message-queue.ts';
 import type { Members } from '../../members.ts';
 import type { Membership } from '../membership.ts';
 import { peerKey } from '../names.ts';

@@ -4,7 +4,7 @@ import { messageOf } from '../../../protocol/errors.ts';
 import { isFinal } from '../../../protocol/messages.ts';
 import { oneLine } from '../../../protocol/text.ts';
 import type { Message } from '../../mail/mailbox.ts';
-import type { Post } from '../../mail/post.ts';
+import type { Post } from '../../mail/message-queue.ts';
 import type { Membership } from '../membership.ts';
 import type { Hub } from './connect.ts';
 import { BadFile, objectName, upload } from './files.ts';

@@ -1,7 +1,7 @@
 // All that stations tell each other. Nothing from a peer is used before it has passed one of these schemas.
 
 import * as z from 'zod/mini';
-import { attempt } from '../../../core/attempt.ts';
+import { attempt } from '../../../base/attempt.ts';
 import { LIMITS } from '../../../protocol/limits.ts';
 import { ROLES, STATES } from '../../../protocol/members.ts';
 import { STATUSES } from '../../../protocol/messages.ts';

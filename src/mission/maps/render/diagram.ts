@@ -1,4 +1,4 @@
-import type { Part, PlanMap } from '../../../core/plans/map.ts';
+import type { Part, PlanMap } from '../../../tasks/plans/map.ts';
 import { partsByGroup } from '../outline.ts';
 
 const COLOURS = ['#3b82c4', '#d97a2b', '#1a9c8c', '#8a63c7', '#cf5480', '#6f9a2e', '#b8901c', '#5f7d9c'];

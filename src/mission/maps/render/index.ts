@@ -1,5 +1,5 @@
-import type { PlanMap } from '../../../core/plans/map.ts';
-import type { Plan } from '../../../core/plans/plan.ts';
+import type { PlanMap } from '../../../tasks/plans/map.ts';
+import type { Plan } from '../../../tasks/plans/plan.ts';
 import { mermaidOf } from './mermaid.ts';
 import { pageOf } from './page.ts';
 

@@ -1,4 +1,4 @@
-import type { PlanMap } from '../../../core/plans/map.ts';
+import type { PlanMap } from '../../../tasks/plans/map.ts';
 import { type Box, diagramOf } from './diagram.ts';
 
 const ARROWS: Record<string, string> = { branch: '---', data: '-->', depends: '-.->', control: '==>', event: '--o' };

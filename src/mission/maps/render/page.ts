@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Edge, Part, PlanMap } from '../../../core/plans/map.ts';
-import { questionsOn } from '../../../core/plans/parts.ts';
-import type { Plan } from '../../../core/plans/plan.ts';
 import { plural } from '../../../protocol/text.ts';
+import type { Edge, Part, PlanMap } from '../../../tasks/plans/map.ts';
+import { questionsOn } from '../../../tasks/plans/parts.ts';
+import type { Plan } from '../../../tasks/plans/plan.ts';
 import { type Fact, factsOn, type Section } from '../facts.ts';
 import { type Box, type Diagram, diagramOf, TONES } from './diagram.ts';
 import { draw } from './drawing.ts';

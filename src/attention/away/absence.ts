@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { Stored } from '../../base/stored.ts';
+import { tokensSchema } from '../../crew/usage.ts';
+import { gapsIn } from '../../protocol/cost.ts';
+import type { Digest } from '../../protocol/digest.ts';
+import type { App } from '../../server/app.ts';
+import { finishedIn, hasNews, spentBetween } from './digest.ts';
+
+const VERSION = 1;
+const schema = z.object({
+  /** How things stood when the last viewer left. Absent while one is attached. */
+  left: z.optional(z.object({ at: z.number(), spent: tokensSchema, needs: z.array(z.string()) })),
+  /** The last absence that has ended. */
+  last: z.optional(z.object({ since: z.number(), until: z.number(), cost: tokensSchema })),
+});
+type Value = z.infer<typeof schema>;
+type Period = NonNullable<Value['last']>;
+
+/** The time without a viewer, kept on disk so that a later server can say what happened in it. */
+export class Absence {
+  readonly #app: App;
+  readonly #file: Stored<Value>;
+
+  constructor(app: App) {
+    this.#app = app;
+    this.#file = new Stored(join(app.project.stateDir, 'away.json'), VERSION, schema, {}, { isDisposable: true });
+    // The crew is new, or its server died under a viewer.
+    if (!this.#file.value.left) this.begin();
+  }
+
+  /** Of the absence going on. While a viewer is attached, or one has just left and nothing happened, of the last. */
+  get digest(): Digest {
+    const { left, last } = this.#file.value;
+    if (!left) return this.#digestOf(last ?? this.#period);
+    const digest = this.#digestOf(this.#period);
+    return last && !this.#isLong(digest) && !hasNews(digest, left.needs) ? this.#digestOf(last) : digest;
+  }
+
+  begin(): void {
+    const { usage, members } = this.#app;
+    const left = { at: Date.now(), spent: usage.total, needs: this.#app.needs.map(({ id }) => id) };
+    this.#save({ left });
+    // Turns under way have spent tokens that are not counted yet.
+    usage.update(members.all.map(({ entry }) => entry)).then(() => {
+      const isBehind = JSON.stringify(usage.total) !== JSON.stringify(left.spent);
+      if (isBehind && this.#file.value.left === left) this.#save({ left: { ...left, spent: usage.total } });
+    });
+  }
+
+  /** Returns the digest, if the person was away for long enough and something happened. */
+  end(): Digest | undefined {
+    const { left, last } = this.#file.value;
+    const period = this.#period;
+    const isLong = this.#isLong(period);
+    // A short visit to another crew must not take the place of the night's digest.
+    this.#save({ left: undefined, last: !isLong && last && this.#isLong(last) ? last : period });
+    const digest = isLong ? this.#digestOf(period) : undefined;
+    return left && digest && hasNews(digest, left.needs) ? digest : undefined;
+  }
+
+  /** From the last viewer's leaving until now. */
+  get #period(): Period {
+    const { total } = this.#app.usage;
+    const until = Date.now();
+    const { at = until, spent = total } = this.#file.value.left ?? {};
+    return { since: at, until, cost: spentBetween(spent, total) };
+  }
+
+  #isLong({ since, until }: Period): boolean {
+    return until - since >= this.#app.settings.current.awayMinutes * 60_000;
+  }
+
+  #digestOf({ since, until, cost }: Period): Digest {
+    const { chronicle, needs, usage } = this.#app;
+    const events = chronicle.between(since, until);
+    const active = new Set(events.map(({ member }) => member));
+    const gaps = gapsIn(usage.costs.filter(({ member }) => active.has(member)));
+    return { since, until, ...finishedIn(events), needs, cost: { ...cost, ...gaps } };
+  }
+
+  #save(change: Value): void {
+    try {
+      this.#file.save({ ...this.#file.value, ...change });
+    } catch (error) {
+      // A full disk must not keep the person from coming or going.
+      console.error(error);
+    }
+  }
+}

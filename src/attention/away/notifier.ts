@@ -1,0 +1,130 @@
+import { EventEmitter } from 'node:events';
+import { homedir } from 'node:os';
+import { runShell } from '../../base/shell.ts';
+import { paneEnvironment } from '../../clients/environment.ts';
+import { messageOf } from '../../protocol/errors.ts';
+import { PERSON } from '../../protocol/members.ts';
+import { type Need, NOTIFY_NEED } from '../../protocol/snapshot.ts';
+import { oneLine } from '../../protocol/text.ts';
+import type { Environment } from '../../protocol/wire.ts';
+import type { App } from '../../server/app.ts';
+
+/** What comes within this time of the first item goes into the same call. */
+const GATHER_MS = 1500;
+const MAX_LINES = 20;
+const MAX_LINE_LENGTH = 200;
+/** The text and the command reach the shell only as variables, so neither can change what this line does. */
+const SCRIPT = `printf '%s\\n' "$CREW_TEXT" | /bin/sh -c "$CREW_NOTIFY"`;
+/** A login over SSH lacks these, and the desktop is still there. */
+const DESKTOP_VARIABLES = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/;
+
+/** Runs the person's `notify` command for what no viewer would show them. One call runs at a time. */
+export class Notifier extends EventEmitter<{ change: [] }> {
+  readonly #app: App;
+  #env: Environment | undefined;
+  #known = new Set<string>();
+  #fresh = new Map<string, Need>();
+  readonly #finished = new Set<string>();
+  #fault: { command: string; text: string } | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #isRunning = false;
+
+  constructor(app: App) {
+    super();
+    this.#app = app;
+    app.members.on('joined', ({ entry, env }) => {
+      if (entry.summonedBy === PERSON.name || !this.#env) this.adopt(env);
+    });
+    // A turn that failed is a need.
+    app.turns.on('ended', ({ member, outcome, byPerson }) => {
+      if (!byPerson || outcome === 'failed' || !this.#command) return;
+      this.#finished.add(member);
+      this.#gather();
+    });
+  }
+
+  get isBusy(): boolean {
+    return this.#isRunning || this.#timer !== undefined;
+  }
+
+  /** Why the last call failed, while the command is still the same. */
+  get fault(): string | undefined {
+    return this.#fault?.command === this.#app.settings.current.notify ? this.#fault?.text : undefined;
+  }
+
+  /** The command runs in the environment that the person last brought, which is kept only in memory. */
+  adopt(env: Environment): void {
+    const desktop = Object.entries(this.#env ?? {}).filter(([name]) => DESKTOP_VARIABLES.test(name));
+    this.#env = { ...Object.fromEntries(desktop), ...env };
+  }
+
+  /** Takes these needs as no news. */
+  know(needs: Need[]): void {
+    this.#known = new Set(needs.map(({ id }) => id));
+  }
+
+  update(needs: Need[]): void {
+    const isNews = ({ id }: Need) => id !== NOTIFY_NEED && (!this.#known.has(id) || this.#fresh.has(id));
+    this.#fresh = new Map(this.#command ? needs.filter(isNews).map((need) => [need.id, need]) : []);
+    this.know(needs);
+    this.#gather();
+  }
+
+  dismiss(): void {
+    this.#fault = undefined;
+    this.emit('change');
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+
+  /** The command, unless somebody would see the news anyway. */
+  get #command(): string | null {
+    const { settings, viewers, onlookers, isStopping } = this.#app;
+    return viewers.isEmpty && onlookers.isEmpty && !isStopping ? settings.current.notify : null;
+  }
+
+  #gather(): void {
+    if (!this.isBusy && this.#fresh.size + this.#finished.size > 0)
+      this.#timer = setTimeout(() => this.#flush(), GATHER_MS);
+  }
+
+  async #flush(): Promise<void> {
+    const command = this.#command;
+    const lines = [
+      ...[...this.#fresh.values()].map(({ subject, text }) => `${subject} ${text}`),
+      ...[...this.#finished].map((name) => `${name} is done`),
+    ];
+    this.#fresh.clear();
+    this.#finished.clear();
+    this.#timer = undefined;
+    if (command && lines.length > 0) {
+      this.#isRunning = true;
+      const text = await this.#run(command, lines).catch(messageOf);
+      this.#fault = text ? { command, text } : undefined;
+      this.#isRunning = false;
+    }
+    this.emit('change');
+  }
+
+  /** Returns what went wrong, if anything did. */
+  async #run(command: string, lines: string[]): Promise<string | undefined> {
+    const { project, settings } = this.#app;
+    const shown = lines.slice(0, MAX_LINES).map((line) => oneLine(line, MAX_LINE_LENGTH));
+    if (lines.length > shown.length) shown.push(`and ${lines.length - shown.length} more`);
+    const env = {
+      ...paneEnvironment(this.#env ?? {}),
+      CREW_NOTIFY: command,
+      CREW_TITLE: oneLine(`crew ${project.name}`),
+      CREW_TEXT: shown.join('\n'),
+      CREW_FOLDER: project.root,
+    };
+    // In the repository, a relative path in the command would run the repository's file.
+    const options = { cwd: homedir(), env, timeoutSeconds: settings.current.notifyTimeoutSeconds };
+    const { ok, report } = await runShell(SCRIPT, options);
+    const [ending, output = ''] = report.split(`\`${SCRIPT}\` `).reverse();
+    return ok ? undefined : `${ending} ${output.slice(-MAX_LINE_LENGTH)}`;
+  }
+}

@@ -1,0 +1,205 @@
+import type { Message } from '../crew/mail/mailbox.ts';
+import type { Member } from '../crew/member.ts';
+import type { Sighting } from '../protocol/crews.ts';
+import { spelledOut } from '../protocol/diff.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { PERSON } from '../protocol/members.ts';
+import { describeStatus } from '../protocol/messages.ts';
+import { byUrgency, type Need, NOTIFY_NEED } from '../protocol/snapshot.ts';
+import { addressOf, DROPPED_NEED, type Peer } from '../protocol/stations.ts';
+import { oneLine } from '../protocol/text.ts';
+import type { App } from '../server/app.ts';
+
+/** A message that only the person can unblock is theirs to know about after this long. */
+const HELD_AFTER_MS = 60_000;
+const LONG_LIMIT_MS = 15 * 60_000;
+const HOLDS: Record<string, string> = {
+  draft: 'a message waits until its input box is empty',
+  unknown: 'a message waits, because its state is unknown',
+};
+
+const TASK_ASKS = {
+  approval: 'approve?',
+  answer: 'asks:',
+  unblocking: 'blocked:',
+  merge: 'merge?',
+  proof: 'prove:',
+  deploy: 'deploy:',
+  verdict: 'review?',
+  sync: 'pull request:',
+  plan: 'settle its plan:',
+};
+
+type Found = Omit<Need, 'since'> & { since?: number };
+
+/** Everything that waits on the person, worked out from the crew's state. */
+export class Needs {
+  /** When the list will change by the passing of time alone. */
+  changesAt: number | undefined;
+  /** By the time of day, for showing, and by a clock that never jumps. */
+  #firstSeen = new Map<string, { time: number; tick: number }>();
+
+  list(app: App): Need[] {
+    const now = { time: Date.now(), tick: performance.now() };
+    const firstSeen = (id: string) => this.#firstSeen.get(id) ?? now;
+    const found = [...findNeeds(app)].map((need) => ({ ...need, since: need.since ?? firstSeen(need.id).time }));
+    this.#firstSeen = new Map(found.map(({ id }) => [id, firstSeen(id)]));
+    const dueIn = ({ id }: Need) => firstSeen(id).tick + HELD_AFTER_MS - now.tick;
+    const isEarly = (need: Need) => need.kind === 'held' && dueIn(need) > 0;
+    const early = found.filter(isEarly);
+    this.changesAt = early.length > 0 ? now.time + Math.min(...early.map(dueIn)) : undefined;
+    return found
+      .filter((need) => !isEarly(need))
+      .map((need) => ({ ...need, text: oneLine(need.text, 1000) }))
+      .sort(byUrgency);
+  }
+}
+
+/** A crew's own needs and those of others, in one ranking. */
+export function rankTogether(own: Need[], neighbours: Sighting[], peers: Peer[]): Need[] {
+  const others: (Pick<Sighting, 'name' | 'stateDir' | 'needs'> & { isRemote?: boolean })[] = [
+    ...neighbours,
+    ...peers.map((peer) => ({ name: addressOf(peer), stateDir: addressOf(peer), needs: peer.needs, isRemote: true })),
+  ];
+  const theirs = others.flatMap(({ name, stateDir, isRemote, needs }) =>
+    // Under another id and with no member or task, nothing in this crew can take it for its own.
+    needs.map(({ id, member, task, run: _, ...need }) => ({
+      ...need,
+      id: `${stateDir} ${id}`,
+      elsewhere: { crew: name, stateDir, isRemote, id, member, task },
+    })),
+  );
+  return [...own, ...theirs].sort(byUrgency);
+}
+
+/** In a command, a line break or a character that takes no room can change what is done. So each is spelled out. */
+export function wholeNeed({ requests, post }: App, id: string): string | undefined {
+  const request = requests.all.find((known) => known.id === id);
+  const message = post.mailbox.find(id);
+  if (request) return spelledOut(`asks to ${request.what} ${request.details?.replace(/^\{\}$/, '') ?? ''}`.trimEnd());
+  return message?.to === PERSON.name ? [`says: ${message.text}`, ...(message.files ?? [])].join(' ') : undefined;
+}
+
+function* findNeeds({
+  members,
+  post,
+  requests,
+  mission,
+  settings,
+  tasks,
+  runner,
+  runs,
+  notifier,
+  stations,
+}: App): Generator<Found> {
+  for (const member of members.all) {
+    const [next] = post.mailbox.openFor(member.name);
+    yield* memberNeeds(member, next);
+  }
+  for (const { id, actor, what, details, since } of requests.all) {
+    yield {
+      id,
+      kind: 'request',
+      subject: actor.name,
+      text: `asks to ${what}`,
+      details: details && details !== '{}' ? oneLine(details, 2000) : undefined,
+      since,
+    };
+  }
+  for (const { id, title, note, waitsFor } of tasks.infos) {
+    if (waitsFor)
+      yield {
+        id: `task ${id} ${waitsFor}`,
+        kind: 'task',
+        subject: id,
+        task: id,
+        text: `${TASK_ASKS[waitsFor]} ${title}`,
+        details: note,
+      };
+  }
+  for (const { id, request, halt, ended, isSeen, visit } of runs.all) {
+    const about = { kind: 'task', subject: id, run: id } as const;
+    if (halt) yield { ...about, id: `halt ${id} ${visit}`, text: `halted: ${halt.reason}`, details: request };
+    else if (ended && !isSeen) yield { ...about, id: `report ${id}`, text: `report: ${request}`, details: ended };
+  }
+  for (const [task, text] of runner.faults)
+    yield { id: `stalled ${task}`, kind: 'task', subject: task, task, text: `stalled: ${text}` };
+  for (const text of tasks.faults) yield { id: `task file ${text}`, kind: 'file', subject: 'tasks', text };
+  for (const [pair, since] of post.loops.paused) {
+    const text = `answered each other over ${LIMITS.loopReplies} times in ${LIMITS.loopMinutes} minutes; their mail is paused`;
+    yield { id: `loop ${pair}`, kind: 'loop', subject: pair, text, since };
+  }
+  const stopped =
+    members.stopped.length > 0 ? members.stopped.map(({ name }) => name) : pausedWork({ runner, runs, tasks });
+  if (stopped.length > 0)
+    yield { id: 'stopped', kind: 'stopped', subject: 'stopped', text: `${stopped.join(', ')} can be resumed` };
+  for (const message of post.mailbox.all.filter(({ isFlagged }) => isFlagged)) {
+    const { id, from, to, text, files = [] } = message;
+    if (to === PERSON.name) {
+      yield { id, kind: 'mail', subject: from, text: `says: ${text}`, details: files.join(' ') };
+      continue;
+    }
+    const what = `message ${describeStatus(message)}. It said: ${text}`;
+    yield { id, kind: 'undelivered', subject: to, member: members.find(to)?.name, text: what };
+  }
+  if (mission.state.kind === 'invalid') {
+    yield {
+      id: 'mission',
+      kind: 'file',
+      subject: 'mission',
+      text: `invalid: ${mission.state.error} (${mission.state.path})`,
+    };
+  }
+  if (settings.error) yield { id: 'settings', kind: 'file', subject: 'settings', text: settings.error };
+  if (stations.fault) yield { id: 'stations', kind: 'file', subject: 'stations', text: stations.fault };
+  if (stations.link?.dropped)
+    yield { id: DROPPED_NEED, kind: 'file', subject: 'stations', text: stations.link.dropped };
+  if (notifier.fault) yield { id: NOTIFY_NEED, kind: 'file', subject: 'notify', text: notifier.fault };
+}
+
+/** Runs and queued tasks that a new server cannot take up, since it stores nobody's environment. */
+export function pausedWork({ runner, runs, tasks }: Pick<App, 'runner' | 'runs' | 'tasks'>): string[] {
+  if (runner.env) return [];
+  const queued = tasks.tasks.filter(({ record }) => record.crewing && record.status === 'approved');
+  return [
+    ...runs.open.filter(({ halt }) => !halt).map(({ id }) => `run ${id}`),
+    ...queued.map(({ id }) => `task ${id}`),
+  ];
+}
+
+function* memberNeeds(member: Member, next: Message | undefined): Generator<Found> {
+  const { name, state, detail, since, outcome, resetsAt } = member.info;
+  const { task } = member.entry;
+  const about = { subject: name, member: name };
+  const isAsking = member.pane.guard.isDialogOpen();
+  if (isAsking)
+    yield {
+      ...about,
+      id: `question ${name} ${member.turns}`,
+      kind: 'question',
+      text: detail ?? 'has a question',
+      since,
+    };
+  if (member.hasCrashed && !member.isSeen)
+    yield { ...about, id: `crash ${name}`, kind: 'crash', text: `ended: ${detail}`, since };
+  if (outcome === 'failed')
+    yield {
+      ...about,
+      id: `failure ${name}`,
+      kind: 'crash',
+      text: `its turn failed${detail ? `: ${detail}` : ''}`,
+      since,
+    };
+  // A short wait is not worth a word. In a long one, another client could take over.
+  if (state === 'limited' && !isAsking && task && (resetsAt ?? 0) - since > LONG_LIMIT_MS)
+    yield {
+      subject: name,
+      task,
+      id: `limit ${name}`,
+      kind: 'task',
+      text: `is limited ${detail}; another client could take over`,
+      since,
+    };
+  const hold = next?.status === 'queued' && HOLDS[next.reason ?? ''];
+  if (hold) yield { ...about, id: `held ${next.id}`, kind: 'held', text: hold };
+}

@@ -1,0 +1,102 @@
+import { EventEmitter } from 'node:events';
+import { join } from 'node:path';
+import { isHeld, serverLock } from '../../base/lock.ts';
+import { ANY_FILE, watchFile } from '../../base/watch-file.ts';
+import { ask, type OnFrame } from '../../project/ask-server.ts';
+import { crewsDir, knownCrews } from '../../project/known-crews.ts';
+import type { Project } from '../../project/project.ts';
+import { NO_ANSWER, seen, unseen } from '../../project/sightings.ts';
+import type { Sighting } from '../../protocol/crews.ts';
+import { oneLine } from '../../protocol/text.ts';
+
+interface Neighbour {
+  crew: Project;
+  sighting: Sighting;
+  /** The server that we listen to. */
+  line?: { pid: number; hangUp: AbortController };
+}
+
+/**
+ * The machine's other crews, live. Nothing is polled: a running one sends its changes over a connection that closes
+ * when it ends, and one that comes into use rewrites its entry in the folder of known crews.
+ */
+export class Neighbours extends EventEmitter<{ change: [] }> {
+  readonly #home: Project;
+  readonly #known = new Map<string, Neighbour>();
+  #stopWatching: (() => void) | undefined;
+
+  constructor(home: Project) {
+    super();
+    this.#home = home;
+  }
+
+  get all(): Sighting[] {
+    return [...this.#known.values()].map(({ crew, sighting }) => ({ ...sighting, name: oneLine(crew.name) }));
+  }
+
+  find(stateDir: string): Project | undefined {
+    return this.#known.get(stateDir)?.crew;
+  }
+
+  watch(): void {
+    this.#stopWatching ??= watchFile(join(crewsDir(process.env), ANY_FILE), () => this.#refresh());
+    this.#refresh();
+  }
+
+  dispose(): void {
+    this.#stopWatching?.();
+    this.#stopWatching = undefined;
+    for (const stateDir of this.#known.keys()) this.#forget(stateDir);
+  }
+
+  #refresh(): void {
+    try {
+      const crews = knownCrews(process.env).filter(({ stateDir }) => stateDir !== this.#home.stateDir);
+      for (const stateDir of this.#known.keys())
+        if (!crews.some((crew) => crew.stateDir === stateDir)) this.#forget(stateDir);
+      for (const crew of crews) this.#visit(crew);
+    } catch (error) {
+      // This crew's dashboard works without the others.
+      console.error(error);
+    }
+    this.emit('change');
+  }
+
+  #visit(crew: Project): void {
+    const lock = serverLock(crew.stateDir).read();
+    const known = this.#known.get(crew.stateDir);
+    if (known?.line && known.line.pid === lock?.pid) {
+      // It may have been renamed.
+      known.crew = crew;
+      return;
+    }
+    known?.line?.hangUp.abort();
+    const line = isHeld(lock) ? { pid: lock.pid, hangUp: new AbortController() } : undefined;
+    const neighbour = { crew, line, sighting: unseen(crew, line && NO_ANSWER) };
+    this.#known.set(crew.stateDir, neighbour);
+    if (line) this.#listen(neighbour, line.hangUp);
+  }
+
+  async #listen(neighbour: Neighbour, hangUp: AbortController): Promise<void> {
+    const { crew } = neighbour;
+    const { signal } = hangUp;
+    const note = (sighting: Sighting) => {
+      neighbour.sighting = sighting;
+      if (!signal.aborted) this.emit('change');
+    };
+    const onFrame: OnFrame = (frame) => 'glance' in frame && note(seen(crew, frame.glance));
+    try {
+      await ask(crew, { op: 'glance', args: { follow: true } }, { onFrame, signal, isPatient: true });
+      note(unseen(crew));
+    } catch (error) {
+      note(unseen(crew, error));
+    }
+    hangUp.abort();
+    neighbour.line = undefined;
+  }
+
+  #forget(stateDir: string): void {
+    this.#known.get(stateDir)?.line?.hangUp.abort();
+    this.#known.delete(stateDir);
+  }
+}

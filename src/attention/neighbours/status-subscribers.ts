@@ -1,0 +1,48 @@
+import type { Glance } from '../../protocol/crews.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import type { Call } from '../../server/call.ts';
+
+interface Onlooker {
+  tell(glance: Glance): void;
+  end(): void;
+}
+
+/** The servers of other crews that show this one's needs to a viewer. */
+export class Onlookers {
+  readonly #all = new Set<Onlooker>();
+
+  get isEmpty(): boolean {
+    return this.#all.size === 0;
+  }
+
+  /** Sends the caller this glance and each different one after it, until either side ends. */
+  serve({ send, signal }: Call, first: Glance): Promise<null> {
+    return new Promise((resolve, reject) => {
+      let last = '';
+      const end = () => {
+        this.#all.delete(onlooker);
+        resolve(null);
+      };
+      const tell = (glance: Glance) => {
+        const text = JSON.stringify(glance);
+        const isRead = text === last || send({ glance });
+        last = text;
+        if (isRead) return;
+        reject(new CrewError('Its changes were not read fast enough.', 'failed'));
+        end();
+      };
+      const onlooker = { tell, end };
+      this.#all.add(onlooker);
+      signal.addEventListener('abort', end);
+      tell(first);
+    });
+  }
+
+  update(glance: Glance): void {
+    for (const { tell } of this.#all) tell(glance);
+  }
+
+  dispose(): void {
+    for (const { end } of this.#all) end();
+  }
+}

@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { commandLogOf } from '../../crew/command-log.ts';
+import type { CrewEvent } from '../../protocol/events.ts';
+import {
+  OFFICE_LIMITS,
+  type OfficeFeed,
+  type OfficeNews,
+  OUTSIDE_EVENTS_FILE,
+  type OutsideEvent,
+  pushBounded,
+} from '../../protocol/office.ts';
+import type { Pane } from '../../pty/pane.ts';
+import type { App } from '../../server/app.ts';
+import { followLines } from './follow-lines.ts';
+import { OutsideReader } from './outside-events.ts';
+
+const BUILDCREW_EVENTS = '.claude/buildcrew/events.jsonl';
+/** A pane in a flood is read no more often than this. */
+const SCREEN_GAP_MS = 200;
+
+/** Gathers what an open Office shows. Nothing of it is left once the signal is raised. */
+export function watchOffice(app: App, onNews: (news: OfficeNews) => void, signal: AbortSignal): OfficeFeed {
+  const { chronicle, members, project } = app;
+  const commands = commandLogOf(members);
+  const events = chronicle.recent(OFFICE_LIMITS.events);
+  const outside: OutsideEvent[] = [];
+  let shownPane: Pane | undefined;
+  let screenTimer: NodeJS.Timeout | undefined;
+
+  const onChange = () => onNews(undefined);
+  const onEvent = (event: CrewEvent) => {
+    pushBounded(events, [event], OFFICE_LIMITS.events);
+    onNews(event);
+  };
+  const onOutput = () => {
+    clearTimeout(screenTimer);
+    screenTimer = setTimeout(onChange, SCREEN_GAP_MS);
+  };
+  chronicle.on('event', onEvent);
+  commands.on('change', onChange);
+  signal.addEventListener('abort', () => {
+    chronicle.off('event', onEvent);
+    commands.off('change', onChange);
+    shownPane?.off('output', onOutput);
+    clearTimeout(screenTimer);
+  });
+
+  const reader = new OutsideReader(project.root);
+  const onLines = (lines: string[]) => {
+    const all = [...outside.splice(0), ...lines.flatMap((line) => reader.read(line))];
+    pushBounded(
+      outside,
+      all.sort((a, b) => a.at - b.at),
+      OFFICE_LIMITS.events,
+    );
+    onChange();
+  };
+  for (const path of [join(project.stateDir, OUTSIDE_EVENTS_FILE), join(project.root, BUILDCREW_EVENTS)])
+    followLines(path, onLines, signal);
+
+  const screenOf = (name: string) => {
+    shownPane?.off('output', onOutput);
+    clearTimeout(screenTimer);
+    // Once, so that a pane which is no longer shown is no longer heard.
+    shownPane = members.find(name)?.pane.once('output', onOutput);
+    return shownPane?.screen.view().lines ?? [];
+  };
+  return { events, outside, commands: commands.runs, screenOf };
+}

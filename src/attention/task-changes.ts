@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { Stored } from '../base/stored.ts';
+import type { TaskInfo } from '../protocol/tasks.ts';
+
+const VERSION = 1;
+const schema = z.nullable(z.record(z.string(), z.string()));
+
+/** Which tasks have moved. Commands move them without a server too, so the stages last seen are kept on disk. */
+export class TaskChanges {
+  readonly #file: Stored<z.infer<typeof schema>>;
+
+  constructor(stateDir: string) {
+    this.#file = new Stored(join(stateDir, 'task-stages.json'), VERSION, schema, null, { isDisposable: true });
+  }
+
+  /** Those that are at another stage than at the last call. At the very first, none is news. */
+  take(tasks: TaskInfo[]): TaskInfo[] {
+    const known = this.#file.value;
+    const moved = tasks.filter((task) => known?.[task.id] !== stageOf(task));
+    if (moved.length > 0 || !known)
+      this.#file.save({ ...known, ...Object.fromEntries(moved.map((task) => [task.id, stageOf(task)])) });
+    return known ? moved : [];
+  }
+}
+
+/** Completes "task 007 is …". */
+export function stageOf({ status, merged, waitsFor, note }: TaskInfo): string {
+  const stage = merged ? 'merged' : note === 'dropped' ? note : status;
+  return waitsFor ? `${stage}, and waits for ${waitsFor}` : stage;
+}

@@ -1,0 +1,42 @@
+import { constants, copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Project } from '../project/project.ts';
+import { codeOf } from '../protocol/errors.ts';
+import { attempt } from './attempt.ts';
+import { shortHash } from './paths.ts';
+
+/** Copies a file that is about to be replaced to a name beside it, and returns that. */
+export function backUp(path: string): string {
+  for (let time = Date.now(); ; time++) {
+    try {
+      copyFileSync(path, `${path}.${time}.bak`, constants.COPYFILE_EXCL);
+      return `${path}.${time}.bak`;
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') throw error;
+    }
+  }
+}
+
+/** Writes text that crew can make again. A file there that is not as crew left it is backed up, and that path returned. */
+export function writeGenerated(
+  { stateDir }: Project,
+  path: string,
+  text: string,
+  write: (path: string, text: string) => void = writeFileSync,
+): string | undefined {
+  const note = join(stateDir, 'generated', shortHash(resolve(path)));
+  const before = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : '';
+  const isEdited = before && before !== text && digestOf(before) !== attempt(() => readFileSync(note, 'utf8'));
+  const backup = isEdited ? backUp(path) : undefined;
+  write(path, text);
+  // A sandbox may not write there, which costs one backup too many.
+  attempt(() => {
+    mkdirSync(dirname(note), { recursive: true, mode: 0o700 });
+    writeFileSync(note, digestOf(text));
+  });
+  return backup;
+}
+
+function digestOf(text: string): string {
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex');
+}

@@ -1,0 +1,54 @@
+import type { ScreenView } from '../../pty/types.ts';
+import type { Adapter } from '../adapter.ts';
+import { isCrewTool } from '../mcp.ts';
+import { codexFailure } from '../recorded-failures.ts';
+import { boxText, rowAbove, stateByRows } from '../screen-rules.ts';
+import { codexSubagents } from '../subagents.ts';
+import { refuseChangedSettings } from '../worktree-settings.ts';
+import { launchCodex } from './launch.ts';
+
+const ROWS = {
+  dialog: /Would you like to.*|Trust this folder\?|Hooks need review|Sign in with/,
+  working: /^[^\s›] .*\(.* • esc to interrupt/,
+};
+
+export const codex: Adapter = {
+  name: 'codex',
+  title: 'Codex',
+  install: 'npm install -g @openai/codex',
+  kind: 'agent',
+  takesServers: true,
+  async launch(options) {
+    await refuseChangedSettings(codex, options);
+    return launchCodex(options);
+  },
+  hooksStartLate: true,
+  // Its sandbox holds its own tools, but no MCP server.
+  isReadingCall: (tool) => !tool.startsWith('mcp__') || isCrewTool(tool, 'mcp__', '__'),
+  inputBox,
+  foldedPaste: /^\[Pasted Content \d+ chars\]$/,
+  // Tab submits like Enter, but selects nothing should a dialog or a menu have opened.
+  submitKey: 'tab',
+  resetCommand: '/clear',
+  contextBytes: 9900,
+  failureIn: codexFailure,
+  subagentTranscripts: codexSubagents,
+  usageIn(line) {
+    type Counts = Record<string, number>;
+    const { payload } = line as { payload?: { thread_token_usage?: Counts; info?: { total_token_usage?: Counts } } };
+    // The first is written at once, and the second only when the reply's tool calls have ended.
+    const total = payload?.thread_token_usage ?? payload?.info?.total_token_usage;
+    if (!total) return undefined;
+    const { input_tokens: input = 0, cached_input_tokens: cacheRead = 0, output_tokens: output = 0 } = total;
+    return { tokens: { input: input - cacheRead, cacheRead, output } };
+  },
+  readState: (screen) => stateByRows(screen, inputBox(screen) !== undefined, ROWS),
+};
+
+/** The rows from the prompt sign down to the cursor. Menus use the same sign, but hide the cursor. */
+function inputBox(screen: ScreenView): string | undefined {
+  const { x, y, visible } = screen.cursor;
+  const first = rowAbove(screen, y, /^\S/);
+  if (!visible || !screen.lines[first]?.startsWith('›')) return undefined;
+  return first === y && x === 2 && screen.isDim(x, y) ? '' : boxText(screen, first, y, 2);
+}

@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { isObject } from '../../base/json.ts';
+import { GUARD_TIMEOUT_SECONDS, HOOK_TIMEOUT_SECONDS, type Launched, type LaunchOptions } from '../adapter.ts';
+import type { Server } from '../mcp.ts';
+import { mergeSettings } from '../merge-settings.ts';
+import { type CodexConfig, readCodexConfig } from './config.ts';
+import { codexPermissions, codexReadRule } from './permissions.ts';
+
+const HOOKS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PermissionRequest', 'Stop'];
+/** Codex gives an MCP server little of its environment unless told to. */
+const MCP_VARIABLES = ['CREW_AGENT', 'CREW_ROOT', 'CREW_TOKEN', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME'];
+
+export async function launchCodex(options: LaunchOptions): Promise<Launched> {
+  const { servers, model, effort, session, env, briefing, crew, ownArgs } = options;
+  // Codex exits when most of its options are given twice.
+  ownArgs.drop('--no-daemon');
+  if (model) ownArgs.take('-m', '--model');
+  const profile = ownArgs.take('-p', '--profile').at(-1);
+  const own = await readCodexConfig(options, profile);
+  const level = codexPermissions(options, own.settings);
+  const config = {
+    ...level.config,
+    developer_instructions: [own.settings.developer_instructions, briefing].filter(Boolean).join('\n\n'),
+    ...hookConfig(options, own),
+    ...serverConfig({ name: 'crew', command: [...crew, 'mcp'], withheld: [] }, MCP_VARIABLES),
+    // The other clients pass all of it on, and a browser or a login may depend on it.
+    ...Object.assign({}, ...servers.map((server) => serverConfig(server, Object.keys(env)))),
+    // A login shell may replace the member's PATH, as Debian's does, and lose crew and any virtual environment.
+    allow_login_shell: false,
+    ...(effort && { model_reasoning_effort: effort }),
+  };
+  const args = [
+    // Behind `resume`, where a `-c` would otherwise replace those before it.
+    ...ownArgs.takeRest(),
+    ...(profile ? [`--profile=${profile}`] : []),
+    // The shared daemon would run this member's commands in another member's environment.
+    '--no-daemon',
+    ...level.flags,
+    ...Object.entries(config).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]),
+  ];
+  if (model) args.push(`--model=${model}`);
+  return { args: session ? ['resume', ...args, session] : args, readRule: codexReadRule(options, own.settings) };
+}
+
+function serverConfig(server: Server, variables: string[]): object {
+  const source =
+    'url' in server
+      ? { url: server.url }
+      : { command: server.command[0], args: server.command.slice(1), env_vars: variables };
+  const tools = { disabled_tools: server.withheld, default_tools_approval_mode: 'approve' };
+  return { [`mcp_servers.${server.name}`]: { ...source, ...tools } };
+}
+
+/** Our hooks, each with the hash that marks it, and it alone, as reviewed for this launch. */
+function hookConfig({ hookCommand, guardCommand }: LaunchOptions, { flagHooks, sleepingHooks }: CodexConfig): object {
+  const state: Record<string, object> = Object.fromEntries(sleepingHooks.map((key) => [key, { enabled: false }]));
+  const config: Record<string, unknown> = { 'features.hooks': true };
+  for (const event of HOOKS) {
+    const [command, timeout] =
+      event === 'PreToolUse' ? [guardCommand, GUARD_TIMEOUT_SECONDS] : [hookCommand, HOOK_TIMEOUT_SECONDS];
+    const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+    // Codex hashes compact JSON with sorted keys. This is not a documented interface; test/clients pins it.
+    const hooks = [{ async: false, command, timeout, type: 'command' }];
+    const hash = createHash('sha256')
+      .update(JSON.stringify({ event_name: name, hooks }))
+      .digest('hex');
+    const own = [flagHooks[event] ?? []].flat();
+    config[`hooks.${event}`] = [...own, { hooks }];
+    state[`/<session-flags>/config.toml:${name}:${own.length}:0`] = { enabled: true, trusted_hash: `sha256:${hash}` };
+  }
+  return { ...config, 'hooks.state': mergeSettings(flagHooks.state ?? {}, state) };
+}
+
+/** JSON's strings, numbers and booleans are TOML too. */
+function toml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(toml).join(',')}]`;
+  if (!isObject(value)) return JSON.stringify(value);
+  const pairs = Object.entries(value).map(([key, inner]) => `${toml(key)}=${toml(inner)}`);
+  return `{${pairs.join(',')}}`;
+}

@@ -1,0 +1,79 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { resolveLinks } from '../../base/ownership.ts';
+import type { Permissions } from '../../protocol/members.ts';
+import type { LaunchOptions, ReadRule } from '../adapter.ts';
+import { mergeSettings } from '../merge-settings.ts';
+import { ignorePatternCovers } from '../path-patterns.ts';
+import type { CodexSettings, PermissionProfile } from './config.ts';
+
+type Filesystem = NonNullable<PermissionProfile['filesystem']>;
+
+const BYPASS = '--dangerously-bypass-approvals-and-sandbox';
+const SANDBOX = ['-s', '--sandbox'];
+const APPROVAL = ['-a', '--ask-for-approval'];
+const WHOLE_MODES = [BYPASS, '--yolo', '--full-auto', '--approve-for-me'];
+const MAX_PROFILE_DEPTH = 20;
+
+/** The flags of a level, and the settings that go with them. `--sandbox` would drop the person's permission profile. */
+export function codexPermissions(
+  { permissions, ownArgs, hookFile }: LaunchOptions,
+  settings: CodexSettings,
+): { flags: string[]; config: Record<string, unknown> } {
+  const own = ownProfile(settings);
+  if (permissions === 'normal') {
+    // A mode in the person's own command is what `normal` means to them.
+    if (ownArgs.has(...WHOLE_MODES)) return { flags: [], config: {} };
+    const sandbox = own || ownArgs.has(...SANDBOX) ? [] : ['-s', 'workspace-write'];
+    return { flags: [...sandbox, ...(ownArgs.has(...APPROVAL) ? [] : ['-a', 'on-request'])], config: {} };
+  }
+  ownArgs.take(...SANDBOX, ...APPROVAL);
+  ownArgs.drop(...WHOLE_MODES);
+  const withProfile = (profile: object) => ({
+    flags: ['-a', permissions === 'strict' ? 'on-request' : 'never'],
+    config: { default_permissions: 'crew', 'permissions.crew': profile },
+  });
+  const filesystem = heldTo(permissions, own?.filesystem ?? {});
+  if (permissions === 'trust') {
+    if (deniedPatterns(filesystem).length === 0) return { flags: [BYPASS], config: {} };
+    return withProfile({ filesystem: { ...filesystem, ':root': 'write' }, network: { enabled: true } });
+  }
+  // Codex runs a command that an allow rule matches outside its sandbox, unless the sandbox hides some file.
+  if (permissions === 'read-only') filesystem[hookFile] = 'deny';
+  return withProfile({ ...((!own || own.extends) && { extends: ':read-only' }), filesystem });
+}
+
+export function codexReadRule({ cwd, root, env }: LaunchOptions, settings: CodexSettings): ReadRule {
+  const home = resolveLinks(env.HOME || homedir());
+  const patterns = deniedPatterns(ownProfile(settings)?.filesystem ?? {}).flatMap((pattern) =>
+    [cwd, root].map((dir) =>
+      resolve(pattern.replace(/^~/, () => home).replace(/^:(workspace|project)_roots/, () => dir)),
+    ),
+  );
+  return (path) =>
+    patterns.some((pattern) => ignorePatternCovers(resolveLinks(pattern), '/', path)) ? 'deny' : undefined;
+}
+
+/** The profile that the person has written and chosen, with those that it extends. It then extends a built-in one, or none. */
+function ownProfile({ default_permissions: chosen, permissions = {} }: CodexSettings): PermissionProfile | undefined {
+  const chain: PermissionProfile[] = [];
+  for (let name = chosen; name && permissions[name] && chain.length < MAX_PROFILE_DEPTH; name = chain[0]!.extends)
+    chain.unshift(permissions[name]!);
+  return chain[0] && { ...mergeSettings(...chain), extends: chain[0].extends };
+}
+
+/** What the person may not read stays so. The rest can be written under `trust`, and only read under the other levels. */
+function heldTo<Table extends Filesystem>(permissions: Permissions, table: Table): Table {
+  const held = Object.entries(table).map(([path, access]) => {
+    if (typeof access === 'object') return [path, heldTo(permissions, access)];
+    return [path, access === 'read' || access === 'write' ? (permissions === 'trust' ? 'write' : 'read') : access];
+  });
+  return Object.fromEntries(held);
+}
+
+function deniedPatterns(table: Filesystem, parent = ''): string[] {
+  return Object.entries(table).flatMap(([path, access]) => {
+    if (typeof access === 'object') return deniedPatterns(access, path);
+    return access === 'deny' || access === 'none' ? join(parent, path) : [];
+  });
+}

@@ -1,0 +1,126 @@
+import { CrewError } from '../../protocol/errors.ts';
+import type { Permissions } from '../../protocol/members.ts';
+import type { ScreenView } from '../../pty/types.ts';
+import type { Adapter, LaunchOptions, Observed } from '../adapter.ts';
+import { isCrewTool } from '../mcp.ts';
+import { geminiFailure } from '../recorded-failures.ts';
+import { boxText, rowAbove } from '../screen-rules.ts';
+import { geminiSubagents } from '../subagents.ts';
+import { refuseChangedSettings } from '../worktree-settings.ts';
+import { makeGeminiHome } from './home.ts';
+import { READERS } from './policy.ts';
+import { readGeminiSettings } from './settings.ts';
+
+const HOOK_NAMES = {
+  SessionStart: 'SessionStart',
+  BeforeAgent: 'UserPromptSubmit',
+  BeforeTool: 'PreToolUse',
+  AfterTool: 'PostToolUse',
+  AfterAgent: 'Stop',
+};
+const QUESTION = /Allow execution of.*?\?|Apply this change\?|Do you want to proceed\?/;
+/** Its title says "Ready" during these. */
+const START_DIALOG = /Do you trust .*?\?|How would you like to authenticate/;
+/** What a dialog about a quota says first. Its title stays "Working", or "Ready" after Esc. */
+const QUOTA_DIALOG = /^[\s│]*([^\s│].*?) *│\n(?:[ │]*(Access resets at .*?) *│)?[\s\S]*\d\. Stop\b/;
+/** How far the rule that begins its status rows can be above the input box, when they wrap. */
+const STATUS_ROWS = 5;
+/** The edges of the input box: half blocks, or lines where there is no colour. */
+const EDGE = /^(▄▄▄|▀▀▀|───)/;
+
+const APPROVAL_MODES: Record<Permissions, string> = {
+  'read-only': 'default',
+  strict: 'default',
+  normal: 'auto_edit',
+  trust: 'yolo',
+};
+
+export const gemini: Adapter = {
+  name: 'gemini',
+  title: 'Gemini CLI',
+  install: 'npm install -g @google/gemini-cli',
+  kind: 'agent',
+  takesServers: true,
+  async launch(options) {
+    const { servers, model, effort, session, sharedDir, ownArgs } = options;
+    if (effort) throw new CrewError('Gemini CLI has no option for effort. Leave out --effort.');
+    await refuseChangedSettings(gemini, options);
+    const { policies, env, readRule } = makeGeminiHome(options, Object.keys(HOOK_NAMES));
+    const args = [
+      ...modeFlags(options),
+      `--include-directories=${sharedDir}`,
+      ...policies.map((path) => `--policy=${path}`),
+    ];
+    // Each of these lists leaves out whatever it does not name.
+    if (ownArgs.has('-e', '--extensions')) {
+      const extensions = ownArgs.takeList('-e', '--extensions').filter((name) => name.toLowerCase() !== 'none');
+      args.push(...[...extensions, 'crew'].map((name) => `--extensions=${name}`));
+    }
+    if (ownArgs.has('--allowed-mcp-server-names'))
+      args.push(...['crew', ...servers.map(({ name }) => name)].map((name) => `--allowed-mcp-server-names=${name}`));
+    if (model) ownArgs.take('-m', '--model');
+    if (session) args.push(`--resume=${session}`);
+    if (model) args.push(`--model=${model}`);
+    return { args, env, readRule };
+  },
+  requireHooks: readGeminiSettings,
+  // No asksForHook: its dialog would take the place of a deny rule of the person's.
+  isReadingCall: (tool) => READERS.includes(tool) || isCrewTool(tool, 'mcp_', '_'),
+  inputBox,
+  foldedPaste: /^\[Pasted Text: \d+ (lines|chars)( #\d+)?\]$/,
+  // It takes `@word` for a file, puts a space before it and may open a dialog.
+  // Tabs push text out of sight in its box, and a very long line, or very many, freeze its screen at "Ready".
+  takesByFile: /@\S|\t|^.{8000}|^(?:.*\n){1000}/m,
+  // It takes an Enter within 40 ms of a paste for a line break, and a later one when it is busy.
+  submitDelayMs: 100,
+  resetCommand: '/clear',
+  resumesLate: true,
+  hookNames: HOOK_NAMES,
+  // No contextBytes: it escapes angle brackets in a hook's text, and tells the model to take no orders from it.
+  answerHook: (hookEventName, { refusal, context }) =>
+    refusal
+      ? { decision: 'deny', reason: refusal }
+      : { hookSpecificOutput: { hookEventName, additionalContext: context } },
+  failureIn: geminiFailure,
+  subagentTranscripts: geminiSubagents,
+  usageIn(line) {
+    const { type, id, tokens } = line as { type?: string; id: string; tokens?: Record<string, number> };
+    if (type !== 'gemini' || !tokens) return undefined;
+    const { input = 0, cached: cacheRead = 0, output = 0, thoughts = 0, tool = 0 } = tokens;
+    return { key: id, tokens: { input: input + tool - cacheRead, cacheRead, output: output + thoughts } };
+  },
+  readState,
+};
+
+/** A mode in the person's own command is what `normal` means to them. Every other level was asked for by name. */
+function modeFlags({ permissions, ownArgs }: LaunchOptions): string[] {
+  if (permissions === 'normal' && ownArgs.has('--approval-mode', '-y', '--yolo')) return [];
+  ownArgs.take('--approval-mode');
+  ownArgs.drop('-y', '--yolo');
+  return [`--approval-mode=${APPROVAL_MODES[permissions]}`];
+}
+
+/** By the title, since it erases its lower rows and draws them again in pieces. */
+function readState(screen: ScreenView): Observed | undefined {
+  const { title, lines } = screen;
+  const bottom = rowAbove(screen, lines.length, /\S/);
+  const dialog = /^ *╰/.test(lines[bottom] ?? '') ? lines.slice(rowAbove(screen, bottom, /^ *╭/) + 1).join('\n') : '';
+  const quota = title.startsWith('✋') ? undefined : QUOTA_DIALOG.exec(dialog);
+  if (quota) return { state: 'blocked', detail: quota.slice(1).join(' ').trim(), isAboutLimit: true };
+  const question = (title.startsWith('✋') ? QUESTION : START_DIALOG).exec(dialog)?.[0];
+  if (question || title.startsWith('✋')) return { state: 'blocked', detail: question ?? 'has a question' };
+  if (/^[✦⏲]/.test(title)) return { state: 'working' };
+  return title.startsWith('◇') ? { state: 'idle' } : undefined;
+}
+
+/** The rows between the last two edges, the first of which begins with the prompt sign: `*` when nothing asks. */
+function inputBox(screen: ScreenView): string | undefined {
+  const last = rowAbove(screen, screen.lines.length, EDGE) - 1;
+  const first = rowAbove(screen, last, EDGE) + 1;
+  if (first === 0 || last < first || !/^ [>*] /.test(screen.lines[first]!)) return undefined;
+  // Earlier prompts look the same, but have no status rows above them.
+  const rule = rowAbove(screen, first - 2, EDGE);
+  if (!screen.lines[rule]?.startsWith('─') || first - 2 - rule > STATUS_ROWS) return undefined;
+  const text = boxText(screen, first, last, 3);
+  return first === last && text.startsWith('  Type your message') ? '' : text;
+}

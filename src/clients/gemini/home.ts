@@ -1,0 +1,102 @@
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { namesIn } from '../../base/files.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { GUARD_TIMEOUT_SECONDS, HOOK_TIMEOUT_SECONDS, type LaunchOptions } from '../adapter.ts';
+import { mcpEntry } from '../mcp.ts';
+import { policyFor } from './policy.ts';
+import { geminiReadRule } from './reading.ts';
+import { fromHome, memberSettings, personalHome, readGeminiSettings } from './settings.ts';
+import { rulesForWorktree } from './trust.ts';
+
+const EXTENSIONS = '.gemini/extensions';
+const TRUSTED_COPY = 'trusted-folders.json';
+/** Gemini refuses to read what git ignores. */
+const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.crew/${pattern}\n`).join('');
+
+/**
+ * Makes a home for one member's Gemini CLI: links to what is in the person's, with our extension and rules beside them.
+ * Gemini has no flag for hooks or MCP servers, and reads system settings only from folders that root alone can write.
+ */
+export function makeGeminiHome(options: LaunchOptions, events: string[]) {
+  const { env, cwd, filesDir, permissions, servers, briefing, crew, hookCommand, guardCommand, ownArgs } = options;
+  const personal = personalHome(env);
+  const home = join(filesDir, 'gemini');
+  // Its options split at commas, and a level whose rules were not found would not hold.
+  if (home.includes(',')) throw new CrewError(`Gemini CLI cannot be given ${home}. Take the comma out of that path.`);
+  const settings = readGeminiSettings(options);
+
+  // Conversations are kept here, and belong with the person's others.
+  mkdirSync(join(personal, '.gemini', 'tmp'), { recursive: true });
+  rmSync(join(home, EXTENSIONS), { recursive: true, force: true });
+  const link = (dir: string, isWanted: (name: string) => boolean) =>
+    linkEntries(join(personal, dir), join(home, dir), isWanted);
+  link('.', (name) => name === '.agents' || name === '.env');
+  link('.gemini', (name) => name !== 'extensions' && name !== 'settings.json');
+  link(EXTENSIONS, (name) => name !== 'crew');
+
+  const hookFor = (event: string) => {
+    const [command, seconds] =
+      event === 'BeforeTool' ? [guardCommand, GUARD_TIMEOUT_SECONDS] : [hookCommand, HOOK_TIMEOUT_SECONDS];
+    return [event, [{ hooks: [{ name: 'crew', type: 'command', command, timeout: seconds * 1000 }] }]];
+  };
+  const added = Object.fromEntries(
+    servers.map((server) => [server.name, { ...mcpEntry(server), excludeTools: server.withheld }]),
+  );
+  const mcpServers = { ...added, crew: { command: crew[0], args: [...crew.slice(1), 'mcp'] } };
+  const manifest = { name: 'crew', version: '1.0.0', contextFileName: 'CREW.md', mcpServers };
+  writeFiles(home, {
+    ignore: READABLE,
+    'policy.toml': policyFor(permissions, options.unasked, servers),
+    '.gemini/settings.json': memberSettings(
+      settings.own,
+      env,
+      relative(cwd, join(home, 'ignore')),
+      Object.keys(mcpServers),
+    ),
+    [`${EXTENSIONS}/crew/gemini-extension.json`]: manifest,
+    [`${EXTENSIONS}/crew/hooks/hooks.json`]: { hooks: Object.fromEntries(events.map(hookFor)) },
+    [`${EXTENSIONS}/crew/CREW.md`]: briefing,
+  });
+
+  // Naming one policy replaces the person's, so theirs are named too.
+  const flagged = ownArgs.takeList('--policy').flatMap((paths) => paths.split(','));
+  const named = flagged.length > 0 ? flagged : (settings.all.policyPaths ?? []);
+  const place = (path: string) => resolve(cwd, fromHome(path, env));
+  const ownPolicies = named.length > 0 ? named.map(place) : [join(personal, '.gemini', 'policies')];
+  const trusted =
+    env.CREW_GEMINI_TRUSTED || env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(personal, '.gemini', 'trustedFolders.json');
+  const rules = rulesForWorktree(trusted, cwd, dirname(options.sharedDir));
+  if (rules) writeFiles(home, { [TRUSTED_COPY]: rules });
+  return {
+    policies: [join(home, 'policy.toml'), ...ownPolicies],
+    readRule: geminiReadRule(options, settings.all, [
+      ...ownPolicies,
+      ...(settings.all.adminPolicyPaths ?? []).map(place),
+    ]),
+    env: {
+      GEMINI_CLI_HOME: home,
+      CREW_GEMINI_HOME: personal,
+      CREW_GEMINI_TRUSTED: trusted,
+      GEMINI_CLI_TRUSTED_FOLDERS_PATH: rules ? join(home, TRUSTED_COPY) : trusted,
+    },
+  };
+}
+
+/** Gemini saves some files by renaming, which replaces a link. The person's version returns at the next launch. */
+function linkEntries(from: string, to: string, isWanted: (name: string) => boolean): void {
+  mkdirSync(to, { recursive: true });
+  for (const name of namesIn(from).filter(isWanted)) {
+    rmSync(join(to, name), { recursive: true, force: true });
+    symlinkSync(join(from, name), join(to, name));
+  }
+}
+
+/** Privately, since settings may hold keys. */
+function writeFiles(dir: string, files: Record<string, string | object>): void {
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(dir, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content), { mode: 0o600 });
+  }
+}

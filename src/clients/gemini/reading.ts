@@ -1,0 +1,59 @@
+import { statSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
+import { namesIn, readText } from '../../base/files.ts';
+import { tryGit } from '../../base/git.ts';
+import { isWithin, resolveLinks } from '../../base/ownership.ts';
+import type { LaunchOptions, ReadRule } from '../adapter.ts';
+import { ignorePatternCovers } from '../path-patterns.ts';
+import type { GeminiSettings } from './settings.ts';
+
+/** check-ignore rejects the mark of a literal path, and takes every path literally. */
+const NO_MAGIC = { env: { GIT_LITERAL_PATHSPECS: '0' } };
+
+/** Gemini refuses to read what is ignored, and what a policy denies. */
+export function geminiReadRule(
+  { cwd, sharedDir }: LaunchOptions,
+  { context }: GeminiSettings,
+  policies: string[],
+): ReadRule {
+  const {
+    respectGitIgnore = true,
+    respectGeminiIgnore = true,
+    customIgnoreFilePaths = [],
+  } = context?.fileFiltering ?? {};
+  const ignoreFiles = [...(respectGeminiIgnore ? ['.geminiignore'] : []), ...customIgnoreFilePaths];
+  const isIgnored = (path: string) => {
+    const last = ignoreFiles
+      .flatMap((file) => readText(resolve(cwd, file))?.split('\n') ?? [])
+      .map((line) => line.trim())
+      .findLast(
+        (line) => !line.startsWith('#') && ignorePatternCovers(line.replace(/^!/, ''), resolveLinks(cwd), path),
+      );
+    if (last) return !last.startsWith('!');
+    return respectGitIgnore && tryGit(cwd, ['check-ignore', '--quiet', '--no-index', '--', path], NO_MAGIC).ok;
+  };
+  return (path) => {
+    if (!isWithin(path, sharedDir) && isIgnored(path)) return 'deny';
+    const rules = policies.flatMap(filesOf).flatMap((file) => readText(file)?.split(/^\s*\[\[\s*rule\s*\]\]/m) ?? []);
+    return rules.some((rule) => mayRestrict(rule, [path, relative(cwd, path)])) ? 'ask' : undefined;
+  };
+}
+
+function filesOf(policy: string): string[] {
+  if (!statSync(policy, { throwIfNoEntry: false })?.isDirectory()) return [policy];
+  return namesIn(policy).flatMap((name) => (name.endsWith('.toml') ? join(policy, name) : []));
+}
+
+/** By the text of one rule, without its rank among the others. In doubt it may, and the person is asked. */
+function mayRestrict(rule: string, spellings: string[]): boolean {
+  if (!/["'](deny|ask_user)["']/.test(rule) || !/["'](read_file|\*)["']/.test(rule) || /^\s*mcpName/m.test(rule))
+    return false;
+  const [, literal, basic] = /^\s*argsPattern\s*=\s*(?:'([^'\n]+)'|("(?:[^"\\\n]|\\.)+"))/m.exec(rule) ?? [];
+  const pattern = attempt(() => new RegExp((literal ?? JSON.parse(basic!)).replace(/^\(\?i\)/, ''), 'i'));
+  // Gemini matches a pattern against the arguments as JSON, with a zero byte around each.
+  const calls = spellings.flatMap((path) =>
+    ['\0', ''].map((end) => `{${end}"file_path":${JSON.stringify(path)}${end}}`),
+  );
+  return !pattern || calls.some((call) => pattern.test(call));
+}

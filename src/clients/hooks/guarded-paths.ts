@@ -1,0 +1,66 @@
+import { lstatSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, relative } from 'node:path';
+import { isWithin, locateInProject, resolveLinks } from '../../base/ownership.ts';
+import { configHome, stateHome } from '../../base/paths.ts';
+import { findCheckout, type Project } from '../../project/project.ts';
+import type { Environment } from '../../protocol/wire.ts';
+import { SETTINGS_FILES } from '../settings-files.ts';
+
+/** Guarded at any depth, in any folder. */
+const NAMES = ['.git', '.claude/crew.config.json', '.crew/settings.json', ...Object.values(SETTINGS_FILES).flat()];
+
+/** Those paths at which a write could change git's data, crew's configuration, or the settings that keep a client guarded. */
+export function guardedAmong(paths: string[], project: Project, env: Environment, cwd: string): string[] {
+  if (paths.length === 0) return [];
+  const top = findCheckout(cwd)?.dir ?? cwd;
+  const exists = (path: string) => lstatSync(path, { throwIfNoEntry: false });
+  const named = [...new Set([project.root, cwd, top, env.HOME || homedir()])].flatMap((dir) =>
+    NAMES.filter((name) => exists(join(dir, name.split('/')[0]!))).map((name) => join(dir, name)),
+  );
+  // One of them may be a link, as into a repository of dotfiles. One that holds the whole checkout is the work itself.
+  const places = [...named, ...otherPlaces(project, env)]
+    .map((place) => resolveLinks(place))
+    .filter((place) => !isWithin(top, place));
+  return paths.filter((path) => {
+    const real = resolveLinks(path);
+    // A member's own files link to folders in the home, such as the one where Gemini CLI keeps its plans.
+    const spellings = isWithin(path, join(project.stateDir, 'members')) ? [real] : [path, real];
+    return (
+      spellings.some((each) => guardedNameIn(isWithin(each, top) ? relative(top, each) : each)) ||
+      places.some((place) => isWithin(real.toLowerCase(), place.toLowerCase()))
+    );
+  });
+}
+
+/** Whether one of a task's files names this guarded file or its folder. A glob such as `**` covers it without naming it. */
+export function isNamedBy(files: string[], path: string, project: Project): boolean {
+  const inCheckout = locateInProject(project, path)?.path ?? '';
+  const name = guardedNameIn(inCheckout);
+  if (name === '.git' || isWithin(resolveLinks(path), dirname(project.stateDir))) return false;
+  return files.some((entry) => {
+    const fixedPart = entry.replace(/\/?[^/]*[*?{].*$|\/$/, '');
+    const namesFolder = name !== undefined && fixedPart.split('/').includes(name.split('/')[0]!);
+    return entry === inCheckout || (namesFolder && isWithin(inCheckout, fixedPart));
+  });
+}
+
+/** macOS ignores letter case. */
+function guardedNameIn(path: string): string | undefined {
+  return NAMES.find((name) => `/${path.toLowerCase()}/`.includes(`/${name.toLowerCase()}/`));
+}
+
+function otherPlaces({ root, stateDir }: Project, env: Environment): string[] {
+  const { CLAUDE_CONFIG_DIR: claude, CODEX_HOME: codex } = env;
+  const inside = (dir: string | undefined, names: string[]) =>
+    dir ? names.map((name) => join(dir, basename(name))) : [];
+  return [
+    findCheckout(root)?.commonDir ?? stateDir,
+    ...inside(configHome(env), ['.', 'settings.json']),
+    stateHome(env),
+    ...inside(claude, SETTINGS_FILES.claude!),
+    ...inside(codex, SETTINGS_FILES.codex!),
+    join(dirname(configHome(env)), 'opencode'),
+    ...[env.OPENCODE_CONFIG, env.OPENCODE_CONFIG_DIR, env.PI_CODING_AGENT_DIR].flatMap((place) => place || []),
+  ];
+}

@@ -1,0 +1,74 @@
+// How a plugin, inside a client's process, talks to the crew's server.
+import { setTimeout as delay } from 'node:timers/promises';
+import { ask } from '../../project/ask-server.ts';
+import { findProject } from '../../project/project.ts';
+import type { Failure, HookAnswer } from '../adapter.ts';
+import { sendGuardedEvent } from './guard.ts';
+
+const RETRY_MS = 1000;
+
+/** The fields of a hook event, by Claude Code's names. */
+export interface Fields {
+  session_id?: string;
+  transcript_path?: string;
+  cwd?: string;
+  source?: string;
+  prompt?: string;
+  tool_name?: string;
+  tool_input?: object;
+  agent_id?: string;
+  question?: string;
+  failure?: Failure;
+}
+
+export type Outcome = 'Stop' | 'StopFailure' | 'Idle';
+type EventName = Outcome | 'SessionStart' | 'UserPromptSubmit' | 'PermissionRequest' | 'PostToolUse' | 'Retry';
+
+let lastReport: Promise<unknown> = Promise.resolve();
+
+/** Reports arrive in order, since the latest decides the state. Returns any text for the model, and never fails. */
+export function report(name: EventName, fields: Fields = {}): Promise<string | undefined> {
+  const context = lastReport
+    .then(() => send(name, fields))
+    .then((answer) => answer.additionalContext)
+    // The screen is the client's, so there is nowhere to say it.
+    .catch(() => undefined);
+  lastReport = context;
+  return context;
+}
+
+/** Reports the state that a client is in: at a question, at work, or at rest after this outcome. */
+export function reportState(question: string | undefined, isBusy: boolean, outcome: Outcome, failure?: Failure): void {
+  void report(question ? 'PermissionRequest' : isBusy ? 'PostToolUse' : outcome, { question, failure });
+}
+
+/** Why crew refuses this tool call, or wants the person asked. An error stops the call too. */
+export async function judgeCall(call: Fields): Promise<HookAnswer> {
+  const { permissionDecision: decision, permissionDecisionReason: reason } = await send('PreToolUse', call);
+  return decision === 'ask' ? { question: reason } : { refusal: reason };
+}
+
+/** Hands over the member's messages, one at a time, until the signal is raised or another listener takes over. */
+export async function takeMail(deliver: (text: string) => unknown, signal: AbortSignal): Promise<void> {
+  const question = { op: 'hook next', args: {}, env: process.env } as const;
+  while (!signal.aborted) {
+    try {
+      const answer = await ask(findProject(process.cwd(), process.env), question, { signal });
+      const text = answer?.result?.text;
+      if (!text) return;
+      await deliver(text);
+    } catch {
+      // A message that was lost here gets no receipt, and the server tells its sender.
+      await delay(RETRY_MS, undefined, { ref: false });
+    }
+  }
+}
+
+export function isMail(prompt: string): boolean {
+  return prompt.startsWith('[crew ');
+}
+
+async function send(name: string, fields: Fields): Promise<Record<string, string | undefined>> {
+  const reply = await sendGuardedEvent({ hook_event_name: name, ...fields });
+  return reply ? JSON.parse(reply).hookSpecificOutput : {};
+}

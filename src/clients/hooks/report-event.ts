@@ -1,0 +1,42 @@
+import { print, readStdin, warn } from '../../cli/run.ts';
+import { ask } from '../../project/ask-server.ts';
+import { findProject } from '../../project/project.ts';
+import { EXIT, messageOf } from '../../protocol/errors.ts';
+import { OFFICE_LIMITS } from '../../protocol/office.ts';
+
+const MAX_INPUT_BYTES = 256 * 1024 * 1024;
+/** File contents and tool output, which can be large and which crew does not look at. */
+const BULKY = ['tool_response', 'content', 'old_string', 'new_string', 'last_assistant_message', 'prompt_response'];
+
+/** `crew hook event`: the event is on standard input, and the answer goes to standard output. */
+export async function reportHookEvent(send = sendHookEvent): Promise<void> {
+  try {
+    const event = JSON.parse(readStdin(MAX_INPUT_BYTES));
+    print((await send({ ...event, output_end: outputEnd(event) })) ?? '');
+  } catch (error) {
+    warn(`crew: ${messageOf(error)}`);
+    // Never 2, which would refuse a prompt too. Before a tool call, the hook's command turns a failure into that.
+    process.exitCode = EXIT.failed;
+  }
+}
+
+/** Returns the server's answer in the client's form, which may be empty. Undefined when no server knows the member. */
+export async function sendHookEvent(fields: object): Promise<string | undefined> {
+  const event = JSON.stringify(fields, (name, value) => (BULKY.includes(name) ? undefined : value));
+  const question = { op: 'hook event', args: { event }, env: process.env } as const;
+  const answer = await ask(findProject(process.cwd(), process.env), question);
+  return answer?.result.reply ?? undefined;
+}
+
+/** The end of what a command printed. Each client gives it in a shape of its own. */
+function outputEnd({
+  tool_input: input,
+  tool_response: response,
+  error,
+}: Record<string, Record<string, unknown> | undefined>): string | undefined {
+  if (!input?.command && !input?.cmd) return undefined;
+  return [response, response?.stdout, response?.stderr, response?.returnDisplay, error]
+    .flatMap((part) => (typeof part === 'string' && part.slice(-OFFICE_LIMITS.outputLength)) || [])
+    .join('\n')
+    .slice(-OFFICE_LIMITS.outputLength);
+}

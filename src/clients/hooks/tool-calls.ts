@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, resolve } from 'node:path';
+import { unescape as decodeUrl } from 'node:querystring';
+import { join as joinWords } from 'shlex';
+import { type Effects, effectsOf } from './shell-effects.ts';
+
+// The names that the clients give their tools, in lower case.
+const GEMINI_WRITERS = ['write_file', 'replace'];
+const WRITERS = ['write', 'edit', 'multiedit', 'notebookedit', ...GEMINI_WRITERS];
+const PATCHERS = ['apply_patch', 'patch'];
+const SHELLS = ['bash', 'shell', 'run_shell_command', 'exec_command'];
+const SUBAGENTS = /^(task|agent|invoke_agent|workflow)$|spawn_agent/;
+
+export interface ToolCall extends Effects {
+  /** Those of the writes that a file tool names, which are certain. */
+  edits: string[];
+  startsSubagent: boolean;
+  command: string;
+  /** As the client gave them. */
+  tool: string;
+  input: Record<string, unknown>;
+}
+
+/** What a client's tool call would do, in terms that every client shares. */
+export function describeToolCall(toolName: string, input: Record<string, unknown>, cwd: string): ToolCall {
+  const tool = toolName.toLowerCase();
+  const field = (...names: string[]) => {
+    const value = names.map((name) => input[name]).find(Boolean) ?? '';
+    return Array.isArray(value) ? joinWords(value.map(String)) : String(value);
+  };
+  const command = SHELLS.includes(tool) ? field('command', 'cmd') : '';
+  const dir = resolve(cwd, field('workdir', 'dir_path'));
+  const { writes, git } = effectsOf(command, dir);
+  const edits: string[] = [];
+  if (WRITERS.includes(tool)) edits.push(placeOf(field('file_path', 'filePath', 'path', 'notebook_path'), tool, cwd));
+  const patch = PATCHERS.includes(tool) ? field('command', 'patchText', 'input') : command;
+  for (const [, path] of patch.matchAll(/^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm))
+    edits.push(resolve(dir, path!.trim()));
+  return {
+    writes: [...writes, ...edits],
+    edits,
+    git,
+    command,
+    startsSubagent: SUBAGENTS.test(tool),
+    tool: toolName,
+    input,
+  };
+}
+
+/** The file that a file tool writes, given this name for it. */
+function placeOf(name: string, tool: string, cwd: string): string {
+  if (!GEMINI_WRITERS.includes(tool)) return resolve(cwd, name.replace(/^~(?=\/)/, homedir));
+  // Gemini CLI drops zero bytes, and the @ of a mention, and decodes a path as if it were a URL.
+  const given = name.replaceAll('\0', '');
+  const isMention = given.startsWith('@') && !existsSync(resolve(cwd, given.split('/')[0]!));
+  const path = resolve(cwd, isMention ? given.replace(/^@\/*/, '') : given);
+  if (tool === 'replace' && !isAbsolute(given) && !existsSync(path))
+    throw new Error('The tool would search the project for that name. Give the full path.');
+  return resolve(decodeUrl(path));
+}

@@ -1,0 +1,94 @@
+import type { Permissions } from '../../../protocol/members.ts';
+import type { PluginBrief } from '../../hooks/plugin-brief.ts';
+import { isUnaskedCommand, TOOL_PREFIX } from '../../hooks/unasked.ts';
+import { isServerTool, type Server } from '../../mcp.ts';
+import type { Action, Rules } from '../reading.ts';
+import type { Config } from './api.ts';
+
+type Rule = Rules[string];
+
+/** `invalid` is how opencode tells the model that a tool does not exist. */
+const HARMLESS_TOOLS = ['read', 'grep', 'glob', 'list', 'skill', 'todowrite', 'invalid'];
+
+const toolPrefix = ({ name }: Server) => `${name}_`;
+
+export function isHarmless(tool: string, { servers }: PluginBrief): boolean {
+  return HARMLESS_TOOLS.includes(tool) || tool.startsWith(TOOL_PREFIX) || isServerTool(tool, servers, toolPrefix);
+}
+
+/**
+ * opencode asks about commands, not about redirections: `> file` and `npm test > file` would write anywhere unasked.
+ * Such a line gains a command that does nothing and that no rule allows.
+ */
+export function exposeRedirections(line: string, { permissions, unasked }: PluginBrief): string {
+  const redirects = line.replace(/>&\d|> ?\/dev\/null(?=\s|;|$)/g, '').includes('>');
+  return redirects && permissions !== 'trust' && !isUnaskedCommand(line, unasked) ? `: ; ${line}` : line;
+}
+
+/** Puts the level's rules first, and after them those of the configuration, held to the level. */
+export function applyPermissions(
+  config: Config,
+  { permissions, unasked, servers, sharedDir, filesDir }: PluginBrief,
+): void {
+  const level = rulesOf(permissions, unasked, Object.keys(config.mcp ?? {}));
+  const rules: Rules = { ...level };
+  for (const [name, rule] of Object.entries(heldTo(permissions, level, config.permission))) {
+    const isPartial = typeof rule === 'object' && name in level && !('*' in rule);
+    // Their order is their rank.
+    if (name !== '*' || !(name in level)) delete rules[name];
+    rules[name] = isPartial ? { ...patternsOf(level[name]), ...rule } : rule;
+  }
+  const { external_directory: outside, ...rest } = rules;
+  config.permission = {
+    ...rest,
+    external_directory: { ...patternsOf(outside), [`${sharedDir}/*`]: 'allow', [`${filesDir}/*`]: 'allow' },
+    [`${TOOL_PREFIX}*`]: 'allow',
+    ...Object.fromEntries(servers.flatMap(rulesForServer)),
+  };
+  for (const agent of Object.values(config.agent ?? {}))
+    if (agent?.permission) agent.permission = heldTo(permissions, level, agent.permission);
+}
+
+function rulesForServer(server: Server): [string, Action][] {
+  const prefix = toolPrefix(server);
+  return [[`${prefix}*`, 'allow'], ...server.withheld.map((tool): [string, Action] => [prefix + tool, 'deny'])];
+}
+
+/** Unless told otherwise, opencode allows all but reading secrets and leaving the project. */
+function rulesOf(permissions: Permissions, unasked: string[], servers: string[]): Rules {
+  const all = (names: string[], action: Action) => Object.fromEntries(names.map((name) => [name, action]));
+  if (permissions === 'trust') return {};
+  if (permissions === 'read-only') {
+    const read: Rule = { '*': 'allow', '*.env': 'deny', '*.env.*': 'deny', '*.env.example': 'allow' };
+    return { '*': 'deny', ...all(HARMLESS_TOOLS, 'allow'), read };
+  }
+  const asked = all(['bash', 'webfetch', 'websearch', ...servers.map((server) => `${server}_*`)], 'ask');
+  if (permissions === 'strict') return { ...asked, edit: 'ask' };
+  // opencode matches each command of a line by itself.
+  const listed = unasked.map((command) => `${command} *`);
+  return { ...asked, bash: { '*': 'ask', ...all(listed, 'allow') } };
+}
+
+/** Configured rules may tighten any level. Only `normal` lets them allow more, and then by pattern, not wholesale. */
+function heldTo(permissions: Permissions, level: Rules, configured: Rules = {}): Rules {
+  if (permissions === 'trust') return configured;
+  const hold = (name: string, pattern: string, action: Action): [string, Action][] => {
+    if (action === 'deny') return [[pattern, action]];
+    if (permissions === 'read-only') return action === 'ask' && pattern !== '*' ? [[pattern, 'deny']] : [];
+    if (name === '*' && action === 'allow') return [];
+    if (!(name in level)) return [[pattern, action]];
+    if (pattern === '*') return Object.entries(patternsOf(level[name]));
+    return [[pattern, permissions === 'strict' ? 'ask' : action]];
+  };
+  const held = Object.entries(configured).flatMap(([name, rule]) => {
+    const kept = Object.entries(patternsOf(rule)).flatMap(([pattern, action]) => hold(name, pattern, action));
+    if (kept.length === 0) return [];
+    // Some permissions take no patterns.
+    return [[name, kept.length === 1 && kept[0]![0] === '*' ? kept[0]![1] : Object.fromEntries(kept)]];
+  });
+  return Object.fromEntries(held);
+}
+
+function patternsOf(rule: Rule = {}): Record<string, Action> {
+  return typeof rule === 'string' ? { '*': rule } : rule;
+}

@@ -1,0 +1,80 @@
+// crew's plugin for opencode's server side: the configuration, the tool calls, the state and the transcript.
+
+import { readBrief } from '../../hooks/plugin-brief.ts';
+import { isMail, judgeCall, report } from '../../hooks/plugin-link.ts';
+import { READ_ONLY_REFUSAL } from '../../hooks/unasked.ts';
+import { saveRules } from '../reading.ts';
+import { type Config, rootOf, type ServerHooks, type ServerInput } from './api.ts';
+import { applyPermissions, exposeRedirections, isHarmless } from './permissions.ts';
+import { StateFollower } from './state.ts';
+import { Transcripts } from './transcripts.ts';
+import { UnansweredMail } from './unanswered.ts';
+
+export default { id: 'crew', server };
+
+async function server({ client, directory: cwd }: ServerInput): Promise<ServerHooks> {
+  const brief = readBrief();
+  const state = new StateFollower(Boolean(brief.isAuto));
+  const transcripts = new Transcripts(brief.filesDir);
+  const unanswered = new UnansweredMail(client);
+  const roots = new Map<string, Promise<string>>();
+  const rootIdOf = (id: string) => {
+    const root = roots.get(id) ?? rootOf(id, (id) => client.session.get({ path: { id } })).then((found) => found.id);
+    roots.set(id, root);
+    return root;
+  };
+
+  let merged: Config = {};
+  const saveRulesOf = (agent = '') =>
+    saveRules(brief.filesDir, [merged.permission ?? {}, merged.agent?.[agent]?.permission ?? {}]);
+
+  return {
+    async config(config) {
+      applyPermissions(config, brief);
+      merged = config;
+      saveRulesOf();
+      config.instructions = [...(config.instructions ?? []), brief.briefingFile];
+      config.mcp = { ...config.mcp, crew: { type: 'local', command: [...brief.crew, 'mcp'] } };
+      for (const added of brief.servers)
+        config.mcp[added.name] =
+          'url' in added ? { type: 'remote', url: added.url } : { type: 'local', command: added.command };
+    },
+
+    async event({ event }) {
+      const turn = unanswered.take(event);
+      if (turn) void state.during(turn);
+      state.take(event);
+      if (event.type !== 'message.part.updated') return;
+      const { part } = event.properties;
+      transcripts.addReply(await rootIdOf(part.sessionID), part);
+    },
+
+    // An opencode that a command starts or summons is not this member.
+    async 'shell.env'(_, { env }) {
+      Object.assign(env, brief.ownEnv);
+    },
+
+    async 'tool.execute.before'({ tool, sessionID }, { args }) {
+      if (brief.permissions === 'read-only' && !isHarmless(tool, brief)) throw new Error(READ_ONLY_REFUSAL);
+      const subagent = (await rootIdOf(sessionID)) === sessionID ? undefined : sessionID;
+      const { refusal } = await judgeCall({ tool_name: tool, tool_input: args, cwd, agent_id: subagent });
+      if (refusal) throw new Error(refusal);
+      if (tool === 'bash') args.command = exposeRedirections(String(args.command), brief);
+    },
+
+    async 'chat.message'({ sessionID }, { message, parts }) {
+      const last = parts.at(-1);
+      if (!last || (await rootIdOf(sessionID)) !== sessionID) return;
+      saveRulesOf(message.agent);
+      message.model.variant ??= brief.effort;
+      const prompt = parts.flatMap(({ text, synthetic }) => (text && !synthetic ? text : [])).join('\n');
+      if (isMail(prompt)) unanswered.add(sessionID, message);
+      const transcript = transcripts.addPrompt(sessionID, prompt);
+      const text = await report('UserPromptSubmit', { prompt, session_id: sessionID, transcript_path: transcript });
+      // Parts are in the order of their ids.
+      if (text)
+        parts.push({ id: `${last.id}crew`, sessionID, messageID: message.id, type: 'text', text, synthetic: true });
+      state.takePrompt();
+    },
+  };
+}

@@ -1,0 +1,38 @@
+// crew's plugin for opencode's interface. Mail comes in here, since only this side knows which conversation is shown.
+import { readBrief } from '../../hooks/plugin-brief.ts';
+import { isMail, report, takeMail } from '../../hooks/plugin-link.ts';
+import { type Prompt, rootOf, type Session, type Tui } from './api.ts';
+
+export default {
+  id: 'crew',
+  async tui(api: Tui): Promise<void> {
+    const { model } = readBrief();
+    void report('Idle');
+    void takeMail(async (text) => {
+      // The only thing without a header is the command to reset.
+      if (!isMail(text)) return api.route.navigate('home');
+      const session = await shownSession(api);
+      await api.client.session.promptAsync({ ...choicesOf(session, model), parts: [{ type: 'text', text }] });
+    }, api.lifecycle.signal);
+  },
+};
+
+/** On the home screen there is none yet, and one is started. */
+async function shownSession({ route, client }: Tui): Promise<Session> {
+  const shown = route.current.params?.sessionID;
+  if (shown) return rootOf(shown, (sessionID) => client.session.get({ sessionID }));
+  const { data: session } = await client.session.create({});
+  if (!session) throw new Error('opencode could not start a conversation.');
+  route.navigate('session', { sessionID: session.id });
+  return session;
+}
+
+/** A message goes on with the agent and the model of the last prompt, where opencode would return to its defaults. */
+function choicesOf({ id: sessionID, agent, model }: Session, launched: string | undefined): Omit<Prompt, 'parts'> {
+  if (model) {
+    const variant = model.variant === 'default' ? undefined : model.variant;
+    return { sessionID, agent, model: { providerID: model.providerID, modelID: model.id }, variant };
+  }
+  const [providerID, ...rest] = launched?.split('/') ?? [];
+  return { sessionID, agent, model: providerID ? { providerID, modelID: rest.join('/') } : undefined };
+}

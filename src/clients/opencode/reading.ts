@@ -1,0 +1,44 @@
+// Only crew's plugin sees opencode's merged rules, so it leaves those about reading in a file for the server.
+import { homedir } from 'node:os';
+import { join, relative } from 'node:path';
+import { readText, replaceFile } from '../../base/files.ts';
+import { findCheckout } from '../../project/project.ts';
+import type { LaunchOptions, ReadRule } from '../adapter.ts';
+
+export type Action = 'allow' | 'ask' | 'deny';
+/** By permission, then by pattern. The last rule that matches decides. */
+export type Rules = Record<string, Action | Record<string, Action>>;
+
+const FILE = 'opencode-rules.json';
+const DEFAULTS: Rules = { read: { '*.env': 'ask', '*.env.*': 'ask', '*.env.example': 'allow' } };
+
+/** Each set outranks those before it. */
+export function saveRules(filesDir: string, sets: Rules[]): void {
+  replaceFile(join(filesDir, FILE), JSON.stringify(sets), { mode: 0o600 });
+}
+
+export function opencodeReadRule({ filesDir, cwd, env }: LaunchOptions): ReadRule {
+  return (path) => {
+    const saved = readText(join(filesDir, FILE));
+    if (!saved) return 'ask';
+    const rules = [DEFAULTS, ...(JSON.parse(saved) as Rules[])].flatMap((set) => Object.entries(set));
+    const fromTop = relative(findCheckout(path)?.dir ?? findCheckout(cwd)?.dir ?? cwd, path);
+    const action = rules
+      .filter(([name]) => matches(name, 'read'))
+      .flatMap(([, rule]) => Object.entries(typeof rule === 'string' ? { '*': rule } : rule))
+      .map(([pattern, action]) => [pattern.replace(/^(~|\$HOME)/, () => env.HOME || homedir()), action] as const)
+      .findLast(
+        ([pattern, action]) => matches(pattern, fromTop) || (action !== 'allow' && matches(pattern, path)),
+      )?.[1];
+    return action === 'allow' ? undefined : action;
+  };
+}
+
+/** In opencode's patterns, `*` is any text, slashes included, and `?` any one character. */
+function matches(pattern: string, text: string): boolean {
+  const source = pattern
+    .replace(/[.+^${}()|[\]\\]/g, '\\$&')
+    .replaceAll('*', '.*')
+    .replaceAll('?', '.');
+  return new RegExp(`^${source}$`, 's').test(text);
+}

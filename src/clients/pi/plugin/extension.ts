@@ -1,0 +1,83 @@
+// crew's extension for pi, which loads it anew for each conversation.
+import { readFileSync } from 'node:fs';
+import { TOOLS } from '../../../cli/tools.ts';
+import type { Failure } from '../../adapter.ts';
+import { failureOf, type Reply } from '../../hooks/failure.ts';
+import { readBrief } from '../../hooks/plugin-brief.ts';
+import { type Outcome, report, reportState } from '../../hooks/plugin-link.ts';
+import { TOOL_PREFIX } from '../../hooks/unasked.ts';
+import { mcpEntry, type Server } from '../../mcp.ts';
+import type { Pi } from './api.ts';
+import { relayMail } from './mail.ts';
+import { guardTools } from './permissions.ts';
+
+export default function crew(pi: Pi): void {
+  const brief = readBrief();
+  // --append-system-prompt would take the place of the person's APPEND_SYSTEM.md.
+  pi.on('before_agent_start', ({ systemPromptOptions }) => {
+    systemPromptOptions.sections.crew = readFileSync(brief.briefingFile, 'utf8');
+  });
+  registerTools(pi);
+  registerServers(pi, brief.servers);
+  guardTools(pi, brief);
+  followState(pi);
+  relayMail(pi);
+}
+
+function registerTools(pi: Pi): void {
+  for (const { name, description, inputSchema, run } of TOOLS) {
+    pi.registerTool({
+      name: TOOL_PREFIX + name,
+      label: `crew ${name}`,
+      description,
+      parameters: inputSchema,
+      async execute(_, args, signal) {
+        const { text, isError } = await run(args, signal);
+        if (isError) throw new Error(text);
+        return { content: [{ type: 'text', text }], details: {} };
+      },
+    });
+  }
+}
+
+function registerServers(pi: Pi, servers: Server[]): void {
+  for (const server of servers) {
+    const toolExposure = Object.fromEntries(server.withheld.map((tool) => [tool, 'hidden']));
+    // By default only scripts could call them, and a read-only member runs none.
+    pi.registerMcpServer(server.name, { ...mcpEntry(server), exposure: 'direct', toolExposure });
+  }
+}
+
+/** pi's own OSC 7501 outranks this, where it gets through. */
+function followState(pi: Pi): void {
+  let isBusy = false;
+  let hasFailed = false;
+  let reply: Reply | undefined;
+  let failure: Failure | undefined;
+  const tell = (question?: string, outcome: Outcome = 'Idle') => reportState(question, isBusy, outcome, failure);
+
+  pi.on('session_start', ({ reason }) => {
+    void report('SessionStart', { source: reason === 'new' ? 'clear' : reason });
+    tell();
+  });
+  pi.on('agent_start', () => {
+    isBusy = true;
+    tell();
+  });
+  pi.on('after_provider_response', (response) => {
+    reply = response;
+  });
+  pi.on('message_end', ({ message: { errorMessage } }) => {
+    failure = errorMessage ? failureOf(errorMessage, reply) : undefined;
+    reply = undefined;
+  });
+  pi.on('turn_end', ({ outcome }) => {
+    hasFailed = outcome === 'error';
+  });
+  pi.on('agent_settled', ({ aborted }) => {
+    isBusy = false;
+    tell(undefined, aborted ? 'Idle' : hasFailed ? 'StopFailure' : 'Stop');
+  });
+  pi.on('ui_prompt_start', ({ title }) => tell(title || 'has a question'));
+  pi.on('ui_prompt_end', () => tell());
+}

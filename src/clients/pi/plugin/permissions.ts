@@ -1,0 +1,48 @@
+// pi runs every tool unasked, so its permission levels are made here.
+import { homedir } from 'node:os';
+import { relative, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { resolveLinks } from '../../../base/ownership.ts';
+import { plainText } from '../../../protocol/text.ts';
+import type { PluginBrief } from '../../hooks/plugin-brief.ts';
+import { judgeCall } from '../../hooks/plugin-link.ts';
+import { isUnaskedCommand, READ_ONLY_REFUSAL, TOOL_PREFIX } from '../../hooks/unasked.ts';
+import { isServerTool } from '../../mcp.ts';
+import { READING_TOOLS, toolPrefix } from '../pi.ts';
+import type { Pi, ToolCall } from './api.ts';
+
+/** A write above the member's folder is not its to make, and one in git's or pi's can run code. */
+const GUARDED_FOLDERS = ['..', '.git', '.pi'];
+
+export function guardTools(pi: Pi, brief: PluginBrief): void {
+  pi.on('tool_call', async (call, { cwd, ui, signal }) => {
+    const { toolName, input } = call;
+    const path = pathOf(call, cwd);
+    const { refusal, question } = await judgeCall({ tool_name: toolName, tool_input: { ...input, path }, cwd });
+    if (refusal) return { block: true, reason: refusal };
+    if (!question && runsUnasked(call, brief, cwd)) return undefined;
+    if (brief.permissions === 'read-only') return { block: true, reason: READ_ONLY_REFUSAL };
+    const subject = plainText(String(input.command ?? path ?? JSON.stringify(input)));
+    const isAllowed = await ui.confirm(`Allow ${toolName}?`, subject, { signal });
+    return isAllowed ? undefined : { block: true, reason: 'The person did not allow this.', terminate: true };
+  });
+}
+
+function runsUnasked(call: ToolCall, { permissions, unasked, servers }: PluginBrief, cwd: string): boolean {
+  const { toolName, input } = call;
+  if (permissions === 'trust' || READING_TOOLS.includes(toolName) || toolName.startsWith(TOOL_PREFIX)) return true;
+  if (isServerTool(toolName, servers, toolPrefix)) return true;
+  if (permissions !== 'normal') return false;
+  if (toolName === 'bash') return isUnaskedCommand(String(input.command), unasked);
+  const path = pathOf(call, cwd);
+  if (!path || !['write', 'edit'].includes(toolName)) return false;
+  const folders = relative(resolveLinks(cwd), resolveLinks(path)).split(sep);
+  return !folders.some((folder) => GUARDED_FOLDERS.includes(folder.toLowerCase()));
+}
+
+/** The file that a call names, read as pi reads it. */
+function pathOf({ input }: ToolCall, cwd: string): string | undefined {
+  if (typeof input.path !== 'string') return undefined;
+  const path = input.path.replace(/^@/, '').replace(/^~(?=\/|$)/, homedir);
+  return path.startsWith('file://') ? fileURLToPath(path) : resolve(cwd, path);
+}

@@ -1,8 +1,0 @@
-import { join } from 'node:path';
-import type { Environment } from '../../protocol/wire.ts';
-import { configHome } from '../paths.ts';
-
-/** Where version 0.1.0 kept its git hooks. Every command looks, so this stands apart from the code that undoes them. */
-export function oldHookFolders(stateDir: string, env: Environment): { local: string; global: string } {
-  return { local: join(stateDir, 'githooks'), global: join(configHome(env), 'githooks') };
-}

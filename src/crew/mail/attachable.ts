@@ -1,0 +1,36 @@
+import { tmpdir } from 'node:os';
+import { basename } from 'node:path';
+import { isAmongFiles, isWithin, locateInProject, resolveLinks } from '../../base/ownership.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { type Call, isConfined, requirePerson } from '../../server/call.ts';
+
+/** People often guard these with a hook or an extension of their client, whose verdict crew cannot learn. */
+const ENV_FILE = /\.env(rc)?$|^\.env\.(?!(example|sample|template)$)/i;
+
+/** Attaching copies a file to where every member reads, so it must be no way around the rules of the sender's client. */
+export function requireAttachable(call: Call, path: string): void {
+  const { actor, member } = call;
+  if (actor.kind !== 'member' || !member) return;
+  const real = resolveLinks(path);
+  const spellings = [...new Set([path, real])];
+  const rules = spellings.map((each) => member.readRule?.(each));
+  if (rules.includes('deny'))
+    throw new CrewError(`Cannot attach ${path}: the settings of ${member.adapter.title} deny reading it.`, 'failed');
+  if (!isConfined(call)) return;
+  const doubt = spellings.some((each) => ENV_FILE.test(basename(each))) ? 'may hold secrets' : placeDoubt(call, real);
+  if (doubt) requirePerson(call, `attach ${real}, which ${doubt}`);
+  if (rules.includes('ask')) requirePerson(call, `attach ${real}, which ${member.adapter.title} may not read unasked`);
+}
+
+/** A client reads unasked in its own checkout, in `.crew/` and in the temporary folder. */
+function placeDoubt({ app: { project }, member }: Call, path: string): string | undefined {
+  const { entry, env } = member!;
+  const checkout = locateInProject(project, path)?.checkout;
+  if (!checkout) {
+    const isOwn = [entry.cwd, env.TMPDIR ?? tmpdir()].some((dir) => isWithin(path, resolveLinks(dir)));
+    return isOwn ? undefined : 'is outside the project';
+  }
+  if (!isAmongFiles(path, checkout)) return "is git's";
+  const isOwn = checkout === locateInProject(project, entry.cwd)?.checkout || isWithin(path, project.sharedDir);
+  return isOwn ? undefined : 'is in another checkout';
+}

@@ -1,0 +1,244 @@
+import { EventEmitter } from 'node:events';
+import type { Project } from '../../project/project.ts';
+import { CrewError, messageOf } from '../../protocol/errors.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { type Actor, PERSON, RUNNER } from '../../protocol/members.ts';
+import { hasGoneWrong, isFinal } from '../../protocol/messages.ts';
+import { oneLine } from '../../protocol/text.ts';
+import { goOnAfterLimits } from '../limits/go-on.ts';
+import type { Member } from '../member.ts';
+import type { Members } from '../members.ts';
+import { isRoleVerb } from '../roles/verbs.ts';
+import type { RosterEntry } from '../roster.ts';
+import { postToBoard } from './board.ts';
+import { idsIn, safeText } from './envelope.ts';
+import { KeptFiles } from './kept-files.ts';
+import { Loops } from './loops.ts';
+import type { Draft, Mailbox, Message } from './mailbox.ts';
+import { Courier } from './member-delivery.ts';
+import { Outgoing } from './outgoing.ts';
+import { refusalOf } from './readiness.ts';
+
+const MUTE_MS = 60_000;
+
+/** One message for one member of this crew. */
+export type Letter = Pick<Draft, 'from' | 'to' | 'text'> &
+  Partial<Pick<Draft, 'label' | 'files' | 'isCommand' | 'assignment' | 'endsRole' | 'remote'>> & { refusal?: string };
+
+/** Queues this crew's messages, hands them to couriers, and tells the sender when one goes wrong. */
+export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Message, text: string] }> {
+  readonly mailbox: Mailbox;
+  readonly loops = new Loops();
+  readonly outgoing: Outgoing;
+  readonly #project: Project;
+  readonly #members: Members;
+  readonly #kept: KeptFiles;
+  readonly #couriers = new WeakMap<Member, Courier>();
+  /** Their sender is waiting for the result, and needs no notice. */
+  readonly #awaited = new Set<Message>();
+  #unmute: NodeJS.Timeout | undefined;
+
+  constructor(project: Project, members: Members, mailbox: Mailbox) {
+    super();
+    this.#project = project;
+    this.#members = members;
+    this.mailbox = mailbox;
+    this.#kept = new KeptFiles(project, mailbox);
+    this.outgoing = new Outgoing({ project, members, mailbox, loops: this.loops, kept: this.#kept });
+    members.on('joined', (member) => {
+      goOnAfterLimits(member, this);
+      this.courierOf(member).wake();
+    });
+    members.on('released', (name, keepsMail) => {
+      this.loops.forget(name);
+      if (keepsMail) this.#wake(name);
+      else for (const message of [...mailbox.openFor(name)]) mailbox.advance(message, 'failed', `${name} was released`);
+    });
+    this.loops.on('change', () => this.#wakeAll());
+    mailbox.on('change', () => this.emit('change'));
+    mailbox.on('advanced', (message) => this.#tellSender(message));
+  }
+
+  get isMuted(): boolean {
+    return this.#unmute !== undefined;
+  }
+
+  /** What the last server was typing may or may not have arrived, and is never typed again by itself. */
+  recover(): void {
+    this.#kept.recover();
+    for (const message of this.mailbox.all.filter((known) => !isFinal(known))) {
+      if (message.status === 'queued') this.mailbox.explain(message, 'offline');
+      else this.mailbox.advance(message, 'uncertain', 'crew stopped during the delivery');
+    }
+  }
+
+  courierOf(member: Member): Courier {
+    const courier =
+      this.#couriers.get(member) ??
+      new Courier(member, {
+        mailbox: this.mailbox,
+        isMuted: () => this.isMuted,
+        isPaused: (message) => this.loops.holds(message),
+        withFiles: (message) => this.withFiles(message),
+        toBoard: (text) => postToBoard(this.#project, text),
+      });
+    this.#couriers.set(member, courier);
+    return courier;
+  }
+
+  /** A queued message as it is to be delivered, with its files in place. Undefined when it has failed for want of one. */
+  withFiles(message: Message): Message | undefined {
+    try {
+      return this.#kept.restore(message);
+    } catch (error) {
+      if (message.remote?.way === 'out') this.outgoing.giveUp(message, messageOf(error));
+      else this.mailbox.advance(message, 'failed', messageOf(error));
+      return undefined;
+    }
+  }
+
+  isDelivering(member: Member): boolean {
+    return this.mailbox.openFor(member.name).size > 0 || this.courierOf(member).isBusy;
+  }
+
+  toggleMute(): void {
+    clearTimeout(this.#unmute);
+    this.#unmute = this.isMuted ? undefined : setTimeout(() => this.toggleMute(), MUTE_MS).unref();
+    this.#wakeAll();
+  }
+
+  /** Puts letters on disk and on their way. The messages returned follow their status. */
+  send(letters: Letter[], isNowOrNever = false): Message[] {
+    const onBoard = new Map<string, string>();
+    const drafts = letters.map(({ refusal, label = null, ...letter }): Draft => {
+      const member = this.#members.find(letter.to);
+      const obstacle = isNowOrNever && (member ? this.courierOf(member).obstacle : 'offline');
+      const reason =
+        refusal ?? (member && refusalOf(member)) ?? (obstacle ? `cannot be delivered now: ${obstacle}` : null);
+      const { text } = letter;
+      if (Buffer.byteLength(text) > LIMITS.typedMessageBytes && !onBoard.has(text))
+        onBoard.set(text, postToBoard(this.#project, text));
+      const draft = { ...letter, label, text: onBoard.get(text) ?? text, reason };
+      if (reason) return { ...draft, status: 'failed' };
+      // Another station's answer to the person is shown in Needs you.
+      return letter.to === PERSON.name
+        ? { ...draft, status: 'submitted', isFlagged: true }
+        : { ...draft, status: 'queued' };
+    });
+    const messages = this.#kept.add(drafts);
+    for (const { from, to, status } of messages) {
+      if (status === 'queued' && (from.includes(':') || this.#members.find(from))) this.loops.note(from, to);
+      this.#wake(to);
+    }
+    return messages;
+  }
+
+  /** A word from crew itself. Undefined when there is no such member. */
+  notify(name: string, text: string): Message | undefined {
+    const to = this.#members.roster.find(name)?.name;
+    return to ? this.send([{ from: RUNNER.name, to, text: safeText(text) }])[0] : undefined;
+  }
+
+  /** Releases a member that crew has no more work for. What crew had yet to tell it is withdrawn, and other mail is kept. */
+  dismiss(entry: RosterEntry): Promise<void> {
+    this.withdrawNotices(entry.name);
+    return this.#members.release([entry], true);
+  }
+
+  withdrawNotices(name: string): void {
+    for (const message of [...this.mailbox.openFor(name)])
+      if (message.from === RUNNER.name) this.mailbox.advance(message, 'cancelled');
+  }
+
+  cancel(id: string, actor: Actor): Message {
+    const message = this.#own(id, actor);
+    if (message.remote?.way === 'out' && message.status === 'queued' && !this.outgoing.unsent.has(message))
+      throw new CrewError(`Message ${id} may have left this station, so it can only be cancelled there.`, 'failed');
+    if (this.mailbox.advance(message, 'cancelled')) return message;
+    throw new CrewError(`Message ${id} is ${message.status}; only a queued one can be cancelled.`, 'failed');
+  }
+
+  /** A new message with the same text, from the same sender. */
+  resend(id: string, actor: Actor): Message[] {
+    const message = this.#own(id, actor);
+    const { from, label, to, text, files, status, isCommand } = message;
+    if (!hasGoneWrong(message) || isCommand)
+      throw new CrewError(`Message ${id} is ${status}. To repeat it, send a new one.`, 'failed');
+    // What a verb did was undone, or never allowed, so the rules must judge it anew.
+    if (status !== 'uncertain' && (message.assignment || isRoleVerb(text)))
+      throw new CrewError(`Message ${id} is a role's verb that never took effect. Send it as a new message.`, 'failed');
+    const letter = { from, label, text, files };
+    const sent =
+      message.remote?.way === 'out'
+        ? this.outgoing.send(letter, [to])
+        : this.send([{ ...letter, to: this.#members.entryOf(to).name }]);
+    this.mailbox.flag(message, false);
+    return sent;
+  }
+
+  /** A member's conversation has reported this prompt. */
+  confirm(member: Member, prompt: string): void {
+    for (const message of idsIn(prompt).flatMap((id) => this.mailbox.find(id) ?? [])) {
+      if (this.#members.find(message.to) === member && this.mailbox.advance(message, 'accepted'))
+        this.mailbox.flag(message, false);
+    }
+  }
+
+  /** Resolves when all have their final status, when time runs out, or when the signal is raised. */
+  settled(messages: Message[], signal: AbortSignal, timeoutMs?: number): Promise<void> {
+    return new Promise((resolve) => {
+      const check = () => messages.every(isFinal) && finish();
+      const finish = () => {
+        clearTimeout(timer);
+        signal.removeEventListener('abort', finish);
+        for (const message of messages) this.#awaited.delete(message);
+        this.mailbox.off('advanced', check);
+        resolve();
+      };
+      for (const message of messages) this.#awaited.add(message);
+      this.mailbox.on('advanced', check);
+      signal.addEventListener('abort', finish);
+      const timer = timeoutMs === undefined ? undefined : setTimeout(finish, timeoutMs);
+      if (signal.aborted) finish();
+      else check();
+    });
+  }
+
+  #wake(name: string): void {
+    const member = this.#members.find(name);
+    if (member) this.courierOf(member).wake();
+    else for (const message of this.mailbox.openFor(name)) this.mailbox.explain(message, 'offline');
+  }
+
+  #wakeAll(): void {
+    for (const { name } of this.#members.all) this.#wake(name);
+    this.emit('change');
+  }
+
+  #own(id: string, actor: Actor): Message {
+    const message = this.mailbox.find(id);
+    if (!message)
+      throw new CrewError(
+        `No recent message has the id "${oneLine(id, 40)}". See crew inbox, in the recipient's crew.`,
+      );
+    if (actor.kind === PERSON.kind || actor.name === message.from) return message;
+    throw new CrewError(
+      `Message ${id} is from ${message.from}; only its sender or the person can change it.`,
+      'failed',
+    );
+  }
+
+  /** A sender that cannot be told leaves it to the person. */
+  #tellSender(message: Message): void {
+    if (!hasGoneWrong(message) || message.status === 'cancelled' || this.#awaited.has(message)) return;
+    // Its receipt tells the other station.
+    if (message.remote?.way === 'in') return;
+    const { id, from, to, status, reason } = message;
+    const address = from.includes(':') ? `${this.#project.name}:${to}` : to;
+    const text = `Your message ${id} to ${address} is ${status}: ${reason}.`;
+    const notice = this.notify(from, text);
+    if (notice && !hasGoneWrong(notice)) return;
+    this.mailbox.flag(message, true);
+    if (from.includes(':')) this.emit('noticeForAbroad', message, text);
+  }
+}

@@ -1,0 +1,188 @@
+import { resolve } from 'node:path';
+import { ask, Unanswered } from '../../project/ask-server.ts';
+import type { Project } from '../../project/project.ts';
+import { CrewError, messageOf } from '../../protocol/errors.ts';
+import { formatBytes, LIMITS, timeoutMs } from '../../protocol/limits.ts';
+import { type Actor, RUNNER } from '../../protocol/members.ts';
+import { type Delivery, deliveryOf, hasGoneWrong } from '../../protocol/messages.ts';
+import type { Args } from '../../protocol/operations.ts';
+import { oneLine } from '../../protocol/text.ts';
+import type { Crews } from '../crews.ts';
+import type { Members } from '../members.ts';
+import type { Roles } from '../roles/roles.ts';
+import { Referee } from '../roles/verb-rules.ts';
+import { parseVerb } from '../roles/verbs.ts';
+import { peerKey } from '../stations/names.ts';
+import type { Stations } from '../stations/stations.ts';
+import { type Destination, resolveAddresses } from './addresses.ts';
+import { checkAttachment, checkRemoteAttachments, saveAttachments } from './attachments.ts';
+import { saveToBoard } from './board.ts';
+import { safeLabel, safeText } from './envelope.ts';
+import type { Message } from './mailbox.ts';
+import type { Post } from './message-queue.ts';
+import { inPlaceOfPatch } from './patches.ts';
+import { recipientsOf } from './targets.ts';
+
+export interface Sending {
+  sender: Actor;
+  cwd: string;
+  signal: AbortSignal;
+}
+
+type Letter = Omit<Args<'message'>, 'target'>;
+
+interface Parts {
+  project: Project;
+  members: Members;
+  post: Post;
+  roles: Roles;
+  crews: Crews;
+  stations: Stations;
+}
+
+/** Takes a message with any target, and gets it to each crew that the target names. One that fails does not stop the others. */
+export class Switchboard {
+  readonly #parts: Parts;
+  readonly #referee: Referee;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#referee = new Referee(parts.project, parts.members, parts.post.mailbox, parts.roles);
+    parts.post.on('noticeForAbroad', (about, text) => this.#tellSender(about, text));
+  }
+
+  async send({ target, ...given }: Args<'message'>, sending: Sending): Promise<Delivery[]> {
+    const { project, crews, members, stations } = this.#parts;
+    // A server that this command has started does not know the other stations yet.
+    if (stations.link && /:.*:|all-stations/i.test(target)) await stations.link.ready;
+    const { destinations, remote, unknown } = resolveAddresses(target, project, crews, stations.link);
+    const letter = { ...given, message: checkText(given), file: given.file?.map((path) => resolve(sending.cwd, path)) };
+    letter.file?.forEach(checkAttachment);
+    if (remote.length > 0) checkRemoteAttachments(letter.file ?? []);
+    const home = destinations.find(({ crew }) => crew.stateDir === project.stateDir);
+    const abroad = destinations.filter((destination) => destination !== home);
+    const recipients = home ? recipientsOf(home.names, sending.sender, members) : [];
+    const isLeaving = abroad.length + remote.length > 0;
+    const verb = parseVerb(letter.message);
+    if (verb && verb.rule.from !== 'anyone' && isLeaving)
+      throw new CrewError(`${verb.name} stays within one crew. Send ASK, NOTICE or a plain message.`, 'failed');
+    // With nowhere to go, the mistake is in the command rather than in a delivery.
+    if (!isLeaving && recipients.every(({ refusal, isExternal }) => refusal && !isExternal)) {
+      if (unknown[0]) throw unknown[0].error;
+      if (recipients[0]) throw new CrewError(recipients[0].refusal!);
+    }
+    // Judged before anything leaves, so that a refusal here sends nothing to other crews either.
+    const judged = recipients.flatMap(({ name, refusal }) => (refusal ? [] : name));
+    if (judged.length > 0) this.#referee.review(sending.sender, judged, letter.message);
+
+    const aside = inPlaceOfPatch(given.message ?? '', letter.message);
+    if (aside) {
+      letter.file = [saveToBoard(project, given.message!, 'patch'), ...(letter.file ?? [])];
+      letter.message = aside;
+    }
+
+    const results = await Promise.all([
+      home ? this.deliver(home.names, letter, sending) : [],
+      ...abroad.map((to) => this.#forward(to, letter, sending)),
+      remote.length > 0 ? this.#sendToStations(remote, letter, sending) : [],
+    ]);
+    const deliveries = [...results.flat(), ...unknown.map(({ to, error }) => failure(to, error))];
+    if (deliveries.length === 0)
+      throw new CrewError(
+        `Nobody in ${oneLine(target, 60)} can take a message: none is running, or they are all shells.`,
+        'failed',
+      );
+    return deliveries;
+  }
+
+  /** To members of this crew. The attachments are in place before anyone hears of them. */
+  async deliver(names: string[], letter: Letter, { sender, signal }: Sending): Promise<Delivery[]> {
+    const { project, members, post } = this.#parts;
+    const { message = '', file = [], from, now } = letter;
+    const findKnown = () => recipientsOf(names, sender, members).flatMap(({ name, refusal }) => (refusal ? [] : name));
+    let files: string[] | undefined;
+    try {
+      if (file.length > 0 && findKnown().length > 0) files = await saveAttachments(project, file);
+    } catch (error) {
+      return recipientsOf(names, sender, members).map(({ name }) => failure(name, error));
+    }
+
+    const known = findKnown();
+    const ruling = known.length > 0 ? this.#referee.review(sender, known, message) : undefined;
+    const label = safeLabel(from);
+    const letters = recipientsOf(names, sender, members).map(({ name: to, refusal }) => {
+      return { from: sender.name, label, to, files, refusal, ...(refusal ? { text: message } : ruling!.letterFor(to)) };
+    });
+    const sent = post.send(letters, now);
+    ruling?.commit(sent.filter((each) => !hasGoneWrong(each)).map(({ to }) => to));
+    return this.#report(sent, letter, signal);
+  }
+
+  /** The files wait on this crew's own mail-board, since the originals may change before a station is reached. */
+  async #sendToStations(addresses: string[], letter: Letter, { sender, signal }: Sending): Promise<Delivery[]> {
+    const { project, post, stations } = this.#parts;
+    const { message: text = '', file = [], from, now } = letter;
+    try {
+      if (now) throw new Error('--now cannot be promised on another station');
+      const files = file.length > 0 ? await saveAttachments(project, file) : undefined;
+      const listed = stations.peers.map(peerKey);
+      const sent = post.outgoing.send({ from: sender.name, label: safeLabel(from), text, files }, addresses, listed);
+      return this.#report(sent, letter, signal);
+    } catch (error) {
+      return addresses.map((to) => failure(to, error));
+    }
+  }
+
+  /** Once its sender in another crew has been told, a message that went wrong no longer needs the person. */
+  async #tellSender(about: Message, message: string): Promise<void> {
+    const { project, post } = this.#parts;
+    const sending = { sender: RUNNER, cwd: project.root, signal: new AbortController().signal };
+    const sent = await this.send({ target: about.from, message }, sending).catch(() => undefined);
+    post.mailbox.flag(about, !sent || sent.some(hasGoneWrong));
+  }
+
+  async #report(sent: Message[], { wait, timeout }: Letter, signal: AbortSignal): Promise<Delivery[]> {
+    if (wait || timeout !== undefined) await this.#parts.post.settled(sent, signal, timeoutMs(timeout));
+    return sent.map(deliveryOf);
+  }
+
+  async #forward(
+    { crew, names, isBroadcast }: Destination,
+    letter: Letter,
+    { sender, signal }: Sending,
+  ): Promise<Delivery[]> {
+    const { project, post } = this.#parts;
+    const address = (name: string) => `${crew.name}:${name}`;
+    const signature = sender.kind === 'person' || sender === RUNNER ? sender.name : `${project.name}:${sender.name}`;
+    try {
+      const args = { ...letter, target: names.join(','), sender: signature };
+      const answer = await ask(crew, { op: 'deliver', args }, { mayStart: !isBroadcast, signal });
+      const deliveries = (answer?.result.deliveries ?? []).map((each) => ({
+        ...each,
+        to: address(each.to),
+      }));
+      if (deliveries.length === 0 && !isBroadcast) throw new Error('no member there can take a message');
+      if (sender.kind === 'member') for (const { to } of deliveries) post.loops.note(sender.name, to);
+      return deliveries;
+    } catch (error) {
+      const status = error instanceof Unanswered ? 'uncertain' : 'failed';
+      return names.map((name) => ({ ...failure(address(name), error), status }));
+    }
+  }
+}
+
+/** The text as it will be delivered. */
+export function checkText({ message = '', file = [] }: Pick<Letter, 'message' | 'file'>): string {
+  if (Buffer.byteLength(message) > LIMITS.messageBytes) {
+    throw new CrewError(`A message is limited to ${formatBytes(LIMITS.messageBytes)}. Attach a file instead.`);
+  }
+  const text = safeText(message);
+  if (!text && file.length === 0)
+    throw new CrewError('The message is empty. Give its text, or - to read it from standard input.');
+  return text;
+}
+
+/** A destination that failed before any message existed, which is why it has no id. */
+function failure(to: string, error: unknown): Delivery {
+  return { id: '', to, status: 'failed', reason: messageOf(error) };
+}

@@ -1,0 +1,176 @@
+import { isWithin, locateInProject } from '../../base/ownership.ts';
+import type { HookAnswer } from '../../clients/adapter.ts';
+import { guardedAmong, isNamedBy } from '../../clients/hooks/guarded-paths.ts';
+import type { GitCall } from '../../clients/hooks/shell-effects.ts';
+import type { ToolCall } from '../../clients/hooks/tool-calls.ts';
+import type { Project } from '../../project/project.ts';
+import type { Role } from '../../protocol/members.ts';
+import { oneLine } from '../../protocol/text.ts';
+import { filesOf } from '../../tasks/gate/scope.ts';
+import { objectToWrite } from '../../tasks/gate/write-guard.ts';
+import { findTask, openRepository } from '../../tasks/task.ts';
+import type { Member } from '../member.ts';
+import type { Members } from '../members.ts';
+import type { Roles } from './roles.ts';
+import { stakesOf } from './stakes.ts';
+
+const MAKES_COMMITS = ['commit', 'merge', 'rebase', 'cherry-pick', 'revert', 'am', 'pull', 'push'];
+const PUBLISHING =
+  /(^|[;&|(]\s*)(gh (pr (create|merge)|release create)|(npm|pnpm|yarn|cargo|poetry|uv) publish(?!.*--dry-run)|twine upload)\b/m;
+const CHANGES_TREE = ['checkout', 'switch', 'reset', 'restore', 'stash', 'clean', 'apply', 'rm', 'mv'];
+
+/** Puts a question to the person, and calls back if they agree. */
+export type AskPerson = (member: Member, what: string, onApproved: () => void) => void;
+
+/** What a member may do with its tools. */
+export class Conduct {
+  readonly #project: Project;
+  readonly #members: Members;
+  readonly #roles: Roles;
+  readonly #askPerson: AskPerson;
+  /** For each coordinator, the one command that the person has approved. */
+  readonly #approved = new WeakMap<Member, string>();
+  /** For each member, the guarded files that the person has let it write once. */
+  readonly #approvedWrites = new WeakMap<Member, string>();
+
+  constructor(project: Project, members: Members, roles: Roles, askPerson: AskPerson) {
+    this.#project = project;
+    this.#members = members;
+    this.#roles = roles;
+    this.#askPerson = askPerson;
+  }
+
+  /** Why this call is refused, or why the member's client must ask the person. */
+  async judge(member: Member, call: ToolCall): Promise<HookAnswer> {
+    const refusal = await this.#objection(member, call);
+    if (refusal) return { refusal };
+    const { adapter, entry } = member;
+    if (entry.permissions === 'trust') return {};
+    if (entry.permissions !== 'read-only') return this.#judgeGuardedWrites(member, call);
+    const mayWrite = adapter.isReadingCall?.(call.tool, call.input) === false;
+    return mayWrite ? { refusal: 'Denied: this member is read-only, and that call is not known to only read.' } : {};
+  }
+
+  #judgeGuardedWrites(member: Member, { writes }: ToolCall): HookAnswer {
+    const { adapter, entry, env } = member;
+    const guarded = guardedAmong(writes, this.#project, env, entry.cwd);
+    // A task's writes have been held to its worktree by now.
+    const files = entry.task && guarded.length > 0 ? filesOf(findTask(openRepository(this.#project), entry.task)) : [];
+    const paths = guarded.filter((path) => !isNamedBy(files, path, this.#project)).join(', ');
+    if (!paths) return {};
+    const reason = `git's data and the settings of crew and the clients are the person's to change: ${paths}.`;
+    if (adapter.asksForHook) return { question: reason };
+    if (this.#approvedWrites.get(member) === paths) {
+      this.#approvedWrites.delete(member);
+      return {};
+    }
+    this.#askPerson(member, `write ${paths}`, () => this.#approvedWrites.set(member, paths));
+    return { refusal: `${reason} They have been asked. When crew says that it is approved, make the same call again.` };
+  }
+
+  /** What the member's task, run or role has against this call. */
+  async #objection(member: Member, call: ToolCall): Promise<string | undefined> {
+    const { role, task, run, persona } = member.entry;
+    if ((run || (task && persona)) && publishes(call))
+      return 'Nothing is pushed or published from a run. Say in your document what the person should do.';
+    if (run && (call.writes.some((path) => this.#isProjectFile(path)) || call.git.some(changesRepository)))
+      return 'Your stage changes nothing in the project. Give your document to the hand-in tool.';
+    const outOfScope = task && this.#objectForTask(member, task, call);
+    if (outOfScope) return outOfScope;
+    if (!role) return undefined;
+    if (call.startsSubagent)
+      return `A ${role} starts no subagents. Work goes to crew members, whom the person can see.`;
+    for (const path of call.writes) {
+      const objection = this.#objectToWrite(member, role, path);
+      if (objection) return objection;
+    }
+    if (role === 'worker') this.#claim(member, call.edits);
+    return this.#objectToGit(member, role, call);
+  }
+
+  #isProjectFile(absolute: string): boolean {
+    const path = locateInProject(this.#project, absolute)?.path;
+    return path !== undefined && !isWithin(path, '.crew');
+  }
+
+  #objectForTask({ entry }: Member, id: string, { writes }: ToolCall): string | undefined {
+    if (writes.length === 0) return undefined;
+    const task = findTask(openRepository(this.#project), id);
+    if (entry.round && writes.some((path) => locateInProject(this.#project, path)))
+      return 'A reviewer changes nothing. Report what you found with the verdict tool.';
+    return writes.map((path) => objectToWrite(task, path)).find(Boolean);
+  }
+
+  #objectToWrite({ name }: Member, role: Role, absolute: string): string | undefined {
+    const path = locateInProject(this.#project, absolute)?.path;
+    if (path === undefined) return undefined;
+    if (role === 'tester')
+      return `A tester writes nothing in the project, so not ${path}. Report what you found with VERDICT.`;
+    if (isWithin(path, '.crew')) return undefined;
+    if (role === 'coordinator')
+      return `The coordinator writes no code, so not ${path}. ASSIGN it to a worker; notes can go in .crew/.`;
+
+    const { assignments } = this.#roles;
+    const holder = assignments.overlapping(path).find(({ worker }) => worker !== name);
+    if (holder) return `${path} belongs to ${holder.worker} under ${holder.id}. ASK the coordinator.`;
+    return undefined;
+  }
+
+  async #objectToGit(member: Member, role: Role, call: ToolCall): Promise<string | undefined> {
+    for (const each of call.git) {
+      const { subcommand } = each;
+      const checkout = locateInProject(this.#project, each.cwd)?.checkout;
+      const changes = changesRepository(each);
+      if (!checkout || !(changes || subcommand === 'add')) continue;
+      if (role === 'tester') return `A tester changes nothing, so no git ${subcommand}.`;
+      if (role === 'coordinator' && changes) return this.#requireApproval(member, call, checkout);
+      if (role === 'worker' && this.#isShared(checkout, member)) {
+        return `A worker runs no git ${subcommand} in a shared checkout. Send RESULT, and the coordinator commits.`;
+      }
+    }
+    return undefined;
+  }
+
+  /** An approval is for one command on one state of the files, once. */
+  async #requireApproval(member: Member, { git, command }: ToolCall, checkout: string): Promise<string | undefined> {
+    const stakes = await stakesOf(git, checkout);
+    const key = `${stakes.key} ${command}`;
+    if (this.#approved.get(member) === key) {
+      this.#approved.delete(member);
+      return undefined;
+    }
+    const files = stakes.files.length > 0 ? ` (changed: ${oneLine(stakes.files.join(', '), 300)})` : '';
+    this.#askPerson(member, `run ${command}${files}`, () => this.#approved.set(member, key));
+    const what = git.some(({ subcommand }) => subcommand === 'commit') ? 'commit' : 'command';
+    return `The person must approve this ${what}, and has been asked. End your turn. When crew says that it is approved, run exactly the same command again.`;
+  }
+
+  /** A file that nobody owns becomes this worker's, so that a second one cannot write it too. */
+  #claim({ name }: Member, paths: string[]): void {
+    const { assignments } = this.#roles;
+    const own = assignments.open.findLast(
+      ({ worker, state }) => worker === name && ['assigned', 'working'].includes(state),
+    );
+    const free = paths
+      .flatMap((path) => locateInProject(this.#project, path)?.path ?? [])
+      .filter((path) => !isWithin(path, '.crew') && assignments.overlapping(path).length === 0);
+    if (own && free.length > 0) assignments.put([{ ...own, files: [...new Set([...own.files, ...free])] }]);
+  }
+
+  #isShared(checkout: string, member: Member): boolean {
+    const isThere = ({ entry }: Member) => locateInProject(this.#project, entry.cwd)?.checkout === checkout;
+    return checkout === this.#project.root || this.#members.all.some((other) => other !== member && isThere(other));
+  }
+}
+
+function publishes({ git, command }: ToolCall): boolean {
+  return git.some(({ subcommand }) => subcommand === 'push') || PUBLISHING.test(command);
+}
+
+function changesRepository({ subcommand, args }: GitCall): boolean {
+  if (subcommand === 'branch') return args.some((arg) => /^(-[a-zA-Z]*[dDmMf]|--(delete|move|force))$/.test(arg));
+  const onlyLooks =
+    (subcommand === 'stash' && ['list', 'show'].includes(args[0] ?? '')) ||
+    (subcommand === 'apply' && args.includes('--check') && !args.includes('--apply'));
+  return !onlyLooks && [...MAKES_COMMITS, ...CHANGES_TREE].includes(subcommand);
+}

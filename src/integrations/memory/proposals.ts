@@ -1,0 +1,54 @@
+import { join, relative } from 'node:path';
+import { readText } from '../../base/files.ts';
+import { checkoutOf, tryGit } from '../../base/git.ts';
+import { locateInProject } from '../../base/ownership.ts';
+import { proposedWrites } from '../../mission/maps/propose.ts';
+import { messageOf } from '../../protocol/errors.ts';
+import { plainText } from '../../protocol/text.ts';
+import type { Task } from '../../tasks/task.ts';
+import { sectionNamed } from './section.ts';
+
+/** Everything that proposes writes for a task. */
+const SOURCES: ((task: Task) => string[])[] = [inMainCheckout, inWorkersCopy, proposedWrites];
+
+const BULLET = /^(?:[-*+]|\d+[.)])[ \t]+/m;
+const PLACEHOLDER = /^\P{L}*((none|nothing|n\/a)\P{L}*)?$/iu;
+
+/** A source that cannot be read is a fault, and hides no other. */
+export function proposalsOf(task: Task): { texts: string[]; faults: string[] } {
+  const faults: string[] = [];
+  const texts = SOURCES.flatMap((source) => {
+    try {
+      return source(task);
+    } catch (error) {
+      faults.push(messageOf(error));
+      return [];
+    }
+  });
+  return { texts: texts.map((text) => plainText(text).trim()), faults };
+}
+
+function inMainCheckout(task: Task): string[] {
+  return inFile(task, task.path);
+}
+
+function inWorkersCopy(task: Task): string[] {
+  const { project, terms } = task;
+  const path = relative(project.root, task.path);
+  const checkout = checkoutOf(project, terms.branch);
+  if (checkout) return inFile(task, join(checkout.dir, path));
+  const { ok, out } = tryGit(project.root, ['cat-file', 'blob', `refs/heads/${terms.branch}:${path}`]);
+  return ok ? itemsIn(plainText(out)) : [];
+}
+
+/** A link must not get a file from elsewhere sent to a model. */
+function inFile({ project }: Task, path: string): string[] {
+  return itemsIn((locateInProject(project, path) && readText(path)) || '');
+}
+
+/** Each item of the section's list is one write, with the lines that follow it. */
+function itemsIn(file: string): string[] {
+  return [...file.matchAll(sectionNamed('Graph writes proposed'))]
+    .flatMap(([, text]) => text!.replace(/<!--[\s\S]*?-->/g, '').split(BULLET))
+    .filter((item) => !PLACEHOLDER.test(item));
+}

@@ -1,0 +1,98 @@
+import { entryOf } from '../../tasks/terms.ts';
+
+export interface Scope {
+  project: string;
+  isAllProjects?: boolean;
+  limit: number;
+}
+
+const MAX_TITLE_WORDS = 12;
+/** Words that many titles have, whatever they are about. */
+const COMMON_WORDS = new Set(
+  'about after before change from have into make more only remove should that their then this update when with'.split(
+    ' ',
+  ),
+);
+
+/** Every escape that JSON writes means the same in a SPARQL string. */
+const literal = (text: string): string => JSON.stringify(text);
+
+/** The reads of `crew graph`, each from its words to its SPARQL. */
+export const QUERIES = {
+  prime: ({ project, limit }: Scope) => `SELECT ?property ?value WHERE { GRAPH ?g {
+  ?node rdf:type mem:Project ; mem:name ${literal(project)} ; ?key ?value .
+  FILTER NOT EXISTS { ?node mem:invalidated ?gone }
+  BIND(STRAFTER(STR(?key), "#") AS ?property) FILTER(?property != "type")
+} } ORDER BY ?property LIMIT ${limit + 1}`,
+  // How a person wants work done holds in all of their projects.
+  prefs: (scope: Scope) => select(scope, '?label', '?node rdf:type mem:Preference ; mem:label ?label .'),
+  constraints: (scope: Scope) =>
+    select(scope, '?label', `?node rdf:type mem:Constraint ; mem:label ?label . FILTER(${isNotForeign(scope)})`),
+  traps: (scope: Scope) => ownNodes(scope, 'Pattern'),
+  decisions: (scope: Scope) => ownNodes(scope, 'Decision'),
+  files: (scope: Scope, paths: string[]) =>
+    select(
+      scope,
+      '?name',
+      `?node rdf:type mem:Pattern ; mem:name ?name . FILTER(${isNotForeign(scope)} && ${isAnchoredAt(paths)})`,
+    ),
+  find(scope: Scope, words: string[]) {
+    const mentions = ['?name', '?description', '?rationale'].map((field) => contains(field, words.join(' ')));
+    return select(
+      scope,
+      '?type ?name',
+      // A constraint or a preference has a label in place of a name.
+      `?node rdf:type ?type ; mem:name|mem:label ?name . FILTER(${isNotForeign(scope)} && (${mentions.join(' || ')}))`,
+    );
+  },
+  raw: (_: Scope, words: string[]) => words.join(' '),
+};
+
+/** What is anchored at a task's files, and then what shares the most words with its title. */
+export function contextQuery(scope: Scope, title: string, paths: string[]): string {
+  const words = [...new Set(title.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu))].filter((word) => !COMMON_WORDS.has(word));
+  const points = [
+    `IF(${isNotForeign(scope)} && ${isAnchoredAt(paths)}, ${MAX_TITLE_WORDS + 1}, 0)`,
+    ...words.slice(0, MAX_TITLE_WORDS).map((word) => `IF(${isOwn(scope)} && ${contains('?name', word)}, 1, 0)`),
+  ].join(' + ');
+  const pattern = `?node rdf:type ?type ; mem:name ?name . FILTER(?type IN (mem:Pattern, mem:Decision) && ${points} > 0)`;
+  return select(scope, '?type ?name', pattern, `DESC(${points})`);
+}
+
+function ownNodes(scope: Scope, model: string): string {
+  return select(scope, '?name', `?node rdf:type mem:${model} ; mem:name ?name . FILTER(${isOwn(scope)})`);
+}
+
+/** Newest first, without what was forgotten. One row more than is wanted shows whether there are more. */
+function select({ limit }: Scope, head: string, pattern: string, rank = ''): string {
+  const optional = ['description', 'rationale', 'anchorPath', 'sourceContext', 'createdAt', 'updatedAt'];
+  return `SELECT ${head} ?description ?rationale ?anchorPath WHERE { GRAPH ?g {
+  ${pattern}
+  ${optional.map((key) => `OPTIONAL { ?node mem:${key} ?${key} }`).join('\n  ')}
+  FILTER NOT EXISTS { ?node mem:invalidated ?gone }
+} } ORDER BY ${rank} DESC(COALESCE(?updatedAt, ?createdAt)) LIMIT ${limit + 1}`;
+}
+
+const textOf = (field: string) => `COALESCE(STR(${field}), "")`;
+const contains = (field: string, text: string) => `CONTAINS(LCASE(${textOf(field)}), LCASE(${literal(text)}))`;
+
+/** One store serves every project. A node's only mark of its own is a `sourceContext` of `PROJECT__…`. */
+function isOwn({ project, isAllProjects }: Scope): string {
+  return isAllProjects ? 'true' : `STRSTARTS(${textOf('?sourceContext')}, ${literal(`${project}__`)})`;
+}
+
+function isNotForeign(scope: Scope): string {
+  return `(${isOwn(scope)} || !CONTAINS(${textOf('?sourceContext')}, "__"))`;
+}
+
+/** The anchor is one of the paths, a folder above one, or inside one. A glob counts up to its first wildcard. */
+function isAnchoredAt(paths: string[]): string {
+  const anchor = `CONCAT(${textOf('?anchorPath')}, IF(STRENDS(${textOf('?anchorPath')}, "/"), "", "/"))`;
+  const stems = paths
+    .map(entryOf)
+    .map((path) => (path.includes('*') ? path.split('*')[0]! : path.replace(/\/?$/, '/')));
+  const tests = [...new Set(stems)]
+    .filter(Boolean)
+    .map((stem) => `STRSTARTS(${literal(stem)}, ${anchor}) || STRSTARTS(${anchor}, ${literal(stem)})`);
+  return `(${tests.join(' || ') || 'false'})`;
+}

@@ -1,0 +1,99 @@
+import { readText } from '../../base/files.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { oneLine, plural } from '../../protocol/text.ts';
+import { describeTask } from '../../tasks/board/board.ts';
+import { listingsOf, type Repository, readEach, type Task } from '../../tasks/task.ts';
+import { parseTaskFile } from '../../tasks/task-file.ts';
+import type { TaigaConfig } from './config.ts';
+import { type Level, type Place, placeOf } from './layout.ts';
+
+/** What Taiga should show for a task. Existing scripts read these names. */
+export interface Payload {
+  ref: string | null;
+  task: string;
+  subject: string;
+  crew_status: string;
+  taiga_status: string;
+  is_blocked: boolean;
+  blocked_note: string;
+  waits_on_user: boolean;
+  attributes: Record<string, string>;
+  level: Level;
+  changed_since_last_push: boolean;
+  comment: string | null;
+  action: 'create' | 'update' | 'none';
+}
+
+export interface Change {
+  task: Task;
+  place: Place;
+  payload: Payload;
+  /** No push of it has been completed. */
+  isFirst: boolean;
+}
+
+/** From the files and the ledger alone. A task that cannot be read is a fault, and hides no other. */
+export function changesOf(repository: Repository, config: TaigaConfig): { changes: Change[]; faults: string[] } {
+  const { found, faults } = readEach(listingsOf(repository), ({ load }) => changeOf(load(), config));
+  const changes = found.flatMap((change) => change ?? []);
+  // A copy of a task's file has its card's number too, and would write over that card.
+  const holders = new Map<number, string[]>();
+  for (const { task, payload } of changes.filter(({ payload }) => payload.ref))
+    holders.set(Number(payload.ref), [...(holders.get(Number(payload.ref)) ?? []), task.id]);
+  const shared = new Map([...holders].filter(([, ids]) => ids.length > 1));
+  for (const [ref, ids] of shared)
+    faults.push(`Tasks ${ids.join(' and ')} name the same card, #${ref}. Remove taiga: from all but one.`);
+  return { changes: changes.filter(({ payload: { ref } }) => !ref || !shared.has(Number(ref))), faults };
+}
+
+function changeOf(task: Task, config: TaigaConfig): Change | undefined {
+  const { id, path, terms, record } = task;
+  const text = readText(path);
+  // Without its file, a task has nowhere to keep its card's number.
+  if (text === undefined) return undefined;
+  if (!task.proposed) throw new CrewError(`${path}: its frontmatter is broken. Mend it.`);
+  // Taiga shows a number as #12, which the frontmatter would take for a comment.
+  const { fields } = parseTaskFile(text.replace(/^([ \t]*taiga[ \t]*:[ \t]*)#(?=\d)/im, '$1'));
+  const stated = (key: string) => fields.get(key.toLowerCase())?.join(', ') || undefined;
+  const ref = stated('taiga')?.replace(/^#/, '') ?? null;
+  if (ref && !/^\d+$/.test(ref)) throw new CrewError(`${path}: taiga: must be a card's number, not "${oneLine(ref)}".`);
+  if (!ref && record.isDropped) return undefined;
+
+  const { status } = record;
+  const kind = status.startsWith('pending-') ? 'pending' : status;
+  const name = config.statuses.get(status) ?? config.statuses.get(kind);
+  if (name === undefined) throw new CrewError(`${path}: "${oneLine(status)}" is no status. Mend it.`);
+  const isFirst = !ref || !stated('taigaSynced');
+  const hasChanged = isFirst || stated('taigaSynced')?.toLowerCase() !== status;
+  const known = new Map(Object.entries({ status, branch: terms.branch, env: terms.env, model: terms.model }));
+  if (record.revision > 0 || !stated('rounds')) known.set('rounds', String(record.rounds));
+  const note = status === 'blocked' ? oneLine(record.blocked?.reason ?? stated('blocked') ?? '') : '';
+  const place = placeOf(task, config);
+  const payload: Payload = {
+    ref,
+    task: `${id}-${record.slug}`,
+    subject: terms.title,
+    crew_status: status,
+    taiga_status: name,
+    is_blocked: status === 'blocked',
+    blocked_note: note,
+    waits_on_user: describeTask(task, []).waitsFor !== null,
+    attributes: Object.fromEntries(config.attributes.map((key) => [key, known.get(key) ?? stated(key) ?? ''])),
+    level: place.level,
+    changed_since_last_push: hasChanged,
+    comment: hasChanged && config.comments.includes(kind) ? commentOn(task, kind, note) : null,
+    action: ref ? (hasChanged ? 'update' : 'none') : 'create',
+  };
+  return { task, place, payload, isFirst };
+}
+
+/** Words from files and agents go in a code block, where Markdown and mentions stay text. */
+function commentOn({ terms, record }: Task, kind: string, note: string): string {
+  const quoting = (words: string, quoted: string) => (quoted ? `${words}\n\n    ${oneLine(quoted)}` : words);
+  if (kind === 'building') return quoting('Being built, on this branch:', terms.branch);
+  if (kind === 'blocked') return quoting('Blocked until a person decides.', note);
+  if (kind === 'pending') return quoting('Built, but still to be proven on:', record.status.slice('pending-'.length));
+  if (kind === 'done' && record.verdict)
+    return `Done: it passed the gate and ${plural(record.rounds, 'review round')}.`;
+  return `Now ${kind}.`;
+}

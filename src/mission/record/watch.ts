@@ -1,0 +1,60 @@
+import { EventEmitter } from 'node:events';
+import { attempt } from '../../base/attempt.ts';
+import { watchFile } from '../../base/watch-file.ts';
+import type { Post } from '../../crew/mail/message-queue.ts';
+import type { Members } from '../../crew/members.ts';
+import type { Project } from '../../project/project.ts';
+import { RUNNER } from '../../protocol/members.ts';
+import { type Delivery, isFinal } from '../../protocol/messages.ts';
+import type { MissionState } from '../../protocol/mission.ts';
+import { describeInvalid, missionPath, readMission } from './file.ts';
+import { keepVersion } from './history.ts';
+
+/** Follows the mission file, and tells the lead once about each fault in it. */
+export class MissionWatch extends EventEmitter<{ change: [] }> {
+  state: MissionState;
+  readonly #members: Members;
+  readonly #post: Post;
+  readonly #stop: () => void;
+  /** The last report: its text, the launch of the lead that it went to, and how it fares. */
+  #report: { text: string; lead: object; delivery: Delivery } | undefined;
+
+  constructor(project: Project, members: Members, post: Post) {
+    super();
+    this.#members = members;
+    this.#post = post;
+    this.state = readAndKeep(project);
+    this.#stop = watchFile(missionPath(project), () => {
+      this.state = readAndKeep(project);
+      this.emit('change');
+      this.#tellLead();
+    });
+    members.on('change', () => this.#tellLead());
+  }
+
+  dispose(): void {
+    this.#stop();
+  }
+
+  #tellLead(): void {
+    const text = this.state.kind === 'invalid' ? describeInvalid(this.state) : undefined;
+    const { lead } = this.#members;
+    const last = this.#report;
+    if (last && last.text === text) {
+      // Only a report that did not arrive is repeated, and only to another lead: this one would refuse it again.
+      const hasArrived = isFinal(last.delivery) && last.delivery.status !== 'failed';
+      if (hasArrived || !isFinal(last.delivery) || last.lead === lead) return;
+    }
+    this.#report = undefined;
+    if (last?.delivery.status === 'queued') this.#post.cancel(last.delivery.id, RUNNER);
+    if (!text || !lead) return;
+    this.#report = { text, lead, delivery: this.#post.notify(lead.name, text)! };
+  }
+}
+
+/** Agents also write the file themselves, and that must be as easy to take back. */
+function readAndKeep(project: Project): MissionState {
+  const { state, bytes } = readMission(project);
+  if (state.kind === 'valid') attempt(() => keepVersion(project, bytes!));
+  return state;
+}

@@ -1,0 +1,127 @@
+import type { Socket } from 'node:net';
+import { dirname } from 'node:path';
+import { isHeld, type ServerLock, serverLock } from '../base/lock.ts';
+import { isPrivate } from '../base/private.ts';
+import { CrewError, codeOf } from '../protocol/errors.ts';
+import type { Results, ServerOperation } from '../protocol/operations.ts';
+import {
+  type Environment,
+  encodeFrame,
+  PROTOCOL_VERSION,
+  type Request,
+  readFrames,
+  type ServerFrame,
+} from '../protocol/wire.ts';
+import type { Project } from './project.ts';
+import { startServer } from './start-server.ts';
+
+const PATIENCE_MS = 15_000;
+const RETRY_MS = 20;
+/** A server that holds the lock but has no socket is usually starting or ending. If not, it is asked to listen again. */
+const RETRIES_BEFORE_SIGNAL = 10;
+
+export interface Question<Op extends ServerOperation = ServerOperation> extends Partial<Omit<Request, 'env'>> {
+  op: Op;
+  args: Request['args'];
+  env?: Environment;
+}
+
+/** The server tells who asks from these, and gives the environment to any member that it summons for them. */
+export function asCaller<Op extends ServerOperation>(question: Question<Op>): Question<Op> {
+  return { ...question, env: process.env, pid: process.pid };
+}
+
+/** Called with each frame before the result. */
+export type OnFrame = (frame: ServerFrame, socket: Socket) => void;
+
+/** The request may or may not have been carried out. */
+export class Unanswered extends CrewError {
+  constructor() {
+    super("The crew's server ended before it answered. See crew list and crew inbox for what was done.", 'unreachable');
+  }
+}
+
+export interface AskOptions {
+  mayStart?: boolean;
+  onFrame?: OnFrame;
+  /** Hangs up, which ends a wait. */
+  signal?: AbortSignal;
+  /** Waits for a server that hangs, however long it takes. */
+  isPatient?: boolean;
+}
+
+/** Asks the crew's server, starting it if allowed. Undefined when none runs. */
+export async function ask<Op extends ServerOperation>(
+  project: Project,
+  question: Question<Op>,
+  options: AskOptions = {},
+): Promise<{ result: Results[Op] } | undefined> {
+  const request = { version: PROTOCOL_VERSION, cwd: project.root, env: {}, ...question } as Request;
+  // Not the time of day, which may jump.
+  const deadline = process.uptime() + PATIENCE_MS / 1000;
+  for (let tries = 1; ; tries++) {
+    const lock = serverLock(project.stateDir).read();
+    // Once a restart has emptied /tmp, another user could listen where the last server did, and be sent our environment.
+    const answer = lock && isPrivate(dirname(lock.socket)) && (await exchange(lock, request, options));
+    if (answer) return answer as { result: Results[Op] };
+    options.signal?.throwIfAborted();
+    if (process.uptime() > deadline) throw unanswered(project, lock);
+    if (isHeld(lock)) {
+      if (tries % RETRIES_BEFORE_SIGNAL === 0) process.kill(lock.pid, 'SIGUSR2');
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    } else if (options.mayStart) await startServer(project, Boolean(request.terminal));
+    else return undefined;
+  }
+}
+
+/** Nobody, when no server runs. */
+export async function membersOf(project: Project): Promise<Results['list']> {
+  return (await ask(project, { op: 'list', args: {} }))?.result ?? [];
+}
+
+/** Undefined when the request was certainly not acted on, so that it is safe to send again. */
+function exchange(
+  lock: ServerLock,
+  request: Request,
+  { onFrame, signal, isPatient }: AskOptions,
+): Promise<{ result: unknown } | undefined> {
+  return new Promise((resolve, reject) => {
+    // Loaded late, since many commands find no server.
+    const socket = process.getBuiltinModule('node:net').connect({ path: lock.socket, signal });
+    const giveUp = () => {
+      reject(
+        new CrewError(
+          `The crew's server (process ${lock.pid}) does not answer. Is it suspended? kill -CONT ${lock.pid} wakes it.`,
+          'unreachable',
+        ),
+      );
+      socket.destroy();
+    };
+    const silence = isPatient ? undefined : setTimeout(giveUp, PATIENCE_MS);
+    let isGreeted = false;
+    socket.write(encodeFrame(request));
+    const receive = (frame: ServerFrame) => {
+      isGreeted = true;
+      clearTimeout(silence);
+      if ('result' in frame) resolve(frame);
+      else if ('error' in frame) reject(Object.assign(new CrewError(frame.error), { exitCode: frame.exitCode }));
+      else onFrame?.(frame, socket);
+    };
+    readFrames(socket, Number.POSITIVE_INFINITY, (frame) => receive(frame as ServerFrame), reject);
+    socket.on('error', (error) => {
+      if (codeOf(error) !== 'EPERM' && codeOf(error) !== 'EACCES') return;
+      const cause = "A sandbox may be in the way, or the crew is another user's.";
+      reject(new CrewError(`Not allowed to reach the crew's server at ${lock.socket}. ${cause}`, 'unreachable'));
+    });
+    socket.on('close', () => {
+      clearTimeout(silence);
+      if (!isGreeted) resolve(undefined);
+      else reject(new Unanswered());
+    });
+  });
+}
+
+function unanswered({ stateDir }: Project, lock: ServerLock | undefined): CrewError {
+  const who = lock ? ` (process ${lock.pid})` : '';
+  return new CrewError(`Cannot reach the crew's server${who}. See ${stateDir}/server.log.`, 'unreachable');
+}

@@ -1,0 +1,93 @@
+import { type Dirent, readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { readText } from '../../base/files.ts';
+import { realPathInside } from '../../base/inside.ts';
+import { parseLooseJson } from '../../base/json.ts';
+import { CrewError, messageOf } from '../../protocol/errors.ts';
+import { proposeGates } from '../gate-proposal/propose.ts';
+import { BY_FILE, BY_PACKAGE, type Evidence, LANGUAGES, LOCALE_DIRS } from './evidence.ts';
+
+const ROUTES_DIR = 'src/app/api';
+const NOT_SOURCE = /^(\..*|node_modules|target|dist|build|coverage|vendor|venv|__pycache__)$/;
+
+export type Category = keyof typeof BY_PACKAGE | keyof typeof BY_FILE;
+
+export interface Stack {
+  name: string;
+  description: string;
+  languages: string[];
+  uses: Partial<Record<Category, string>>;
+  verify: string | undefined;
+  folders: string[];
+  components: string[];
+  routes: string[];
+  locales: string[];
+}
+
+/** Looks only where the evidence would be, so the size of the repository does not matter. */
+export function detectStack(root: string): Stack {
+  const has = (path: string) => Boolean(realPathInside(join(root, path), root));
+  const manifest = has('package.json') ? readManifest(join(root, 'package.json')) : undefined;
+  const packages = { ...manifest?.dependencies, ...manifest?.devDependencies };
+  const uses = (name: string) => Object.hasOwn(packages, name);
+  const stems = (dir: string, ending: RegExp) =>
+    entriesIn(root, dir).flatMap((entry) =>
+      entry.isFile() && ending.test(entry.name) ? entry.name.replace(ending, '') : [],
+    );
+  const text = (value: unknown) => (typeof value === 'string' ? value : '');
+  return {
+    name: text(manifest?.name) || basename(root),
+    description: text(manifest?.description),
+    languages: [...(manifest ? [uses('typescript') ? 'TypeScript' : 'JavaScript'] : []), ...shown(LANGUAGES, has)],
+    uses: { ...firstShown(BY_PACKAGE, uses), ...firstShown(BY_FILE, has) },
+    verify: proposeGates(root, process.env)[0]?.verify,
+    folders: ['', 'src/'].flatMap((dir) => sourceFolders(entriesIn(root, dir)).map((name) => `${dir}${name}/`)),
+    components: stems('src/components', /\.(tsx|vue|svelte)$/),
+    routes: routesIn(root, ROUTES_DIR, entriesIn(root, ROUTES_DIR)),
+    locales: LOCALE_DIRS.map((dir) => stems(dir, /\.json$/)).find((names) => names.length > 0) ?? [],
+  };
+}
+
+function shown(choices: Evidence[string], isThere: (sign: string) => boolean): string[] {
+  return Object.keys(choices).filter((name) => choices[name]!.some(isThere));
+}
+
+function firstShown(evidence: Evidence, isThere: (sign: string) => boolean): Stack['uses'] {
+  return Object.fromEntries(
+    Object.entries(evidence).map(([category, choices]) => [category, shown(choices, isThere)[0]]),
+  );
+}
+
+function readManifest(
+  path: string,
+): Partial<Record<'name' | 'description' | 'dependencies' | 'devDependencies', object>> {
+  const text = readText(path) ?? '';
+  try {
+    return parseLooseJson(text) ?? {};
+  } catch (error) {
+    throw new CrewError(`The stack cannot be read from ${path}: ${messageOf(error)}. Mend it first.`);
+  }
+}
+
+function entriesIn(root: string, path: string): Dirent[] {
+  const dir = realPathInside(join(root, path), root);
+  return dir && statSync(dir).isDirectory() ? list(dir) : [];
+}
+
+/** A link is no folder to `Dirent`, so the walk neither leaves the repository nor loops. */
+function routesIn(root: string, dir: string, entries: Dirent[]): string[] {
+  const isRoute = entries.some((entry) => entry.isFile() && /^route\.[jt]s$/.test(entry.name));
+  const below = entries
+    .filter((entry) => entry.isDirectory() && entry.name !== 'node_modules')
+    .flatMap(({ name }) => routesIn(root, `${dir}/${name}`, list(join(root, dir, name))));
+  // A folder in parentheses groups routes, and is no part of their address.
+  return isRoute ? [dir.slice('src/app'.length).replace(/\/\([^/]*\)(?=\/|$)/g, ''), ...below] : below;
+}
+
+function sourceFolders(entries: Dirent[]): string[] {
+  return entries.filter((entry) => entry.isDirectory() && !NOT_SOURCE.test(entry.name)).map(({ name }) => name);
+}
+
+function list(dir: string): Dirent[] {
+  return readdirSync(dir, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+}

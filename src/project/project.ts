@@ -1,0 +1,82 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { replaceFile } from '../base/files.ts';
+import { spawnGit } from '../base/git.ts';
+import { shortHash, stateHome } from '../base/paths.ts';
+import { isStrangers, keptPrivate } from '../base/private.ts';
+import { CrewError } from '../protocol/errors.ts';
+import type { Environment } from '../protocol/wire.ts';
+
+/** The directory that a crew belongs to, and where its files are. */
+export interface Project {
+  name: string;
+  root: string;
+  /** Private: roster, journal, lock. */
+  stateDir: string;
+  /** `.crew/`, which people and agents read. */
+  sharedDir: string;
+}
+
+/** The same crew from any worktree or subfolder. Reads git's files itself: starting git would double a command's time. */
+export function findProject(cwd: string, env: Environment): Project {
+  // The native one also gives the true letter case, which on macOS may differ from what was typed.
+  const start = realpathSync.native(env.CREW_ROOT || cwd);
+  const checkout = findCheckout(start);
+  if (checkout) requireTrusted(checkout);
+  const root = checkout?.root ?? start;
+  const name = basename(root) || 'root';
+  const stateDir = checkout ? join(checkout.commonDir, 'crew') : join(stateHome(env), `${name}-${shortHash(root)}`);
+  return { name, root, stateDir: keptPrivate(stateDir), sharedDir: join(root, '.crew') };
+}
+
+/** Makes `.crew/`, which keeps itself out of git, or a folder in it. */
+export function sharedFolder({ sharedDir }: Project, ...names: string[]): string {
+  let dir = '';
+  for (const name of [sharedDir, ...names]) {
+    dir = join(dir, name);
+    const stats = lstatSync(dir, { throwIfNoEntry: false });
+    // A repository could bring a link with it, and have us write wherever that points.
+    if (stats && !stats.isDirectory())
+      throw new CrewError(`${dir} must be a folder, not a link or a file. Move it away.`);
+    if (!stats) mkdirSync(dir, { recursive: true, mode: 0o700 });
+    else if (name === sharedDir) keptPrivate(dir);
+  }
+  const ignore = join(sharedDir, '.gitignore');
+  if (!lstatSync(ignore, { throwIfNoEntry: false })) replaceFile(ignore, '*\n');
+  return dir;
+}
+
+/** A path under `.crew/` that is safe to write: its folders exist, and it is no link. */
+export function sharedFile(project: Project, ...names: string[]): string {
+  const path = join(sharedFolder(project, ...names.slice(0, -1)), names.at(-1)!);
+  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(path);
+  return path;
+}
+
+/** The checkout around a path (`dir`), and its repository's main one. The layout is that of gitrepository-layout(5). */
+export function findCheckout(dir: string): { dir: string; root: string; commonDir: string } | undefined {
+  const dotGit = join(dir, '.git');
+  const stats = existsSync(dotGit) ? statSync(dotGit) : undefined;
+  const gitDir = stats?.isFile() ? resolve(dir, readLine(dotGit).replace(/^gitdir: /, '')) : dotGit;
+  if (!stats || !existsSync(join(gitDir, 'HEAD'))) return dirname(dir) === dir ? undefined : findCheckout(dirname(dir));
+
+  const pointer = join(gitDir, 'commondir');
+  if (!existsSync(pointer)) return { dir, root: dir, commonDir: realpathSync.native(gitDir) };
+  const commonDir = realpathSync.native(resolve(gitDir, readLine(pointer)));
+  // A bare repository has no main checkout, so the crew belongs to the worktree at hand.
+  return { dir, root: basename(commonDir) === '.git' ? dirname(commonDir) : dir, commonDir };
+}
+
+/** Anyone can leave a `.git` in /tmp, above our folder. git has a list of those that the person trusts. */
+function requireTrusted({ dir, commonDir }: { dir: string; commonDir: string }): void {
+  const isForeign = isStrangers(statSync(commonDir)) || isStrangers(lstatSync(join(dir, '.git')));
+  if (isForeign && spawnGit(dir, ['rev-parse', '--git-dir']).status !== 0)
+    throw new CrewError(
+      `The repository at ${dir} belongs to another user. If you trust them: git config --global --add safe.directory ${dir}`,
+      'unreachable',
+    );
+}
+
+function readLine(path: string): string {
+  return readFileSync(path, 'utf8').trim();
+}

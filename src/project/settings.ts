@@ -1,0 +1,69 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { applyEdits, modify } from 'jsonc-parser';
+import writeFileAtomic from 'write-file-atomic';
+import type { ZodMiniType } from 'zod/mini';
+import { decodeText, readBounded } from '../base/files.ts';
+import { parseLooseJson } from '../base/json.ts';
+import { configHome } from '../base/paths.ts';
+import { CrewError, messageOf } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../protocol/settings.ts';
+import { sentence } from '../protocol/text.ts';
+import type { Environment } from '../protocol/wire.ts';
+import type { Project } from './project.ts';
+import { personalSettings, projectSettings } from './settings-schema.ts';
+
+export interface SettingsFiles {
+  personal: string;
+  project: string;
+}
+
+export function settingsFiles(project: Project, env: Environment): SettingsFiles {
+  return { personal: join(configHome(env), 'settings.json'), project: join(project.sharedDir, 'settings.json') };
+}
+
+/** The person's settings, on top of the project's harmless ones. Throws when either file is broken. */
+export function readSettings({ personal, project }: SettingsFiles): Settings {
+  const own = check(personal, readText(personal), personalSettings);
+  const shared = check(project, readText(project), projectSettings);
+  // A repository's words must not pass for crew's own.
+  if (shared.watchdog?.message)
+    shared.watchdog.message = `The project's .crew/settings.json says: ${shared.watchdog.message}`;
+  const watchdog = { ...DEFAULT_SETTINGS.watchdog, ...shared.watchdog, ...own.watchdog };
+  return { ...DEFAULT_SETTINGS, ...shared, ...own, watchdog };
+}
+
+/** Changes one personal setting, keeping the file's comments. A change that would break the file is refused. */
+export function changeSetting({ personal }: SettingsFiles, path: string[], value: unknown): void {
+  const before = readText(personal);
+  check(personal, before, personalSettings);
+  const formattingOptions = { insertSpaces: true, tabSize: 2, insertFinalNewline: true };
+  const after = applyEdits(before, modify(before, path, value, { formattingOptions }));
+  const faults = faultsOf(personalSettings, parseLooseJson(after));
+  if (faults) throw new CrewError(`Not changed: ${faults}`);
+  mkdirSync(dirname(personal), { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(personal, after);
+}
+
+function readText(path: string): string {
+  return decodeText(readBounded(path, LIMITS.textFileBytes) ?? new Uint8Array());
+}
+
+function check(path: string, text: string, schema: ZodMiniType): Partial<Settings> {
+  try {
+    const value = parseLooseJson(text) ?? {};
+    const faults = faultsOf(schema, value);
+    if (faults) throw new CrewError(faults);
+    return schema.parse(value) as Partial<Settings>;
+  } catch (error) {
+    throw new CrewError(
+      `Cannot use the settings in ${path}: ${sentence(messageOf(error))} Mend the file or remove it.`,
+    );
+  }
+}
+
+function faultsOf(schema: ZodMiniType, value: unknown): string | undefined {
+  const issues = schema.safeParse(value).error?.issues;
+  return issues?.map(({ path, message }) => `${path.join('.') || 'it'} ${message}`).join('; ');
+}

@@ -1,0 +1,72 @@
+// `crew demo`: a scratch repository with two specs, and a scripted client in place of a real one.
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { join as joinWords } from 'shlex';
+import { git } from '../../base/git.ts';
+import { hasTerminal } from '../../cli/run.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import type { Outcome } from '../../protocol/outcome.ts';
+import { committer } from '../../tasks/commits/commit.ts';
+import { NO_HOOKS } from '../../tasks/worktrees/worktree.ts';
+import { PROJECT } from './script.ts';
+
+export function runDemo(): Outcome {
+  if (!hasTerminal()) throw new CrewError('crew demo needs a terminal. With ssh, add -t.');
+  const bundled = (name: string) => fileURLToPath(new URL(name, import.meta.url));
+  const base = realpathSync(mkdtempSync(join(tmpdir(), 'crew-demo-')));
+  const repo = join(base, 'scripted-demo');
+  const scripted = {
+    command: joinWords([process.execPath, bundled('demo-agent.cjs')]),
+    permissions: { 'read-only': '--review' },
+  };
+  const files = {
+    ...PROJECT,
+    '../config/crew/settings.json': JSON.stringify({
+      forcedClient: 'scripted',
+      reviewClient: 'scripted',
+      clients: { scripted },
+    }),
+  };
+  // Its own settings and state, so that it neither uses nor leaves anything of the person's.
+  const env = {
+    ...process.env,
+    // In a shell of another crew, these would name a member that this one does not have.
+    CREW_AGENT: undefined,
+    CREW_TOKEN: undefined,
+    CREW_TASK: undefined,
+    XDG_CONFIG_HOME: join(base, 'config'),
+    XDG_STATE_HOME: join(base, 'state'),
+    CREW_ROOT: repo,
+  };
+  const crew = (command: string, stdio: 'inherit' | 'ignore') =>
+    spawnSync(process.execPath, [bundled('crew.cjs'), command], {
+      cwd: repo,
+      env,
+      stdio: [stdio, stdio, 'pipe'],
+      encoding: 'utf8',
+    });
+  // A signal would end this process before it has stopped the crew and removed the repository.
+  for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM']) process.on(signal, () => {});
+  try {
+    for (const [path, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(repo, path)), { recursive: true });
+      writeFileSync(join(repo, path), text);
+    }
+    git(repo, ['init', '--quiet', '--initial-branch=main']);
+    git(repo, ['config', 'commit.gpgSign', 'false']);
+    git(repo, ['add', '--all', '--force']);
+    git(repo, [...NO_HOOKS, 'commit', '--quiet', '--message', 'Begin'], { env: committer(repo) });
+    // Its farewell, that the members go on running, would not be true here.
+    const { status, stderr } = crew('dashboard', 'inherit');
+    if (status && stderr) throw new CrewError(stderr.replace(/^crew: /, '').trim(), 'unreachable');
+    return {
+      note: 'The demo has ended, and its scratch repository is gone. In a repository of your own, begin with crew init.',
+    };
+  } finally {
+    crew('stop', 'ignore');
+    rmSync(base, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,97 @@
+// Tries a gate where it will run, in a fresh worktree, and shows that it can fail.
+import { rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { gitPaths } from '../base/git.ts';
+import { inTurn } from '../base/lock.ts';
+import { isWithin, resolveLinks } from '../base/ownership.ts';
+import type { Proposal } from '../project/gate-proposal/propose.ts';
+import { CrewError } from '../protocol/errors.ts';
+import { requireOwnCode } from '../tasks/gate/checks.ts';
+import { type Progress, runCommands } from '../tasks/gate/commands.ts';
+import { isSourceFile } from '../tasks/gate/gate-changes.ts';
+import { withScratch } from '../tasks/merge/scratch.ts';
+import type { Repository } from '../tasks/task.ts';
+import { copyIncluded } from '../tasks/worktrees/worktree.ts';
+
+/** An error in every language. */
+const SPOILT = ')]} crew spoilt this file to see whether the tests notice "\n';
+/** The tests would fail without these even if they never loaded the project's code. */
+const RUNS_TESTS = /test|check|verify/i;
+
+export interface Trial {
+  gate: Proposal;
+  /** A `blind` gate also passes with spoilt sources. An `unproven` one passes, and there were no sources to spoil. */
+  outcome: 'sound' | 'unproven' | 'blind' | 'failed' | 'unprepared';
+  /** Why it failed. */
+  output: string;
+  /** The files that it changed or left behind, and that git does not ignore. */
+  litter: string[];
+}
+
+/** Tries gates in turn until one is sound and tidy. Their commands must have been accepted. */
+export async function tryGates(repository: Repository, gates: Proposal[], progress: Progress): Promise<Trial[]> {
+  const trials: Trial[] = [];
+  for (const gate of gates) {
+    const hasSameInstall = (other: Proposal) => other.prepare.join('\n') === gate.prepare.join('\n');
+    if (trials.some((trial) => trial.outcome === 'unprepared' && hasSameInstall(trial.gate))) continue;
+    const trial = await inTurn(repository.project.stateDir, 'landing', () =>
+      withScratch({ ...repository, terms: { base: repository.config.baseBranch } }, async (open) =>
+        tryGate(repository, gate, (await open()).dir, progress),
+      ),
+    );
+    trials.push(trial);
+    if (['sound', 'unproven'].includes(trial.outcome) && trial.litter.length === 0) break;
+  }
+  return trials;
+}
+
+/** Undefined when none passed. */
+export function bestOf(trials: Trial[]): Trial | undefined {
+  const rank = ({ outcome, litter }: Trial) => 2 * Number(outcome === 'blind') + Number(litter.length > 0);
+  return trials
+    .filter(({ outcome }) => outcome !== 'failed' && outcome !== 'unprepared')
+    .sort((a, b) => rank(a) - rank(b))[0];
+}
+
+async function tryGate(repository: Repository, gate: Proposal, dir: string, progress: Progress): Promise<Trial> {
+  copyIncluded(repository.project, dir);
+  const prepared = await runCommands(repository, gate.prepare, dir, progress);
+  if (!prepared.ok) return { gate, outcome: 'unprepared', output: prepared.output, litter: [] };
+  try {
+    await requireOwnCode(repository, dir, [gate.verify]);
+  } catch (error) {
+    if (!(error instanceof CrewError)) throw error;
+    return { gate, outcome: 'failed', output: error.message, litter: [] };
+  }
+  const { ok, output } = await runCommands(repository, [gate.verify], dir, progress);
+  if (!ok) return { gate, outcome: 'failed', output, litter: [] };
+  const litter = gitPaths(dir, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal']).map(
+    (entry) => entry.slice(3),
+  );
+  if (spoilSources(dir) === 0) return { gate, outcome: 'unproven', output, litter };
+  progress('Running the tests again with spoilt sources. They must fail now.\n');
+  return { gate, outcome: (await passesSpoilt(repository, gate, dir)) ? 'blind' : 'sound', output, litter };
+}
+
+async function passesSpoilt(repository: Repository, { prepare, tests }: Proposal, dir: string): Promise<boolean> {
+  for (const command of tests) {
+    // The tests may load what `prepare` built or copied, and a real gate runs that first.
+    if ((await runCommands(repository, [command, ...prepare, ...(prepare.length ? [command] : [])], dir)).ok)
+      return true;
+  }
+  return false;
+}
+
+/** Returns the number of files. */
+function spoilSources(dir: string): number {
+  const sources = gitPaths(dir, ['ls-files', '-z'])
+    .filter((path) => isSourceFile(path) && !RUNS_TESTS.test(basename(path)))
+    .map((path) => join(dir, path))
+    .filter((path) => isWithin(resolveLinks(dirname(path)), dir));
+  for (const path of sources) {
+    // Writing to a link, soft or hard, would spoil a file outside the worktree.
+    rmSync(path, { force: true, recursive: true });
+    writeFileSync(path, SPOILT);
+  }
+  return sources.length;
+}

@@ -1,0 +1,83 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { CrewError } from '../protocol/errors.ts';
+import type { Terms } from '../protocol/tasks.ts';
+import { requireVerify } from './gate/checks.ts';
+import { requireFiles, requireOwnBranch } from './gate/scope.ts';
+import { isNamed } from './schedule.ts';
+import { NO_EVIDENCE, withRoundToSpare } from './steps.ts';
+import { listTasks, type Task } from './task.ts';
+import { requireFilledIn } from './template.ts';
+import { essenceOf } from './terms.ts';
+import { advance, requireStage } from './transitions.ts';
+
+/** The task as it would be if it were approved now. Throws when it cannot be. */
+export function proposal(task: Task): Task {
+  requireStage(task, 'approve');
+  if (!task.proposed)
+    throw new CrewError(
+      `${task.path} is gone or cannot be read, so there is nothing to approve. Restore the file, or run crew drop ${task.id}.`,
+    );
+  const proposed = { ...task, terms: task.proposed };
+  requireFiles(proposed);
+  if (!task.record.approved) requireFilledIn(proposed);
+  requireVerify(proposed);
+  requireOwnBranch(proposed);
+  const { env, branch } = proposed.terms;
+  // A copied spec brings its branch along, and closing either task would remove the other's worktree.
+  const { tasks } = listTasks(task);
+  // A member's branch is free again once its work has landed.
+  const holds = ({ record }: Task) =>
+    record.approved?.branch === branch && !record.isDropped && !(record.worker && record.merged);
+  const owner = tasks.find((other) => other.id !== task.id && holds(other));
+  if (owner) throw new CrewError(`${task.path}: branch: is ${branch}, which task ${owner.id} has. Give it its own.`);
+  requireOrder(proposed, tasks);
+  const folder = proposed.terms.files.find((entry) => !entry.endsWith('/') && isFolder(join(task.project.root, entry)));
+  if (folder) throw new CrewError(`${task.path}: files: has ${folder}, which is a folder. Write it as ${folder}/.`);
+  const known = Object.keys(task.config.environments);
+  if (env && known.length > 0 && !known.some((name) => name.toLowerCase() === env.toLowerCase())) {
+    throw new CrewError(`${task.path}: env: is ${env}, but the environments are ${known.join(', ')}.`);
+  }
+  return proposed;
+}
+
+export function approve(task: Task, by: string): Task {
+  const { terms } = proposal(task);
+  const { approved, status } = task.record;
+  // Notes and the deploy command have no bearing on the gate or the review, so their evidence stands.
+  const bearing = (each: Terms) => essenceOf({ ...each, deploy: null });
+  if (approved && bearing(approved) === bearing(terms) && status !== 'draft')
+    return JSON.stringify(approved) === JSON.stringify(terms)
+      ? task
+      : advance(task, 'approve', by, { approved: terms });
+  const hasBegun = status !== 'draft' && status !== 'approved' && task.record.revision > 0;
+  const feedback = hasBegun
+    ? `The person has changed the terms of your task. It is now:\n\n${terms.spec}\nFiles: ${terms.files.join(', ')}`
+    : undefined;
+  return advance(task, 'approve', by, {
+    ...NO_EVIDENCE,
+    ...withRoundToSpare(task),
+    approved: terms,
+    status: hasBegun ? 'building' : 'approved',
+    feedback,
+    blocked: undefined,
+    isDropped: undefined,
+  });
+}
+
+/** A task that comes after an unknown one, or after itself, would wait for ever. */
+function requireOrder(task: Task, tasks: Task[]): void {
+  const earlier = new Set(task.terms.after);
+  for (const name of earlier) {
+    const other = tasks.find((each) => isNamed(each, name));
+    if (other?.id === task.id) throw new CrewError(`${task.path}: after: leads back to this task.`);
+    if (!other && task.terms.after.includes(name))
+      throw new CrewError(`${task.path}: after: has ${name}, which is no task.`);
+    for (const next of other?.terms.after ?? []) earlier.add(next);
+  }
+}
+
+/** A submodule is one path to git. */
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory() && !existsSync(join(path, '.git'));
+}

@@ -1,0 +1,84 @@
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { replaceFile } from '../../base/files.ts';
+import type { Conflict, TaskInfo } from '../../protocol/tasks.ts';
+import { isLive } from '../schedule.ts';
+import { type Listing, listingsOf, type Repository, readEach, type Task } from '../task.ts';
+import { conflictsAmong, withWarnings } from '../worktrees/conflicts.ts';
+import { describeTask, inBoardOrder, isUnstarted } from './board.ts';
+
+interface Row {
+  state: string;
+  info: TaskInfo;
+  slug: string;
+  /** It may hold others up, or be held up by them or by its plan. */
+  isActive: boolean;
+}
+
+/**
+ * The board's rows, in its order. Reading a thousand tasks would double the command's time, so each row is kept in an
+ * index for as long as its task's file and ledger stay as they are. The index can be deleted at any time.
+ */
+export function readBoard(repository: Repository): { infos: TaskInfo[]; conflicts: Conflict[]; faults: string[] } {
+  const { project, config } = repository;
+  const path = join(project.stateDir, 'board.json');
+  // Another build of crew may word the rows differently.
+  const basis = `${JSON.stringify([statSync(__filename).ctimeMs, project.root, config])}\n`;
+  const known = readIndex(path, basis);
+  const listings = listingsOf(repository);
+  let hasChanged = false;
+  const { found: rows, faults } = readEach(listings, (listing) => {
+    const state = listing.state();
+    const row = known.get(listing.id);
+    if (row?.state === state) return row;
+    hasChanged = true;
+    return rowOf(listing.load(), state);
+  });
+  try {
+    mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
+    if (hasChanged) replaceFile(path, basis + JSON.stringify(rows));
+  } catch {
+    // A sandbox may keep us out of git's folder.
+  }
+  const active = loadActive(rows, listings);
+  const current = new Map(active.map((task) => [task.id, describeTask(task, active)]));
+  const conflicts = conflictsAmong(repository, active);
+  const infos = inBoardOrder(rows.map(({ info }) => current.get(info.id) ?? info));
+  return { infos: withWarnings(infos, conflicts), conflicts, faults };
+}
+
+function readIndex(path: string, basis: string): Map<string, Row> {
+  const known = new Map<string, Row>();
+  try {
+    const text = readFileSync(path, 'utf8');
+    if (text.startsWith(basis))
+      for (const row of JSON.parse(text.slice(basis.length)) as Row[]) known.set(row.info.id, row);
+  } catch {
+    // There is none yet, or a crash has cut it short.
+  }
+  return known;
+}
+
+function rowOf(task: Task, state: string): Row {
+  const { record, terms } = task;
+  const mayWait =
+    (record.status === 'approved' && (record.crewing || terms.after.length > 0)) || (task.part && isUnstarted(task));
+  return { state, info: describeTask(task, []), slug: record.slug, isActive: Boolean(mayWait) || isLive(task) };
+}
+
+/** Those under way or waiting, and those that they wait for. What is said of them depends on each other. */
+function loadActive(rows: Row[], listings: Listing[]): Task[] {
+  const load = (isWanted: (row: Row) => boolean) => {
+    const ids = new Set(rows.filter(isWanted).map(({ info }) => info.id));
+    return ids.size > 0
+      ? readEach(
+          listings.filter(({ id }) => ids.has(id)),
+          (listing) => listing.load(),
+        ).found
+      : [];
+  };
+  const active = load(({ isActive }) => isActive);
+  const awaited = new Set(active.flatMap(({ terms }) => terms.after));
+  if (awaited.size === 0) return active;
+  return [...active, ...load(({ isActive, info, slug }) => !isActive && (awaited.has(info.id) || awaited.has(slug)))];
+}

@@ -1,0 +1,80 @@
+import { AT_THE_GATE, BY_PERSON, isFinished, isUnderWay, type TaskInfo } from '../../protocol/tasks.ts';
+import { oneLine, plural } from '../../protocol/text.ts';
+import { planHold } from '../plans/parts.ts';
+import { holdOf, isNamed } from '../schedule.ts';
+import { roundLimit } from '../steps.ts';
+import { needsApprovalAgain, type Task, workerOf } from '../task.ts';
+
+const RANKS = new Map(Object.entries({ building: 1, review: 1, approved: 2, done: 3 }));
+
+export function describeTask(task: Task, tasks: Task[]): TaskInfo {
+  const { id, path, terms, record } = task;
+  const [waitsFor, note = ''] = nextStep(task, tasks);
+  return {
+    id,
+    title: terms.title,
+    status: record.status,
+    branch: terms.branch,
+    rounds: record.rounds,
+    roundLimit: roundLimit(task),
+    merged: Boolean(record.merged),
+    env: terms.env,
+    path,
+    worker: workerOf(task),
+    url: record.pull?.url,
+    note: oneLine(note),
+    waitsFor,
+  };
+}
+
+export const isUnstarted = ({ record }: Task): boolean => record.status === 'draft' || record.status === 'approved';
+
+function nextStep(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: string] {
+  const { status, merged, question, blocked, deploy, verdict, isDropped, isHandedOver, crewing } = task.record;
+  const env = status.slice('pending-'.length);
+  if (merged && deploy?.state === 'queued') return ['deploy', `its deploy is queued: ${deploy.note}`];
+  const leftover = task.record.pull?.hasLeftover
+    ? `work that was never pushed is kept on ${task.terms.branch}, and in its worktree`
+    : '';
+  if (merged) return status === 'done' ? [null, leftover] : ['proof', `to be proven on ${env}`];
+  if (isDropped) return [null, 'dropped'];
+  const unsettled = isUnstarted(task) && planHold(task);
+  if (unsettled) return ['plan', unsettled];
+  if (status === 'draft') return ['approval'];
+  if (status === 'approved' && !task.record.approved) return ['approval', 'only its file says that it is approved'];
+  if (needsApprovalAgain(task)) return ['approval', 'its spec or commands changed after approval'];
+  if (status === 'blocked') return ['unblocking', blocked?.reason];
+  const dropped =
+    status === 'approved' &&
+    tasks.find((other) => other.record.isDropped && task.terms.after.some((name) => isNamed(other, name)));
+  if (dropped) return ['approval', `it comes after task ${dropped.id}, which was dropped`];
+  if (question) return ['answer', question.text];
+  if (isFinished(status)) return verdict?.kind === 'pass' ? nextInLanding(task) : [status === 'done' ? null : 'proof'];
+  if (status === 'review' && crewing?.reviewClient === BY_PERSON)
+    return ['verdict', 'the gate passed; the review is yours'];
+  if (!crewing && status === 'building' && task.record.pull?.alert)
+    return ['sync', `${task.record.pull.alert}; mend that, then run crew done`];
+  if (!crewing && task.record.revision > 0 && isUnderWay(status))
+    return [null, `no agent; next is crew ${status === 'review' ? 'verdict' : 'done or crew run'}`];
+  return [null, isHandedOver ? AT_THE_GATE : crewing && status === 'approved' ? (holdOf(task, tasks) ?? 'queued') : ''];
+}
+
+function nextInLanding({ terms, record: { pull, stamp } }: Task): [TaskInfo['waitsFor'], note: string] {
+  if (!terms.remote) return ['merge', 'ready to merge'];
+  if (!pull) return ['merge', 'ready for its pull request'];
+  if (pull.isClosed)
+    return ['merge', 'its pull request was closed without a merge; closing the task again opens a new one'];
+  if (pull.commit !== stamp?.commit) return ['merge', 'ready to push to its pull request'];
+  if (pull.problem) return ['sync', `its pull request cannot be followed: ${pull.problem}`];
+  if (pull.alert) return ['sync', `${pull.alert}; see ${pull.url}`];
+  const withheld = pull.withheld
+    ? `; ${plural(pull.withheld, 'comment')} from outside the repository not passed on`
+    : '';
+  return [null, `waits in ${pull.url}${withheld}`];
+}
+
+/** Those that wait on the person come first, then those in flight. */
+export function inBoardOrder(infos: TaskInfo[]): TaskInfo[] {
+  const rank = ({ status, waitsFor }: TaskInfo) => (waitsFor ? 0 : (RANKS.get(status) ?? 4));
+  return [0, 1, 2, 3, 4].flatMap((wanted) => infos.filter((info) => rank(info) === wanted));
+}

@@ -1,0 +1,65 @@
+import { checkoutOf } from '../../base/git.ts';
+import { shortHash } from '../../base/paths.ts';
+import type { ReviewCard } from '../../protocol/card.ts';
+import { DIFF_LIMITS } from '../../protocol/diff.ts';
+import { fitDiff } from '../../protocol/fit-diff.ts';
+import { staleness } from '../gate/gate.ts';
+import { changedBetween } from '../gate/scope.ts';
+import { patchUpTo, rangeOf, sizeOf } from '../review/changes.ts';
+import { readNotes } from '../review/review-notes.ts';
+import type { Task } from '../task.ts';
+import { essenceOf } from '../terms.ts';
+import { isBlind } from '../trust.ts';
+import { tipOf } from '../worktrees/base.ts';
+import { describeTask } from './board.ts';
+
+const MAX_DIFF_LENGTH = 8 * 1024 * 1024;
+/** A brief card has the diff only if it can be read there. */
+const BRIEF = { lines: 300, bytes: 64 * 1024 };
+
+/** With the task's next approval in view, its terms are the proposed ones. */
+export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
+  const { project, record } = task;
+  const info = describeTask(task, tasks);
+  const terms = (info.waitsFor === 'approval' && task.proposed) || task.terms;
+  const shown = { ...task, terms };
+  const range = rangeOf(shown);
+  const changed = range ? changedBetween(task, project.root, range.from, range.head) : [];
+  const size = range && changed.length > 0 ? sizeOf(shown, range) : { files: 0, added: 0, removed: 0 };
+  const hasDiff = range && !(isBrief && size.files + size.added + size.removed > BRIEF.lines);
+  const { text, isCut } = hasDiff
+    ? patchUpTo(shown, range, isBrief ? BRIEF.bytes : DIFF_LIMITS.bytes)
+    : { text: '', isCut: false };
+  const fitted = fitDiff(text, MAX_DIFF_LENGTH);
+  const cut = isBrief ? '' : `${fitted}\n… The rest is too long to show. See git diff ${terms.base}...${terms.branch}`;
+  const stale =
+    info.waitsFor === 'merge' && checkoutOf(project, terms.branch)
+      ? staleness(task, record.verdict!.commit)
+      : undefined;
+  return {
+    ...info,
+    ...(stale && { stale, note: 'not ready to merge' }),
+    ...{ terms: { ...terms, files: [...terms.files, ...(record.granted ?? [])] }, seen: fingerprint(task), changed },
+    ...{ question: record.question, gate: record.gate, verdict: record.verdict },
+    ...{ gateChanges: record.stamp?.gateChanges, leftOut: record.stamp?.leftOut, message: record.message },
+    isGateBlind: isBlind(project, terms.verify) || undefined,
+    // With no agent to mail it to, it is for the person. A failed gate speaks for itself.
+    feedback: record.crewing || record.gate?.ok === false || record.status !== 'building' ? undefined : record.feedback,
+    ...{ size, comments: readNotes(task).comments },
+    hasBaseMoved: Boolean(range && !record.merged && tipOf(project.root, terms) !== range.from),
+    diff: isCut ? cut : fitted,
+  };
+}
+
+/** What a decision of the person's is about. */
+export function fingerprint({ proposed, terms, record }: Task): string {
+  return shortHash(
+    JSON.stringify([
+      essenceOf(proposed ?? terms),
+      record.stamp?.commit,
+      record.verdict,
+      record.question,
+      ...(record.message ? [record.message] : []),
+    ]),
+  );
+}

@@ -1,0 +1,110 @@
+// Every commit that crew makes for a branch: with the person's identity and signature, past the repository's hooks.
+import { existsSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { join as joinWords } from 'shlex';
+import { FOR_HOOKS, git, spawnGit, tryGit } from '../../base/git.ts';
+import { maskSecrets } from '../../base/secrets.ts';
+import { runShell, type ShellResult } from '../../base/shell.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { shellOptions, type Work } from '../gate/commands.ts';
+
+/** For where the person has no identity. */
+const IDENTITY = {
+  GIT_AUTHOR_NAME: 'crew',
+  GIT_AUTHOR_EMAIL: 'crew@localhost',
+  GIT_COMMITTER_NAME: 'crew',
+  GIT_COMMITTER_EMAIL: 'crew@localhost',
+};
+/** Long enough to touch a key, or to type a passphrase into a window. */
+const SIGNING_SECONDS = 30;
+/** git exits with this when a hook refuses, and with 128 for a fault of its own. */
+const REFUSED = 1;
+
+/** The environment for a commit: the person's identity, if they have one. */
+export function committer(dir: string): Record<string, string> {
+  return tryGit(dir, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT']).ok ? {} : IDENTITY;
+}
+
+/**
+ * Commits what is staged, or these paths, with the first of the messages that the hooks take. Returns what a hook
+ * printed if it refused. Any other failure is thrown, since no worker could mend it.
+ */
+export async function commit(
+  work: Work,
+  dir: string,
+  messages: string[],
+  paths: string[] = [],
+): Promise<string | undefined> {
+  // Hooks may take as long as a gate, so a signer that waits for someone is found out beforehand.
+  if (isSigning(dir) && !isAttended()) await commitTree(work, dir, 'HEAD^{tree}', [], 'Try the signature');
+  const messageFile = resolve(dir, git(dir, ['rev-parse', '--git-path', 'COMMIT_EDITMSG']));
+  const hooks = hooksOption(work, dir);
+  const only = paths.map((path) => `:(literal)${path}`);
+  let refusal: string | undefined;
+  for (const message of new Set(messages)) {
+    rmSync(messageFile, { force: true });
+    const args = [...hooks, 'commit', '--quiet', '--allow-empty', '--message', message, '--', ...only];
+    const { ok, exitCode, report } = await runGit(work, dir, args, work.config.commandTimeoutSeconds);
+    if (ok) return undefined;
+    if (exitCode !== REFUSED) throw new CrewError(`Cannot commit in ${dir}. ${report}`, 'failed');
+    // git writes the message only once the pre-commit hook has passed.
+    if (!existsSync(messageFile)) return report;
+    refusal ??= `${report}\nThe message was "${message}". To propose another, call done with a message.`;
+  }
+  return refusal;
+}
+
+/** A commit of a tree that is in no checkout, so that no hook could look at it. */
+export async function commitTree(
+  work: Work,
+  dir: string,
+  tree: string,
+  parents: string[],
+  message: string,
+): Promise<string> {
+  const args = ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), '-m', message, tree];
+  if (!isSigning(dir)) return git(dir, args, { env: committer(dir) });
+  const { report } = await runGit(work, dir, [...args, '--gpg-sign'], SIGNING_SECONDS, []);
+  const made = /^[\da-f]{40,64}$/m.exec(report)?.[0];
+  if (made) return made;
+  throw new CrewError(
+    `Your commits are signed, and git could not sign this one. Unlock your key, such as with ssh-add, and try again. ${report}`,
+    'failed',
+  );
+}
+
+/** `git commit` reads this setting, but `git commit-tree` does not. */
+function isSigning(dir: string): boolean {
+  return tryGit(dir, ['config', '--type=bool', 'commit.gpgSign']).out === 'true';
+}
+
+/** On a terminal, a signer or a hook can ask the person. */
+function isAttended(): boolean {
+  return process.getBuiltinModule('node:tty').isatty(0);
+}
+
+/** The main checkout's hooks count. A manager such as husky keeps them in an ignored folder, which a worktree may lack. */
+function hooksOption({ project: { root } }: Work, dir: string): string[] {
+  const [main, own] = [root, dir].map((top) => resolve(top, git(top, ['rev-parse', '--git-path', 'hooks'])));
+  return main !== own && existsSync(main!) ? ['-c', `core.hooksPath=${main}`] : [];
+}
+
+async function runGit(
+  work: Work,
+  dir: string,
+  args: string[],
+  timeoutSeconds: number,
+  masked?: string[],
+): Promise<ShellResult> {
+  const options = await shellOptions(work, dir);
+  const env = { ...options.env, ...committer(dir), ...FOR_HOOKS, GIT_OPTIONAL_LOCKS: undefined };
+  const secrets = masked ?? options.secrets ?? [];
+  if (!isAttended())
+    return runShell(joinWords(['git', ...args]), { cwd: dir, env, secrets, timeoutSeconds, label: 'git commit' });
+  const { status, stdout, stderr } = spawnGit(dir, args, { env });
+  return {
+    ok: status === 0,
+    exitCode: status,
+    report: maskSecrets(`${stdout}${stderr}`.slice(-16_000).trim(), secrets),
+  };
+}

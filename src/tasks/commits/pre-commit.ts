@@ -1,0 +1,44 @@
+import { delimiter, join } from 'node:path';
+import { findExecutable } from '../../base/executables.ts';
+import { git } from '../../base/git.ts';
+import type { Repository } from '../task.ts';
+import { describeUnaccepted, isAccepted, toolLine } from '../trust.ts';
+
+/** Runs each accepted tool on the staged files that it takes. */
+export function runPreCommit(
+  { project, config: { preCommit } }: Repository,
+  root: string,
+): { ok: boolean; report: string } {
+  // `git commit -a` stages into an index of its own.
+  const options = { env: { GIT_INDEX_FILE: process.env.GIT_INDEX_FILE } };
+  const staged =
+    preCommit.length > 0
+      ? git(root, ['diff', '--cached', '--name-only', '-z', '--diff-filter=ACMR'], options).split('\0')
+      : [];
+  const PATH = [join(root, 'node_modules', '.bin'), process.env.PATH].join(delimiter);
+  const lines: string[] = [];
+  let ok = true;
+  for (const entry of preCommit) {
+    const { tool, extensions, args, fix } = entry;
+    const files = staged
+      .filter((path) => extensions.some((extension) => path.endsWith(extension)))
+      .map((path) => (path.startsWith('-') ? `./${path}` : path));
+    if (files.length === 0) continue;
+    if (!isAccepted(project, toolLine(entry))) {
+      lines.push(`crew: ${tool} did not run. ${describeUnaccepted(toolLine(entry))}`);
+      continue;
+    }
+    const program = findExecutable(tool, { PATH }, root);
+    const result = program
+      ? process
+          .getBuiltinModule('node:child_process')
+          .spawnSync(program, [...args, ...files], { cwd: root, encoding: 'utf8', maxBuffer: 1 << 26 })
+      : undefined;
+    if (!result) lines.push(`${tool} is not installed, so it did not check ${files.join(', ')}.`);
+    else if (result.status !== 0 && !/no files were processed|(all|every)\b.*\bignored/i.test(result.stderr)) {
+      ok = false;
+      lines.push(`${result.stdout}${result.stderr}${tool} refused the staged files.${fix ? ` Try: ${fix}` : ''}`);
+    }
+  }
+  return { ok, report: lines.join('\n') };
+}

@@ -1,0 +1,161 @@
+// A gate runs the task's own copy of the tests and their configuration, so a diff can make it pass by weakening them.
+import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { attempt } from '../../base/attempt.ts';
+import { gitPaths, tryGit } from '../../base/git.ts';
+import { parseLooseJson } from '../../base/json.ts';
+import { patchUpTo, type Range } from '../review/changes.ts';
+import type { Task } from '../task.ts';
+
+const TEST_FILE =
+  /(^|\/)(tests?|specs?|__tests__|e2e|testdata|__snapshots__)\/|(^|\/)(test_[^/]+|tests?\.\w+)$|[._-](test|spec|cy)(-d)?\.\w+$|Tests?\.\w+$/;
+const CONFIGURATION = new RegExp(
+  `^(${[
+    '\\.?(vitest|vite|jest|karma|playwright|cypress|ava|mocha|tap|nyc|c8|babel|eslint|oxlint|biome)([.-][\\w.-]*|rc(\\.\\w+)?|ignore)',
+    '(ts|js)config.*\\.json|turbo\\.json|nx\\.json|deno\\.jsonc?|bunfig\\.toml|pnpm-workspace\\.yaml|\\.(npm|yarn)rc(\\.yml)?|(setup-?tests?|test-?setup)\\.\\w+',
+    'conftest\\.py|sitecustomize\\.py|noxfile\\.py|\\.?(pytest|tox|mypy|ruff)\\.(ini|toml)|setup\\.cfg|\\.coveragerc|\\.flake8',
+    '(gnu)?makefile|.*\\.mk|justfile|taskfile\\.ya?ml|rakefile|\\.rspec|\\.rubocop\\.yml|(spec|test|rails)_helper\\.rb|cmakelists\\.txt|phpunit\\.xml.*',
+    'pom\\.xml|.*\\.gradle(\\.kts)?|gradle\\.properties|gradlew|mvnw|go\\.work|\\.golangci\\.\\w+|build\\.rs|nextest\\.toml|\\.?clippy\\.toml',
+    'crew\\.config\\.json|\\.pre-commit-config\\.yaml|\\.?lefthook\\.ya?ml',
+  ].join('|')})$`,
+  'i',
+);
+const CONFIGURATION_FOLDER = /(^|\/)(\.github\/(workflows|actions)|\.husky|\.githooks|\.cargo|\.mvn)\//;
+const SOURCE = /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|rb|php|cs|swift|exs?|c|cc|cpp)$/;
+const TOOLING = /(^|\/)(\.|scripts?\/|tools\/|buildSrc\/|(setup|manage)\.py$|version\.rb$|[^/]+\.config\.\w+$)/;
+const MANIFEST_KEYS = ['workspaces', 'jest', 'mocha', 'ava', 'tap', 'c8', 'nyc', 'eslintConfig', 'wireit'];
+/** The tables of pyproject.toml and Cargo.toml that only describe the package. */
+const DESCRIPTIVE_TABLE = /^\[+(project|package|tool\.poetry\]|[^\]]*dependenc)/;
+const SKIPS =
+  /\b(it|test|describe|suite|context)(\.\w+)*\.(skip|only|todo|fixme)\w*\b|\b[xf](it|describe)\(|\bskip: *true|mark\.(skip|xfail)|\b(pytest|unittest)\.(skip|xfail|expectedFailure)|skipTest\(|\b[tb]\.Skip|#\[ignore|@(Disabled|Ignore)\b|^\s*(skip|pending)\b|^\/\/go:build/;
+/** For tests that lie among the sources, as Rust's and doctests do. */
+const INLINE_TEST = /^\s*(#\[(\w+::)?test\b|#\[cfg\(test\)\]|>>> )/;
+const MAX_DIFF_BYTES = 16 * 1024 * 1024;
+const MAX_LISTED = 20;
+
+/** Code that the tests are about, as opposed to the tests, their configuration and the project's tooling. */
+export function isSourceFile(path: string): boolean {
+  return SOURCE.test(path) && !TEST_FILE.test(path) && !TOOLING.test(path) && !CONFIGURATION.test(basename(path));
+}
+
+/** Each way in which the diff changes what the gate runs, as a phrase such as "deletes the test a.test.js". */
+export function gateChangesIn(task: Task, range: Range, commands: string[], changed: string[]): string[] {
+  const { root } = task.project;
+  const textAt = (commit: string, path: string) => {
+    const { ok, out } = tryGit(root, ['cat-file', 'blob', `${commit}:${path}`]);
+    return ok ? out : '';
+  };
+  const isScript = scriptsOf(commands, (path) => textAt(range.from, path), changed);
+  const found = [
+    ...changed.flatMap((path) => {
+      const read = READERS.get(basename(path));
+      const parts = read && differingParts(read(textAt(range.from, path)), read(textAt(range.head, path)));
+      if (parts) return parts.length > 0 ? `changes ${parts.join(', ')} in ${path}` : [];
+      return CONFIGURATION.test(basename(path)) || CONFIGURATION_FOLDER.test(path) || isScript(path)
+        ? `changes ${path}`
+        : [];
+    }),
+    ...(changed.some((path) => TEST_FILE.test(path)) ? removedTests(root, range) : []),
+    ...(changed.some((path) => TEST_FILE.test(path) || /\.(rs|py)$/.test(path)) ? weakenedTests(task, range) : []),
+  ];
+  return found.length > MAX_LISTED ? [...found.slice(0, MAX_LISTED), `and ${found.length - MAX_LISTED} more`] : found;
+}
+
+/** By file name: the parts of a manifest that bear on the gate. */
+const READERS = new Map<string, (text: string) => Map<string, unknown>>([
+  ['package.json', manifestParts],
+  ['pyproject.toml', tomlTables],
+  ['Cargo.toml', tomlTables],
+]);
+
+function manifestParts(text: string): Map<string, unknown> {
+  const manifest = (attempt(() => parseLooseJson(text.replace(/^\ufeff/, ''))) ?? {}) as Record<string, object>;
+  const scripts = Object.entries(manifest.scripts ?? {}).map(([name, script]): [string, unknown] => [
+    `the script "${name}"`,
+    script,
+  ]);
+  return new Map([...scripts, ...MANIFEST_KEYS.map((key): [string, unknown] => [`"${key}"`, manifest[key]])]);
+}
+
+function tomlTables(text: string): Map<string, unknown> {
+  const tables = new Map<string, string>();
+  for (const table of text.replaceAll('\r', '').split(/^(?=\[)/m)) {
+    const name = /^\[.*\]/.exec(table)?.[0];
+    // Cargo's [package] can switch tests off.
+    const bearing = name && DESCRIPTIVE_TABLE.test(name) ? /^autotests.*/m.exec(table)?.[0] : table.trim();
+    if (name && bearing) tables.set(name, (tables.get(name) ?? '') + bearing);
+  }
+  return tables;
+}
+
+function differingParts(before: Map<string, unknown>, after: Map<string, unknown>): string[] {
+  return [...new Set([...before.keys(), ...after.keys()])].filter(
+    (key) => !isDeepStrictEqual(before.get(key), after.get(key)),
+  );
+}
+
+/** Tells whether the commands run a file: by its name, or through a package script, a Makefile or another script. */
+function scriptsOf(commands: string[], read: (path: string) => string, changed: string[]): (path: string) => boolean {
+  const isRunnable = (path: string) => /\.(sh|bash|[cm]?[jt]s|py|rb|pl)$|(^|\/)[^./]+$/.test(path);
+  if (!changed.some(isRunnable)) return () => false;
+  const wordsIn = (text: string) => (text.match(/[\w@./-]+/g) ?? []).map((word) => word.replace(/^\.\//, ''));
+  const line = commands.join('\n');
+  const scripts = /\b(npm|pnpm|yarn|bun)\b/.test(line) ? [...manifestParts(read('package.json'))] : [];
+  const named = [
+    ...wordsIn(line),
+    // A build script names the sources themselves.
+    ...scripts.flatMap(([name, script]) => (/test|check|lint|verify|"ci/.test(name) ? wordsIn(String(script)) : [])),
+    ...(/\bmake\b/.test(line) ? wordsIn(read('Makefile')).filter((word) => word.endsWith('.sh')) : []),
+  ];
+  const shellScripts = [...new Set(named.filter((word) => word.endsWith('.sh')))];
+  const all = new Set([
+    ...named,
+    ...shellScripts.flatMap((path) => wordsIn(read(path)).filter((word) => word.endsWith('.sh'))),
+  ]);
+  return (path) => all.has(path) && isRunnable(path);
+}
+
+function removedTests(root: string, { from, head }: Range): string[] {
+  const fields = gitPaths(root, [
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-status',
+    '--find-renames',
+    '--diff-filter=DR',
+    from,
+    head,
+  ]);
+  const found: string[] = [];
+  while (fields.length > 0) {
+    const [, path = '', renamed] = fields.splice(0, fields[0] === 'D' ? 2 : 3);
+    // Under another name or in another folder, the runner may no longer find it.
+    if (TEST_FILE.test(path)) found.push(renamed ? `moves the test ${path} to ${renamed}` : `deletes the test ${path}`);
+  }
+  return found;
+}
+
+function weakenedTests(task: Task, range: Range): string[] {
+  return patchUpTo(task, range, MAX_DIFF_BYTES, 0)
+    .text.split(/^(?=diff --git )/m)
+    .flatMap((section) => {
+      const path = /^\+\+\+ "?b\/(.+?)"?\t?$/m.exec(section)?.[1] ?? /^--- "?a\/(.+?)"?\t?$/m.exec(section)?.[1];
+      if (!path) return [];
+      const lines = section.slice(section.indexOf('\n@@')).split('\n');
+      const [added = [], removed = []] = ['+', '-'].map((sign) =>
+        lines.filter((line) => line[0] === sign).map((line) => line.slice(1)),
+      );
+      const count = (some: string[], pattern: RegExp) => some.filter((line) => pattern.test(line)).length;
+      const isTest = TEST_FILE.test(path);
+      if ((isTest || path.endsWith('.rs')) && count(added, SKIPS) > count(removed, SKIPS))
+        return `skips or singles out tests in ${path}`;
+      if (!isTest) return count(removed, INLINE_TEST) > count(added, INLINE_TEST) ? `removes tests from ${path}` : [];
+      const kept = new Set(added.map((line) => line.trim()));
+      const lost = removed.filter(
+        (line) => /\w/.test(line) && !kept.has(line.trim()) && !/^\s*(import|from|use)\b/.test(line),
+      );
+      return lost.length > 0 && !section.includes('\n+++ /dev/null')
+        ? `changes or removes lines of the test ${path}`
+        : [];
+    });
+}

@@ -1,0 +1,113 @@
+import { inTurn } from '../../base/lock.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import type { TaskRecord } from '../../protocol/tasks.ts';
+import { summarize } from '../../protocol/text.ts';
+import { findTask, type Task } from '../task.ts';
+import { essenceOf } from '../terms.ts';
+import { advance, requireStage } from '../transitions.ts';
+import { historyOf, markFork } from '../worktrees/fork-point.ts';
+import { noteMadeFiles } from '../worktrees/made-files.ts';
+import { commandsFor, inGateSlot, requireOwnCode, requireVerify } from './checks.ts';
+import { type GateResult, type Progress, runCommands } from './commands.ts';
+import { gateChangesIn } from './gate-changes.ts';
+import { describeLeftOut, leftOutOf } from './left-out.ts';
+import {
+  changedBetween,
+  checkoutOfTask,
+  commentWarning,
+  judgeScope,
+  requireFiles,
+  stateMeanwhile,
+  stateOf,
+  worktreeOf,
+} from './scope.ts';
+
+/** Runs prepare, scope, verify and the checks on the task's worktree, and stamps its commit only if all pass on a clean tree. */
+export function gate(found: Task, by: string, progress?: Progress): Promise<{ task: Task; result: GateResult }> {
+  return inTurn(found.project.stateDir, `gate-${found.id}`, async () => {
+    let task = findTask(found, found.id);
+    requireStage(task, 'gate');
+    // A gate that is interrupted, or cannot run, must not leave the last stamp standing.
+    if (task.record.stamp) task = advance(task, 'begin gate', by, { stamp: undefined });
+    const { stamp, ...result } = await inGateSlot(task, () => examineAndNote(task, progress), progress);
+    const latest = findTask(task, task.id);
+    if (essenceOf(latest.terms) !== essenceOf(task.terms))
+      throw new CrewError(`The terms of task ${task.id} changed during the gate. Run it again.`, 'failed');
+    return { task: advance(latest, 'gate', by, { stamp, gate: result }), result };
+  });
+}
+
+/** Why evidence about a commit says nothing about the worktree as it is now. Undefined when it still does. */
+export function staleness(task: Task, commit: string): string | undefined {
+  const dir = worktreeOf(task);
+  const { head, dirty } = stateOf(task, dir);
+  const changed = [...dirty, ...changedBetween(task, dir, commit, head)];
+  return changed.length > 0 ? `${summarize(changed)} changed since` : undefined;
+}
+
+/** Throws unless the gate has passed on the code that is there now. Returns the stamped commit. */
+export function requireStamp(task: Task): string {
+  const { stamp } = task.record;
+  const isLonger = stamp && historyOf(task, task.project.root, stamp.commit).commits > stamp.commits;
+  const stale = isLonger
+    ? `its branch has commits that were taken off ${task.terms.base} since`
+    : stamp && staleness(task, stamp.commit);
+  if (stamp && !stale) return stamp.commit;
+  throw new CrewError(
+    `${stamp ? `The stamp of task ${task.id} is stale: ${stale}` : `Task ${task.id} has no stamp`}. Run: crew gate ${task.id}`,
+    'failed',
+  );
+}
+
+type Finding = GateResult & Pick<TaskRecord, 'stamp'>;
+
+async function examineAndNote(task: Task, progress?: Progress): Promise<Finding> {
+  requireFiles(task);
+  requireVerify(task);
+  const checkout = checkoutOfTask(task);
+  if (checkout.dir === task.project.root) return examine(task, progress);
+  const { ok, output, stamp } = await noteMadeFiles(checkout, false, () => examine(task, progress));
+  const leftOut = leftOutOf(task, checkout);
+  if (leftOut.length === 0) return { ok, output, stamp };
+  // The last line of a failure stands for it on the board.
+  const lines = ok ? [output, describeLeftOut(leftOut)] : [describeLeftOut(leftOut), output];
+  return { ok, output: lines.join('\n'), stamp: stamp && { ...stamp, leftOut } };
+}
+
+async function examine(task: Task, progress?: Progress): Promise<Finding> {
+  const { terms } = task;
+  const dir = worktreeOf(task);
+  const fail = (output: string) => ({ ok: false, output });
+  const prepared = await runCommands(task, terms.prepare, dir, progress);
+  if (!prepared.ok) return prepared;
+
+  const readHistory = async () => {
+    const history = historyOf(task, dir);
+    return { ...history, committed: changedBetween(task, dir, history.from, history.tip) };
+  };
+  const [before, { from, tip, commits, committed }] = await Promise.all([stateMeanwhile(task, dir), readHistory()]);
+  const { changed, strays } = judgeScope(task, committed, before);
+  if (strays.length > 0)
+    return fail(
+      `Outside the task's files: ${summarize(strays)}. Undo those changes, or ask for the files with request-scope.`,
+    );
+  if (changed.length === 0) return fail('Nothing was changed, so there is nothing to prove.');
+  if (before.dirty.length > 0) return fail(`Not committed: ${summarize(before.dirty)}. A stamp is for a commit.`);
+  const commands = commandsFor(terms, changed);
+  if (commands.length === 0) return fail(`No check covers ${summarize(changed)}, and verify is not set.`);
+  await requireOwnCode(task, dir, commands);
+  const verifying = runCommands(task, commands, dir, progress);
+  const warning = commentWarning(task, dir, from, changed, before);
+  const gateChanges = gateChangesIn(task, { from, head: tip }, [...terms.prepare, ...commands], changed);
+  const verified = await verifying;
+  if (!verified.ok) return verified;
+  const after = stateOf(task, dir);
+  if (after.head !== tip || before.head !== tip || after.dirty.length > 0)
+    return fail(
+      `The worktree changed while verify ran: ${summarize(after.dirty) || 'a new commit'}. Files that verify makes belong in .gitignore.`,
+    );
+
+  markFork(dir, terms.branch, from);
+  const stamp = { commit: tip, commits, at: new Date().toISOString(), ...(gateChanges.length > 0 && { gateChanges }) };
+  return { ok: true, output: [verified.output, warning].filter(Boolean).join('\n'), stamp };
+}

@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Checkout } from '../../base/git.ts';
+import { summarize } from '../../protocol/text.ts';
+import type { Task } from '../task.ts';
+import { filesIn, ignoredEntries, isCopy } from '../worktrees/ignored.ts';
+import { madeFilesOf } from '../worktrees/made-files.ts';
+import { filesOf, isInScope } from './scope.ts';
+
+/** Nobody writes these by hand. They are saved like any other, but are not worth a worker's turn. */
+const CACHES =
+  /(^|\/)(node_modules|__pycache__|[^/]+\.egg-info|\.[^/]+)\/$|\.(pyc|log|tsbuildinfo|o|class)$|(^|\/)\.(DS_Store|coverage|eslintcache)$/;
+const CACHE_MARKS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
+const MAX_NAMED = 100;
+
+/** New files that are among the task's, but that git ignores. They look like part of the work, and would not land. */
+export function leftOutOf(task: Task, checkout: Checkout): string[] {
+  const { dir } = checkout;
+  const { root } = task.project;
+  if (dir === root) return [];
+  const howMade = madeFilesOf(checkout);
+  const isOutput = (entry: string) =>
+    CACHES.test(entry) || CACHE_MARKS.some((mark) => existsSync(join(dir, entry, mark)));
+  const isNamed = (entry: string) => filesOf(task).some((own) => own.startsWith(entry));
+  return ignoredEntries(dir)
+    .filter((entry) => isNamed(entry) || !isOutput(entry))
+    .flatMap((entry) => filesIn(dir, entry))
+    .filter((path) => isInScope(task, path) && !task.terms.bookkeeping.includes(path) && !howMade(path))
+    .filter((path) =>
+      filesOf(task).includes(path) ? !isCopy(join(dir, path), join(root, path)) : !existsSync(join(root, path)),
+    )
+    .slice(0, MAX_NAMED);
+}
+
+export function describeLeftOut(paths: string[]): string {
+  return `git ignores ${summarize(paths)}, which will not land. Whatever belongs to the work needs git add --force, or a change to .gitignore.`;
+}

@@ -1,0 +1,158 @@
+import { lstatSync, readFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { type Checkout, checkoutOf, git, gitMeanwhile, gitPaths } from '../../base/git.ts';
+import { isGlob, matchesGlob } from '../../base/glob.ts';
+import { overlap } from '../../base/ownership.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import type { Task } from '../task.ts';
+
+/** An entry is an exact path, a folder ending in `/`, a prefix ending in `*`, or a glob. */
+export function matchesEntry(entry: string, path: string): boolean {
+  if (
+    entry === path ||
+    (entry.endsWith('/') && path.startsWith(entry)) ||
+    (entry.endsWith('*') && path.startsWith(entry.slice(0, -1)))
+  )
+    return true;
+  return isGlob(entry) && matchesGlob(entry.endsWith('/') ? `${entry}**` : entry, path);
+}
+
+export function filesOf({ terms, record }: Task): string[] {
+  return [...terms.files, ...(record.granted ?? [])];
+}
+
+export function isInScope(task: Task, path: string): boolean {
+  return task.terms.bookkeeping.includes(path) || filesOf(task).some((entry) => matchesEntry(entry, path));
+}
+
+export function shareFiles(a: Task, b: Task): boolean {
+  const claims = (task: Task) => filesOf(task).map((entry) => entry.replace(/\/$/, ''));
+  return claims(a).some((mine) => claims(b).some((theirs) => overlap(mine, theirs)));
+}
+
+export function requireFiles({ id, path, terms }: Task): void {
+  if (terms.files.length === 0)
+    throw new CrewError(`Task ${id} has no files: list, so nothing could be in scope. Add one to ${path}.`);
+}
+
+export function requireOwnBranch({ id, terms }: Task): void {
+  if (terms.branch === terms.base)
+    throw new CrewError(`Task ${id} names the base branch as its own. Give it a branch: of its own.`);
+}
+
+/** The checkout that has the task's branch. Wherever a command is called from, this is what it judges. */
+export function checkoutOfTask(task: Task): Checkout {
+  const { project, id, terms } = task;
+  requireOwnBranch(task);
+  const checkout = checkoutOf(project, terms.branch);
+  if (!checkout)
+    throw new CrewError(
+      `No checkout has ${terms.branch}, the branch of task ${id}. Check it out, or run: crew run ${id}`,
+    );
+  return checkout;
+}
+
+export const worktreeOf = (task: Task): string => checkoutOfTask(task).dir;
+
+/** A task, or work that has yet to become one. */
+type Judged = { terms: Pick<Task['terms'], 'bookkeeping'> };
+
+export interface State {
+  head: string;
+  /** Edited, staged or untracked, bookkeeping aside. */
+  dirty: string[];
+  untracked: string[];
+}
+
+const STATUS = [
+  'status',
+  '--porcelain=v2',
+  '--branch',
+  '--no-ahead-behind',
+  '-z',
+  '--untracked-files=all',
+  '--no-renames',
+  '--ignore-submodules=none',
+];
+
+export function stateOf(task: Judged, dir: string): State {
+  return stateIn(task, git(dir, STATUS));
+}
+
+/** For a worker that is at rest. git may then save what it has learnt in the index, as it does for a person. */
+export async function stateMeanwhile(task: Judged, dir: string): Promise<State> {
+  return stateIn(task, await gitMeanwhile(dir, STATUS, { env: { GIT_OPTIONAL_LOCKS: '1' } }));
+}
+
+function stateIn({ terms }: Judged, status: string): State {
+  const entries = status.split('\0').filter(Boolean);
+  const fieldsBeforePath: Record<string, number> = { 1: 8, u: 10, '?': 1 };
+  const pathsOf = (kinds: string) =>
+    entries
+      .filter((entry) => kinds.includes(entry[0]!))
+      .map((entry) => entry.split(' ').slice(fieldsBeforePath[entry[0]!]).join(' '))
+      .filter((path) => !terms.bookkeeping.includes(path));
+  return { head: entries[0]!.split(' ')[2]!, dirty: pathsOf('1u?'), untracked: pathsOf('?') };
+}
+
+/** What differs between two commits, bookkeeping aside. */
+export function changedBetween({ terms }: Judged, dir: string, from: string, to: string): string[] {
+  if (from === to) return [];
+  return gitPaths(dir, [
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-only',
+    '--no-renames',
+    '--ignore-submodules=none',
+    from,
+    to,
+  ]).filter((path) => !terms.bookkeeping.includes(path));
+}
+
+export interface Scope {
+  changed: string[];
+  strays: string[];
+}
+
+export function judgeScope(task: Task, committed: string[], { dirty }: State): Scope {
+  const changed = [...new Set([...committed, ...dirty])].sort();
+  return { changed, strays: changed.filter((path) => !isInScope(task, path)) };
+}
+
+/** A warning when too many of the added lines of code are comments. */
+export function commentWarning(
+  { config }: Task,
+  dir: string,
+  from: string,
+  changed: string[],
+  { head, dirty, untracked }: State,
+): string | undefined {
+  const isCode = (path: string) => config.comments.extensions.includes(extname(path));
+  if (!changed.some(isCode)) return undefined;
+  const patterns = config.comments.extensions.map((extension) => `*${extension}`);
+  const sides = dirty.length > 0 ? ['diff-index', from] : ['diff-tree', from, head];
+  // A marker of our own tells added lines from a header, whatever they begin with.
+  const diff = git(dir, [...sides, '-p', '--unified=0', '--output-indicator-new=>', '--', ...patterns], {
+    env: { GIT_LITERAL_PATHSPECS: '0' },
+  });
+  const isReadable = (path: string) => lstatSync(path).isFile() && lstatSync(path).size <= LIMITS.textFileBytes;
+  const fresh = untracked
+    .filter(isCode)
+    .map((path) => join(dir, path))
+    .filter(isReadable)
+    .flatMap((path) => readFileSync(path, 'utf8').trimEnd().split('\n'));
+  const added = [
+    ...diff
+      .split('\n')
+      .filter((line) => line.startsWith('>'))
+      .map((line) => line.slice(1)),
+    ...fresh,
+  ];
+  const percent = Math.round((100 * added.filter((line) => /^\s*(\/\/|\/\*|\*|#)/.test(line)).length) / added.length);
+  const limit = Math.round(config.comments.warnAddedRatio * 100);
+  return percent > limit
+    ? `${percent}% of the added lines are comments; over ${limit}% usually means that they retell the code.`
+    : undefined;
+}

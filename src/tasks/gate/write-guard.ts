@@ -1,0 +1,36 @@
+import { branchIn, checkoutsOf } from '../../base/git.ts';
+import { locateInProject } from '../../base/ownership.ts';
+import type { Project } from '../../project/project.ts';
+import type { Environment } from '../../protocol/wire.ts';
+import type { Task } from '../task.ts';
+import { markedTask } from '../worktrees/worktree.ts';
+import { filesOf, isInScope } from './scope.ts';
+
+/** What names the task of whoever works here: CREW_TASK, the worktree's mark, or a branch such as `crew/007-name`. */
+export function currentTaskName(
+  project: Project,
+  cwd: string,
+  env: Environment,
+): { name: string; branch?: string } | undefined {
+  if (env.CREW_TASK) return { name: env.CREW_TASK };
+  const dir = locateInProject(project, cwd)?.checkout;
+  const checkout = checkoutsOf(project).find((each) => each.dir === dir);
+  const marked = checkout && markedTask(checkout);
+  if (marked) return { name: marked };
+  const branch = checkout && branchIn(checkout.gitDir);
+  const name = /(?:^|\D)(\d{3,})-[^/]+$/.exec(branch ?? '')?.[1];
+  return name ? { name, branch } : undefined;
+}
+
+/** Why the worker of this task may not write this path. Anything outside the repository's checkouts is not ours to judge. */
+export function objectToWrite(task: Task, absolute: string): string | undefined {
+  const { project, id, terms } = task;
+  const place = locateInProject(project, absolute);
+  if (!place) return undefined;
+  const checkout = checkoutsOf(project).find(({ dir }) => dir === place.checkout);
+  if (!checkout || branchIn(checkout.gitDir) !== terms.branch) {
+    return `Task ${id} writes only where ${terms.branch} is checked out, and ${place.checkout} is not on that branch.`;
+  }
+  if (isInScope(task, place.path)) return undefined;
+  return `${place.path} is outside the files of task ${id} (${filesOf(task).join(', ') || 'none'}). If you need it, ask with request-scope.`;
+}

@@ -1,0 +1,95 @@
+import { lstatSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
+import { commitOf, FOR_HOOKS, git, gitPaths, isAncestor, tryGit } from '../../base/git.ts';
+import { summarize } from '../../protocol/text.ts';
+import { commit, commitTree, committer } from '../commits/commit.ts';
+import { messagesFor } from '../commits/commit-message.ts';
+import { changedBetween, worktreeOf } from '../gate/scope.ts';
+import type { Task } from '../task.ts';
+import { forkPoint, markFork } from '../worktrees/fork-point.ts';
+import { ignoredEntries } from '../worktrees/ignored.ts';
+
+/** No setting of the person's may turn a merge into a squash or a stash, or let it overwrite a file. */
+export function mergeArgs(branch: string): string[] {
+  const flags = ['--quiet', '--no-edit', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
+  return ['-c', `branch.${branch}.mergeOptions=`, 'merge', ...flags];
+}
+
+/** Brings the task's worktree up to a commit of the base. What has been taken off the base leaves the worktree too. */
+export async function mergeBaseIntoWorktree(task: Task, base: string): Promise<string | undefined> {
+  const dir = worktreeOf(task);
+  const from = forkPoint(task, dir);
+  // git would keep a removed commit's change, unless the base seems to have come from that commit.
+  const successor = isAncestor(dir, from, base)
+    ? base
+    : await commitTree(task, dir, `${base}^{tree}`, [from, base], `Follow ${task.terms.base}`);
+  markFork(dir, task.terms.branch, successor);
+  return mergeIntoWorktree(task, successor);
+}
+
+/** Merges a commit into the task's worktree, leaving conflicts to its worker. Returns why it could not even begin. */
+export async function mergeIntoWorktree(task: Task, incoming: string): Promise<string | undefined> {
+  const { terms } = task;
+  const dir = worktreeOf(task);
+  const inTheWay = ignoredInTheWay(dir, incoming);
+  if (inTheWay.length > 0) return `it would overwrite ${summarize(inTheWay)}, which git ignores here.`;
+  // Uncommitted notes in the task file would stop the merge. On the branch they are safe, and still never land.
+  const notes = gitPaths(dir, [
+    'ls-files',
+    '-z',
+    '--modified',
+    '--others',
+    '--exclude-standard',
+    '--',
+    ...terms.bookkeeping,
+  ]);
+  if (notes.length > 0 && tryGit(dir, ['add', '--', ...notes]).ok) await commit(task, dir, messagesFor(task), notes);
+  const env = { ...committer(dir), ...FOR_HOOKS };
+  const { ok, error } = tryGit(dir, [...mergeArgs(terms.branch), '--ff', '--no-commit', incoming], { env });
+  if (!commitOf(dir, 'MERGE_HEAD')) return ok ? undefined : error;
+  // If a hook refuses, the merge stays staged, and the worker hears the reason when it hands the work over.
+  if (ok) await commit(task, dir, [`Merge ${terms.base} into ${terms.branch}`, ...messagesFor(task)]);
+  return undefined;
+}
+
+/** git spares ignored files only in a fast-forward. */
+function ignoredInTheWay(dir: string, incoming: string): string[] {
+  const ignored = new Set(ignoredEntries(dir).map((entry) => entry.replace(/\/$/, '')));
+  if (ignored.size === 0) return [];
+  const isIgnored = (path: string): boolean => path !== '.' && (ignored.has(path) || isIgnored(dirname(path)));
+  const added = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--diff-filter=A', 'HEAD', incoming];
+  return gitPaths(dir, added).filter((path) => isIgnored(path) && attempt(() => lstatSync(join(dir, path))));
+}
+
+/** The commit that has merged `head` into the base already, unless all of it was reverted since. */
+export function earlierMerge(task: Task, head: string, base: string): string | undefined {
+  const { root } = task.project;
+  if (!isAncestor(root, head, base)) return undefined;
+  const [commit, before] =
+    git(root, ['rev-list', '--first-parent', '--merges', '--parents', `${head}..${base}`])
+      .split('\n')
+      .map((line) => line.split(' '))
+      .find((hashes) => hashes.length === 3 && hashes[2] === head) ?? [];
+  if (!commit || !before) return undefined;
+  const remaining = new Set(changedBetween(task, root, before, base));
+  return changedBetween(task, root, before, commit).some((path) => remaining.has(path)) ? commit : undefined;
+}
+
+/** The commit on the base that has reverted the task's merge already. */
+export function earlierRevert({ project, record }: Task, base: string): string | undefined {
+  const search = ['--max-count=1', '--no-merges', `--grep=This reverts commit ${record.merged}`];
+  return git(project.root, ['rev-list', ...search, `${record.merged}..${base}`]) || undefined;
+}
+
+/** During a merge, the lines that look like conflict markers and came from neither side. */
+export function conflictMarkers({ terms }: Task, dir: string): string[] {
+  const [ours, theirs] = ['HEAD', 'MERGE_HEAD'].map((side) =>
+    tryGit(dir, ['diff', '--no-color', '--check', side, '--'])
+      .out.split('\n')
+      .filter((line) => line.endsWith(': leftover conflict marker')),
+  );
+  return ours!.filter(
+    (line) => theirs!.includes(line) && !terms.bookkeeping.some((path) => line.startsWith(`${path}:`)),
+  );
+}

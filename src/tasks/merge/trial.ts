@@ -1,0 +1,115 @@
+import { checkoutOf, commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { summarize } from '../../protocol/text.ts';
+import { commit, committer } from '../commits/commit.ts';
+import { messagesFor } from '../commits/commit-message.ts';
+import { commandsFor, inGateSlot, requireOwnCode } from '../gate/checks.ts';
+import { type Progress, runCommands } from '../gate/commands.ts';
+import { changedBetween, isInScope } from '../gate/scope.ts';
+import { sendBack } from '../steps.ts';
+import { findTask, type Task } from '../task.ts';
+import { forkPoint, scratchCommit } from '../worktrees/fork-point.ts';
+import { compareWithCleanRun } from '../worktrees/made-files.ts';
+import { copyIncluded, NO_HOOKS } from '../worktrees/worktree.ts';
+import { mergeBaseIntoWorktree } from './merging.ts';
+import { onBranchLike, type Scratch } from './scratch.ts';
+
+const MAX_QUOTED_DIFF = 8000;
+
+/**
+ * Puts the reviewed diff on the base as one commit, and gates that. Nothing else of the branch's history comes along.
+ * Returns the commit, or gives the task back to its worker and throws.
+ */
+export async function tryMerge(
+  task: Task,
+  head: string,
+  scratch: Scratch,
+  by: string,
+  progress?: Progress,
+): Promise<string> {
+  const { id, terms, project } = task;
+  const { dir, base } = scratch;
+  const refuse = async (reason: string) => {
+    await handBack(findTask(task, id), base, `Your work did not land. ${reason}`, by);
+    return new CrewError(`Task ${id} did not land, and is back with its worker. ${reason}`, 'failed');
+  };
+  const change = scratchCommit(dir, `${head}^{tree}`, [forkPoint(task, dir, head)]);
+  const pick = [...NO_HOOKS, '-c', 'rerere.enabled=false', 'cherry-pick', '--no-commit', change];
+  const { ok, error } = tryGit(dir, pick, { env: committer(dir) });
+  if (!ok && conflictsIn(dir).length === 0) throw new CrewError(`Task ${id} cannot be merged: ${error}`, 'failed');
+  restoreBookkeeping(task, dir, base);
+  const conflicts = conflictsIn(dir);
+  if (conflicts.length > 0) throw await refuse(`It conflicts with ${terms.base} in ${summarize(conflicts)}.`);
+  const changed = changedBetween(task, dir, base, git(dir, ['write-tree']));
+  if (changed.length === 0)
+    throw new CrewError(
+      `${terms.base} has the changes of task ${id} already. To end it, run: crew drop ${id}`,
+      'failed',
+    );
+  // A rename on the base can carry an edit to a file that was never approved.
+  const strays = changed.filter((path) => !isInScope(task, path));
+  if (strays.length > 0)
+    throw await refuse(`Merged with ${terms.base}, it changes ${summarize(strays)}, outside its files.`);
+  // Even on an unmoved base: the gate may have passed thanks to an ignored file, which does not land.
+  const { made, failure } = await commitAndGate(task, scratch, messagesFor(task), progress);
+  if (!made) throw await refuse(`Merged with ${terms.base} in a clean checkout, it ${failure}`);
+  const checkout = checkoutOf(project, terms.branch);
+  if (checkout && checkout.dir !== project.root) compareWithCleanRun(checkout, dir);
+  return made;
+}
+
+/** Commits what is staged there, and gates it. A failure reads as the end of a sentence about the change. */
+export function commitAndGate(
+  task: Task,
+  scratch: Scratch,
+  messages: string[],
+  progress?: Progress,
+): Promise<{ made?: string; failure?: string }> {
+  const { dir, base } = scratch;
+  const tree = git(dir, ['write-tree']);
+  const commands = commandsFor(task.terms, changedBetween(task, dir, base, tree));
+  copyIncluded(task.project, dir);
+  const run = async () => {
+    // First, because hooks use the tools that it installs.
+    const prepared = await runCommands(task, task.terms.prepare, dir, progress);
+    if (!prepared.ok) return { failure: `fails the gate:\n${prepared.output}` };
+    const refusal = await onBranchLike(scratch, task.terms.branch, () => commit(task, dir, messages));
+    if (refusal) return { failure: `is refused by a git hook of the repository:\n${refusal}` };
+    const made = commitOf(dir, 'HEAD')!;
+    const added = git(dir, ['diff-tree', '--patch', tree, made]).slice(0, MAX_QUOTED_DIFF);
+    if (added)
+      return {
+        failure: `is changed by a git hook of the repository. Only what was reviewed lands, so make this change in the work itself:\n${added}`,
+      };
+    await requireOwnCode(task, dir, commands);
+    const verified = await runCommands(task, commands, dir, progress);
+    return verified.ok ? { made } : { failure: `fails the gate:\n${verified.output}` };
+  };
+  return inGateSlot(task, run, progress);
+}
+
+/** The worker may be unable to run git, so the base is merged into its worktree for it, conflicts and all. */
+export async function handBack(task: Task, base: string, reason: string, by: string): Promise<Task> {
+  return sendBackMerged(task, { name: task.terms.base, obstacle: await mergeBaseIntoWorktree(task, base) }, reason, by);
+}
+
+/** Tells the worker what has been merged into its worktree, or what kept crew from that. */
+export function sendBackMerged(
+  task: Task,
+  { name, obstacle }: { name: string; obstacle?: string },
+  reason: string,
+  by: string,
+): Task {
+  const advice = obstacle
+    ? `${name} could not be merged into your worktree: ${obstacle}\nMerge it and mend this`
+    : `${name} has been merged into your worktree. Mend this there`;
+  return sendBack(task, `${reason}\n\n${advice}, removing any conflict markers, then call done again.`, by);
+}
+
+const conflictsIn = (dir: string): string[] => gitPaths(dir, ['diff', '--name-only', '-z', '--diff-filter=U']);
+
+function restoreBookkeeping({ terms }: Task, dir: string, base: string): void {
+  git(dir, ['reset', '--quiet', base, '--', ...terms.bookkeeping]);
+  const tracked = gitPaths(dir, ['ls-files', '-z', '--', ...terms.bookkeeping]);
+  if (tracked.length > 0) git(dir, [...NO_HOOKS, 'checkout', '--quiet', '--', ...tracked]);
+}

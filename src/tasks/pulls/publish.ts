@@ -1,0 +1,161 @@
+import { FOR_HOOKS, git, isAncestor, tryGit } from '../../base/git.ts';
+import { CrewError, messageOf } from '../../protocol/errors.ts';
+import { summarize } from '../../protocol/text.ts';
+import { commitTree } from '../commits/commit.ts';
+import type { Progress } from '../gate/commands.ts';
+import { changedBetween, isInScope } from '../gate/scope.ts';
+import { mergeIntoWorktree } from '../merge/merging.ts';
+import type { Scratch } from '../merge/scratch.ts';
+import { sendBackMerged, tryMerge } from '../merge/trial.ts';
+import { listTasks, type Task } from '../task.ts';
+import { advance } from '../transitions.ts';
+import { fetchBranch, NETWORK } from '../worktrees/base.ts';
+import { forkPoint, markFork } from '../worktrees/fork-point.ts';
+import { describeEvidence, describePull } from './description.ts';
+import { commentOn, openPull, pullRequestFaults } from './github.ts';
+
+/** Gates reviewed work against the remote base, pushes it without force, and opens or updates its pull request. */
+export async function publish(
+  found: Task,
+  head: string,
+  openScratch: () => Promise<Scratch>,
+  by: string,
+  progress?: Progress,
+): Promise<Task> {
+  const {
+    id,
+    terms,
+    project: { root },
+  } = found;
+  const remote = terms.remote!;
+  const faults = pullRequestFaults(root, remote);
+  if (faults.length > 0) throw new CrewError(`${faults.join('\n')}\nNothing was pushed.`, 'unreachable');
+  progress?.(`Fetching from ${remote}.\n`);
+  const scratch = await openScratch();
+  const tip = await requireOwnRemoteBranch(found, head, by);
+  const gated = await tryMerge(found, head, scratch, by, progress);
+
+  const { commit, from } = await commitToPush(found, scratch, { head, gated, tip });
+  keep(found, 'pushed', commit);
+  const task = advance(found, 'push', by, { pushed: { commit, from, reviewed: head } });
+  progress?.(`Pushing ${terms.branch}.\n`);
+  const args = ['push', '--quiet', '--no-follow-tags', '--', remote, `${commit}:refs/heads/${terms.branch}`];
+  const push = tryGit(root, args, { ...NETWORK, env: FOR_HOOKS });
+  if (!push.ok)
+    throw new CrewError(
+      `Task ${id} could not be pushed to ${remote}. It is still ready: mend this, then close it again.\n${push.error}`,
+      'unreachable',
+    );
+
+  const { pull } = task.record;
+  try {
+    const isOpen = pull && !pull.isClosed;
+    if (isOpen) commentOn(root, pull.url, describeEvidence(task));
+    const url = isOpen
+      ? pull.url
+      : openPull(root, remote, { base: terms.base, head: terms.branch, title: terms.title, body: describePull(task) });
+    return advance(task, 'push', by, { pull: { url, commit: head, heard: pull?.heard ?? [] } });
+  } catch (error) {
+    throw new CrewError(
+      `${terms.branch} is pushed, but its pull request is not done. Mend this, then close it again.\n${messageOf(error)}`,
+      'unreachable',
+    );
+  }
+}
+
+/** Returns the remote branch's tip, if there is one. Throws when it has commits that did not come from this task. */
+async function requireOwnRemoteBranch(task: Task, head: string, by: string): Promise<string | undefined> {
+  const {
+    id,
+    terms,
+    record,
+    project: { root },
+  } = task;
+  const name = `${terms.remote}/${terms.branch}`;
+  const listed = tryGit(root, ['ls-remote', '--', terms.remote!, `refs/heads/${terms.branch}`], NETWORK);
+  if (!listed.ok)
+    throw new CrewError(`Cannot reach ${terms.remote}. Nothing was pushed. ${listed.error}`, 'unreachable');
+  if (!listed.out) return undefined;
+  const tip = fetchBranch(root, terms.remote!, terms.branch);
+  // A member's branch may have been pushed for an earlier task too.
+  const pushed = listTasks(task)
+    .tasks.filter((each) => each.terms.branch === terms.branch)
+    .map((each) => each.record.pushed?.commit);
+  if ([head, ...pushed].some((own) => own && isAncestor(root, tip, own))) return tip;
+  if (!record.pull)
+    throw new CrewError(
+      `${name} exists already, with commits that are not task ${id}'s. Nothing was pushed. Merge them into the task's branch, or have that branch renamed.`,
+      'failed',
+    );
+  await takeInOthers(task, tip, '', by);
+  throw new CrewError(
+    `Someone else has pushed to ${name}, so nothing was pushed. Task ${id} is back with its worker, with their commits, for a new gate and review.`,
+    'failed',
+  );
+}
+
+/** Gives the task back with the commits that someone else has pushed. Their files are the person's to allow. */
+export async function takeInOthers(task: Task, tip: string, more: string, by: string): Promise<Task> {
+  const { project, terms } = task;
+  const reason = `Someone else has pushed to your pull request. Keep their work, and check that it fits with yours.${more && `\n\n${more}`}`;
+  const paths = changedBetween(task, project.root, forkPoint(task, project.root, tip), tip).filter(
+    (path) => !isInScope(task, path),
+  );
+  const question =
+    paths.length > 0 ? { text: 'Someone else has changed these in its pull request.', paths } : undefined;
+  const advice = question
+    ? `\n\nThe person has been asked to allow ${summarize(paths)}. Do not undo those changes; wait for the answer.`
+    : '';
+  const { pushed } = task.record;
+  // What was pushed is another commit than what was reviewed. git has to know that, or the two would conflict.
+  const commit =
+    pushed && pushed.commit !== pushed.reviewed && isAncestor(project.root, pushed.commit, tip)
+      ? await commitTree(task, project.root, `${tip}^{tree}`, [tip, pushed.reviewed], `Follow ${terms.remote}`)
+      : tip;
+  return sendBackMerged(
+    { ...task, record: { ...task.record, question } },
+    { name: `What is on ${terms.remote}`, obstacle: await mergeIntoWorktree(task, commit) },
+    reason + advice,
+    by,
+  );
+}
+
+/** Keeps a commit from git's garbage collection once the branches are gone. */
+export function keep({ id, project }: Task, kind: 'pushed' | 'landed', commit: string): void {
+  git(project.root, ['update-ref', `refs/crew/${kind}/${id}`, commit]);
+}
+
+/** The base has a branch's work up to this commit, although under another name. Later work on the branch begins there. */
+export function markLanded(task: Task, commit: string): void {
+  keep(task, 'landed', commit);
+  markFork(task.project.root, task.terms.branch, commit);
+}
+
+/**
+ * Each push adds one commit, which has the reviewed diff. The worker's own history could hold what nobody reviewed, such
+ * as a secret that was committed and removed again. The commit follows what was pushed before, so no push needs force.
+ */
+async function commitToPush(
+  task: Task,
+  { dir, base }: Scratch,
+  { head, gated, tip }: { head: string; gated: string; tip?: string },
+): Promise<{ commit: string; from: string }> {
+  const fork = forkPoint(task, dir, head);
+  // Where a commit has been taken off the base, only the gated commit is without it.
+  const [from, content] = isAncestor(dir, fork, base) ? [fork, head] : [base, gated];
+  git(dir, ['read-tree', content]);
+  git(dir, ['reset', '--quiet', from, '--', ...task.terms.bookkeeping]);
+  const tree = git(dir, ['write-tree']);
+  const parents = !tip || isAncestor(dir, tip, from) ? [from] : isAncestor(dir, from, tip) ? [tip] : [tip, from];
+  const describe = (commit: string, format: string) =>
+    git(dir, ['log', '-1', '--no-show-signature', `--format=${format}`, commit]);
+  if (parents.length === 1 && describe(parents[0]!, '%T') === tree) return { from, commit: parents[0]! };
+  const message = describe(gated, '%B');
+  const isSigned = (commit: string) => /^gpgsig/m.test(git(dir, ['cat-file', 'commit', commit]));
+  // The branch's own commit stays what it is where it can, so that the two branches stay one.
+  const same = [head, gated].find(
+    (commit) =>
+      describe(commit, '%T %P %B') === [tree, ...parents, message].join(' ') && isSigned(commit) === isSigned(gated),
+  );
+  return { from, commit: same ?? (await commitTree(task, dir, tree, parents, message)) };
+}

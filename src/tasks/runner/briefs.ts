@@ -1,0 +1,79 @@
+import { join, relative } from 'node:path';
+import { readText } from '../../base/files.ts';
+import { isAmongFiles, resolveLinks } from '../../base/ownership.ts';
+import { dutiesIn } from '../../crew/records/skills.ts';
+import { hasGraph } from '../../integrations/memory/graph.ts';
+import { planSlice } from '../../mission/maps/slice.ts';
+import { visibleDiff } from '../../protocol/diff.ts';
+import { fitDiff } from '../../protocol/fit-diff.ts';
+import { type Card, describeCaveats } from '../../protocol/tasks.ts';
+import { summarize } from '../../protocol/text.ts';
+import { possibleCommands } from '../gate/checks.ts';
+import { filesOf } from '../gate/scope.ts';
+import type { Task } from '../task.ts';
+import { isAccepted } from '../trust.ts';
+
+/** About 100,000 tokens, which leaves most models room to read the files as well. */
+export const MAX_DIFF_LENGTH = 400_000;
+
+export function workerBrief(task: Task): string {
+  const { id, terms, config, record, project, path } = task;
+  const commands = possibleCommands(task).join(' && ');
+  const quick = config.quickVerify && isAccepted(project, config.quickVerify) ? config.quickVerify : commands;
+  return [
+    `Build task ${id}. This folder is its own worktree, and it is ready to run.`,
+    `You may change only: ${filesOf(task).join(', ')}.`,
+    `Check your work with \`${quick}\`. The gate runs \`${commands}\`.`,
+    dutiesIn('task-worker'),
+    hasGraph()
+      ? `List any trap or decision worth remembering under "## Graph writes proposed" in ${relative(project.root, path)}.`
+      : '',
+    terms.spec.trim(),
+    planSlice(task),
+    projectBrief(task),
+    record.passedOn ? `# Work has begun, and this is still to be done\n\n${record.passedOn}` : '',
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** A member whose work was landed has had no brief, so each message says where it stands. */
+export function feedbackFor(task: Task): string {
+  const { worker, feedback } = task.record;
+  if (!worker) return feedback!;
+  return `Your work is now task ${task.id}. You may change only: ${summarize(filesOf(task))}. For more, use the request-scope tool. Do not commit; end with the done tool.\n\n${feedback}`;
+}
+
+export function reviewerBrief(task: Task, card: Card): string {
+  const { id, terms, record } = task;
+  return [
+    `Review task ${id}, round ${record.rounds}. This folder has the code.`,
+    dutiesIn('task-reviewer'),
+    terms.spec.trim(),
+    planSlice(task),
+    projectBrief(task),
+    ...evidenceOn(card),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** What anyone who judges a task's work is given. */
+export function evidenceOn(card: Card): string[] {
+  const caveats = describeCaveats(card).join('\n\n');
+  return [
+    `# The gate passed\n\n${card.gate?.output ?? ''}`,
+    ...(caveats ? [`# Look at this closely\n\n${caveats}\n\nJudge whether the spec calls for it.`] : []),
+    diffOn(card),
+  ];
+}
+
+export function diffOn({ diff }: Pick<Card, 'diff'>): string {
+  return `# The diff\n\n${fitDiff(visibleDiff(diff), MAX_DIFF_LENGTH)}`;
+}
+
+/** A configuration or a link must not get a file from elsewhere sent to a model. */
+function projectBrief({ project, config }: Task): string {
+  const path = resolveLinks(join(project.root, config.projectBrief));
+  return (isAmongFiles(path, project.root) && readText(path)?.trim()) || '';
+}

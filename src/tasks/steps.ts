@@ -1,0 +1,179 @@
+import { statusesOf } from '../project/config/config.ts';
+import { CrewError } from '../protocol/errors.ts';
+import type { TaskRecord } from '../protocol/tasks.ts';
+import { lastLine } from '../protocol/text.ts';
+import { commitWork } from './commits/commit-work.ts';
+import type { Progress } from './gate/commands.ts';
+import { gate, requireStamp, staleness } from './gate/gate.ts';
+import { describeLeftOut } from './gate/left-out.ts';
+import { needsApprovalAgain, type Task } from './task.ts';
+import { advance, requireStage } from './transitions.ts';
+
+/** What no longer counts once the work has to go on. */
+export const NO_EVIDENCE = { stamp: undefined, verdict: undefined, reviewing: undefined, isHandedOver: undefined };
+
+export function requireCurrentApproval(task: Task): void {
+  if (needsApprovalAgain(task))
+    throw new CrewError(
+      `The spec or the commands of task ${task.id} changed after it was approved. Run: crew approve ${task.id}`,
+      'failed',
+    );
+}
+
+/** Commits what the worker left, gates it, and opens the review or hands the failure back. */
+export async function settle(found: Task, by: string, progress?: Progress): Promise<Task> {
+  const refusal = await commitWork(found);
+  const { task, result } = refusal
+    ? { task: found, result: { ok: false, output: refusal } }
+    : await gate(found, by, progress);
+  if (result.ok) return askAboutLeftOut(task, by) ?? openRound(task, by);
+  const gateFailures = task.record.gateFailures + 1;
+  const change = {
+    ...NO_EVIDENCE,
+    gateFailures,
+    gate: result,
+    feedback: `The gate failed. Mend this, then call done again.\n\n${result.output}`,
+  };
+  if (gateFailures < task.config.gateFailures) return advance(task, 'send back', by, change);
+  return advance(task, 'block', by, {
+    ...change,
+    blocked: { by: 'gate', reason: `the gate failed ${gateFailures} times: ${lastLine(result.output)}` },
+  });
+}
+
+/** A worker hears once of the files that git would leave out. If it leaves them so, the card names them. */
+function askAboutLeftOut(task: Task, by: string): Task | undefined {
+  const { stamp, crewing, worker, hasHeardOfLeftOut } = task.record;
+  if (!stamp?.leftOut || !crewing || worker || hasHeardOfLeftOut) return undefined;
+  const feedback = `${describeLeftOut(stamp.leftOut)} If none of it does, leave it. Then call done again.`;
+  return advance(task, 'send back', by, { ...NO_EVIDENCE, hasHeardOfLeftOut: true, feedback });
+}
+
+export const roundLimit = ({ config, record }: Task): number => config.reviewRounds + record.extraRounds;
+
+export function openRound(task: Task, by: string): Task {
+  requireStage(task, 'review');
+  const { rounds } = task.record;
+  if (rounds >= roundLimit(task))
+    return advance(task, 'block', by, {
+      isHandedOver: undefined,
+      blocked: { by: 'rounds', reason: `its ${rounds} rounds of review are used up` },
+    });
+  return advance(task, 'review', by, {
+    rounds: rounds + 1,
+    reviewing: requireStamp(task),
+    verdict: undefined,
+    isHandedOver: undefined,
+    gateFailures: 0,
+  });
+}
+
+export function giveVerdict(
+  task: Task,
+  kind: NonNullable<TaskRecord['verdict']>['kind'],
+  message: string,
+  by: string,
+): Task {
+  requireStage(task, 'pass');
+  const { reviewing: commit } = task.record;
+  if (!commit) throw new CrewError(`Task ${task.id} has no open round. Run: crew review ${task.id}`, 'failed');
+  const stale = staleness(task, commit);
+  if (stale) {
+    // The round was spent on code that is no longer there.
+    advance(task, 'send back', by, {
+      ...NO_EVIDENCE,
+      feedback: `The review does not count, because ${stale} it began. Call done when you have really finished.`,
+    });
+    throw new CrewError(
+      `This verdict does not count: ${stale} the round was opened. The task is back with its worker.`,
+      'failed',
+    );
+  }
+  return recordVerdict(task, kind, message, by);
+}
+
+/** Without a look at the worktree. If that has changed, the card and the close will not take the verdict. */
+export function recordVerdict(
+  task: Task,
+  kind: NonNullable<TaskRecord['verdict']>['kind'],
+  message: string,
+  by: string,
+  feedback = `The reviewer asks for changes. Make them, then call done again.\n\n${message}`,
+): Task {
+  const { reviewing, rounds } = task.record;
+  const verdict = { kind, commit: reviewing!, by, message };
+  if (kind === 'pass') return advance(task, 'pass', by, { verdict, status: finishedStatus(task) });
+  if (kind === 'changes' && rounds < roundLimit(task)) return advance(task, 'send back', by, { verdict, feedback });
+  return advance(task, 'block', by, {
+    verdict,
+    feedback,
+    blocked: { by: kind === 'changes' ? 'rounds' : 'reviewer', reason: message },
+  });
+}
+
+export function finishedStatus({ terms, config }: Task): string {
+  const pending = `pending-${terms.env?.toLowerCase()}`;
+  return statusesOf(config).includes(pending) ? pending : 'done';
+}
+
+/** The person's answer to a question, or their comment on finished work. */
+export function reply(task: Task, message: string, isGranted: boolean, by: string): Task {
+  const { question, granted = [] } = task.record;
+  if (isGranted && !question?.paths.length)
+    throw new CrewError(`Task ${task.id} has asked for no files. Answer without --grant.`);
+  if (!question) {
+    if (!message) throw new CrewError('Say what the worker should change.');
+    return sendBack(task, `The person sends your work back:\n\n${message}`, by);
+  }
+  const decision =
+    question.paths.length > 0 ? `You ${isGranted ? 'may now' : 'may not'} change ${question.paths.join(', ')}. ` : '';
+  if (!decision && !message) throw new CrewError(`Give the answer: crew reply ${task.id} TEXT`);
+  return advance(task, 'answer', by, {
+    question: undefined,
+    granted: isGranted ? [...granted, ...question.paths] : granted,
+    feedback: `The person answers: ${decision}${message}`,
+  });
+}
+
+/** For a reason that is not the reviewer's, so it gets a round to be reviewed in. */
+export function sendBack(task: Task, feedback: string, by: string): Task {
+  return advance(task, 'send back', by, { ...NO_EVIDENCE, ...withRoundToSpare(task), feedback });
+}
+
+export function withRoundToSpare(task: Task): Pick<TaskRecord, 'extraRounds'> {
+  const { rounds, extraRounds } = task.record;
+  return { extraRounds: extraRounds + Number(rounds >= roundLimit(task)) };
+}
+
+export function retry(task: Task, rounds: number | undefined, by: string): Task {
+  // Its reviewer never answered, so there is nothing for the worker to mend.
+  if (task.record.reviewing && !task.record.verdict && task.record.blocked?.by !== 'rounds')
+    return advance(task, 'retry', by, { blocked: undefined, status: 'review' });
+  const {
+    extraRounds,
+    rounds: used,
+    feedback = 'The person lets you go on. Call done when you have finished.',
+  } = task.record;
+  const more = rounds ?? Math.max(0, used + 1 - roundLimit(task));
+  if (!Number.isInteger(more)) throw new CrewError('--rounds takes a whole number.');
+  return advance(task, 'retry', by, { blocked: undefined, gateFailures: 0, extraRounds: extraRounds + more, feedback });
+}
+
+export function drop(task: Task, by: string): Task {
+  const cleared = { ...NO_EVIDENCE, crewing: undefined, question: undefined, feedback: undefined, blocked: undefined };
+  return advance(task, 'drop', by, {
+    ...cleared,
+    isDropped: true,
+    worker: undefined,
+    passedOn: undefined,
+    rounds: 0,
+    extraRounds: 0,
+    gateFailures: 0,
+  });
+}
+
+export function prove(task: Task, env: string, by: string): Task {
+  if (task.record.status !== `pending-${env.toLowerCase()}`)
+    throw new CrewError(`Task ${task.id} is ${task.record.status}, not pending-${env}.`, 'failed');
+  return advance(task, 'prove', by);
+}

@@ -1,0 +1,152 @@
+import { appendFileSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { replaceFile } from '../base/files.ts';
+import { isAmongFiles, resolveLinks } from '../base/ownership.ts';
+import { CrewError } from '../protocol/errors.ts';
+import { isFinished, type TaskRecord } from '../protocol/tasks.ts';
+import { appendRecord } from './ledger.ts';
+import type { Task } from './task.ts';
+import { withFields } from './task-file.ts';
+
+/** `finished` is done or pending somewhere. `merged` is that, once it has landed. */
+type Stage = 'draft' | 'approved' | 'building' | 'review' | 'blocked' | 'finished' | 'merged';
+const LIVE: Stage[] = ['approved', 'building', 'review', 'blocked', 'finished'];
+const WORKABLE: Stage[] = ['approved', 'building', 'review', 'finished'];
+
+/** Every change that a task can undergo, with the stages that it may come from and the status that it leads to. */
+const TRANSITIONS = {
+  approve: { from: ['draft', ...LIVE] },
+  queue: { from: ['approved', 'building', 'review'] },
+  reassign: { from: ['approved', 'building', 'review', 'blocked'] },
+  dispatch: { from: ['approved', 'building'], to: 'building' },
+  'hand over': { from: ['approved', 'building'], to: 'building' },
+  ask: { from: ['building'] },
+  answer: { from: ['building'] },
+  'pass on': { from: ['building'] },
+  'begin gate': { from: LIVE },
+  gate: { from: LIVE },
+  review: { from: WORKABLE, to: 'review' },
+  pass: { from: ['review'] },
+  'send back': { from: ['building', 'review', 'finished'], to: 'building' },
+  block: { from: WORKABLE, to: 'blocked' },
+  retry: { from: ['blocked'], to: 'building' },
+  drop: { from: ['draft', ...LIVE], to: 'draft' },
+  prove: { from: ['finished', 'merged'], to: 'done' },
+  land: { from: ['finished', 'merged'] },
+  close: { from: ['finished'] },
+  push: { from: ['finished'] },
+  sync: { from: LIVE },
+  'merge on the server': { from: ['draft', ...LIVE] },
+  deploy: { from: ['merged'] },
+  undo: { from: ['merged'], to: 'building' },
+} satisfies Record<string, { from: Stage[]; to?: string }>;
+
+export type TaskEvent = keyof typeof TRANSITIONS;
+const LANDING: TaskEvent[] = ['land', 'close', 'undo'];
+const LOGGED: TaskEvent[] = ['dispatch', 'gate', 'review', 'close', 'merge on the server', 'block'];
+
+const WAYS_ON: Partial<Record<Stage, string>> = {
+  draft: 'The person approves it with crew approve.',
+  blocked: 'The person lets it go on with crew retry.',
+  merged: 'crew undo reopens it.',
+};
+
+export function stageOf({ status, merged }: TaskRecord): Stage {
+  return merged ? 'merged' : isFinished(status) ? 'finished' : (status as Stage);
+}
+
+export function requireStage({ id, record }: Task, event: TaskEvent): void {
+  // The base may have moved already, so anything else could leave the ledger at odds with it.
+  if (record.intent && !LANDING.includes(event))
+    throw new CrewError(
+      `Task ${id} is in the middle of landing. If that was interrupted, run: crew ${record.intent.kind === 'merge' ? 'close' : 'undo'} ${id}`,
+      'failed',
+    );
+  const stage = stageOf(record);
+  if ((TRANSITIONS[event].from as Stage[]).includes(stage)) return;
+  const status = record.merged ? 'merged' : record.status === 'review' ? 'in review' : record.status;
+  throw new CrewError(
+    `Task ${id} is ${status}, which does not allow "${event}". ${WAYS_ON[stage] ?? 'See crew board.'}`,
+    'failed',
+  );
+}
+
+/** The one way to change a task. It fails if anyone else has changed it since it was read. */
+export function advance(task: Task, event: TaskEvent, by: string, change: Partial<TaskRecord> = {}): Task {
+  requireStage(task, event);
+  const transition: { from: Stage[]; to?: string } = TRANSITIONS[event];
+  const status = transition.to ?? task.record.status;
+  const record = {
+    ...task.record,
+    status,
+    ...change,
+    revision: task.record.revision + 1,
+    event,
+    by,
+    at: new Date().toISOString(),
+  };
+  appendRecord(task.project, record);
+  const next = { ...task, record, terms: record.approved ?? task.terms };
+  try {
+    // The gate's end follows, and writes the file once for both.
+    if (event !== 'begin gate') mirror(next);
+    if (LOGGED.includes(event)) logEvent(next, event);
+  } catch {
+    // The ledger has it. A file that is gone or read-only only misses its copy.
+  }
+  return next;
+}
+
+export function logEvent({ project, config, id, record, terms, session }: Task, event: string): object | undefined {
+  if (!config.log) return undefined;
+  const { slug, status, rounds, stamp } = record;
+  const entry = {
+    at: new Date().toISOString(),
+    event,
+    id,
+    slug,
+    status,
+    env: terms.env,
+    model: terms.model,
+    rounds,
+    session,
+    declared: terms.files.length,
+    commits: stamp ? String(stamp.commits) : null,
+  };
+  const path = writablePath(project.root, config.log);
+  appendFileSync(path, `${JSON.stringify(entry)}\n`);
+  return entry;
+}
+
+/** A path that a repository's configuration names must stay inside the repository. Its folder is made. */
+export function writablePath(root: string, relative: string): string {
+  const path = resolveLinks(join(root, relative));
+  if (!isAmongFiles(path, root))
+    throw new CrewError(`${relative} leads outside the project's files. Mend the configuration.`);
+  mkdirSync(dirname(path), { recursive: true });
+  return path;
+}
+
+/** Changes a task file that is no link, nor outside the project. `change` gets and gives Latin-1, which carries any bytes through unchanged. */
+export function editTaskFile({ path, project }: Task, change: (text: string) => string): void {
+  const stats = lstatSync(path);
+  if (!stats.isFile() || !isAmongFiles(resolveLinks(path), project.root)) return;
+  const before = readFileSync(path, 'latin1');
+  const bom = before.startsWith('\xef\xbb\xbf') ? before.slice(0, 3) : '';
+  const after = bom + change(before.slice(bom.length));
+  if (after !== before) replaceFile(path, after, { encoding: 'latin1', mode: stats.mode, flag: 'wx' });
+}
+
+function mirror(task: Task): void {
+  const { status, rounds, stamp, merged, blocked } = task.record;
+  const fields = {
+    status,
+    rounds: rounds > 0 ? String(rounds) : undefined,
+    gate: stamp && 'pass',
+    gateSha: stamp?.commit,
+    gateAt: stamp?.at,
+    merged: merged && 'true',
+    'blocked-by': blocked?.by,
+  };
+  editTaskFile(task, (text) => withFields(text, fields));
+}

@@ -1,0 +1,121 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { checkoutOf, git, gitPaths, tryGit } from '../../base/git.ts';
+import type { Conflict, TaskInfo } from '../../protocol/tasks.ts';
+import { oneLine, summarize } from '../../protocol/text.ts';
+import { committer } from '../commits/commit.ts';
+import { shareFiles } from '../gate/scope.ts';
+import { isLive } from '../schedule.ts';
+import { isBookkeeping, type Repository, type Task } from '../task.ts';
+import { baseOf } from './base.ts';
+import { forkPoint } from './fork-point.ts';
+import { treeOf } from './unsaved.ts';
+import { memberWorktrees } from './worktree.ts';
+
+/** The pairs of live branches that may touch the same file. It starts no process. */
+export function rivalsAmong(repository: Repository, tasks: Task[]): [string, string][] {
+  const live = tasks.filter(isLive);
+  const sides = [
+    ...live.map((task) => ({ branch: task.terms.branch, task })),
+    ...memberWorktrees(repository).map(({ branch }) => ({ branch, task: undefined })),
+  ];
+  // A task can land only what is in its files. A member with no task may change anything.
+  return sides.flatMap((a, index) =>
+    sides
+      .slice(index + 1)
+      .filter((b) => a.branch !== b.branch && (!a.task || !b.task || shareFiles(a.task, b.task)))
+      .map((b): [string, string] => [a.branch, b.branch]),
+  );
+}
+
+/** Which of them could not both be merged, counting what their worktrees have yet to commit. */
+export function conflictsAmong(repository: Repository, tasks: Task[]): Conflict[] {
+  const { project, config } = repository;
+  const rivals = rivalsAmong(repository, tasks);
+  if (rivals.length === 0) return [];
+  // What git writes for these trials would otherwise pile up in the repository.
+  const objects = mkdtempSync(join(tmpdir(), 'crew-trial-'));
+  const env = {
+    ...committer(project.root),
+    GIT_OBJECT_DIRECTORY: objects,
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(dirname(project.stateDir), 'objects')),
+  };
+  try {
+    const sides = new Map([...new Set(rivals.flat())].map((branch) => [branch, sideOf(repository, branch, env)]));
+    return rivals.flatMap((branches) => {
+      const [a, b] = branches.map((branch) => sides.get(branch));
+      if (!a || !b || !(mayMeet(a, b) || mayMeet(b, a))) return [];
+      const merge = tryGit(
+        project.root,
+        ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', a.commit, b.commit],
+        { env },
+      );
+      // Before 2.38 git cannot try a merge without a checkout, and prints nothing here. Then any shared file counts.
+      const named = merge.out ? merge.out.split('\0').slice(1) : a.changed.filter((path) => b.changed.includes(path));
+      const paths = [...new Set(named.map((path) => path.replace(/~[\da-f]{40,}$/, '')))].filter(
+        (path) => path && !isBookkeeping(config, path),
+      );
+      return paths.length > 0 ? { branches, paths } : [];
+    });
+  } finally {
+    rmSync(objects, { recursive: true, force: true });
+  }
+}
+
+export function withWarnings(infos: TaskInfo[], conflicts: Conflict[]): TaskInfo[] {
+  if (conflicts.length === 0) return infos;
+  return infos.map((info) => {
+    const own = conflicts.filter(({ branches }) => !info.merged && branches.includes(info.branch));
+    const rivals = own.map(
+      ({ branches, paths }) => `${branches.find((branch) => branch !== info.branch)} in ${summarize(paths)}`,
+    );
+    return own.length > 0 ? { ...info, warning: oneLine(`would conflict with ${rivals.join('; ')}`) } : info;
+  });
+}
+
+interface Side {
+  commit: string;
+  changed: string[];
+  /** Those files, and the folders that they are in. */
+  places: Set<string>;
+  /** A file that is gone may have been renamed, with its folder. */
+  hasRemovals: boolean;
+}
+
+const mayMeet = (a: Side, b: Side) =>
+  b.changed.length > 0 && (a.hasRemovals || a.changed.some((path) => b.places.has(path)));
+
+function sideOf({ project, config }: Repository, branch: string, env: Record<string, string>): Side | undefined {
+  const { root } = project;
+  const ref = `refs/heads/${branch}`;
+  try {
+    const checkout = checkoutOf(project, branch);
+    const commit = checkout
+      ? git(root, ['commit-tree', '-p', ref, '-m', 'As it stands', treeOf(checkout, env).tree], { env })
+      : ref;
+    const fields = gitPaths(
+      root,
+      [
+        'diff-tree',
+        '-r',
+        '-z',
+        '--name-status',
+        forkPoint({ terms: { ...baseOf(config), branch } }, root, ref),
+        commit,
+      ],
+      { env },
+    );
+    const changed = fields.filter((path, at) => at % 2 === 1 && !isBookkeeping(config, path));
+    const places = changed.flatMap((path) => path.split('/').map((_, at, parts) => parts.slice(0, at + 1).join('/')));
+    return {
+      commit,
+      changed,
+      places: new Set(places),
+      hasRemovals: fields.some((status, at) => at % 2 === 0 && status === 'D'),
+    };
+  } catch {
+    // It is being removed, or a sandbox keeps us from writing to git. A warning is not worth failing the board for.
+    return undefined;
+  }
+}

@@ -1,0 +1,61 @@
+import { git, tryGit } from '../../base/git.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { type Base, baseRefs } from './base.ts';
+
+/** A branch, and the base that it is to land on. */
+export type Branched = { terms: Base & { branch: string } };
+
+export interface History {
+  /** The branch's own work is the difference between this commit and its tip. */
+  from: string;
+  tip: string;
+  commits: number;
+}
+
+/** Names the last commit that is not the branch's own work. The base alone cannot tell, since it may be rewound or rewritten. */
+export const forkRef = (branch: string): string => `refs/crew/forks/${branch}`;
+
+export function markFork(dir: string, branch: string, commit: string): void {
+  git(dir, ['update-ref', forkRef(branch), commit]);
+}
+
+/** Where a branch's own work begins. */
+export function forkPoint(subject: Branched, dir: string, head = 'HEAD'): string {
+  return historyOf(subject, dir, head).from;
+}
+
+export function historyOf({ terms }: Branched, dir: string, head = 'HEAD'): History {
+  for (const ref of baseRefs(terms)) {
+    // A glob is no error when the branch has no such ref.
+    const fork = `--glob=${forkRef(terms.branch).replace(/.$/u, (last) => (/\w/.test(last) ? `[${last}]` : '?'))}`;
+    const { ok, out } = tryGit(dir, ['rev-list', '--boundary', head, '--not', ref, fork, '--']);
+    const lines = out.split('\n').filter(Boolean);
+    const edges = lines.filter((line) => line.startsWith('-')).map((line) => line.slice(1));
+    const from = ok && (lines.length === 0 ? git(dir, ['rev-parse', head]) : joinEdges(dir, edges));
+    if (from) return { from, tip: lines[0] ?? from, commits: lines.length - edges.length };
+  }
+  throw new CrewError(
+    `The base branch ${terms.base} does not exist, or shares no history with the task. Mend baseBranch.`,
+  );
+}
+
+/** A branch that has taken the base in touches it in several places. After a rewrite of the base, none need hold all the others. */
+function joinEdges(dir: string, edges: string[]): string | undefined {
+  if (edges.length < 2) return edges[0];
+  const [newest, ...others] = git(dir, ['merge-base', '--independent', ...edges]).split('\n');
+  return others.reduce((joined, edge) => {
+    const merge = tryGit(dir, ['merge-tree', '--write-tree', joined, edge]);
+    return merge.ok ? scratchCommit(dir, merge.out, [joined, edge]) : joined;
+  }, newest!);
+}
+
+/** A commit that only tells git what to compare, and is on no branch. The same arguments always give the same one. */
+export function scratchCommit(dir: string, tree: string, parents: string[]): string {
+  const fields = { NAME: 'crew', EMAIL: 'crew@localhost', DATE: '@1000000000 +0000' };
+  const env = Object.fromEntries(
+    ['AUTHOR', 'COMMITTER'].flatMap((role) =>
+      Object.entries(fields).map(([key, value]) => [`GIT_${role}_${key}`, value]),
+    ),
+  );
+  return git(dir, ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), '-m', 'To compare', tree], { env });
+}

@@ -1,0 +1,45 @@
+import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
+import { gitPaths } from '../../base/git.ts';
+
+const MAX_COMPARED_BYTES = 256 * 1024 * 1024;
+
+/** What git ignores in a checkout: single files, and whole folders, which end in `/`. */
+export function ignoredEntries(dir: string): string[] {
+  const status = [
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '-unormal',
+    '--ignored=matching',
+    '--ignore-submodules',
+  ];
+  return gitPaths(dir, status).flatMap((entry) => (entry.startsWith('!! ') ? entry.slice(3) : []));
+}
+
+/** The files and links that such an entry holds. A folder that cannot be read counts as a file. */
+export function filesIn(dir: string, entry: string): string[] {
+  if (!entry.endsWith('/')) return [entry];
+  const children = attempt(() => readdirSync(join(dir, entry), { withFileTypes: true }));
+  const pathOf = (child: Dirent) => `${entry}${child.name}${child.isDirectory() ? '/' : ''}`;
+  return children?.flatMap((child) => filesIn(dir, pathOf(child))) ?? [entry.slice(0, -1)];
+}
+
+/** Changes whenever the file does. Undefined when it is gone. */
+export function stampOf(path: string): string | undefined {
+  const stats = attempt(() => lstatSync(path));
+  // pnpm and uv link their files from a store, and each new link to one changes its ctime.
+  return stats && `${stats.size} ${stats.mtimeMs} ${stats.nlink > 1 ? '' : stats.ctimeMs}`;
+}
+
+export function isCopy(path: string, original: string): boolean {
+  const isSame = attempt(() => {
+    const [one, other] = [lstatSync(path), lstatSync(original)];
+    if (one.isSymbolicLink()) return other.isSymbolicLink() && readlinkSync(path) === readlinkSync(original);
+    if (!one.isFile() || !other.isFile() || one.size !== other.size || one.size > MAX_COMPARED_BYTES) return false;
+    return readFileSync(path).equals(readFileSync(original));
+  });
+  return isSame === true;
+}

@@ -1,0 +1,82 @@
+import { cpSync, existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Checkout, checkoutsOf, commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
+import { commitTree } from '../commits/commit.ts';
+import type { Repository, Task } from '../task.ts';
+import { SAVED_REFS, setIgnoredAside } from './saves.ts';
+import { markedTask, withWorktrees } from './worktree.ts';
+
+/** A checkout's files as a tree, ignored ones aside. Neither its index nor its branch is touched. */
+export function treeOf({ dir, gitDir }: Checkout, more?: Record<string, string>): { tree: string; isWhole: boolean } {
+  const env = { ...more, GIT_INDEX_FILE: join(gitDir, `crew-index-${process.pid}`) };
+  try {
+    // A copy, because a fresh index would have git read every file again. Its time tells git which files to doubt.
+    if (existsSync(join(gitDir, 'index')))
+      cpSync(join(gitDir, 'index'), env.GIT_INDEX_FILE, { preserveTimestamps: true });
+    const isAdded = tryGit(dir, ['add', '--all'], { env }).ok;
+    // What is in another repository inside it cannot be saved in this one.
+    const hasRepository = gitPaths(dir, ['ls-files', '--stage', '-z'], { env }).some(
+      (entry) => entry.startsWith('160000 ') && existsSync(join(dir, entry.split('\t')[1]!, '.git')),
+    );
+    return { tree: git(dir, ['write-tree'], { env }), isWhole: isAdded && !hasRepository };
+  } finally {
+    rmSync(env.GIT_INDEX_FILE, { force: true });
+  }
+}
+
+/** git has been told not to look at some of its files, so their edits would be in no tree. */
+export function hidesEdits(dir: string): boolean {
+  return gitPaths(dir, ['ls-files', '-v', '-z']).some(
+    (entry) => /^[a-zS]/.test(entry) && existsSync(join(dir, entry.slice(2))),
+  );
+}
+
+/** Removes a worktree. Whatever is not on its branch is first saved: under a ref, or in a folder if git ignores it. */
+export async function removeWorktree(
+  repository: Repository,
+  checkout: Checkout,
+  label: string,
+  branch: string,
+): Promise<{ saved?: string; ignored?: string; kept?: string }> {
+  const { project } = repository;
+  const { dir } = checkout;
+  const { tree, isWhole } = treeOf(checkout);
+  // git would refuse a locked one only after its ignored files had been moved.
+  if (!isWhole || hidesEdits(dir) || existsSync(join(checkout.gitDir, 'locked'))) return { kept: dir };
+  const committed = git(dir, ['rev-parse', 'HEAD^{tree}']);
+  // With conflicts there is no staged tree, and both sides are in commits.
+  const index = tryGit(dir, ['write-tree']);
+  const staged = index.ok ? index.out : committed;
+  const isLoose = commitOf(dir, 'HEAD') !== commitOf(dir, `refs/heads/${branch}`);
+  const name = `${label}-${Date.now()}`;
+  const saved = tree !== committed || staged !== committed || isLoose ? SAVED_REFS + name : undefined;
+  if (saved) {
+    const commit = (content: string, parent: string, kind: string) =>
+      commitTree(repository, dir, content, [parent], `${kind} work on ${branch}`);
+    try {
+      const parent = staged === committed || staged === tree ? 'HEAD' : await commit(staged, 'HEAD', 'Staged');
+      git(dir, ['update-ref', saved, await commit(tree, parent, 'Unfinished')]);
+    } catch {
+      // The person's key may be locked.
+      return { kept: dir };
+    }
+  }
+  const ignored = setIgnoredAside(project, checkout, name);
+  return { saved, ignored, kept: tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok ? undefined : dir };
+}
+
+/** Returns a sentence about anything that had to be kept. */
+export async function cleanUp(task: Task): Promise<string> {
+  const { project, id, terms } = task;
+  const { saved, ignored, kept } = await withWorktrees(project, async (): ReturnType<typeof removeWorktree> => {
+    const checkout = checkoutsOf(project).find((each) => each.dir !== project.root && markedTask(each) === id);
+    return checkout ? removeWorktree(task, checkout, id, terms.branch) : {};
+  });
+  return [
+    saved && `Uncommitted work is saved as ${saved}.`,
+    ignored && `Its ignored files are saved in ${ignored}.`,
+    kept && `${kept} could not be removed safely, and is left as it is.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
