@@ -22,13 +22,13 @@ const ROTATE_BYTES = { events: 4 * 1024 * 1024, history: 16 * 1024 * 1024 };
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = constants;
 
 /** What happened in a crew: JSON lines for programs, and `.crew/history.md` for people and agents. */
-export class Chronicle extends EventEmitter<{ event: [CrewEvent] }> {
+export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
   readonly #project: Project;
   readonly #path: string;
   readonly #taskChanges: TaskChanges;
   #hasWarned = false;
 
-  constructor({ project, members, post, roles, turns, runs }: App) {
+  constructor({ project, members, mail, roles, turns, runs }: App) {
     super();
     this.setMaxListeners(0);
     this.#project = project;
@@ -56,7 +56,7 @@ export class Chronicle extends EventEmitter<{ event: [CrewEvent] }> {
       this.#add({ type: 'turn', ...turn, text }, undefined);
     });
     members.on('released', (member) => this.#add({ type: 'released', member, text: `${member} was released` }, ''));
-    post.mailbox.on('added', (message) => {
+    mail.mailbox.on('added', (message) => {
       const { id, from, to, status, reason, text } = message;
       const outcome = hasGoneWrong(message) ? ` (${describeStatus(message)})` : '';
       this.#add(
@@ -64,7 +64,7 @@ export class Chronicle extends EventEmitter<{ event: [CrewEvent] }> {
         text,
       );
     });
-    post.mailbox.on('advanced', (message) => {
+    mail.mailbox.on('advanced', (message) => {
       const { id, to, status, reason } = message;
       const text = `${id} to ${to} is ${describeStatus(message)}`;
       this.#add({ type: 'delivery', member: to, id, status, reason, text }, hasGoneWrong(message) ? '' : undefined);

@@ -73,16 +73,16 @@ export function rankTogether(own: Need[], neighbours: Sighting[], peers: Peer[])
 }
 
 /** In a command, a line break or a character that takes no room can change what is done. So each is spelled out. */
-export function wholeNeed({ requests, post }: App, id: string): string | undefined {
+export function wholeNeed({ requests, mail }: App, id: string): string | undefined {
   const request = requests.all.find((known) => known.id === id);
-  const message = post.mailbox.find(id);
+  const message = mail.mailbox.find(id);
   if (request) return spelledOut(`asks to ${request.what} ${request.details?.replace(/^\{\}$/, '') ?? ''}`.trimEnd());
   return message?.to === PERSON.name ? [`says: ${message.text}`, ...(message.files ?? [])].join(' ') : undefined;
 }
 
 function* findNeeds({
   members,
-  post,
+  mail,
   requests,
   mission,
   settings,
@@ -93,7 +93,7 @@ function* findNeeds({
   stations,
 }: App): Generator<Found> {
   for (const member of members.all) {
-    const [next] = post.mailbox.openFor(member.name);
+    const [next] = mail.mailbox.openFor(member.name);
     yield* memberNeeds(member, next);
   }
   for (const { id, actor, what, details, since } of requests.all) {
@@ -125,7 +125,7 @@ function* findNeeds({
   for (const [task, text] of runner.faults)
     yield { id: `stalled ${task}`, kind: 'task', subject: task, task, text: `stalled: ${text}` };
   for (const text of tasks.faults) yield { id: `task file ${text}`, kind: 'file', subject: 'tasks', text };
-  for (const [pair, since] of post.loops.paused) {
+  for (const [pair, since] of mail.loops.paused) {
     const text = `answered each other over ${LIMITS.loopReplies} times in ${LIMITS.loopMinutes} minutes; their mail is paused`;
     yield { id: `loop ${pair}`, kind: 'loop', subject: pair, text, since };
   }
@@ -133,7 +133,7 @@ function* findNeeds({
     members.stopped.length > 0 ? members.stopped.map(({ name }) => name) : pausedWork({ runner, runs, tasks });
   if (stopped.length > 0)
     yield { id: 'stopped', kind: 'stopped', subject: 'stopped', text: `${stopped.join(', ')} can be resumed` };
-  for (const message of post.mailbox.all.filter(({ isFlagged }) => isFlagged)) {
+  for (const message of mail.mailbox.all.filter(({ isFlagged }) => isFlagged)) {
     const { id, from, to, text, files = [] } = message;
     if (to === PERSON.name) {
       yield { id, kind: 'mail', subject: from, text: `says: ${text}`, details: files.join(' ') };

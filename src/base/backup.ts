@@ -1,6 +1,5 @@
 import { constants, copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Project } from '../project/project.ts';
 import { codeOf } from '../protocol/errors.ts';
 import { attempt } from './attempt.ts';
 import { shortHash } from './paths.ts';
@@ -19,7 +18,7 @@ export function backUp(path: string): string {
 
 /** Writes text that crew can make again. A file there that is not as crew left it is backed up, and that path returned. */
 export function writeGenerated(
-  { stateDir }: Project,
+  { stateDir }: { stateDir: string },
   path: string,
   text: string,
   write: (path: string, text: string) => void = writeFileSync,

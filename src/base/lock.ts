@@ -88,7 +88,7 @@ export function isHeld<Found extends Holder>(holder: Found | undefined): holder 
 }
 
 /** Does some work once no other process is doing the work of that name, or of any one of those names. */
-export async function inTurn<T>(
+export async function withLock<T>(
   dir: string,
   names: string | string[],
   work: () => T | Promise<T>,

@@ -1,9 +1,5 @@
-import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
-import { findCheckout, type Project } from '../project/project.ts';
 import { isGlob, matchesGlob } from './glob.ts';
-
-const MAX_LINK_DEPTH = 40;
+import { isWithin } from './inside.ts';
 
 /** A claim is a file, a folder or a glob. */
 export function covers(claim: string, path: string): boolean {
@@ -21,42 +17,6 @@ export function overlap(a: string, b: string): boolean {
     if (!mayMatch(left[index]!, right[index]!)) return false;
   }
   return true;
-}
-
-/** The path from the top of whichever of the repository's checkouts holds it, links resolved. Undefined outside them. */
-export function locateInProject(project: Project, path: string): { checkout: string; path: string } | undefined {
-  const real = resolveLinks(path);
-  const found = findCheckout(real);
-  const checkout = found && join(found.commonDir, 'crew') === project.stateDir ? found.dir : project.root;
-  return isWithin(real, checkout) ? { checkout, path: relative(checkout, real) || '.' } : undefined;
-}
-
-export function isWithin(path: string, dir: string): boolean {
-  return dir === '.' || path === dir || path.startsWith(dir.endsWith('/') ? dir : `${dir}/`);
-}
-
-/** Whether a real path is in a checkout, and not in git's own folder, which on macOS has any letter case. */
-export function isAmongFiles(path: string, root: string): boolean {
-  return isWithin(path, root) && !/(^|\/)\.git(\/|$)/i.test(relative(root, path));
-}
-
-/** Like realpath, for a path whose end may not exist yet. */
-export function resolveLinks(path: string, depth = 0): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    const parent = dirname(path) === path ? path : resolveLinks(dirname(path), depth);
-    const here = join(parent, basename(path));
-    return depth < MAX_LINK_DEPTH && isLink(here) ? resolveLinks(resolve(parent, readlinkSync(here)), depth + 1) : here;
-  }
-}
-
-function isLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
-  }
 }
 
 function mayMatch(a: string, b: string): boolean {

@@ -1,6 +1,6 @@
 import { plainText } from '../protocol/text.ts';
 import type { Environment } from '../protocol/wire.ts';
-import { withoutGitContext } from './git.ts';
+import { withoutGitContext } from './git-async.ts';
 import { maskSecrets } from './secrets.ts';
 
 const KEPT_OUTPUT = 16 * 1024;

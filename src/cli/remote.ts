@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isHeld, serverLock } from '../base/lock.ts';
 import { clearProgress, withProgress } from '../base/progress.ts';
+import { print, warn } from '../base/stdio.ts';
 import { type AskOptions, asCaller, ask, Unanswered } from '../project/ask-server.ts';
 import { findProject, type Project } from '../project/project.ts';
 import { NO_TOKENS } from '../protocol/cost.ts';
@@ -9,7 +10,6 @@ import { type Deliveries, isFinal } from '../protocol/messages.ts';
 import { operation, type Results, type ServerOperation } from '../protocol/operations.ts';
 import type { Outcome } from '../protocol/outcome.ts';
 import { formatResult } from './format.ts';
-import { print, warn } from './run.ts';
 import { listCrews, statusOfAll } from './survey.ts';
 import { runView } from './view.ts';
 

@@ -1,10 +1,10 @@
+import { hasTerminal } from '../base/stdio.ts';
 import { type AskOptions, ask, type Question } from '../project/ask-server.ts';
 import type { Project } from '../project/project.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import type { Parting } from '../protocol/operations/panes.ts';
 import type { Arrival } from '../protocol/wire.ts';
 import { LentTerminal } from './lent-terminal.ts';
-import { hasTerminal } from './run.ts';
 
 interface Place {
   project: Project;

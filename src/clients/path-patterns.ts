@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import picomatch from 'picomatch';
-import { isWithin } from '../base/ownership.ts';
+import { isWithin } from '../base/inside.ts';
 
 /** Whether a line in the style of `.gitignore`, from `dir`, covers an absolute path. Letter case is ignored, as on macOS. */
 export function ignorePatternCovers(pattern: string, dir: string, path: string): boolean {

@@ -1,8 +1,9 @@
 import { join, relative } from 'node:path';
 import { attempt } from '../base/attempt.ts';
 import { readText } from '../base/files.ts';
-import { commitOf, gitMeanwhile } from '../base/git.ts';
-import { isWithin, resolveLinks } from '../base/ownership.ts';
+import { commitOf } from '../base/git.ts';
+import { gitAsync } from '../base/git-async.ts';
+import { isWithin, resolveLinks } from '../base/inside.ts';
 import { findCheckout } from '../project/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { Adapter, LaunchOptions } from './adapter.ts';
@@ -24,7 +25,7 @@ export async function changedSettings(
 ): Promise<ChangedSettings[]> {
   const checkout = findCheckout(resolveLinks(cwd));
   if (checkout?.root !== root || checkout.dir === root) return [];
-  const git = (...args: string[]) => gitMeanwhile(checkout.dir, args);
+  const git = (...args: string[]) => gitAsync(checkout.dir, args);
   // Clients read them in their own folder and in those above it, and follow links.
   const steps = relative(checkout.dir, resolveLinks(cwd)).split('/');
   const places = ['', ...steps]

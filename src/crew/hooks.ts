@@ -5,11 +5,11 @@ import { messageOf } from '../protocol/errors.ts';
 import { commandLogOf } from './command-log.ts';
 import { limitIn } from './limits/limit.ts';
 import { idsIn } from './mail/envelope.ts';
-import type { Post } from './mail/message-queue.ts';
+import type { MessageQueue } from './mail/message-queue.ts';
 import type { Member } from './member.ts';
 import type { Members } from './members.ts';
 import type { Roles } from './roles/roles.ts';
-import type { Conduct } from './roles/tool-call-policy.ts';
+import type { ToolCallPolicy } from './roles/tool-call-policy.ts';
 import type { Reading } from './state.ts';
 
 const text = z.catch(z.optional(z.string()), undefined);
@@ -39,9 +39,9 @@ type HookEvent = z.infer<typeof eventSchema>;
 
 export interface HookParts {
   members: Members;
-  post: Post;
+  mail: MessageQueue;
   roles: Roles;
-  conduct: Conduct;
+  toolPolicy: ToolCallPolicy;
 }
 
 /** Takes one event from a member's client, and returns what its hook should print. */
@@ -50,7 +50,7 @@ export async function takeHookEvent(json: string, member: Member, parts: HookPar
   const event = eventSchema.parse(JSON.parse(json));
   const ownName = event.hook_event_name;
   const name = adapter.hookNames?.[ownName] ?? ownName;
-  if (name === 'UserPromptSubmit' && !event.agent_id) parts.post.confirm(member, event.prompt ?? '');
+  if (name === 'UserPromptSubmit' && !event.agent_id) parts.mail.confirm(member, event.prompt ?? '');
   const isLoading = adapter.resumesLate && name === 'SessionStart' && event.source === 'resume';
   const isCleared = name === 'SessionStart' && event.source === 'clear';
   if (!event.agent_id && (name === 'UserPromptSubmit' || isCleared)) member.limits.moveOn(isMail(event));
@@ -100,20 +100,20 @@ async function answerTo(
   name: string,
   event: HookEvent,
   member: Member,
-  { post, roles, conduct }: HookParts,
+  { mail, roles, toolPolicy }: HookParts,
 ): Promise<HookAnswer> {
   const { role, task, run, permissions } = member.entry;
   if (name === 'PreToolUse' && (role || task || run || permissions !== 'trust')) {
     try {
       const call = describeToolCall(event.tool_name ?? '', event.tool_input, event.cwd ?? member.entry.cwd);
-      return await conduct.judge(member, call);
+      return await toolPolicy.judge(member, call);
     } catch (error) {
       // A client would take a failed hook for a yes.
       return { refusal: `crew could not check this call, so it is refused: ${messageOf(error)}` };
     }
   }
   if (event.agent_id) return {};
-  if (name.startsWith('PostToolUse')) return { context: post.courierOf(member).takeMidTurn() };
+  if (name.startsWith('PostToolUse')) return { context: mail.deliveryTo(member).takeMidTurn() };
   if (name !== 'UserPromptSubmit' || isMail(event)) return {};
   try {
     return { context: roles.hear(member.name, event.prompt ?? '') };

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import type { Actor } from '../protocol/members.ts';
-import type { Post } from './mail/message-queue.ts';
+import type { MessageQueue } from './mail/message-queue.ts';
 
 const MAX_REQUESTS = 100;
 
@@ -20,13 +20,13 @@ export interface Request {
 
 /** What others have asked for that only the person may do. A request holds an environment, so it is never stored. */
 export class Requests extends EventEmitter<{ change: [] }> {
-  readonly #post: Post;
+  readonly #mail: MessageQueue;
   readonly #pending = new Map<string, Request & { id: string; since: number }>();
   #count = 0;
 
-  constructor(post: Post) {
+  constructor(mail: MessageQueue) {
     super();
-    this.#post = post;
+    this.#mail = mail;
   }
 
   get all() {
@@ -56,7 +56,7 @@ export class Requests extends EventEmitter<{ change: [] }> {
     this.#pending.delete(id);
     this.emit('change');
     const tell = (outcome: string) =>
-      actor.kind === 'member' && this.#post.notify(actor.name, `Your request to ${what} ${outcome}`);
+      actor.kind === 'member' && this.#mail.notify(actor.name, `Your request to ${what} ${outcome}`);
     try {
       if (isApproved) await run();
     } catch (error) {

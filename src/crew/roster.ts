@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { isWithin } from '../base/ownership.ts';
+import { isWithin } from '../base/inside.ts';
 import { Stored } from '../base/stored.ts';
 import { BACKENDS, PERMISSIONS, ROLES } from '../protocol/members.ts';
 import { nameKey } from './names.ts';

@@ -1,22 +1,22 @@
 import { EventEmitter } from 'node:events';
 import type { Settings } from '../protocol/settings.ts';
-import type { Post } from './mail/message-queue.ts';
+import type { MessageQueue } from './mail/message-queue.ts';
 import type { Members } from './members.ts';
 
 /** While it is on, nudges a lead that has been idle for too long. It is off whenever the server starts. */
 export class Watchdog extends EventEmitter<{ change: [] }> {
   isOn = false;
   readonly #members: Members;
-  readonly #post: Post;
+  readonly #mail: MessageQueue;
   readonly #settings: () => Settings;
   #timer: NodeJS.Timeout | undefined;
   /** The quiet spell counts from no earlier than this. */
   #armedAt = 0;
 
-  constructor(members: Members, post: Post, settings: () => Settings) {
+  constructor(members: Members, mail: MessageQueue, settings: () => Settings) {
     super();
     this.#members = members;
-    this.#post = post;
+    this.#mail = mail;
     this.#settings = settings;
     members.on('change', () => this.check());
   }
@@ -37,6 +37,6 @@ export class Watchdog extends EventEmitter<{ change: [] }> {
     if (wait <= 0) this.#armedAt = performance.now();
     this.#timer = setTimeout(() => this.check(), wait > 0 ? wait : timeoutSeconds * 1000).unref();
     // One that is still held, by a draft for example, is nudge enough.
-    if (wait <= 0 && !this.#post.isDelivering(lead)) this.#post.notify(lead.name, message);
+    if (wait <= 0 && !this.#mail.isDelivering(lead)) this.#mail.notify(lead.name, message);
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { replaceFile } from '../base/files.ts';
-import { spawnGit } from '../base/git.ts';
+import { lookUpInGit } from '../base/git-async.ts';
 import { shortHash, stateHome } from '../base/paths.ts';
 import { isStrangers, keptPrivate } from '../base/private.ts';
 import { CrewError } from '../protocol/errors.ts';
@@ -70,7 +70,7 @@ export function findCheckout(dir: string): { dir: string; root: string; commonDi
 /** Anyone can leave a `.git` in /tmp, above our folder. git has a list of those that the person trusts. */
 function requireTrusted({ dir, commonDir }: { dir: string; commonDir: string }): void {
   const isForeign = isStrangers(statSync(commonDir)) || isStrangers(lstatSync(join(dir, '.git')));
-  if (isForeign && spawnGit(dir, ['rev-parse', '--git-dir']).status !== 0)
+  if (isForeign && !lookUpInGit(dir, ['rev-parse', '--git-dir']))
     throw new CrewError(
       `The repository at ${dir} belongs to another user. If you trust them: git config --global --add safe.directory ${dir}`,
       'unreachable',

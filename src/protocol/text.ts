@@ -10,7 +10,7 @@ export function plainText(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(COLOURS, '').replace(CONTROLS, '');
 }
 
-/** Spells each control out as JSON does, for where nothing may be dropped unseen. JSON stays the same value. */
+/** StateTimer each control out as JSON does, for where nothing may be dropped unseen. JSON stays the same value. */
 export function escapeControls(text: string): string {
   return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

@@ -3,11 +3,11 @@ import { fileURLToPath } from 'node:url';
 import { Absence } from '../attention/away/absence.ts';
 import { Notifier } from '../attention/away/notifier.ts';
 import { Turns } from '../attention/away/turns.ts';
-import { Chronicle } from '../attention/event-log.ts';
+import { EventLog } from '../attention/event-log.ts';
 import { Needs } from '../attention/needs.ts';
 import { Neighbours } from '../attention/neighbours/neighbours.ts';
 import { showingOf } from '../attention/neighbours/stations.ts';
-import { Onlookers } from '../attention/neighbours/status-subscribers.ts';
+import { StatusSubscribers } from '../attention/neighbours/status-subscribers.ts';
 import { attempt } from '../base/attempt.ts';
 import { holdBundles } from '../base/bundles.ts';
 import { restoreBriefing } from '../crew/briefing.ts';
@@ -16,13 +16,13 @@ import { Crews } from '../crew/crews.ts';
 import { Externals } from '../crew/externals.ts';
 import { Launcher } from '../crew/launcher.ts';
 import { Mailbox } from '../crew/mail/mailbox.ts';
-import { Post } from '../crew/mail/message-queue.ts';
-import { Switchboard } from '../crew/mail/message-router.ts';
+import { MessageQueue } from '../crew/mail/message-queue.ts';
+import { MessageRouter } from '../crew/mail/message-router.ts';
 import type { Member } from '../crew/member.ts';
 import { Members } from '../crew/members.ts';
 import { Requests } from '../crew/requests.ts';
 import { Roles } from '../crew/roles/roles.ts';
-import { Conduct } from '../crew/roles/tool-call-policy.ts';
+import { ToolCallPolicy } from '../crew/roles/tool-call-policy.ts';
 import { Roster } from '../crew/roster.ts';
 import { SshAgentLink } from '../crew/ssh-agent.ts';
 import { Stations } from '../crew/stations/stations.ts';
@@ -55,21 +55,21 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   readonly launcher: Launcher;
   readonly externals: Externals;
   readonly members: Members;
-  readonly post: Post;
+  readonly mail: MessageQueue;
   readonly requests: Requests;
   readonly roles: Roles;
-  readonly conduct: Conduct;
+  readonly toolPolicy: ToolCallPolicy;
   readonly stations: Stations;
-  readonly switchboard: Switchboard;
+  readonly messageRouter: MessageRouter;
   readonly mission: MissionWatch;
   readonly watchdog: Watchdog;
   readonly usage: Usage;
   readonly turns: Turns;
-  readonly chronicle: Chronicle;
+  readonly eventLog: EventLog;
   readonly notifier: Notifier;
   readonly absence: Absence;
   readonly neighbours: Neighbours;
-  readonly onlookers = new Onlookers();
+  readonly statusSubscribers = new StatusSubscribers();
   readonly viewers = new Viewers(this);
   readonly #needs = new Needs();
   #commands = 0;
@@ -93,10 +93,10 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     this.launcher.viewerSize = () => this.viewers.paneSize;
     this.externals = new Externals(project);
     this.members = new Members(new Roster(project.stateDir, project.root), this.externals, this.launcher);
-    this.post = new Post(project, this.members, new Mailbox(project.stateDir));
-    this.requests = new Requests(this.post);
-    this.roles = new Roles(project, this.members, this.post.mailbox);
-    this.conduct = new Conduct(project, this.members, this.roles, ({ name }, what, allow) =>
+    this.mail = new MessageQueue(project, this.members, new Mailbox(project.stateDir));
+    this.requests = new Requests(this.mail);
+    this.roles = new Roles(project, this.members, this.mail.mailbox);
+    this.toolPolicy = new ToolCallPolicy(project, this.members, this.roles, ({ name }, what, allow) =>
       this.requests.add({
         actor: { kind: 'member', name },
         what,
@@ -105,30 +105,30 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
         done: 'was approved. Make exactly that call again now.',
       }),
     );
-    this.stations = new Stations({ project, members: this.members, post: this.post }, findBundle);
-    this.switchboard = new Switchboard(this);
-    this.mission = new MissionWatch(project, this.members, this.post);
+    this.stations = new Stations({ project, members: this.members, mail: this.mail }, findBundle);
+    this.messageRouter = new MessageRouter(this);
+    this.mission = new MissionWatch(project, this.members, this.mail);
     this.tasks = new TaskWatch(project);
     if (this.tasks.repository) relinkWorktrees(this.tasks.repository);
     this.runs = new Runs(project, this.tasks, () => !this.runner.env);
     const shared = { ...this, settings: () => this.settings.require() };
     this.engine = new Engine({ ...shared, records: this.launcher.records, env: () => this.runner.env });
     this.runner = new Runner({ ...shared, directionsFor: (task) => this.engine.directionsFor(task) });
-    this.watchdog = new Watchdog(this.members, this.post, () => this.settings.current);
+    this.watchdog = new Watchdog(this.members, this.mail, () => this.settings.current);
     this.usage = new Usage(project.stateDir, this.members);
-    this.turns = new Turns(this.members, this.post.mailbox);
-    this.chronicle = new Chronicle(this);
+    this.turns = new Turns(this.members, this.mail.mailbox);
+    this.eventLog = new EventLog(this);
     this.notifier = new Notifier(this);
     this.neighbours = new Neighbours(project);
 
     this.members.on('joined', (member) => this.#welcome(member));
     this.tasks.on('change', () => this.#noteTasks());
     this.settings.on('change', () => this.watchdog.check());
-    const { settings, members, post, mission, requests, roles, watchdog, usage } = this;
+    const { settings, members, mail, mission, requests, roles, watchdog, usage } = this;
     for (const part of [
       settings,
       members,
-      post,
+      mail,
       mission,
       requests,
       roles.assignments,
@@ -143,7 +143,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
       part.on('change', () => this.#publishSoon());
     }
     usage.on('rest', () => members.isEmpty && this.#publishSoon());
-    post.recover();
+    mail.recover();
     this.stations.start();
     this.notifier.know(this.needs);
     this.absence = new Absence(this);
@@ -211,7 +211,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     this.#pending = undefined;
     const glance = glanceOf(this);
     this.viewers.update(this.snapshot(glance));
-    this.onlookers.update(glance);
+    this.statusSubscribers.update(glance);
     this.stations.link?.show(showingOf(this, glance.needs));
     this.notifier.update(glance.needs);
     const { changesAt } = this.#needs;
@@ -222,7 +222,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
 
   stop(): Promise<void> {
     this.viewers.closeAll('The crew was stopped.');
-    this.onlookers.dispose();
+    this.statusSubscribers.dispose();
     this.runner.stop();
     this.engine.stop();
     this.emit('stopping');
@@ -235,7 +235,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   dispose(): void {
     for (const part of [this.settings, this.mission, this.tasks, this.sshAgent, this.notifier, this.neighbours])
       part.dispose();
-    this.post.mailbox.close();
+    this.mail.mailbox.close();
   }
 
   #welcome(member: Member): void {
@@ -248,7 +248,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
 
   #noteTasks(): void {
     const { infos } = this.tasks;
-    this.chronicle.noteTasks(infos);
+    this.eventLog.noteTasks(infos);
     if (infos.length > 0 && !this.crews.has(this.project)) this.announce();
   }
 

@@ -4,11 +4,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
 import { readBounded, readText } from '../base/files.ts';
+import { writablePath } from '../base/inside.ts';
 import { parseLooseJson } from '../base/json.ts';
 import type { Project } from '../project/project.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
-import { writablePath } from '../tasks/transitions.ts';
 
 export const CLAUDE_SETTINGS = '.claude/settings.json';
 

@@ -2,8 +2,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { gitPaths } from '../base/git.ts';
-import { inTurn } from '../base/lock.ts';
-import { isWithin, resolveLinks } from '../base/ownership.ts';
+import { isWithin, resolveLinks } from '../base/inside.ts';
+import { withLock } from '../base/lock.ts';
 import type { Proposal } from '../project/gate-proposal/propose.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { requireOwnCode } from '../tasks/gate/checks.ts';
@@ -34,7 +34,7 @@ export async function tryGates(repository: Repository, gates: Proposal[], progre
   for (const gate of gates) {
     const hasSameInstall = (other: Proposal) => other.prepare.join('\n') === gate.prepare.join('\n');
     if (trials.some((trial) => trial.outcome === 'unprepared' && hasSameInstall(trial.gate))) continue;
-    const trial = await inTurn(repository.project.stateDir, 'landing', () =>
+    const trial = await withLock(repository.project.stateDir, 'landing', () =>
       withScratch({ ...repository, terms: { base: repository.config.baseBranch } }, async (open) =>
         tryGate(repository, gate, (await open()).dir, progress),
       ),

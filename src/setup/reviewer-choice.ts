@@ -1,5 +1,5 @@
-import { hasTerminal } from '../cli/run.ts';
-import { prompt } from '../cli/who.ts';
+import { prompt } from '../base/prompt.ts';
+import { hasTerminal } from '../base/stdio.ts';
 import { installedAgents } from '../clients/registry.ts';
 import type { Project } from '../project/project.ts';
 import { changeSetting, readSettings, settingsFiles } from '../project/settings.ts';

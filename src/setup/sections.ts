@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { replaceFile } from '../base/files.ts';
+import { writablePath } from '../base/inside.ts';
 import { CONFIG_FILE, readConfig } from '../project/config/config.ts';
 import type { Proposal } from '../project/gate-proposal/propose.ts';
 import { HARNESS_DIR } from '../project/harness/files.ts';
@@ -9,7 +10,6 @@ import { CrewError, messageOf } from '../protocol/errors.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import type { Progress } from '../tasks/gate/commands.ts';
 import { DEFAULT_TEMPLATE, TEMPLATE_FILE } from '../tasks/template.ts';
-import { writablePath } from '../tasks/transitions.ts';
 import brief from './brief.md';
 import { CLAUDE_SETTINGS, installScopeHook } from './claude-settings.ts';
 import { installLocalHooks } from './git-hooks.ts';

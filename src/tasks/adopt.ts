@@ -1,5 +1,5 @@
-import { branchIn, checkoutsOf, git, tryGit } from '../base/git.ts';
-import { locateInProject } from '../base/ownership.ts';
+import { git, tryGit } from '../base/git.ts';
+import { branchIn, checkoutsOf, locateInProject } from '../project/checkouts.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { TaskRecord } from '../protocol/tasks.ts';
 import { approve } from './approval.ts';

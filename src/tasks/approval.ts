@@ -8,7 +8,7 @@ import { isNamed } from './schedule.ts';
 import { NO_EVIDENCE, withRoundToSpare } from './steps.ts';
 import { listTasks, type Task } from './task.ts';
 import { requireFilledIn } from './template.ts';
-import { essenceOf } from './terms.ts';
+import { normalizedTerms } from './terms.ts';
 import { advance, requireStage } from './transitions.ts';
 
 /** The task as it would be if it were approved now. Throws when it cannot be. */
@@ -45,7 +45,7 @@ export function approve(task: Task, by: string): Task {
   const { terms } = proposal(task);
   const { approved, status } = task.record;
   // Notes and the deploy command have no bearing on the gate or the review, so their evidence stands.
-  const bearing = (each: Terms) => essenceOf({ ...each, deploy: null });
+  const bearing = (each: Terms) => normalizedTerms({ ...each, deploy: null });
   if (approved && bearing(approved) === bearing(terms) && status !== 'draft')
     return JSON.stringify(approved) === JSON.stringify(terms)
       ? task

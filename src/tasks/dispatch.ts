@@ -1,5 +1,5 @@
-import { checkoutOf } from '../base/git.ts';
-import { inTurn } from '../base/lock.ts';
+import { withLock } from '../base/lock.ts';
+import { checkoutOf } from '../project/checkouts.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { TaskRecord } from '../protocol/tasks.ts';
 import { type GateResult, type Progress, runCommands, type Work } from './gate/commands.ts';
@@ -13,7 +13,7 @@ import { cutWorktree, freePort, worktreePath } from './worktrees/worktree.ts';
 
 /** Cuts the worktree and makes it able to run. */
 export function dispatch(found: Task, by: string, progress?: Progress, change?: Partial<TaskRecord>): Promise<Task> {
-  return inTurn(found.project.stateDir, `dispatch-${found.id}`, () => {
+  return withLock(found.project.stateDir, `dispatch-${found.id}`, () => {
     const latest = findTask(found, found.id);
     // The runner and the person may both have started it.
     const isDone = found.record.status === 'approved' && latest.record.port !== undefined && isLive(latest);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { createFile } from '../base/files.ts';
-import { inTurn } from '../base/lock.ts';
+import { writablePath } from '../base/inside.ts';
+import { withLock } from '../base/lock.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { oneLine, plainText } from '../protocol/text.ts';
 import { isFolder } from './approval.ts';
@@ -8,7 +9,6 @@ import { latestRevisions } from './ledger.ts';
 import { findTask, type Repository, type Task, taskFiles } from './task.ts';
 import { draftBody } from './template.ts';
 import { idOf } from './terms.ts';
-import { writablePath } from './transitions.ts';
 
 const MAX_SLUG_LENGTH = 40;
 
@@ -41,7 +41,7 @@ export function newSpec(
   const value = (text: string) => (/^["'`]|(^|\s)#/.test(text) ? quoted(oneLine(text)) : oneLine(text));
   const item = (entry: string) => `\n  - ${value(entry)}`;
 
-  return inTurn(project.stateDir, 'spec', () => {
+  return withLock(project.stateDir, 'spec', () => {
     const ids = [...taskFiles(repository).map(({ id }) => id), ...latestRevisions(project).keys()];
     const id = idOf(String(ids.reduce((highest, known) => Math.max(highest, Number(known)), 0) + 1));
     const fields = [

@@ -1,6 +1,7 @@
 import { statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Checkout, git } from '../base/git.ts';
+import { git } from '../base/git.ts';
+import type { Checkout } from '../project/checkouts.ts';
 
 /** For new folders, refs and their logs, and the ledger. */
 const SPARE_BYTES = 256 * 1024;

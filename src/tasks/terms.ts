@@ -52,7 +52,7 @@ export function readStated(path: string, name: string, config: Config) {
   return { terms, status: one('status')?.toLowerCase() ?? 'draft', session: one('session'), part };
 }
 
-export function essenceOf(terms: Terms): string {
+export function normalizedTerms(terms: Terms): string {
   const spec = terms.spec
     .replace(NOTES, '')
     .replace(/^(\s*[-*] )\[[xX]\]/gm, '$1[ ]')

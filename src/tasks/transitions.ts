@@ -1,7 +1,6 @@
-import { appendFileSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { appendFileSync, lstatSync, readFileSync } from 'node:fs';
 import { replaceFile } from '../base/files.ts';
-import { isAmongFiles, resolveLinks } from '../base/ownership.ts';
+import { isAmongFiles, resolveLinks, writablePath } from '../base/inside.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { isFinished, type TaskRecord } from '../protocol/tasks.ts';
 import { appendRecord } from './ledger.ts';
@@ -116,15 +115,6 @@ export function logEvent({ project, config, id, record, terms, session }: Task, 
   const path = writablePath(project.root, config.log);
   appendFileSync(path, `${JSON.stringify(entry)}\n`);
   return entry;
-}
-
-/** A path that a repository's configuration names must stay inside the repository. Its folder is made. */
-export function writablePath(root: string, relative: string): string {
-  const path = resolveLinks(join(root, relative));
-  if (!isAmongFiles(path, root))
-    throw new CrewError(`${relative} leads outside the project's files. Mend the configuration.`);
-  mkdirSync(dirname(path), { recursive: true });
-  return path;
 }
 
 /** Changes a task file that is no link, nor outside the project. `change` gets and gives Latin-1, which carries any bytes through unchanged. */

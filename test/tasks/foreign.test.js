@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { gitMeanwhile } from '../../src/base/git.ts';
+import { gitAsync } from '../../src/base/git-async.ts';
 import { CONFIG, TaskSandbox } from '../support/tasks.js';
 
 const STATUSES = ['approved', 'building', 'review', 'done'];
@@ -78,7 +78,7 @@ test("nothing in someone else's repository runs until the person has seen and ac
   for (const line of ['summon sh --client shell --worktree', 'gate 2', 'done 2'])
     expect(await box.refused(line.split(' '))).toContain('crew accept');
   expect(await box.refused(['accept', '--yes'], { env: { CLAUDECODE: '1' } })).toContain('Only the person');
-  await gitMeanwhile(join(box.repo, 'bare'), ['status']).catch(() => {});
+  await gitAsync(join(box.repo, 'bare'), ['status']).catch(() => {});
   expect(box.marks()).toEqual([]);
   expect(readdirSync(join(box.base, 'outside'))).toEqual(['001-note.md', 'mission.json']);
 

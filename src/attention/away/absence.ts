@@ -72,8 +72,8 @@ export class Absence {
   }
 
   #digestOf({ since, until, cost }: Period): Digest {
-    const { chronicle, needs, usage } = this.#app;
-    const events = chronicle.between(since, until);
+    const { eventLog, needs, usage } = this.#app;
+    const events = eventLog.between(since, until);
     const active = new Set(events.map(({ member }) => member));
     const gaps = gapsIn(usage.costs.filter(({ member }) => active.has(member)));
     return { since, until, ...finishedIn(events), needs, cost: { ...cost, ...gaps } };

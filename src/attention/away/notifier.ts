@@ -82,8 +82,8 @@ export class Notifier extends EventEmitter<{ change: [] }> {
 
   /** The command, unless somebody would see the news anyway. */
   get #command(): string | null {
-    const { settings, viewers, onlookers, isStopping } = this.#app;
-    return viewers.isEmpty && onlookers.isEmpty && !isStopping ? settings.current.notify : null;
+    const { settings, viewers, statusSubscribers, isStopping } = this.#app;
+    return viewers.isEmpty && statusSubscribers.isEmpty && !isStopping ? settings.current.notify : null;
   }
 
   #gather(): void {

@@ -2,14 +2,14 @@ import type { Glance } from '../../protocol/crews.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Call } from '../../server/call.ts';
 
-interface Onlooker {
+interface Subscriber {
   tell(glance: Glance): void;
   end(): void;
 }
 
 /** The servers of other crews that show this one's needs to a viewer. */
-export class Onlookers {
-  readonly #all = new Set<Onlooker>();
+export class StatusSubscribers {
+  readonly #all = new Set<Subscriber>();
 
   get isEmpty(): boolean {
     return this.#all.size === 0;
@@ -20,7 +20,7 @@ export class Onlookers {
     return new Promise((resolve, reject) => {
       let last = '';
       const end = () => {
-        this.#all.delete(onlooker);
+        this.#all.delete(subscriber);
         resolve(null);
       };
       const tell = (glance: Glance) => {
@@ -31,8 +31,8 @@ export class Onlookers {
         reject(new CrewError('Its changes were not read fast enough.', 'failed'));
         end();
       };
-      const onlooker = { tell, end };
-      this.#all.add(onlooker);
+      const subscriber = { tell, end };
+      this.#all.add(subscriber);
       signal.addEventListener('abort', end);
       tell(first);
     });

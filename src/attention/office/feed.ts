@@ -20,9 +20,9 @@ const SCREEN_GAP_MS = 200;
 
 /** Gathers what an open Office shows. Nothing of it is left once the signal is raised. */
 export function watchOffice(app: App, onNews: (news: OfficeNews) => void, signal: AbortSignal): OfficeFeed {
-  const { chronicle, members, project } = app;
+  const { eventLog, members, project } = app;
   const commands = commandLogOf(members);
-  const events = chronicle.recent(OFFICE_LIMITS.events);
+  const events = eventLog.recent(OFFICE_LIMITS.events);
   const outside: OutsideEvent[] = [];
   let shownPane: Pane | undefined;
   let screenTimer: NodeJS.Timeout | undefined;
@@ -36,10 +36,10 @@ export function watchOffice(app: App, onNews: (news: OfficeNews) => void, signal
     clearTimeout(screenTimer);
     screenTimer = setTimeout(onChange, SCREEN_GAP_MS);
   };
-  chronicle.on('event', onEvent);
+  eventLog.on('event', onEvent);
   commands.on('change', onChange);
   signal.addEventListener('abort', () => {
-    chronicle.off('event', onEvent);
+    eventLog.off('event', onEvent);
     commands.off('change', onChange);
     shownPane?.off('output', onOutput);
     clearTimeout(screenTimer);

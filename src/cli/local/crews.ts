@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isHeld, serverLock } from '../../base/lock.ts';
+import { confirm } from '../../base/prompt.ts';
+import { hasTerminal } from '../../base/stdio.ts';
 import { Crews } from '../../crew/crews.ts';
 import { TEMPLATES } from '../../crew/records/records.ts';
 import { readMembership } from '../../crew/stations/membership.ts';
@@ -16,9 +18,7 @@ import { installGlobalHooks } from '../../setup/git-hooks.ts';
 import { askForReviewer } from '../../setup/reviewer-choice.ts';
 import { chooseSections, installSections, SECTION_LIST, type Setup } from '../../setup/sections.ts';
 import { openRepository } from '../../tasks/task.ts';
-import { hasTerminal } from '../run.ts';
 import { acceptDemands } from '../tasks/accept.ts';
-import { confirm } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
 
 export const crewHandlers = {

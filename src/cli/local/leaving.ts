@@ -1,3 +1,4 @@
+import { confirm } from '../../base/prompt.ts';
 import { Roster } from '../../crew/roster.ts';
 import { findCheckout, type Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -9,7 +10,6 @@ import { OFFICE_HOOKS, personalSettings } from '../../setup/office-hooks.ts';
 import { openRepository } from '../../tasks/task.ts';
 import { prune } from '../../tasks/worktrees/prune.ts';
 import { deleteSave, listSaves, type Save, sizeOfSave } from '../../tasks/worktrees/saves.ts';
-import { confirm } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
 
 const KEEP_SAVES_DAYS = 14;

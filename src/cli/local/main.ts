@@ -2,11 +2,12 @@
 
 import { version } from '../../../package.json';
 import { withBlockingProgress } from '../../base/progress.ts';
+import { print } from '../../base/stdio.ts';
 import type { Args } from '../../protocol/operations.ts';
 import { complete } from '../candidates.ts';
 import { COMPLETION_SCRIPTS } from '../completion.ts';
 import { allCommands, commandHelp, familyHelp, generalHelp } from '../help.ts';
-import { completeArgs, present, print, readCommandLine, runMain } from '../run.ts';
+import { completeArgs, present, readCommandLine, runMain } from '../run.ts';
 import { attachElsewhere } from './attach.ts';
 import type { ProjectOperation } from './context.ts';
 import { performLocally } from './handlers.ts';

@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { writeGenerated } from '../../base/backup.ts';
-import { resolveLinks } from '../../base/ownership.ts';
+import { resolveLinks } from '../../base/inside.ts';
+import { hasTerminal } from '../../base/stdio.ts';
 import { checkPlan, describeFindings, requireSound } from '../../mission/maps/check.ts';
 import { correctLines } from '../../mission/maps/correct-lines.ts';
 import { type Draft, writeDrafts } from '../../mission/maps/drafts.ts';
@@ -14,7 +15,6 @@ import { oneLine, plural } from '../../protocol/text.ts';
 import { errorsIn, type PlanMap } from '../../tasks/plans/map.ts';
 import { openPlanFile, type Plan, planAround, plansOf } from '../../tasks/plans/plan.ts';
 import { openRepository, type Repository } from '../../tasks/task.ts';
-import { hasTerminal } from '../run.ts';
 import type { Caller } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
 import { showPlan } from './plan.ts';

@@ -1,3 +1,5 @@
+import { prompt } from '../../base/prompt.ts';
+import { hasTerminal } from '../../base/stdio.ts';
 import { requireRecord } from '../../crew/records/personas.ts';
 import { loadModes, type Mode, modeNamed } from '../../mission/modes/modes.ts';
 import { readRequest, route, seemsToHaveInterface } from '../../mission/modes/route.ts';
@@ -5,8 +7,6 @@ import { asCaller, ask } from '../../project/ask-server.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { MODE_QUESTION } from '../../protocol/runs.ts';
 import { table } from '../../protocol/table.ts';
-import { hasTerminal } from '../run.ts';
-import { prompt } from '../who.ts';
 import type { LocalHandlers } from './context.ts';
 
 export const modeHandlers = {

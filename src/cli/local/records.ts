@@ -2,6 +2,7 @@ import { existsSync, rmSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { backUp } from '../../base/backup.ts';
 import { namesIn, readText, toText } from '../../base/files.ts';
+import { readStdin } from '../../base/stdio.ts';
 import { adapterNamed } from '../../clients/registry.ts';
 import { nameKey } from '../../crew/names.ts';
 import { revise } from '../../crew/records/editor.ts';
@@ -22,7 +23,6 @@ import { LIMITS } from '../../protocol/limits.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
 import { table } from '../../protocol/table.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
-import { readStdin } from '../run.ts';
 import type { Context, LocalHandlers } from './context.ts';
 
 const blankPersona = (name: string) =>

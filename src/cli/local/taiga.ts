@@ -1,4 +1,4 @@
-import { inTurn } from '../../base/lock.ts';
+import { withLock } from '../../base/lock.ts';
 import { changesOf, type Payload } from '../../integrations/taiga/changes.ts';
 import { readTaigaConfig } from '../../integrations/taiga/config.ts';
 import { push } from '../../integrations/taiga/push.ts';
@@ -34,7 +34,7 @@ export async function taiga({ dryRun }: Args<'taiga'>, { project, caller }: Cont
     };
   }
   // Two pushes at once would each create the same card.
-  return dryRun ? mirror() : inTurn(project.stateDir, 'taiga', mirror);
+  return dryRun ? mirror() : withLock(project.stateDir, 'taiga', mirror);
 }
 
 function rowOf({ action, task, level, ref, taiga_status, is_blocked, comment }: Payload): string[] {

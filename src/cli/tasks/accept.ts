@@ -1,8 +1,8 @@
+import { confirm } from '../../base/prompt.ts';
 import { CONFIG_FILE } from '../../project/config/config.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
 import type { Repository } from '../../tasks/task.ts';
 import { accept, demandsOf, listDemands, openDemands } from '../../tasks/trust.ts';
-import { confirm } from '../who.ts';
 
 /** `crew accept`, which is also a step of `init`. */
 export async function acceptDemands({ yes }: { yes?: boolean }, repository: Repository): Promise<Outcome> {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkoutOf } from '../../base/git.ts';
-import { isWithin } from '../../base/ownership.ts';
+import { isWithin } from '../../base/inside.ts';
 import { afterKeepingWrites } from '../../integrations/memory/after-merge.ts';
 import { asCaller, ask, membersOf } from '../../project/ask-server.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import { EXIT, exitCodeOf } from '../../protocol/errors.ts';
 import type { MemberInfo } from '../../protocol/members.ts';
 import type { Args, Results } from '../../protocol/operations.ts';

@@ -1,3 +1,4 @@
+import { confirm } from '../../base/prompt.ts';
 import { membersOf } from '../../project/ask-server.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { reviewerName } from '../../protocol/tasks.ts';
@@ -9,7 +10,6 @@ import { drop, prove, reply, retry } from '../../tasks/steps.ts';
 import { workerOf } from '../../tasks/task.ts';
 import { advance, requireStage } from '../../tasks/transitions.ts';
 import { describeUnaccepted, openDemands } from '../../tasks/trust.ts';
-import { confirm } from '../who.ts';
 import type { TaskHandlers } from './context.ts';
 import { carryOn, dismiss, drive } from './crewing.ts';
 import { reportStatus, requireSeen, summaryOf } from './report.ts';

@@ -1,8 +1,9 @@
 import { attempt } from '../../base/attempt.ts';
-import { checkoutOf } from '../../base/git.ts';
 import { shortHash } from '../../base/paths.ts';
+import { confirm } from '../../base/prompt.ts';
 import { nameKey } from '../../crew/names.ts';
 import { membersOf } from '../../project/ask-server.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
@@ -10,7 +11,6 @@ import { BY_PERSON } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
 import { adopt, workIn } from '../../tasks/adopt.ts';
 import { commandsFor } from '../../tasks/gate/checks.ts';
-import { confirm } from '../who.ts';
 import type { Context } from './context.ts';
 import { crewingFor } from './crewing.ts';
 import { settleAndReport } from './work.ts';

@@ -1,3 +1,4 @@
+import { confirm } from '../../base/prompt.ts';
 import { EXIT } from '../../protocol/errors.ts';
 import { summarize } from '../../protocol/text.ts';
 import { revertTask } from '../../tasks/adopt.ts';
@@ -7,7 +8,6 @@ import { close, requireEvidence, undo } from '../../tasks/merge/landing.ts';
 import { hasOpenPull, syncPull } from '../../tasks/pulls/sync.ts';
 import { listTasks, type Task } from '../../tasks/task.ts';
 import { requireStage } from '../../tasks/transitions.ts';
-import { confirm } from '../who.ts';
 import type { Context, TaskHandlers } from './context.ts';
 import { crewingFor, dismiss, drive } from './crewing.ts';
 import { reportAll, reportStatus, requireSeen, summaryOf } from './report.ts';

@@ -1,4 +1,4 @@
-import { checkoutOf } from '../../base/git.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import { cardLines } from '../../protocol/card.ts';
 import { type Comment, commentsText, type DiffInfo, type Pin, visibleDiff } from '../../protocol/diff.ts';
 import { CrewError } from '../../protocol/errors.ts';

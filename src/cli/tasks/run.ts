@@ -1,5 +1,7 @@
-import { checkoutOf } from '../../base/git.ts';
+import { confirm } from '../../base/prompt.ts';
+import { hasTerminal } from '../../base/stdio.ts';
 import { membersOf } from '../../project/ask-server.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
@@ -12,8 +14,6 @@ import { holdOf, startable } from '../../tasks/schedule.ts';
 import { requireCurrentApproval } from '../../tasks/steps.ts';
 import { listTasks, needsApprovalAgain, type Task } from '../../tasks/task.ts';
 import { advance, requireStage } from '../../tasks/transitions.ts';
-import { hasTerminal } from '../run.ts';
-import { confirm } from '../who.ts';
 import type { Context } from './context.ts';
 import { drive } from './crewing.ts';
 import { clientsOf, summaryOf } from './report.ts';

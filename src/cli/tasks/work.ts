@@ -1,8 +1,8 @@
-import { branchIn, checkoutsOf } from '../../base/git.ts';
-import { inTurn } from '../../base/lock.ts';
+import { withLock } from '../../base/lock.ts';
 import { checkName } from '../../crew/names.ts';
 import { afterKeepingWrites } from '../../integrations/memory/after-merge.ts';
 import { addGraphContext } from '../../integrations/memory/context.ts';
+import { branchIn, checkoutsOf } from '../../project/checkouts.ts';
 import { CrewError, EXIT } from '../../protocol/errors.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
 import { oneLine, plainText, plural } from '../../protocol/text.ts';
@@ -140,10 +140,10 @@ function askPerson(context: Context, text: string, paths: string[]): Outcome {
 
 /** Finishes whatever step the ledger says is under way. One that a killed server began may still be running. */
 function settleOnce({ id }: Task, { project, find, caller, progress }: Context): Promise<Task> {
-  return inTurn(project.stateDir, `settle-${id}`, async () => {
+  return withLock(project.stateDir, `settle-${id}`, async () => {
     if (!find(id).record.intent)
       return find(id).record.isHandedOver ? settle(find(id), caller.name, progress) : find(id);
-    const task = await inTurn(project.stateDir, 'landing', () => recoverLanding(find(id), caller.name));
+    const task = await withLock(project.stateDir, 'landing', () => recoverLanding(find(id), caller.name));
     if (task.record.merged) await afterKeepingWrites(task, () => cleanUp(task));
     return task;
   });

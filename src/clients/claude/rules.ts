@@ -1,7 +1,7 @@
 // Claude Code's permission rules for paths, such as `Read(./.env)`, whose patterns are in the style of `.gitignore`.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { resolveLinks } from '../../base/ownership.ts';
+import { resolveLinks } from '../../base/inside.ts';
 import { findCheckout } from '../../project/project.ts';
 import type { ReadRule, Surroundings } from '../adapter.ts';
 import { ignorePatternCovers } from '../path-patterns.ts';

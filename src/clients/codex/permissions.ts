@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { resolveLinks } from '../../base/ownership.ts';
+import { resolveLinks } from '../../base/inside.ts';
 import type { Permissions } from '../../protocol/members.ts';
 import type { LaunchOptions, ReadRule } from '../adapter.ts';
 import { mergeSettings } from '../merge-settings.ts';

@@ -3,7 +3,7 @@ import { join, relative, resolve } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
 import { namesIn, readText } from '../../base/files.ts';
 import { tryGit } from '../../base/git.ts';
-import { isWithin, resolveLinks } from '../../base/ownership.ts';
+import { isWithin, resolveLinks } from '../../base/inside.ts';
 import type { LaunchOptions, ReadRule } from '../adapter.ts';
 import { ignorePatternCovers } from '../path-patterns.ts';
 import type { GeminiSettings } from './settings.ts';

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { readText } from '../../base/files.ts';
-import { isWithin } from '../../base/ownership.ts';
+import { isWithin } from '../../base/inside.ts';
 import { findCheckout } from '../../project/project.ts';
 
 /**

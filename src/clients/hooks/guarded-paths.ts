@@ -1,8 +1,9 @@
 import { lstatSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative } from 'node:path';
-import { isWithin, locateInProject, resolveLinks } from '../../base/ownership.ts';
+import { isWithin, resolveLinks } from '../../base/inside.ts';
 import { configHome, stateHome } from '../../base/paths.ts';
+import { locateInProject } from '../../project/checkouts.ts';
 import { findCheckout, type Project } from '../../project/project.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { SETTINGS_FILES } from '../settings-files.ts';

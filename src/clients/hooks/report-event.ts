@@ -1,4 +1,4 @@
-import { print, readStdin, warn } from '../../cli/run.ts';
+import { print, readStdin, warn } from '../../base/stdio.ts';
 import { ask } from '../../project/ask-server.ts';
 import { findProject } from '../../project/project.ts';
 import { EXIT, messageOf } from '../../protocol/errors.ts';

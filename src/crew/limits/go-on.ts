@@ -1,12 +1,12 @@
 import type { Message } from '../mail/mailbox.ts';
-import type { Post } from '../mail/message-queue.ts';
+import type { MessageQueue } from '../mail/message-queue.ts';
 import type { Member } from '../member.ts';
 
 /** With its header it fits one row of 80 columns, which simple patterns for an input box rely on. */
 const GO_ON = 'Your limit should be over. Go on where you left off.';
 
 /** Tells a member to go on when its limit is over. The message is withdrawn if the member moves on before it is typed. */
-export function goOnAfterLimits(member: Member, post: Post): void {
+export function goOnAfterLimits(member: Member, mail: MessageQueue): void {
   let message: Message | undefined;
   const on = (event: 'limitOver' | 'movedOn', step: () => void) =>
     member.on(event, () => {
@@ -18,7 +18,7 @@ export function goOnAfterLimits(member: Member, post: Post): void {
       }
     });
   on('limitOver', () => {
-    if (message?.status !== 'queued') message = post.notify(member.name, GO_ON);
+    if (message?.status !== 'queued') message = mail.notify(member.name, GO_ON);
   });
-  on('movedOn', () => message && post.mailbox.advance(message, 'cancelled', `${member.name} went on without it`));
+  on('movedOn', () => message && mail.mailbox.advance(message, 'cancelled', `${member.name} went on without it`));
 }

@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import { basename } from 'node:path';
-import { isAmongFiles, isWithin, locateInProject, resolveLinks } from '../../base/ownership.ts';
+import { isAmongFiles, isWithin, resolveLinks } from '../../base/inside.ts';
+import { locateInProject } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { type Call, isConfined, requirePerson } from '../../server/call.ts';
 

@@ -26,7 +26,7 @@ export interface Route {
 type Listener = (text: string | null) => void;
 
 /** Brings one member its messages, one at a time and in order: by its plugin if it has one, else by typing. */
-export class Courier {
+export class MemberDelivery {
   readonly #member: Member;
   readonly #route: Route;
   #isBusy = false;

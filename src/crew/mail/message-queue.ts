@@ -15,7 +15,7 @@ import { idsIn, safeText } from './envelope.ts';
 import { KeptFiles } from './kept-files.ts';
 import { Loops } from './loops.ts';
 import type { Draft, Mailbox, Message } from './mailbox.ts';
-import { Courier } from './member-delivery.ts';
+import { MemberDelivery } from './member-delivery.ts';
 import { Outgoing } from './outgoing.ts';
 import { refusalOf } from './readiness.ts';
 
@@ -25,15 +25,15 @@ const MUTE_MS = 60_000;
 export type Letter = Pick<Draft, 'from' | 'to' | 'text'> &
   Partial<Pick<Draft, 'label' | 'files' | 'isCommand' | 'assignment' | 'endsRole' | 'remote'>> & { refusal?: string };
 
-/** Queues this crew's messages, hands them to couriers, and tells the sender when one goes wrong. */
-export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Message, text: string] }> {
+/** Queues this crew's messages, hands them to memberDeliveries, and tells the sender when one goes wrong. */
+export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [about: Message, text: string] }> {
   readonly mailbox: Mailbox;
   readonly loops = new Loops();
   readonly outgoing: Outgoing;
   readonly #project: Project;
   readonly #members: Members;
   readonly #kept: KeptFiles;
-  readonly #couriers = new WeakMap<Member, Courier>();
+  readonly #memberDeliveries = new WeakMap<Member, MemberDelivery>();
   /** Their sender is waiting for the result, and needs no notice. */
   readonly #awaited = new Set<Message>();
   #unmute: NodeJS.Timeout | undefined;
@@ -47,7 +47,7 @@ export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Me
     this.outgoing = new Outgoing({ project, members, mailbox, loops: this.loops, kept: this.#kept });
     members.on('joined', (member) => {
       goOnAfterLimits(member, this);
-      this.courierOf(member).wake();
+      this.deliveryTo(member).wake();
     });
     members.on('released', (name, keepsMail) => {
       this.loops.forget(name);
@@ -72,18 +72,18 @@ export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Me
     }
   }
 
-  courierOf(member: Member): Courier {
-    const courier =
-      this.#couriers.get(member) ??
-      new Courier(member, {
+  deliveryTo(member: Member): MemberDelivery {
+    const memberDelivery =
+      this.#memberDeliveries.get(member) ??
+      new MemberDelivery(member, {
         mailbox: this.mailbox,
         isMuted: () => this.isMuted,
         isPaused: (message) => this.loops.holds(message),
         withFiles: (message) => this.withFiles(message),
         toBoard: (text) => postToBoard(this.#project, text),
       });
-    this.#couriers.set(member, courier);
-    return courier;
+    this.#memberDeliveries.set(member, memberDelivery);
+    return memberDelivery;
   }
 
   /** A queued message as it is to be delivered, with its files in place. Undefined when it has failed for want of one. */
@@ -98,7 +98,7 @@ export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Me
   }
 
   isDelivering(member: Member): boolean {
-    return this.mailbox.openFor(member.name).size > 0 || this.courierOf(member).isBusy;
+    return this.mailbox.openFor(member.name).size > 0 || this.deliveryTo(member).isBusy;
   }
 
   toggleMute(): void {
@@ -112,7 +112,7 @@ export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Me
     const onBoard = new Map<string, string>();
     const drafts = letters.map(({ refusal, label = null, ...letter }): Draft => {
       const member = this.#members.find(letter.to);
-      const obstacle = isNowOrNever && (member ? this.courierOf(member).obstacle : 'offline');
+      const obstacle = isNowOrNever && (member ? this.deliveryTo(member).obstacle : 'offline');
       const reason =
         refusal ?? (member && refusalOf(member)) ?? (obstacle ? `cannot be delivered now: ${obstacle}` : null);
       const { text } = letter;
@@ -206,7 +206,7 @@ export class Post extends EventEmitter<{ change: []; noticeForAbroad: [about: Me
 
   #wake(name: string): void {
     const member = this.#members.find(name);
-    if (member) this.courierOf(member).wake();
+    if (member) this.deliveryTo(member).wake();
     else for (const message of this.mailbox.openFor(name)) this.mailbox.explain(message, 'offline');
   }
 

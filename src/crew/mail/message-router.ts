@@ -10,7 +10,7 @@ import { oneLine } from '../../protocol/text.ts';
 import type { Crews } from '../crews.ts';
 import type { Members } from '../members.ts';
 import type { Roles } from '../roles/roles.ts';
-import { Referee } from '../roles/verb-rules.ts';
+import { VerbRules } from '../roles/verb-rules.ts';
 import { parseVerb } from '../roles/verbs.ts';
 import { peerKey } from '../stations/names.ts';
 import type { Stations } from '../stations/stations.ts';
@@ -19,7 +19,7 @@ import { checkAttachment, checkRemoteAttachments, saveAttachments } from './atta
 import { saveToBoard } from './board.ts';
 import { safeLabel, safeText } from './envelope.ts';
 import type { Message } from './mailbox.ts';
-import type { Post } from './message-queue.ts';
+import type { MessageQueue } from './message-queue.ts';
 import { inPlaceOfPatch } from './patches.ts';
 import { recipientsOf } from './targets.ts';
 
@@ -34,21 +34,21 @@ type Letter = Omit<Args<'message'>, 'target'>;
 interface Parts {
   project: Project;
   members: Members;
-  post: Post;
+  mail: MessageQueue;
   roles: Roles;
   crews: Crews;
   stations: Stations;
 }
 
 /** Takes a message with any target, and gets it to each crew that the target names. One that fails does not stop the others. */
-export class Switchboard {
+export class MessageRouter {
   readonly #parts: Parts;
-  readonly #referee: Referee;
+  readonly #verbRules: VerbRules;
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    this.#referee = new Referee(parts.project, parts.members, parts.post.mailbox, parts.roles);
-    parts.post.on('noticeForAbroad', (about, text) => this.#tellSender(about, text));
+    this.#verbRules = new VerbRules(parts.project, parts.members, parts.mail.mailbox, parts.roles);
+    parts.mail.on('noticeForAbroad', (about, text) => this.#tellSender(about, text));
   }
 
   async send({ target, ...given }: Args<'message'>, sending: Sending): Promise<Delivery[]> {
@@ -73,7 +73,7 @@ export class Switchboard {
     }
     // Judged before anything leaves, so that a refusal here sends nothing to other crews either.
     const judged = recipients.flatMap(({ name, refusal }) => (refusal ? [] : name));
-    if (judged.length > 0) this.#referee.review(sending.sender, judged, letter.message);
+    if (judged.length > 0) this.#verbRules.review(sending.sender, judged, letter.message);
 
     const aside = inPlaceOfPatch(given.message ?? '', letter.message);
     if (aside) {
@@ -97,7 +97,7 @@ export class Switchboard {
 
   /** To members of this crew. The attachments are in place before anyone hears of them. */
   async deliver(names: string[], letter: Letter, { sender, signal }: Sending): Promise<Delivery[]> {
-    const { project, members, post } = this.#parts;
+    const { project, members, mail } = this.#parts;
     const { message = '', file = [], from, now } = letter;
     const findKnown = () => recipientsOf(names, sender, members).flatMap(({ name, refusal }) => (refusal ? [] : name));
     let files: string[] | undefined;
@@ -108,25 +108,25 @@ export class Switchboard {
     }
 
     const known = findKnown();
-    const ruling = known.length > 0 ? this.#referee.review(sender, known, message) : undefined;
+    const ruling = known.length > 0 ? this.#verbRules.review(sender, known, message) : undefined;
     const label = safeLabel(from);
     const letters = recipientsOf(names, sender, members).map(({ name: to, refusal }) => {
       return { from: sender.name, label, to, files, refusal, ...(refusal ? { text: message } : ruling!.letterFor(to)) };
     });
-    const sent = post.send(letters, now);
+    const sent = mail.send(letters, now);
     ruling?.commit(sent.filter((each) => !hasGoneWrong(each)).map(({ to }) => to));
     return this.#report(sent, letter, signal);
   }
 
   /** The files wait on this crew's own mail-board, since the originals may change before a station is reached. */
   async #sendToStations(addresses: string[], letter: Letter, { sender, signal }: Sending): Promise<Delivery[]> {
-    const { project, post, stations } = this.#parts;
+    const { project, mail, stations } = this.#parts;
     const { message: text = '', file = [], from, now } = letter;
     try {
       if (now) throw new Error('--now cannot be promised on another station');
       const files = file.length > 0 ? await saveAttachments(project, file) : undefined;
       const listed = stations.peers.map(peerKey);
-      const sent = post.outgoing.send({ from: sender.name, label: safeLabel(from), text, files }, addresses, listed);
+      const sent = mail.outgoing.send({ from: sender.name, label: safeLabel(from), text, files }, addresses, listed);
       return this.#report(sent, letter, signal);
     } catch (error) {
       return addresses.map((to) => failure(to, error));
@@ -135,14 +135,14 @@ export class Switchboard {
 
   /** Once its sender in another crew has been told, a message that went wrong no longer needs the person. */
   async #tellSender(about: Message, message: string): Promise<void> {
-    const { project, post } = this.#parts;
+    const { project, mail } = this.#parts;
     const sending = { sender: RUNNER, cwd: project.root, signal: new AbortController().signal };
     const sent = await this.send({ target: about.from, message }, sending).catch(() => undefined);
-    post.mailbox.flag(about, !sent || sent.some(hasGoneWrong));
+    mail.mailbox.flag(about, !sent || sent.some(hasGoneWrong));
   }
 
   async #report(sent: Message[], { wait, timeout }: Letter, signal: AbortSignal): Promise<Delivery[]> {
-    if (wait || timeout !== undefined) await this.#parts.post.settled(sent, signal, timeoutMs(timeout));
+    if (wait || timeout !== undefined) await this.#parts.mail.settled(sent, signal, timeoutMs(timeout));
     return sent.map(deliveryOf);
   }
 
@@ -151,7 +151,7 @@ export class Switchboard {
     letter: Letter,
     { sender, signal }: Sending,
   ): Promise<Delivery[]> {
-    const { project, post } = this.#parts;
+    const { project, mail } = this.#parts;
     const address = (name: string) => `${crew.name}:${name}`;
     const signature = sender.kind === 'person' || sender === RUNNER ? sender.name : `${project.name}:${sender.name}`;
     try {
@@ -162,7 +162,7 @@ export class Switchboard {
         to: address(each.to),
       }));
       if (deliveries.length === 0 && !isBroadcast) throw new Error('no member there can take a message');
-      if (sender.kind === 'member') for (const { to } of deliveries) post.loops.note(sender.name, to);
+      if (sender.kind === 'member') for (const { to } of deliveries) mail.loops.note(sender.name, to);
       return deliveries;
     } catch (error) {
       const status = error instanceof Unanswered ? 'uncertain' : 'failed';

@@ -3,7 +3,7 @@ import { fstatSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { readText, toText } from '../../base/files.ts';
-import { readStdin } from '../../cli/run.ts';
+import { readStdin } from '../../base/stdio.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../base/files.ts';
-import { resolveLinks } from '../../base/ownership.ts';
+import { resolveLinks } from '../../base/inside.ts';
 import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';

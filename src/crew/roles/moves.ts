@@ -1,5 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
-import { locateInProject } from '../../base/ownership.ts';
+import { locateInProject } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import type { Assignment, AssignmentState } from '../../protocol/assignments.ts';
 import { CrewError } from '../../protocol/errors.ts';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { gitMeanwhile } from '../../base/git.ts';
-import { isWithin, resolveLinks } from '../../base/ownership.ts';
+import { gitAsync } from '../../base/git-async.ts';
+import { isWithin, resolveLinks } from '../../base/inside.ts';
 import type { GitCall } from '../../clients/hooks/shell-effects.ts';
 
 export interface Stakes {
@@ -13,7 +13,7 @@ export interface Stakes {
 
 /** What these git calls put at stake. Files that they leave alone do not count, as workers may be writing those. */
 export async function stakesOf(calls: GitCall[], checkout: string): Promise<Stakes> {
-  const git = (...args: string[]) => gitMeanwhile(checkout, args);
+  const git = (...args: string[]) => gitAsync(checkout, args);
   const [head, staged, stagedNames, loose] = await Promise.all([
     // Nothing, rather than a failure, before the first commit.
     git('rev-list', '--max-count=1', '--ignore-missing', 'HEAD', '--'),

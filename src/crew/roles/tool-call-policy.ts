@@ -1,8 +1,9 @@
-import { isWithin, locateInProject } from '../../base/ownership.ts';
+import { isWithin } from '../../base/inside.ts';
 import type { HookAnswer } from '../../clients/adapter.ts';
 import { guardedAmong, isNamedBy } from '../../clients/hooks/guarded-paths.ts';
 import type { GitCall } from '../../clients/hooks/shell-effects.ts';
 import type { ToolCall } from '../../clients/hooks/tool-calls.ts';
+import { locateInProject } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import type { Role } from '../../protocol/members.ts';
 import { oneLine } from '../../protocol/text.ts';
@@ -23,7 +24,7 @@ const CHANGES_TREE = ['checkout', 'switch', 'reset', 'restore', 'stash', 'clean'
 export type AskPerson = (member: Member, what: string, onApproved: () => void) => void;
 
 /** What a member may do with its tools. */
-export class Conduct {
+export class ToolCallPolicy {
   readonly #project: Project;
   readonly #members: Members;
   readonly #roles: Roles;

@@ -16,7 +16,7 @@ interface Ruling {
 }
 
 /** The rules for who may send which verb to whom, and for the roles that follow from a message. */
-export class Referee {
+export class VerbRules {
   readonly #project: Project;
   readonly #members: Members;
   readonly #mailbox: Mailbox;

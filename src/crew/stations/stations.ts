@@ -66,7 +66,7 @@ export class Stations extends EventEmitter<{ change: [] }> {
     saveMembership(this.#parts.project, null);
     this.link = undefined;
     await link.close();
-    this.#parts.post.outgoing.giveUpAll('this crew left the stations');
+    this.#parts.mail.outgoing.giveUpAll('this crew left the stations');
     this.emit('change');
     return this.#load().withdraw(link.membership, machineId());
   }
@@ -80,12 +80,12 @@ export class Stations extends EventEmitter<{ change: [] }> {
     const link = this.require();
     const revision = link.revisionOf(key);
     // One that has left is in no list, but mail may still wait for it.
-    const isKnown = revision !== undefined || (link.isConnected && this.#parts.post.mailbox.lastSeq('out', key) > 0);
+    const isKnown = revision !== undefined || (link.isConnected && this.#parts.mail.mailbox.lastSeq('out', key) > 0);
     if (!isKnown) throw new CrewError(link.describeUnknown(key));
     if (link.find(key)?.isOnline) throw new CrewError(`${key} is running. Stop it there first.`, 'failed');
     if (revision !== undefined) link.membership.forgotten[key] = revision;
     saveMembership(this.#parts.project, link.membership);
-    this.#parts.post.outgoing.giveUpAll(`${key} was deleted`, key);
+    this.#parts.mail.outgoing.giveUpAll(`${key} was deleted`, key);
     this.emit('change');
   }
 

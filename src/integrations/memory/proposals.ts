@@ -1,8 +1,8 @@
 import { join, relative } from 'node:path';
 import { readText } from '../../base/files.ts';
-import { checkoutOf, tryGit } from '../../base/git.ts';
-import { locateInProject } from '../../base/ownership.ts';
+import { tryGit } from '../../base/git.ts';
 import { proposedWrites } from '../../mission/maps/propose.ts';
+import { checkoutOf, locateInProject } from '../../project/checkouts.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { plainText } from '../../protocol/text.ts';
 import type { Task } from '../../tasks/task.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { readBounded, replaceFile } from '../../base/files.ts';
-import { inTurn } from '../../base/lock.ts';
+import { withLock } from '../../base/lock.ts';
 import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { readRecord } from '../../tasks/ledger.ts';
@@ -17,18 +17,18 @@ export interface Write {
 }
 
 const pathOf = ({ stateDir }: Project) => join(stateDir, 'graph-writes.json');
-const essenceOf = (text: string) => text.replace(/\s+/g, ' ');
+const normalizedTerms = (text: string) => text.replace(/\s+/g, ' ');
 
 /** Keeps a task's proposals. Returns how many of them are new. */
 export function keepWrites(project: Project, task: string, texts: string[]): Promise<number> {
   return change(project, (writes) => {
     const before = writes.length;
-    const known = new Map(writes.map((write) => [essenceOf(write.text), write]));
+    const known = new Map(writes.map((write) => [normalizedTerms(write.text), write]));
     for (const text of texts) {
-      const write = known.get(essenceOf(text)) ?? { id: writes.length + 1, text, tasks: [] };
+      const write = known.get(normalizedTerms(text)) ?? { id: writes.length + 1, text, tasks: [] };
       if (write.id > writes.length) writes.push(write);
       if (!write.tasks.includes(task)) write.tasks.push(task);
-      known.set(essenceOf(text), write);
+      known.set(normalizedTerms(text), write);
     }
     return writes.length - before;
   });
@@ -52,7 +52,7 @@ export function markApplied(project: Project, ids: string[]): Promise<void> {
 }
 
 function change<T>(project: Project, edit: (writes: Write[]) => T): Promise<T> {
-  return inTurn(project.stateDir, 'graph-writes', () => {
+  return withLock(project.stateDir, 'graph-writes', () => {
     const writes = readWrites(project);
     const result = edit(writes);
     replaceFile(pathOf(project), JSON.stringify({ version: 1, writes }, null, 2), { flush: true });

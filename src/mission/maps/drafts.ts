@@ -1,4 +1,4 @@
-import { inTurn } from '../../base/lock.ts';
+import { withLock } from '../../base/lock.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { isUnstarted } from '../../tasks/board/board.ts';
 import { newSpec } from '../../tasks/new-spec.ts';
@@ -32,7 +32,7 @@ interface Options {
 /** Gives each settled part that is to be built a draft, unless it has a task already. */
 export function writeDrafts(repository: Repository, plan: Plan, map: PlanMap, options: Options): Promise<Draft[]> {
   const work = () => draftEach(repository, plan, map, options);
-  return options.dryRun ? work() : inTurn(repository.project.stateDir, 'drafts', work);
+  return options.dryRun ? work() : withLock(repository.project.stateDir, 'drafts', work);
 }
 
 async function draftEach(repository: Repository, plan: Plan, map: PlanMap, options: Options): Promise<Draft[]> {

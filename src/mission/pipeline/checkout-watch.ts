@@ -2,7 +2,7 @@
 // a task it works in the person's own checkout, where no gate would notice.
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { gitMeanwhile } from '../../base/git.ts';
+import { gitAsync } from '../../base/git-async.ts';
 import { findCheckout, type Project } from '../../project/project.ts';
 import { summarize } from '../../protocol/text.ts';
 import { isBookkeeping, openRepository } from '../../tasks/task.ts';
@@ -33,7 +33,7 @@ export async function changesSince({ dir, before, stages }: Watch, project: Proj
 /** The commit, and the size and time of each file that differs from it. */
 async function lookAt(dir: string, project: Project): Promise<Watch['before']> {
   const { config } = openRepository(project);
-  const status = await gitMeanwhile(dir, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
+  const status = await gitAsync(dir, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
   const paths = status.split('\0').flatMap((entry) => entry.slice(3) || []);
   const describe = async (path: string) => {
     const stats = await lstat(join(dir, path)).catch(() => undefined);
@@ -41,5 +41,5 @@ async function lookAt(dir: string, project: Project): Promise<Watch['before']> {
   };
   const files = await Promise.all(paths.filter((path) => !isBookkeeping(config, path)).map(describe));
   // A new repository has no commit.
-  return { ...Object.fromEntries(files), HEAD: await gitMeanwhile(dir, ['rev-parse', 'HEAD']).catch(() => '') };
+  return { ...Object.fromEntries(files), HEAD: await gitAsync(dir, ['rev-parse', 'HEAD']).catch(() => '') };
 }

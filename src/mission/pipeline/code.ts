@@ -1,5 +1,5 @@
 // Where a run meets the task loop. Its code is a task like any other: approved, gated, reviewed and accepted.
-import { gitMeanwhile } from '../../base/git.ts';
+import { gitAsync } from '../../base/git-async.ts';
 import { findCheckout, type Project } from '../../project/project.ts';
 import { visibleDiff } from '../../protocol/diff.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -35,7 +35,7 @@ export async function draftTask(run: Run, project: Project, documents: Documents
   const files = filesOf(run);
   const isNamed = (path: string) => files.some((entry) => matchesEntry(entry, path));
   const paths = async (...args: string[]) =>
-    (await gitMeanwhile(run.cwd, args)).split('\0').filter((path) => path && !isBookkeeping(repository.config, path));
+    (await gitAsync(run.cwd, args)).split('\0').filter((path) => path && !isBookkeeping(repository.config, path));
   const dirty = (await paths('status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'))
     .map((entry) => entry.slice(3))
     .filter(isNamed);
@@ -69,7 +69,7 @@ export async function draftTask(run: Run, project: Project, documents: Documents
     body,
     files: [...new Set([...files, ...(isOnBranch ? ahead : [])])],
   });
-  if (isOnBranch) await gitMeanwhile(run.cwd, ['branch', '--', task.terms.branch, 'HEAD']);
+  if (isOnBranch) await gitAsync(run.cwd, ['branch', '--', task.terms.branch, 'HEAD']);
   return task;
 }
 
@@ -93,7 +93,7 @@ export function followTask(run: Run, task: Task | undefined, documents: Document
 
 /** What has changed where the run began: since the base, or else in the last commit. */
 export async function changesAt(run: Run, project: Project): Promise<string> {
-  const git = (...args: string[]) => gitMeanwhile(run.cwd, args);
+  const git = (...args: string[]) => gitAsync(run.cwd, args);
   const flags = ['--no-color', '--no-ext-diff', '--no-textconv'];
   const fresh = (await git('ls-files', '-z', '--others', '--exclude-standard'))
     .split('\0')
@@ -106,7 +106,7 @@ export async function changesAt(run: Run, project: Project): Promise<string> {
 
 async function forkOf({ cwd }: Run, project: Project): Promise<string> {
   for (const ref of baseRefs(baseOf(openRepository(project).config))) {
-    const fork = await gitMeanwhile(cwd, ['merge-base', ref, 'HEAD']).catch(() => undefined);
+    const fork = await gitAsync(cwd, ['merge-base', ref, 'HEAD']).catch(() => undefined);
     if (fork) return fork.trim();
   }
   return 'HEAD';

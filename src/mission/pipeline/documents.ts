@@ -1,11 +1,10 @@
 import { appendFileSync, existsSync, lstatSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { namesIn, readText, replaceFile } from '../../base/files.ts';
-import { isWithin, resolveLinks } from '../../base/ownership.ts';
+import { isWithin, resolveLinks, writablePath } from '../../base/inside.ts';
 import type { Project } from '../../project/project.ts';
 import { slugOf } from '../../tasks/new-spec.ts';
 import { PIPELINE_DIR } from '../../tasks/task.ts';
-import { writablePath } from '../../tasks/transitions.ts';
 import type { Mode } from '../modes/modes.ts';
 import type { Result, Run, Step } from './run.ts';
 

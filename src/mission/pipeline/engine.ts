@@ -1,5 +1,5 @@
 import type { CrewCommand } from '../../crew/crew-command.ts';
-import type { Post } from '../../crew/mail/message-queue.ts';
+import type { MessageQueue } from '../../crew/mail/message-queue.ts';
 import type { Member } from '../../crew/member.ts';
 import { loadPersona } from '../../crew/records/personas.ts';
 import { messageOf } from '../../protocol/errors.ts';
@@ -10,7 +10,7 @@ import { Alarm } from '../../tasks/runner/alarm.ts';
 import { InFlight } from '../../tasks/runner/in-flight.ts';
 import { Nudges } from '../../tasks/runner/nudges.ts';
 import type { Directions } from '../../tasks/runner/staff.ts';
-import { Spells } from '../../tasks/runner/state-timer.ts';
+import { StateTimer } from '../../tasks/runner/state-timer.ts';
 import type { TaskWatch } from '../../tasks/runner/task-watch.ts';
 import { openRepository, type Task, workerOf } from '../../tasks/task.ts';
 import { stageBrief } from './briefs.ts';
@@ -23,7 +23,7 @@ import { type Staffing, summonStage } from './staff.ts';
 
 export interface EngineParts extends Staffing {
   tasks: TaskWatch;
-  post: Post;
+  mail: MessageQueue;
   command: CrewCommand;
   settings(): Settings;
   /** Of whoever last began or resumed work. Until there is one, nothing can be started. */
@@ -35,7 +35,7 @@ export class Engine {
   readonly #parts: EngineParts;
   readonly #steps = new InFlight();
   readonly #nudges = new Nudges();
-  readonly #spells = new Spells();
+  readonly #stateTimer = new StateTimer();
   /** The visit that each member has been briefed for. One that is resumed is a new object, and so is briefed again. */
   readonly #briefed = new WeakMap<Member, number>();
   readonly #alarm = new Alarm(() => this.#reconcile());
@@ -46,7 +46,7 @@ export class Engine {
     parts.tasks.on('read', soon);
     parts.runs.on('change', soon);
     parts.members.on('change', soon);
-    parts.post.on('change', soon);
+    parts.mail.on('change', soon);
     parts.members.on('released', (name) => {
       parts.runs.finishing.delete(name);
       const run = parts.runs.open.find((each) => !each.halt && awaited(each).some((member) => member.name === name));
@@ -131,7 +131,7 @@ export class Engine {
 
   #brief(run: Run, name: string, part: string, member: Member | undefined): void {
     this.#take(name, run, async () => {
-      const { runs, post, settings, env, project } = this.#parts;
+      const { runs, mail, settings, env, project } = this.#parts;
       const watch = needsWatching(run) && (await watchFor(run, project));
       if (watch) runs.save({ ...runs.get(run.id), watch });
       const evidence = await evidenceFor(run, this.#parts);
@@ -145,19 +145,19 @@ export class Engine {
       this.#briefed.set(ready, run.visit);
       runs.finishing.delete(name);
       const feedback = [run.feedback, ...missing].filter(Boolean).join('\n\n');
-      post.notify(name, stageBrief({ ...latest, feedback }, part, runs.documentsOf(run), evidence));
+      mail.notify(name, stageBrief({ ...latest, feedback }, part, runs.documentsOf(run), evidence));
     });
   }
 
   /** A stage that crashes, stalls or writes nothing halts the run. One that waits for the person or a limit does not. */
   #watch(run: Run, member: Member): void {
-    const { post, project, tasks } = this.#parts;
+    const { mail, project, tasks } = this.#parts;
     const { name, state, detail } = member.info;
     const { document } = run.steps[run.at]!;
     const { nudgeSeconds, stageSeconds } = (tasks.repository ?? openRepository(project)).config;
     // A turn that the person lets go on gets its time afresh.
-    const left = stageSeconds * 1000 - this.#spells.lengthOf(member, String(run.proceededAt));
-    if (state === 'blocked' || state === 'limited' || (state === 'idle' && post.isDelivering(member))) return;
+    const left = stageSeconds * 1000 - this.#stateTimer.lengthOf(member, String(run.proceededAt));
+    if (state === 'blocked' || state === 'limited' || (state === 'idle' && mail.isDelivering(member))) return;
     if (state === 'exited') this.#halt(run, `${name} ended (${detail}) before its work was done`);
     else if (state === 'idle') this.#nudge(run, member, nudgeSeconds);
     else if (left > 0) this.#alarm.ringIn(left);
@@ -176,7 +176,7 @@ export class Engine {
     else if (nudge === 'give up')
       this.#halt(run, `${name} stopped without handing in ${document}${detail ? `: ${detail}` : ''}`);
     else
-      this.#parts.post.notify(
+      this.#parts.mail.notify(
         name,
         `Run ${run.id} still waits for ${document}. Give its whole text to the hand-in tool.`,
       );
@@ -209,7 +209,7 @@ export class Engine {
     for (const entry of members.roster.entries.filter(
       ({ run, name }) => run && !wanted.includes(name) && !isFinishing(name),
     ))
-      this.#take(entry.name, undefined, () => this.#parts.post.dismiss(entry));
+      this.#take(entry.name, undefined, () => this.#parts.mail.dismiss(entry));
   }
 
   /** One step of a kind at a time. A step that fails halts its run, with the reason. */

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { attempt } from '../../base/attempt.ts';
 import { watchFile } from '../../base/watch-file.ts';
-import type { Post } from '../../crew/mail/message-queue.ts';
+import type { MessageQueue } from '../../crew/mail/message-queue.ts';
 import type { Members } from '../../crew/members.ts';
 import type { Project } from '../../project/project.ts';
 import { RUNNER } from '../../protocol/members.ts';
@@ -14,15 +14,15 @@ import { keepVersion } from './history.ts';
 export class MissionWatch extends EventEmitter<{ change: [] }> {
   state: MissionState;
   readonly #members: Members;
-  readonly #post: Post;
+  readonly #mail: MessageQueue;
   readonly #stop: () => void;
   /** The last report: its text, the launch of the lead that it went to, and how it fares. */
   #report: { text: string; lead: object; delivery: Delivery } | undefined;
 
-  constructor(project: Project, members: Members, post: Post) {
+  constructor(project: Project, members: Members, mail: MessageQueue) {
     super();
     this.#members = members;
-    this.#post = post;
+    this.#mail = mail;
     this.state = readAndKeep(project);
     this.#stop = watchFile(missionPath(project), () => {
       this.state = readAndKeep(project);
@@ -46,9 +46,9 @@ export class MissionWatch extends EventEmitter<{ change: [] }> {
       if (hasArrived || !isFinal(last.delivery) || last.lead === lead) return;
     }
     this.#report = undefined;
-    if (last?.delivery.status === 'queued') this.#post.cancel(last.delivery.id, RUNNER);
+    if (last?.delivery.status === 'queued') this.#mail.cancel(last.delivery.id, RUNNER);
     if (!text || !lead) return;
-    this.#report = { text, lead, delivery: this.#post.notify(lead.name, text)! };
+    this.#report = { text, lead, delivery: this.#mail.notify(lead.name, text)! };
   }
 }
 

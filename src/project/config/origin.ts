@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { tryGit } from '../../base/git.ts';
-import { resolveLinks } from '../../base/ownership.ts';
+import { resolveLinks } from '../../base/inside.ts';
 import { findCheckout, type Project } from '../project.ts';
 
 /** In the reflog. An amended commit or a merge may hold someone else's work. */

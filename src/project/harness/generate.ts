@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { createFile } from '../../base/files.ts';
+import { writablePath } from '../../base/inside.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
-import { writablePath } from '../../tasks/transitions.ts';
 import { HARNESS_DIR } from './files.ts';
 import { detectStack, type Stack } from './stack.ts';
 import { render, TEMPLATES } from './templates.ts';

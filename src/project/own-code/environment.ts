@@ -2,9 +2,10 @@
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { checkoutsOf, gitMeanwhile } from '../../base/git.ts';
-import { isWithin, resolveLinks } from '../../base/ownership.ts';
+import { gitAsync } from '../../base/git-async.ts';
+import { isWithin, resolveLinks } from '../../base/inside.ts';
 import type { Environment } from '../../protocol/wire.ts';
+import { checkoutsOf } from '../checkouts.ts';
 import type { Project } from '../project.ts';
 
 const SEARCH_PATH = /PATH$|^(RUBY|PERL5?)LIB$/;
@@ -42,7 +43,7 @@ export class Checkouts {
   async locateSource(path: string): Promise<string | undefined> {
     const place = this.locate(path);
     if (!place || /^\.git(\/|$)/.test(place.path)) return undefined;
-    const isSource = place.path === '.' || (await gitMeanwhile(place.checkout, ['ls-files', '--', place.path])) !== '';
+    const isSource = place.path === '.' || (await gitAsync(place.checkout, ['ls-files', '--', place.path])) !== '';
     return isSource ? place.twin : undefined;
   }
 }

@@ -11,29 +11,29 @@ export const mailHandlers = {
   async message(args, call) {
     const { app, actor: sender, cwd, signal } = call;
     for (const path of args.file ?? []) requireAttachable(call, resolve(cwd, path));
-    return { deliveries: await app.switchboard.send(args, { sender, cwd, signal }) };
+    return { deliveries: await app.messageRouter.send(args, { sender, cwd, signal }) };
   },
 
   async deliver({ sender: name, target, ...letter }, { app, cwd, signal }) {
     const sender = name === PERSON.name ? PERSON : { ...OUTSIDE_AGENT, name };
-    return { deliveries: await app.switchboard.deliver(splitTarget(target), letter, { sender, cwd, signal }) };
+    return { deliveries: await app.messageRouter.deliver(splitTarget(target), letter, { sender, cwd, signal }) };
   },
 
   /** A member sees its own mail; anyone else sees all. */
   inbox({ count = DEFAULT_COUNT }, { app, actor }) {
-    const visible = app.post.mailbox.all.filter(
+    const visible = app.mail.mailbox.all.filter(
       ({ from, to }) => actor.kind !== 'member' || [from, to].includes(actor.name),
     );
     return visible.slice(Math.max(0, visible.length - count));
   },
 
-  cancel: ({ id }, { app, actor }) => ({ deliveries: [deliveryOf(app.post.cancel(id, actor))] }),
+  cancel: ({ id }, { app, actor }) => ({ deliveries: [deliveryOf(app.mail.cancel(id, actor))] }),
 
-  resend: ({ id }, { app, actor }) => ({ deliveries: app.post.resend(id, actor).map(deliveryOf) }),
+  resend: ({ id }, { app, actor }) => ({ deliveries: app.mail.resend(id, actor).map(deliveryOf) }),
 
   mute(_, { app }) {
-    app.post.toggleMute();
-    return { muted: app.post.isMuted };
+    app.mail.toggleMute();
+    return { muted: app.mail.isMuted };
   },
 
   'hook event': async ({ event = '' }, { app, member }) => ({
@@ -41,6 +41,6 @@ export const mailHandlers = {
   }),
 
   'hook next': async (_, { app, member, signal }) => ({
-    text: member ? await app.post.courierOf(member).listen(signal) : null,
+    text: member ? await app.mail.deliveryTo(member).listen(signal) : null,
   }),
 } satisfies Partial<Handlers>;

@@ -54,7 +54,7 @@ export const memberHandlers = {
     const text = `Your conversation was reset. Recall where you were from ${sources}. Say it in a few lines, then wait.`;
     const ends = { from: actor.name, to: member.name };
     return {
-      deliveries: app.post
+      deliveries: app.mail
         .send([
           { ...ends, text: resetCommand, isCommand: true },
           { ...ends, text },
@@ -64,7 +64,7 @@ export const memberHandlers = {
   },
 
   role({ role: word, member: named }, call) {
-    const { members, roles, post } = call.app;
+    const { members, roles, mail } = call.app;
     const own = call.actor.kind === 'member' ? call.actor.name : undefined;
     if ((named ?? own) === undefined) throw new CrewError('Say whose role, such as: crew role tester --member ada');
     const { name, role: before } = members.entryOf(named ?? own!);
@@ -78,7 +78,7 @@ export const memberHandlers = {
       if (!isFree) requirePerson(call, role ? `make ${name} the ${role}` : `end the role of ${name}`);
       if (name === own) roles.checkOwnChoice(name, role);
       roles.set(name, role);
-      if (name !== own) post.notify(name, roleCard(role));
+      if (name !== own) mail.notify(name, roleCard(role));
     }
     return { name, role: role ?? null, card: name === own ? roleCard(role) : '' };
   },

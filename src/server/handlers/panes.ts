@@ -36,9 +36,9 @@ export const paneHandlers = {
     const { app, signal, send } = call;
     const member = app.members.get(name);
     if (text !== undefined) requireReadable(call, member);
-    const { mailbox } = app.post;
+    const { mailbox } = app.mail;
     const showsText = text === undefined ? () => true : matcher(text, member);
-    const isAtRest = () => member.state === 'idle' && !app.post.isDelivering(member);
+    const isAtRest = () => member.state === 'idle' && !app.mail.isDelivering(member);
     const isMet = () => (state ? member.state === state : text !== undefined || isAtRest()) && showsText();
     if (!state && text === undefined && member.adapter.kind === 'shell') {
       throw new CrewError(

@@ -19,7 +19,7 @@ export const reportHandlers = {
   glance({ follow }, call) {
     const glance = glanceOf(call.app);
     call.letGo();
-    return follow ? call.app.onlookers.serve(call, glance) : glance;
+    return follow ? call.app.statusSubscribers.serve(call, glance) : glance;
   },
 
   async digest(_, { app }) {
@@ -35,7 +35,7 @@ export const reportHandlers = {
   },
 
   events({ count = DEFAULT_COUNT, follow }, { app, send, signal }) {
-    const recent = app.chronicle.recent(count);
+    const recent = app.eventLog.recent(count);
     if (!follow) return recent;
     return new Promise<CrewEvent[]>((resolve, reject) => {
       const pass = (event: CrewEvent) => {
@@ -44,11 +44,11 @@ export const reportHandlers = {
         end();
       };
       const end = () => {
-        app.chronicle.off('event', pass);
+        app.eventLog.off('event', pass);
         app.off('stopping', end);
         resolve([]);
       };
-      app.chronicle.on('event', pass);
+      app.eventLog.on('event', pass);
       app.on('stopping', end);
       signal.addEventListener('abort', end);
       recent.forEach(pass);
@@ -69,18 +69,18 @@ export const reportHandlers = {
 
   /** What "yes" and "no" mean for each kind of need. */
   async answer({ id, approve = false }, { app }) {
-    const { requests, post, members } = app;
-    const message = post.mailbox.find(id.replace(/^held /, ''));
+    const { requests, mail, members } = app;
+    const message = mail.mailbox.find(id.replace(/^held /, ''));
     if (id.startsWith('request')) await requests.answer(id, approve);
     else if (id === NOTIFY_NEED) app.notifier.dismiss();
     else if (id === DROPPED_NEED) app.stations.dismissDropped();
-    else if (id.startsWith('loop ') && approve) post.loops.resume(id.slice('loop '.length));
+    else if (id.startsWith('loop ') && approve) mail.loops.resume(id.slice('loop '.length));
     else if (id.startsWith('held ') && message && approve) {
       // The person vouches for a box that crew cannot read.
       const member = members.get(message.to);
       member.pane.guard.hasDraft = false;
-      post.courierOf(member).wake();
-    } else if (message) post.mailbox.flag(message, false);
+      mail.deliveryTo(member).wake();
+    } else if (message) mail.mailbox.flag(message, false);
     return null;
   },
 } satisfies Partial<Handlers>;

@@ -73,17 +73,17 @@ export const runHandlers = {
   },
 
   async proceed({ run: name, message = '', accept = false }, call) {
-    const { runs, members, post } = call.app;
+    const { runs, members, mail } = call.app;
     const run = runs.get(name);
     if (!run.halt) throw new CrewError(`Run ${run.id} has not halted: ${runs.describe(run).note}.`, 'failed');
     if (accept && !mayOverrule(run))
       throw new CrewError('--accept overrules a challenger or a low score, and neither has halted this run.');
     // A stage is tried again by a fresh member. The task's worker keeps its conversation.
-    for (const entry of awaited(run).flatMap((each) => members.roster.find(each.name) ?? [])) await post.dismiss(entry);
+    for (const entry of awaited(run).flatMap((each) => members.roster.find(each.name) ?? [])) await mail.dismiss(entry);
     const worker = members.roster.entries.find(({ task, round }) => run.task && task === run.task && !round);
     if (worker) await call.run('resume', { name: worker.name });
     const next = runs.save({ ...proceed(runs.get(name), plainText(message).trim(), accept), proceededAt: Date.now() });
-    if (worker && message && next.steps[next.at]?.builds) post.notify(worker.name, `The person says: ${message}`);
+    if (worker && message && next.steps[next.at]?.builds) mail.notify(worker.name, `The person says: ${message}`);
     await drive(call);
     return runs.describe(next);
   },

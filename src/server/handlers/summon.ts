@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { pausedWork } from '../../attention/needs.ts';
-import { isWithin, locateInProject, resolveLinks } from '../../base/ownership.ts';
+import { isWithin, resolveLinks } from '../../base/inside.ts';
 import type { Adapter } from '../../clients/adapter.ts';
 import { paneEnvironment } from '../../clients/environment.ts';
 import { adapterForCommand, PROGRAM, SHELL } from '../../clients/programs.ts';
@@ -11,6 +11,7 @@ import { missingServers } from '../../crew/persona-servers.ts';
 import { findOwnRecord, loadPersona, loadPersonas, type Persona } from '../../crew/records/personas.ts';
 import { parseVerb } from '../../crew/roles/verbs.ts';
 import type { RosterEntry } from '../../crew/roster.ts';
+import { locateInProject } from '../../project/checkouts.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { PERMISSIONS, type Permissions, roleNamed } from '../../protocol/members.ts';
 import type { Args, Results } from '../../protocol/operations.ts';
@@ -107,7 +108,7 @@ async function summon(args: Args<'summon'>, call: Call): Promise<Results['summon
     ...{ model: args.model ?? tuning?.model, effort: args.effort ?? tuning?.effort, summonedBy: actor.name },
   };
   const backend = args.backend === 'tmux' ? args.backend : undefined;
-  const waiting = app.post.mailbox.openFor(name).size;
+  const waiting = app.mail.mailbox.openFor(name).size;
   const member = await app.members.summon(
     { ...wanted, backend, port: worktree?.port },
     { adapter, place, isResuming: false },
@@ -128,7 +129,7 @@ async function summon(args: Args<'summon'>, call: Call): Promise<Results['summon
   const refused = (error: unknown) => [{ id: '', to: name, status: 'failed' as const, reason: messageOf(error) }];
   const sending = { sender: actor, cwd: call.cwd, signal: call.signal };
   const deliveries =
-    message === undefined ? [] : await app.switchboard.send({ target: name, message }, sending).catch(refused);
+    message === undefined ? [] : await app.messageRouter.send({ target: name, message }, sending).catch(refused);
   return { ...describeMember(app, member), deliveries, notes };
 }
 

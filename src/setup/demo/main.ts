@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { join as joinWords } from 'shlex';
 import { git } from '../../base/git.ts';
-import { hasTerminal } from '../../cli/run.ts';
+import { hasTerminal } from '../../base/stdio.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
 import { committer } from '../../tasks/commits/commit.ts';

@@ -1,19 +1,19 @@
 import { readFileSync, statSync } from 'node:fs';
 import { replaceFile } from '../../base/files.ts';
 import { branchesOf } from '../../base/git.ts';
+import { writablePath } from '../../base/inside.ts';
 import { statusesOf } from '../../project/config/config.ts';
 import { isUnwritable } from '../../protocol/errors.ts';
 import type { TaskInfo } from '../../protocol/tasks.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Repository } from '../task.ts';
-import { writablePath } from '../transitions.ts';
 
 const MARKUP = /[\\|*_`<[]/g;
 const IN_FLIGHT = ['building', 'review', 'approved'];
 
 /** Writes BOARD.md, unless it would stay the same or the disk takes nothing. */
 export function writeBoard({ project, config }: Repository, infos: TaskInfo[], warnings: string[]): void {
-  const branches = branchesOf(project);
+  const branches = branchesOf(project.root);
   const statuses = statusesOf(config);
   const sections = { table: '', waiting: '', inFlight: '' };
   for (const info of infos) {

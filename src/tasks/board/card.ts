@@ -1,5 +1,5 @@
-import { checkoutOf } from '../../base/git.ts';
 import { shortHash } from '../../base/paths.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import type { ReviewCard } from '../../protocol/card.ts';
 import { DIFF_LIMITS } from '../../protocol/diff.ts';
 import { fitDiff } from '../../protocol/fit-diff.ts';
@@ -8,7 +8,7 @@ import { changedBetween } from '../gate/scope.ts';
 import { patchUpTo, rangeOf, sizeOf } from '../review/changes.ts';
 import { readNotes } from '../review/review-notes.ts';
 import type { Task } from '../task.ts';
-import { essenceOf } from '../terms.ts';
+import { normalizedTerms } from '../terms.ts';
 import { isBlind } from '../trust.ts';
 import { tipOf } from '../worktrees/base.ts';
 import { describeTask } from './board.ts';
@@ -55,7 +55,7 @@ export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
 export function fingerprint({ proposed, terms, record }: Task): string {
   return shortHash(
     JSON.stringify([
-      essenceOf(proposed ?? terms),
+      normalizedTerms(proposed ?? terms),
       record.stamp?.commit,
       record.verdict,
       record.question,

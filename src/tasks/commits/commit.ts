@@ -2,7 +2,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { join as joinWords } from 'shlex';
-import { FOR_HOOKS, git, spawnGit, tryGit } from '../../base/git.ts';
+import { git, spawnGit, tryGit } from '../../base/git.ts';
+import { FOR_HOOKS } from '../../base/git-async.ts';
 import { maskSecrets } from '../../base/secrets.ts';
 import { runShell, type ShellResult } from '../../base/shell.ts';
 import { CrewError } from '../../protocol/errors.ts';

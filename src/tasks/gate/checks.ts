@@ -1,4 +1,4 @@
-import { inTurn } from '../../base/lock.ts';
+import { withLock } from '../../base/lock.ts';
 import { covers, overlap } from '../../base/ownership.ts';
 import { CONFIG_FILE } from '../../project/config/config.ts';
 import { Checkouts, pathsUnder } from '../../project/own-code/environment.ts';
@@ -54,7 +54,7 @@ export function inGateSlot<T>(
   progress?: Progress,
 ): Promise<T> {
   const slots = Array.from({ length: config.parallelGates }, (_, index) => `slot-${index + 1}`);
-  return inTurn(project.stateDir, slots, work, () => progress?.('Waiting for another gate to finish.\n'));
+  return withLock(project.stateDir, slots, work, () => progress?.('Waiting for another gate to finish.\n'));
 }
 
 function commandsWhere({ verify, checks = [] }: Proofs, isTouched: (entry: string) => boolean): string[] {

@@ -1,9 +1,9 @@
-import { inTurn } from '../../base/lock.ts';
+import { withLock } from '../../base/lock.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
 import { findTask, type Task } from '../task.ts';
-import { essenceOf } from '../terms.ts';
+import { normalizedTerms } from '../terms.ts';
 import { advance, requireStage } from '../transitions.ts';
 import { historyOf, markFork } from '../worktrees/fork-point.ts';
 import { noteMadeFiles } from '../worktrees/made-files.ts';
@@ -17,21 +17,21 @@ import {
   commentWarning,
   judgeScope,
   requireFiles,
-  stateMeanwhile,
+  stateAsync,
   stateOf,
   worktreeOf,
 } from './scope.ts';
 
 /** Runs prepare, scope, verify and the checks on the task's worktree, and stamps its commit only if all pass on a clean tree. */
 export function gate(found: Task, by: string, progress?: Progress): Promise<{ task: Task; result: GateResult }> {
-  return inTurn(found.project.stateDir, `gate-${found.id}`, async () => {
+  return withLock(found.project.stateDir, `gate-${found.id}`, async () => {
     let task = findTask(found, found.id);
     requireStage(task, 'gate');
     // A gate that is interrupted, or cannot run, must not leave the last stamp standing.
     if (task.record.stamp) task = advance(task, 'begin gate', by, { stamp: undefined });
     const { stamp, ...result } = await inGateSlot(task, () => examineAndNote(task, progress), progress);
     const latest = findTask(task, task.id);
-    if (essenceOf(latest.terms) !== essenceOf(task.terms))
+    if (normalizedTerms(latest.terms) !== normalizedTerms(task.terms))
       throw new CrewError(`The terms of task ${task.id} changed during the gate. Run it again.`, 'failed');
     return { task: advance(latest, 'gate', by, { stamp, gate: result }), result };
   });
@@ -85,7 +85,7 @@ async function examine(task: Task, progress?: Progress): Promise<Finding> {
     const history = historyOf(task, dir);
     return { ...history, committed: changedBetween(task, dir, history.from, history.tip) };
   };
-  const [before, { from, tip, commits, committed }] = await Promise.all([stateMeanwhile(task, dir), readHistory()]);
+  const [before, { from, tip, commits, committed }] = await Promise.all([stateAsync(task, dir), readHistory()]);
   const { changed, strays } = judgeScope(task, committed, before);
   if (strays.length > 0)
     return fail(

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Checkout } from '../../base/git.ts';
+import type { Checkout } from '../../project/checkouts.ts';
 import { summarize } from '../../protocol/text.ts';
 import type { Task } from '../task.ts';
 import { filesIn, ignoredEntries, isCopy } from '../worktrees/ignored.ts';

@@ -1,8 +1,11 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { type Checkout, checkoutOf, git, gitMeanwhile, gitPaths } from '../../base/git.ts';
+import { git, gitPaths } from '../../base/git.ts';
+import { gitAsync } from '../../base/git-async.ts';
 import { isGlob, matchesGlob } from '../../base/glob.ts';
 import { overlap } from '../../base/ownership.ts';
+import type { Checkout } from '../../project/checkouts.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import type { Task } from '../task.ts';
@@ -81,8 +84,8 @@ export function stateOf(task: Judged, dir: string): State {
 }
 
 /** For a worker that is at rest. git may then save what it has learnt in the index, as it does for a person. */
-export async function stateMeanwhile(task: Judged, dir: string): Promise<State> {
-  return stateIn(task, await gitMeanwhile(dir, STATUS, { env: { GIT_OPTIONAL_LOCKS: '1' } }));
+export async function stateAsync(task: Judged, dir: string): Promise<State> {
+  return stateIn(task, await gitAsync(dir, STATUS, { env: { GIT_OPTIONAL_LOCKS: '1' } }));
 }
 
 function stateIn({ terms }: Judged, status: string): State {

@@ -1,5 +1,4 @@
-import { branchIn, checkoutsOf } from '../../base/git.ts';
-import { locateInProject } from '../../base/ownership.ts';
+import { branchIn, checkoutsOf, locateInProject } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { Task } from '../task.ts';

@@ -1,5 +1,6 @@
 import { findExecutable } from '../../base/executables.ts';
-import { checkoutOf, gitPaths, isAncestor } from '../../base/git.ts';
+import { gitPaths, isAncestor } from '../../base/git.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
 import { lastLine } from '../../protocol/text.ts';
 import { type GateResult, type Progress, runCommands } from '../gate/commands.ts';

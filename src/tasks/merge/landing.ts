@@ -1,5 +1,6 @@
-import { checkoutOf, commitOf, git, isAncestor, tryGit } from '../../base/git.ts';
-import { inTurn } from '../../base/lock.ts';
+import { commitOf, git, isAncestor, tryGit } from '../../base/git.ts';
+import { withLock } from '../../base/lock.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { summarize } from '../../protocol/text.ts';
 import { commitTree, committer } from '../commits/commit.ts';
@@ -114,7 +115,9 @@ function inQueue(
     const task = await recoverLanding(findTask(found, found.id), by);
     return withScratch(task, (openScratch) => work(task, openScratch));
   };
-  return inTurn(found.project.stateDir, 'landing', landOne, () => progress?.('Waiting for another merge to finish.\n'));
+  return withLock(found.project.stateDir, 'landing', landOne, () =>
+    progress?.('Waiting for another merge to finish.\n'),
+  );
 }
 
 async function land(

@@ -1,7 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
-import { commitOf, FOR_HOOKS, git, gitPaths, isAncestor, tryGit } from '../../base/git.ts';
+import { commitOf, git, gitPaths, isAncestor, tryGit } from '../../base/git.ts';
+import { FOR_HOOKS } from '../../base/git-async.ts';
 import { summarize } from '../../protocol/text.ts';
 import { commit, commitTree, committer } from '../commits/commit.ts';
 import { messagesFor } from '../commits/commit-message.ts';

@@ -1,16 +1,10 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
-import {
-  type Checkout,
-  checkoutOf,
-  checkoutsOf,
-  commitOf,
-  FOR_HOOKS,
-  gitPaths,
-  spawnGit,
-  tryGit,
-} from '../../base/git.ts';
+import { commitOf, gitPaths, spawnGit, tryGit } from '../../base/git.ts';
+import { FOR_HOOKS } from '../../base/git-async.ts';
+import type { Checkout } from '../../project/checkouts.ts';
+import { checkoutOf, checkoutsOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { summarize } from '../../protocol/text.ts';
 import { hasRoom } from '../room.ts';

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
-import { branchIn, checkoutsOf, commitOf, git, tryGit } from '../../base/git.ts';
+import { commitOf, git, tryGit } from '../../base/git.ts';
+import { branchIn, checkoutsOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Repository } from '../task.ts';
 import { type Base, fetchBranch } from '../worktrees/base.ts';

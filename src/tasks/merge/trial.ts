@@ -1,4 +1,5 @@
-import { checkoutOf, commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
+import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { summarize } from '../../protocol/text.ts';
 import { commit, committer } from '../commits/commit.ts';

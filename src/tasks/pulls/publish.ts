@@ -1,4 +1,5 @@
-import { FOR_HOOKS, git, isAncestor, tryGit } from '../../base/git.ts';
+import { git, isAncestor, tryGit } from '../../base/git.ts';
+import { FOR_HOOKS } from '../../base/git-async.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { summarize } from '../../protocol/text.ts';
 import { commitTree } from '../commits/commit.ts';

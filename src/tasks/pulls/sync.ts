@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
-import { checkoutOf, commitOf, git, isAncestor, tryGit } from '../../base/git.ts';
-import { inTurn } from '../../base/lock.ts';
+import { commitOf, git, isAncestor, tryGit } from '../../base/git.ts';
+import { withLock } from '../../base/lock.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { isFinished, type Pull } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
@@ -22,7 +23,7 @@ export const hasOpenPull = ({ record }: Task): boolean =>
 
 /** Brings a task up to date with its pull request. When that cannot be done, the task notes why. */
 export function syncPull(found: Task, by: string): Promise<Task> {
-  return inTurn(found.project.stateDir, `pull-${found.id}`, async () => {
+  return withLock(found.project.stateDir, `pull-${found.id}`, async () => {
     const task = findTask(found, found.id);
     if (!task.record.pull || task.record.merged || task.record.isDropped) return task;
     try {

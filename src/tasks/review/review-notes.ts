@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readBounded, replaceFile } from '../../base/files.ts';
-import { inTurn } from '../../base/lock.ts';
+import { withLock } from '../../base/lock.ts';
 import { type Comment, DIFF_LIMITS, isSameAnchor } from '../../protocol/diff.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
@@ -56,7 +56,7 @@ export function saveComment(task: Task, comment: Comment): Promise<ReviewNotes> 
 export function changeNotes(task: Task, change: (notes: ReviewNotes) => Partial<ReviewNotes>): Promise<ReviewNotes> {
   const path = pathOf(task);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  return inTurn(dirname(path), 'notes', () => {
+  return withLock(dirname(path), 'notes', () => {
     const before = readNotes(task);
     const notes = { ...before, ...change(before) };
     replaceFile(path, JSON.stringify(notes), { mode: 0o600, flush: true });

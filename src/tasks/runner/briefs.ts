@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import { readText } from '../../base/files.ts';
-import { isAmongFiles, resolveLinks } from '../../base/ownership.ts';
+import { isAmongFiles, resolveLinks } from '../../base/inside.ts';
 import { dutiesIn } from '../../crew/records/skills.ts';
 import { hasGraph } from '../../integrations/memory/graph.ts';
 import { planSlice } from '../../mission/maps/slice.ts';

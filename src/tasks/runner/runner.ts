@@ -1,12 +1,12 @@
-import { checkoutOf } from '../../base/git.ts';
-import { isWithin } from '../../base/ownership.ts';
+import { isWithin } from '../../base/inside.ts';
 import { paneEnvironment } from '../../clients/environment.ts';
 import type { CrewCommand } from '../../crew/crew-command.ts';
-import type { Post } from '../../crew/mail/message-queue.ts';
+import type { MessageQueue } from '../../crew/mail/message-queue.ts';
 import { isSilent } from '../../crew/mail/readiness.ts';
 import type { Member } from '../../crew/member.ts';
 import type { Members } from '../../crew/members.ts';
 import type { RosterEntry } from '../../crew/roster.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { RUNNER } from '../../protocol/members.ts';
 import type { Settings } from '../../protocol/settings.ts';
@@ -31,7 +31,7 @@ import type { TaskWatch } from './task-watch.ts';
 export interface RunnerParts {
   tasks: TaskWatch;
   members: Members;
-  post: Post;
+  mail: MessageQueue;
   command: CrewCommand;
   settings(): Settings;
   directionsFor(task: Task): Directions | undefined;
@@ -65,7 +65,7 @@ export class Runner {
     };
     parts.tasks.on('read', soon);
     parts.members.on('change', soon);
-    parts.post.on('change', soon);
+    parts.mail.on('change', soon);
     parts.members.on('released', (name) => this.#noteRelease(name));
     // They only look, so the server's own environment will do until there is another.
     const look = (...args: string[]) => runAsCrew(parts.command, args, this.#env ?? process.env);
@@ -115,7 +115,7 @@ export class Runner {
     const finished = this.#parts.members.roster.entries.filter((entry) => isDismissed(entry, tasks));
     if (finished.length > 0)
       this.#take(`staff off ${finished[0]!.name}`, undefined, () => {
-        for (const { name } of finished) this.#parts.post.withdrawNotices(name);
+        for (const { name } of finished) this.#parts.mail.withdrawNotices(name);
         return this.#parts.members.release(finished);
       });
     if (!this.#env) return;
@@ -127,7 +127,7 @@ export class Runner {
 
   #tend(task: Task): void {
     this.#enlist(task);
-    const { members, post } = this.#parts;
+    const { members, mail } = this.#parts;
     const { id, record } = task;
     const isReview = record.status === 'review';
     const name = memberFor(task);
@@ -150,10 +150,10 @@ export class Runner {
       // One that has exited or is stopped gets it when it is back.
       if (!members.isRunning(name)) return;
       staff(async () => {
-        post.notify(name, feedbackFor(task));
+        mail.notify(name, feedbackFor(task));
         advance(task, 'pass on', RUNNER.name, { feedback: undefined, passedOn: record.feedback });
       });
-    } else if (member?.state === 'idle' && !record.question && !post.isDelivering(member)) this.#nudge(task, member);
+    } else if (member?.state === 'idle' && !record.question && !mail.isDelivering(member)) this.#nudge(task, member);
   }
 
   /** The member whose work was landed becomes the task's worker, if it is an agent and still works there. */
@@ -179,11 +179,11 @@ export class Runner {
   /** Its successor is summoned in the next step, and finds the files as they are. */
   #replace(entry: RosterEntry): Promise<void> {
     this.#replaced.add(entry.name);
-    return this.#parts.post.dismiss(entry);
+    return this.#parts.mail.dismiss(entry);
   }
 
   async #staff(task: Task): Promise<void> {
-    const { members, post, settings } = this.#parts;
+    const { members, mail, settings } = this.#parts;
     const brief = await this.#briefFor(task);
     const member = await summonFor(
       task,
@@ -196,14 +196,14 @@ export class Runner {
       this.#parts.directionsFor(task),
     );
     this.#briefed.add(member);
-    post.notify(member.name, brief);
+    mail.notify(member.name, brief);
   }
 
   /** A restart ends the turn that a member was in, and with some clients its conversation too. */
   async #briefAgain(task: Task, member: Member): Promise<void> {
     const text = member.entry.session ? `Go on with task ${task.id}.` : await this.#briefFor(task);
     this.#briefed.add(member);
-    this.#parts.post.notify(member.name, `You were restarted. The files are as you left them. ${text}`);
+    this.#parts.mail.notify(member.name, `You were restarted. The files are as you left them. ${text}`);
   }
 
   async #briefFor(task: Task): Promise<string> {
@@ -220,7 +220,7 @@ export class Runner {
         ? (['reviewer', 'a verdict', 'Give it with the verdict tool.'] as const)
         : (['worker', 'done', 'Finish it and call the done tool, or use ask if you are stuck.'] as const);
     if (typeof nudge === 'number') this.#timer ??= setTimeout(() => this.#reconcile(), nudge);
-    else if (nudge === 'remind') this.#parts.post.notify(member.name, `Task ${id} still waits for ${step}. ${advice}`);
+    else if (nudge === 'remind') this.#parts.mail.notify(member.name, `Task ${id} still waits for ${step}. ${advice}`);
     else this.#block(task, by, `${member.name} stopped without ${step}`);
   }
 

@@ -1,7 +1,7 @@
 import type { Member } from '../../crew/member.ts';
 
 /** Times how long members stay in one state with one duty. */
-export class Spells {
+export class StateTimer {
   readonly #begun = new WeakMap<Member, { duty: string; at: number }>();
 
   /** Milliseconds since the member's state changed, or since it was first seen with this duty if that is later. */

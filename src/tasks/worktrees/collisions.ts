@@ -16,7 +16,7 @@ export function collisionsOf(task: Task, cwd: string): Collision[] {
     ({ record }) => record.merged || (record.status === 'done' && record.revision === 0),
   );
   const passedOver = new Set([task, ...finished].map(({ terms }) => terms.branch));
-  const branches = [...branchesOf(task.project)].filter((branch) => !passedOver.has(branch)).sort();
+  const branches = [...branchesOf(task.project.root)].filter((branch) => !passedOver.has(branch)).sort();
   const input = `${branches.map((branch) => `refs/heads/${branch}\n`).join('')}^HEAD\n`;
   const flags = ['--no-renames', '--no-show-signature', '--decorate=short', '--decorate-refs=refs/heads/'];
   const log = git(cwd, ['log', '--stdin', '-z', '--name-only', ...flags, '--format=%x01%H %P%x00%h%x00%D%x00%s'], {

@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { checkoutOf, git, gitPaths, tryGit } from '../../base/git.ts';
+import { git, gitPaths, tryGit } from '../../base/git.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import type { Conflict, TaskInfo } from '../../protocol/tasks.ts';
 import { oneLine, summarize } from '../../protocol/text.ts';
 import { committer } from '../commits/commit.ts';

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
 import { replaceFile } from '../../base/files.ts';
-import type { Checkout } from '../../base/git.ts';
+import type { Checkout } from '../../project/checkouts.ts';
 import { filesIn, ignoredEntries, isCopy, stampOf } from './ignored.ts';
 
 /** In the worktree's own git folder, so that it goes with the worktree. */

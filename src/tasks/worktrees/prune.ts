@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { branchesOf, type Checkout, checkoutOf, commitOf, git, gitPaths, isAncestor, tryGit } from '../../base/git.ts';
-import { isWithin } from '../../base/ownership.ts';
+import { branchesOf, commitOf, git, gitPaths, isAncestor, tryGit } from '../../base/git.ts';
+import { isWithin } from '../../base/inside.ts';
+import type { Checkout } from '../../project/checkouts.ts';
+import { checkoutOf } from '../../project/checkouts.ts';
 import { isLive } from '../schedule.ts';
 import { listTasks, type Repository, type Task } from '../task.ts';
 import { baseOf, baseRefs } from './base.ts';
@@ -26,7 +28,7 @@ export function prune(
 ): Promise<Leftover[]> {
   const { project } = repository;
   return withWorktrees(project, async () => {
-    const branches = branchesOf(project);
+    const branches = branchesOf(project.root);
     const { tasks } = listTasks(repository);
     // A member's branch can become several tasks in turn. The last one speaks for it.
     const owners = new Map<string, Task | undefined>([
@@ -89,7 +91,7 @@ export async function pruneLandedBranch(repository: Repository, branch: string):
   const task = listTasks(repository).tasks.findLast(({ terms }) => terms.branch === branch);
   if (
     task?.record.merged &&
-    branchesOf(project).has(branch) &&
+    branchesOf(project.root).has(branch) &&
     !checkoutOf(project, branch) &&
     hasLanded(repository, branch, task)
   )

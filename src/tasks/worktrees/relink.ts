@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { replaceFile } from '../../base/files.ts';
-import { gitDirNamedIn, linkedCheckouts } from '../../base/git.ts';
+import { gitDirNamedIn, linkedCheckouts } from '../../project/checkouts.ts';
 import type { Repository } from '../task.ts';
 
 /**

@@ -2,7 +2,8 @@
 import { cpSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { namesIn } from '../../base/files.ts';
-import { type Checkout, git } from '../../base/git.ts';
+import { git } from '../../base/git.ts';
+import type { Checkout } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import { codeOf } from '../../protocol/errors.ts';
 import { filesIn, ignoredEntries, isCopy } from './ignored.ts';

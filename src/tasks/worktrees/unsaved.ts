@@ -1,6 +1,8 @@
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Checkout, checkoutsOf, commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
+import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
+import type { Checkout } from '../../project/checkouts.ts';
+import { checkoutsOf } from '../../project/checkouts.ts';
 import { commitTree } from '../commits/commit.ts';
 import type { Repository, Task } from '../task.ts';
 import { SAVED_REFS, setIgnoredAside } from './saves.ts';

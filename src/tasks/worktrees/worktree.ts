@@ -1,19 +1,12 @@
 import { constants, cpSync, existsSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { readText } from '../../base/files.ts';
-import {
-  branchIn,
-  type Checkout,
-  checkoutOf,
-  checkoutsOf,
-  commitOf,
-  FOR_HOOKS,
-  git,
-  gitPaths,
-  tryGit,
-} from '../../base/git.ts';
-import { inTurn } from '../../base/lock.ts';
-import { isAmongFiles, resolveLinks } from '../../base/ownership.ts';
+import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
+import { FOR_HOOKS } from '../../base/git-async.ts';
+import { isAmongFiles, resolveLinks } from '../../base/inside.ts';
+import { withLock } from '../../base/lock.ts';
+import type { Checkout } from '../../project/checkouts.ts';
+import { branchIn, checkoutOf, checkoutsOf } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Repository } from '../task.ts';
@@ -44,7 +37,7 @@ export function scratchPath(repository: Repository): string {
 
 /** git cannot add one worktree while another comes or goes. */
 export function withWorktrees<T>(project: Project, work: () => T | Promise<T>): Promise<T> {
-  return inTurn(project.stateDir, 'worktrees', work);
+  return withLock(project.stateDir, 'worktrees', work);
 }
 
 /** The checkout of a branch, cut from the base if need be, with the ignored files that it needs to run. */

@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import { relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { resolveLinks } from '../../../base/ownership.ts';
+import { resolveLinks } from '../../../base/inside.ts';
 import { plainText } from '../../../protocol/text.ts';
 import type { PluginBrief } from '../../hooks/plugin-brief.ts';
 import { judgeCall } from '../../hooks/plugin-link.ts';

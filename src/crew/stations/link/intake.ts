@@ -58,7 +58,7 @@ export class Intake {
     const packet = isOurs && decode(packetSchema, data);
     if (!packet) return false;
     const key = peerKey({ station, crew: packet.crew });
-    if (packet.kind === 'letter' && hasTooManyCrews(this.#parts.post.mailbox, station, key)) return false;
+    if (packet.kind === 'letter' && hasTooManyCrews(this.#parts.mail.mailbox, station, key)) return false;
     try {
       if (packet.kind === 'letter') await this.#takeLetter(station, key, packet);
       else if (packet.kind === 'receipts') await this.#takeReceipts(key, packet.receipts);
@@ -72,14 +72,14 @@ export class Intake {
     return true;
   }
 
-  /** It goes to the post directly. Past the roles, even a NOTICE would give its recipient one. */
+  /** It goes straight to the queue. Past the roles, even a NOTICE would give its recipient one. */
   async #takeLetter(station: string, key: string, letter: LetterPacket): Promise<void> {
-    const { project, store, post, members, hub } = this.#parts;
+    const { project, store, mail, members, hub } = this.#parts;
     const { id, seq } = letter;
-    if (seq <= post.mailbox.lastSeq('in', key)) return this.#answerAgain(key, [id]);
+    if (seq <= mail.mailbox.lastSeq('in', key)) return this.#answerAgain(key, [id]);
     const text = safeText(letter.text);
     const to = letter.to === PERSON.name ? letter.to : members.roster.find(letter.to)?.name;
-    let refusal = to ? excessOf(post.mailbox, station, to) : members.describeUnknown(letter.to);
+    let refusal = to ? excessOf(mail.mailbox, station, to) : members.describeUnknown(letter.to);
     if (isRoleVerb(text)) refusal = "a role's verb stays within one crew";
     let files: string[] | undefined;
     try {
@@ -93,7 +93,7 @@ export class Intake {
     const remote = { way: 'in', crew: key, seq, id } as const;
     try {
       if (hub.connection.isClosed()) return;
-      post.send([{ from, label: safeLabel(letter.label), to: to ?? letter.to, text, files, refusal, remote }]);
+      mail.send([{ from, label: safeLabel(letter.label), to: to ?? letter.to, text, files, refusal, remote }]);
       files = undefined;
     } finally {
       // A letter that is not in the journal comes again, with its files.
@@ -103,7 +103,7 @@ export class Intake {
 
   /** Whoever inquires knows that the letters are here, and needs to hear only of those that have ended. */
   #answerAgain(key: string, ids: string[], isInquiry = false): void {
-    const received = this.#parts.post.mailbox.all.filter(({ remote }) => remote?.way === 'in' && remote.crew === key);
+    const received = this.#parts.mail.mailbox.all.filter(({ remote }) => remote?.way === 'in' && remote.crew === key);
     const byId = new Map(received.map((message) => [message.remote!.id, message]));
     for (const id of ids) {
       const known = byId.get(id);
@@ -114,8 +114,8 @@ export class Intake {
 
   /** A crew can answer only for what was sent to it. */
   async #takeReceipts(key: string, receipts: Receipt[]): Promise<void> {
-    const { post, store, membership } = this.#parts;
-    const { mailbox } = post;
+    const { mail, store, membership } = this.#parts;
+    const { mailbox } = mail;
     for (const { id, status, reason } of receipts) {
       const message = mailbox.find(id);
       if (message?.remote?.way !== 'out' || message.remote.crew !== key) continue;

@@ -7,7 +7,7 @@ import { addressOf, type Peer, type Showing } from '../../../protocol/stations.t
 import { didYouMean } from '../../../protocol/suggest.ts';
 import { oneLine } from '../../../protocol/text.ts';
 import type { Message } from '../../mail/mailbox.ts';
-import type { Post } from '../../mail/message-queue.ts';
+import type { MessageQueue } from '../../mail/message-queue.ts';
 import type { Members } from '../../members.ts';
 import type { Membership } from '../membership.ts';
 import { peerKey } from '../names.ts';
@@ -26,7 +26,7 @@ const FAREWELL_MS = 1000;
 export interface Parts {
   project: Project;
   members: Members;
-  post: Post;
+  mail: MessageQueue;
 }
 
 /** Keeps a crew connected to its NATS server for as long as it has joined. */
@@ -56,7 +56,7 @@ export class Link {
     this.#onChange = onChange;
     this.#beacon = new Beacon(membership);
     this.#directory = new Directory(membership);
-    parts.post.mailbox.on('added', this.#explain);
+    parts.mail.mailbox.on('added', this.#explain);
     this.ready = new Promise((resolve) => this.#stayConnected(resolve));
   }
 
@@ -96,7 +96,7 @@ export class Link {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    this.#parts.post.mailbox.off('added', this.#explain);
+    this.#parts.mail.mailbox.off('added', this.#explain);
     await Promise.race([this.#beacon.signOff(), sleep(FAREWELL_MS, undefined, { ref: false })]);
     await this.#hub?.connection.close();
   }
@@ -180,7 +180,7 @@ export class Link {
     if (shown === this.#shown) return;
     this.#shown = shown;
     const byKey = new Map(peers.map((peer) => [peerKey(peer), peer]));
-    const { mailbox } = this.#parts.post;
+    const { mailbox } = this.#parts.mail;
     for (const message of mailbox.all)
       if (message.remote?.way === 'out')
         mailbox.explain(message, reasonToWait(message, byKey.get(message.remote.crew)));
@@ -189,7 +189,7 @@ export class Link {
 
   readonly #explain = (message: Message): void => {
     if (message.remote?.way === 'out')
-      this.#parts.post.mailbox.explain(message, reasonToWait(message, this.find(message.remote.crew)));
+      this.#parts.mail.mailbox.explain(message, reasonToWait(message, this.find(message.remote.crew)));
   };
 }
 

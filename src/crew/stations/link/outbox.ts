@@ -4,7 +4,7 @@ import { messageOf } from '../../../protocol/errors.ts';
 import { isFinal } from '../../../protocol/messages.ts';
 import { oneLine } from '../../../protocol/text.ts';
 import type { Message } from '../../mail/mailbox.ts';
-import type { Post } from '../../mail/message-queue.ts';
+import type { MessageQueue } from '../../mail/message-queue.ts';
 import type { Membership } from '../membership.ts';
 import type { Hub } from './connect.ts';
 import { BadFile, objectName, upload } from './files.ts';
@@ -26,7 +26,7 @@ export interface Session {
   hub: Hub;
   store: ObjectStore;
   membership: Membership;
-  post: Post;
+  mail: MessageQueue;
 }
 
 /**
@@ -45,7 +45,7 @@ export class Outbox implements Disposable {
     this.#session = session;
     this.#unknown = unknown;
     this.#onTaken = onTaken;
-    const { mailbox } = session.post;
+    const { mailbox } = session.mail;
     mailbox.on('added', this.#note).on('advanced', this.#note);
     mailbox.all.forEach(this.#note);
     this.inquire();
@@ -53,7 +53,7 @@ export class Outbox implements Disposable {
 
   /** Asks a crew, or all, after the letters that it has taken. It may have lost them, or its answer may be lost. */
   inquire(key?: string): void {
-    for (const { id, remote, status, receipt } of this.#session.post.mailbox.all)
+    for (const { id, remote, status, receipt } of this.#session.mail.mailbox.all)
       if (remote?.way === 'out' && remote.crew === (key ?? remote.crew) && status === 'queued' && receipt)
         this.#laneTo(remote.crew).inquiries.add(id);
   }
@@ -64,7 +64,7 @@ export class Outbox implements Disposable {
 
   [Symbol.dispose](): void {
     this.#isOpen = false;
-    this.#session.post.mailbox.off('added', this.#note).off('advanced', this.#note);
+    this.#session.mail.mailbox.off('added', this.#note).off('advanced', this.#note);
   }
 
   readonly #note = (message: Message): void => {
@@ -95,7 +95,7 @@ export class Outbox implements Disposable {
         this.#onTaken(letter);
       } catch (error) {
         if (letter && this.#isOpen && !this.#session.hub.connection.isClosed())
-          this.#session.post.mailbox.explain(
+          this.#session.mail.mailbox.explain(
             letter,
             `not taken by the NATS server (${oneLine(messageOf(error), 100)})`,
           );
@@ -106,11 +106,11 @@ export class Outbox implements Disposable {
   }
 
   async #sendReceipts(key: string, waiting: Lane['receipts']): Promise<void> {
-    const { membership, post } = this.#session;
+    const { membership, mail } = this.#session;
     const batch = [...waiting.values()].slice(0, RECEIPTS_PER_PACKET);
     const receipts = batch.map(({ receipt }) => receipt);
     await this.#publish(key, { version: 1, kind: 'receipts', crew: membership.crew, receipts });
-    post.mailbox.noteReceipts(batch.flatMap(({ message, receipt }) => (message ? [[message, receipt.status]] : [])));
+    mail.mailbox.noteReceipts(batch.flatMap(({ message, receipt }) => (message ? [[message, receipt.status]] : [])));
     for (const sent of batch) if (waiting.get(sent.receipt.id) === sent) waiting.delete(sent.receipt.id);
   }
 
@@ -121,32 +121,32 @@ export class Outbox implements Disposable {
   }
 
   async #sendLetter(key: string, message: Message): Promise<void> {
-    const { store, membership, post } = this.#session;
+    const { store, membership, mail } = this.#session;
     const { station, crew, secret } = membership;
     const { id, from, label, text, remote } = message;
     const isDue = () => this.#isOpen && message.status === 'queued' && !message.receipt;
     if (!isDue()) return;
     const unknown = !remote!.wasListed && this.#unknown(key);
-    if (unknown) return post.outgoing.giveUp(message, unknown);
+    if (unknown) return mail.outgoing.giveUp(message, unknown);
     const files: FileNote[] = [];
     try {
       // An upload takes time, in which the board may be erased.
       for (const index of message.files?.keys() ?? []) {
-        const path = post.withFiles(message)?.files?.[index];
+        const path = mail.withFiles(message)?.files?.[index];
         if (!path) return;
         files.push(await upload(store, objectName(station, id, index), path, secret));
       }
     } catch (error) {
-      if (error instanceof BadFile) return post.outgoing.giveUp(message, error.message);
+      if (error instanceof BadFile) return mail.outgoing.giveUp(message, error.message);
       throw error;
     }
     const to = message.to.split(':').at(-1)!;
     const letter: Packet = { version: 1, kind: 'letter', crew, id, seq: remote!.seq, from, label, to, text, files };
     // The other side would drop it, and no receipt would ever come.
     if (!packetSchema.safeParse(letter).success)
-      return post.outgoing.giveUp(message, 'a name or a file in it cannot be sent');
+      return mail.outgoing.giveUp(message, 'a name or a file in it cannot be sent');
     if (!isDue()) return;
-    post.outgoing.unsent.delete(message);
+    mail.outgoing.unsent.delete(message);
     await this.#publish(key, letter, `${station} ${id}`);
   }
 

@@ -89,5 +89,5 @@ function inContext(tool: Tool, around: Script[]): Tool {
 }
 
 function kindOfScript(name: string): Kind {
-  return /^(pre|post)test/.test(name) ? 'build' : kindByName(name);
+  return /^(pre|mail)test/.test(name) ? 'build' : kindByName(name);
 }

@@ -1,0 +1,58 @@
+// git for code that must not wait, such as the server's. `git.ts` has the calls that block, for commands and jobs.
+import { CrewError } from '../protocol/errors.ts';
+import type { Environment } from '../protocol/wire.ts';
+
+/** Set by git for its hooks and wrong for any other checkout, or changing what our arguments mean. */
+const MISLEADING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
+/** A clone can hold a folder that is itself a bare repository, whose configuration would name programs for git to run. */
+export const NO_EMBEDDED = ['-c', 'safe.bareRepository=explicit'];
+
+/** For a call that runs the repository's hooks, whose own patterns must keep their meaning. */
+export const FOR_HOOKS = { CREW_AGENT: 'crew', GIT_LITERAL_PATHSPECS: undefined };
+
+export interface GitOptions {
+  input?: string;
+  env?: Record<string, string | undefined>;
+  /** In a process group of its own, so that it finishes even if ours is interrupted. */
+  detached?: boolean;
+  /** For the network, which may never answer. */
+  timeout?: number;
+  maxBuffer?: number;
+}
+
+/** Runs git and returns what it prints. A failure is an error. */
+export function gitAsync(cwd: string, args: string[], options?: Pick<GitOptions, 'env'>): Promise<string> {
+  const { execFile } = process.getBuiltinModule('node:child_process');
+  return new Promise((resolve, reject) => {
+    execFile('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd, options), (error, out, complaint) =>
+      error ? reject(gitFailure(cwd, args, complaint.trim() || error.message)) : resolve(out),
+    );
+  });
+}
+
+/** Reads one ref or setting, which takes a few milliseconds in any repository. Undefined when git fails. */
+export function lookUpInGit(cwd: string, args: string[]): string | undefined {
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const { status, stdout } = spawnSync('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd));
+  return status === 0 ? stdout.toString().trimEnd() : undefined;
+}
+
+export function withoutGitContext(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !MISLEADING.test(name)));
+}
+
+export function spawnOptions(cwd: string, { env, maxBuffer = 1 << 30, ...options }: GitOptions = {}) {
+  return {
+    ...options,
+    cwd,
+    maxBuffer,
+    env: { ...withoutGitContext(process.env), GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', ...env },
+  };
+}
+
+export function gitFailure(cwd: string, args: string[], error: string): CrewError {
+  return new CrewError(
+    `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg))} failed in ${cwd}: ${error}`,
+    'unreachable',
+  );
+}
