@@ -62,15 +62,9 @@ const leanInk = {
 const bundles = [
   commonJs('src/cli/start.ts', 'crew.cjs', '#!/usr/bin/env node\n'),
   commonJs('src/cli/main.ts', 'main.cjs'),
-  commonJs('src/cli/local/main.ts', 'local.cjs'),
-  commonJs('src/cli/tasks/main.ts', 'tasks.cjs'),
-  commonJs('src/cli/scope-hook.ts', 'scope-hook.cjs'),
-  commonJs('src/cli/upgrade.ts', 'upgrade.cjs'),
   commonJs('src/cli/event-hook.ts', 'event-hook.cjs'),
-  commonJs('src/cli/office-hook.ts', 'office-hook.cjs'),
   commonJs('src/setup/demo/agent.ts', 'demo-agent.cjs'),
   commonJs('src/tasks/index.ts', 'core.cjs'),
-  commonJs('src/cli/mcp.ts', 'mcp.cjs'),
   commonJs('src/server/main.ts', 'server.cjs'),
   commonJs('src/crew/stations/link/main.ts', 'stations.cjs'),
   commonJs('src/ui/diff/syntax-worker.ts', 'syntax.cjs'),
@@ -83,11 +77,16 @@ const bundles = [
   },
   esModule('src/clients/opencode/plugin/server.ts', 'opencode-server.mjs'),
   esModule('src/clients/opencode/plugin/tui.ts', 'opencode-tui.mjs'),
-  esModule('src/clients/pi/plugin/extension.ts', 'pi-extension.mjs'),
+  esModule('src/cli/pi-extension.ts', 'pi-extension.mjs'),
 ];
 
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));
+const server = results[bundles.findIndex(({ outfile }) => outfile.endsWith('server.cjs'))];
+if (Object.values(server.metafile.outputs)[0].inputs['src/base/git.ts']?.bytesInOutput > 100)
+  throw new Error(
+    'The server reaches src/base/git.ts, whose calls would freeze every pane. Use a job or git-async.ts.',
+  );
 // esbuild leaves regular expressions as they are, and one wide character makes V8 keep a whole source at twice the size.
 for (const { outfile } of bundles) {
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;

@@ -1,6 +1,8 @@
 // Writes the manual's reference pages from the declarations. With --check, fails if they are stale.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -8,28 +10,40 @@ const contents = `
   export * from './src/cli/help.ts';
   export * from './src/project/config/shape.ts';
   export * from './src/protocol/actions.ts';
-  export * from './src/protocol/operations.ts';
+  export * from './src/cli/registry.ts';
+  export * from './src/commands/dispatch.ts';
   export * from './src/protocol/settings.ts';
   export * from './src/protocol/settings-help.ts';
   export * from './src/ui/keymap.ts';`;
 const root = fileURLToPath(new URL('..', import.meta.url));
 const stdin = { contents, resolveDir: root };
-const { outputFiles } = await build({ stdin, bundle: true, format: 'esm', platform: 'node', write: false });
-const source = `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`;
-const { ACTIONS, CONFIG_SHAPE, DEFAULT_SETTINGS, Keymap, LISTED, OPERATIONS, SETTING_HELP, paramRows, usage } =
-  await import(source);
+const file = join(mkdtempSync(join(tmpdir(), 'crew-docs-')), 'declarations.mjs');
+await build({
+  stdin,
+  outfile: file,
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  mainFields: ['module', 'main'],
+  loader: { '.md': 'text', '.css': 'text' },
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
+});
+const declarations = await import(file).finally(() => rmSync(dirname(file), { recursive: true }));
+const { ACTIONS, CONFIG_SHAPE, DEFAULT_SETTINGS, Help, Keymap, SETTING_HELP, SHELL_COMMANDS } = declarations;
+const { loadCommands, paramRows, usage } = declarations;
 
 const MARKER = '<!-- From here on, written by `npm run docs`. -->\n';
 const code = (text) => `\`${text}\``;
 const table = (head, rows) => [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |\n`).join('');
 
-function commandSection(name) {
-  const { summary, examples, personOnly, server } = OPERATIONS[name];
-  const others = server === 'none' ? 'anyone else is refused' : 'from anyone else it becomes a request';
-  const rows = paramRows(name).map(([spelling, help]) => [code(spelling), help]);
+function commandSection([name, { summary, params, examples, personOnly, server }]) {
+  const others = server ? 'from anyone else it becomes a request' : 'anyone else is refused';
+  const rows = paramRows(params).map(([spelling, help]) => [code(spelling), help]);
   return [
     `## ${name}\n`,
-    `${code(usage(name))}\n`,
+    `${code(usage(name, params))}\n`,
     `${summary}.${personOnly ? ` This is the person's; ${others}.` : ''}\n`,
     rows.length > 0 && table(['Argument', 'Meaning'], rows),
     examples && `\`\`\`sh\n${examples.join('\n')}\n\`\`\`\n`,
@@ -69,7 +83,7 @@ function formatted(name, input) {
 const pages = {
   'tasks.md': [table(['Key', 'Default', 'Meaning'], configRows(CONFIG_SHAPE))],
   'settings.md': [table(['Setting', 'Default', 'Meaning'], Object.entries(SETTING_HELP).map(settingRow))],
-  'commands.md': LISTED.flatMap(commandSection),
+  'commands.md': new Help(await loadCommands(SHELL_COMMANDS)).listed.flatMap(commandSection),
   'keys.md': Object.entries({
     direct: 'Anywhere',
     menu: 'After the prefix',

@@ -15,8 +15,8 @@ import type { CrewEvent } from '../protocol/events.ts';
 import { describeStatus, hasGoneWrong } from '../protocol/messages.ts';
 import type { TaskInfo } from '../protocol/tasks.ts';
 import { oneLine } from '../protocol/text.ts';
-import type { App } from '../server/app.ts';
-import { stageOf, TaskChanges } from './task-changes.ts';
+import type { AttentionParts } from './parts.ts';
+import { describeStage, TaskChanges } from './task-changes.ts';
 
 const ROTATE_BYTES = { events: 4 * 1024 * 1024, history: 16 * 1024 * 1024 };
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = constants;
@@ -28,7 +28,7 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
   readonly #taskChanges: TaskChanges;
   #hasWarned = false;
 
-  constructor({ project, members, mail, roles, turns, runs }: App) {
+  constructor({ project, members, mail, roles, turns, runs }: AttentionParts) {
     super();
     this.setMaxListeners(0);
     this.#project = project;
@@ -85,7 +85,7 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
     try {
       for (const task of this.#taskChanges.take(tasks)) {
         const { id, title, status, merged, waitsFor } = task;
-        const text = `task ${id} is ${stageOf(task).replace(/^review/, 'in review')}`;
+        const text = `task ${id} is ${status === 'review' ? 'in ' : ''}${describeStage(task)}`;
         this.#add({ type: 'task', member: task.worker, id, title, status, merged, waitsFor, text }, '');
       }
     } catch (error) {

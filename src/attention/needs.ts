@@ -1,14 +1,17 @@
 import type { Message } from '../crew/mail/mailbox.ts';
+import type { MessageQueue } from '../crew/mail/message-queue.ts';
 import type { Member } from '../crew/member.ts';
 import type { Sighting } from '../protocol/crews.ts';
 import { spelledOut } from '../protocol/diff.ts';
+import { CrewError } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { PERSON } from '../protocol/members.ts';
 import { describeStatus } from '../protocol/messages.ts';
-import { byUrgency, type Need, NOTIFY_NEED } from '../protocol/snapshot.ts';
-import { addressOf, DROPPED_NEED, type Peer } from '../protocol/stations.ts';
+import { byUrgency, type Need } from '../protocol/snapshot.ts';
+import { addressOf, type Peer } from '../protocol/stations.ts';
 import { oneLine } from '../protocol/text.ts';
-import type { App } from '../server/app.ts';
+import { NOTIFY_NEED } from './away/notifier.ts';
+import type { AttentionParts } from './parts.ts';
 
 /** A message that only the person can unblock is theirs to know about after this long. */
 const HELD_AFTER_MS = 60_000;
@@ -30,7 +33,8 @@ const TASK_ASKS = {
   plan: 'settle its plan:',
 };
 
-type Found = Omit<Need, 'since'> & { since?: number };
+type Answer = [label: string, act: () => unknown];
+type Found = Omit<Need, 'since' | 'answers'> & { since?: number; yes?: Answer; no?: Answer };
 
 /** Everything that waits on the person, worked out from the crew's state. */
 export class Needs {
@@ -39,10 +43,14 @@ export class Needs {
   /** By the time of day, for showing, and by a clock that never jumps. */
   #firstSeen = new Map<string, { time: number; tick: number }>();
 
-  list(app: App): Need[] {
+  list(app: AttentionParts): Need[] {
     const now = { time: Date.now(), tick: performance.now() };
     const firstSeen = (id: string) => this.#firstSeen.get(id) ?? now;
-    const found = [...findNeeds(app)].map((need) => ({ ...need, since: need.since ?? firstSeen(need.id).time }));
+    const found = [...findNeeds(app)].map(({ yes, no, ...need }) => ({
+      ...need,
+      ...((yes || no) && { answers: { yes: yes?.[0], no: no?.[0] } }),
+      since: need.since ?? firstSeen(need.id).time,
+    }));
     this.#firstSeen = new Map(found.map(({ id }) => [id, firstSeen(id)]));
     const dueIn = ({ id }: Need) => firstSeen(id).tick + HELD_AFTER_MS - now.tick;
     const isEarly = (need: Need) => need.kind === 'held' && dueIn(need) > 0;
@@ -55,6 +63,12 @@ export class Needs {
   }
 }
 
+export async function answerNeed(app: AttentionParts, id: string, isYes: boolean): Promise<void> {
+  const need = [...findNeeds(app)].find((each) => each.id === id);
+  if (!need) throw new CrewError('That has been answered already.', 'failed');
+  await need[isYes ? 'yes' : 'no']?.[1]();
+}
+
 /** A crew's own needs and those of others, in one ranking. */
 export function rankTogether(own: Need[], neighbours: Sighting[], peers: Peer[]): Need[] {
   const others: (Pick<Sighting, 'name' | 'stateDir' | 'needs'> & { isRemote?: boolean })[] = [
@@ -63,7 +77,7 @@ export function rankTogether(own: Need[], neighbours: Sighting[], peers: Peer[])
   ];
   const theirs = others.flatMap(({ name, stateDir, isRemote, needs }) =>
     // Under another id and with no member or task, nothing in this crew can take it for its own.
-    needs.map(({ id, member, task, run: _, ...need }) => ({
+    needs.map(({ id, member, task, run: _, answers: __, ...need }) => ({
       ...need,
       id: `${stateDir} ${id}`,
       elsewhere: { crew: name, stateDir, isRemote, id, member, task },
@@ -73,7 +87,7 @@ export function rankTogether(own: Need[], neighbours: Sighting[], peers: Peer[])
 }
 
 /** In a command, a line break or a character that takes no room can change what is done. So each is spelled out. */
-export function wholeNeed({ requests, mail }: App, id: string): string | undefined {
+export function wholeNeed({ requests, mail }: AttentionParts, id: string): string | undefined {
   const request = requests.all.find((known) => known.id === id);
   const message = mail.mailbox.find(id);
   if (request) return spelledOut(`asks to ${request.what} ${request.details?.replace(/^\{\}$/, '') ?? ''}`.trimEnd());
@@ -88,13 +102,14 @@ function* findNeeds({
   settings,
   tasks,
   runner,
+  taskWork,
   runs,
   notifier,
   stations,
-}: App): Generator<Found> {
+}: AttentionParts): Generator<Found> {
   for (const member of members.all) {
     const [next] = mail.mailbox.openFor(member.name);
-    yield* memberNeeds(member, next);
+    yield* memberNeeds(member, next, mail);
   }
   for (const { id, actor, what, details, since } of requests.all) {
     yield {
@@ -104,6 +119,8 @@ function* findNeeds({
       text: `asks to ${what}`,
       details: details && details !== '{}' ? oneLine(details, 2000) : undefined,
       since,
+      yes: ['approve', () => requests.answer(id, true)],
+      no: ['refuse', () => requests.answer(id, false)],
     };
   }
   for (const { id, title, note, waitsFor } of tasks.infos) {
@@ -113,34 +130,44 @@ function* findNeeds({
         kind: 'task',
         subject: id,
         task: id,
+        lead: TASK_ASKS[waitsFor],
         text: `${TASK_ASKS[waitsFor]} ${title}`,
         details: note,
       };
   }
   for (const { id, request, halt, ended, isSeen, visit } of runs.all) {
     const about = { kind: 'task', subject: id, run: id } as const;
-    if (halt) yield { ...about, id: `halt ${id} ${visit}`, text: `halted: ${halt.reason}`, details: request };
-    else if (ended && !isSeen) yield { ...about, id: `report ${id}`, text: `report: ${request}`, details: ended };
+    if (halt)
+      yield { ...about, id: `halt ${id} ${visit}`, lead: 'halted:', text: `halted: ${halt.reason}`, details: request };
+    else if (ended && !isSeen)
+      yield { ...about, id: `report ${id}`, lead: 'report:', text: `report: ${request}`, details: ended };
   }
-  for (const [task, text] of runner.faults)
-    yield { id: `stalled ${task}`, kind: 'task', subject: task, task, text: `stalled: ${text}` };
+  for (const [task, text] of taskWork.faults)
+    yield { id: `stalled ${task}`, kind: 'task', subject: task, task, lead: 'stalled:', text: `stalled: ${text}` };
   for (const text of tasks.faults) yield { id: `task file ${text}`, kind: 'file', subject: 'tasks', text };
   for (const [pair, since] of mail.loops.paused) {
     const text = `answered each other over ${LIMITS.loopReplies} times in ${LIMITS.loopMinutes} minutes; their mail is paused`;
-    yield { id: `loop ${pair}`, kind: 'loop', subject: pair, text, since };
+    yield {
+      id: `loop ${pair}`,
+      kind: 'loop',
+      subject: pair,
+      text,
+      since,
+      yes: ['let them go on', () => mail.loops.resume(pair)],
+    };
   }
-  const stopped =
-    members.stopped.length > 0 ? members.stopped.map(({ name }) => name) : pausedWork({ runner, runs, tasks });
+  const stopped = members.stopped.length > 0 ? members.stopped.map(({ name }) => name) : runner.paused;
   if (stopped.length > 0)
     yield { id: 'stopped', kind: 'stopped', subject: 'stopped', text: `${stopped.join(', ')} can be resumed` };
   for (const message of mail.mailbox.all.filter(({ isFlagged }) => isFlagged)) {
     const { id, from, to, text, files = [] } = message;
+    const no = dismissal(() => mail.mailbox.flag(message, false));
     if (to === PERSON.name) {
-      yield { id, kind: 'mail', subject: from, text: `says: ${text}`, details: files.join(' ') };
+      yield { id, kind: 'mail', subject: from, text: `says: ${text}`, details: files.join(' '), no };
       continue;
     }
     const what = `message ${describeStatus(message)}. It said: ${text}`;
-    yield { id, kind: 'undelivered', subject: to, member: members.find(to)?.name, text: what };
+    yield { id, kind: 'undelivered', subject: to, member: members.find(to)?.name, text: what, no };
   }
   if (mission.state.kind === 'invalid') {
     yield {
@@ -153,21 +180,24 @@ function* findNeeds({
   if (settings.error) yield { id: 'settings', kind: 'file', subject: 'settings', text: settings.error };
   if (stations.fault) yield { id: 'stations', kind: 'file', subject: 'stations', text: stations.fault };
   if (stations.link?.dropped)
-    yield { id: DROPPED_NEED, kind: 'file', subject: 'stations', text: stations.link.dropped };
-  if (notifier.fault) yield { id: NOTIFY_NEED, kind: 'file', subject: 'notify', text: notifier.fault };
+    yield {
+      id: 'dropped mail',
+      kind: 'file',
+      subject: 'stations',
+      text: stations.link.dropped,
+      no: dismissal(() => stations.dismissDropped()),
+    };
+  if (notifier.fault)
+    yield {
+      id: NOTIFY_NEED,
+      kind: 'file',
+      subject: 'notify',
+      text: notifier.fault,
+      no: dismissal(() => notifier.dismiss()),
+    };
 }
 
-/** Runs and queued tasks that a new server cannot take up, since it stores nobody's environment. */
-export function pausedWork({ runner, runs, tasks }: Pick<App, 'runner' | 'runs' | 'tasks'>): string[] {
-  if (runner.env) return [];
-  const queued = tasks.tasks.filter(({ record }) => record.crewing && record.status === 'approved');
-  return [
-    ...runs.open.filter(({ halt }) => !halt).map(({ id }) => `run ${id}`),
-    ...queued.map(({ id }) => `task ${id}`),
-  ];
-}
-
-function* memberNeeds(member: Member, next: Message | undefined): Generator<Found> {
+function* memberNeeds(member: Member, next: Message | undefined, mail: MessageQueue): Generator<Found> {
   const { name, state, detail, since, outcome, resetsAt } = member.info;
   const { task } = member.entry;
   const about = { subject: name, member: name };
@@ -201,5 +231,12 @@ function* memberNeeds(member: Member, next: Message | undefined): Generator<Foun
       since,
     };
   const hold = next?.status === 'queued' && HOLDS[next.reason ?? ''];
-  if (hold) yield { ...about, id: `held ${next.id}`, kind: 'held', text: hold };
+  // The person vouches for an input box that crew cannot read.
+  const vouch = () => {
+    member.pane.guard.hasDraft = false;
+    mail.deliveryTo(member).wake();
+  };
+  if (hold) yield { ...about, id: `held ${next.id}`, kind: 'held', text: hold, yes: ['its box is empty', vouch] };
 }
+
+const dismissal = (act: () => void): Answer => ['dismiss', act];

@@ -17,15 +17,15 @@ export class TaskChanges {
   /** Those that are at another stage than at the last call. At the very first, none is news. */
   take(tasks: TaskInfo[]): TaskInfo[] {
     const known = this.#file.value;
-    const moved = tasks.filter((task) => known?.[task.id] !== stageOf(task));
+    const moved = tasks.filter((task) => known?.[task.id] !== describeStage(task));
     if (moved.length > 0 || !known)
-      this.#file.save({ ...known, ...Object.fromEntries(moved.map((task) => [task.id, stageOf(task)])) });
+      this.#file.save({ ...known, ...Object.fromEntries(moved.map((task) => [task.id, describeStage(task)])) });
     return known ? moved : [];
   }
 }
 
 /** Completes "task 007 is …". */
-export function stageOf({ status, merged, waitsFor, note }: TaskInfo): string {
-  const stage = merged ? 'merged' : note === 'dropped' ? note : status;
-  return waitsFor ? `${stage}, and waits for ${waitsFor}` : stage;
+export function describeStage({ status, stage, merged, waitsFor }: TaskInfo): string {
+  const word = merged ? 'merged' : stage === 'dropped' ? stage : status;
+  return waitsFor ? `${word}, and waits for ${waitsFor}` : word;
 }

@@ -1,5 +1,5 @@
-import { flagOf } from '../protocol/declare.ts';
-import { type OperationName, operation } from '../protocol/operations.ts';
+import type { Declaration } from '../protocol/command.ts';
+import { flagOf } from '../protocol/command.ts';
 import { subjectOf } from './subjects.ts';
 
 /** By what an argument names, or else by the argument's own name. */
@@ -20,14 +20,13 @@ const SAMPLES: Record<string, string> = {
 const FILES: Record<string, string> = { 'commit-msg': '.git/COMMIT_EDITMSG', 'map verify': '.claude/plans/plan.json' };
 
 /** A command's declared examples, or else its shortest use. */
-export function examplesOf(op: OperationName): readonly string[] {
-  const { examples, params } = operation(op);
+export function examplesOf(name: string, { examples, params }: Declaration): readonly string[] {
   if (examples) return examples;
   const words = Object.entries(params)
     .filter(([, { required }]) => required)
-    .flatMap(([key, { positional, choices }]) => [
-      ...(positional ? [] : [`--${flagOf(key)}`]),
-      choices?.[0] ?? FILES[op] ?? SAMPLES[subjectOf(op, key) ?? ''] ?? SAMPLES[key] ?? key.toUpperCase(),
+    .flatMap(([key, param]) => [
+      ...(param.positional ? [] : [`--${flagOf(key)}`]),
+      param.choices?.[0] ?? FILES[name] ?? SAMPLES[subjectOf(key, param) ?? ''] ?? SAMPLES[key] ?? key.toUpperCase(),
     ]);
-  return [['crew', op, ...words].join(' ')];
+  return [['crew', name, ...words].join(' ')];
 }

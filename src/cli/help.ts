@@ -1,9 +1,9 @@
-import { flagOf, type Param } from '../protocol/declare.ts';
-import { OPERATION_NAMES, type OperationName, operation } from '../protocol/operations.ts';
+import type { Declaration, Params } from '../protocol/command.ts';
+import { flagOf, type Param, TOPICS } from '../protocol/command.ts';
+import { CrewError } from '../protocol/errors.ts';
+import { didYouMean } from '../protocol/suggest.ts';
 import { wrapWords } from '../protocol/text.ts';
 import { examplesOf } from './examples.ts';
-
-export const LISTED = OPERATION_NAMES.filter((name) => !operation(name).hidden);
 
 const FIRST: [command: string, does: string][] = [
   ['crew', 'Open the dashboard; F12 is its menu'],
@@ -14,27 +14,61 @@ const FIRST: [command: string, does: string][] = [
   ['crew do "add a login page"', 'Put a team of specialists on a request'],
 ];
 
-/** By a command's first word. One that is not named here comes last, under More. */
-const TOPICS = {
-  Members: 'dashboard summon start list attach screen keys wait role reset release clear stop resume watchdog',
-  Messages: 'message inbox cancel resend mute',
-  Reports: 'status digest events cost owners mission',
-  Tasks: 'spec approve accept run board card diff comments reply close land retry reassign drop undo',
-  Checks: 'gate scope review conflicts collisions preflight sync prove deploy',
-  Pipelines: 'do modes runs proceed abandon second-opinion score',
-  Planning: 'plan map graph taiga',
-  Knowledge: 'persona skill harness kb communication workflow client-instructions',
-  Crews: 'crews rename delete station register deregister',
-  Setup: 'init demo doctor completion commands office prune uninstall',
-  'For agents': 'done ask request-scope verdict hand-in spec-template log mcp hook commit-msg pre-commit',
-};
+/** What other tools call our commands. By spelling alone, `task` would be taken for `ask`. */
+const KNOWN_AS = new Map(
+  Object.entries({ task: 'board', tasks: 'board', kill: 'release', new: 'summon', send: 'message' }),
+);
 
-const familyOf = (name: string) => name.split(' ')[0]!;
-const summaries = (names: OperationName[]) => names.map((name) => [name, operation(name).summary]);
+type Named = [name: string, command: Declaration];
 
-export function generalHelp(): string {
-  const topics = byTopic().map(([topic, names]) => [topic, [...new Set(names.map(familyOf))].join(' ')]);
-  return `crew runs many coding agents from one terminal.
+const familyOf = ([name]: Named) => name.split(' ')[0]!;
+const summaries = (commands: Named[]) => commands.map(([name, { summary }]) => [name, summary]);
+
+export class Help {
+  readonly #all: Named[];
+  /** The commands that help shows, by topic. */
+  readonly listed: Named[];
+
+  constructor(commands: Named[]) {
+    this.#all = commands;
+    this.listed = TOPICS.flatMap((wanted) => commands.filter(([, { topic }]) => topic === wanted));
+  }
+
+  /** For words that name no command. Throws unless they ask for help on all commands, or on a family of them. */
+  forUnknown([word, next = '']: string[], wantsHelp: boolean): string {
+    if (word === undefined) return this.#general();
+    const family = this.listed.filter(([name]) => name.startsWith(`${word} `));
+    if (family.length > 0 && (wantsHelp || ['--help', '-h'].includes(next)))
+      return `${exampleLines(family.map((each) => examplesOf(...each)[0]!))}\nCommands:\n${columns(summaries(family))}`;
+    if (family.length > 0)
+      throw new CrewError(`Which one? There are: ${family.map(([name]) => `crew ${name}`).join(', ')}.`);
+    const meant = didYouMean(KNOWN_AS.get(word) ?? word, this.listed.map(familyOf));
+    throw new CrewError(`There is no command "${word}".${meant} See crew --help.`);
+  }
+
+  forCommand(name: string): string {
+    const [, command] = this.#all.find(([each]) => each === name)!;
+    const relatives = this.listed.filter(([other]) => other.startsWith(`${name} `));
+    const sections = [
+      `${wrap(`${command.summary}.`, 0)}\n`,
+      exampleLines(examplesOf(name, command)),
+      `Usage: ${usage(name, command.params)}\n`,
+      columns(paramRows(command.params)),
+      relatives.length > 0 && `See also:\n${columns(summaries(relatives))}`,
+    ];
+    return sections.filter(Boolean).join('\n');
+  }
+
+  forAll(): string {
+    const topics = TOPICS.map((topic) => `${topic}:\n${columns(summaries(this.#under(topic)))}\n`);
+    return `${topics.join('')}Every command that reports takes --json. Exit codes: 0 success, 1 a check or
+delivery failed, 2 bad usage or settings, 3 unreachable environment.
+`;
+  }
+
+  #general(): string {
+    const topics = TOPICS.map((topic) => [topic, [...new Set(this.#under(topic).map(familyOf))].join(' ')]);
+    return `crew runs many coding agents from one terminal.
 
 Examples:
 ${columns(FIRST)}
@@ -42,39 +76,11 @@ Commands:
 ${columns(topics)}
 crew COMMAND --help explains one, and crew commands says what each does.
 `;
-}
+  }
 
-export function allCommands(): string {
-  const topics = byTopic().map(([topic, names]) => `${topic}:\n${columns(summaries(names))}\n`);
-  return `${topics.join('')}Every command that reports takes --json. Exit codes: 0 success, 1 a check or
-delivery failed, 2 bad usage or settings, 3 unreachable environment.
-`;
-}
-
-export function familyHelp(family: string): string {
-  const names = LISTED.filter((name) => familyOf(name) === family);
-  return `${exampleLines(names.map((name) => examplesOf(name)[0]!))}\nCommands:\n${columns(summaries(names))}`;
-}
-
-export function commandHelp(name: OperationName): string {
-  const relatives = LISTED.filter((other) => other.startsWith(`${name} `));
-  const sections = [
-    `${wrap(`${operation(name).summary}.`, 0)}\n`,
-    exampleLines(examplesOf(name)),
-    `Usage: ${usage(name)}\n`,
-    columns(paramRows(name)),
-    relatives.length > 0 && `See also:\n${columns(summaries(relatives))}`,
-  ];
-  return sections.filter(Boolean).join('\n');
-}
-
-function byTopic(): [topic: string, names: OperationName[]][] {
-  const topics = Object.entries(TOPICS).map(([topic, words]): [string, OperationName[]] => [
-    topic,
-    words.split(' ').flatMap((word) => LISTED.filter((name) => familyOf(name) === word)),
-  ]);
-  const others = LISTED.filter((name) => !topics.some(([, names]) => names.includes(name)));
-  return others.length > 0 ? [...topics, ['More', others]] : topics;
+  #under(wanted: Declaration['topic']): Named[] {
+    return this.listed.filter(([, { topic }]) => topic === wanted);
+  }
 }
 
 function exampleLines(examples: readonly string[]): string {
@@ -100,8 +106,8 @@ function width(): number {
   return process.stdout.columns ? Math.min(process.stdout.columns, 100) : 1000;
 }
 
-export function usage(name: OperationName): string {
-  const params = Object.entries(operation(name).params);
+export function usage(name: string, declared: Params): string {
+  const params = Object.entries(declared);
   const words = (isWanted: (param: Param) => unknown) =>
     params
       .filter(([, param]) => isWanted(param))
@@ -116,8 +122,8 @@ export function usage(name: OperationName): string {
   ].join(' ');
 }
 
-export function paramRows(name: OperationName): string[][] {
-  return Object.entries(operation(name).params).map(([key, param]) => [
+export function paramRows(params: Params): string[][] {
+  return Object.entries(params).map(([key, param]) => [
     spelling(key, param),
     param.choices ? `${param.help}: ${param.choices.join(', ')}` : param.help,
   ]);

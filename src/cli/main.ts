@@ -1,43 +1,81 @@
-// The command. What only some commands need is in other bundles, so that the frequent ones start quickly.
-import { existsSync, writeFileSync } from 'node:fs';
+// The command: words in, text or JSON out.
+
+import { existsSync } from 'node:fs';
+import { version } from '../../package.json';
 import { attempt } from '../base/attempt.ts';
-import { hasAgentMarker } from '../clients/environment.ts';
-import { reportHookEvent } from '../clients/hooks/report-event.ts';
+import { withBlockingProgress, withProgress } from '../base/progress.ts';
+import { hasTerminal, print, warn } from '../base/stdio.ts';
+import { loadCommand, loadCommands } from '../commands/dispatch.ts';
+import { hasAgentMarker } from '../project/environment.ts';
 import { findProject } from '../project/project.ts';
-import { CrewError, codeOf } from '../protocol/errors.ts';
-import { isLocal, isTaskOperation, type ServerOperation } from '../protocol/operations.ts';
+import type { ArgsOf, Params } from '../protocol/command.ts';
+import { exitCodeOf, messageOf } from '../protocol/errors.ts';
+import { parseArguments, splitName } from '../protocol/parse-command.ts';
+import { JOB_PREFIX } from '../protocol/wire.ts';
 import { oldHookFolders } from '../setup/old-hook-folders.ts';
-import { loadBundle } from './load-bundle.ts';
-import { performOnServer } from './remote.ts';
-import { completeArgs, present, readCommandLine, runMain } from './run.ts';
+import { SHELL_COMMANDS } from './registry.ts';
+import { completeArgs, present, showOutput } from './shell-io.ts';
 
-runMain(async () => {
-  const command = readCommandLine();
-  if (typeof command === 'string' || command.help) return loadBundle('local.cjs');
-  const { op, json } = command;
-  if (hasOldHooks(op)) loadBundle('upgrade.cjs');
-  if (isLocal(op)) return loadBundle(op === 'mcp' ? 'mcp.cjs' : 'local.cjs');
-  if (isTaskOperation(op)) return loadBundle(op === 'hook scope' ? 'scope-hook.cjs' : 'tasks.cjs');
-  if (op === 'attach' && String(command.args.name).includes(':')) return loadBundle('local.cjs');
-  await (op === 'hook event' ? reportHookEvent() : perform(op, completeArgs(command), json));
-  // All output is written by now, and closing the socket in good order would take another millisecond.
-  process.exit();
-});
+main(process.argv.slice(2)).then(
+  // All output is written by now, and closing a socket in good order would take another millisecond.
+  () => process.exit(),
+  (error) => {
+    warn(`crew: ${messageOf(error)}`);
+    process.exit(exitCodeOf(error));
+  },
+);
 
-/** They are undone by the person's next command: not by an agent's, nor in the middle of a commit or a completion. */
-function hasOldHooks(op: string): boolean {
-  const { env } = process;
-  if (/^(hook |commit-msg|pre-commit|complete$|mcp)/.test(op) || env.CREW_AGENT || hasAgentMarker(env)) return false;
-  const folders = attempt(() => oldHookFolders(findProject(process.cwd(), env).stateDir, env));
-  return Object.values(folders ?? {}).some(existsSync);
+async function main(given: string[]): Promise<void> {
+  const [first = ''] = given;
+  if (process.send && first.startsWith(JOB_PREFIX)) return (await import('../commands/job.ts')).serveJob();
+  if (['--version', '-V', '-v', 'version'].includes(first)) return print(`${version}\n`);
+  const wantsHelp = ['--help', '-h', 'help'].includes(first);
+  const words = wantsHelp
+    ? given.slice(1)
+    : first && !first.startsWith('-')
+      ? given
+      : [defaultCommand(given), ...given];
+  const found = splitName(words, Object.keys(SHELL_COMMANDS));
+  if (!found) return print((await loadHelp()).forUnknown(words, wantsHelp));
+
+  const { name, rest } = found;
+  const command = await loadCommand(name, SHELL_COMMANDS);
+  const { args, json, help } = parseArguments(name, command.params, rest);
+  if (help || wantsHelp) return print((await loadHelp()).forCommand(name));
+  await undoOldHooksOnce(name);
+  const complete = completeArgs(name, command.params, args) as ArgsOf<Params>;
+  const doing = typeof command.doing === 'function' ? command.doing(complete) : command.doing;
+  // git blocks this thread, so a local command's progress has to be drawn before it begins.
+  const showing = 'server' in command ? withProgress : withBlockingProgress;
+  present(
+    await showing(doing, () => command.perform(complete, { name, progress: showOutput, commands: loadAll })),
+    json,
+  );
 }
 
-async function perform(op: ServerOperation, args: Record<string, unknown>, json: boolean): Promise<void> {
-  const outcome = await performOnServer(op, args);
-  if (typeof args.output !== 'string' || args.output === '-') return present(outcome, json);
+function loadAll() {
+  return loadCommands(SHELL_COMMANDS);
+}
+
+async function loadHelp() {
+  const { Help } = await import('./help.ts');
+  return new Help(await loadAll());
+}
+
+function defaultCommand(words: string[]): string {
+  const isPersons = words.length === 0 && hasTerminal() && !process.env.CREW_AGENT;
+  return isPersons || words.some((word) => word !== '--json') ? 'dashboard' : 'list';
+}
+
+/** The git hooks of version 0.1.0 are undone by the person's next command, but not in a commit or a completion. */
+async function undoOldHooksOnce(name: string): Promise<void> {
+  const { env } = process;
+  if (/^(hook |commit-msg|pre-commit|complete$|mcp)/.test(name) || env.CREW_AGENT || hasAgentMarker(env)) return;
+  const project = attempt(() => findProject(process.cwd(), env));
+  if (!project || !Object.values(attempt(() => oldHookFolders(project.stateDir, env)) ?? {}).some(existsSync)) return;
   try {
-    writeFileSync(args.output, json ? JSON.stringify(outcome.value) : (outcome.out ?? ''));
+    for (const change of (await import('../setup/old-hooks.ts')).undoOldHooks(project, env)) warn(`crew: ${change}`);
   } catch (error) {
-    throw new CrewError(`Cannot write ${args.output} (${codeOf(error)}). Check that its folder exists and is yours.`);
+    warn(`crew: Cannot take back the core.hooksPath that an earlier crew init set. ${messageOf(error)}`);
   }
 }

@@ -1,5 +1,5 @@
-import { hasAgentMarker } from '../clients/environment.ts';
 import { SHELL } from '../clients/programs.ts';
+import { hasAgentMarker } from '../project/environment.ts';
 import { type Actor, OUTSIDE_AGENT, PERSON, RUNNER } from '../protocol/members.ts';
 import type { Environment } from '../protocol/wire.ts';
 import type { Member } from './member.ts';

@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { execa } from 'execa';
 import { join as joinWords, quote } from 'shlex';
 import writeFileAtomic from 'write-file-atomic';
 import { findExecutable } from '../base/executables.ts';
@@ -60,21 +59,6 @@ exit 1
   }
 
   readonly bundled = (name: string): string => join(dirname(this.#script), name);
-
-  /** Runs a command in a process of its own. Returns what it prints, and throws what it complains of. */
-  async run(args: string[], env: Environment): Promise<string> {
-    const node = this.requireNode(env);
-    const options = { cwd: this.#root, env, extendEnv: false, reject: false, stdin: 'ignore' } as const;
-    // execa would decode piece by piece. For a diff of megabytes, joining and collecting those pieces stalls every pane.
-    const child = execa(node, [this.#script, ...args], { ...options, buffer: { stdout: false } });
-    const [{ exitCode, stderr }, chunks] = await Promise.all([child, child.stdout.toArray()]);
-    const stdout = Buffer.concat(chunks)
-      .toString()
-      .replace(/\r?\n$/, '');
-    if (exitCode !== 0)
-      throw new CrewError(stderr.replace(/^crew: /, '') || stdout || `crew ${args[0]} was interrupted.`, 'failed');
-    return stdout;
-  }
 
   /** This PATH, with our own `crew` in front unless it finds that one already. */
   pathFor(env: Environment, cwd: string): string {

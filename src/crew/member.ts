@@ -101,6 +101,7 @@ export class Member extends EventEmitter<MemberEvents> {
       detail,
       resetsAt: this.#reading.resetsAt ?? null,
       outcome,
+      exitCode: this.pane.exit && (this.pane.exit.signal ? 128 + this.pane.exit.signal : this.pane.exit.code),
       since: this.#since,
       permissions,
       slot,

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { isHeld, type ServerLock, serverLock } from '../base/lock.ts';
 import { isPrivate } from '../base/private.ts';
 import { CrewError, codeOf } from '../protocol/errors.ts';
-import type { Results, ServerOperation } from '../protocol/operations.ts';
+import type { MemberInfo } from '../protocol/members.ts';
 import {
   type Environment,
   encodeFrame,
@@ -20,14 +20,14 @@ const RETRY_MS = 20;
 /** A server that holds the lock but has no socket is usually starting or ending. If not, it is asked to listen again. */
 const RETRIES_BEFORE_SIGNAL = 10;
 
-export interface Question<Op extends ServerOperation = ServerOperation> extends Partial<Omit<Request, 'env'>> {
-  op: Op;
+export interface Question extends Partial<Omit<Request, 'env'>> {
+  op: string;
   args: Request['args'];
   env?: Environment;
 }
 
 /** The server tells who asks from these, and gives the environment to any member that it summons for them. */
-export function asCaller<Op extends ServerOperation>(question: Question<Op>): Question<Op> {
+export function asCaller(question: Question): Question {
   return { ...question, env: process.env, pid: process.pid };
 }
 
@@ -51,11 +51,11 @@ export interface AskOptions {
 }
 
 /** Asks the crew's server, starting it if allowed. Undefined when none runs. */
-export async function ask<Op extends ServerOperation>(
+export async function ask<Result = unknown>(
   project: Project,
-  question: Question<Op>,
+  question: Question,
   options: AskOptions = {},
-): Promise<{ result: Results[Op] } | undefined> {
+): Promise<{ result: Result } | undefined> {
   const request = { version: PROTOCOL_VERSION, cwd: project.root, env: {}, ...question } as Request;
   // Not the time of day, which may jump.
   const deadline = process.uptime() + PATIENCE_MS / 1000;
@@ -63,7 +63,7 @@ export async function ask<Op extends ServerOperation>(
     const lock = serverLock(project.stateDir).read();
     // Once a restart has emptied /tmp, another user could listen where the last server did, and be sent our environment.
     const answer = lock && isPrivate(dirname(lock.socket)) && (await exchange(lock, request, options));
-    if (answer) return answer as { result: Results[Op] };
+    if (answer) return answer as { result: Result };
     options.signal?.throwIfAborted();
     if (process.uptime() > deadline) throw unanswered(project, lock);
     if (isHeld(lock)) {
@@ -75,8 +75,8 @@ export async function ask<Op extends ServerOperation>(
 }
 
 /** Nobody, when no server runs. */
-export async function membersOf(project: Project): Promise<Results['list']> {
-  return (await ask(project, { op: 'list', args: {} }))?.result ?? [];
+export async function membersOf(project: Project): Promise<MemberInfo[]> {
+  return (await ask<MemberInfo[]>(project, { op: 'list', args: {} }))?.result ?? [];
 }
 
 /** Undefined when the request was certainly not acted on, so that it is safe to send again. */
@@ -104,7 +104,8 @@ function exchange(
       isGreeted = true;
       clearTimeout(silence);
       if ('result' in frame) resolve(frame);
-      else if ('error' in frame) reject(Object.assign(new CrewError(frame.error), { exitCode: frame.exitCode }));
+      else if ('error' in frame)
+        reject(Object.assign(new CrewError(frame.error, frame.kind), { exitCode: frame.exitCode }));
       else onFrame?.(frame, socket);
     };
     readFrames(socket, Number.POSITIVE_INFINITY, (frame) => receive(frame as ServerFrame), reject);

@@ -14,8 +14,8 @@ const NOTHING: Glance = { members: 0, working: 0, needs: [], done: [] };
 export async function sight(crew: Project): Promise<Sighting> {
   const signal = AbortSignal.timeout(ANSWER_MS);
   try {
-    const answer = await ask(crew, { op: 'glance', args: {} }, { signal });
-    return answer ? seen(crew, answer.result as Glance) : unseen(crew);
+    const answer = await ask<Glance>(crew, { op: 'glance', args: {} }, { signal });
+    return answer ? seen(crew, answer.result) : unseen(crew);
   } catch (error) {
     return unseen(crew, signal.aborted ? NO_ANSWER : error);
   }

@@ -1,11 +1,25 @@
-export const EXIT = { failed: 1, usage: 2, unreachable: 3 } as const;
+/** Each kind of error, with the exit code that it gives. Code tells errors apart by their kind, never by their words. */
+export const EXIT = {
+  failed: 1,
+  usage: 2,
+  unreachable: 3,
+  /** Someone else changed the task first. */
+  outdated: 1,
+  cancelled: 1,
+  /** The request of `crew do` fits no mode, or several. */
+  'unclear mode': 2,
+} as const;
+
+export type ErrorKind = keyof typeof EXIT;
 
 /** A fault that the user can act on: one sentence with the cause and the way out. */
 export class CrewError extends Error {
+  readonly kind: ErrorKind;
   readonly exitCode: number;
 
-  constructor(message: string, kind: keyof typeof EXIT = 'usage') {
+  constructor(message: string, kind: ErrorKind = 'usage') {
     super(message);
+    this.kind = kind;
     this.exitCode = EXIT[kind];
   }
 }
@@ -26,10 +40,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export function exitCodeOf(error: unknown): number {
-  if (error instanceof CrewError) return error.exitCode;
-  return codeOf(error) ? EXIT.unreachable : EXIT.failed;
+export function kindOf(error: unknown): ErrorKind {
+  if (error instanceof CrewError) return error.kind;
+  return codeOf(error) ? 'unreachable' : 'failed';
 }
+
+export const exitCodeOf = (error: unknown): number => EXIT[kindOf(error)];
 
 /** The system's name for an error, such as ENOENT. */
 export function codeOf(error: unknown): string | undefined {

@@ -47,6 +47,8 @@ export interface MemberInfo {
   resetsAt: number | null;
   /** How the last turn ended, until the person has seen it. */
   outcome: 'done' | 'failed' | null;
+  /** Once it has exited. A signal counts as 128 and its number, as in a shell. */
+  exitCode?: number;
   /** When the state began, in milliseconds since 1970. */
   since: number;
   pid: number | null;

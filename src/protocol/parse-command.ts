@@ -1,44 +1,30 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util';
-import { flagOf, type Param } from './declare.ts';
+import type { Params } from './command.ts';
+import { flagOf, type Param } from './command.ts';
 import { CrewError } from './errors.ts';
-import { isOperation, OPERATION_NAMES, type OperationName, operation } from './operations.ts';
 import { didYouMean } from './suggest.ts';
 
-export interface Command {
-  op: OperationName;
+export interface CommandLine {
   args: Record<string, unknown>;
   json: boolean;
   help: boolean;
-  /** Help was asked for on all the commands that begin with this word. */
-  family?: string;
 }
 
 const SWITCH: Param = { type: 'boolean', help: '' };
 /** Every command takes these. */
 const COMMON = { json: SWITCH, help: { ...SWITCH, short: 'h' }, yes: { ...SWITCH, short: 'y' } };
 
-/** What other tools call our commands. By spelling alone, `task` would be taken for `ask`. */
-const KNOWN_AS = new Map(
-  Object.entries({ task: 'board', tasks: 'board', kill: 'release', new: 'summon', merge: 'close', send: 'message' }),
-);
-
-/** Reads a command line, from the shell or from the palette. */
-export function parseCommand(words: string[]): Command {
+/** The command that a line begins with, which may have two words, and the words after it. */
+export function splitName(words: string[], names: string[]): { name: string; rest: string[] } | undefined {
   const second = words.findIndex((word, index) => index > 0 && word !== '--json');
-  const op = [`${words[0]} ${words[second]}`, words[0] ?? ''].find(isOperation);
-  if (!op) {
-    const known = OPERATION_NAMES.filter((name) => !operation(name).hidden);
-    const family = known.filter((name) => name.startsWith(`${words[0]} `));
-    if (family[0] && ['--help', '-h'].includes(words[1] ?? ''))
-      return { op: family[0], args: {}, json: false, help: true, family: words[0] };
-    if (family.length > 0) throw new CrewError(`Which one? There are: crew ${family.join(', crew ')}.`);
-    const meant = didYouMean(
-      KNOWN_AS.get(words[0]!) ?? words[0] ?? '',
-      known.map((name) => name.split(' ')[0]!),
-    );
-    throw new CrewError(`There is no command "${words[0]}".${meant} See crew --help.`);
-  }
-  const params: [string, Param][] = Object.entries({ ...COMMON, ...operation(op).params });
+  const name = [`${words[0]} ${words[second]}`, words[0] ?? ''].find((each) => names.includes(each));
+  if (!name) return undefined;
+  return { name, rest: words.filter((_, index) => index > 0 && !(index === second && name.includes(' '))) };
+}
+
+/** Reads the words after a command's name, from the shell or from the palette. */
+export function parseArguments(command: string, declared: Params, rest: string[]): CommandLine {
+  const params: [string, Param][] = Object.entries({ ...COMMON, ...declared });
   const flags = new Map(
     params.filter(([, p]) => !p.positional && !p.trailing).map((entry) => [flagOf(entry[0]), entry]),
   );
@@ -46,13 +32,12 @@ export function parseCommand(words: string[]): Command {
   for (const [flag, [, { type, short }]] of flags) {
     options[flag] = { type: type === 'boolean' ? type : 'string', ...(short && { short }) };
   }
-  const rest = words.filter((_, index) => index > 0 && !(index === second && op.includes(' ')));
   // Prose that begins with a dash, such as a list, is no option. A NUL, which no argument can hold, hides the dash.
   const masked = rest.map((word) => (/^-[^=]*\s|^-\d/.test(word) ? `\0${word}` : word));
   const { tokens } = parseArgs({ args: masked, options, strict: false, tokens: true });
 
   const args: Record<string, unknown> = {};
-  const fail = (problem: string) => new CrewError(`${problem} See crew ${op} --help.`);
+  const fail = (problem: string) => new CrewError(`${problem} See crew ${command} --help.`);
   const positionals = params.filter(([, param]) => param.positional);
   const trailing = params.find(([, param]) => param.trailing);
   let openList: [string, Param] | undefined;
@@ -80,14 +65,14 @@ export function parseCommand(words: string[]): Command {
     args[target[0]] = readValue(target, value ?? '', args[target[0]]);
   }
   const { json, help, yes, ...own } = args;
-  return { op, args: 'yes' in operation(op).params ? { ...own, yes } : own, json: Boolean(json), help: Boolean(help) };
+  return { args: 'yes' in declared ? { ...own, yes } : own, json: Boolean(json), help: Boolean(help) };
 }
 
-export function checkRequired({ op, args }: Pick<Command, 'op' | 'args'>): void {
-  for (const [name, { required, positional }] of Object.entries(operation(op).params)) {
+export function checkRequired(command: string, params: Params, args: Record<string, unknown>): void {
+  for (const [name, { required, positional }] of Object.entries(params)) {
     if (required && args[name] === undefined) {
       const label = positional ? name.toUpperCase() : `--${flagOf(name)}`;
-      throw new CrewError(`${op} needs ${label}. For an example, see crew ${op} --help.`);
+      throw new CrewError(`${command} needs ${label}. For an example, see crew ${command} --help.`);
     }
   }
 }
@@ -96,6 +81,7 @@ function readValue([name, { type, choices, positional }]: [string, Param], text:
   const label = positional ? name.toUpperCase() : `--${flagOf(name)}`;
   if (type === 'boolean') return true;
   if (type === 'list') return [...((earlier as string[] | undefined) ?? []), text];
+  if (type === 'records') return readJson(label, text);
   if (type === 'number') {
     if (!/^(\d+\.?\d*|\.\d+)$/.test(text)) throw new CrewError(`${label} takes a number from 0 up, not "${text}".`);
     return Number(text);
@@ -103,4 +89,12 @@ function readValue([name, { type, choices, positional }]: [string, Param], text:
   if (!choices) return text;
   if (choices.includes(text.toLowerCase())) return text.toLowerCase();
   throw new CrewError(`${label} is one of ${choices.join(', ')}; not "${text}".`);
+}
+
+function readJson(label: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new CrewError(`${label} takes a list in JSON, such as '[{"title": "…"}]'.`);
+  }
 }

@@ -59,5 +59,3 @@ export function isMended({ stages }: RunInfo, { persona, state }: StageInfo): bo
 export function hasEndedBadly(run: RunInfo): boolean {
   return run.status === 'ended' && run.stages.some((stage) => stage.state === 'failed' && !isMended(run, stage));
 }
-
-export const MODE_QUESTION = 'Which mode do you mean?';

@@ -23,9 +23,6 @@ export const NEED_KINDS = [
   'file',
 ] as const;
 
-/** The id of the need that says why the person's `notify` command failed. */
-export const NOTIFY_NEED = 'notify';
-
 /** Something that waits on the person. */
 export interface Need {
   id: string;
@@ -33,7 +30,11 @@ export interface Need {
   /** Whom or what it is about. */
   subject: string;
   text: string;
+  /** The start of the text that says what a task waits for, such as `merge?`. */
+  lead?: string;
   details?: string;
+  /** The words for each answer that settles it in place. */
+  answers?: { yes?: string; no?: string };
   /** The task whose card settles it. */
   task?: string;
   /** The run whose report settles it. */

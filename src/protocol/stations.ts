@@ -4,9 +4,6 @@ import type { Need } from './snapshot.ts';
 /** One word of a NATS subject, and a host for ssh that cannot be taken for an option. */
 export const STATION_NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/;
 
-/** The id of the need that tells what another station sent and this one dropped. */
-export const DROPPED_NEED = 'dropped';
-
 interface RemoteMember extends Pick<MemberInfo, 'name' | 'client' | 'state' | 'outcome' | 'role' | 'since'> {
   /** A broadcast reaches it. */
   isListening: boolean;

@@ -1,4 +1,4 @@
-import type { Outcome } from './outcome.ts';
+import type { Words } from './command.ts';
 import { formatAge, oneLine } from './text.ts';
 
 /** Aligned columns, with every cell on one line and free of control characters. */
@@ -22,7 +22,7 @@ export function lines(texts: string[]): string {
 }
 
 /** A table under its head, or else a note that says how to fill it. */
-export function listing(head: string[], rows: string[][], empty: string): Outcome {
+export function listing(head: string[], rows: string[][], empty: string): Words {
   return rows.length > 0 ? { out: table([head, ...rows]) } : { note: empty };
 }
 

@@ -114,14 +114,30 @@ export interface Conflict {
   paths: string[];
 }
 
-/** A row of the board. */
-/** The note of a task whose work is being committed and gated. */
-export const AT_THE_GATE = 'at the gate';
+/**
+ * Where a task stands. Its status, which task files show, is coarser: `asking` and `gating` are both `building` there,
+ * and from `ready` on it is `done` or `pending-ENV`.
+ */
+export type Stage =
+  | 'draft'
+  | 'dropped'
+  | 'approved'
+  | 'building'
+  | 'asking'
+  | 'gating'
+  | 'review'
+  | 'blocked'
+  | 'ready'
+  | 'merging'
+  | 'merged'
+  | 'reverting';
 
+/** A row of the board. */
 export interface TaskInfo {
   id: string;
   title: string;
   status: string;
+  stage: Stage;
   branch: string;
   rounds: number;
   roundLimit: number;

@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { Glance } from './crews.ts';
+import type { ErrorKind } from './errors.ts';
 import { CrewError } from './errors.ts';
 import { formatBytes } from './limits.ts';
 
@@ -50,7 +51,7 @@ export type ServerFrame =
   /** Sent before a request is read: without it, the request was not acted on. */
   | { hello: number }
   | { result: unknown }
-  | { error: string; exitCode: number }
+  | { error: string; exitCode: number; kind?: ErrorKind }
   | { opened: 'direct' | 'relay' }
   | { remark: string }
   | { glance: Glance }
@@ -91,3 +92,13 @@ function parseFrame(line: string): unknown {
     throw new CrewError('A frame on the socket is not JSON.', 'unreachable');
   }
 }
+
+/** How a view ends. */
+export interface Parting {
+  farewell: string;
+  /** The crew that gets the terminal next, and the id of the need to go to there. */
+  next?: { crew: { name: string; root: string; stateDir: string; sharedDir: string }; need?: string };
+}
+
+/** What the command's first argument begins with when the server starts it as a job. */
+export const JOB_PREFIX = 'job-';

@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, setMaxListeners } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { Absence } from '../attention/away/absence.ts';
 import { Notifier } from '../attention/away/notifier.ts';
@@ -6,11 +6,12 @@ import { Turns } from '../attention/away/turns.ts';
 import { EventLog } from '../attention/event-log.ts';
 import { Needs } from '../attention/needs.ts';
 import { Neighbours } from '../attention/neighbours/neighbours.ts';
-import { showingOf } from '../attention/neighbours/stations.ts';
-import { StatusSubscribers } from '../attention/neighbours/status-subscribers.ts';
+import { glanceOf, StatusSubscribers } from '../attention/neighbours/status-subscribers.ts';
+import type { AttentionParts } from '../attention/parts.ts';
 import { attempt } from '../base/attempt.ts';
 import { holdBundles } from '../base/bundles.ts';
 import { restoreBriefing } from '../crew/briefing.ts';
+import type { Call } from '../crew/call.ts';
 import { CrewCommand } from '../crew/crew-command.ts';
 import { Crews } from '../crew/crews.ts';
 import { Externals } from '../crew/externals.ts';
@@ -25,33 +26,41 @@ import { Roles } from '../crew/roles/roles.ts';
 import { ToolCallPolicy } from '../crew/roles/tool-call-policy.ts';
 import { Roster } from '../crew/roster.ts';
 import { SshAgentLink } from '../crew/ssh-agent.ts';
+import { showingOf } from '../crew/stations/showing.ts';
 import { Stations } from '../crew/stations/stations.ts';
 import { Usage } from '../crew/usage.ts';
 import { Watchdog } from '../crew/watchdog.ts';
-import { Engine } from '../mission/pipeline/engine.ts';
+import { PipelineWork } from '../mission/pipeline/pipeline-work.ts';
 import { Runs } from '../mission/pipeline/runs.ts';
 import { MissionWatch } from '../mission/record/watch.ts';
+import { paneEnvironment } from '../project/environment.ts';
+import { Jobs } from '../project/jobs.ts';
 import { LiveSettings } from '../project/live-settings.ts';
 import type { Project } from '../project/project.ts';
 import type { Need, Snapshot } from '../protocol/snapshot.ts';
+import { scopeOf } from '../tasks/gate/write-guard.ts';
+import type { TaskJobs } from '../tasks/jobs.ts';
+import { ConflictWatch } from '../tasks/runner/conflict-watch.ts';
+import { PullWatch } from '../tasks/runner/pull-watch.ts';
 import { Runner } from '../tasks/runner/runner.ts';
 import { TaskWatch } from '../tasks/runner/task-watch.ts';
+import { TaskWork } from '../tasks/runner/task-work.ts';
 import { relinkWorktrees } from '../tasks/worktrees/relink.ts';
 import { JobThread } from '../ui/job-thread.ts';
-import { glanceOf, snapshotOf } from './snapshot.ts';
+import { snapshotOf } from './snapshot.ts';
 import { Viewers } from './viewer/viewers.ts';
 
 /** The parts of one crew, wired together. */
-export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
+export class App extends EventEmitter<{ idle: []; stopped: [] }> implements AttentionParts {
   readonly project: Project;
   readonly crews = new Crews(process.env);
   readonly settings: LiveSettings;
   readonly sshAgent: SshAgentLink;
-  readonly command: CrewCommand;
+  readonly jobs: Jobs;
   readonly tasks: TaskWatch;
   readonly runner: Runner;
   readonly runs: Runs;
-  readonly engine: Engine;
+  readonly taskWork: TaskWork;
   readonly launcher: Launcher;
   readonly externals: Externals;
   readonly members: Members;
@@ -71,7 +80,10 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   readonly neighbours: Neighbours;
   readonly statusSubscribers = new StatusSubscribers();
   readonly viewers = new Viewers(this);
+  readonly #life = new AbortController();
+  readonly stopping = this.#life.signal;
   readonly #needs = new Needs();
+  readonly #watches: { stop(): void }[];
   #commands = 0;
   #isAnnounced = false;
   #stopping: Promise<void> | undefined;
@@ -80,10 +92,11 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
 
   constructor(found: Project, sshAgentPath: string) {
     super();
-    this.setMaxListeners(0);
+    setMaxListeners(0, this.stopping);
     const project = this.crews.withName(found);
-    const command = new CrewCommand(fileURLToPath(new URL('crew.cjs', import.meta.url)), project);
-    this.command = command;
+    const script = fileURLToPath(new URL('crew.cjs', import.meta.url));
+    const command = new CrewCommand(script, project);
+    this.jobs = new Jobs(project.root, script, (env) => command.requireNode(env));
     const findBundle = holdBundles(command.bundled('.'), project.stateDir);
     JobThread.findBundle = findBundle;
     this.project = project;
@@ -96,24 +109,38 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     this.mail = new MessageQueue(project, this.members, new Mailbox(project.stateDir));
     this.requests = new Requests(this.mail);
     this.roles = new Roles(project, this.members, this.mail.mailbox);
-    this.toolPolicy = new ToolCallPolicy(project, this.members, this.roles, ({ name }, what, allow) =>
-      this.requests.add({
-        actor: { kind: 'member', name },
-        what,
-        topic: 'git',
-        run: async () => allow(),
-        done: 'was approved. Make exactly that call again now.',
-      }),
+    this.toolPolicy = new ToolCallPolicy(
+      project,
+      this.members,
+      this.roles,
+      (id) => scopeOf(project, id),
+      ({ name }, what, allow) =>
+        this.requests.add({
+          actor: { kind: 'member', name },
+          what,
+          topic: 'git',
+          run: async () => allow(),
+          done: 'was approved. Make exactly that call again now.',
+        }),
     );
     this.stations = new Stations({ project, members: this.members, mail: this.mail }, findBundle);
     this.messageRouter = new MessageRouter(this);
     this.mission = new MissionWatch(project, this.members, this.mail);
     this.tasks = new TaskWatch(project);
     if (this.tasks.repository) relinkWorktrees(this.tasks.repository);
-    this.runs = new Runs(project, this.tasks, () => !this.runner.env);
-    const shared = { ...this, settings: () => this.settings.require() };
-    this.engine = new Engine({ ...shared, records: this.launcher.records, env: () => this.runner.env });
-    this.runner = new Runner({ ...shared, directionsFor: (task) => this.engine.directionsFor(task) });
+    this.runner = new Runner(this.members, this.mail);
+    const { environments } = this.runner;
+    this.runs = new Runs(project, this.tasks, ({ id, task }) => !environments.of(id, task));
+    const pipelineWork = new PipelineWork(this);
+    this.taskWork = new TaskWork(this, (task) => pipelineWork.directionsFor(task));
+    this.runner.add(this.taskWork);
+    this.runner.add(pipelineWork);
+    // These only look, so the server's own environment will do where a task has none.
+    const run = this.jobs.of<TaskJobs>();
+    this.#watches = [
+      new PullWatch(this.tasks, (id) => run('sync', { id }, { env: environments.of(id) ?? process.env })),
+      new ConflictWatch(this.tasks, this.members, () => run('conflicts', {}, { env: process.env })),
+    ];
     this.watchdog = new Watchdog(this.members, this.mail, () => this.settings.current);
     this.usage = new Usage(project.stateDir, this.members);
     this.turns = new Turns(this.members, this.mail.mailbox);
@@ -158,11 +185,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   /** Nothing would be lost if the server ended now. */
   get isIdle(): boolean {
     const { members, requests, externals, runner, notifier } = this;
-    const isBusy =
-      this.#commands + requests.all.length + externals.live.length > 0 ||
-      runner.isBusy ||
-      this.engine.isBusy ||
-      notifier.isBusy;
+    const isBusy = this.#commands + requests.all.length + externals.live.length > 0 || runner.isBusy || notifier.isBusy;
     return members.isEmpty && !this.usage.isBusy && (this.isStopping || !(isBusy || this.stations.link));
   }
 
@@ -180,6 +203,10 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
       this.#commands--;
       this.publish();
     }
+  }
+
+  prepareWorktree(name: string, { env, signal }: Pick<Call, 'env' | 'signal'>) {
+    return this.jobs.of<TaskJobs>()('worktree', { name }, { env: paneEnvironment(env), signal });
   }
 
   /** Makes this crew known to the machine's others, under a new name if one is given. */
@@ -224,8 +251,8 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     this.viewers.closeAll('The crew was stopped.');
     this.statusSubscribers.dispose();
     this.runner.stop();
-    this.engine.stop();
-    this.emit('stopping');
+    for (const watch of this.#watches) watch.stop();
+    this.#life.abort();
     this.#stopping ??= Promise.allSettled([this.stations.link?.close(), this.members.stop()])
       .then(() => this.usage.update([]))
       .then(() => void this.emit('stopped'));
@@ -233,7 +260,15 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   }
 
   dispose(): void {
-    for (const part of [this.settings, this.mission, this.tasks, this.sshAgent, this.notifier, this.neighbours])
+    for (const part of [
+      this.jobs,
+      this.settings,
+      this.mission,
+      this.tasks,
+      this.sshAgent,
+      this.notifier,
+      this.neighbours,
+    ])
       part.dispose();
     this.mail.mailbox.close();
   }

@@ -2,7 +2,8 @@ import type { Socket } from 'node:net';
 import * as z from 'zod/mini';
 import { ancestryOf } from '../base/process-identity.ts';
 import { identify, memberBehind } from '../crew/actors.ts';
-import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts';
+import type { Call } from '../crew/call.ts';
+import { CrewError, codeOf, exitCodeOf, kindOf, messageOf } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { OUTSIDE_AGENT, PERSON } from '../protocol/members.ts';
 import { oneLine } from '../protocol/text.ts';
@@ -38,7 +39,7 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
   const fail = (cause: unknown) => {
     const error = cause instanceof z.core.$ZodError ? notUnderstood(cause) : cause;
     if (!(error instanceof CrewError || codeOf(error))) console.error(error);
-    finish({ error: messageOf(error), exitCode: exitCodeOf(error) });
+    finish({ error: messageOf(error), exitCode: exitCodeOf(error), kind: kindOf(error) });
   };
   const answer = async (frame: unknown) => {
     const greeting = greetingSchema.parse(frame);
@@ -56,7 +57,7 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
     );
     const { env, cwd } = isTool && member ? { env: member.env, cwd: member.entry.cwd } : request;
     // Only an agent has tools, whatever its environment shows.
-    const caller = {
+    const caller: Call<App> = {
       app,
       actor: isTool && actor === PERSON ? OUTSIDE_AGENT : actor,
       member,
@@ -66,7 +67,7 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
       signal: hangUp.signal,
       send,
       letGo,
-      link,
+      openView: link && ((options) => app.viewers.open({ ...caller, actor: PERSON }, link!, options)),
     };
     finish({ result: await dispatch(op, args, caller) });
   };

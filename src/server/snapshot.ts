@@ -1,8 +1,7 @@
 import { rankTogether } from '../attention/needs.ts';
-import type { Member } from '../crew/member.ts';
+import { describeMember } from '../crew/commands/shared/looking.ts';
 import { seen } from '../project/sightings.ts';
 import type { Glance } from '../protocol/crews.ts';
-import type { MemberInfo } from '../protocol/members.ts';
 import type { Snapshot } from '../protocol/snapshot.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { App } from './app.ts';
@@ -33,20 +32,4 @@ export function snapshotOf(app: App, glance: Glance): Snapshot {
     mission: app.mission.state,
     settings: app.settings.current,
   };
-}
-
-/** What other crews show of this one. */
-export function glanceOf(app: App): Glance {
-  const running = app.members.all.map(({ info }) => info).filter(({ state }) => state !== 'exited');
-  return {
-    members: running.length,
-    working: running.filter(({ state }) => state === 'working').length,
-    needs: app.needs,
-    done: running.filter(({ outcome }) => outcome === 'done').map(({ name, since }) => ({ name, since })),
-  };
-}
-
-export function describeMember(app: App, member: Member): MemberInfo {
-  const task = app.roles.assignments.open.findLast(({ worker, verifier }) => [worker, verifier].includes(member.name));
-  return { ...member.info, task: member.entry.task ?? task?.id ?? null };
 }

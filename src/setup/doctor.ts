@@ -20,6 +20,7 @@ import { flawOf } from '../project/gate-proposal/flaw.ts';
 import { findCheckout, type Project } from '../project/project.ts';
 import { readSettings, settingsFiles } from '../project/settings.ts';
 import { messageOf } from '../protocol/errors.ts';
+import type { MemberInfo } from '../protocol/members.ts';
 import { DEFAULT_SETTINGS, SERVER_NAMES, type ServerName } from '../protocol/settings.ts';
 import { plural } from '../protocol/text.ts';
 import { CLAUDE_SETTINGS, SCOPE_HOOK } from './claude-settings.ts';
@@ -82,7 +83,7 @@ export async function examine(project: Project, records: Records): Promise<Check
       return state.kind === 'valid' ? `${state.mission.title}, ${state.done}/${state.total} done` : 'none';
     },
     async server() {
-      const answer = await ask(project, { op: 'list', args: {} });
+      const answer = await ask<MemberInfo[]>(project, { op: 'list', args: {} });
       return answer ? `running with ${plural(answer.result.length, 'member')}` : 'not running; it starts when needed';
     },
   };

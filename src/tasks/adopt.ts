@@ -8,9 +8,9 @@ import { requireVerify } from './gate/checks.ts';
 import { changedBetween, isInScope, stateOf } from './gate/scope.ts';
 import { newSpec } from './new-spec.ts';
 import { isLive } from './schedule.ts';
-import { NO_EVIDENCE, withRoundToSpare } from './steps.ts';
+import { withRoundToSpare } from './steps.ts';
 import { listTasks, type Repository, type Task } from './task.ts';
-import { advance, stageOf } from './transitions.ts';
+import { advance, HANDED_OVER, NO_EVIDENCE, stageOf } from './transitions.ts';
 import { baseOf } from './worktrees/base.ts';
 import { forkPoint, scratchCommit } from './worktrees/fork-point.ts';
 import { cutWorktree, NO_HOOKS, worktreePath } from './worktrees/worktree.ts';
@@ -71,13 +71,11 @@ export async function adopt(
   const granted = [...(task.record.granted ?? []), ...changed.filter((path) => !isInScope(task, path))];
   const handedOver = { ...change, granted, ...HANDED_OVER };
   const stage = stageOf(task.record);
-  if (!['blocked', 'review', 'finished'].includes(stage)) return advance(task, 'hand over', by, handedOver);
+  if (!['blocked', 'review', 'ready'].includes(stage)) return advance(task, 'hand over', by, handedOver);
   // In one revision, because the runner would act on a task that is reopened but not yet handed over.
   const reopened = { ...NO_EVIDENCE, ...withRoundToSpare(task), blocked: undefined, gateFailures: 0 };
   return advance(task, stage === 'blocked' ? 'retry' : 'send back', by, { ...reopened, ...handedOver });
 }
-
-export const HANDED_OVER = { isHandedOver: true, question: undefined, feedback: undefined, passedOn: undefined };
 
 /** What landed by pull request is undone by another. Returns the task for that, with the change taken out in its worktree. */
 export async function revertTask(task: Task, change: Partial<TaskRecord>, by: string): Promise<Task> {

@@ -5,11 +5,11 @@ import type { Terms } from '../protocol/tasks.ts';
 import { requireVerify } from './gate/checks.ts';
 import { requireFiles, requireOwnBranch } from './gate/scope.ts';
 import { isNamed } from './schedule.ts';
-import { NO_EVIDENCE, withRoundToSpare } from './steps.ts';
+import { withRoundToSpare } from './steps.ts';
 import { listTasks, type Task } from './task.ts';
 import { requireFilledIn } from './template.ts';
 import { normalizedTerms } from './terms.ts';
-import { advance, requireStage } from './transitions.ts';
+import { advance, NO_EVIDENCE, requireStage } from './transitions.ts';
 
 /** The task as it would be if it were approved now. Throws when it cannot be. */
 export function proposal(task: Task): Task {

@@ -7,9 +7,6 @@ import type { TaskRecord } from '../protocol/tasks.ts';
 
 export const ledgerDir = ({ stateDir }: Project): string => join(stateDir, 'tasks');
 
-/** Another process changed the task first. */
-export class Outdated extends CrewError {}
-
 /** The latest revision of each task that has any. */
 export function latestRevisions(project: Project): Map<string, number> {
   const latest = new Map<string, number>();
@@ -59,7 +56,7 @@ export function appendRecord(project: Project, record: TaskRecord): void {
     createFile(join(dir, `${record.id}.${record.revision}.json`), JSON.stringify(record), { flush: true });
   } catch (error) {
     throw codeOf(error) === 'EEXIST'
-      ? new Outdated(`Task ${record.id} changed meanwhile. Look at it, and try again.`, 'failed')
+      ? new CrewError(`Task ${record.id} changed meanwhile. Look at it, and try again.`, 'outdated')
       : error;
   }
 }

@@ -2,13 +2,12 @@ import { isUnderWay } from '../protocol/tasks.ts';
 import { shareFiles } from './gate/scope.ts';
 import { planHold } from './plans/parts.ts';
 import type { Task } from './task.ts';
-import { stageOf } from './transitions.ts';
 
 export const isNamed = ({ id, record }: Task, name: string): boolean => name === id || name === record.slug;
 
 /** It has been started, and has yet to land. */
 export const isLive = ({ record }: Task): boolean =>
-  record.revision > 0 && ['building', 'review', 'blocked', 'finished'].includes(stageOf(record));
+  record.revision > 0 && !record.merged && !['draft', 'approved'].includes(record.status);
 
 /** Why an approved task cannot start beside these others. */
 export function holdOf(task: Task, tasks: Task[]): string | undefined {

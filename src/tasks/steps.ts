@@ -1,16 +1,13 @@
 import { statusesOf } from '../project/config/config.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { TaskRecord } from '../protocol/tasks.ts';
-import { lastLine } from '../protocol/text.ts';
+import { lastLine, oneLine, plainText } from '../protocol/text.ts';
 import { commitWork } from './commits/commit-work.ts';
 import type { Progress } from './gate/commands.ts';
 import { gate, requireStamp, staleness } from './gate/gate.ts';
 import { describeLeftOut } from './gate/left-out.ts';
 import { needsApprovalAgain, type Task } from './task.ts';
-import { advance, requireStage } from './transitions.ts';
-
-/** What no longer counts once the work has to go on. */
-export const NO_EVIDENCE = { stamp: undefined, verdict: undefined, reviewing: undefined, isHandedOver: undefined };
+import { advance, HANDED_OVER, NO_EVIDENCE, requireStage, stageOf } from './transitions.ts';
 
 export function requireCurrentApproval(task: Task): void {
   if (needsApprovalAgain(task))
@@ -176,4 +173,17 @@ export function prove(task: Task, env: string, by: string): Task {
   if (task.record.status !== `pending-${env.toLowerCase()}`)
     throw new CrewError(`Task ${task.id} is ${task.record.status}, not pending-${env}.`, 'failed');
   return advance(task, 'prove', by);
+}
+
+/** The worker says that it is done. Work that has changed since its review is opened again first. */
+export function handOver(found: Task, message: string, by: string): Task {
+  const { verdict } = found.record;
+  const hasChanged = stageOf(found.record) === 'ready' && verdict && staleness(found, verdict.commit);
+  const task = hasChanged ? sendBack(found, '', by) : found;
+  return advance(task, 'hand over', by, { ...HANDED_OVER, message: plainText(message).trim() || task.record.message });
+}
+
+/** The worker's question, and any further files that it asks for. */
+export function askPerson(task: Task, text: string, paths: string[], by: string): Task {
+  return advance(task, 'ask', by, { question: { text: oneLine(text, 4000), paths } });
 }

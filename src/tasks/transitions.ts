@@ -2,67 +2,72 @@ import { appendFileSync, lstatSync, readFileSync } from 'node:fs';
 import { replaceFile } from '../base/files.ts';
 import { isAmongFiles, resolveLinks, writablePath } from '../base/inside.ts';
 import { CrewError } from '../protocol/errors.ts';
+import type { Stage } from '../protocol/tasks.ts';
 import { isFinished, type TaskRecord } from '../protocol/tasks.ts';
 import { appendRecord } from './ledger.ts';
 import type { Task } from './task.ts';
 import { withFields } from './task-file.ts';
 
-/** `finished` is done or pending somewhere. `merged` is that, once it has landed. */
-type Stage = 'draft' | 'approved' | 'building' | 'review' | 'blocked' | 'finished' | 'merged';
-const LIVE: Stage[] = ['approved', 'building', 'review', 'blocked', 'finished'];
-const WORKABLE: Stage[] = ['approved', 'building', 'review', 'finished'];
+const BUILDING: Stage[] = ['building', 'asking', 'gating'];
+const WORKABLE: Stage[] = ['approved', ...BUILDING, 'review', 'ready'];
+const LIVE: Stage[] = [...WORKABLE, 'blocked'];
+const UNMERGED: Stage[] = ['draft', 'dropped', ...LIVE];
 
 /** Every change that a task can undergo, with the stages that it may come from and the status that it leads to. */
 const TRANSITIONS = {
-  approve: { from: ['draft', ...LIVE] },
-  queue: { from: ['approved', 'building', 'review'] },
-  reassign: { from: ['approved', 'building', 'review', 'blocked'] },
-  dispatch: { from: ['approved', 'building'], to: 'building' },
-  'hand over': { from: ['approved', 'building'], to: 'building' },
-  ask: { from: ['building'] },
-  answer: { from: ['building'] },
-  'pass on': { from: ['building'] },
+  approve: { from: UNMERGED },
+  queue: { from: ['approved', ...BUILDING, 'review'] },
+  reassign: { from: ['approved', ...BUILDING, 'review', 'blocked'] },
+  dispatch: { from: ['approved', ...BUILDING], to: 'building' },
+  'hand over': { from: ['approved', ...BUILDING], to: 'building' },
+  ask: { from: BUILDING },
+  answer: { from: BUILDING },
+  'pass on': { from: BUILDING },
   'begin gate': { from: LIVE },
   gate: { from: LIVE },
   review: { from: WORKABLE, to: 'review' },
   pass: { from: ['review'] },
-  'send back': { from: ['building', 'review', 'finished'], to: 'building' },
+  'send back': { from: [...BUILDING, 'review', 'ready'], to: 'building' },
   block: { from: WORKABLE, to: 'blocked' },
   retry: { from: ['blocked'], to: 'building' },
-  drop: { from: ['draft', ...LIVE], to: 'draft' },
-  prove: { from: ['finished', 'merged'], to: 'done' },
-  land: { from: ['finished', 'merged'] },
-  close: { from: ['finished'] },
-  push: { from: ['finished'] },
+  drop: { from: UNMERGED, to: 'draft' },
+  prove: { from: ['ready', 'merged'], to: 'done' },
+  land: { from: ['ready', 'merging', 'merged', 'reverting'] },
+  close: { from: ['ready', 'merging'] },
+  push: { from: ['ready'] },
   sync: { from: LIVE },
-  'merge on the server': { from: ['draft', ...LIVE] },
+  'merge on the server': { from: UNMERGED },
   deploy: { from: ['merged'] },
-  undo: { from: ['merged'], to: 'building' },
+  undo: { from: ['merged', 'reverting'], to: 'building' },
 } satisfies Record<string, { from: Stage[]; to?: string }>;
 
 export type TaskEvent = keyof typeof TRANSITIONS;
-const LANDING: TaskEvent[] = ['land', 'close', 'undo'];
 const LOGGED: TaskEvent[] = ['dispatch', 'gate', 'review', 'close', 'merge on the server', 'block'];
 
 const WAYS_ON: Partial<Record<Stage, string>> = {
   draft: 'The person approves it with crew approve.',
+  dropped: 'The person approves it again with crew approve.',
   blocked: 'The person lets it go on with crew retry.',
   merged: 'crew undo reopens it.',
 };
 
-export function stageOf({ status, merged }: TaskRecord): Stage {
-  return merged ? 'merged' : isFinished(status) ? 'finished' : (status as Stage);
+export function stageOf({ status, merged, intent, isDropped, isHandedOver, question }: TaskRecord): Stage {
+  if (intent) return intent.kind === 'merge' ? 'merging' : 'reverting';
+  if (merged) return 'merged';
+  if (isFinished(status)) return 'ready';
+  if (status === 'building') return isHandedOver ? 'gating' : question ? 'asking' : status;
+  return status === 'draft' && isDropped ? 'dropped' : (status as Stage);
 }
 
 export function requireStage({ id, record }: Task, event: TaskEvent): void {
-  // The base may have moved already, so anything else could leave the ledger at odds with it.
-  if (record.intent && !LANDING.includes(event))
-    throw new CrewError(
-      `Task ${id} is in the middle of landing. If that was interrupted, run: crew ${record.intent.kind === 'merge' ? 'close' : 'undo'} ${id}`,
-      'failed',
-    );
   const stage = stageOf(record);
   if ((TRANSITIONS[event].from as Stage[]).includes(stage)) return;
+  // The base may have moved already, so anything else could leave the ledger at odds with it.
+  if (record.intent)
+    throw new CrewError(
+      `Task ${id} is in the middle of landing. If that was interrupted, run: crew ${stage === 'merging' ? 'merge' : 'undo'} ${id}`,
+      'failed',
+    );
   const status = record.merged ? 'merged' : record.status === 'review' ? 'in review' : record.status;
   throw new CrewError(
     `Task ${id} is ${status}, which does not allow "${event}". ${WAYS_ON[stage] ?? 'See crew board.'}`,
@@ -140,3 +145,7 @@ function mirror(task: Task): void {
   };
   editTaskFile(task, (text) => withFields(text, fields));
 }
+
+/** What no longer counts once the work has to go on. */
+export const NO_EVIDENCE = { stamp: undefined, verdict: undefined, reviewing: undefined, isHandedOver: undefined };
+export const HANDED_OVER = { isHandedOver: true, question: undefined, feedback: undefined, passedOn: undefined };

@@ -1,7 +1,6 @@
 // Programs that dialogs run: crew's own task commands, and the person's tools.
 
-import type { MemberInfo } from '../protocol/members.ts';
-import type { Args } from '../protocol/operations.ts';
+import type { Args, CommandName, Result } from '../commands/types.ts';
 import { lastLine } from '../protocol/text.ts';
 import { coverQuestion } from './dialogs/notice.ts';
 import type { View } from './view.ts';
@@ -15,25 +14,39 @@ case \${2:+\${program##*/}} in
   *) exec $editor \${2:+"+$2"} "$1" ;;
 esac`;
 
-/** Ctrl+C is the person's own doing. */
-const GOOD_ENDS = ['exit code 0', 'killed by SIGINT', 'exit code 130'];
+/** 130 is Ctrl+C, which is the person's own doing. */
+const GOOD_EXIT_CODES = [0, 130];
 
 /** The way back from each pane. When the person leaves one open and asks for it again, the later way counts. */
 const latest = new Map<string, () => void>();
 
-/** Runs a task command as the person, and returns what it says. */
-export function crew(view: View, ...word: string[]): Promise<string> {
-  return view.during(`Running crew ${word[0]}`, () => run(view, word));
+/** Runs a command as the person, and names it in the bottom line if it takes long. Throws when the command fails. */
+export async function runCommand<Name extends CommandName>(
+  view: View,
+  name: Name,
+  args: Args<Name>,
+  doing = `Running crew ${name}`,
+): Promise<{ value: Result<Name>; text: string }> {
+  const {
+    value,
+    out = '',
+    note,
+    exitCode,
+  } = await view.during(doing, (onProgress) => view.host.perform(name, args, { onProgress }));
+  const text = out.toString().trimEnd();
+  if (exitCode) throw new Error(note || text);
+  return { value: value!, text };
 }
 
-/** The same for a command that is known to take long, which is announced at once. */
-export function crewSlowly(view: View, doing: string, ...word: string[]): Promise<string> {
-  view.say(`${doing}…`, 'busy');
-  return view.during(doing, () => run(view, word));
-}
-
-async function run(view: View, word: string[]): Promise<string> {
-  return (await view.host.request('command', { word })).out;
+/** The same for a decision, of which only the words are shown. With `doing`, it is announced at once. */
+export async function decide<Name extends CommandName>(
+  view: View,
+  name: Name,
+  args: Args<Name>,
+  doing?: string,
+): Promise<string> {
+  if (doing) view.say(`${doing}…`, 'busy');
+  return (await runCommand(view, name, args, doing)).text;
 }
 
 export function editorCommand(path: string, line?: number): string[] {
@@ -49,26 +62,22 @@ export async function runInPane(view: View, program: Args<'summon'>, back: () =>
   host.holdInput(shown.catch(() => {}));
   await shown;
   latest.set(name, back);
-  const ended = await host.request('wait', { name, state: 'exited' }).catch(() => undefined);
-  const { detail } = ended ?? (await endWithoutView(view, name)) ?? {};
+  const waiting = host.perform('wait', { name, state: 'exited' }, { outlastsView: true });
+  // The wait fails if the pane is released meanwhile.
+  const { detail, exitCode = 0 } = (await waiting.catch(() => undefined))?.value ?? {};
   if (latest.get(name) !== back) return;
   latest.delete(name);
   if (!detail) return;
   const { text } = await host.request('screen', { name });
-  if (ended && view.state.focus === name) {
+  if (!view.signal.aborted && view.state.focus === name) {
     if (!view.state.dialog) back();
     if (before) view.goTo(before);
     coverQuestion(view);
   }
   await host.request('release', { name });
   // A shell's exit code is that of the person's last command.
-  if (program.command && !GOOD_ENDS.includes(detail))
+  if (program.command && !GOOD_EXIT_CODES.includes(exitCode))
     view.say(`${name} ended with ${detail}. ${lastLine(text.trim())}`, 'bad');
-}
-
-/** A view's own wait ends when the view does, and a command's does not. Undefined if the pane has been released. */
-function endWithoutView(view: View, name: string): Promise<MemberInfo | undefined> {
-  return run(view, ['wait', name, '--state', 'exited', '--json']).then(JSON.parse, () => undefined);
 }
 
 async function showPane(view: View, program: Args<'summon'>): Promise<void> {

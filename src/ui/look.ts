@@ -1,7 +1,7 @@
 import type { Assignment, AssignmentState } from '../protocol/assignments.ts';
 import type { MemberInfo, State } from '../protocol/members.ts';
 import type { Need } from '../protocol/snapshot.ts';
-import { AT_THE_GATE, isUnderWay, type TaskInfo } from '../protocol/tasks.ts';
+import { isUnderWay, type TaskInfo } from '../protocol/tasks.ts';
 import { formatAge, oneLine } from '../protocol/text.ts';
 import { bold, dim, plain, type Span, type Tone, toned } from './surface.ts';
 
@@ -67,9 +67,9 @@ export function assignmentState({ state }: Assignment): Span {
   return tone ? toned(state, tone) : dim(state);
 }
 
-export function taskStatus({ status, merged, waitsFor, note }: TaskInfo): Span {
-  const byNote = note === AT_THE_GATE ? 'gating' : note === 'dropped' && status === 'draft' ? note : status;
-  const text = oneLine(merged && status === 'done' ? 'merged' : byNote, 20);
+export function taskStatus({ status, stage, merged, waitsFor }: TaskInfo): Span {
+  const isFiner = stage === 'gating' || stage === 'dropped';
+  const text = oneLine(merged && status === 'done' ? 'merged' : isFiner ? stage : status, 20);
   return waitsFor
     ? toned(`◆ ${text}`, status === 'blocked' ? 'bad' : 'alert')
     : isUnderWay(status)

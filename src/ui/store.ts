@@ -27,7 +27,7 @@ export interface ViewState {
   dialog: Dialog | undefined;
   toast: { text: string; tone: Tone } | undefined;
   /** Work that the person has been waiting on for a while, the oldest first. */
-  waits: { doing: string; since: number }[];
+  waits: { doing: string; since: number; progress: string }[];
   scroll: { linesBack: number; search: Field | undefined } | undefined;
 }
 

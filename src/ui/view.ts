@@ -1,13 +1,16 @@
+import type { Args, CommandName, Result } from '../commands/types.ts';
+import type { Finding } from '../crew/records/kb.ts';
+import type { Outcome } from '../protocol/command.ts';
+import type { Comment, DiffInfo } from '../protocol/diff.ts';
 import { messageOf } from '../protocol/errors.ts';
 import type { Permissions } from '../protocol/members.ts';
 import type { OfficeFeed, OfficeNews } from '../protocol/office.ts';
-import type { Finding } from '../protocol/operations/records.ts';
-import type { Args, Results, ServerOperation } from '../protocol/operations.ts';
 import type { OutlineRow } from '../protocol/plans.ts';
 import type { Room } from '../protocol/runs.ts';
 import type { ClientChoice, Snapshot } from '../protocol/snapshot.ts';
-import { oneLine } from '../protocol/text.ts';
+import { lastLine, oneLine } from '../protocol/text.ts';
 import type { Typing } from '../pty/types.ts';
+import type { Look } from '../tasks/review/look.ts';
 import type { Dialog } from './dialogs/dialog.ts';
 import { Keymap } from './keymap.ts';
 import type { ViewState, ViewStore } from './store.ts';
@@ -16,9 +19,20 @@ import type { Tone } from './surface.ts';
 const TOAST_MS = 5000;
 const WAIT_TICK_MS = 1000;
 
+export interface Performing {
+  onProgress?(text: string): void;
+  /** A command on the server usually ends when its view does. */
+  outlastsView?: boolean;
+}
+
 /** What a view may ask of the server. */
 export interface Host {
-  request<Op extends ServerOperation>(op: Op, args: Args<Op>): Promise<Results[Op]>;
+  /** Runs a command as the person. Its result is given as data and in the words that a shell would print. */
+  perform<Name extends CommandName>(name: Name, args: Args<Name>, options?: Performing): Promise<Outcome<Result<Name>>>;
+  request<Name extends CommandName>(name: Name, args: Args<Name>): Promise<Result<Name>>;
+  look(id: string, options: Look): Promise<{ info: DiffInfo; patch: string }>;
+  /** Returns all of the task's unsent comments. */
+  saveComment(id: string, comment: Comment): Promise<Comment[]>;
   /** The clients that this viewer could summon, the default first. */
   clients(): ClientChoice[];
   personaNames(): string[];
@@ -116,13 +130,15 @@ export class View {
   }
 
   /** Names the work in the bottom line, with its seconds, from the first second to its end. */
-  async during<T>(doing: string, work: () => Promise<T>): Promise<T> {
-    const wait = { doing: oneLine(doing), since: Date.now() };
+  async during<T>(doing: string, work: (onProgress: (text: string) => void) => Promise<T>): Promise<T> {
+    const wait = { doing: oneLine(doing), since: Date.now(), progress: '' };
     const isShown = () => this.state.waits.includes(wait);
     const tick = () => this.set(isShown() ? {} : { waits: [...this.state.waits, wait] });
     const timer = setInterval(tick, WAIT_TICK_MS);
     try {
-      return await work();
+      return await work((text) => {
+        wait.progress = oneLine(lastLine(text.trimEnd()), 100) || wait.progress;
+      });
     } finally {
       clearInterval(timer);
       if (isShown()) this.set({ waits: this.state.waits.filter((other) => other !== wait) });

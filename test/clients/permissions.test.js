@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { hasAgentMarker } from '../../src/clients/environment.ts';
+import { hasAgentMarker } from '../../src/project/environment.ts';
 import { CLIENTS } from './setups/index.js';
 import { prepare } from './support/client-sandbox.js';
 import { NODE_WRITES } from './support/samples.js';

@@ -4,7 +4,7 @@ import { Stored } from '../../base/stored.ts';
 import { tokensSchema } from '../../crew/usage.ts';
 import { gapsIn } from '../../protocol/cost.ts';
 import type { Digest } from '../../protocol/digest.ts';
-import type { App } from '../../server/app.ts';
+import type { AttentionParts } from '../parts.ts';
 import { finishedIn, hasNews, spentBetween } from './digest.ts';
 
 const VERSION = 1;
@@ -19,10 +19,10 @@ type Period = NonNullable<Value['last']>;
 
 /** The time without a viewer, kept on disk so that a later server can say what happened in it. */
 export class Absence {
-  readonly #app: App;
+  readonly #app: AttentionParts;
   readonly #file: Stored<Value>;
 
-  constructor(app: App) {
+  constructor(app: AttentionParts) {
     this.#app = app;
     this.#file = new Stored(join(app.project.stateDir, 'away.json'), VERSION, schema, {}, { isDisposable: true });
     // The crew is new, or its server died under a viewer.

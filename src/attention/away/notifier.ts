@@ -1,13 +1,13 @@
 import { EventEmitter } from 'node:events';
 import { homedir } from 'node:os';
 import { runShell } from '../../base/shell.ts';
-import { paneEnvironment } from '../../clients/environment.ts';
+import { paneEnvironment } from '../../project/environment.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { PERSON } from '../../protocol/members.ts';
-import { type Need, NOTIFY_NEED } from '../../protocol/snapshot.ts';
+import type { Need } from '../../protocol/snapshot.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Environment } from '../../protocol/wire.ts';
-import type { App } from '../../server/app.ts';
+import type { AttentionParts } from '../parts.ts';
 
 /** What comes within this time of the first item goes into the same call. */
 const GATHER_MS = 1500;
@@ -20,7 +20,7 @@ const DESKTOP_VARIABLES = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|
 
 /** Runs the person's `notify` command for what no viewer would show them. One call runs at a time. */
 export class Notifier extends EventEmitter<{ change: [] }> {
-  readonly #app: App;
+  readonly #app: AttentionParts;
   #env: Environment | undefined;
   #known = new Set<string>();
   #fresh = new Map<string, Need>();
@@ -29,7 +29,7 @@ export class Notifier extends EventEmitter<{ change: [] }> {
   #timer: NodeJS.Timeout | undefined;
   #isRunning = false;
 
-  constructor(app: App) {
+  constructor(app: AttentionParts) {
     super();
     this.#app = app;
     app.members.on('joined', ({ entry, env }) => {
@@ -82,8 +82,8 @@ export class Notifier extends EventEmitter<{ change: [] }> {
 
   /** The command, unless somebody would see the news anyway. */
   get #command(): string | null {
-    const { settings, viewers, statusSubscribers, isStopping } = this.#app;
-    return viewers.isEmpty && statusSubscribers.isEmpty && !isStopping ? settings.current.notify : null;
+    const { settings, viewers, statusSubscribers, stopping } = this.#app;
+    return viewers.isEmpty && statusSubscribers.isEmpty && !stopping.aborted ? settings.current.notify : null;
   }
 
   #gather(): void {
@@ -128,3 +128,6 @@ export class Notifier extends EventEmitter<{ change: [] }> {
     return ok ? undefined : `${ending} ${output.slice(-MAX_LINE_LENGTH)}`;
   }
 }
+
+/** The id of the need that says why the person's `notify` command failed. */
+export const NOTIFY_NEED = 'notify';

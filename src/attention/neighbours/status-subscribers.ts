@@ -1,6 +1,7 @@
+import type { Call } from '../../crew/call.ts';
 import type { Glance } from '../../protocol/crews.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import type { Call } from '../../server/call.ts';
+import type { AttentionParts } from '../parts.ts';
 
 interface Subscriber {
   tell(glance: Glance): void;
@@ -45,4 +46,15 @@ export class StatusSubscribers {
   dispose(): void {
     for (const { end } of this.#all) end();
   }
+}
+
+/** What other crews show of this one. */
+export function glanceOf(app: AttentionParts): Glance {
+  const running = app.members.all.map(({ info }) => info).filter(({ state }) => state !== 'exited');
+  return {
+    members: running.length,
+    working: running.filter(({ state }) => state === 'working').length,
+    needs: app.needs,
+    done: running.filter(({ outcome }) => outcome === 'done').map(({ name, since }) => ({ name, since })),
+  };
 }

@@ -10,7 +10,7 @@ import {
   pushBounded,
 } from '../../protocol/office.ts';
 import type { Pane } from '../../pty/pane.ts';
-import type { App } from '../../server/app.ts';
+import type { AttentionParts } from '../parts.ts';
 import { followLines } from './follow-lines.ts';
 import { OutsideReader } from './outside-events.ts';
 
@@ -19,7 +19,7 @@ const BUILDCREW_EVENTS = '.claude/buildcrew/events.jsonl';
 const SCREEN_GAP_MS = 200;
 
 /** Gathers what an open Office shows. Nothing of it is left once the signal is raised. */
-export function watchOffice(app: App, onNews: (news: OfficeNews) => void, signal: AbortSignal): OfficeFeed {
+export function watchOffice(app: AttentionParts, onNews: (news: OfficeNews) => void, signal: AbortSignal): OfficeFeed {
   const { eventLog, members, project } = app;
   const commands = commandLogOf(members);
   const events = eventLog.recent(OFFICE_LIMITS.events);

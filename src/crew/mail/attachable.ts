@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { isAmongFiles, isWithin, resolveLinks } from '../../base/inside.ts';
 import { locateInProject } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import { type Call, isConfined, requirePerson } from '../../server/call.ts';
+import { type Call, isConfined, requirePerson } from '../call.ts';
 
 /** People often guard these with a hook or an extension of their client, whose verdict crew cannot learn. */
 const ENV_FILE = /\.env(rc)?$|^\.env\.(?!(example|sample|template)$)/i;

@@ -4,8 +4,8 @@ import type { Project } from '../../project/project.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS, timeoutMs } from '../../protocol/limits.ts';
 import { type Actor, RUNNER } from '../../protocol/members.ts';
+import type { Deliveries } from '../../protocol/messages.ts';
 import { type Delivery, deliveryOf, hasGoneWrong } from '../../protocol/messages.ts';
-import type { Args } from '../../protocol/operations.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Crews } from '../crews.ts';
 import type { Members } from '../members.ts';
@@ -29,7 +29,14 @@ export interface Sending {
   signal: AbortSignal;
 }
 
-type Letter = Omit<Args<'message'>, 'target'>;
+interface Letter {
+  message?: string;
+  file?: string[];
+  from?: string;
+  wait?: boolean;
+  timeout?: number;
+  now?: boolean;
+}
 
 interface Parts {
   project: Project;
@@ -51,7 +58,7 @@ export class MessageRouter {
     parts.mail.on('noticeForAbroad', (about, text) => this.#tellSender(about, text));
   }
 
-  async send({ target, ...given }: Args<'message'>, sending: Sending): Promise<Delivery[]> {
+  async send({ target, ...given }: Letter & { target: string }, sending: Sending): Promise<Delivery[]> {
     const { project, crews, members, stations } = this.#parts;
     // A server that this command has started does not know the other stations yet.
     if (stations.link && /:.*:|all-stations/i.test(target)) await stations.link.ready;
@@ -156,7 +163,7 @@ export class MessageRouter {
     const signature = sender.kind === 'person' || sender === RUNNER ? sender.name : `${project.name}:${sender.name}`;
     try {
       const args = { ...letter, target: names.join(','), sender: signature };
-      const answer = await ask(crew, { op: 'deliver', args }, { mayStart: !isBroadcast, signal });
+      const answer = await ask<Deliveries>(crew, { op: 'deliver', args }, { mayStart: !isBroadcast, signal });
       const deliveries = (answer?.result.deliveries ?? []).map((each) => ({
         ...each,
         to: address(each.to),

@@ -5,7 +5,6 @@ import { resolveLinks } from '../../base/inside.ts';
 import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import type { Finding } from '../../protocol/operations/records.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { type Records, TEMPLATES } from './records.ts';
 
@@ -59,4 +58,10 @@ function notesIn(dir: string): string[] {
     if (entry.isDirectory()) return notesIn(path);
     return entry.isFile() && /\.(md|txt)$/i.test(path) && statSync(path).size <= LIMITS.textFileBytes ? path : [];
   });
+}
+
+export interface Finding {
+  path: string;
+  line: number;
+  text: string;
 }

@@ -7,9 +7,6 @@ import { locateInProject } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import type { Role } from '../../protocol/members.ts';
 import { oneLine } from '../../protocol/text.ts';
-import { filesOf } from '../../tasks/gate/scope.ts';
-import { objectToWrite } from '../../tasks/gate/write-guard.ts';
-import { findTask, openRepository } from '../../tasks/task.ts';
 import type { Member } from '../member.ts';
 import type { Members } from '../members.ts';
 import type { Roles } from './roles.ts';
@@ -23,18 +20,23 @@ const CHANGES_TREE = ['checkout', 'switch', 'reset', 'restore', 'stash', 'clean'
 /** Puts a question to the person, and calls back if they agree. */
 export type AskPerson = (member: Member, what: string, onApproved: () => void) => void;
 
+/** What a task allows its worker to write. */
+export type ScopeOf = (task: string) => { files: string[]; objectToWrite(path: string): string | undefined };
+
 /** What a member may do with its tools. */
 export class ToolCallPolicy {
   readonly #project: Project;
   readonly #members: Members;
   readonly #roles: Roles;
+  readonly #scopeOf: ScopeOf;
   readonly #askPerson: AskPerson;
   /** For each coordinator, the one command that the person has approved. */
   readonly #approved = new WeakMap<Member, string>();
   /** For each member, the guarded files that the person has let it write once. */
   readonly #approvedWrites = new WeakMap<Member, string>();
 
-  constructor(project: Project, members: Members, roles: Roles, askPerson: AskPerson) {
+  constructor(project: Project, members: Members, roles: Roles, scopeOf: ScopeOf, askPerson: AskPerson) {
+    this.#scopeOf = scopeOf;
     this.#project = project;
     this.#members = members;
     this.#roles = roles;
@@ -56,7 +58,7 @@ export class ToolCallPolicy {
     const { adapter, entry, env } = member;
     const guarded = guardedAmong(writes, this.#project, env, entry.cwd);
     // A task's writes have been held to its worktree by now.
-    const files = entry.task && guarded.length > 0 ? filesOf(findTask(openRepository(this.#project), entry.task)) : [];
+    const files = entry.task && guarded.length > 0 ? this.#scopeOf(entry.task).files : [];
     const paths = guarded.filter((path) => !isNamedBy(files, path, this.#project)).join(', ');
     if (!paths) return {};
     const reason = `git's data and the settings of crew and the clients are the person's to change: ${paths}.`;
@@ -96,10 +98,10 @@ export class ToolCallPolicy {
 
   #objectForTask({ entry }: Member, id: string, { writes }: ToolCall): string | undefined {
     if (writes.length === 0) return undefined;
-    const task = findTask(openRepository(this.#project), id);
+    const scope = this.#scopeOf(id);
     if (entry.round && writes.some((path) => locateInProject(this.#project, path)))
       return 'A reviewer changes nothing. Report what you found with the verdict tool.';
-    return writes.map((path) => objectToWrite(task, path)).find(Boolean);
+    return writes.map(scope.objectToWrite).find(Boolean);
   }
 
   #objectToWrite({ name }: Member, role: Role, absolute: string): string | undefined {

@@ -101,3 +101,12 @@ const kebab = (name: string) =>
   oneLine(name)
     .toLowerCase()
     .replace(/[\s_]+/g, '-');
+
+/** A persona that goes on from finding to mending counts once. */
+export function stagesOf({ stages }: Mode, hasInterface: boolean): string[] {
+  return stages
+    .filter(
+      (stage, at) => (hasInterface || !stage.interface) && !(stage.builds && stage.persona === stages[at - 1]?.persona),
+    )
+    .map(({ persona }) => persona);
+}

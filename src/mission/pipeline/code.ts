@@ -1,10 +1,12 @@
 // Where a run meets the task loop. Its code is a task like any other: approved, gated, reviewed and accepted.
+
 import { gitAsync } from '../../base/git-async.ts';
 import { findCheckout, type Project } from '../../project/project.ts';
 import { visibleDiff } from '../../protocol/diff.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { fitDiff } from '../../protocol/fit-diff.ts';
 import { RUNNER } from '../../protocol/members.ts';
+import { isFinished } from '../../protocol/tasks.ts';
 import { oneLine, summarize } from '../../protocol/text.ts';
 import { requireVerify } from '../../tasks/gate/checks.ts';
 import { matchesEntry } from '../../tasks/gate/scope.ts';
@@ -12,7 +14,7 @@ import { newSpec } from '../../tasks/new-spec.ts';
 import { MAX_DIFF_LENGTH } from '../../tasks/runner/briefs.ts';
 import { recordVerdict, sendBack } from '../../tasks/steps.ts';
 import { isBookkeeping, openRepository, type Task } from '../../tasks/task.ts';
-import { advance, stageOf } from '../../tasks/transitions.ts';
+import { advance } from '../../tasks/transitions.ts';
 import { baseOf, baseRefs } from '../../tasks/worktrees/base.ts';
 import { mendBrief } from './briefs.ts';
 import type { Documents } from './documents.ts';
@@ -77,7 +79,7 @@ export async function draftTask(run: Run, project: Project, documents: Documents
 export function followTask(run: Run, task: Task | undefined, documents: Documents): Run {
   if (!task || task.record.isDropped) return { ...run, halt: undefined, ended: `task ${run.task} was dropped` };
   const { id, record } = task;
-  if (['finished', 'merged'].includes(stageOf(record)))
+  if (record.merged || isFinished(record.status))
     return { ...run, halt: undefined, ended: `task ${id} has passed the gate and its review` };
   if (record.status === 'approved' && record.approved && !record.crewing)
     advance(task, 'queue', RUNNER.name, { crewing: run.crewing });

@@ -34,11 +34,11 @@ export class Runs extends EventEmitter<{ change: []; event: [Happening] }> {
   /** Members that have handed in their document, and may end their turn in peace. */
   readonly finishing = new Set<string>();
   readonly #project: Project;
-  readonly #isStopped: () => boolean;
+  readonly #isStopped: (run: Run) => boolean;
   readonly #tasks: TaskWatch;
   readonly #file: Stored<Run[]>;
 
-  constructor(project: Project, tasks: TaskWatch, isStopped: () => boolean) {
+  constructor(project: Project, tasks: TaskWatch, isStopped: (run: Run) => boolean) {
     super();
     this.#isStopped = isStopped;
     this.#project = project;
@@ -87,7 +87,7 @@ export class Runs extends EventEmitter<{ change: []; event: [Happening] }> {
   }
 
   describe(run: Run): RunInfo {
-    return describeRun(run, this.#project, this.taskOf(run), this.#isStopped());
+    return describeRun(run, this.#project, this.taskOf(run), this.#isStopped(run));
   }
 
   /** With the auditor's judgements, once it has given them. */

@@ -1,31 +1,21 @@
 import type { Place } from '../../clients/registry.ts';
 import { chooseClients } from '../../clients/task-clients.ts';
 import type { Member } from '../../crew/member.ts';
-import type { Members } from '../../crew/members.ts';
 import { missingServers } from '../../crew/persona-servers.ts';
 import { loadPersona } from '../../crew/records/personas.ts';
-import type { Records } from '../../crew/records/records.ts';
-import type { Project } from '../../project/project.ts';
 import { RUNNER } from '../../protocol/members.ts';
 import { possibleCommands } from '../../tasks/gate/checks.ts';
-import { modelFor } from '../../tasks/runner/staff.ts';
+import { modelFor } from '../../tasks/runner/summon.ts';
 import { openRepository } from '../../tasks/task.ts';
+import type { PipelineParts } from './parts.ts';
 import { isCheck, type Run } from './run.ts';
-import type { Runs } from './runs.ts';
-
-export interface Staffing {
-  project: Project;
-  runs: Runs;
-  members: Members;
-  records: Records;
-}
 
 /** Starts a member for the present step. `missing` says which of its persona's servers it has to do without. */
 export async function summonStage(
   run: Run,
   name: string,
   origin: Omit<Place, 'cwd'>,
-  { project, runs, members, records }: Staffing,
+  { project, runs, members, launcher: { records } }: PipelineParts,
 ): Promise<{ member: Member; missing: string[] }> {
   const step = run.steps[run.at]!;
   const persona = step.persona === undefined ? undefined : loadPersona(records, step.persona);

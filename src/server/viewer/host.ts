@@ -5,6 +5,7 @@ import { watchOffice } from '../../attention/office/feed.ts';
 import { attempt } from '../../base/attempt.ts';
 import { SHELL } from '../../clients/programs.ts';
 import { installedAgents } from '../../clients/registry.ts';
+import type { Call } from '../../crew/call.ts';
 import { searchKb } from '../../crew/records/kb.ts';
 import { loadPersona, personaNames } from '../../crew/records/personas.ts';
 import { outlineOf } from '../../mission/maps/outline.ts';
@@ -13,23 +14,20 @@ import { CrewError } from '../../protocol/errors.ts';
 import { plansOf } from '../../tasks/plans/plan.ts';
 import { openRepository } from '../../tasks/task.ts';
 import type { Host } from '../../ui/view.ts';
-import type { Call } from '../call.ts';
+import type { App } from '../app.ts';
+import { viewerCommands } from './commands.ts';
 import type { Viewer } from './viewer.ts';
 
 /** What a viewer's dialogs may do. They act with the environment and the folder of the command that opened it. */
-export function hostFor(viewer: Viewer, call: Call): Host {
-  const { app, env, cwd, actor, signal } = call;
+export function hostFor(viewer: Viewer, call: Call<App>): Host {
+  const { app, env, cwd, signal } = call;
   const neighbour = (stateDir: string) => {
     const crew = app.neighbours.find(stateDir);
     if (crew && existsSync(crew.root) && existsSync(stateDir)) return crew;
     throw new CrewError('It has been deleted, or its folder has gone.');
   };
   return {
-    async request(op, args) {
-      const result = await call.run(op, args, { actor, link: undefined });
-      app.publish();
-      return result;
-    },
+    ...viewerCommands(call),
     clients() {
       const settings = app.settings.current;
       const isForced = ({ name }: { name: string }) => Number(name === settings.forcedClient);

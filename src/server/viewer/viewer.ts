@@ -1,7 +1,8 @@
-import type { Parting } from '../../protocol/operations/panes.ts';
+import type { Call } from '../../crew/call.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
 import { ENTER_VIEW } from '../../protocol/terminal-modes.ts';
 import { plural } from '../../protocol/text.ts';
+import type { Parting } from '../../protocol/wire.ts';
 import { InputDecoder } from '../../pty/input-decoder.ts';
 import { type MouseCapture, OuterTerminal } from '../../pty/outer-terminal.ts';
 import type { Pane } from '../../pty/pane.ts';
@@ -12,7 +13,6 @@ import type { Scene, Surface } from '../../ui/scene/scene.ts';
 import { createViewStore } from '../../ui/store.ts';
 import { View } from '../../ui/view.ts';
 import type { App } from '../app.ts';
-import type { Call } from '../call.ts';
 import { alert } from './alerts.ts';
 import { Composer } from './compose.ts';
 import { hostFor } from './host.ts';
@@ -57,7 +57,7 @@ export class Viewer {
   #isSettling = false;
   #hasMissedFrame = false;
 
-  constructor(call: Call, link: Link, { noResize, ...start }: ViewOptions, onClose: (parting: Parting) => void) {
+  constructor(call: Call<App>, link: Link, { noResize, ...start }: ViewOptions, onClose: (parting: Parting) => void) {
     const { app, env } = call;
     this.app = app;
     this.noResize = noResize;

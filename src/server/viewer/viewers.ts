@@ -1,11 +1,12 @@
+import type { Call } from '../../crew/call.ts';
 import type { Member } from '../../crew/member.ts';
-import type { Parting } from '../../protocol/operations/panes.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
+import type { Parting } from '../../protocol/wire.ts';
 import type { Size } from '../../pty/types.ts';
 import { arrive } from '../../ui/arrive.ts';
 import { paneSize } from '../../ui/scene/build.ts';
 import type { App } from '../app.ts';
-import type { Call } from '../call.ts';
+import type { Link } from './link.ts';
 import { Viewer, type ViewOptions } from './viewer.ts';
 
 /** A flood of bells from a pane becomes at most one in this time. */
@@ -36,9 +37,8 @@ export class Viewers {
   }
 
   /** Shows a view until it is left. */
-  open(call: Call, options: ViewOptions): Promise<Parting> {
+  open(call: Call<App>, link: Link, options: ViewOptions): Promise<Parting> {
     const app = this.#app;
-    const link = call.link!;
     app.sshAgent.follow(call.env);
     app.notifier.adopt(call.env);
     app.announce();

@@ -1,4 +1,5 @@
 // `crew demo`: a scratch repository with two specs, and a scripted client in place of a real one.
+
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,13 +8,13 @@ import { fileURLToPath } from 'node:url';
 import { join as joinWords } from 'shlex';
 import { git } from '../../base/git.ts';
 import { hasTerminal } from '../../base/stdio.ts';
+import type { Words } from '../../protocol/command.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import type { Outcome } from '../../protocol/outcome.ts';
 import { committer } from '../../tasks/commits/commit.ts';
 import { NO_HOOKS } from '../../tasks/worktrees/worktree.ts';
 import { PROJECT } from './script.ts';
 
-export function runDemo(): Outcome {
+export function runDemo(): Words {
   if (!hasTerminal()) throw new CrewError('crew demo needs a terminal. With ssh, add -t.');
   const bundled = (name: string) => fileURLToPath(new URL(name, import.meta.url));
   const base = realpathSync(mkdtempSync(join(tmpdir(), 'crew-demo-')));

@@ -1,19 +1,21 @@
-import { AT_THE_GATE, BY_PERSON, isFinished, isUnderWay, type TaskInfo } from '../../protocol/tasks.ts';
+import { BY_PERSON, isFinished, isUnderWay, type TaskInfo } from '../../protocol/tasks.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { planHold } from '../plans/parts.ts';
 import { holdOf, isNamed } from '../schedule.ts';
 import { roundLimit } from '../steps.ts';
 import { needsApprovalAgain, type Task, workerOf } from '../task.ts';
+import { stageOf } from '../transitions.ts';
 
 const RANKS = new Map(Object.entries({ building: 1, review: 1, approved: 2, done: 3 }));
 
 export function describeTask(task: Task, tasks: Task[]): TaskInfo {
   const { id, path, terms, record } = task;
-  const [waitsFor, note = ''] = nextStep(task, tasks);
+  const [waitsFor, note = ''] = waitingOf(task, tasks);
   return {
     id,
     title: terms.title,
     status: record.status,
+    stage: stageOf(record),
     branch: terms.branch,
     rounds: record.rounds,
     roundLimit: roundLimit(task),
@@ -29,7 +31,7 @@ export function describeTask(task: Task, tasks: Task[]): TaskInfo {
 
 export const isUnstarted = ({ record }: Task): boolean => record.status === 'draft' || record.status === 'approved';
 
-function nextStep(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: string] {
+function waitingOf(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: string] {
   const { status, merged, question, blocked, deploy, verdict, isDropped, isHandedOver, crewing } = task.record;
   const env = status.slice('pending-'.length);
   if (merged && deploy?.state === 'queued') return ['deploy', `its deploy is queued: ${deploy.note}`];
@@ -56,7 +58,10 @@ function nextStep(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: stri
     return ['sync', `${task.record.pull.alert}; mend that, then run crew done`];
   if (!crewing && task.record.revision > 0 && isUnderWay(status))
     return [null, `no agent; next is crew ${status === 'review' ? 'verdict' : 'done or crew run'}`];
-  return [null, isHandedOver ? AT_THE_GATE : crewing && status === 'approved' ? (holdOf(task, tasks) ?? 'queued') : ''];
+  return [
+    null,
+    isHandedOver ? 'at the gate' : crewing && status === 'approved' ? (holdOf(task, tasks) ?? 'queued') : '',
+  ];
 }
 
 function nextInLanding({ terms, record: { pull, stamp } }: Task): [TaskInfo['waitsFor'], note: string] {

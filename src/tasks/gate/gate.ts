@@ -32,7 +32,7 @@ export function gate(found: Task, by: string, progress?: Progress): Promise<{ ta
     const { stamp, ...result } = await inGateSlot(task, () => examineAndNote(task, progress), progress);
     const latest = findTask(task, task.id);
     if (normalizedTerms(latest.terms) !== normalizedTerms(task.terms))
-      throw new CrewError(`The terms of task ${task.id} changed during the gate. Run it again.`, 'failed');
+      throw new CrewError(`The terms of task ${task.id} changed during the gate. Run it again.`, 'outdated');
     return { task: advance(latest, 'gate', by, { stamp, gate: result }), result };
   });
 }

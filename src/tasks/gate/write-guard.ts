@@ -1,7 +1,9 @@
+import type { ScopeOf } from '../../crew/roles/tool-call-policy.ts';
 import { branchIn, checkoutsOf, locateInProject } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { Task } from '../task.ts';
+import { findTask, openRepository } from '../task.ts';
 import { markedTask } from '../worktrees/worktree.ts';
 import { filesOf, isInScope } from './scope.ts';
 
@@ -32,4 +34,9 @@ export function objectToWrite(task: Task, absolute: string): string | undefined 
   }
   if (isInScope(task, place.path)) return undefined;
   return `${place.path} is outside the files of task ${id} (${filesOf(task).join(', ') || 'none'}). If you need it, ask with request-scope.`;
+}
+
+export function scopeOf(project: Project, id: string): ReturnType<ScopeOf> {
+  const task = findTask(openRepository(project), id);
+  return { files: filesOf(task), objectToWrite: (path) => objectToWrite(task, path) };
 }

@@ -2,11 +2,10 @@ import { basename } from 'node:path';
 import { commitOf, git, isAncestor, tryGit } from '../../base/git.ts';
 import { withLock } from '../../base/lock.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
-import { CrewError, messageOf } from '../../protocol/errors.ts';
+import { CrewError, kindOf, messageOf } from '../../protocol/errors.ts';
 import { isFinished, type Pull } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
 import { changedBetween, stateOf } from '../gate/scope.ts';
-import { Outdated } from '../ledger.ts';
 import { asMerged } from '../merge/deploy.ts';
 import { handBack } from '../merge/trial.ts';
 import { finishedStatus, sendBack } from '../steps.ts';
@@ -30,7 +29,7 @@ export function syncPull(found: Task, by: string): Promise<Task> {
       return await follow(task, viewPull(task.project.root, task.record.pull.url), by);
     } catch (error) {
       const latest = findTask(task, task.id);
-      return error instanceof Outdated ? latest : note(latest, { problem: messageOf(error) }, by);
+      return kindOf(error) === 'outdated' ? latest : note(latest, { problem: messageOf(error) }, by);
     }
   });
 }
@@ -60,7 +59,7 @@ function follow(found: Task, seen: PullView, by: string): Task | Promise<Task> {
   const withheld = remarks.filter(({ isTrusted }) => !isTrusted).length || undefined;
   const task = note(found, { isClosed: undefined, withheld, alert }, by);
   // What comes during a round waits for its end.
-  if (stageOf(record) !== 'finished') return task;
+  if (stageOf(record) !== 'ready') return task;
 
   if (hasWork) {
     const feedback = [

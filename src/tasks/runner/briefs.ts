@@ -1,13 +1,12 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { readText } from '../../base/files.ts';
 import { isAmongFiles, resolveLinks } from '../../base/inside.ts';
 import { dutiesIn } from '../../crew/records/skills.ts';
-import { hasGraph } from '../../integrations/memory/graph.ts';
-import { planSlice } from '../../mission/maps/slice.ts';
 import { visibleDiff } from '../../protocol/diff.ts';
 import { fitDiff } from '../../protocol/fit-diff.ts';
 import { type Card, describeCaveats } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
+import { extensions } from '../extensions.ts';
 import { possibleCommands } from '../gate/checks.ts';
 import { filesOf } from '../gate/scope.ts';
 import type { Task } from '../task.ts';
@@ -17,7 +16,7 @@ import { isAccepted } from '../trust.ts';
 export const MAX_DIFF_LENGTH = 400_000;
 
 export function workerBrief(task: Task): string {
-  const { id, terms, config, record, project, path } = task;
+  const { id, terms, config, record, project } = task;
   const commands = possibleCommands(task).join(' && ');
   const quick = config.quickVerify && isAccepted(project, config.quickVerify) ? config.quickVerify : commands;
   return [
@@ -25,11 +24,8 @@ export function workerBrief(task: Task): string {
     `You may change only: ${filesOf(task).join(', ')}.`,
     `Check your work with \`${quick}\`. The gate runs \`${commands}\`.`,
     dutiesIn('task-worker'),
-    hasGraph()
-      ? `List any trap or decision worth remembering under "## Graph writes proposed" in ${relative(project.root, path)}.`
-      : '',
     terms.spec.trim(),
-    planSlice(task),
+    ...extensions.map(({ brief }) => brief?.(task, 'worker')),
     projectBrief(task),
     record.passedOn ? `# Work has begun, and this is still to be done\n\n${record.passedOn}` : '',
   ]
@@ -50,7 +46,7 @@ export function reviewerBrief(task: Task, card: Card): string {
     `Review task ${id}, round ${record.rounds}. This folder has the code.`,
     dutiesIn('task-reviewer'),
     terms.spec.trim(),
-    planSlice(task),
+    ...extensions.map(({ brief }) => brief?.(task, 'reviewer')),
     projectBrief(task),
     ...evidenceOn(card),
   ]

@@ -4,12 +4,12 @@ import type { TaskWatch } from './task-watch.ts';
 /** Looks at the open pull requests now and then. With none open, it has no timer. */
 export class PullWatch {
   readonly #tasks: TaskWatch;
-  readonly #sync: () => Promise<unknown>;
+  readonly #sync: (id: string) => Promise<unknown>;
   #timer: NodeJS.Timeout | undefined;
   #lastLook = Number.NEGATIVE_INFINITY;
   #isStopped = false;
 
-  constructor(tasks: TaskWatch, sync: () => Promise<unknown>) {
+  constructor(tasks: TaskWatch, sync: (id: string) => Promise<unknown>) {
     this.#tasks = tasks;
     this.#sync = sync;
     tasks.on('read', () => this.#plan());
@@ -26,7 +26,7 @@ export class PullWatch {
     if (!open) return;
     const look = async () => {
       // What went wrong is noted in the task, and so in Needs you.
-      await this.#sync().catch(() => {});
+      for (const { id } of this.#tasks.tasks.filter(hasOpenPull)) await this.#sync(id).catch(() => {});
       this.#lastLook = performance.now();
       this.#timer = undefined;
       this.#plan();

@@ -1,7 +1,7 @@
 import type { ReviewCard } from '../../protocol/card.ts';
 import { countComments } from '../../protocol/diff.ts';
 import type { MemberInfo } from '../../protocol/members.ts';
-import { crew, crewSlowly, editorCommand, runInPane } from '../commands.ts';
+import { decide, editorCommand, runInPane } from '../commands.ts';
 import { staffOf } from '../task-staff.ts';
 import type { View } from '../view.ts';
 import { confirm } from './confirm.ts';
@@ -24,35 +24,32 @@ export interface Returns {
 /** The decisions that are open on a task. Each closes the card, or puts something in its place. */
 export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAfter }: Returns): Choice[] {
   const { id, path, worker, waitsFor, status, merged, seen, question, terms, comments, url } = card;
+  const task = id;
   const deciding = (work: () => unknown) => () => {
     closeByDecision(view);
     return work();
   };
-  const slowly =
-    (doing: string, ...words: string[]) =>
-    () =>
-      crewSlowly(view, `${doing} task ${id}`, ...words);
   const asking = (title: string, text: string, work: () => unknown) => () =>
     confirm(view, `${title} task ${id}`, text, work, back);
-  const form =
-    (title: string, field: Omit<FormField, 'name'>, ...words: string[]) =>
-    () => {
-      const submit = ({ text = '' }) => crew(view, ...words, '--', text);
-      view.open(
-        new FormDialog(view, {
-          title: `${title}: task ${id}`,
-          verb: title.toLowerCase(),
-          fields: [{ name: 'text', ...field }],
-          submit,
-          onCancel: back,
-        }),
-      );
-    };
-  const write = (title: string) => form(title, { label: 'Text' }, 'reply', id, '--seen', seen);
+  const form = (title: string, field: Omit<FormField, 'name'>, send: (text: string) => Promise<string>) => () => {
+    const submit = ({ text = '' }) => send(text);
+    view.open(
+      new FormDialog(view, {
+        title: `${title}: task ${id}`,
+        verb: title.toLowerCase(),
+        fields: [{ name: 'text', ...field }],
+        submit,
+        onCancel: back,
+      }),
+    );
+  };
+  const write = (title: string) =>
+    form(title, { label: 'Text' }, (message) => decide(view, 'reply', { task, message, seen }));
 
-  const start = slowly('Preparing', 'run', id);
-  const approve = () => crew(view, 'approve', id, '--yes', '--seen', seen);
-  const merge = slowly(terms.remote ? 'Pushing' : 'Merging', 'close', id, '--yes', '--seen', seen);
+  const start = () => decide(view, 'run', { task: [id] }, `Preparing task ${id}`);
+  const approve = () => decide(view, 'approve', { task, yes: true, seen });
+  const merge = () =>
+    decide(view, 'merge', { task, yes: true, seen }, `${terms.remote ? 'Pushing' : 'Merging'} task ${id}`);
   const unsent = `The worker has not had your ${countComments(comments)}. Accept anyway? The card keeps what you wrote.`;
   const accept: Choice = [
     'a',
@@ -68,13 +65,17 @@ export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAf
   const drop: Choice = [
     'd',
     'drop',
-    asking('Drop', 'Give it up? Its branch and any edits are kept.', () => crew(view, 'drop', id, '--yes')),
+    asking('Drop', 'Give it up? Its branch and any edits are kept.', () => decide(view, 'drop', { task, yes: true })),
   ];
   const revert = url
     ? 'Begin a task that reverts it by another pull request?'
     : `Revert it on ${terms.base}, ${terms.deploy ? 'deploy that, ' : ''}and reopen it?`;
-  const undo: Choice = ['u', 'undo', asking('Undo', revert, slowly('Undoing', 'undo', id, '--yes'))];
-  const sync: Choice = ['r', 'look again', deciding(slowly('Looking at', 'sync', id))];
+  const undo: Choice = [
+    'u',
+    'undo',
+    asking('Undo', revert, () => decide(view, 'undo', { task, yes: true }, `Undoing task ${id}`)),
+  ];
+  const sync: Choice = ['r', 'look again', deciding(() => decide(view, 'sync', { task }, `Looking at task ${id}`))];
   const reassign: Choice = [
     'c',
     'other client',
@@ -86,7 +87,7 @@ export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAf
         .map(({ name, title }) => ({ value: name, label: title }));
       if (choices.length === 0)
         throw new Error(`No ${current ? 'other ' : ''}agent client is on PATH. crew doctor says how to install one.`);
-      form('Hand over', { label: 'Client', choices }, 'reassign', id)();
+      form('Hand over', { label: 'Client', choices }, (client) => decide(view, 'reassign', { task, client }))();
     },
   ];
   const hasWorker = Boolean(staffOf(view.state.snapshot, card).worker);
@@ -105,14 +106,14 @@ export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAf
     ],
     answer: question?.paths.length
       ? [
-          ['a', 'allow', deciding(() => crew(view, 'reply', id, '--grant', '--seen', seen))],
+          ['a', 'allow', deciding(() => decide(view, 'reply', { task, grant: true, seen }))],
           ['r', 'refuse', write('Refuse')],
           ...watch,
         ]
       : [['a', 'answer', write('Answer')], ...watch],
-    unblocking: [['r', 'retry', deciding(() => crew(view, 'retry', id))], edit, ...watch, reassign, drop],
+    unblocking: [['r', 'retry', deciding(() => decide(view, 'retry', { task }))], edit, ...watch, reassign, drop],
     verdict: [
-      ['p', 'pass', () => reopenAfter('Passing', () => crew(view, 'verdict', id, 'pass', '--seen', seen))],
+      ['p', 'pass', () => reopenAfter('Passing', () => decide(view, 'verdict', { task, verdict: 'pass', seen }))],
       sendBack,
       reassign,
       drop,
@@ -121,10 +122,10 @@ export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAf
     merge: [accept, sendBack, drop],
     sync: [sync, sendBack, drop],
     proof: [
-      ['p', `it works on ${terms.env}`, deciding(() => crew(view, 'prove', id, terms.env ?? ''))],
+      ['p', `it works on ${terms.env}`, deciding(() => decide(view, 'prove', { task, env: terms.env ?? '' }))],
       ...(merged ? [undo] : []),
     ],
-    deploy: [['r', 'deploy now', deciding(slowly('Deploying', 'deploy'))], undo],
+    deploy: [['r', 'deploy now', deciding(() => decide(view, 'deploy', {}, `Deploying task ${id}`))], undo],
   };
   if (waitsFor) return open[waitsFor];
   if (merged) return [undo];

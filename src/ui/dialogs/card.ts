@@ -3,7 +3,7 @@ import { describeTokens, sumOf } from '../../protocol/cost.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Size, Typing } from '../../pty/types.ts';
-import { crew } from '../commands.ts';
+import { runCommand } from '../commands.ts';
 import { openDiff } from '../diff/page.ts';
 import { nameOf } from '../keymap.ts';
 import { Pager } from '../pager.ts';
@@ -38,7 +38,7 @@ export function isNewCard(dialog: Dialog | undefined): boolean {
 }
 
 async function loadCard(view: View, id: string): Promise<CardDialog> {
-  return new CardDialog(view, JSON.parse(await crew(view, 'card', id, '--brief', '--json')) as ReviewCard, true);
+  return new CardDialog(view, (await runCommand(view, 'card', { task: id, brief: true })).value, true);
 }
 
 /** Keys typed meanwhile were meant for the next card, and are dropped. */

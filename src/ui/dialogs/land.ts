@@ -1,5 +1,6 @@
 import { plainText } from '../../protocol/text.ts';
-import { crew, crewSlowly } from '../commands.ts';
+import type { LandingPlan } from '../../tasks/commands/land.ts';
+import { decide, runCommand } from '../commands.ts';
 import { focusedMember } from '../store.ts';
 import type { View } from '../view.ts';
 import { FormDialog } from './form.ts';
@@ -8,11 +9,8 @@ import { FormDialog } from './form.ts';
 export async function openLand(view: View): Promise<void> {
   const name = focusedMember(view.state)?.name;
   if (!name) throw new Error('There is no member whose work could land. Summon one with crew summon NAME --worktree.');
-  const { title, summary, seen } = JSON.parse(await crew(view, 'land', name, '--dry-run', '--json')) as {
-    title: string;
-    summary: string;
-    seen: string;
-  };
+  const { title, summary, seen } = (await runCommand(view, 'land', { member: name, dryRun: true }))
+    .value as LandingPlan;
   const form = new FormDialog(view, {
     title: `Land the work of ${name}`,
     verb: 'gate and review',
@@ -21,7 +19,7 @@ export async function openLand(view: View): Promise<void> {
     // The gate can take minutes, and the keys must not wait for it.
     async submit({ text = '' }) {
       view.attempt(() =>
-        crewSlowly(view, `Gating the work of ${name}`, 'land', name, '--yes', '--seen', seen, `--title=${text}`),
+        decide(view, 'land', { member: name, yes: true, seen, title: text }, `Gating the work of ${name}`),
       );
       return undefined;
     },

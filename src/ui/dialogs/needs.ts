@@ -1,5 +1,4 @@
-import { type Need, NOTIFY_NEED } from '../../protocol/snapshot.ts';
-import { DROPPED_NEED } from '../../protocol/stations.ts';
+import type { Need } from '../../protocol/snapshot.ts';
 import { formatAge } from '../../protocol/text.ts';
 import { needSpans } from '../look.ts';
 import { dim, plain, type Row, type Span, toned } from '../surface.ts';
@@ -55,7 +54,7 @@ export function goToNeed(view: View, { id, member, task, run, elsewhere }: Need)
   else openNeeds(view, id);
 }
 
-function keysFor(view: View, { id, kind, member, task, run, elsewhere }: Need): Item['keys'] {
+function keysFor(view: View, { id, kind, member, task, run, elsewhere, answers = {} }: Need): Item['keys'] {
   // It is answered only in its own crew.
   if (elsewhere)
     return [
@@ -76,11 +75,9 @@ function keysFor(view: View, { id, kind, member, task, run, elsewhere }: Need): 
   }
   if (task) keys.push(['enter', 'open', () => openCard(view, task)]);
   if (run) keys.push(['enter', 'open', () => openRun(view, run)]);
-  if (kind === 'request') keys.push(['y', 'approve', answer(true)], ['n', 'refuse', answer(false)]);
-  if (kind === 'undelivered') keys.push(['r', 'resend', () => resend(view, id)], ['d', 'dismiss', answer(false)]);
-  if (id === NOTIFY_NEED || id === DROPPED_NEED || kind === 'mail') keys.push(['d', 'dismiss', answer(false)]);
-  if (kind === 'loop') keys.push(['y', 'let them go on', answer(true)]);
-  if (kind === 'held') keys.push(['y', 'its box is empty', answer(true)]);
+  if (kind === 'undelivered') keys.push(['r', 'resend', () => resend(view, id)]);
+  if (answers.yes) keys.push(['y', answers.yes, answer(true)]);
+  if (answers.no) keys.push([answers.yes ? 'n' : 'd', answers.no, answer(false)]);
   if (kind === 'stopped') {
     keys.push([
       'enter',

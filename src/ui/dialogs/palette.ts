@@ -1,7 +1,17 @@
 import { split } from 'shlex';
+import releaseCommand from '../../crew/commands/release.ts';
+import renameCommand from '../../crew/commands/rename.ts';
+import resetCommand from '../../crew/commands/reset.ts';
+import resumeCommand from '../../crew/commands/resume.ts';
+import roleCommand from '../../crew/commands/role.ts';
+import startCommand from '../../crew/commands/start.ts';
+import summonCommand from '../../crew/commands/summon.ts';
+import watchdogCommand from '../../crew/commands/watchdog.ts';
+import cancelCommand from '../../crew/mail/commands/cancel.ts';
+import messageCommand from '../../crew/mail/commands/message.ts';
+import resendCommand from '../../crew/mail/commands/resend.ts';
 import { ACTION_NAMES, ACTIONS, type ActionName } from '../../protocol/actions.ts';
-import { OPERATIONS } from '../../protocol/operations.ts';
-import { checkRequired, parseCommand } from '../../protocol/parse-command.ts';
+import { checkRequired, parseArguments } from '../../protocol/parse-command.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { memberLook } from '../look.ts';
 import { bold, dim, plain } from '../surface.ts';
@@ -12,19 +22,19 @@ import { coverQuestion } from './notice.ts';
 import { openFindings } from './reports.ts';
 import { openPersonas } from './summon.ts';
 
-const OPERATION_COMMANDS = [
-  'summon',
-  'start',
-  'message',
-  'release',
-  'reset',
-  'resume',
-  'role',
-  'watchdog',
-  'rename',
-  'cancel',
-  'resend',
-] as const;
+const SHELL_COMMANDS = {
+  summon: summonCommand,
+  start: startCommand,
+  message: messageCommand,
+  release: releaseCommand,
+  reset: resetCommand,
+  resume: resumeCommand,
+  role: roleCommand,
+  watchdog: watchdogCommand,
+  rename: renameCommand,
+  cancel: cancelCommand,
+  resend: resendCommand,
+};
 /** These show something in the dashboard, where the command line would print it. */
 const VIEW_COMMANDS: Record<string, [summary: string, run: (view: View, rest: string) => unknown]> = {
   screen: ['Go to a member', goToNamed],
@@ -33,7 +43,7 @@ const VIEW_COMMANDS: Record<string, [summary: string, run: (view: View, rest: st
   kb: ['Search notes, records and reports', openFindings],
 };
 const COMMANDS = new Map([
-  ...OPERATION_COMMANDS.map((name): [string, string] => [name, OPERATIONS[name].summary]),
+  ...Object.entries(SHELL_COMMANDS).map(([name, { summary }]): [string, string] => [name, summary]),
   ...Object.entries(VIEW_COMMANDS).map(([name, [summary]]): [string, string] => [name, summary]),
 ]);
 const NEEDS_NO_ARGUMENT = ['start', 'resume', 'crew', 'personas'];
@@ -102,11 +112,11 @@ async function runLine(view: View, line: string): Promise<unknown> {
   if (Object.hasOwn(VIEW_COMMANDS, word)) return VIEW_COMMANDS[word]![1](view, rest.trim());
   // A message's text is prose: its quotes and dashes are not a shell's.
   const message = word === 'message' && /^(\S+)\s+(.+)$/s.exec(rest);
-  const command = parseCommand(message ? [word, '--', message[1]!, message[2]!] : split(line));
-  checkRequired(command);
-  const result = await view.during(`Running /${word}`, () =>
-    view.host.request(command.op as (typeof OPERATION_COMMANDS)[number], command.args as never),
-  );
+  const name = word as keyof typeof SHELL_COMMANDS;
+  const { params } = SHELL_COMMANDS[name];
+  const { args } = parseArguments(name, params, message ? ['--', message[1]!, message[2]!] : split(rest));
+  checkRequired(name, params, args);
+  const result = await view.during(`Running /${word}`, () => view.host.request(name, args as never));
   if ('slot' in result) view.goTo(result.name);
   if ('failed' in result && result.failed[0]) throw new Error(result.failed[0].reason);
   if ('notes' in result && result.notes?.length) return result.notes.join(' ');

@@ -1,5 +1,5 @@
 import type { OutlineRow } from '../../protocol/plans.ts';
-import { crew } from '../commands.ts';
+import { runCommand } from '../commands.ts';
 import { bold, dim, plain, type Span, toned } from '../surface.ts';
 import type { View } from '../view.ts';
 import { openCard } from './card.ts';
@@ -50,7 +50,7 @@ function itemOf(view: View, { kind, depth, text, part }: OutlineRow, id: string,
 }
 
 async function openPart(view: View, { id, map, task }: NonNullable<OutlineRow['part']>, back: () => void) {
-  const [title = '', ...lines] = (await crew(view, 'plan', `--map=${map}`, '--', id)).split('\n').filter(Boolean);
+  const [title = '', ...lines] = (await runCommand(view, 'plan', { part: id, map })).text.split('\n').filter(Boolean);
   const keys: Item['keys'] = [['enter', 'back', back]];
   if (task) keys.push(['t', `task ${task}`, () => openCard(view, task)]);
   const items = lines.map((line, index) => {

@@ -1,6 +1,6 @@
 import type { ReviewCard } from '../../protocol/card.ts';
 import { countComments } from '../../protocol/diff.ts';
-import { crew } from '../commands.ts';
+import { decide } from '../commands.ts';
 import type { View } from '../view.ts';
 import { FormDialog } from './form.ts';
 
@@ -18,7 +18,7 @@ export function openSendBack(
     note: () => (hasComments ? `With your ${countComments(comments)} on the diff.` : undefined),
     onCancel,
     async submit({ text = '' }) {
-      const report = await crew(view, 'comments', id, '--send', '--seen', seen, '--', text);
+      const report = await decide(view, 'comments', { task: id, send: true, seen, message: text });
       onSent?.();
       return report;
     },

@@ -2,7 +2,6 @@ import type { DiffAction } from '../../protocol/actions.ts';
 import { type Anchor, type Comment, DIFF_LIMITS, placeOf } from '../../protocol/diff.ts';
 import { plainText } from '../../protocol/text.ts';
 import type { Typing } from '../../pty/types.ts';
-import { crew } from '../commands.ts';
 import { isCancel, type Page, WHEEL_ROWS } from '../dialogs/dialog.ts';
 import { ViewOverPage } from '../dialogs/over-page.ts';
 import { edit, textOf } from '../field.ts';
@@ -96,7 +95,7 @@ export class DiffPage implements Page {
   async save({ path, line, isRemoved, quote, commit }: Anchor & { commit?: string }, text: string): Promise<void> {
     const { id, head } = this.review.info;
     const comment: Comment = { path, line, isRemoved, quote, text: plainText(text).trim(), commit: commit ?? head };
-    this.review.setComments(JSON.parse(await crew(this.view, 'save-comment', id, JSON.stringify(comment))));
+    this.review.setComments(await this.view.host.saveComment(id, comment));
   }
 
   get #isMerged(): boolean {

@@ -1,5 +1,4 @@
 import { type Anchor, type Comment, type DiffInfo, isSameAnchor, type Pin, pinOf } from '../../protocol/diff.ts';
-import { crew } from '../commands.ts';
 import type { Field } from '../field.ts';
 import type { View } from '../view.ts';
 import { anchorAt, commentsByLine, lineNear, lineOf } from './comments.ts';
@@ -41,11 +40,9 @@ export class Review {
 
   /** With a pin, it is another view of the same commit. Without, it is a look at the branch's latest. */
   static async load(view: View, id: string, { isNew, context }: Scope, pin?: Pin): Promise<Review> {
-    const flags = [...(isNew ? ['--new'] : []), ...(pin ? [`--pin=${JSON.stringify(pinOf(pin))}`] : [])];
-    const out = await crew(view, 'look', id, `--context=${context}`, ...flags);
-    const end = out.indexOf('\n');
-    const info = JSON.parse(out.slice(0, end)) as DiffInfo;
-    return new Review(info, context, await inSlices(parsePatch(out.slice(end + 1))), () => view.set());
+    const options = { new: isNew, context, pin: pin && pinOf(pin) };
+    const { info, patch } = await view.during('Reading the diff', () => view.host.look(id, options));
+    return new Review(info, context, await inSlices(parsePatch(patch)), () => view.set());
   }
 
   constructor(info: DiffInfo, context: number, patch: Patch, redraw: () => void) {

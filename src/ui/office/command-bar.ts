@@ -1,10 +1,9 @@
-import { messageOf } from '../../protocol/errors.ts';
+import { kindOf, messageOf } from '../../protocol/errors.ts';
 import { PERSON } from '../../protocol/members.ts';
 import { type CommandRun, OFFICE_LIMITS, pushBounded } from '../../protocol/office.ts';
-import { MODE_QUESTION } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Typing } from '../../pty/types.ts';
-import { crew } from '../commands.ts';
+import { decide, runCommand } from '../commands.ts';
 import { confirm } from '../dialogs/confirm.ts';
 import { isCancel } from '../dialogs/dialog.ts';
 import { type Item, ListDialog } from '../dialogs/list.ts';
@@ -81,14 +80,14 @@ export class CommandBar {
     this.hasKeys = false;
     this.#onStart();
     try {
-      run.output = await crew(this.#view, ...words);
+      run.output = await decide(this.#view, 'do', { request, permissions: this.#level, mode: this.#mode });
     } catch (error) {
       Object.assign(run, { output: messageOf(error), hasFailed: true });
       // It comes back to be mended, unless another is being written.
       if (!textOf(this.#field)) this.#field = fieldOf(request);
-      if (run.output!.includes(MODE_QUESTION)) {
+      if (kindOf(error) === 'unclear mode') {
         this.hasKeys = true;
-        await this.#view.attempt(() => this.#chooseMode(MODE_QUESTION));
+        await this.#view.attempt(() => this.#chooseMode('Which mode do you mean?'));
       } else this.#view.say(messageOf(error), 'bad');
     }
     this.#view.set();
@@ -96,7 +95,7 @@ export class CommandBar {
 
   async #chooseMode(title = 'Mode'): Promise<void> {
     const view = this.#view;
-    const modes = JSON.parse(await crew(view, 'modes', '--json')) as (typeof AUTOMATIC)[];
+    const { value: modes } = await runCommand(view, 'modes', {});
     const items = [AUTOMATIC, ...modes].map((mode): Item => {
       const choose = () => {
         this.#mode = mode === AUTOMATIC ? undefined : mode.name;

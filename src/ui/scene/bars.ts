@@ -85,7 +85,12 @@ function footerRow(state: ViewState): Row {
   const { keymap, scroll, toast, size, snapshot, waits } = state;
   if (scroll?.search)
     return { left: [bold('Search up: ', 'accent'), ...fieldSpans(scroll.search, size.cols - 14, true)] };
-  const wait = waits[0] && toned(`● ${waits[0].doing}… ${Math.round((Date.now() - waits[0].since) / 1000)} s`, 'busy');
+  const wait =
+    waits[0] &&
+    toned(
+      `● ${waits[0].doing}… ${Math.round((Date.now() - waits[0].since) / 1000)} s  ${waits[0].progress}`.trimEnd(),
+      'busy',
+    );
   if (wait && toast?.tone === 'busy') return { left: [wait] };
   if (toast)
     return {

@@ -92,10 +92,10 @@ function peerLines(view: View, peer: Peer): Line[] {
 
 /** With a width, a text that does not fit beside its subject gets a line of its own. */
 function needLinesOf(view: View, need: Need, width: number | undefined): Line[] {
-  const { member, elsewhere, text } = need;
+  const { member, elsewhere, text, lead: asks = '' } = need;
   const spans = labelledSpans(need);
   // What a task asks for stays beside its number, which leaves the whole line to its title.
-  const [, asks = '', rest = text] = (need.kind === 'task' && /^([a-z ]+[?:]) (.*)/.exec(text)) || [];
+  const rest = text.slice(asks.length).trimStart();
   const rows =
     width && widthOf(spans) > width ? [[...spans.slice(0, -1), plain(` ${asks}`)], [plain(`  ${rest}`)]] : [spans];
   return rows.map((left) => ({

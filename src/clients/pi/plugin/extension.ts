@@ -1,6 +1,6 @@
 // crew's extension for pi, which loads it anew for each conversation.
 import { readFileSync } from 'node:fs';
-import { TOOLS } from '../../../cli/tools.ts';
+import type { Tool } from '../../../protocol/command.ts';
 import type { Failure } from '../../adapter.ts';
 import { failureOf, type Reply } from '../../hooks/failure.ts';
 import { readBrief } from '../../hooks/plugin-brief.ts';
@@ -11,21 +11,21 @@ import type { Pi } from './api.ts';
 import { relayMail } from './mail.ts';
 import { guardTools } from './permissions.ts';
 
-export default function crew(pi: Pi): void {
+export function extendPi(pi: Pi, tools: Tool[]): void {
   const brief = readBrief();
   // --append-system-prompt would take the place of the person's APPEND_SYSTEM.md.
   pi.on('before_agent_start', ({ systemPromptOptions }) => {
     systemPromptOptions.sections.crew = readFileSync(brief.briefingFile, 'utf8');
   });
-  registerTools(pi);
+  registerTools(pi, tools);
   registerServers(pi, brief.servers);
   guardTools(pi, brief);
   followState(pi);
   relayMail(pi);
 }
 
-function registerTools(pi: Pi): void {
-  for (const { name, description, inputSchema, run } of TOOLS) {
+function registerTools(pi: Pi, tools: Tool[]): void {
+  for (const { name, description, inputSchema, run } of tools) {
     pi.registerTool({
       name: TOOL_PREFIX + name,
       label: `crew ${name}`,

@@ -1,0 +1,24 @@
+import { PERSON } from '../../protocol/members.ts';
+import { client } from '../../protocol/params.ts';
+import { serverCommand } from '../server-command.ts';
+import { lendTerminal, noResize, requireOwnTerminal } from './shared/views.ts';
+import start from './start.ts';
+export default serverCommand({
+  summary: 'Open the dashboard',
+  topic: 'Members',
+  params: { noResize, leadClient: { ...client, help: 'Also summon the lead, on this client' } },
+  examples: ['crew dashboard', 'crew dashboard --lead-client codex'],
+  server: 'start',
+
+  async run({ noResize = false, leadClient }, call) {
+    const openView = requireOwnTerminal(call);
+    const lead =
+      leadClient === undefined ? undefined : await start.run({ client: leadClient }, { ...call, actor: PERSON });
+    // For the digest: turns under way have spent tokens that are not counted yet.
+    await call.app.usage.update(call.app.members.all.flatMap(({ state, entry }) => (state === 'idle' ? [] : entry)));
+    return openView({ noResize, focus: lead?.name, isAttached: false });
+  },
+
+  doing: undefined,
+  inCaller: (args) => lendTerminal('dashboard', args, true),
+});

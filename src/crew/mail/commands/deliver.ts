@@ -1,0 +1,16 @@
+import { OUTSIDE_AGENT, PERSON } from '../../../protocol/members.ts';
+import { serverCommand } from '../../server-command.ts';
+import { splitTarget } from '../addresses.ts';
+import { letter } from './shared.ts';
+
+export default serverCommand({
+  summary: "Take a message from another crew's server",
+  params: { ...letter, sender: { type: 'string', required: true, help: 'Who wrote it' } },
+  server: 'running',
+  personOnly: true,
+
+  async run({ sender: name, target, ...letter }, { app, cwd, signal }) {
+    const sender = name === PERSON.name ? PERSON : { ...OUTSIDE_AGENT, name };
+    return { deliveries: await app.messageRouter.deliver(splitTarget(target), letter, { sender, cwd, signal }) };
+  },
+});

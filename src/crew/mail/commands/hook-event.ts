@@ -1,0 +1,17 @@
+import { sendGuardedEvent } from '../../../clients/hooks/guard.ts';
+import { reportHookEvent } from '../../../clients/hooks/report-event.ts';
+import { takeHookEvent } from '../../hooks.ts';
+import { serverCommand } from '../../server-command.ts';
+
+export default serverCommand({
+  summary: "Report a client's hook event, given on standard input",
+  params: { event: { type: 'string', help: 'JSON' } },
+  server: 'running',
+
+  run: async ({ event = '' }, { app, member }) => ({
+    reply: member ? await takeHookEvent(event, member, app) : null,
+  }),
+
+  doing: undefined,
+  inCaller: () => reportHookEvent(sendGuardedEvent).then(() => ({ exitCode: Number(process.exitCode ?? 0) })),
+});

@@ -1,0 +1,11 @@
+import { serverCommand } from '../../server-command.ts';
+
+export default serverCommand({
+  summary: "Wait for the next message for a client's plugin",
+  params: {},
+  server: 'running',
+
+  run: async (_, { app, member, signal }) => ({
+    text: member ? await app.mail.deliveryTo(member).listen(signal) : null,
+  }),
+});

@@ -1,0 +1,9 @@
+import { recordsCommand, showRecord } from './shared.ts';
+
+export default recordsCommand({
+  summary: 'Print how members are told to talk',
+  topic: 'Knowledge',
+  params: {},
+
+  run: (_, { records }) => showRecord(records, 'communication.md'),
+});

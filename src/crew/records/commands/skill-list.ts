@@ -1,0 +1,18 @@
+import { localCommand } from '../../../project/local-command.ts';
+import { table } from '../../../protocol/table.ts';
+import { loadSkill, SKILL_NAMES } from '../skills.ts';
+
+export default localCommand({
+  summary: 'List the skills: instructions for the task loop, planning and the roles',
+  topic: 'Knowledge',
+  params: {},
+  isTool: true,
+
+  run() {
+    const value = SKILL_NAMES.map(loadSkill).map(({ text, ...rest }) => rest);
+    return {
+      value,
+      out: table([['NAME', 'DESCRIPTION'], ...value.map(({ name, description }) => [name, description])]),
+    };
+  },
+});

@@ -1,0 +1,9 @@
+import { recordsCommand, showRecord } from './shared.ts';
+
+export default recordsCommand({
+  summary: 'Print how members are told to work',
+  topic: 'Knowledge',
+  params: {},
+
+  run: (_, { records }) => showRecord(records, 'workflow.md'),
+});

@@ -1,0 +1,54 @@
+import { spawnSync } from 'node:child_process';
+import { asCaller } from '../../project/ask-server.ts';
+import { findProject, type Project } from '../../project/project.ts';
+import type { Words } from '../../protocol/command.ts';
+import { CrewError, codeOf, EXIT } from '../../protocol/errors.ts';
+import { oneLine } from '../../protocol/text.ts';
+import { Crews } from '../crews.ts';
+import { isName, nameKey } from '../names.ts';
+import { readMembership } from '../stations/membership.ts';
+import { isThisStation, stationName } from '../stations/names.ts';
+import { requireTerminal, runView } from './view.ts';
+
+const SSH_FAILED = 255;
+
+/** `attach CREW:NAME` and `attach HOST:CREW:NAME`. */
+export async function attachElsewhere({
+  name: address,
+  noResize,
+}: {
+  name: string;
+  noResize?: boolean;
+}): Promise<Words> {
+  const [name = '', crew = '', station, ...excess] = address.split(':').reverse();
+  // ssh hands its command to a shell, to which a name means nothing special.
+  if (excess.length > 0 || !isName(name) || !isName(crew))
+    throw new CrewError(`"${oneLine(address, 80)}" is not an address. Write NAME, CREW:NAME or HOST:CREW:NAME.`);
+  const joinedAs = readMembership(findProject(process.cwd(), process.env))?.station;
+  if (station !== undefined && !isThisStation(station, joinedAs))
+    return overSsh(stationName(station), ['crew', 'attach', `${crew}:${name}`, ...(noResize ? ['--no-resize'] : [])]);
+
+  const project = crewCalled(crew);
+  const answer = await runView(project, asCaller({ op: 'attach', args: { name, noResize } }), {});
+  if (!answer) throw new CrewError(`${project.name} is not running. Run crew resume in ${project.root}.`);
+  return { note: answer.result.farewell };
+}
+
+/** Other stations know a renamed crew by the name that it joined with. */
+function crewCalled(name: string): Project {
+  const crews = new Crews(process.env);
+  const { all } = crews;
+  const isIt = (known = '') => nameKey(known) === nameKey(name);
+  if (all.some((crew) => isIt(crew.name))) return crews.get(name);
+  return all.find((crew) => isIt(readMembership(crew)?.crew)) ?? crews.get(name);
+}
+
+/** The host is the one that the person typed, as their ssh configuration knows it. No peer has a say in it. */
+function overSsh(host: string, command: string[]): Words {
+  requireTerminal('attach');
+  const { status, error } = spawnSync('ssh', ['-t', '--', host, ...command], { stdio: 'inherit' });
+  if (error) throw new CrewError(`Cannot run ssh (${codeOf(error)}). Install OpenSSH's client.`, 'unreachable');
+  if (status === SSH_FAILED)
+    throw new CrewError(`ssh did not reach ${host}. Add "Host ${host}" to ~/.ssh/config.`, 'unreachable');
+  return { exitCode: status ?? EXIT.failed };
+}

@@ -1,0 +1,63 @@
+import { hasTerminal } from '../../base/stdio.ts';
+import { type AskOptions, ask, type Question } from '../../project/ask-server.ts';
+import type { Project } from '../../project/project.ts';
+import { CrewError, messageOf } from '../../protocol/errors.ts';
+import type { Arrival, Parting } from '../../protocol/wire.ts';
+import { LentTerminal } from './lent-terminal.ts';
+
+interface Place {
+  project: Project;
+  question: Question;
+}
+
+/** Shows a view, and then the dashboard of each crew that the person switches to. */
+export async function runView(
+  project: Project,
+  question: Question,
+  { mayStart }: AskOptions,
+): Promise<{ result: Parting } | undefined> {
+  requireTerminal(question.op);
+  const terminal = new LentTerminal();
+  const show = async (place: Place, arrival?: Arrival) => {
+    const request = { ...place.question, terminal: { ...terminal.offer(), arrival } };
+    const options = { mayStart: mayStart || Boolean(arrival), onFrame: terminal.onFrame };
+    return (await ask<Parting>(place.project, request, options))?.result;
+  };
+  try {
+    let here: Place = { project, question };
+    let parting = await show(here);
+    // The lead was summoned once, and only here.
+    here.question = { ...question, args: { ...question.args, leadClient: undefined } };
+    while (parting?.next && !terminal.isLeaving) {
+      const { crew, need } = parting.next;
+      const there = dashboardOf(crew, question);
+      try {
+        parting = await show(there, { need });
+        here = there;
+      } catch (error) {
+        if (terminal.isInUse) throw error;
+        parting = await show(here, { refusal: { crew: crew.name, reason: messageOf(error) } });
+      }
+    }
+    if (parting?.farewell && here.project.root !== project.root)
+      parting.farewell = `In ${here.project.root}: ${parting.farewell}`;
+    return parting && { result: { farewell: parting.farewell } };
+  } finally {
+    terminal.restore();
+  }
+}
+
+export function requireTerminal(op: string): void {
+  if (!hasTerminal() || process.env.TERM === 'dumb') {
+    throw new CrewError(`crew ${op} needs a terminal. In a script, use crew list or crew screen; with ssh, add -t.`);
+  }
+}
+
+/** As if `crew dashboard` had been run in that crew's folder. */
+function dashboardOf(project: Project, { args, env, pid }: Question): Place {
+  const { root } = project;
+  return {
+    project,
+    question: { op: 'dashboard', args: { noResize: args.noResize }, cwd: root, env: { ...env, PWD: root }, pid },
+  };
+}

@@ -1,0 +1,66 @@
+import { relative } from 'node:path';
+import { LEAD_NAME, nameKey } from '../../crew/names.ts';
+import { asCaller, ask, membersOf } from '../../project/ask-server.ts';
+import { messageOf } from '../../protocol/errors.ts';
+import { RUNNER } from '../../protocol/members.ts';
+import type { Deliveries } from '../../protocol/messages.ts';
+import { hasGoneWrong } from '../../protocol/messages.ts';
+import { plural, sentence } from '../../protocol/text.ts';
+import type { TaskExtension } from '../../tasks/extensions.ts';
+import type { Task } from '../../tasks/task.ts';
+import { addGraphContext } from './context.ts';
+import { hasGraph } from './graph.ts';
+import { proposalsOf } from './proposals.ts';
+import { keepWrites } from './writes.ts';
+
+/** What the memory graph adds to the task loop. */
+export const memoryExtension: TaskExtension = {
+  onDraft(task) {
+    const { rows = [], note } = addGraphContext(task) ?? {};
+    return rows.length > 0 ? `Its Graph context has ${plural(rows.length, 'note')} to check.` : note;
+  },
+  brief: ({ project, path }, reader) =>
+    reader === 'worker' && hasGraph()
+      ? `List any trap or decision worth remembering under "## Graph writes proposed" in ${relative(project.root, path)}.`
+      : '',
+  aroundRemoval: afterKeepingWrites,
+};
+
+/** Takes a merged task's proposed graph writes out of its worktree before `remove` runs. Returns the remarks of both. */
+async function afterKeepingWrites(task: Task, remove: () => Promise<string>): Promise<string> {
+  if (!task.record.merged) return remove();
+  const { texts, faults } = proposalsOf(task);
+  const remarks: string[] = [];
+  try {
+    const count = texts.length > 0 ? await keepWrites(task.project, task.id, texts) : 0;
+    if (count > 0 && hasGraph()) remarks.push(await announce(task, plural(count, 'write')));
+  } catch (error) {
+    faults.push(messageOf(error));
+  }
+  remarks.push(
+    faults.length > 0
+      ? `Its worktree stays, since not all of its proposed graph writes could be kept: ${faults.map(sentence).join(' ')} Then run: crew close ${task.id}`
+      : await remove(),
+  );
+  return remarks.filter(Boolean).join(' ');
+}
+
+async function announce(task: Task, writes: string): Promise<string> {
+  // The writes are kept, so a lead that cannot be told is the same as none.
+  const lead = await tellLead(task, writes).catch(() => undefined);
+  return lead
+    ? `${lead} is asked to put ${writes} into the memory graph.`
+    : `It proposes ${writes} for the memory graph. See: crew graph writes`;
+}
+
+/** The message only points to the list. A worker's words must not arrive signed by the person, nor outlive being applied. */
+async function tellLead({ project, id }: Task, writes: string): Promise<string | undefined> {
+  const running = (await membersOf(project)).filter(({ state }) => state !== 'exited');
+  const lead =
+    running.find(({ role }) => role === 'coordinator') ?? running.find(({ name }) => nameKey(name) === LEAD_NAME);
+  if (!lead) return undefined;
+  const message = `Task ${id} is merged and proposes ${writes} for the memory graph, which only you write. Call the graph tool with what: writes, or run crew graph writes.`;
+  const args = { target: lead.name, message, from: RUNNER.name };
+  const answer = await ask<Deliveries>(project, asCaller({ op: 'message', args }));
+  return answer!.result.deliveries.some(hasGoneWrong) ? undefined : lead.name;
+}

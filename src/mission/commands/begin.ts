@@ -1,0 +1,65 @@
+import type { Call } from '../../crew/call.ts';
+import { callerOf, isConfined } from '../../crew/call.ts';
+import { serverCommand } from '../../crew/server-command.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { plainText } from '../../protocol/text.ts';
+import { loadModes, modeNamed } from '../modes/modes.ts';
+import { seemsToHaveInterface } from '../modes/route.ts';
+import { requireTaskLoop } from '../pipeline/code.ts';
+import { Documents, folderFor } from '../pipeline/documents.ts';
+import type { PipelineParts } from '../pipeline/parts.ts';
+import { stepsOf } from '../pipeline/steps.ts';
+import { checkClients, driveRun, requestParams } from './shared/pipelines.ts';
+
+export default serverCommand({
+  summary: 'Begin a run in a mode',
+  params: requestParams,
+  server: 'start',
+
+  async run({ request, mode: name = '', iterations, ...crewing }, call: Call<PipelineParts>) {
+    const { app, actor, member } = call;
+    const { project, runs } = app;
+    const mode = modeNamed(loadModes(project), name);
+    const maxIterations = iterations ?? mode.iterations;
+    if (!Number.isInteger(maxIterations) || maxIterations < 1 || maxIterations > LIMITS.iterations)
+      throw new CrewError(`A run takes from 1 to ${LIMITS.iterations} iterations.`);
+    if (actor.kind !== 'person' && (crewing.permissions || !callerOf(call).mayStaff))
+      throw new CrewError(
+        'Its stages would get more permissions than you have, or you chose theirs. Ask the person to begin it.',
+        'failed',
+      );
+    if (crewing.permissions === 'read-only')
+      throw new CrewError('Stages that only read are read-only anyway. Choose strict, normal or trust for the others.');
+    const steps = stepsOf(mode, app.launcher.records);
+    const cwd = member?.entry.cwd ?? call.cwd;
+    // An agent that names no client gets stages of its own vendor.
+    if (isConfined(call) && !app.settings.current.forcedClient) crewing.client ??= member!.adapter.name;
+    checkClients(call, crewing);
+    // Now, rather than after the planning has been paid for.
+    if (mode.stages.some(({ builds }) => builds)) requireTaskLoop(project);
+    const folder = folderFor(
+      project,
+      mode,
+      request,
+      runs.all.map((run) => run.folder),
+    );
+    const rival = runs.open.find((run) => run.folder === folder);
+    if (rival)
+      throw new CrewError(`Run ${rival.id} is using ${folder}. Let it finish, or: crew abandon ${rival.id}`, 'failed');
+    new Documents(project, { folder }).clear();
+    const run = runs.save({
+      ...{ id: runs.nextId, request: plainText(request), mode: mode.name, folder, cwd, crewing, steps, maxIterations },
+      ...{
+        startedAt: Date.now(),
+        hasInterface: seemsToHaveInterface(request),
+        at: 0,
+        visit: 0,
+        iteration: 0,
+        fruitless: 0,
+      },
+      ...{ handedIn: {}, refusals: 0, results: {}, revisions: {}, notes: [] },
+    });
+    return driveRun(run, call);
+  },
+});

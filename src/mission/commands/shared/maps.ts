@@ -1,0 +1,23 @@
+import type { PlanMap } from '../../../tasks/plans/map.ts';
+import type { Plan } from '../../../tasks/plans/plan.ts';
+import { openPlanFile, plansOf } from '../../../tasks/plans/plan.ts';
+import type { Repository } from '../../../tasks/task.ts';
+import { requireSound } from '../../maps/check.ts';
+
+export const mapFile = { type: 'string', positional: true, required: true, help: 'A map, or a plan.json' } as const;
+
+export const planFile = {
+  type: 'string',
+  positional: true,
+  help: 'A plan.json or a map; by default, every plan',
+} as const;
+
+export const isFeature = ({ layer }: PlanMap) => layer === 'feature';
+
+/** A map that belongs to a plan stands for that plan, whose other maps may hold questions on its parts. */
+export function plansNamed(repository: Repository, file: string | undefined): Plan[] {
+  const plans = plansOf(repository);
+  if (file === undefined) return plans.map(requireSound);
+  const named = openPlanFile(file, repository.project.root);
+  return [requireSound(plans.find((plan) => [plan, ...plan.maps].some(({ path }) => path === named.path)) ?? named)];
+}

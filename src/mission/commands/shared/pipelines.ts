@@ -1,0 +1,34 @@
+import { chooseClients } from '../../../clients/task-clients.ts';
+import type { Call } from '../../../crew/call.ts';
+import { environmentOf, requireChosenClient } from '../../../crew/call.ts';
+import { client, permissions, text } from '../../../protocol/params.ts';
+import type { RunInfo } from '../../../protocol/runs.ts';
+import type { PipelineParts } from '../../pipeline/parts.ts';
+import type { Run } from '../../pipeline/run.ts';
+
+export const runId = { type: 'string', positional: true, required: true, help: 'The run, such as r1' } as const;
+
+export const requestParams = {
+  request: { ...text('What you want, in your own words'), required: true },
+  mode: { type: 'string', value: 'M', help: 'One of crew modes; by default, the one that the request calls for' },
+  iterations: { type: 'number', value: 'N', help: 'How often the code may be built and checked' },
+  client: { ...client, help: "The stages' client" },
+  reviewClient: { ...client, help: "The challengers' and the reviewer's client; the workers' by default" },
+  permissions: { ...permissions, notForTools: true, help: 'For the stages that run commands or edit' },
+} as const;
+
+export const describeProgress = ({ id, note }: RunInfo) => ({ out: `Run ${id}: ${note}.\n` });
+
+/** A client that is unknown, or that the caller may not choose, is refused before anything is begun. */
+export function checkClients(call: Call, crewing: { client?: string; reviewClient?: string }): void {
+  const place = { env: environmentOf(call), cwd: call.cwd, settings: call.app.settings.require() };
+  for (const adapter of Object.values(chooseClients(crewing, place))) if (adapter) requireChosenClient(call, adapter);
+}
+
+/** Has the runner go on with a run, with the caller's environment if the run has none. */
+export async function driveRun(run: Run, call: Call<PipelineParts>): Promise<RunInfo> {
+  const { runner, runs } = call.app;
+  for (const id of [run.id, run.task ?? []].flat()) runner.environments.offer(id, environmentOf(call));
+  await runner.drive();
+  return runs.describe(run);
+}

@@ -1,0 +1,45 @@
+import { messageOf } from '../../protocol/errors.ts';
+import { changesSince, needsWatching } from './checkout-watch.ts';
+import type { PipelineParts } from './parts.ts';
+import { authorAt } from './progress.ts';
+import { awaited, memberName } from './run.ts';
+
+interface Leftover {
+  key: string;
+  cleanUp(): Promise<unknown>;
+}
+
+/** What is left to do after the stages of pipelines have ended. */
+export function leftovers(parts: PipelineParts): Leftover[] {
+  return [...finishedMembers(parts), ...endedWatches(parts)];
+}
+
+/** A member is released when its stage is over, unless its document is being challenged. */
+function finishedMembers({ members, runs, mail }: PipelineParts): Leftover[] {
+  const wanted = runs.open.flatMap((run) => {
+    const isChallenged = run.steps[run.at]?.judge === 'challenge';
+    return [
+      ...awaited(run).map(({ name }) => name),
+      ...(isChallenged ? [memberName(run), memberName(run, authorAt(run))] : []),
+    ];
+  });
+  const isFinishing = (name: string) => runs.finishing.has(name) && members.find(name)?.state === 'working';
+  return members.roster.entries
+    .filter(({ run, name }) => run && !wanted.includes(name) && !isFinishing(name))
+    .map((entry) => ({ key: `stage ${entry.name}`, cleanUp: () => mail.dismiss(entry) }));
+}
+
+/** Once nobody is left who could run a command in the person's checkout, the report says what has changed there. */
+function endedWatches({ members, runs, project }: PipelineParts): Leftover[] {
+  return runs.all.flatMap((run) => {
+    const { id, watch } = run;
+    const mayWrite = members.roster.entries.some((entry) => entry.run === id && entry.permissions !== 'read-only');
+    if (!watch || needsWatching(run) || mayWrite) return [];
+    const cleanUp = async () => {
+      const note = await changesSince(watch, project).catch(messageOf);
+      const latest = runs.get(id);
+      runs.save({ ...latest, watch: undefined, ...(note && { notes: [...latest.notes, note], isSeen: undefined }) });
+    };
+    return { key: `watch ${id}`, cleanUp };
+  });
+}

@@ -1,0 +1,84 @@
+// Work that runs git or a repository's commands. Each job is a process of its own, so that no key waits for it.
+
+import { type ChildProcess, fork } from 'node:child_process';
+import type { Caller } from '../protocol/command.ts';
+import type { ErrorKind } from '../protocol/errors.ts';
+import { CrewError } from '../protocol/errors.ts';
+import { RUNNER } from '../protocol/members.ts';
+import type { Environment } from '../protocol/wire.ts';
+import { JOB_PREFIX } from '../protocol/wire.ts';
+
+export interface JobRequest {
+  name: string;
+  args: unknown;
+  caller: Caller;
+}
+
+export type JobMessage = { progress: string } | { result: unknown } | { error: string; kind: ErrorKind };
+
+export interface JobOptions {
+  /** All of the job's environment. */
+  env: Environment;
+  /** Who the job acts for; crew itself by default. */
+  caller?: Caller;
+  /** Ends the job, with all the commands that it has started. */
+  signal?: AbortSignal;
+  onProgress?(text: string): void;
+}
+
+type Table = Record<string, (args: never, context: never) => unknown>;
+type Run<T extends Table> = <Name extends keyof T & string>(
+  name: Name,
+  args: Parameters<T[Name]>[0],
+  options: JobOptions,
+) => Promise<Awaited<ReturnType<T[Name]>>>;
+
+const AS_RUNNER: Caller = { ...RUNNER, mayWrite: true, mayStaff: true };
+
+export class Jobs {
+  readonly #root: string;
+  readonly #script: string;
+  readonly #findNode: (env: Environment) => string;
+  readonly #running = new Set<ChildProcess>();
+
+  constructor(root: string, script: string, findNode: (env: Environment) => string) {
+    this.#root = root;
+    this.#script = script;
+    this.#findNode = findNode;
+  }
+
+  /** The way to run the jobs of one table. Only that table's type is imported, since its code blocks. */
+  of<T extends Table>(): Run<T> {
+    return (name, args, options) => this.#run(name, args, options) as never;
+  }
+
+  dispose(): void {
+    for (const job of this.#running) job.kill();
+  }
+
+  async #run(name: string, args: unknown, { env, caller, signal, onProgress }: JobOptions): Promise<unknown> {
+    const job = fork(this.#script, [JOB_PREFIX + name.toLowerCase()], {
+      execPath: this.#findNode(env),
+      execArgv: [],
+      cwd: this.#root,
+      env: caller ? env : { ...env, CREW_AGENT: RUNNER.name },
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      signal,
+    });
+    this.#running.add(job);
+    let last: JobMessage | undefined;
+    job.on('message', (message: JobMessage) => {
+      if ('progress' in message) onProgress?.(message.progress);
+      else last = message;
+    });
+    // A job that cannot be sent its request has ended, which is reported below.
+    job.send({ name, args, caller: caller ?? AS_RUNNER } satisfies JobRequest, () => {});
+    await new Promise((resolve) => job.on('close', resolve).on('error', () => job.pid ?? resolve(null)));
+    this.#running.delete(job);
+    if (last && 'result' in last) return last.result;
+    if (last && 'error' in last) throw new CrewError(last.error, last.kind);
+    if (signal?.aborted) throw new CrewError('It was cancelled.', 'cancelled');
+    throw new CrewError(`crew's process for "${name}" was interrupted. Try again.`, 'failed');
+  }
+}

@@ -1,0 +1,100 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { confirm } from '../../base/prompt.ts';
+import { hasTerminal } from '../../base/stdio.ts';
+import { Crews } from '../../crew/crews.ts';
+import { recordsCommand } from '../../crew/records/commands/shared.ts';
+import { TEMPLATES } from '../../crew/records/records.ts';
+import { ask } from '../../project/ask-server.ts';
+import { CONFIG_FILE } from '../../project/config/config.ts';
+import { wasWrittenHere } from '../../project/config/origin.ts';
+import type { Project } from '../../project/project.ts';
+import { findCheckout, sharedFolder } from '../../project/project.ts';
+import type { Outcome } from '../../protocol/command.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { name, yes } from '../../protocol/params.ts';
+import { table } from '../../protocol/table.ts';
+import { escapeControls, plainText } from '../../protocol/text.ts';
+import { acceptDemands } from '../../tasks/commands/accept.ts';
+import { openRepository } from '../../tasks/task.ts';
+import { installGlobalHooks } from '../git-hooks.ts';
+import { askForReviewer } from '../reviewer-choice.ts';
+import type { Setup } from '../sections.ts';
+import { chooseSections, installSections, SECTION_LIST } from '../sections.ts';
+
+export default recordsCommand({
+  summary: 'Set up the task loop in this repository, name the crew, and write its templates',
+  topic: 'Setup',
+  params: {
+    name: { ...name, required: false, help: "The crew's name; its folder's by default" },
+    force: { type: 'boolean', help: 'Refresh templates that you have changed, keeping backups' },
+    global: { type: 'boolean', help: 'Only put the git hooks in the template that git gives each new clone' },
+    list: { type: 'boolean', help: 'List the sections' },
+    only: { type: 'list', value: 'S', help: 'Install only these sections' },
+    without: { type: 'list', value: 'S', help: 'Leave these sections out' },
+    yes,
+  },
+  examples: ['crew init', 'crew init --without hooks'],
+  personOnly: true,
+
+  async run({ name, force, global, list, only, without, yes }, { project, records }): Promise<Outcome> {
+    if (list) return { value: SECTION_LIST, out: table(SECTION_LIST.map((section) => [section.name, section.about])) };
+    if (global) {
+      const change = installGlobalHooks(process.env);
+      return { value: { changes: [change].filter(Boolean) }, out: `${change || 'The git hooks are in place.'}\n` };
+    }
+    const sections = chooseSections(only, without);
+    mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
+    // A running server has to hear of a new name.
+    if (name !== undefined) await ask(project, { op: 'rename', args: { name } });
+    const crew = new Crews(process.env).register(project, name);
+    sharedFolder(project, 'kb');
+    const changes = [...TEMPLATES.keys()].flatMap((record) => {
+      const path = records.pathOf(record);
+      const isNew = !existsSync(path);
+      const backup = isNew || force ? records.restore(record) : undefined;
+      return isNew ? `Wrote ${path}.` : backup ? `Refreshed ${path}; yours is kept as ${backup}.` : [];
+    });
+    const isRepository = findCheckout(project.root);
+    if (isRepository) {
+      changes.push(...(await offerDemands(project, yes)));
+      changes.push(...(await installSections(sections, setupOf(project, force, yes))));
+      if (!yes && !only) changes.push(...(await askForReviewer(project)));
+    }
+    const lines = [`This crew is named ${crew.name}. Its notes go in ${project.sharedDir}/kb.`, ...changes];
+    const note = isRepository
+      ? 'Next: crew spec "What to build" --files PATH… writes a task, and crew opens the dashboard.'
+      : 'Tasks need a git repository: run git init, commit, and then crew init again.';
+    return { value: { name: crew.name, root: crew.root, changes }, out: `${lines.join('\n')}\n`, note };
+  },
+});
+
+/** A configuration that is there already is part of what the person sets up. The rest of `init` needs no yes. */
+async function offerDemands(project: Project, yes?: boolean): Promise<string[]> {
+  if (!existsSync(join(project.root, CONFIG_FILE))) return [];
+  try {
+    const { out } = await acceptDemands({ yes }, openRepository(project));
+    return out ? [String(out).trimEnd()] : [];
+  } catch (error) {
+    if (!(error instanceof CrewError)) throw error;
+    return [`The commands in ${CONFIG_FILE} are not accepted yet. See them with: crew accept`];
+  }
+}
+
+function setupOf(project: Project, force = false, yes = false): Setup {
+  const mayRun: Setup['mayRun'] = (gates) =>
+    confirm(
+      'Try that now in a fresh worktree, to see that it works?',
+      yes || (!hasTerminal() && wasWrittenHere(project)),
+      gates
+        .map(({ prepare, verify, source }, at) => {
+          const commands = [...prepare, verify].map((command) => `  ${escapeControls(command)}\n`).join('');
+          return `${at === 0 ? `To prove a change, crew would run this, from ${escapeControls(source)}` : 'Or, if that does not work'}:\n${commands}`;
+        })
+        .join(''),
+    ).then(
+      () => true,
+      () => false,
+    );
+  return { project, force, mayRun, progress: (text) => process.stderr.isTTY && process.stderr.write(plainText(text)) };
+}

@@ -1,0 +1,24 @@
+import { confirm } from '../../base/prompt.ts';
+import { task, yes } from '../../protocol/params.ts';
+import { approve, proposal } from '../approval.ts';
+import { describeUnaccepted, openDemands } from '../trust.ts';
+import { taskCommand } from './shared/context.ts';
+import { seen } from './shared/params.ts';
+import { reportStatus, requireSeen, summaryOf } from './shared/report.ts';
+
+export default taskCommand({
+  summary: 'Approve a spec and the commands that will run for it',
+  topic: 'Tasks',
+  params: { task, yes, seen },
+  personOnly: true,
+
+  async run({ task: name, yes, seen }, { find, caller }) {
+    const task = find(name);
+    const proposed = proposal(task);
+    requireSeen(task, seen);
+    await confirm(`Approve task ${task.id}?`, yes, yes ? '' : await summaryOf(proposed));
+    const approved = approve(task, caller.name);
+    const [open] = openDemands(approved);
+    return { ...reportStatus(approved), note: open && describeUnaccepted(open.value) };
+  },
+});

@@ -1,0 +1,12 @@
+import { text } from '../../protocol/params.ts';
+import { taskCommand } from './shared/context.ts';
+import { askAndReport } from './shared/work.ts';
+
+export default taskCommand({
+  summary: "Ask the person about one's task",
+  topic: 'For agents',
+  params: { question: { ...text('The question'), required: true } },
+  isTool: true,
+
+  run: ({ question }, context) => askAndReport(context, question, []),
+});

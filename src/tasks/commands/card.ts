@@ -1,0 +1,23 @@
+import { cardLines } from '../../protocol/card.ts';
+import { task } from '../../protocol/params.ts';
+import { cardOf } from '../board/card.ts';
+import { listTasks } from '../task.ts';
+import { taskCommand } from './shared/context.ts';
+import { clientsOf } from './shared/report.ts';
+
+export default taskCommand({
+  summary: 'Show a task with its evidence and its diff',
+  topic: 'Tasks',
+  params: { task, brief: { type: 'boolean', help: 'Leave out a long diff' } },
+
+  async run({ task: name, brief }, context) {
+    const task = context.find(name);
+    const card = { ...cardOf(task, listTasks(context).tasks, brief), clients: await clientsOf(task) };
+    return {
+      value: card,
+      out: cardLines(card)
+        .map(({ text }) => `${text}\n`)
+        .join(''),
+    };
+  },
+});

@@ -1,0 +1,3 @@
+import merge from './merge.ts';
+
+export default { ...merge, summary: 'Another name for crew merge' };

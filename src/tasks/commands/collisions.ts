@@ -1,0 +1,22 @@
+import { task } from '../../protocol/params.ts';
+import { oneLine } from '../../protocol/text.ts';
+import { collisionsOf } from '../worktrees/collisions.ts';
+import { checkoutHere, taskCommand } from './shared/context.ts';
+
+export default taskCommand({
+  summary: "List other branches' commits that touch a task's files",
+  topic: 'Checks',
+  params: { task },
+  isTool: true,
+  doing: 'Reading the other branches',
+
+  run({ task }, { find, project }) {
+    const hits = collisionsOf(find(task), checkoutHere(project));
+    return {
+      value: hits,
+      out: hits
+        .map(({ branch, commit, subject, path }) => `${branch}  ${commit} ${oneLine(subject)}  [${oneLine(path)}]\n`)
+        .join(''),
+    };
+  },
+});

@@ -1,0 +1,47 @@
+import type { Outcome } from '../../protocol/command.ts';
+import type { Comment } from '../../protocol/diff.ts';
+import { commentsText } from '../../protocol/diff.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { task } from '../../protocol/params.ts';
+import { plainText } from '../../protocol/text.ts';
+import { headOf } from '../review/changes.ts';
+import { changeNotes, readNotes } from '../review/review-notes.ts';
+import { reply } from '../steps.ts';
+import { taskCommand } from './shared/context.ts';
+import { reportStatus, requireSeen } from './shared/report.ts';
+import { carryOn } from './shared/runner-link.ts';
+
+export default taskCommand({
+  summary: "List your unsent comments on a task's diff, or send the work back with them",
+  topic: 'Tasks',
+  params: {
+    task,
+    message: { type: 'string', positional: true, stdinLimit: LIMITS.messageBytes, help: 'Sent before the comments' },
+    send: { type: 'boolean', help: 'Send them to the worker, in one message' },
+    seen: { type: 'string', value: 'ID', help: 'Only if the task is still as crew card showed it' },
+  },
+  examples: ['crew comments 7 --send "Nearly there"'],
+  personOnly: true,
+
+  async run({ task: name, message = '', send, seen }, context): Promise<Outcome> {
+    const task = context.find(name);
+    const textOf = (comments: Comment[]) => plainText(commentsText(comments, headOf(task)));
+    if (!send) {
+      if (message) throw new CrewError('A message goes with --send.');
+      const { comments } = readNotes(task);
+      return comments.length > 0
+        ? { value: comments, out: `${textOf(comments)}\n` }
+        : { value: comments, note: `Task ${task.id} has no unsent comments.` };
+    }
+    // A reply would be taken for the answer.
+    if (task.record.question) throw new CrewError(`Task ${task.id} waits for an answer. Give that first.`, 'failed');
+    let sent = task;
+    await changeNotes(task, ({ comments }) => {
+      requireSeen(task, seen);
+      sent = reply(task, plainText(`${message}\n\n${textOf(comments)}`).trim(), false, context.caller.name);
+      return { comments: [] };
+    });
+    return reportStatus(await carryOn(sent));
+  },
+});

@@ -1,0 +1,27 @@
+import type { Call } from '../../crew/call.ts';
+import { environmentOf } from '../../crew/call.ts';
+import { resumeMember } from '../../crew/commands/shared/resume.ts';
+import { serverCommand } from '../../crew/server-command.ts';
+import type { TaskParts } from '../parts.ts';
+
+export default serverCommand({
+  summary: 'Have the runner take the steps that are due',
+  params: {
+    task: { type: 'list', help: "Tasks that get the caller's environment, and whose stopped members are resumed" },
+    renew: { type: 'boolean', help: 'Replace the environment that they have' },
+  },
+  server: 'start',
+
+  async run({ task: ids = [], renew }, call: Call<TaskParts>) {
+    const { runner, tasks, members } = call.app;
+    for (const id of ids) runner.environments[renew ? 'set' : 'offer'](id, environmentOf(call));
+    await runner.drive();
+    const workers = tasks.infos.filter(({ id }) => ids.includes(id)).map(({ worker }) => worker);
+    for (const entry of members.stopped.filter(({ task = '', name }) => ids.includes(task) || workers.includes(name)))
+      await resumeMember(entry, call).catch(() => {
+        // It stays in Needs you as stopped, and resuming it from there gives the reason.
+      });
+    const staffed = tasks.infos.filter(({ worker }) => members.find(worker));
+    return { workers: Object.fromEntries(staffed.map(({ id, worker }) => [id, worker])) };
+  },
+});

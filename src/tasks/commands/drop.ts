@@ -1,0 +1,36 @@
+import { confirm } from '../../base/prompt.ts';
+import { kindOf } from '../../protocol/errors.ts';
+import { task, yes } from '../../protocol/params.ts';
+import { hasOpenPull } from '../pulls/sync.ts';
+import { drop } from '../steps.ts';
+import { requireStage } from '../transitions.ts';
+import { taskCommand } from './shared/context.ts';
+import { reportStatus } from './shared/report.ts';
+import { dismiss } from './shared/runner-link.ts';
+
+export default taskCommand({
+  summary: 'Give a task up; its branch and any edits are kept',
+  topic: 'Tasks',
+  params: { task, yes },
+  personOnly: true,
+  doing: 'Dropping the task',
+
+  async run({ task: name, yes }, { find, caller }) {
+    const task = find(name);
+    requireStage(task, 'drop');
+    await confirm(`Drop task ${task.id}? Its branch and any edits are kept.`, yes);
+    const dropped = despiteChanges(() => drop(find(task.id), caller.name));
+    const pull = hasOpenPull(task) ? `${task.record.pull!.url} is still open. ` : '';
+    return reportStatus(dropped, pull + (await dismiss(dropped)));
+  },
+});
+
+/** For a decision that holds whatever the runner has done to the task between its reading and its writing. */
+function despiteChanges<T>(decide: () => T): T {
+  try {
+    return decide();
+  } catch (error) {
+    if (kindOf(error) === 'outdated') return despiteChanges(decide);
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+import { confirm } from '../../base/prompt.ts';
+import { EXIT } from '../../protocol/errors.ts';
+import { task, yes } from '../../protocol/params.ts';
+import { summarize } from '../../protocol/text.ts';
+import { fingerprint } from '../board/card.ts';
+import { deploy } from '../merge/deploy.ts';
+import { close, requireEvidence } from '../merge/landing.ts';
+import { hasOpenPull, syncPull } from '../pulls/sync.ts';
+import { taskCommand } from './shared/context.ts';
+import { seen } from './shared/params.ts';
+import { reportStatus, requireSeen, summaryOf } from './shared/report.ts';
+import { dismiss, driveTasks } from './shared/runner-link.ts';
+
+export default taskCommand({
+  summary: 'Merge a reviewed task into the base branch, or open its pull request',
+  topic: 'Tasks',
+  params: { task, yes, seen },
+  personOnly: true,
+  doing: 'Merging the task',
+
+  async run({ task: name, yes, seen }, context) {
+    const { find, caller, progress } = context;
+    const before = find(name);
+    const task = await syncPull(before, caller.name);
+    const { id, terms, record } = task;
+    // Closing again finishes whatever an interrupted close left behind.
+    if (record.merged) {
+      const landed = await close(task, caller.name, () => {}, progress);
+      return reportStatus(landed, `It had landed already. ${await dismiss(landed)}`);
+    }
+    if (record.status !== before.record.status)
+      return { ...reportStatus(task, 'Its pull request has sent it back.'), exitCode: EXIT.failed };
+    if (!record.intent) requireEvidence(task);
+    if (terms.remote && hasOpenPull(task) && record.pull?.commit === record.stamp?.commit) return reportStatus(task);
+    const question = terms.remote
+      ? `Push ${terms.branch} to ${terms.remote}, for a pull request into ${terms.base}?`
+      : `Merge task ${id} into ${terms.base}?`;
+    await confirm(question, yes, yes ? '' : await summaryOf(task));
+    const closed = await close(task, caller.name, (latest) => requireSeen(latest, seen ?? fingerprint(task)), progress);
+    if (!closed.record.merged) {
+      // The server follows the pull request with this environment, which may hold the token for GitHub.
+      await driveTasks(context, [id], undefined, Boolean(closed.record.crewing));
+      return reportStatus(closed);
+    }
+    const { leftOut } = closed.record.stamp ?? {};
+    const unlanded = leftOut ? `git ignores ${summarize(leftOut)}, which did not land. ` : '';
+    const remark = unlanded + (await dismiss(closed));
+    const [deployed = closed] = closed.record.deploy ? await deploy([find(id)], caller.name, progress) : [];
+    return reportStatus(deployed, remark);
+  },
+});

@@ -1,0 +1,44 @@
+import { membersOf } from '../../project/ask-server.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { name, task } from '../../protocol/params.ts';
+import { reviewerName } from '../../protocol/tasks.ts';
+import { retry } from '../steps.ts';
+import { workerOf } from '../task.ts';
+import { advance, requireStage } from '../transitions.ts';
+import { clientsFor } from './shared/clients.ts';
+import { taskCommand } from './shared/context.ts';
+import { reportStatus } from './shared/report.ts';
+import { carryOn } from './shared/runner-link.ts';
+
+export default taskCommand({
+  summary: 'Give a task to another client: its review while one is open, else its building',
+  topic: 'Tasks',
+  params: { task, client: { ...name, help: 'The client' } },
+  examples: ['crew reassign 7 codex'],
+  personOnly: true,
+  doing: 'Handing the task over',
+
+  async run({ task: name, client }, { find, caller }) {
+    const task = find(name);
+    requireStage(task, 'reassign');
+    const { status, crewing, reviewing, verdict } = task.record;
+    const choice =
+      status === 'review' || (status === 'blocked' && reviewing && !verdict)
+        ? { reviewClient: client.toLowerCase() }
+        : { client: client.toLowerCase() };
+    const members = await membersOf(task.project);
+    const holder = members.find(
+      ({ name }) => name === ('client' in choice ? workerOf(task) : reviewerName(task.id, task.record.rounds)),
+    );
+    if (holder?.client === client.toLowerCase()) throw new CrewError(`${holder.name} is on ${holder.client} already.`);
+    if (holder && !holder.task)
+      throw new CrewError(`${holder.name} is no agent, and holds the task's worktree. Release it first.`);
+    clientsFor(task.project, { client: crewing?.client, ...choice });
+    const given = advance(find(task.id), 'reassign', caller.name, { crewing: { ...crewing, ...choice } });
+    const freed = status === 'blocked' ? retry(given, undefined, caller.name) : given;
+    return reportStatus(
+      await carryOn(freed, 'renew'),
+      `Its ${'client' in choice ? 'worker' : 'reviewer'} is now ${client}.`,
+    );
+  },
+});

@@ -1,0 +1,26 @@
+import { task, text } from '../../protocol/params.ts';
+import { plainText } from '../../protocol/text.ts';
+import { reply } from '../steps.ts';
+import { taskCommand } from './shared/context.ts';
+import { seen } from './shared/params.ts';
+import { reportStatus, requireSeen } from './shared/report.ts';
+import { carryOn } from './shared/runner-link.ts';
+
+export default taskCommand({
+  summary: "Answer a worker's question, or send finished work back with a comment",
+  topic: 'Tasks',
+  params: {
+    task,
+    message: text('The answer or comment'),
+    grant: { type: 'boolean', help: 'Allow the files that it asked for' },
+    seen,
+  },
+  examples: ['crew reply 7 "Use the existing banner"', 'crew reply 7 --grant'],
+  personOnly: true,
+
+  async run({ task: name, message = '', grant = false, seen }, { find, caller }) {
+    const task = find(name);
+    requireSeen(task, seen);
+    return reportStatus(await carryOn(reply(task, plainText(message).trim(), grant, caller.name)));
+  },
+});

@@ -1,0 +1,51 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { CONFIG_FILE } from '../../../project/config/config.ts';
+import type { LocalCall, LocalSpec } from '../../../project/local-command.ts';
+import { localCommandWith, whoAsks } from '../../../project/local-command.ts';
+import type { Project } from '../../../project/project.ts';
+import { findCheckout, findProject } from '../../../project/project.ts';
+import type { Command, Params } from '../../../protocol/command.ts';
+import { CrewError } from '../../../protocol/errors.ts';
+import { currentTaskName } from '../../gate/write-guard.ts';
+import type { Repository, Task } from '../../task.ts';
+import { findTask, openRepository } from '../../task.ts';
+import { relinkWorktrees } from '../../worktrees/relink.ts';
+
+export interface TaskContext extends Repository, LocalCall {
+  /** The task that is named, or else the caller's own. */
+  find(reference?: string): Task;
+}
+
+export const taskCommand = localCommandWith(openTasks);
+
+export function openTasks(call: LocalCall): TaskContext {
+  const { project, caller } = call;
+  if (!findCheckout(project.root))
+    throw new CrewError(`Tasks need a git repository, and ${project.root} is not in one. Go to one, or run git init.`);
+  const repository = openRepository(project);
+  relinkWorktrees(repository);
+  const find = (reference = caller.task ?? currentTaskName(project, process.cwd(), process.env)?.name) => {
+    if (reference === undefined) throw new CrewError("You have no task. Name one, or run this in a task's worktree.");
+    return findTask(repository, reference);
+  };
+  return { ...call, ...repository, find };
+}
+
+/** For a git hook. It does nothing in a repository that has no configuration. */
+export function gitHookCommand<const P extends Params>(spec: LocalSpec<P, never, TaskContext>): Command<P, never> {
+  return {
+    ...spec,
+    async perform(args, { progress }) {
+      // A member may commit in some other repository, whose own configuration then counts.
+      const project = findProject(process.cwd(), { ...process.env, CREW_ROOT: '' });
+      if (!existsSync(join(project.root, CONFIG_FILE))) return {};
+      return spec.run(args, openTasks({ project, progress, caller: await whoAsks(project) }));
+    },
+  };
+}
+
+/** The checkout that the command runs in. In a worktree, the code there is the code that is meant. */
+export function checkoutHere({ root }: Project): string {
+  return findCheckout(realpathSync(process.cwd()))?.dir ?? root;
+}

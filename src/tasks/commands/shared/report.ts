@@ -1,0 +1,46 @@
+import { attempt } from '../../../base/attempt.ts';
+import { cardLines } from '../../../protocol/card.ts';
+import type { Outcome } from '../../../protocol/command.ts';
+import { CrewError } from '../../../protocol/errors.ts';
+import type { Card, TaskInfo } from '../../../protocol/tasks.ts';
+import { oneLine } from '../../../protocol/text.ts';
+import { describeTask, isUnstarted } from '../../board/board.ts';
+import { cardOf, fingerprint } from '../../board/card.ts';
+import type { Task } from '../../task.ts';
+
+export function reportStatus(task: Task, remark = ''): Outcome<TaskInfo> {
+  const info = describeTask(task, []);
+  const round = info.status === 'review' ? `, round ${info.rounds}` : '';
+  return {
+    value: info,
+    out: `${oneLine(`Task ${info.id}: ${info.status}${info.merged ? ', merged' : round}${info.note ? ` (${info.note})` : ''}. ${remark}`, 2000)}\n`,
+  };
+}
+
+export function reportAll(reports: Outcome<TaskInfo>[], empty: string): Outcome<TaskInfo[]> {
+  return {
+    value: reports.map(({ value }) => value!),
+    out: reports.map(({ out }) => out).join(''),
+    note: reports.length > 0 ? '' : empty,
+    exitCode: Math.max(0, ...reports.map(({ exitCode = 0 }) => exitCode)),
+  };
+}
+
+export function requireSeen(task: Task, seen: string | undefined): void {
+  if (seen !== undefined && seen !== fingerprint(task))
+    throw new CrewError(`Task ${task.id} has changed since you looked at it. Look again.`, 'failed');
+}
+
+/** Named until the task has begun. From then on, its members show them. */
+export async function clientsOf(task: Task): Promise<Card['clients']> {
+  if (!isUnstarted(task)) return undefined;
+  // Loaded late, since it brings the settings and every adapter along.
+  const { plannedClients } = await import('./clients.ts');
+  return attempt(() => plannedClients(task));
+}
+
+export async function summaryOf(task: Task): Promise<string> {
+  return `${cardLines({ ...cardOf(task, [], true), clients: await clientsOf(task), diff: '' })
+    .map(({ text }) => text)
+    .join('\n')}\n\n`;
+}

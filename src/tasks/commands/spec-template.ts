@@ -1,0 +1,11 @@
+import { localCommand } from '../../project/local-command.ts';
+import { openRepository } from '../task.ts';
+import { specTemplate } from '../template.ts';
+
+export default localCommand({
+  summary: 'Print the template for a spec',
+  topic: 'For agents',
+  params: {},
+
+  run: (_, { project }) => ({ out: specTemplate(openRepository(project)) }),
+});

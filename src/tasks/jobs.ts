@@ -1,0 +1,61 @@
+// The work on tasks that runs git or a repository's commands. The server has a process of its own do each.
+
+import { getPriority, setPriority } from 'node:os';
+import type { Comment } from '../protocol/diff.ts';
+import { cardOf } from './board/card.ts';
+import type { TaskContext } from './commands/shared/context.ts';
+import { syncAndReport } from './commands/sync.ts';
+import { dispatch } from './dispatch.ts';
+import { finishStep } from './finish-step.ts';
+import { possibleCommands } from './gate/checks.ts';
+import type { Look } from './review/look.ts';
+import { look } from './review/look.ts';
+import { saveComment } from './review/review-notes.ts';
+import { reviewerBrief, workerBrief } from './runner/briefs.ts';
+import { listTasks } from './task.ts';
+import { isAccepted } from './trust.ts';
+import { conflictsAmong } from './worktrees/conflicts.ts';
+import { prepareMemberWorktree } from './worktrees/member-worktree.ts';
+
+type Of = { id: string };
+const LOW_PRIORITY = 19;
+
+export const TASK_JOBS = {
+  async start({ id }: Of, { find, caller, progress }: TaskContext) {
+    await dispatch(find(id), caller.name, progress);
+  },
+
+  async settle({ id }: Of, { find, caller, progress }: TaskContext) {
+    await finishStep(find(id), caller.name, progress);
+  },
+
+  async sync({ id }: Of, { find, caller }: TaskContext) {
+    await syncAndReport(find(id), caller.name);
+  },
+
+  /** The brief of whoever's turn it is, and the commands that they may run unasked. */
+  brief({ id }: Of, { find, project, config }: TaskContext) {
+    const task = find(id);
+    const text = task.record.status === 'review' ? reviewerBrief(task, cardOf(task, [])) : workerBrief(task);
+    const commands = [...possibleCommands(task), config.quickVerify ?? ''];
+    return { text, checks: commands.filter((command) => command && isAccepted(project, command)) };
+  },
+
+  card: ({ id }: Of, { find }: TaskContext) => cardOf(find(id), []),
+
+  look: ({ id, ...options }: Of & Look, { find, caller }: TaskContext) => look(find(id), options, caller),
+
+  saveComment: async ({ id, comment }: Of & { comment: Comment }, { find }: TaskContext) =>
+    (await saveComment(find(id), comment)).comments,
+
+  conflicts(_: object, context: TaskContext) {
+    // Only a warning depends on this job.
+    setPriority(Math.max(getPriority(), LOW_PRIORITY));
+    return conflictsAmong(context, listTasks(context).tasks);
+  },
+
+  worktree: ({ name }: { name: string }, context: TaskContext) =>
+    prepareMemberWorktree(context, name, context.progress),
+};
+
+export type TaskJobs = typeof TASK_JOBS;

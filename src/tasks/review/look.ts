@@ -1,0 +1,40 @@
+import { checkoutOf } from '../../project/checkouts.ts';
+import type { DiffInfo, Pin } from '../../protocol/diff.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import type { Actor } from '../../protocol/members.ts';
+import { fingerprint } from '../board/card.ts';
+import type { Task } from '../task.ts';
+import { patchOf, rangeOf, rangeSince } from './changes.ts';
+import { lookBefore, readNotes, recordLook } from './review-notes.ts';
+
+export interface Look {
+  /** Only what changed since the commit that was looked at before. */
+  new?: boolean;
+  context?: number;
+  /** The commits of an earlier look, to show again. */
+  pin?: Pin;
+}
+
+/** A task's diff. When the person asks for the latest, they have now looked at its commit. */
+export async function look(task: Task, args: Look, caller: Actor): Promise<{ info: DiffInfo; patch: string }> {
+  const { id, project, terms, record } = task;
+  if (!Number.isInteger(args.context ?? 0)) throw new CrewError('--context takes a whole number.');
+  const pin = args.pin ?? pinLatest(task);
+  const whole = { from: pin.fork, head: pin.head };
+  const range = (args.new && pin.lastLook && rangeSince(task, whole, pin.lastLook)) || whole;
+  const patch = patchOf(task, range, args.context).toString();
+  if (caller.kind === 'person' && !record.merged && !args.pin) await recordLook(task, pin.head);
+  const info = {
+    ...{ id, title: terms.title, ...pin, from: range.from, isNew: range !== whole },
+    ...{ root: project.root, worktree: checkoutOf(project, terms.branch)?.dir, comments: readNotes(task).comments },
+  };
+  return { info, patch };
+}
+
+function pinLatest(task: Task): Pin {
+  const { id, record } = task;
+  const whole = rangeOf(task);
+  if (!whole) throw new CrewError(`Task ${id} has no branch yet, so it has no diff. Run: crew run ${id}`, 'failed');
+  const lastLook = record.merged ? undefined : lookBefore(readNotes(task), whole.head);
+  return { seen: fingerprint(task), fork: whole.from, head: whole.head, lastLook };
+}

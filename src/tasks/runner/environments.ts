@@ -1,0 +1,28 @@
+import { paneEnvironment } from '../../project/environment.ts';
+import type { Environment } from '../../protocol/wire.ts';
+
+/**
+ * The environment of each task and pipeline, by its id: that of the command that started it. Its agents and its gates get
+ * this one and no other. Environments hold keys, so they are never stored, and a new server has none.
+ */
+export class Environments {
+  readonly #byId = new Map<string, Environment>();
+
+  /** That of the first id that has one. */
+  of(...ids: (string | undefined)[]): Environment | undefined {
+    return ids.map((id) => (id === undefined ? undefined : this.#byId.get(id))).find(Boolean);
+  }
+
+  set(id: string, env: Environment): void {
+    this.#byId.set(id, paneEnvironment(env));
+  }
+
+  /** Sets it only if there is none. */
+  offer(id: string, env: Environment): void {
+    if (!this.#byId.has(id)) this.set(id, env);
+  }
+
+  forget(id: string): void {
+    this.#byId.delete(id);
+  }
+}
