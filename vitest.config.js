@@ -2,7 +2,14 @@ import { defineConfig } from 'vitest/config';
 
 const PARTS = 'test/**/*.parts.test.js';
 
+/** As in the build, a Markdown file is imported as its text. */
+const markdown = {
+  name: 'markdown',
+  transform: (text, id) => (id.endsWith('.md') ? `export default ${JSON.stringify(text)}` : null),
+};
+
 const project = (name, include, options) => ({
+  plugins: [markdown],
   test: { name, include, testTimeout: 30_000, expect: { poll: { timeout: 15_000, interval: 20 } }, ...options },
 });
 

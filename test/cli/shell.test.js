@@ -2,13 +2,12 @@ import { existsSync } from 'node:fs';
 import { split } from 'shlex';
 import { expect, test } from 'vitest';
 import { examplesOf } from '../../src/cli/examples.ts';
-import { LISTED } from '../../src/cli/help.ts';
-import { checkRequired, parseCommand } from '../../src/protocol/parse-command.ts';
+import { checkRequired, declarationOf, LISTED, parseCommand } from '../support/commands.js';
 import { TaskSandbox } from '../support/tasks.js';
 import { TestTerminal } from '../support/terminal.js';
 
 test.each(LISTED)('crew %s has examples that it accepts', (op) => {
-  for (const example of examplesOf(op)) {
+  for (const example of examplesOf(op, declarationOf(op))) {
     const command = parseCommand(split(/crew ((?:[^|<>)"]|"[^"]*")*)/.exec(example)[1]));
     expect(command.op).toBe(op);
     expect(() => checkRequired(command)).not.toThrow();

@@ -4,8 +4,7 @@ import { execaSync } from 'execa';
 import { split } from 'shlex';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { operation } from '../../src/protocol/operations.ts';
-import { parseCommand } from '../../src/protocol/parse-command.ts';
+import { declarationOf, parseCommand } from '../support/commands.js';
 import { Sandbox } from '../support/sandbox.js';
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
@@ -26,7 +25,7 @@ test.each(SKILLS)('$name names only commands, flags and skills that exist', ({ f
   // What it lets run unasked is a command of crew's each time, and never one of the person's.
   for (const rule of fields['allowed-tools']?.split(', ') ?? []) {
     const [, command] = /^Bash\(crew ([\w -]+?)(?: \*)?\)$/.exec(rule);
-    expect(operation(parseCommand(split(command)).op).personOnly, rule).toBeUndefined();
+    expect(declarationOf(parseCommand(split(command)).op).personOnly, rule).toBeUndefined();
   }
 });
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { normalizeKey } from '../../src/protocol/key-names.ts';
-import { parseCommand } from '../../src/protocol/parse-command.ts';
 import { seeded } from '../support/arbitraries.js';
+import { parseCommand } from '../support/commands.js';
 
 test.each([
   [['summon', 'a', 'hi', '--client=codex'], { name: 'a', message: 'hi', client: 'codex' }],

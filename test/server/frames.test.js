@@ -3,9 +3,9 @@ import { connect } from 'node:net';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/protocol/limits.ts';
-import { operation } from '../../src/protocol/operations.ts';
 import { encodeFrame, PROTOCOL_VERSION } from '../../src/protocol/wire.ts';
 import { cut, seeded } from '../support/arbitraries.js';
+import { declarationOf } from '../support/commands.js';
 import { Sandbox } from '../support/sandbox.js';
 
 /** These start no program, wait for nothing and name no other machine. */
@@ -21,7 +21,7 @@ const question = fc.constantFrom(...OPERATIONS).chain((op) =>
     args:
       op === 'hook event'
         ? fc.record({ event: fc.oneof(hookEvent, value).map((event) => JSON.stringify(event)) })
-        : fc.dictionary(fc.constantFrom('other', ...Object.keys(operation(op).params)), value, { maxKeys: 2 }),
+        : fc.dictionary(fc.constantFrom('other', ...Object.keys(declarationOf(op).params)), value, { maxKeys: 2 }),
   }),
 );
 const spoilt = fc.dictionary(fc.constantFrom('version', 'args', 'cwd', 'env', 'pid', 'terminal'), value, {

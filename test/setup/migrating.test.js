@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { split } from 'shlex';
 import { expect, test } from 'vitest';
-import { checkRequired, parseCommand } from '../../src/protocol/parse-command.ts';
+import { checkRequired, parseCommand } from '../support/commands.js';
 
 test('the page on migrating names only commands and flags that exist', () => {
   const page = readFileSync(new URL('../../docs/migrating.md', import.meta.url), 'utf8');

@@ -50,7 +50,8 @@ test('drop and prune save them too', async () => {
   box.edit(BY_HAND, (await box.started()).dir);
   await box.crew('drop', '1', '--yes');
   expect(saved(box)).toEqual(BY_HAND);
-  box.edit({ 'build/notes.md': 'mine' }, (await box.json('worktree', 'sh')).dir);
+  box.edit({ 'build/notes.md': 'mine' }, (await box.json('summon', 'sh', '--worktree', '--client', 'shell')).cwd);
+  await box.crew('release', 'sh');
   expect(await box.crew('prune')).toContain('saved in');
   expect(saved(box)).toEqual({ ...BY_HAND, 'build/notes.md': 'mine' });
 });

@@ -177,7 +177,8 @@ test.each([
 test('a worktree that happens to be called landing is not touched', async () => {
   const box = new TaskSandbox();
   await box.reviewed();
-  const { dir } = await box.json('worktree', 'landing');
+  const { cwd: dir } = await box.json('summon', 'landing', '--worktree', '--client', 'shell');
+  await box.crew('release', 'landing');
   box.edit({ 'work.txt': 'mine\n' }, dir);
   await box.crew(...CLOSE);
   expect(existsSync(join(dir, 'work.txt'))).toBe(true);
