@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 
 const contents = `
   export * from './src/cli/help.ts';
-  export * from './src/project/config/shape.ts';
+  export * from './src/project/config/json-schema.ts';
   export * from './src/protocol/actions.ts';
   export * from './src/protocol/operations.ts';
   export * from './src/protocol/settings.ts';
@@ -14,9 +14,11 @@ const contents = `
   export * from './src/ui/keymap.ts';`;
 const root = fileURLToPath(new URL('..', import.meta.url));
 const stdin = { contents, resolveDir: root };
-const { outputFiles } = await build({ stdin, bundle: true, format: 'esm', platform: 'node', write: false });
+// jsonc-parser's main entry is a UMD file whose requires a bundler cannot follow.
+const mainFields = ['module', 'main'];
+const { outputFiles } = await build({ stdin, mainFields, bundle: true, format: 'esm', platform: 'node', write: false });
 const source = `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`;
-const { ACTIONS, CONFIG_SHAPE, DEFAULT_SETTINGS, Keymap, LISTED, OPERATIONS, SETTING_HELP, paramRows, usage } =
+const { ACTIONS, configSchema, DEFAULT_SETTINGS, Keymap, LISTED, OPERATIONS, SETTING_HELP, paramRows, usage } =
   await import(source);
 
 const MARKER = '<!-- From here on, written by `npm run docs`. -->\n';
@@ -45,7 +47,8 @@ function keySection([scope, title]) {
 
 function configRows({ properties }, prefix = '') {
   return Object.entries(properties).flatMap(([key, shape]) => {
-    if (shape.properties) return configRows(shape, `${prefix}${key}.`);
+    const section = shape.anyOf?.[0] ?? shape;
+    if (section.properties) return configRows(section, `${prefix}${key}.`);
     return [[code(prefix + key), defaultCell(shape.default), shape.description]];
   });
 }
@@ -67,7 +70,7 @@ function formatted(name, input) {
 }
 
 const pages = {
-  'tasks.md': [table(['Key', 'Default', 'Meaning'], configRows(CONFIG_SHAPE))],
+  'tasks.md': [table(['Key', 'Default', 'Meaning'], configRows(configSchema))],
   'settings.md': [table(['Setting', 'Default', 'Meaning'], Object.entries(SETTING_HELP).map(settingRow))],
   'commands.md': LISTED.flatMap(commandSection),
   'keys.md': Object.entries({

@@ -1,45 +1,29 @@
 import * as z from 'zod/mini';
+import { attempt } from '../base/attempt.ts';
+import { filledText, lowerCaseWord, onlyKeys, orText } from '../base/validate.ts';
 import { ACTION_NAMES, ACTIONS, type Bindings, hasKeyForEachSlot } from '../protocol/actions.ts';
 import { normalizeKey } from '../protocol/key-names.ts';
 import { PERMISSIONS } from '../protocol/members.ts';
 import { SERVER_NAMES } from '../protocol/settings.ts';
-import { didYouMean } from '../protocol/suggest.ts';
 
 const MAX_HISTORY_LINES = 1_000_000;
 
-const flag = z.boolean('must be true or false');
-const text = z.string('must be text in quotes');
-const filled = text.check(z.regex(/\S/, 'must not be blank'));
-const word = z.pipe(
-  text,
-  z.transform((value) => value.trim().toLowerCase()),
-);
+const flag = z.boolean();
+const text = z.string();
 const count = (min: number, max: number) => {
   const problem = `must be a whole number from ${min} to ${max}`;
   return z.int(problem).check(z.gte(min, problem), z.lte(max, problem));
 };
 
-const key = z.pipe(
-  text.check(
-    z.refine((name) => normalizeKey(name) !== undefined, {
-      error: ({ input }) => `has no key "${input}"; write keys like "ctrl+b" or "f5"`,
-    }),
-  ),
-  z.transform((name) => normalizeKey(name)!),
+const key = text.check(
+  z.refine((name) => normalizeKey(name) !== undefined, {
+    error: ({ input }) => `has no key "${input}"; write keys like "ctrl+b" or "f5"`,
+    abort: true,
+  }),
+  z.overwrite((name) => normalizeKey(name) ?? name),
 );
-const keyList = z.pipe(
-  z.transform((value) => (typeof value === 'string' ? [value] : value)),
-  z.array(key, 'must be a key or a list of keys'),
-);
-
-/** An object with only these keys, all optional. A misspelt one is named, with the nearest real one. */
-function section<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
-  const error = (issue: z.core.$ZodRawIssue) => {
-    if (issue.code !== 'unrecognized_keys') return 'must be an object in braces';
-    return issue.keys.map((name) => `has no setting "${name}".${didYouMean(name, Object.keys(shape))}`).join(' It ');
-  };
-  return z.partial(z.strictObject(shape, { error }));
-}
+const keyList = orText(z.array(key, 'must be a key or a list of keys'), (name) => [name]);
+const section = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.partial(onlyKeys(shape, 'has no setting'));
 
 const keys = section(Object.fromEntries(ACTION_NAMES.map((name) => [name, keyList]))).check(
   z.superRefine((bindings, context) => {
@@ -50,14 +34,14 @@ const keys = section(Object.fromEntries(ACTION_NAMES.map((name) => [name, keyLis
 /** What a repository may set: nothing that runs a command or grants a permission. */
 const harmless = {
   historyLines: count(0, MAX_HISTORY_LINES),
-  watchdog: section({ timeoutSeconds: count(1, 86_400), message: filled }),
+  watchdog: section({ timeoutSeconds: count(1, 86_400), message: filledText }),
 };
 
-const pattern = text.check(z.refine(isPattern, 'must be a regular expression'));
+const pattern = text.check(z.refine((source) => attempt(() => new RegExp(source)), 'must be a regular expression'));
 const client = section({
   ...{ command: text, reset: text, model: text, effort: text, briefing: text, resume: text, submitKey: key },
   ...{ idle: pattern, working: pattern, blocked: pattern, limited: pattern, emptyBox: pattern },
-  models: z.record(z.string(), text, 'must be an object in braces'),
+  models: z.record(z.string(), text),
   permissions: section(Object.fromEntries(PERMISSIONS.map((level) => [level, text]))),
 });
 
@@ -65,27 +49,19 @@ export const projectSettings = section(harmless);
 
 export const personalSettings = section({
   ...harmless,
-  forcedClient: z.nullable(word),
-  reviewClient: z.nullable(word),
-  permissions: z.pipe(word, z.enum(PERMISSIONS, `must be one of ${PERMISSIONS.join(', ')}`)),
+  forcedClient: z.nullable(lowerCaseWord),
+  reviewClient: z.nullable(lowerCaseWord),
+  permissions: z.pipe(lowerCaseWord, z.enum(PERMISSIONS, `must be one of ${PERMISSIONS.join(', ')}`)),
   mouse: flag,
   bell: flag,
   notifications: flag,
-  notify: z.nullable(filled),
+  notify: z.nullable(filledText),
   notifyTimeoutSeconds: count(1, 3600),
   awayMinutes: count(0, 525_600),
   keys,
-  clients: z.record(word, client, 'must be an object in braces'),
-  servers: section(Object.fromEntries(SERVER_NAMES.map((name) => [name, filled.check(z.trim())]))),
+  clients: z.record(lowerCaseWord, client),
+  servers: section(Object.fromEntries(SERVER_NAMES.map((name) => [name, filledText.check(z.trim())]))),
 });
-
-function isPattern(source: string): boolean {
-  try {
-    return Boolean(new RegExp(source));
-  } catch {
-    return false;
-  }
-}
 
 function* bindingFaults(bindings: Bindings): Generator<string> {
   if (bindings.prefix?.length === 0) yield 'leaves no prefix key, and so no way to leave the dashboard';

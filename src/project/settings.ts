@@ -6,6 +6,7 @@ import type { ZodMiniType } from 'zod/mini';
 import { decodeText, readBounded } from '../base/files.ts';
 import { parseLooseJson } from '../base/json.ts';
 import { configHome } from '../base/paths.ts';
+import { validate } from '../base/validate.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../protocol/settings.ts';
@@ -40,8 +41,11 @@ export function changeSetting({ personal }: SettingsFiles, path: string[], value
   check(personal, before, personalSettings);
   const formattingOptions = { insertSpaces: true, tabSize: 2, insertFinalNewline: true };
   const after = applyEdits(before, modify(before, path, value, { formattingOptions }));
-  const faults = faultsOf(personalSettings, parseLooseJson(after));
-  if (faults) throw new CrewError(`Not changed: ${faults}`);
+  try {
+    validate(personalSettings, parseLooseJson(after));
+  } catch (error) {
+    throw new CrewError(`Not changed: ${messageOf(error)}`);
+  }
   mkdirSync(dirname(personal), { recursive: true, mode: 0o700 });
   writeFileAtomic.sync(personal, after);
 }
@@ -52,18 +56,10 @@ function readText(path: string): string {
 
 function check(path: string, text: string, schema: ZodMiniType): Partial<Settings> {
   try {
-    const value = parseLooseJson(text) ?? {};
-    const faults = faultsOf(schema, value);
-    if (faults) throw new CrewError(faults);
-    return schema.parse(value) as Partial<Settings>;
+    return validate(schema, parseLooseJson(text) ?? {}) as Partial<Settings>;
   } catch (error) {
     throw new CrewError(
       `Cannot use the settings in ${path}: ${sentence(messageOf(error))} Mend the file or remove it.`,
     );
   }
-}
-
-function faultsOf(schema: ZodMiniType, value: unknown): string | undefined {
-  const issues = schema.safeParse(value).error?.issues;
-  return issues?.map(({ path, message }) => `${path.join('.') || 'it'} ${message}`).join('; ');
 }

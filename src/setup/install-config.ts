@@ -4,7 +4,7 @@ import { readText, replaceFile } from '../base/files.ts';
 import { commitOf } from '../base/git.ts';
 import { writablePath } from '../base/inside.ts';
 import { CONFIG_FILE, checkConfig, inspectConfig, UNSET } from '../project/config/config.ts';
-import { CONFIG_SHAPE } from '../project/config/shape.ts';
+import { configSchema } from '../project/config/json-schema.ts';
 import { type Proposal, proposeGates } from '../project/gate-proposal/propose.ts';
 import { summarize } from '../protocol/text.ts';
 import type { Repository } from '../tasks/task.ts';
@@ -25,8 +25,7 @@ interface Finding {
 export async function installConfig(setup: Setup): Promise<string> {
   const { project } = setup;
   const { root } = project;
-  const schema = { $schema: 'http://json-schema.org/draft-07/schema#', ...CONFIG_SHAPE };
-  replaceFile(writablePath(root, SCHEMA_FILE), `${JSON.stringify(schema, null, 2)}\n`);
+  replaceFile(writablePath(root, SCHEMA_FILE), `${JSON.stringify(configSchema, null, 2)}\n`);
   const { config, exists, faults } = inspectConfig(project);
   if (!exists) return writeConfig(setup);
   if (faults.length > 0) return '';

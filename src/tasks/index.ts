@@ -1,7 +1,8 @@
 // The task loop as a library: `import { findTask, gate } from 'crewmux'`. It needs only files and git.
 
 export { readConfig, statusesOf } from '../project/config/config.ts';
-export { CONFIG_SHAPE as configSchema, type Config } from '../project/config/shape.ts';
+export { configSchema } from '../project/config/json-schema.ts';
+export type { Config } from '../project/config/shape.ts';
 export { findProject, type Project } from '../project/project.ts';
 export { CrewError } from '../protocol/errors.ts';
 export type { Card, TaskInfo, TaskRecord, Terms } from '../protocol/tasks.ts';

@@ -6,8 +6,8 @@ import type { Environment } from '../../protocol/wire.ts';
 import { readJsonFile } from './json-file.ts';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-const text = z.optional(z.string('must be text'));
-const PERSONAL = z.object({ url: text, token: text, username: text, password: text }, 'must be an object');
+const text = z.optional(z.string());
+const PERSONAL = z.object({ url: text, token: text, username: text, password: text });
 
 export interface Account {
   /** The API's root, with a final slash. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { lowerCaseWord } from '../../base/validate.ts';
 import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
@@ -17,12 +18,11 @@ const STATUSES: Record<string, string> = {
   done: 'Done',
 };
 
-const text = z.string('must be text').check(z.trim());
-const word = text.check(z.toLowerCase());
-const list = (fallback: string[], item = text) => z._default(z.array(item, 'must be a list'), fallback);
+const text = z.string().check(z.trim());
+const list = (fallback: string[], item = text) => z._default(z.array(item), fallback);
 /** The first is the default. */
 const choice = <const Words extends [string, ...string[]]>(...words: Words) =>
-  z.prefault(z.pipe(word, z.enum(words, `must be ${words.join(' or ')}`)), words[0]);
+  z.prefault(z.pipe(lowerCaseWord, z.enum(words)), words[0]);
 
 const FIELDS = {
   project: z._default(text, ''),
@@ -32,8 +32,8 @@ const FIELDS = {
   crewUnit: choice('auto', 'story', 'task'),
   tags: list(['plan']),
   attributes: list(['branch', 'env', 'model', 'rounds']),
-  comments: list(['building', 'blocked', 'pending', 'done'], word),
-  statuses: z._default(z.record(word, text, 'must be an object'), {}),
+  comments: list(['building', 'blocked', 'pending', 'done'], lowerCaseWord),
+  statuses: z._default(z.record(lowerCaseWord, text), {}),
 };
 
 export type TaigaConfig = ReturnType<typeof readTaigaConfig>;
@@ -41,7 +41,7 @@ export type TaigaConfig = ReturnType<typeof readTaigaConfig>;
 /** The project's side of the mirror. It can name neither an address nor an account. */
 export function readTaigaConfig({ root }: Project) {
   const path = join(root, TAIGA_FILE);
-  const found = readJsonFile(path, z.looseObject(FIELDS, 'must be an object'));
+  const found = readJsonFile(path, z.looseObject(FIELDS));
   const { project, board, structure, crewUnit, tags, attributes, comments } = found;
   const sprint = found.sprint && found.sprint.toLowerCase() !== 'none' ? found.sprint : undefined;
   if (board === 'kanban' && sprint)

@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { namesIn, readText } from '../../base/files.ts';
 import { parseLooseJson } from '../../base/json.ts';
+import { onlyKeys, orText, validate } from '../../base/validate.ts';
 import type { Project } from '../../project/project.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
@@ -13,45 +14,29 @@ const MODES_DIR = '.claude/crew/modes';
 const MAX_STAGES = 30;
 const MAX_PARTS = 8;
 
-const text = z.string('must be text in quotes');
-const flag = z.optional(z.boolean('must be true or false'));
-const shaped = (pattern: RegExp, form: string) => text.check(z.regex(pattern, `must be ${form}`));
+const flag = z.optional(z.boolean());
+const shaped = (pattern: RegExp, form: string) => z.string().check(z.regex(pattern, `must be ${form}`));
 const list = <Item extends z.ZodMiniType>(item: Item, most: number) =>
-  z
-    .array(item, 'must be a list')
-    .check(z.minLength(1, 'must not be empty'), z.maxLength(most, `is limited to ${most} entries`));
-const object = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
-  z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys'
-        ? `has no key "${issue.keys[0]}".${didYouMean(issue.keys[0]!, Object.keys(shape))}`
-        : 'must be an object in braces',
-  });
+  z.array(item).check(z.minLength(1), z.maxLength(most));
+const object = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => onlyKeys(shape, 'has no key');
 
-const stage = z.pipe(
-  z.transform((value) => (typeof value === 'string' ? { persona: value } : value)),
-  object({
-    persona: text,
-    document: z.optional(shaped(/^\w[\w.-]*\.md$/, 'a file name that ends in .md')),
-    builds: flag,
-    interface: flag,
-    diff: flag,
-    parts: z.optional(list(shaped(/^[a-z][a-z\d]{0,9}$/, 'a word of at most ten small letters'), MAX_PARTS)),
-  }),
-);
+const fullStage = object({
+  persona: z.string(),
+  document: z.optional(shaped(/^\w[\w.-]*\.md$/, 'a file name that ends in .md')),
+  builds: flag,
+  interface: flag,
+  diff: flag,
+  parts: z.optional(list(shaped(/^[a-z][a-z\d]{0,9}$/, 'a word of at most ten small letters'), MAX_PARTS)),
+});
+const stage = orText(fullStage, (persona) => ({ persona }));
 
 /** A mode names personas and their order. It can neither run a command nor raise a permission, so a repository may bring one. */
 const schema = object({
-  about: z._default(text, ''),
-  priority: z._default(z.number('must be a number'), 0),
+  about: z._default(z.string(), ''),
+  priority: z._default(z.number(), 0),
   outright: flag,
-  triggers: z._default(z.array(shaped(/[\p{L}\p{N}]/u, 'some words'), 'must be a list'), []),
-  iterations: z._default(
-    z
-      .int('must be a whole number')
-      .check(z.gte(1, 'must be at least 1'), z.lte(LIMITS.iterations, `is limited to ${LIMITS.iterations}`)),
-    1,
-  ),
+  triggers: z._default(z.array(shaped(/[\p{L}\p{N}]/u, 'some words')), []),
+  iterations: z._default(z.int().check(z.gte(1), z.lte(LIMITS.iterations)), 1),
   folder: z._default(
     shaped(/^([\w-]+|\{name\})(\/([\w-]+|\{name\}))?$/, 'one or two plain names, of which one may be {name}'),
     '{name}',
@@ -88,9 +73,7 @@ export function modeNamed(modes: Mode[], name: string): Mode {
 
 function readMode(path: string): Mode {
   try {
-    const { data, error } = schema.safeParse(parseLooseJson(readText(path) ?? ''));
-    if (error)
-      throw new CrewError(error.issues.map(({ path: at, message }) => `${at.join('.') || 'it'} ${message}`).join('; '));
+    const data = validate(schema, parseLooseJson(readText(path) ?? '') ?? null);
     return { ...data, name: kebab(basename(path).replace(/\.\w+$/, '')) };
   } catch (error) {
     throw new CrewError(`Cannot use the mode ${path}: ${sentence(messageOf(error))}`);

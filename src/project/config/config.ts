@@ -1,11 +1,13 @@
 import { join, normalize } from 'node:path';
 import { readText } from '../../base/files.ts';
-import { parseLooseJson } from '../../base/json.ts';
+import { isObject, parseLooseJson } from '../../base/json.ts';
+import { WORDING } from '../../base/validate.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import { INTRINSIC_STATUSES } from '../../protocol/tasks.ts';
 import type { Project } from '../project.ts';
-import { CONFIG_SHAPE, type Config, type Shape } from './shape.ts';
+import { CONFIG_SCHEMA } from './schema.ts';
+import type { Config } from './shape.ts';
 
 export const CONFIG_FILE = '.claude/crew.config.json';
 export const UNSET = 'CHANGE-ME';
@@ -36,17 +38,21 @@ export function inspectConfig({ root }: Pick<Project, 'root'>): Inspection {
 }
 
 export function checkConfig(value: unknown): Omit<Inspection, 'exists'> {
-  const found = { faults: [] as string[], strangers: [] };
-  const config = conform(value, CONFIG_SHAPE, '', found) as Config;
+  const { data, error } = CONFIG_SCHEMA.safeParse(value, { ...WORDING, reportInput: true });
+  const issues = error?.issues ?? [];
+  // A key with a fault gets its default, so that doctor can go on to check the rest.
+  const isSound = ([key]: [string, unknown]) => issues.every(({ path }) => path.length > 0 && path[0] !== key);
+  const sound = Object.fromEntries(Object.entries(value ?? {}).filter(isSound));
+  const config = data ?? CONFIG_SCHEMA.parse(sound);
   for (const key of ['project', 'verify'] as const)
     if (config[key].trim() === UNSET || !config[key].trim()) config[key] = '';
   config.tasksDir = normalize(config.tasksDir).replace(/\/$/, '');
   config.log &&= normalize(config.log);
-  for (const [index, { paths, command }] of config.checks.entries()) {
-    if (command?.trim() === '' || paths?.length === 0)
-      found.faults.push(`checks[${index}] needs both paths and a command`);
-  }
-  return { config, ...found };
+  const faults = issues.map(({ path, message, code, input }) => {
+    const isQuoted = input !== undefined && (code === 'invalid_type' || code === 'invalid_value');
+    return `${spellPath(path) || 'it'} ${message}${isQuoted ? `, not ${JSON.stringify(input).slice(0, 40)}` : ''}`;
+  });
+  return { config, faults, strangers: strangersIn(sound, config, []) };
 }
 
 /** Six are intrinsic, and each environment that agents cannot reach adds one. */
@@ -55,50 +61,16 @@ export function statusesOf({ environments }: Config): string[] {
   return [...INTRINSIC_STATUSES, ...remote.map(([name]) => `pending-${name.toLowerCase()}`)];
 }
 
-/** The value with defaults filled in, and a default in place of whatever is wrong. */
-function conform(value: unknown, shape: Shape, path: string, found: Pick<Inspection, 'faults' | 'strangers'>): unknown {
-  const types = [shape.type].flat();
-  const fallback = () =>
-    shape.default !== undefined || !shape.properties
-      ? structuredClone(shape.default)
-      : conform({}, shape, path, { faults: [], strangers: [] });
-  const fault = (problem: string) => {
-    found.faults.push(`${path || 'it'} ${problem}`);
-    return fallback();
-  };
-  if (value === undefined) return fallback();
-  const type = value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
-  if (!types.includes(type) && !(types.includes('integer') && Number.isInteger(value)))
-    return fault(`must be ${types.join(' or ')}, not ${JSON.stringify(value).slice(0, 40)}`);
-  if (typeof value === 'number') {
-    const { minimum = 0, maximum } = shape;
-    return value < minimum || value > (maximum ?? value)
-      ? fault(`must be ${maximum ? `from ${minimum} to ${maximum}` : `at least ${minimum}`}`)
-      : value;
-  }
-  if (typeof value === 'string' && shape.enum) {
-    const word = value.trim().toLowerCase().replace(/[\s_]/g, '-');
-    return shape.enum.includes(word)
-      ? word
-      : fault(`must be ${shape.enum.join(' or ')}, not ${JSON.stringify(value).slice(0, 40)}`);
-  }
-  if (typeof value === 'string') return types.includes('array') ? [value].filter(Boolean) : value;
-  if (Array.isArray(value))
-    return value.length < (shape.minItems ?? 0)
-      ? fault('must not be empty')
-      : value.map((item, index) => conform(item, shape.items!, `${path}[${index}]`, found));
-  if (type !== 'object') return value;
-
-  const fields = value as Record<string, unknown>;
-  const { properties = {}, additionalProperties: other, required = [] } = shape;
-  const inner = (key: string) => (path ? `${path}.${key}` : key);
-  const result: Record<string, unknown> = other ? { ...(shape.default as object) } : {};
-  for (const key of required) if (fields[key] === undefined) found.faults.push(`${path} needs ${key}`);
-  for (const [key, property] of Object.entries(properties))
-    result[key] = conform(fields[key], property, inner(key), found);
-  for (const key of Object.keys(fields).filter((name) => !name.startsWith('$') && !Object.hasOwn(properties, name))) {
-    if (other) result[key] = conform(fields[key], other, inner(key), found);
-    else found.strangers.push(`${inner(key)} is not a key.${didYouMean(key, Object.keys(properties))}`);
-  }
-  return result;
+/** The keys that parsing has dropped. One that begins with `$` is a comment. */
+function strangersIn(given: unknown, kept: unknown, path: PropertyKey[]): string[] {
+  if (Array.isArray(given) && Array.isArray(kept))
+    return given.flatMap((item, index) => strangersIn(item, kept[index], [...path, index]));
+  if (!isObject(given) || !isObject(kept)) return [];
+  return Object.keys(given).flatMap((key) => {
+    if (Object.hasOwn(kept, key) || key.startsWith('$')) return strangersIn(given[key], kept[key], [...path, key]);
+    return `${spellPath([...path, key])} is not a key.${didYouMean(key, Object.keys(kept))}`;
+  });
 }
+
+/** `checks[0].paths` */
+const spellPath = (path: PropertyKey[]) => path.join('.').replace(/\.(\d+)\b/g, '[$1]');
