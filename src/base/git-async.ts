@@ -1,6 +1,8 @@
 // git for code that must not wait, such as the server's. `git.ts` has the calls that block, for commands and jobs.
+
 import { CrewError } from '../protocol/errors.ts';
 import type { Environment } from '../protocol/wire.ts';
+import { outputOf, runProgram } from './run-program.ts';
 
 /** Set by git for its hooks and wrong for any other checkout, or changing what our arguments mean. */
 const MISLEADING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
@@ -22,30 +24,25 @@ export interface GitOptions {
 
 /** Runs git and returns what it prints. A failure is an error. */
 export function gitAsync(cwd: string, args: string[], options?: Pick<GitOptions, 'env'>): Promise<string> {
-  const { execFile } = process.getBuiltinModule('node:child_process');
-  return new Promise((resolve, reject) => {
-    execFile('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd, options), (error, out, complaint) =>
-      error ? reject(gitFailure(cwd, args, complaint.trim() || error.message)) : resolve(out),
-    );
+  return outputOf('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd, options)).catch((error) => {
+    throw gitFailure(cwd, args, error.message);
   });
 }
 
 /** Reads one ref or setting, which takes a few milliseconds in any repository. Undefined when git fails. */
 export function lookUpInGit(cwd: string, args: string[]): string | undefined {
-  const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const { status, stdout } = spawnSync('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd));
-  return status === 0 ? stdout.toString().trimEnd() : undefined;
+  const { ok, stdout } = runProgram('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd));
+  return ok ? stdout.trimEnd() : undefined;
 }
 
 export function withoutGitContext(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !MISLEADING.test(name)));
 }
 
-export function spawnOptions(cwd: string, { env, maxBuffer = 1 << 30, ...options }: GitOptions = {}) {
+export function spawnOptions(cwd: string, { env, ...options }: GitOptions = {}) {
   return {
     ...options,
     cwd,
-    maxBuffer,
     env: { ...withoutGitContext(process.env), GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', ...env },
   };
 }

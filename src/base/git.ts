@@ -1,27 +1,22 @@
 // git calls that block until git ends. The server uses `git-async.ts`, and the build fails if it reaches these.
 
 import { CrewError, codeOf } from '../protocol/errors.ts';
-import type { GitOptions } from './git-async.ts';
-import { gitFailure, NO_EMBEDDED, spawnOptions } from './git-async.ts';
+import { type GitOptions, gitFailure, NO_EMBEDDED, spawnOptions } from './git-async.ts';
+import { runProgram } from './run-program.ts';
 
-/** Runs git without a shell. Not through execa, whose loading would double the time of the quick task commands. */
 export function spawnGit(cwd: string, args: string[], options?: GitOptions) {
-  // Loaded late, since the scope hook starts no process.
-  return process
-    .getBuiltinModule('node:child_process')
-    .spawnSync('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd, options));
+  return runProgram('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd, options));
 }
 
 export function tryGit(cwd: string, args: string[], options?: GitOptions): { ok: boolean; out: string; error: string } {
-  const { status, stdout, stderr, error } = spawnGit(cwd, args, options);
+  const { ok, stdout, stderr, error } = spawnGit(cwd, args, options);
   if (codeOf(error) === 'ETIMEDOUT') return { ok: false, out: '', error: `no answer in ${options!.timeout! / 1000} s` };
   if (error)
     throw new CrewError(
       `Cannot run git in ${cwd}: ${error.message}. Check that git is on PATH and that the folder exists.`,
       'unreachable',
     );
-  const out = stdout.toString();
-  return { ok: status === 0, out: out.replace(/\n$/, ''), error: (stderr.toString() || out).trim() };
+  return { ok, out: stdout.replace(/\n$/, ''), error: (stderr || stdout).trim() };
 }
 
 /** A failure is an error, never "no changes". */

@@ -1,16 +1,12 @@
 import { readFileSync } from 'node:fs';
+import { runProgram } from './run-program.ts';
 
 /** What tells a live process from any other that had or will have its id. Undefined when there is none. */
 export function identityOf(pid: number): string | undefined {
   try {
     if (process.platform !== 'linux') {
-      const { execFileSync } = process.getBuiltinModule('node:child_process');
       const env = { PATH: '/bin:/usr/bin', TZ: 'UTC' };
-      const row = execFileSync('ps', ['-o', 'state=', '-o', 'lstart=', '-p', String(pid)], {
-        encoding: 'utf8',
-        env,
-        stdio: 'pipe',
-      });
+      const row = runProgram('ps', ['-o', 'state=', '-o', 'lstart=', '-p', String(pid)], { env }).stdout;
       // One that has ended stays in the table, as Z, until its parent has seen that.
       return /^[^Z]\S*\s+(.+)/.exec(row.trim())?.[1];
     }

@@ -51,7 +51,8 @@ export interface LaunchOptions extends Surroundings {
 }
 
 /** What a member's client would do about reading the file at an absolute path. Undefined when it would just read it. */
-export type ReadRule = (path: string) => 'deny' | 'ask' | undefined;
+export type ReadRule = (path: string) => ReadLimit | Promise<ReadLimit>;
+type ReadLimit = 'deny' | 'ask' | undefined;
 
 export interface Launched {
   /** They follow those of the person's own arguments that the adapter has left. */

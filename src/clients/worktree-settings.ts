@@ -1,7 +1,6 @@
 import { join, relative } from 'node:path';
 import { attempt } from '../base/attempt.ts';
 import { readText } from '../base/files.ts';
-import { commitOf } from '../base/git.ts';
 import { gitAsync } from '../base/git-async.ts';
 import { isWithin, resolveLinks } from '../base/inside.ts';
 import { findCheckout } from '../project/project.ts';
@@ -35,7 +34,8 @@ export async function changedSettings(
     '--',
     ...places.filter((place) => isWithin(place, checkout.dir)).map((place) => relative(checkout.dir, place)),
   ];
-  const start = (await git('merge-base', 'HEAD', commitOf(root, 'HEAD') ?? 'HEAD')).trim();
+  const head = await gitAsync(root, ['rev-parse', '--verify', 'HEAD^{commit}']).catch(() => 'HEAD');
+  const start = (await git('merge-base', 'HEAD', head.trim())).trim();
   const lists = await Promise.all([
     git('diff', '--name-only', '--no-renames', '-z', start, ...paths),
     git('ls-files', '--others', '-z', ...paths),

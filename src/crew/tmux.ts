@@ -1,10 +1,10 @@
 import { constants, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { join as joinWords, quote } from 'shlex';
 import { findExecutable } from '../base/executables.ts';
 import { runtimeDir, shortHash } from '../base/paths.ts';
+import { outputOf } from '../base/run-program.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { Pane } from '../pty/pane.ts';
 import type { Launch } from '../pty/process.ts';
@@ -44,7 +44,10 @@ export async function inTmux(
   const file = (name: string) => quote(path(name));
   const socket = join(runtimeDir(), `${shortHash(dir)}.tmux`);
   const tmux = joinWords([executable, '-u', '-S', socket, '-f', path('config')]);
-  const isRunning = !(await execa(executable, ['-S', socket, 'has-session'], { reject: false })).failed;
+  const isRunning = await outputOf(executable, ['-S', socket, 'has-session']).then(
+    () => true,
+    () => false,
+  );
   const lastReport = isRunning && keepsReport ? readFileSync(path('report'), { encoding: 'latin1', flag: 'a+' }) : '';
   writeFileSync(path('report'), lastReport, 'latin1');
 
@@ -68,7 +71,7 @@ exit "$(cat ${file('code')})"
   for (const name of ['config', 'inner', 'outer', 'code', 'screen', 'output']) rmSync(path(name), { force: true });
   for (const [name, text] of Object.entries({ config: CONFIG, inner, outer }))
     writeFileSync(path(name), text, { mode: 0o600 });
-  await execa('mkfifo', ['-m', '600', path('output')], { env: { PATH: '/usr/bin:/bin' } });
+  await outputOf('mkfifo', ['-m', '600', path('output')], { env: { PATH: '/usr/bin:/bin' } });
 
   const connect = (pane: Pane) => {
     pane.innerPid = () => Number(readFileSync(path('pid'), { encoding: 'utf8', flag: 'a+' }));

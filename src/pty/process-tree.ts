@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { execa } from 'execa';
+import { attempt } from '../base/attempt.ts';
+import { outputOf, runProgram } from '../base/run-program.ts';
 
 /** How long programs get to save their state. */
 const GRACE_MS = 2000;
@@ -53,7 +53,7 @@ export async function endTrees(trees: Tree[]): Promise<void> {
 export function foregroundCommand(pid: number): string[] {
   if (process.platform !== 'linux') {
     const ask = (field: string, of: string) =>
-      spawnSync(PS, ['-ww', '-o', `${field}=`, '-p', of], { encoding: 'utf8' }).stdout?.match(/\S+/g) ?? [];
+      runProgram(PS, ['-ww', '-o', `${field}=`, '-p', of]).stdout.match(/\S+/g) ?? [];
     return ask('args', ask('tpgid', String(pid))[0] ?? '0');
   }
   const stat = readProc(pid, 'stat');
@@ -100,8 +100,8 @@ function rowsInProc(): Row[] {
 /** On macOS ps shows no session, so the group stands in. `e`, without a dash, adds each environment to its command. */
 async function rowsOfPs(): Promise<Row[]> {
   const columns = ['pid', 'state', 'ppid', 'pgid', 'command'].flatMap((name) => ['-o', `${name}=`]);
-  const { stdout } = await execa(PS, ['axeww', ...columns], { lines: true });
-  return stdout.map((line) => ({
+  const lines = (await outputOf(PS, ['axeww', ...columns])).trimEnd().split('\n');
+  return lines.map((line) => ({
     fields: line.trim().split(/\s+/, 4),
     hasMarker: (marker) => `${line} `.includes(` ${marker} `),
   }));
@@ -109,11 +109,7 @@ async function rowsOfPs(): Promise<Row[]> {
 
 /** Empty for a process that has ended or is someone else's. */
 function readProc(pid: number | string, file: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
-  } catch {
-    return '';
-  }
+  return attempt(() => readFileSync(`/proc/${pid}/${file}`, 'latin1')) ?? '';
 }
 
 function signal(pid: number, name: NodeJS.Signals): void {

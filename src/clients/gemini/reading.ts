@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
 import { namesIn, readText } from '../../base/files.ts';
-import { tryGit } from '../../base/git.ts';
+import { gitAsync } from '../../base/git-async.ts';
 import { isWithin, resolveLinks } from '../../base/inside.ts';
 import type { LaunchOptions, ReadRule } from '../adapter.ts';
 import { ignorePatternCovers } from '../path-patterns.ts';
@@ -23,7 +23,7 @@ export function geminiReadRule(
     customIgnoreFilePaths = [],
   } = context?.fileFiltering ?? {};
   const ignoreFiles = [...(respectGeminiIgnore ? ['.geminiignore'] : []), ...customIgnoreFilePaths];
-  const isIgnored = (path: string) => {
+  const isIgnored = async (path: string) => {
     const last = ignoreFiles
       .flatMap((file) => readText(resolve(cwd, file))?.split('\n') ?? [])
       .map((line) => line.trim())
@@ -31,10 +31,14 @@ export function geminiReadRule(
         (line) => !line.startsWith('#') && ignorePatternCovers(line.replace(/^!/, ''), resolveLinks(cwd), path),
       );
     if (last) return !last.startsWith('!');
-    return respectGitIgnore && tryGit(cwd, ['check-ignore', '--quiet', '--no-index', '--', path], NO_MAGIC).ok;
+    if (!respectGitIgnore) return false;
+    return gitAsync(cwd, ['check-ignore', '--no-index', '--quiet', '--', path], NO_MAGIC).then(
+      () => true,
+      () => false,
+    );
   };
-  return (path) => {
-    if (!isWithin(path, sharedDir) && isIgnored(path)) return 'deny';
+  return async (path) => {
+    if (!isWithin(path, sharedDir) && (await isIgnored(path))) return 'deny';
     const rules = policies.flatMap(filesOf).flatMap((file) => readText(file)?.split(/^\s*\[\[\s*rule\s*\]\]/m) ?? []);
     return rules.some((rule) => mayRestrict(rule, [path, relative(cwd, path)])) ? 'ask' : undefined;
   };

@@ -9,12 +9,12 @@ import { type Call, isConfined, requirePerson } from '../../server/call.ts';
 const ENV_FILE = /\.env(rc)?$|^\.env\.(?!(example|sample|template)$)/i;
 
 /** Attaching copies a file to where every member reads, so it must be no way around the rules of the sender's client. */
-export function requireAttachable(call: Call, path: string): void {
+export async function requireAttachable(call: Call, path: string): Promise<void> {
   const { actor, member } = call;
   if (actor.kind !== 'member' || !member) return;
   const real = resolveLinks(path);
   const spellings = [...new Set([path, real])];
-  const rules = spellings.map((each) => member.readRule?.(each));
+  const rules = await Promise.all(spellings.map((each) => member.readRule?.(each)));
   if (rules.includes('deny'))
     throw new CrewError(`Cannot attach ${path}: the settings of ${member.adapter.title} deny reading it.`, 'failed');
   if (!isConfined(call)) return;

@@ -1,8 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { fstatSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { readText, toText } from '../../base/files.ts';
+import { runProgram } from '../../base/run-program.ts';
 import { readStdin } from '../../base/stdio.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
@@ -21,7 +21,7 @@ export async function revise(name: string, text: string, check: (text: string) =
   const draft = join(dir, basename(name));
   writeFileSync(draft, text);
   // EDITOR is a shell command by convention, as git takes it. The path stays an argument.
-  const { status } = spawnSync('/bin/sh', ['-c', `${editor} "$1"`, editor, draft], { stdio: 'inherit' });
+  const { status } = runProgram('/bin/sh', ['-c', `${editor} "$1"`, editor, draft], { stdio: 'inherit' });
   try {
     if (status !== 0)
       throw new CrewError(

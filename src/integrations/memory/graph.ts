@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { findProgram } from '../../base/executables.ts';
+import { runProgram } from '../../base/run-program.ts';
 import { UNSET } from '../../project/config/config.ts';
 import { codeOf } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
@@ -39,17 +40,14 @@ export function graphProjectOf({ project, config }: Repository): string {
 export function askGraph({ config }: Repository, sparql: string, limit: number): Answer | undefined {
   const [program, ...leading] = findGraph() ?? [];
   if (!program) return undefined;
-  const { status, stdout, stderr, error } = process
-    .getBuiltinModule('node:child_process')
-    .spawnSync(program, [...leading, 'query', sparql], {
-      env: { ...process.env, PYTHONIOENCODING: 'utf-8' },
-      encoding: 'utf8',
-      stdio: ['ignore', 'pipe', 'pipe'],
-      timeout: config.graphSeconds * 1000,
-      killSignal: 'SIGKILL',
-      maxBuffer: LIMITS.textFileBytes,
-    });
-  if (status === 0 && !error) return bounded(rowsIn(stdout), limit);
+  const { ok, stdout, stderr, error } = runProgram(program, [...leading, 'query', sparql], {
+    env: { ...process.env, PYTHONIOENCODING: 'utf-8' },
+    timeout: config.graphSeconds * 1000,
+    killSignal: 'SIGKILL',
+    maxBuffer: LIMITS.textFileBytes,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  if (ok) return bounded(rowsIn(stdout), limit);
   const causes: Record<string, string> = {
     ETIMEDOUT: `no answer in ${config.graphSeconds} s`,
     ENOBUFS: `its answer is over ${formatBytes(LIMITS.textFileBytes)}`,

@@ -10,7 +10,7 @@ import type { Handlers } from '../call.ts';
 export const mailHandlers = {
   async message(args, call) {
     const { app, actor: sender, cwd, signal } = call;
-    for (const path of args.file ?? []) requireAttachable(call, resolve(cwd, path));
+    for (const path of args.file ?? []) await requireAttachable(call, resolve(cwd, path));
     return { deliveries: await app.messageRouter.send(args, { sender, cwd, signal }) };
   },
 

@@ -1,8 +1,8 @@
 // The demo's client. It follows a script, but goes through the same hook and commands as a real one.
 
-import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { runProgram } from '../../base/run-program.ts';
 import { wrapWords } from '../../protocol/text.ts';
 import { prompts } from './prompts.js';
 import { findingIn, TURNS } from './script.ts';
@@ -11,7 +11,7 @@ import { findingIn, TURNS } from './script.ts';
 const STEP_MS = 600;
 const task = process.env.CREW_TASK ?? '';
 const turns = [...(TURNS[task] ?? [])];
-const crew = (args: string[], input?: string) => spawnSync('crew', args, { input, encoding: 'utf8' }).stdout.trim();
+const crew = (args: string[], input?: string) => runProgram('crew', args, { input }).stdout.trim();
 
 /** Between words, as a real client would wrap it. */
 function show(mark: string, text: string): void {

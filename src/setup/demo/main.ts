@@ -1,11 +1,12 @@
 // `crew demo`: a scratch repository with two specs, and a scripted client in place of a real one.
-import { spawnSync } from 'node:child_process';
+
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { join as joinWords } from 'shlex';
 import { git } from '../../base/git.ts';
+import { runProgram } from '../../base/run-program.ts';
 import { hasTerminal } from '../../base/stdio.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Outcome } from '../../protocol/outcome.ts';
@@ -42,12 +43,7 @@ export function runDemo(): Outcome {
     CREW_ROOT: repo,
   };
   const crew = (command: string, stdio: 'inherit' | 'ignore') =>
-    spawnSync(process.execPath, [bundled('crew.cjs'), command], {
-      cwd: repo,
-      env,
-      stdio: [stdio, stdio, 'pipe'],
-      encoding: 'utf8',
-    });
+    runProgram(process.execPath, [bundled('crew.cjs'), command], { cwd: repo, env, stdio: [stdio, stdio, 'pipe'] });
   // A signal would end this process before it has stopped the crew and removed the repository.
   for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM']) process.on(signal, () => {});
   try {

@@ -1,6 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { findExecutable } from '../../base/executables.ts';
 import { git } from '../../base/git.ts';
+import { runProgram } from '../../base/run-program.ts';
 import type { Repository } from '../task.ts';
 import { describeUnaccepted, isAccepted, toolLine } from '../trust.ts';
 
@@ -29,11 +30,7 @@ export function runPreCommit(
       continue;
     }
     const program = findExecutable(tool, { PATH }, root);
-    const result = program
-      ? process
-          .getBuiltinModule('node:child_process')
-          .spawnSync(program, [...args, ...files], { cwd: root, encoding: 'utf8', maxBuffer: 1 << 26 })
-      : undefined;
+    const result = program && runProgram(program, [...args, ...files], { cwd: root });
     if (!result) lines.push(`${tool} is not installed, so it did not check ${files.join(', ')}.`);
     else if (result.status !== 0 && !/no files were processed|(all|every)\b.*\bignored/i.test(result.stderr)) {
       ok = false;

@@ -41,7 +41,7 @@ export function moveBase({ project, terms }: Task, from: string, to: string): st
   const { status, signal, stderr } = checkout
     ? spawnGit(checkout.dir, [...mergeArgs(terms.base), '--ff-only', to], options)
     : spawnGit(project.root, ['update-ref', `refs/heads/${terms.base}`, to, from], options);
-  if (!signal) return status === 0 ? undefined : String(stderr).trim();
+  if (!signal) return status === 0 ? undefined : stderr.trim();
   if (checkout) rmSync(indexLock(checkout), { force: true });
   return `git was ended by ${signal}.`;
 }
@@ -119,7 +119,7 @@ function isGitsWork(dir: string, path: string, to: string): boolean {
   if (!stats || stats.isDirectory()) return true;
   const present = stats.isSymbolicLink() ? readlinkSync(join(dir, path), 'buffer') : readFileSync(join(dir, path));
   return ['--filters', 'blob'].some((form) => {
-    const { status, stdout } = spawnGit(dir, ['cat-file', form, `${to}:${path}`]);
-    return status === 0 && present.equals(Buffer.from(stdout).subarray(0, present.length));
+    const { ok, bytes } = spawnGit(dir, ['cat-file', form, `${to}:${path}`]);
+    return ok && present.equals(bytes.subarray(0, present.length));
   });
 }

@@ -3,6 +3,7 @@
 import { attempt } from '../../base/attempt.ts';
 import { findExecutable } from '../../base/executables.ts';
 import { git } from '../../base/git.ts';
+import { runProgram } from '../../base/run-program.ts';
 import { CrewError, codeOf } from '../../protocol/errors.ts';
 import { NETWORK } from '../worktrees/base.ts';
 
@@ -110,13 +111,10 @@ const remotesOf = (root: string) => git(root, ['remote']).split('\n');
 
 function gh(cwd: string, args: string[], input = ''): string {
   const env = { ...process.env, GH_PROMPT_DISABLED: '1', GH_FORCE_TTY: undefined, CLICOLOR_FORCE: undefined };
-  const options = { ...NETWORK, cwd, env, input, encoding: 'utf8', maxBuffer: 1 << 28 } as const;
-  const { status, stdout, stderr, error } = process
-    .getBuiltinModule('node:child_process')
-    .spawnSync('gh', args, options);
+  const { status, stdout, stderr, error } = runProgram('gh', args, { ...NETWORK, cwd, env, input });
   if (status === 0) return stdout;
   if (codeOf(error) === 'ENOENT') throw new CrewError(NO_GH, 'unreachable');
-  throw new CrewError(`gh ${args.slice(0, 2).join(' ')} failed: ${stderr?.trim() || error?.message}`, 'unreachable');
+  throw new CrewError(`gh ${args.slice(0, 2).join(' ')} failed: ${stderr.trim() || error?.message}`, 'unreachable');
 }
 
 function tryGh(cwd: string, args: string[]): string | undefined {

@@ -83,11 +83,11 @@ function diffTree(
   const options = ['-r', format, '--find-renames', '--ignore-submodules=none'];
   const limit = maxFileBytes ? ['-c', `core.bigFileThreshold=${maxFileBytes}`] : [];
   const args = [...SETTINGS, ...limit, 'diff-tree', ...options, from, head, '--', ...paths];
-  const { stdout, stderr, status, error } = spawnGit(project.root, args, {
+  const { bytes, stderr, status, error } = spawnGit(project.root, args, {
     env: { GIT_LITERAL_PATHSPECS: '0' },
     maxBuffer,
   });
   const isCut = codeOf(error) === 'ENOBUFS';
-  if (status === 0 || isCut) return { bytes: stdout, isCut };
+  if (status === 0 || isCut) return { bytes, isCut };
   throw new CrewError(`git diff-tree failed in ${project.root}: ${error?.message ?? stderr}`.trim(), 'unreachable');
 }

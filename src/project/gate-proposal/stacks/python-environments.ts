@@ -1,8 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { join as joinWords } from 'shlex';
 import { findExecutable } from '../../../base/executables.ts';
+import { runProgram } from '../../../base/run-program.ts';
 import { isInstalled, type Place, selfIgnoring, withoutNewLock } from './component.ts';
 import type { PythonProject } from './python-project.ts';
 
@@ -93,7 +93,7 @@ function machines({ checkout, dir, env }: Place, project: PythonProject): Python
   const python = findExecutable('python3', env, '/');
   const module = programOf(project).replace('-admin', '');
   // Away from the repository, whose own files Python would import first.
-  if (!python || spawnSync(python, ['-c', `import ${module}`], { cwd: '/', env, timeout: 10_000 }).status !== 0)
+  if (!python || !runProgram(python, ['-c', `import ${module}`], { cwd: '/', env, timeout: 10_000 }).ok)
     return undefined;
   return {
     prepare: [],
