@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { codeOf } from '../protocol/errors.ts';
 import { attempt } from './attempt.ts';
 import { shortHash } from './paths.ts';
+import { sha256 } from './sha256.ts';
 
 /** Copies a file that is about to be replaced to a name beside it, and returns that. */
 export function backUp(path: string): string {
@@ -25,17 +26,13 @@ export function writeGenerated(
 ): string | undefined {
   const note = join(stateDir, 'generated', shortHash(resolve(path)));
   const before = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : '';
-  const isEdited = before && before !== text && digestOf(before) !== attempt(() => readFileSync(note, 'utf8'));
+  const isEdited = before && before !== text && sha256(before) !== attempt(() => readFileSync(note, 'utf8'));
   const backup = isEdited ? backUp(path) : undefined;
   write(path, text);
   // A sandbox may not write there, which costs one backup too many.
   attempt(() => {
     mkdirSync(dirname(note), { recursive: true, mode: 0o700 });
-    writeFileSync(note, digestOf(text));
+    writeFileSync(note, sha256(text));
   });
   return backup;
-}
-
-function digestOf(text: string): string {
-  return process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex');
 }

@@ -1,4 +1,6 @@
 import {
+  chmodSync,
+  chownSync,
   closeSync,
   constants,
   fstatSync,
@@ -6,14 +8,17 @@ import {
   openSync,
   readdirSync,
   readSync,
+  realpathSync,
   renameSync,
   rmSync,
+  statSync,
   type WriteFileOptions,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../protocol/limits.ts';
+import { attempt } from './attempt.ts';
 
 /** The bytes of a regular file of bounded size, or undefined when there is no such file. */
 export function readBounded(path: string, maxBytes: number): Buffer | undefined {
@@ -46,9 +51,21 @@ export function namesIn(dir: string): string[] {
   }
 }
 
-/** A reader sees the old content or the new. For the quick commands, to which write-file-atomic would add a tenth. */
+/** A reader sees the old content or the new. A link at the path is replaced, not followed. */
 export function replaceFile(path: string, content: string | Buffer, options?: WriteFileOptions): void {
   byDraft(renameSync, path, content, options);
+}
+
+/** Replaces a file that people edit too. A link to it stays a link, and it keeps its owner and mode. */
+export function saveFile(path: string, content: string | Buffer): void {
+  const old = statSync(path, { throwIfNoEntry: false });
+  const place: typeof linkSync = (draft, to) => {
+    // Only root may give a file away, and some file systems have no owners or modes.
+    if (old) attempt(() => chownSync(draft, old.uid, old.gid));
+    if (old) attempt(() => chmodSync(draft, old.mode));
+    renameSync(draft, to);
+  };
+  byDraft(place, old ? realpathSync(path) : path, content, { mode: old?.mode, flush: true });
 }
 
 /** The file appears whole or not at all, even on a full disk. Throws EEXIST when there is one already. */

@@ -34,7 +34,7 @@ export function serverAddress(stateDir: string, platform = process.platform): st
   return join(runtimeDir(), `${shortHash(stateDir)}.sock`);
 }
 
-/** FNV-1a, 64 bits. Loading node:crypto would add a tenth to the time of every command. */
+/** FNV-1a, 64 bits. It names folders and sockets that exist already, so it must not change. It is easy to forge. */
 export function shortHash(text: string): string {
   let hash = 0xcbf29ce484222325n;
   for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);

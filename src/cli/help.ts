@@ -1,6 +1,6 @@
 import { flagOf, type Param } from '../protocol/declare.ts';
 import { OPERATION_NAMES, type OperationName, operation } from '../protocol/operations.ts';
-import { wrapWords } from '../protocol/text.ts';
+import { wrapText } from '../protocol/width.ts';
 import { examplesOf } from './examples.ts';
 
 export const LISTED = OPERATION_NAMES.filter((name) => !operation(name).hidden);
@@ -92,7 +92,9 @@ function columns(rows: string[][]): string {
 }
 
 function wrap(text: string, indent: number): string {
-  return wrapWords(text, width() - indent).join(`\n${' '.repeat(indent)}`);
+  return wrapText(text, Math.max(11, width() - indent))
+    .map((row) => row.trim())
+    .join(`\n${' '.repeat(indent)}`);
 }
 
 /** Into a pipe, each entry stays on one line, for grep. */

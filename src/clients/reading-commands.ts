@@ -1,4 +1,4 @@
-import { parse } from 'shell-quote';
+import { plainCommandsIn } from '../base/shell-syntax.ts';
 
 const SEPARATORS = ['&&', '||', ';', '|'];
 const PLAIN_READERS = new Set([
@@ -24,16 +24,10 @@ export function onlyReads(line: string): boolean {
   const unquoted = line.replace(/\\.|'[^']*'|"((?:[^"\\]|\\.)*)"/gs, (_, inner = '') =>
     inner.replace(/[^$`]|\$$/g, ''),
   );
-  // shell-quote sees no substitution, line break or brace list, and takes a `#` within a word for a comment.
+  // A substitution, a variable or a brace list could stand for any word.
   if (/[`$\n#]|\{.*,/.test(unquoted)) return false;
-  const commands: string[][] = [[]];
-  for (const token of parse(line.replace(/ (2>&1|2?> ?\/dev\/null)(?=[ ;|]|$)/g, ''))) {
-    const word = typeof token === 'string' ? token : 'pattern' in token ? token.pattern : undefined;
-    if (word !== undefined) commands.at(-1)!.push(word);
-    else if (typeof token === 'object' && 'op' in token && SEPARATORS.includes(token.op)) commands.push([]);
-    else return false;
-  }
-  return commands.every(isReader);
+  const commands = plainCommandsIn(line.replace(/ (2>&1|2?> ?\/dev\/null)(?=[ ;|]|$)/g, ''), SEPARATORS);
+  return commands?.every(isReader) ?? false;
 }
 
 function isReader([program = '', ...args]: string[]): boolean {

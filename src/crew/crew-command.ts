@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { join as joinWords, quote } from 'shlex';
-import writeFileAtomic from 'write-file-atomic';
 import { findExecutable } from '../base/executables.ts';
+import { replaceFile } from '../base/files.ts';
 import type { Project } from '../project/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { type Environment, HOW_TO_UPGRADE } from '../protocol/wire.ts';
@@ -32,7 +32,7 @@ export class CrewCommand {
     const file = join(this.#binDir, 'crew');
     mkdirSync(this.#binDir, { recursive: true });
     const text = `#!/bin/sh\n${CHOOSE_NODE}\nexec "$node" ${quote(this.#script)} "$@"\n`;
-    writeFileAtomic.sync(file, text, { mode: 0o755, fsync: false });
+    replaceFile(file, text, { mode: 0o755 });
     return ['/bin/sh', file];
   }
 
@@ -45,8 +45,8 @@ ${CHOOSE_NODE}
 echo ${quote(`crew's hook failed, so crew cannot check tool calls. If that lasts, the person must restart crew. ${HOW_TO_UPGRADE}`)} >&2
 exit 1
 `;
-    writeFileAtomic.sync(bundle, this.#hookBundle, { fsync: false });
-    writeFileAtomic.sync(hookFile, text, { mode: 0o600, fsync: false });
+    replaceFile(bundle, this.#hookBundle);
+    replaceFile(hookFile, text, { mode: 0o600 });
     const hookCommand = joinWords(['/bin/sh', hookFile]);
     // Only exit code 2 refuses a call. A client takes any other failure for a yes.
     return { hookFile, hookCommand, guardCommand: `${hookCommand} || exit 2` };

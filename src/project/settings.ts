@@ -1,9 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
-import writeFileAtomic from 'write-file-atomic';
 import type { ZodMiniType } from 'zod/mini';
-import { decodeText, readBounded } from '../base/files.ts';
+import { decodeText, readBounded, saveFile } from '../base/files.ts';
 import { parseLooseJson } from '../base/json.ts';
 import { configHome } from '../base/paths.ts';
 import { validate } from '../base/validate.ts';
@@ -47,7 +46,7 @@ export function changeSetting({ personal }: SettingsFiles, path: string[], value
     throw new CrewError(`Not changed: ${messageOf(error)}`);
   }
   mkdirSync(dirname(personal), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(personal, after);
+  saveFile(personal, after);
 }
 
 function readText(path: string): string {

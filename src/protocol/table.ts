@@ -1,15 +1,17 @@
 import type { Outcome } from './outcome.ts';
 import { formatAge, oneLine } from './text.ts';
+import { columnsOf } from './width.ts';
 
 /** Aligned columns, with every cell on one line and free of control characters. */
 export function table(rows: string[][], indent = ''): string {
   const widths: number[] = [];
   const measure = (cell: string, column: number) => {
     const text = oneLine(cell, 4096);
-    widths[column] = Math.max(widths[column] ?? 0, text.length);
+    widths[column] = Math.max(widths[column] ?? 0, columnsOf(text));
     return text;
   };
-  const addCell = (line: string, cell: string, column: number) => line + cell.padEnd(widths[column]! + 2);
+  const addCell = (line: string, cell: string, column: number) =>
+    line + cell + ' '.repeat(widths[column]! + 2 - columnsOf(cell));
   return rows
     .map((row) => row.map(measure))
     .map((row) => `${row.reduce(addCell, indent).trimEnd()}\n`)

@@ -10,7 +10,7 @@ export function plainText(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(COLOURS, '').replace(CONTROLS, '');
 }
 
-/** StateTimer each control out as JSON does, for where nothing may be dropped unseen. JSON stays the same value. */
+/** Spells each control out as JSON does, for where nothing may be dropped unseen. JSON stays the same value. */
 export function escapeControls(text: string): string {
   return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
@@ -44,9 +44,4 @@ export function summarize(paths: string[]): string {
 /** Where a program says how it ended. */
 export function lastLine(text: string): string {
   return text.slice(text.lastIndexOf('\n') + 1);
-}
-
-/** Lines of at most `width` characters, broken between words. A longer word has a line to itself. */
-export function wrapWords(text: string, width: number): string[] {
-  return text.match(new RegExp(`\\S.{0,${Math.max(10, width - 1)}}(?= |$)|\\S+`, 'g')) ?? [];
 }

@@ -2,8 +2,7 @@ import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from 'jsonc-parser';
-import writeFileAtomic from 'write-file-atomic';
-import { readBounded, readText } from '../base/files.ts';
+import { readBounded, readText, saveFile } from '../base/files.ts';
 import { writablePath } from '../base/inside.ts';
 import { parseLooseJson } from '../base/json.ts';
 import type { Project } from '../project/project.ts';
@@ -81,8 +80,8 @@ export function addHooks(set: HookSet, file: SettingsFile, isDryRun: boolean): C
   if (!isDryRun) {
     const receipt: Receipt = { version: 1, ...difference(before ?? '', after), wasMissing: before === undefined };
     mkdirSync(file.receiptDir, { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(receiptPath(set, file), JSON.stringify(receipt));
-    writeFileAtomic.sync(file.prepare(), after);
+    saveFile(receiptPath(set, file), JSON.stringify(receipt));
+    saveFile(file.prepare(), after);
   }
   return { before, after };
 }
@@ -105,7 +104,7 @@ export function removeHooks(set: HookSet, file: SettingsFile, isDryRun: boolean)
   const after = receipt?.wasMissing && /^\s*(\{\s*\})?\s*$/.test(result) ? undefined : result;
   if (!isDryRun) {
     if (after === undefined) rmSync(file.prepare());
-    else writeFileAtomic.sync(file.prepare(), after);
+    else saveFile(file.prepare(), after);
     rmSync(receiptPath(set, file), { force: true });
   }
   return { before: text, after };

@@ -1,7 +1,7 @@
 import { plainText } from '../protocol/text.ts';
+import { columnsOf } from '../protocol/width.ts';
 import type { Typing } from '../pty/types.ts';
 import { dim, plain, type Span } from './surface.ts';
-import { columnsOf } from './width.ts';
 
 /** A line of text being edited: what is before the cursor and what is after it. */
 export interface Field {

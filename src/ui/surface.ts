@@ -1,4 +1,4 @@
-import { columnsOf } from './width.ts';
+import { columnsOf } from '../protocol/width.ts';
 
 export type Tone = 'accent' | 'good' | 'busy' | 'alert' | 'bad' | 'special';
 

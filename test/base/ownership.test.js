@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { covers, overlap } from '../../src/base/ownership.ts';
+import { covers, overlap } from '../../src/base/glob.ts';
 import { seeded } from '../support/arbitraries.js';
 
 test.each([

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { takeTyping } from '../../src/ui/actions.ts';
-import { columnsIn } from '../../src/ui/diff/text.ts';
 import { openOffice } from '../../src/ui/office/page.ts';
 import { createViewStore } from '../../src/ui/store.ts';
+import { widthOf } from '../../src/ui/surface.ts';
 import { View } from '../../src/ui/view.ts';
 import { seeded } from '../support/arbitraries.js';
 
@@ -54,7 +54,7 @@ test.each([
     expect(text()).toContain(part);
   for (const { rect, drawing } of surfaces()) {
     expect(rect.y + rect.rows).toBeLessThanOrEqual(rows);
-    expect(Math.max(...drawing.lines.map(columnsIn))).toBeLessThanOrEqual(rect.cols);
+    expect(Math.max(...drawing.lines.map(widthOf))).toBeLessThanOrEqual(rect.cols);
   }
   press('left', '[');
   expect(text()).toMatch(/│.*○ m39/);

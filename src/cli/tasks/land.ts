@@ -1,6 +1,6 @@
 import { attempt } from '../../base/attempt.ts';
-import { shortHash } from '../../base/paths.ts';
 import { confirm } from '../../base/prompt.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { nameKey } from '../../crew/names.ts';
 import { membersOf } from '../../project/ask-server.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
@@ -49,7 +49,7 @@ export async function land(
   const reviewer = attempt(() => clientsFor(project, chosen).reviewer) ?? BY_PERSON;
   const details = `Files     ${summarize(work.changed)}\nReviewer  ${reviewer}\nCommands  ${commands.join(' ; ')}\n${later.length > 0 ? `If needed ${later.join(' ; ')}\n` : ''}`;
   const named = work.task?.terms.title ?? (title || work.subjects[0] || `Land the work of ${worker}`);
-  const shown = shortHash(JSON.stringify([work.changed, commands, later]));
+  const shown = sha256(JSON.stringify([work.changed, commands, later]));
   if ((seen ?? shown) !== shown)
     throw new CrewError(`The files of ${worker} have changed since you looked. Look again.`, 'failed');
   if (dryRun)

@@ -1,10 +1,10 @@
 // Claude Code's permission rules for paths, such as `Read(./.env)`, whose patterns are in the style of `.gitignore`.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { ignorePatternCovers } from '../../base/glob.ts';
 import { resolveLinks } from '../../base/inside.ts';
 import { findCheckout } from '../../project/project.ts';
 import type { ReadRule, Surroundings } from '../adapter.ts';
-import { ignorePatternCovers } from '../path-patterns.ts';
 import { type ClaudeSettings, type Layer, layersOf, projectLayers } from './settings.ts';
 
 /** The rules in the values of `--disallowedTools`, which commas or spaces part, except within parentheses. */

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { ignorePatternCovers } from '../../base/glob.ts';
 import { resolveLinks } from '../../base/inside.ts';
 import type { Permissions } from '../../protocol/members.ts';
 import type { LaunchOptions, ReadRule } from '../adapter.ts';
 import { mergeSettings } from '../merge-settings.ts';
-import { ignorePatternCovers } from '../path-patterns.ts';
 import type { CodexSettings, PermissionProfile } from './config.ts';
 
 type Filesystem = NonNullable<PermissionProfile['filesystem']>;

@@ -3,9 +3,9 @@ import { join, relative, resolve } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
 import { namesIn, readText } from '../../base/files.ts';
 import { gitAsync } from '../../base/git-async.ts';
+import { ignorePatternCovers } from '../../base/glob.ts';
 import { isWithin, resolveLinks } from '../../base/inside.ts';
 import type { LaunchOptions, ReadRule } from '../adapter.ts';
-import { ignorePatternCovers } from '../path-patterns.ts';
 import type { GeminiSettings } from './settings.ts';
 
 /** check-ignore rejects the mark of a literal path, and takes every path literally. */

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
-import { parse } from 'shell-quote';
+import { commandsIn, substitutionsIn, unquote, withoutQuoted } from '../../base/shell-syntax.ts';
 
 const MAX_NESTING = 4;
 const KEYWORDS = /^(\w+=.*|then|do|else|if|while|until|!|\{)$/s;
@@ -35,13 +35,6 @@ export interface Effects {
   git: GitCall[];
 }
 
-interface SimpleCommand {
-  words: string[];
-  targets: string[];
-  /** The operator before it. */
-  after?: string;
-}
-
 /** What a command line evidently does. A program that it starts can do more; this catches a careless agent. */
 export function effectsOf(command: string, start: string, depth = 0): Effects {
   const effects: Effects = { writes: [], git: [] };
@@ -51,19 +44,25 @@ export function effectsOf(command: string, start: string, depth = 0): Effects {
   const write = (paths: string[]) =>
     effects.writes.push(
       ...paths
-        .map((path) => path.replace(/^\$PWD\b/, '.'))
-        .filter((path) => path && !path.startsWith('$'))
+        .map((path) => path.replace(/^\$(PWD\b|\{PWD\})/, '.'))
+        .filter((path) => path && !/^[$`]/.test(path))
         .map(place),
     );
+  const include = (script: string, innerDepth = depth) => {
+    const inner = effectsOf(script, cwd, innerDepth);
+    effects.writes.push(...inner.writes);
+    effects.git.push(...inner.git);
+  };
 
-  for (const { words, targets, after } of simpleCommands(command)) {
-    if (after === '(' || after === '<(') outer.push(cwd);
-    if (after === ')') cwd = outer.pop() ?? cwd;
-    const [file = '', ...args] = unwrap(words);
+  for (const { words, outputs, before } of commandsIn(command)) {
+    if (before === '(') outer.push(cwd);
+    if (before === ')') cwd = outer.pop() ?? cwd;
+    for (const script of [...words, ...outputs].map(withoutQuoted).flatMap(substitutionsIn)) include(script);
+    const [file = '', ...args] = unwrap(words.map(unquote));
     const program = basename(file);
     const operands = args.filter((arg) => !arg.startsWith('-'));
     // In a test, > compares.
-    if (program !== '[[') write(targets);
+    if (program !== '[[') write(outputs.map(unquote));
     if (program === 'cd') cwd = place(operands[0] ?? '~');
     else if (WRITES_ALL.includes(program)) write(operands);
     else if (WRITES_LAST.includes(program)) write(operands.slice(-1));
@@ -71,11 +70,8 @@ export function effectsOf(command: string, start: string, depth = 0): Effects {
       write([...(program === 'mv' ? operands.slice(0, -1) : []), ...copiesOf(operands)]);
     else if (program === 'sed' || program === 'perl') write(editedInPlace(args));
     else if (program === 'git') effects.git.push(gitCall(args, cwd));
-    else if (/^(ba|z|da)?sh$/.test(program) && args.some((arg) => /^-\w*c$/.test(arg)) && depth < MAX_NESTING) {
-      const inner = effectsOf(operands[0] ?? '', cwd, depth + 1);
-      effects.writes.push(...inner.writes);
-      effects.git.push(...inner.git);
-    }
+    else if (/^(ba|z|da)?sh$/.test(program) && args.some((arg) => /^-\w*c$/.test(arg)) && depth < MAX_NESTING)
+      include(operands[0] ?? '', depth + 1);
   }
   return effects;
 }
@@ -113,30 +109,4 @@ function gitCall(args: string[], start: string): GitCall {
     if (GIT_OPTIONS_WITH_VALUE.includes(args[at]!)) at++;
   }
   return { subcommand: args[at] ?? '', args: args.slice(at + 1), cwd };
-}
-
-function simpleCommands(command: string): SimpleCommand[] {
-  // shell-quote knows neither here-documents nor line breaks, and would take a comment to run to the very end.
-  const oneLine = command
-    .replace(/<<-?\s*(['"]?)(\w+)\1([^\n]*)\n(?:[^\n]*\n)*?\s*\2(?=\n|$)/g, '$3')
-    .replace(
-      /('[^']*'|"(?:[^"\\]|\\.)*"|\\[^\n])|\\\n|(?<!\S)#[^\n]*|(\n)|\$\{[^}]*\}|((?<!\S)\d|&)(?=>)/gs,
-      (text, quoted, lineBreak) =>
-        quoted ?? (lineBreak ? ' ; ' : text.startsWith('{PWD}', 1) ? '$PWD' : text.startsWith('$') ? '$X' : ' '),
-    );
-  const commands: SimpleCommand[] = [{ words: [], targets: [] }];
-  let operator = '';
-  for (const token of parse(oneLine.replace(/\$\{/g, '$ {'), (name) => `$${name}`)) {
-    const word = typeof token === 'string' ? token : 'pattern' in token ? token.pattern : undefined;
-    const current = commands.at(-1)!;
-    if (word === undefined) {
-      operator = typeof token === 'object' && 'op' in token ? token.op : '';
-      if (!/[<>](?!\()/.test(operator)) commands.push({ words: [], targets: [], after: operator });
-      continue;
-    }
-    if (operator === '>' || operator === '>>') current.targets.push(word);
-    else if (!/[<>](?!\()/.test(operator)) current.words.push(word);
-    operator = '';
-  }
-  return commands;
 }

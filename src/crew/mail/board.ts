@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { saveFile } from '../../base/files.ts';
 import { type Project, sharedFolder } from '../../project/project.ts';
 import { withPatchEnded } from './patches.ts';
 
@@ -14,7 +14,7 @@ export function postToBoard(project: Project, text: string): string {
 
 export function saveToBoard(project: Project, text: string, extension = 'md'): string {
   const path = join(sharedFolder(project, 'mail-board'), `message-${randomBytes(4).toString('hex')}.${extension}`);
-  writeFileAtomic.sync(path, withPatchEnded(text));
+  saveFile(path, withPatchEnded(text));
   return path;
 }
 

@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { attempt } from '../../base/attempt.ts';
 import { backUp } from '../../base/backup.ts';
-import { readText } from '../../base/files.ts';
+import { readText, saveFile } from '../../base/files.ts';
 import { configHome } from '../../base/paths.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { SPECIALISTS } from './specialists.ts';
@@ -44,7 +43,7 @@ export class Records {
     const isOwn = existsSync(path) && ![text, SHIPPED.get(name)].includes(attempt(() => readText(path)) ?? '');
     const backup = isOwn ? backUp(path) : undefined;
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(path, text);
+    saveFile(path, text);
     return backup;
   }
 

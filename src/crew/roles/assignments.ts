@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { covers, overlap } from '../../base/ownership.ts';
+import { covers, overlap } from '../../base/glob.ts';
 import { Stored } from '../../base/stored.ts';
 import { ASSIGNMENT_STATES, type Assignment, isOpen } from '../../protocol/assignments.ts';
 

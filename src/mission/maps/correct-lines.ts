@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { type Edit, findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
-import writeFileAtomic from 'write-file-atomic';
+import { saveFile } from '../../base/files.ts';
 import type { Sighting } from './symbols.ts';
 
 /** Writes these symbols' lines into their map. Every other byte stays. */
@@ -15,7 +15,7 @@ export function correctLines(path: string, moved: Sighting[]): void {
     corrected += text.slice(end, offset) + content;
     end = offset + length;
   }
-  writeFileAtomic.sync(path, Buffer.from(corrected + text.slice(end), 'latin1'));
+  saveFile(path, Buffer.from(corrected + text.slice(end), 'latin1'));
 }
 
 /** A line that was left out goes after the file, spaced like it. */

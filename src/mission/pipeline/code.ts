@@ -1,5 +1,6 @@
 // Where a run meets the task loop. Its code is a task like any other: approved, gated, reviewed and accepted.
 import { gitAsync } from '../../base/git-async.ts';
+import { matchesEntry } from '../../base/glob.ts';
 import { findCheckout, type Project } from '../../project/project.ts';
 import { visibleDiff } from '../../protocol/diff.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -7,7 +8,6 @@ import { fitDiff } from '../../protocol/fit-diff.ts';
 import { RUNNER } from '../../protocol/members.ts';
 import { oneLine, summarize } from '../../protocol/text.ts';
 import { requireVerify } from '../../tasks/gate/checks.ts';
-import { matchesEntry } from '../../tasks/gate/scope.ts';
 import { newSpec } from '../../tasks/new-spec.ts';
 import { MAX_DIFF_LENGTH } from '../../tasks/runner/briefs.ts';
 import { recordVerdict, sendBack } from '../../tasks/steps.ts';

@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { attempt } from '../../base/attempt.ts';
-import { decodeText, readBounded } from '../../base/files.ts';
+import { decodeText, readBounded, saveFile } from '../../base/files.ts';
 import { realPathInside } from '../../base/inside.ts';
 import { isObject, parseJson } from '../../base/json.ts';
 import { type Project, sharedFile } from '../../project/project.ts';
@@ -95,7 +94,7 @@ function replace(project: Project, next: Buffer | undefined): number | undefined
       'failed',
     );
   }
-  if (next) writeFileAtomic.sync(sharedFile(project, FILE), next);
+  if (next) saveFile(sharedFile(project, FILE), next);
   else rmSync(missionPath(project), { force: true });
   // A sandbox may not write there. The server then keeps it.
   if (next) attempt(() => keepVersion(project, next));

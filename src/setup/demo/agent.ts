@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { runProgram } from '../../base/run-program.ts';
-import { wrapWords } from '../../protocol/text.ts';
+import { wrapText } from '../../protocol/width.ts';
 import { prompts } from './prompts.js';
 import { findingIn, TURNS } from './script.ts';
 
@@ -15,7 +15,7 @@ const crew = (args: string[], input?: string) => runProgram('crew', args, { inpu
 
 /** Between words, as a real client would wrap it. */
 function show(mark: string, text: string): void {
-  const rows = wrapWords(text, process.stdout.columns - 4);
+  const rows = wrapText(text, process.stdout.columns - 4);
   console.log(`${mark} ${rows.join('\n  ')}`);
 }
 

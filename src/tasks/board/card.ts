@@ -1,4 +1,4 @@
-import { shortHash } from '../../base/paths.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
 import type { ReviewCard } from '../../protocol/card.ts';
 import { DIFF_LIMITS } from '../../protocol/diff.ts';
@@ -53,7 +53,7 @@ export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
 
 /** What a decision of the person's is about. */
 export function fingerprint({ proposed, terms, record }: Task): string {
-  return shortHash(
+  return sha256(
     JSON.stringify([
       normalizedTerms(proposed ?? terms),
       record.stamp?.commit,

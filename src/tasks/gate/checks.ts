@@ -1,5 +1,5 @@
+import { covers, matchesEntry, overlap } from '../../base/glob.ts';
 import { withLock } from '../../base/lock.ts';
-import { covers, overlap } from '../../base/ownership.ts';
 import { CONFIG_FILE } from '../../project/config/config.ts';
 import { Checkouts, pathsUnder } from '../../project/own-code/environment.ts';
 import { requireOwnPackages } from '../../project/own-code/links.ts';
@@ -7,7 +7,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import type { Terms } from '../../protocol/tasks.ts';
 import type { Repository, Task } from '../task.ts';
 import type { Progress } from './commands.ts';
-import { filesOf, matchesEntry } from './scope.ts';
+import { filesOf } from './scope.ts';
 
 type Proofs = Pick<Terms, 'verify' | 'checks'>;
 

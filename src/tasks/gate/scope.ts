@@ -2,24 +2,12 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { git, gitPaths } from '../../base/git.ts';
 import { gitAsync } from '../../base/git-async.ts';
-import { isGlob, matchesGlob } from '../../base/glob.ts';
-import { overlap } from '../../base/ownership.ts';
+import { matchesEntry, overlap } from '../../base/glob.ts';
 import type { Checkout } from '../../project/checkouts.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import type { Task } from '../task.ts';
-
-/** An entry is an exact path, a folder ending in `/`, a prefix ending in `*`, or a glob. */
-export function matchesEntry(entry: string, path: string): boolean {
-  if (
-    entry === path ||
-    (entry.endsWith('/') && path.startsWith(entry)) ||
-    (entry.endsWith('*') && path.startsWith(entry.slice(0, -1)))
-  )
-    return true;
-  return isGlob(entry) && matchesGlob(entry.endsWith('/') ? `${entry}**` : entry, path);
-}
 
 export function filesOf({ terms, record }: Task): string[] {
   return [...terms.files, ...(record.granted ?? [])];

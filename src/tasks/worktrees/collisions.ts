@@ -1,5 +1,6 @@
 import { branchesOf, git } from '../../base/git.ts';
-import { filesOf, matchesEntry, requireFiles } from '../gate/scope.ts';
+import { matchesEntry } from '../../base/glob.ts';
+import { filesOf, requireFiles } from '../gate/scope.ts';
 import { listTasks, type Task } from '../task.ts';
 
 export interface Collision {

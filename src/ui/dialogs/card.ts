@@ -2,6 +2,7 @@ import { type CardLine, cardLines, type ReviewCard } from '../../protocol/card.t
 import { describeTokens, sumOf } from '../../protocol/cost.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
+import { wrap } from '../../protocol/width.ts';
 import type { Size, Typing } from '../../pty/types.ts';
 import { crew } from '../commands.ts';
 import { openDiff } from '../diff/page.ts';
@@ -9,7 +10,6 @@ import { nameOf } from '../keymap.ts';
 import { Pager } from '../pager.ts';
 import { bold, dim, hintRows, plain, type Span, toned } from '../surface.ts';
 import type { View } from '../view.ts';
-import { wrap } from '../wrap.ts';
 import { type Choice, choicesOn } from './card-choices.ts';
 import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
 import { coverQuestion, notice } from './notice.ts';

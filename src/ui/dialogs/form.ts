@@ -1,12 +1,12 @@
 import { messageOf } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
+import { wrapText } from '../../protocol/width.ts';
 import type { Size, Typing } from '../../pty/types.ts';
 import { edit, type Field, fieldOf, fieldSpans, textOf } from '../field.ts';
 import { nameOf } from '../keymap.ts';
 import { Pager } from '../pager.ts';
 import { bold, dim, hintRows, plain, type Span, toned, widthOf, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
-import { wrapText } from '../wrap.ts';
 import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
 import { closeByDecision } from './notice.ts';
 

@@ -1,11 +1,11 @@
 import fuzzysort from 'fuzzysort';
 import { oneLine } from '../../protocol/text.ts';
+import { wrap } from '../../protocol/width.ts';
 import type { Size, Typing } from '../../pty/types.ts';
 import { edit, fieldOf, fieldSpans, textOf } from '../field.ts';
 import { nameOf } from '../keymap.ts';
 import { bold, dim, hintRows, plain, type Row, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
-import { wrap } from '../wrap.ts';
 import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
 import { openReader } from './reader.ts';
 

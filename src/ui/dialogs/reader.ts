@@ -1,8 +1,8 @@
+import { wrapText } from '../../protocol/width.ts';
 import { nameOf } from '../keymap.ts';
 import { Pager } from '../pager.ts';
 import { bold, dim, hintRows, plain } from '../surface.ts';
 import type { View } from '../view.ts';
-import { wrapText } from '../wrap.ts';
 import { isCancel } from './dialog.ts';
 
 export interface Reading {

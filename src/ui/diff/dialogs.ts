@@ -6,11 +6,11 @@ import { type Item, ListDialog } from '../dialogs/list.ts';
 import { closeByDecision } from '../dialogs/notice.ts';
 import { openSendBack } from '../dialogs/send-back.ts';
 import { fieldOf } from '../field.ts';
-import { bold, plain } from '../surface.ts';
+import { bold, plain, widthOf } from '../surface.ts';
 import { anchorAt, lineOf } from './comments.ts';
 import { fileFacts, statusSpan } from './files.ts';
 import type { DiffPage } from './page.ts';
-import { columnsIn, tailOf } from './text.ts';
+import { tailOf } from './text.ts';
 
 const LIST_COLS = 90;
 
@@ -23,7 +23,7 @@ export function openFiles({ over, review }: DiffPage): void {
       review.viewport.jump(file.start);
       over.close();
     };
-    const left = [statusSpan(file), plain(` ${tailOf(path, room - columnsIn(right))}`)];
+    const left = [statusSpan(file), plain(` ${tailOf(path, room - widthOf(right))}`)];
     return { id: String(file.start), keywords: path, left, right, keys: [['enter', 'go', go]] };
   });
   const spec = { title: 'Files', cols: LIST_COLS, filter: 'type to find a file', empty: 'No file matches.' };

@@ -1,8 +1,8 @@
 import { spelledOut } from '../../protocol/diff.ts';
-import { bold, dim, plain, type Span, type Tone, toned, windowStart } from '../surface.ts';
+import { bold, dim, plain, type Span, type Tone, toned, widthOf, windowStart } from '../surface.ts';
 import type { PatchFile } from './patch.ts';
 import type { Review } from './review.ts';
-import { columnsIn, spread, tailOf } from './text.ts';
+import { spread, tailOf } from './text.ts';
 
 const STATUS_TONES: Record<PatchFile['status'], Tone> = { A: 'good', D: 'bad', M: 'alert', R: 'busy' };
 
@@ -35,7 +35,7 @@ export function fileList(review: Review, cols: number, height: number): { spans:
     const isCurrent = first + offset === current;
     if (isCurrent) selected = rows.length;
     const right = [plain(' '), ...fileFacts(review, file), plain(' ')];
-    const name = { text: tailOf(path.slice(own.length), cols - 4 - columnsIn(right)), bold: isCurrent };
+    const name = { text: tailOf(path.slice(own.length), cols - 4 - widthOf(right)), bold: isCurrent };
     const left = [toned(isCurrent ? '▌ ' : '  ', 'accent'), statusSpan(file), plain(' '), name];
     rows.push({ spans: spread(left, right, cols), line: file.start });
   }

@@ -1,11 +1,11 @@
 import { type Anchor, isSameAnchor, placeOf, spelledOut } from '../../protocol/diff.ts';
 import { textOf } from '../field.ts';
-import { bold, dim, plain, type Span, toned } from '../surface.ts';
+import { bold, dim, plain, type Span, toned, widthOf } from '../surface.ts';
 import { changedWords } from './emphasis.ts';
 import { countSpans, statusSpan } from './files.ts';
 import { isCode, type Line, type PatchFile } from './patch.ts';
 import type { Review } from './review.ts';
-import { columnsIn, type Mark, type Range, spread, styled, wrap } from './text.ts';
+import { type Mark, type Range, spread, styled, wrap } from './text.ts';
 
 /** Below this width a line shows one of its two numbers. */
 const BOTH_NUMBERS_FROM_COLS = 72;
@@ -49,8 +49,8 @@ export class Rows {
     const { oldNumber, newNumber } = patch.line(patch.endOf(at) - 1);
     const digits = Math.max(MIN_DIGITS, String(Math.max(oldNumber, newNumber)).length);
     const gutter = this.#gutter(line, digits);
-    const blank = plain(' '.repeat(columnsIn(gutter) - 2));
-    const width = this.#width - columnsIn(gutter);
+    const blank = plain(' '.repeat(widthOf(gutter) - 2));
+    const width = this.#width - widthOf(gutter);
     const rest = [dim('↪ '.padStart(blank.text.length)), ...gutter.slice(1)];
     const rows: Row[] =
       line.kind === 'file'
@@ -98,7 +98,7 @@ export class Rows {
     const path = spelledOut(file.path);
     const name = styled(path, [[0, path.length, { bold: true }], ...marksOf(this.#review.search?.inText(path), MATCH)]);
     const counts = file.added + file.removed > 0 ? [plain(' '), ...countSpans(file), dim(' ━')] : [];
-    const title = wrap([dim('━ '), statusSpan(file), plain(' '), ...name, plain(' ')], this.#width - columnsIn(counts));
+    const title = wrap([dim('━ '), statusSpan(file), plain(' '), ...name, plain(' ')], this.#width - widthOf(counts));
     const notes = [...(file.status === 'R' ? [`renamed from ${spelledOut(file.oldPath)}`] : []), ...file.notes];
     if (notes.length + counts.length === 0) notes.push('empty file');
     return [

@@ -5,12 +5,12 @@ import type { Point, Rect } from '../../pty/types.ts';
 import { fieldSpans } from '../field.ts';
 import type { Keymap } from '../keymap.ts';
 import type { Surface } from '../scene/scene.ts';
-import { bold, dim, hints, plain, type Span, toned } from '../surface.ts';
+import { bold, dim, hints, plain, type Span, toned, widthOf } from '../surface.ts';
 import type { View } from '../view.ts';
 import { countSpans, fileList } from './files.ts';
 import { lastWhere } from './patch.ts';
 import type { Review } from './review.ts';
-import { columnsIn, spread, tailOf } from './text.ts';
+import { spread, tailOf } from './text.ts';
 
 const LIST_FROM_COLS = 110;
 const LIST_COLS = 28;
@@ -82,7 +82,7 @@ function placeRule({ patch, viewport, file, isEmpty }: Review, cols: number): Sp
   if (isEmpty) return [dim('─'.repeat(cols))];
   const percent = Math.floor((100 * (viewport.cursor.line + 1)) / patch.length);
   const right = [dim(` ${file + 1}/${patch.files.length} · ${percent}% ─`)];
-  const path = tailOf(spelledOut(patch.files[file]!.path), cols - columnsIn(right) - 4);
+  const path = tailOf(spelledOut(patch.files[file]!.path), cols - widthOf(right) - 4);
   return spread([dim('─ '), plain(`${path} `)], right, cols, dim('─'));
 }
 
@@ -134,5 +134,5 @@ function keys(review: Review, keymap: Keymap, cols: number): Span[] {
   const passed = search && lastWhere(search.lines.length, (at) => search.lines[at]! <= viewport.cursor.line) + 1;
   const found = search ? [bold(`${passed}/${search.lines.length}  `, 'alert')] : [];
   const right = draft ? [] : [...found, ...hints([hint('keys', 'diffHelp')]), plain(' ')];
-  return spread([plain(' '), ...hints(pairs, cols - columnsIn(right) - 3)], right, cols);
+  return spread([plain(' '), ...hints(pairs, cols - widthOf(right) - 3)], right, cols);
 }

@@ -1,6 +1,6 @@
 import { nameOfUnseen, UNSEEN } from '../../protocol/diff.ts';
-import { dim, plain, type Span } from '../surface.ts';
-import { columnsOf, endOfRow } from '../width.ts';
+import { columnsOf, rowRanges } from '../../protocol/width.ts';
+import { dim, plain, type Span, widthOf } from '../surface.ts';
 
 const TAB_WIDTH = 4;
 const SPECIAL = new RegExp(`(\t|${UNSEEN.source})`);
@@ -33,23 +33,14 @@ export function styled(text: string, marks: Mark[] = []): Span[] {
 /** Rows of at most `width` columns. One ends after a space if that leaves it mostly full. */
 export function wrap(spans: Span[], width: number): Span[][] {
   const text = spans.map((span) => span.text).join('');
-  const rows: Span[][] = [];
-  let start = 0;
-  do {
-    const full = endOfRow(text, start, width);
-    const word = start + text.slice(start, full).lastIndexOf(' ') + 1;
-    const end = full < text.length && full - word < (full - start) / 3 ? word : full;
-    rows.push(slice(spans, start, end));
-    start = end;
-  } while (start < text.length);
-  return rows;
+  return rowRanges(text, width, 0, 1 / 3).map(([start, end]) => slice(spans, start, end));
 }
 
 /** One row of exactly `width` columns, with `fill` between its sides. When it is too long, the left side is cut. */
 export function spread(left: Span[], right: Span[], width: number, fill = plain(' ')): Span[] {
-  const room = width - columnsIn(right);
-  const kept = columnsIn(left) > room ? [...wrap(left, room - 1)[0]!, dim('…')] : left;
-  return [...kept, { ...fill, text: fill.text.repeat(Math.max(0, room - columnsIn(kept))) }, ...right];
+  const room = width - widthOf(right);
+  const kept = widthOf(left) > room ? [...wrap(left, room - 1)[0]!, dim('…')] : left;
+  return [...kept, { ...fill, text: fill.text.repeat(Math.max(0, room - widthOf(kept))) }, ...right];
 }
 
 /** The end of a path that is too long, since that says the most. */
@@ -59,8 +50,6 @@ export function tailOf(path: string, width: number): string {
   while (characters.length > 0 && columnsOf(characters.join('')) >= width) characters.shift();
   return `…${characters.join('')}`;
 }
-
-export const columnsIn = (spans: Span[]): number => spans.reduce((sum, { text }) => sum + columnsOf(text), 0);
 
 function slice(spans: Span[], start: number, end: number): Span[] {
   let at = 0;

@@ -10,8 +10,8 @@ import {
 } from '../../protocol/runs.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import type { Size } from '../../pty/types.ts';
-import { columnsIn, spread, wrap } from '../diff/text.ts';
-import { bold, dim, hints, plain, type Span, type Tone, toned } from '../surface.ts';
+import { spread, wrap } from '../diff/text.ts';
+import { bold, dim, hints, plain, type Span, type Tone, toned, widthOf } from '../surface.ts';
 
 type Look = [glyph: string, tone?: Tone];
 const STEPS: Record<StageInfo['state'], Look> = {
@@ -90,7 +90,7 @@ export function flatBillboard(showing: Showing, cols: number): Span[][] {
 
 function flatLadder(run: RunInfo | undefined, cols: number): Span[] {
   const rungs = RUNGS.map((rung) => rungSpans(run, rung));
-  const gap = Math.max(0, Math.floor((cols - columnsIn(rungs.flat())) / (RUNGS.length - 1)));
+  const gap = Math.max(0, Math.floor((cols - widthOf(rungs.flat())) / (RUNGS.length - 1)));
   return rungs.flatMap((spans, index) => {
     const isReached = Boolean(spans[0]!.tone);
     const link = gap < 3 ? ' '.repeat(gap) : ` ${(isReached ? '━' : '─').repeat(gap - 2)} `;

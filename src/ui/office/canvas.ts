@@ -1,6 +1,5 @@
 import type { Point, Size } from '../../pty/types.ts';
-import { columnsIn } from '../diff/text.ts';
-import { type Cell, plain, type Span, type Tone } from '../surface.ts';
+import { type Cell, plain, type Span, type Tone, widthOf } from '../surface.ts';
 
 const BLANK = plain(' ');
 const CHARACTERS = /\P{M}\p{M}*/gu;
@@ -36,7 +35,7 @@ export class Canvas {
   write({ x, y }: Point, spans: Span[]): void {
     for (const span of spans) {
       for (const text of span.text.match(CHARACTERS) ?? []) {
-        const isWide = columnsIn([plain(text)]) > 1;
+        const isWide = widthOf([plain(text)]) > 1;
         this.#put(x++, y, { ...span, text });
         if (isWide) this.#put(x++, y, { ...span, text: '' });
       }

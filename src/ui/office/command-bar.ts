@@ -8,10 +8,10 @@ import { crew } from '../commands.ts';
 import { confirm } from '../dialogs/confirm.ts';
 import { isCancel } from '../dialogs/dialog.ts';
 import { type Item, ListDialog } from '../dialogs/list.ts';
-import { columnsIn, spread } from '../diff/text.ts';
+import { spread } from '../diff/text.ts';
 import { edit, fieldOf, fieldSpans, textOf } from '../field.ts';
 import { nameOf } from '../keymap.ts';
-import { bold, dim, plain, type Span, toned } from '../surface.ts';
+import { bold, dim, plain, type Span, toned, widthOf } from '../surface.ts';
 import type { View } from '../view.ts';
 
 const LEVELS = ['strict', 'normal', 'trust'] as const;
@@ -49,7 +49,7 @@ export class CommandBar {
       plain(' '),
     ];
     const placeholder = this.hasKeys ? 'What should the crew do?' : 'Press : to write a request';
-    const field = fieldSpans(this.#field, cols - columnsIn(right) - 3, this.hasKeys, placeholder);
+    const field = fieldSpans(this.#field, cols - widthOf(right) - 3, this.hasKeys, placeholder);
     return spread([bold(' › ', 'accent'), ...field], right, cols);
   }
 

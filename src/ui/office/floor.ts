@@ -1,5 +1,5 @@
-import { columnsIn, spread } from '../diff/text.ts';
-import { bold, type Cell, dim, plain, type Span } from '../surface.ts';
+import { spread } from '../diff/text.ts';
+import { bold, type Cell, dim, plain, type Span, widthOf } from '../surface.ts';
 import { DESK, type Pose, ROOM_LOOKS, SPRITE, spriteOf } from './art.ts';
 import { Canvas } from './canvas.ts';
 import type { Walker } from './motion.ts';
@@ -85,7 +85,7 @@ function drawSeat(canvas: Canvas, { person, rect, spot, hasDesk }: Seat, isSelec
   const text =
     name.length > room && room > 4 ? `${name.slice(0, room >> 2)}…${name.slice((room >> 2) + 1 - room)}` : name;
   const label = fit([glyph, plain(' '), { text, inverse: isSelected, bold: isSelected }], [], rect.cols - indent);
-  const below = { x: rect.x + ((rect.cols + 1 - columnsIn(label)) >> 1), y: rect.y + SPRITE.rows };
+  const below = { x: rect.x + ((rect.cols + 1 - widthOf(label)) >> 1), y: rect.y + SPRITE.rows };
   canvas.write(rect.rows > SPRITE.rows ? below : { x: rect.x + indent, y: rect.y }, label);
   if (rect.rows === 1) return;
   if (hasDesk) canvas.paint({ x: spot.x + SPRITE.cols, y: spot.y }, DESK);
@@ -95,5 +95,5 @@ function drawSeat(canvas: Canvas, { person, rect, spot, hasDesk }: Seat, isSelec
 
 /** Cut to a width, but not filled out to it. */
 function fit(left: Span[], right: Span[], width: number): Span[] {
-  return spread(left, right, Math.min(width, columnsIn([...left, ...right])));
+  return spread(left, right, Math.min(width, widthOf([...left, ...right])));
 }

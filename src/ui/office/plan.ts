@@ -1,7 +1,6 @@
 import { ROOMS, type Room } from '../../protocol/runs.ts';
 import type { Point, Rect, Size } from '../../pty/types.ts';
-import { columnsIn } from '../diff/text.ts';
-import { plain, windowStart } from '../surface.ts';
+import { plain, widthOf, windowStart } from '../surface.ts';
 import { DESK_COLS, SPRITE } from './art.ts';
 import type { Person } from './people.ts';
 
@@ -59,7 +58,7 @@ export function planFloor(size: Size, people: Person[], selected: string | undef
 
 /** Sprites where all fit, else heads, else a list, else the part of the list around the selected one. */
 function seat(people: Person[], inside: Rect, selected: string | undefined): Seat[] {
-  const longest = Math.max(SPRITE.cols, ...people.map(({ name }) => columnsIn([plain(name)]) + 2)) + 1;
+  const longest = Math.max(SPRITE.cols, ...people.map(({ name }) => widthOf([plain(name)]) + 2)) + 1;
   const most = Math.max(1, Math.floor(inside.cols / Math.min(longest, NAME_COLS)));
   const spriteRows = Math.floor(inside.rows / SEAT_ROWS);
   const hasSprites = people.length <= most * spriteRows;

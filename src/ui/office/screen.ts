@@ -2,10 +2,10 @@ import type { OfficeFeed } from '../../protocol/office.ts';
 import { needCount } from '../../protocol/snapshot.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import type { Point, Rect, Size } from '../../pty/types.ts';
-import { columnsIn, spread } from '../diff/text.ts';
+import { spread } from '../diff/text.ts';
 import { fieldSpans, textOf } from '../field.ts';
 import { contains, type Surface } from '../scene/scene.ts';
-import { bold, type Cell, dim, hints, plain, type Span, toned } from '../surface.ts';
+import { bold, type Cell, dim, hints, plain, type Span, toned, widthOf } from '../surface.ts';
 import { flatBillboard, tallBillboard } from './billboard.ts';
 import { BAR_HINTS } from './command-bar.ts';
 import { entriesOf, linesOf, nameSpan, TABS, type Tab } from './entries.ts';
@@ -143,5 +143,5 @@ function keys({ log, bar, showing, selected }: OfficePage, cols: number): Span[]
     ['i', 'Needs you'],
   ];
   const right = [...hints([['?', 'keys']]), plain(' ')];
-  return spread([plain(' '), ...hints(pairs, cols - columnsIn(right) - 3)], right, cols);
+  return spread([plain(' '), ...hints(pairs, cols - widthOf(right) - 3)], right, cols);
 }

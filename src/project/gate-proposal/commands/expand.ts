@@ -1,8 +1,9 @@
+import { unquote } from '../../../base/shell-syntax.ts';
 import { type Checkout, resolveDir } from '../checkout.ts';
 import { makeScripts } from './makefile.ts';
 import { reportsOf } from './mend.ts';
 import { packageScripts } from './package-scripts.ts';
-import { type Call, parseScript, unquote } from './shell.ts';
+import { type Call, parseScript } from './shell.ts';
 import { type Kind, kindByName, type StackName, type Tool, toolOf } from './tools.ts';
 import { lineOf, unwrap } from './wrappers.ts';
 

@@ -1,4 +1,4 @@
-import { unquote } from './shell.ts';
+import { unquote } from '../../../base/shell-syntax.ts';
 import { lineOf } from './wrappers.ts';
 
 /** The options to leave out, by program: those that stand alone, and those that take a value. */

@@ -1,5 +1,4 @@
-import { split } from 'shlex';
-import { attempt } from '../../../base/attempt.ts';
+import { commandsIn, substitutionsIn, unquote, wordsIn } from '../../../base/shell-syntax.ts';
 import { resolveDir } from '../checkout.ts';
 
 export type Variables = Record<string, string>;
@@ -15,28 +14,26 @@ export interface Call {
   standsAlone: boolean;
 }
 
-const SUBSTITUTION = /\$\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|`[^`]*`/g;
-const WORD = String.raw`(?:${SUBSTITUTION.source}|'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&|()<>'"\\])+`;
-const TOKEN = new RegExp(String.raw`#[^\n]*|&&|\|\||(?:\d|&)?[<>]+&? *(?:${WORD})?|[;&|()\n]|${WORD}`, 'gs');
-const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n(?:[^\n]*\n)*?\s*\2(?=\n|$)/g;
 const OPENS = ['if', 'for', 'while', 'until', 'case', '{'];
 const CLOSES = ['fi', 'done', 'esac', '}'];
 const KEYWORDS = [...OPENS, ...CLOSES, 'then', 'else', 'elif', 'do', '!'];
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
-/** The calls in a shell script, in order. shell-quote would lose the quoting and the line breaks. */
+/** The calls in a shell script, in order. */
 export function parseScript(script: string, start: string, exported: Variables = {}): Call[] {
   const calls: Call[] = [];
   const known = { ...exported };
   const outerDirs: string[] = [];
-  let [dir, env, depth, before] = [start, exported, 0, ''];
-  let words: string[] = [];
-
-  const finish = (after: string) => {
+  let [dir, env, depth] = [start, exported, 0];
+  for (const { words: written, before, after } of commandsIn(script)) {
+    if (before === '(') outerDirs.push(dir);
+    if (before === ')') dir = outerDirs.pop() ?? dir;
+    for (; KEYWORDS.includes(written[0]!); written.shift())
+      depth += Number(OPENS.includes(written[0]!)) - Number(CLOSES.includes(written[0]!));
+    const words = written.flatMap((word) => substitute(word, known));
     const isConditional = depth > 0 || [before, after].includes('||') || before === '|' || after === '&';
-    for (const inner of words.flatMap((word) => word.match(SUBSTITUTION) ?? []))
-      for (const call of parseScript(inner.replace(/^\$\(|^`|.$/gs, ''), dir, env))
-        calls.push({ ...call, standsAlone: false });
+    for (const call of words.flatMap(substitutionsIn).flatMap((inner) => parseScript(inner, dir, env)))
+      calls.push({ ...call, standsAlone: false });
     const isExport = words[0] === 'export';
     if (isExport || words.every((word) => ASSIGNMENT.test(word))) {
       for (const [, name, value] of isConditional ? [] : words.map((word) => ASSIGNMENT.exec(word) ?? [])) {
@@ -48,26 +45,8 @@ export function parseScript(script: string, start: string, exported: Variables =
       if (!words[1]?.includes('dirname')) dir = resolveDir(dir, unquote(words[1] ?? '~'));
     } else if (words[0] === 'popd') dir = start;
     else calls.push({ dir, words, env, standsAlone: !isConditional && !words.some(hasExpansion) });
-    words = [];
-    before = after;
-  };
-
-  for (const token of script.replaceAll('\\\n', ' ').replace(HERE_DOCUMENT, '$3').match(TOKEN) ?? []) {
-    if (/^(#|(\d|&)?[<>])/.test(token)) continue;
-    if (/^[;&|()\n]/.test(token)) {
-      if (words.length > 0 || token !== '\n') finish(token);
-      if (token === '(') outerDirs.push(dir);
-      if (token === ')') dir = outerDirs.pop() ?? dir;
-    } else if (words.length === 0 && KEYWORDS.includes(token)) {
-      depth += Number(OPENS.includes(token)) - Number(CLOSES.includes(token));
-    } else words.push(...substitute(token, known));
   }
-  finish('');
   return calls;
-}
-
-export function unquote(word: string): string {
-  return attempt(() => split(word).join(' ')) ?? word;
 }
 
 function hasExpansion(word: string): boolean {
@@ -80,5 +59,5 @@ function substitute(word: string, known: Variables): string[] {
   const text = word.replace(/\$(?:(\w+)|\{(\w+)(?::?-([^}]*))?\})/g, (all, bare, braced, fallback) =>
     Object.hasOwn(known, bare ?? braced) ? known[bare ?? braced] : (fallback ?? all),
   );
-  return ASSIGNMENT.test(text) ? [text] : (text.match(new RegExp(WORD, 'gs')) ?? []);
+  return ASSIGNMENT.test(text) ? [text] : wordsIn(text);
 }

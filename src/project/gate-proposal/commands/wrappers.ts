@@ -1,4 +1,5 @@
-import { ASSIGNMENT, unquote } from './shell.ts';
+import { unquote } from '../../../base/shell-syntax.ts';
+import { ASSIGNMENT } from './shell.ts';
 
 /** Programs that run another, each with those of its options that take a value. */
 const WRAPPERS: [words: RegExp, withValue?: RegExp][] = [

@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { effectsOf } from '../../../src/clients/hooks/shell-effects.ts';
+import { isUnaskedCommand } from '../../../src/clients/hooks/unasked.ts';
+
+test.each([
+  ['echo a 2>&1 >b 2> c &>> d >| e < f', ['b', 'c', 'd', 'e']],
+  ['rm $(ls) a "b c" \\\n  d # e', ['a', 'b c', 'd']],
+  ['echo $(rm a) `rm b` \'$(rm c)\' "\\`rm d\\`"', ['a', 'b']],
+  ['echo $(echo ")"); rm a; echo "b"', ['a']],
+  ["echo $'it\\'s' > a\nrm b", ['a', 'b']],
+  ['(cd sub && touch a); touch b', ['sub/a', 'b']],
+  ['cat > a <<EOF\nrm b\nEOF\nrm c', ['a', 'c']],
+  ['sh -c "rm a" && [[ b > c ]]', ['a']],
+])('%j writes %j', (line, paths) => {
+  expect(effectsOf(line, '/work').writes).toEqual(paths.map((path) => `/work/${path}`));
+});
+
+test.each([
+  ['crew message lead "a; b" 2>&1 && crew list', true],
+  ['crew message lead see#3', true],
+  ['"crew message" lead', false],
+  ['crew messages', false],
+  ['crew list | sh', false],
+  ['crew list > a', false],
+  ['crew list; rm a', false],
+  ['crew message lead "$(rm a)"', false],
+  ['crew message lead "a', false],
+])('%j runs unasked: %s', (line, isUnasked) => {
+  expect(isUnaskedCommand(line, ['crew message', 'crew list'])).toBe(isUnasked);
+});
