@@ -41,6 +41,18 @@ export function readBounded(path: string, maxBytes: number): Buffer | undefined 
   }
 }
 
+/** Up to `length` bytes of a file as text. A negative `start` counts from the end. Empty when it cannot be read. */
+export function readPart(path: string, start: number, length: number): string {
+  const fd = attempt(() => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
+  if (fd === undefined) return '';
+  const bytes = Buffer.allocUnsafe(length);
+  const read = attempt(() =>
+    readSync(fd, bytes, { position: start < 0 ? Math.max(0, fstatSync(fd).size + start) : start }),
+  );
+  closeSync(fd);
+  return bytes.toString('utf8', 0, read ?? 0);
+}
+
 /** A folder's entries, and none when there is no such folder. */
 export function namesIn(dir: string): string[] {
   try {

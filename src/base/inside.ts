@@ -1,6 +1,6 @@
 // Whether a path is inside a folder, once links are followed.
 
-import { lstatSync, mkdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { mkdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { CrewError } from '../protocol/errors.ts';
 import { attempt } from './attempt.ts';
@@ -38,14 +38,7 @@ export function resolveLinks(path: string, depth = 0): string {
   } catch {
     const parent = dirname(path) === path ? path : resolveLinks(dirname(path), depth);
     const here = join(parent, basename(path));
-    return depth < MAX_LINK_DEPTH && isLink(here) ? resolveLinks(resolve(parent, readlinkSync(here)), depth + 1) : here;
-  }
-}
-
-function isLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
+    const target = depth < MAX_LINK_DEPTH && attempt(() => readlinkSync(here));
+    return target ? resolveLinks(resolve(parent, target), depth + 1) : here;
   }
 }

@@ -1,41 +1,39 @@
 import { readFileSync } from 'node:fs';
+import { attempt } from './attempt.ts';
 import { runProgram } from './run-program.ts';
 
 /** What tells a live process from any other that had or will have its id. Undefined when there is none. */
 export function identityOf(pid: number): string | undefined {
-  try {
-    if (process.platform !== 'linux') {
-      const env = { PATH: '/bin:/usr/bin', TZ: 'UTC' };
-      const row = runProgram('ps', ['-o', 'state=', '-o', 'lstart=', '-p', String(pid)], { env }).stdout;
-      // One that has ended stays in the table, as Z, until its parent has seen that.
-      return /^[^Z]\S*\s+(.+)/.exec(row.trim())?.[1];
-    }
-    const fields = statOf(pid);
-    if (fields[0] === 'Z') return undefined;
-    return `${readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim()}/${fields[19]}`;
-  } catch {
-    return undefined;
+  // A process that has ended stays in the table, as Z, until its parent has seen that.
+  if (process.platform !== 'linux') {
+    const env = { PATH: '/bin:/usr/bin', TZ: 'UTC' };
+    const row = runProgram('ps', ['-o', 'state=', '-o', 'lstart=', '-p', String(pid)], { env }).stdout;
+    return /^[^Z]\S*\s+(.+)/.exec(row.trim())?.[1];
   }
+  const { 0: state, 19: startTime } = statOf(pid);
+  if (!startTime || state === 'Z') return undefined;
+  return attempt(() => `${readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim()}/${startTime}`);
 }
 
-/** A process and those above it, nearest first. Linux only; elsewhere it is empty. */
+/** A process and those above it, nearest first. Without /proc, it is alone. */
 export function ancestryOf(pid: number): number[] {
   const chain: number[] = [];
-  try {
-    for (let next = pid; next > 1 && !chain.includes(next); next = Number(statOf(next)[1])) chain.push(next);
-  } catch {
-    // It has ended, or there is no /proc.
-  }
+  for (let next = pid; next > 1 && !chain.includes(next); next = Number(statOf(next)[1])) chain.push(next);
   return chain;
 }
 
 /** The words that a process was started with. Linux only. */
-export function commandOfProcess(pid: number): string[] {
-  return readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+export function commandOfProcess(pid: number | string): string[] {
+  return readProc(pid, 'cmdline', 'utf8').split('\0');
 }
 
-/** The fields of proc(5) after the name: the state, the parent and, at 19, the start time. */
-function statOf(pid: number): string[] {
-  const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+/** The fields of proc(5) after the name: the state, the parent, the group, the session and so on. */
+export function statOf(pid: number | string): string[] {
+  const stat = readProc(pid, 'stat');
   return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+/** Empty for a process that has ended or is someone else's. */
+export function readProc(pid: number | string, file: string, encoding: BufferEncoding = 'latin1'): string {
+  return attempt(() => readFileSync(`/proc/${pid}/${file}`, encoding)) ?? '';
 }

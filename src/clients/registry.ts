@@ -1,3 +1,4 @@
+import { attempt } from '../base/attempt.ts';
 import { findProgram } from '../base/executables.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { Settings } from '../protocol/settings.ts';
@@ -52,13 +53,7 @@ export function locate(adapter: Adapter, place: Place): string | undefined {
 
 /** One whose command is malformed is passed over, so that another can run. */
 export function installedAgents(place: Place): Adapter[] {
-  return agentClients(place.settings).filter((adapter) => {
-    try {
-      return locate(adapter, place);
-    } catch {
-      return false;
-    }
-  });
+  return agentClients(place.settings).filter((adapter) => attempt(() => locate(adapter, place)));
 }
 
 /** The named client, else the forced one, else the persona's, else the first that is installed. */

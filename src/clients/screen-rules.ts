@@ -7,7 +7,7 @@ export function rowAbove({ lines }: ScreenView, from: number, pattern: RegExp): 
 }
 
 /** The nearest row at or below `from` that matches, or -1. */
-export function rowBelow({ lines }: ScreenView, from: number, pattern: RegExp): number {
+function rowBelow({ lines }: ScreenView, from: number, pattern: RegExp): number {
   return lines.findIndex((line, y) => y >= from && pattern.test(line));
 }
 

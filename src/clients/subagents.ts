@@ -1,8 +1,9 @@
 // Where clients keep the transcripts of the subagents that a conversation has started.
-import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
+
+import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { attempt } from '../base/attempt.ts';
-import { namesIn } from '../base/files.ts';
+import { namesIn, readPart } from '../base/files.ts';
 
 const EXTENSION = '.jsonl';
 /** A Codex transcript names its parent within this much of its first line. */
@@ -42,7 +43,7 @@ export function codexSubagents(transcript: string): string[] {
 function subagentHeadOf(path: string): string {
   const known = heads.get(path);
   if (known !== undefined) return known;
-  const head = attempt(() => headOf(path)) ?? '';
+  const head = readPart(path, 0, HEAD_BYTES);
   const kept = head.includes('"subagent"') ? head : '';
   if (head) heads.set(path, kept);
   return kept;
@@ -51,14 +52,4 @@ function subagentHeadOf(path: string): string {
 function transcriptsUnder(dir: string): string[] {
   const names = attempt(() => readdirSync(dir, { recursive: true, encoding: 'utf8' })) ?? [];
   return names.filter((name) => name.endsWith(EXTENSION)).map((name) => join(dir, name));
-}
-
-function headOf(path: string): string {
-  const fd = openSync(path, 'r');
-  try {
-    const head = Buffer.allocUnsafe(HEAD_BYTES);
-    return head.toString('utf8', 0, readSync(fd, head));
-  } finally {
-    closeSync(fd);
-  }
 }

@@ -1,7 +1,7 @@
 import { plural } from './text.ts';
 
 /** Programs write these, and they can be longer than all the rest. */
-export const GENERATED =
+const GENERATED =
   /(\.lock|[.-]lock\.(json|ya?ml)|\/go\.(work\.)?sum|shrinkwrap\.json|\.lockfile|\.min\.(js|css)|\.map|\.snap)"?$/;
 /** No more than this share of the room goes to such files. */
 const GENERATED_SHARE = 0.1;

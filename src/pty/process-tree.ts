@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { attempt } from '../base/attempt.ts';
+import { commandOfProcess, readProc, statOf } from '../base/process-identity.ts';
 import { outputOf, runProgram } from '../base/run-program.ts';
 
 /** How long programs get to save their state. */
@@ -56,11 +56,7 @@ export function foregroundCommand(pid: number): string[] {
       runProgram(PS, ['-ww', '-o', `${field}=`, '-p', of]).stdout.match(/\S+/g) ?? [];
     return ask('args', ask('tpgid', String(pid))[0] ?? '0');
   }
-  const stat = readProc(pid, 'stat');
-  const group = stat.slice(stat.lastIndexOf(')') + 2).split(' ')[5];
-  return readProc(group ?? 0, 'cmdline')
-    .split('\0')
-    .slice(0, -1);
+  return commandOfProcess(statOf(pid)[5] ?? 0).slice(0, -1);
 }
 
 function membersOf(table: Entry[], isRoot: (entry: Entry) => boolean): number[] {
@@ -86,8 +82,7 @@ function rowsInProc(): Row[] {
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .map((pid) => {
-      const stat = readProc(pid, 'stat');
-      const [state, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+      const [state, parent, , session] = statOf(pid);
       let environment: string | undefined;
       const hasMarker = (marker: string) => {
         environment ??= readProc(pid, 'environ');
@@ -105,11 +100,6 @@ async function rowsOfPs(): Promise<Row[]> {
     fields: line.trim().split(/\s+/, 4),
     hasMarker: (marker) => `${line} `.includes(` ${marker} `),
   }));
-}
-
-/** Empty for a process that has ended or is someone else's. */
-function readProc(pid: number | string, file: string): string {
-  return attempt(() => readFileSync(`/proc/${pid}/${file}`, 'latin1')) ?? '';
 }
 
 function signal(pid: number, name: NodeJS.Signals): void {

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from 'jsonc-parser';
+import { attempt } from '../base/attempt.ts';
 import { readBounded, readText, saveFile } from '../base/files.ts';
 import { writablePath } from '../base/inside.ts';
 import { parseLooseJson } from '../base/json.ts';
@@ -144,11 +145,7 @@ function meansTheSame(a: string, b: string): boolean {
     const { hooks = {}, ...rest } = parse(text) ?? {};
     return { hooks: Object.fromEntries(Object.entries(hooks).filter(([, groups]) => groups.length !== 0)), rest };
   };
-  try {
-    return isDeepStrictEqual(essence(a), essence(b));
-  } catch {
-    return false;
-  }
+  return attempt(() => isDeepStrictEqual(essence(a), essence(b))) ?? false;
 }
 
 /** In the file's own indentation and line ends. */

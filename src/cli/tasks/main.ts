@@ -1,4 +1,4 @@
-// The task commands. Their bundle has neither zod nor execa, so that they start quickly.
+// The task commands. Their bundle has no execa, so that they start quickly.
 import { fstatSync } from 'node:fs';
 import { getPriority, setPriority } from 'node:os';
 import { clearProgress, drawProgress, withBlockingProgress } from '../../base/progress.ts';

@@ -1,3 +1,5 @@
+import { attempt } from '../../base/attempt.ts';
+
 export interface Reset {
   /** In milliseconds since 1970. */
   at: number;
@@ -94,9 +96,5 @@ function offsetIn({ sign, hours, minutes }: Moment): number {
 }
 
 function isKnownZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat('en-US', { timeZone }));
-  } catch {
-    return false;
-  }
+  return Boolean(attempt(() => new Intl.DateTimeFormat('en-US', { timeZone })));
 }

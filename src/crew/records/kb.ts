@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import { readText } from '../../base/files.ts';
 import { resolveLinks } from '../../base/inside.ts';
 import type { Project } from '../../project/project.ts';
@@ -43,13 +44,7 @@ export function searchKb(query: string, project: Project, records: Records): Fin
 }
 
 /** One that is not text holds no words, and must not end the search. */
-function readNote(path: string): string {
-  try {
-    return readText(path) ?? '';
-  } catch {
-    return '';
-  }
-}
+const readNote = (path: string) => attempt(() => readText(path)) ?? '';
 
 /** Links are not followed: one in a repository could point at anything. */
 function notesIn(dir: string): string[] {

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { covers, overlap } from '../../base/glob.ts';
+import { overlap } from '../../base/glob.ts';
 import { Stored } from '../../base/stored.ts';
 import { ASSIGNMENT_STATES, type Assignment, isOpen } from '../../protocol/assignments.ts';
 
@@ -42,10 +42,6 @@ export class Assignments extends EventEmitter<{ change: []; moved: [Assignment] 
 
   get nextId(): string {
     return `A${Number(this.all.at(-1)?.id.slice(1) ?? 0) + 1}`;
-  }
-
-  ownerOf(path: string): Assignment | undefined {
-    return this.open.find(({ files }) => files.some((claim) => covers(claim, path)));
   }
 
   overlapping(claim: string): Assignment[] {
