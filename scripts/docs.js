@@ -8,7 +8,7 @@ import { build } from 'esbuild';
 
 const contents = `
   export * from './src/cli/help.ts';
-  export * from './src/project/config/shape.ts';
+  export * from './src/project/config/json-schema.ts';
   export * from './src/protocol/actions.ts';
   export * from './src/cli/registry.ts';
   export * from './src/commands/dispatch.ts';
@@ -31,7 +31,7 @@ await build({
   },
 });
 const declarations = await import(file).finally(() => rmSync(dirname(file), { recursive: true }));
-const { ACTIONS, CONFIG_SHAPE, DEFAULT_SETTINGS, Help, Keymap, SETTING_HELP, SHELL_COMMANDS } = declarations;
+const { ACTIONS, configSchema, DEFAULT_SETTINGS, Help, Keymap, SETTING_HELP, SHELL_COMMANDS } = declarations;
 const { loadCommands, paramRows, usage } = declarations;
 
 const MARKER = '<!-- From here on, written by `npm run docs`. -->\n';
@@ -59,7 +59,8 @@ function keySection([scope, title]) {
 
 function configRows({ properties }, prefix = '') {
   return Object.entries(properties).flatMap(([key, shape]) => {
-    if (shape.properties) return configRows(shape, `${prefix}${key}.`);
+    const section = shape.anyOf?.[0] ?? shape;
+    if (section.properties) return configRows(section, `${prefix}${key}.`);
     return [[code(prefix + key), defaultCell(shape.default), shape.description]];
   });
 }
@@ -81,7 +82,7 @@ function formatted(name, input) {
 }
 
 const pages = {
-  'tasks.md': [table(['Key', 'Default', 'Meaning'], configRows(CONFIG_SHAPE))],
+  'tasks.md': [table(['Key', 'Default', 'Meaning'], configRows(configSchema))],
   'settings.md': [table(['Setting', 'Default', 'Meaning'], Object.entries(SETTING_HELP).map(settingRow))],
   'commands.md': new Help(await loadCommands(SHELL_COMMANDS)).listed.flatMap(commandSection),
   'keys.md': Object.entries({

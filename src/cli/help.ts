@@ -2,7 +2,7 @@ import type { Declaration, Params } from '../protocol/command.ts';
 import { flagOf, type Param, TOPICS } from '../protocol/command.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { didYouMean } from '../protocol/suggest.ts';
-import { wrapWords } from '../protocol/text.ts';
+import { wrapText } from '../protocol/width.ts';
 import { examplesOf } from './examples.ts';
 
 const FIRST: [command: string, does: string][] = [
@@ -98,7 +98,9 @@ function columns(rows: string[][]): string {
 }
 
 function wrap(text: string, indent: number): string {
-  return wrapWords(text, width() - indent).join(`\n${' '.repeat(indent)}`);
+  return wrapText(text, Math.max(11, width() - indent))
+    .map((row) => row.trim())
+    .join(`\n${' '.repeat(indent)}`);
 }
 
 /** Into a pipe, each entry stays on one line, for grep. */

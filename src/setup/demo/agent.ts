@@ -1,9 +1,9 @@
 // The demo's client. It follows a script, but goes through the same hook and commands as a real one.
 
-import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { wrapWords } from '../../protocol/text.ts';
+import { runProgram } from '../../base/run-program.ts';
+import { wrapText } from '../../protocol/width.ts';
 import { prompts } from './prompts.js';
 import { findingIn, TURNS } from './script.ts';
 
@@ -11,11 +11,11 @@ import { findingIn, TURNS } from './script.ts';
 const STEP_MS = 600;
 const task = process.env.CREW_TASK ?? '';
 const turns = [...(TURNS[task] ?? [])];
-const crew = (args: string[], input?: string) => spawnSync('crew', args, { input, encoding: 'utf8' }).stdout.trim();
+const crew = (args: string[], input?: string) => runProgram('crew', args, { input }).stdout.trim();
 
 /** Between words, as a real client would wrap it. */
 function show(mark: string, text: string): void {
-  const rows = wrapWords(text, process.stdout.columns - 4);
+  const rows = wrapText(text, process.stdout.columns - 4);
   console.log(`${mark} ${rows.join('\n  ')}`);
 }
 
