@@ -82,8 +82,8 @@ const bundles = [
 
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));
-const server = results[bundles.findIndex(({ outfile }) => outfile.endsWith('server.cjs'))];
-if (Object.values(server.metafile.outputs)[0].inputs['src/base/git.ts']?.bytesInOutput > 100)
+// The bundle holds only what the server can reach, and every blocking call of git goes through this function.
+if (/function spawnGit\d*\(/.test(readFileSync(join(dist, 'server.cjs'), 'utf8')))
   throw new Error(
     'The server reaches src/base/git.ts, whose calls would freeze every pane. Use a job or git-async.ts.',
   );
