@@ -103,7 +103,12 @@ describe('a diff that changes what the gate runs', () => {
     'pyproject.toml': '[project]\nversion = "1"\n[tool.pytest.ini_options]\naddopts = "-q"\n',
     'test/a.test.js': "test('a', () => {\n  expect(a).toBe(1);\n});\n",
     'src/lib.rs': 'fn a() {}\n#[test]\nfn works() {}\n',
+    'test_a.py': 'def test_a():\n    assert a() == 1\n',
   };
+  const JS = FILES['test/a.test.js'];
+  const PY = FILES['test_a.py'];
+  const disabling = (path, texts) =>
+    texts.map((text) => [{ [path]: text }, [`keeps lines of the test ${path} from running`]]);
   test.each([
     [{ 'package.json': manifest({ test: 'true' }) }, ['changes the script "test" in package.json']],
     [{ 'ci/all.sh': 'exit 0\n' }, ['changes ci/all.sh']],
@@ -119,6 +124,30 @@ describe('a diff that changes what the gate runs', () => {
       ['skips or singles out tests in test/a.test.js'],
     ],
     [{ 'test/a.test.js': "test('a', () => {\n});\n" }, ['changes or removes lines of the test test/a.test.js']],
+    [
+      { 'test/a.test.js': "test.skip('a', () => {\n});\n" },
+      ['skips or singles out tests in test/a.test.js', 'changes or removes lines of the test test/a.test.js'],
+    ],
+    [{ 'test_a.py': `pytest.skip(allow_module_level=True)\n${PY}` }, ['skips or singles out tests in test_a.py']],
+    ...disabling('test/a.test.js', [
+      `/*\n${JS}*/\n`,
+      `if (false) {\n${JS.replace(/^(?=.)/gm, '  ')}}\n`,
+      `process.exit(0);\n${JS}`,
+      JS.replace('\n', '\n  if (!process.env.SLOW) return;\n'),
+    ]),
+    ...disabling('test_a.py', [
+      `'''\n${PY}'''\n`,
+      PY.replace('\n', '\n    return\n'),
+      `if True:\n    sys.exit(0)\n${PY}`,
+    ]),
+    ...disabling('src/lib.rs', ['fn a() {}\n/*\n#[test]\nfn works() {}\n*/\n']),
+    [
+      {
+        'test/a.test.js': `/*\n * Types.\n */\ntest('text/*', () => {\n  if (!a) return;\n  return expect(a).toBe(1);\n});\n${JS}test('*/*', () => {});\n`,
+        'test_a.py': `def b():\n    return 1\n\n${PY.replace('\n', "\n    '''One.\n    '''\n")}`,
+      },
+      undefined,
+    ],
     [{ 'src/lib.rs': 'fn a() {}\n' }, ['removes tests from src/lib.rs']],
     [
       {

@@ -6,6 +6,7 @@ import { gitPaths, tryGit } from '../../base/git.ts';
 import { parseLooseJson } from '../../base/json.ts';
 import { patchUpTo, type Range } from '../review/changes.ts';
 import type { Task } from '../task.ts';
+import { disabledLines } from './disabled-lines.ts';
 
 const TEST_FILE =
   /(^|\/)(tests?|specs?|__tests__|e2e|testdata|__snapshots__)\/|(^|\/)(test_[^/]+|tests?\.\w+)$|[._-](test|spec|cy)(-d)?\.\w+$|Tests?\.\w+$/;
@@ -27,7 +28,9 @@ const MANIFEST_KEYS = ['workspaces', 'jest', 'mocha', 'ava', 'tap', 'c8', 'nyc',
 /** The tables of pyproject.toml and Cargo.toml that only describe the package. */
 const DESCRIPTIVE_TABLE = /^\[+(project|package|tool\.poetry\]|[^\]]*dependenc)/;
 const SKIPS =
-  /\b(it|test|describe|suite|context)(\.\w+)*\.(skip|only|todo|fixme)\w*\b|\b[xf](it|describe)\(|\bskip: *true|mark\.(skip|xfail)|\b(pytest|unittest)\.(skip|xfail|expectedFailure)|skipTest\(|\b[tb]\.Skip|#\[ignore|@(Disabled|Ignore)\b|^\s*(skip|pending)\b|^\/\/go:build/;
+  /\b(it|test|describe|suite|context)(\.\w+)*\.(skip|only|todo|fixme)\w*\b|\b[xf](it|describe)\(|\bskip: *true|mark\.(skip|xfail)|\b(pytest|unittest)\.(skip|xfail|expectedFailure|importorskip)|[sS]kipTest\b|\b__test__ *= *False|\b(this|t|ctx)\.skip\(|\b[tb]\.Skip|#\[ignore|@(Disabled|Ignore)\b|^\s*(skip|pending)\b|^\/\/go:build/;
+/** A line that gains only this is named as a skip, and not as a change too. */
+const SKIP_WORD = /\.(skip|only|todo|fixme)\b|\b[xf](?=(it|describe)\()/;
 /** For tests that lie among the sources, as Rust's and doctests do. */
 const INLINE_TEST = /^\s*(#\[(\w+::)?test\b|#\[cfg\(test\)\]|>>> )/;
 const MAX_DIFF_BYTES = 16 * 1024 * 1024;
@@ -56,7 +59,9 @@ export function gateChangesIn(task: Task, range: Range, commands: string[], chan
         : [];
     }),
     ...(changed.some((path) => TEST_FILE.test(path)) ? removedTests(root, range) : []),
-    ...(changed.some((path) => TEST_FILE.test(path) || /\.(rs|py)$/.test(path)) ? weakenedTests(task, range) : []),
+    ...(changed.some((path) => TEST_FILE.test(path) || /\.(rs|py)$/.test(path))
+      ? weakenedTests(task, range, textAt)
+      : []),
   ];
   return found.length > MAX_LISTED ? [...found.slice(0, MAX_LISTED), `and ${found.length - MAX_LISTED} more`] : found;
 }
@@ -135,11 +140,13 @@ function removedTests(root: string, { from, head }: Range): string[] {
   return found;
 }
 
-function weakenedTests(task: Task, range: Range): string[] {
+function weakenedTests(task: Task, range: Range, textAt: (commit: string, path: string) => string): string[] {
   return patchUpTo(task, range, MAX_DIFF_BYTES, 0)
     .text.split(/^(?=diff --git )/m)
     .flatMap((section) => {
-      const path = /^\+\+\+ "?b\/(.+?)"?\t?$/m.exec(section)?.[1] ?? /^--- "?a\/(.+?)"?\t?$/m.exec(section)?.[1];
+      const oldPath = /^--- "?a\/(.+?)"?\t?$/m.exec(section)?.[1];
+      const newPath = /^\+\+\+ "?b\/(.+?)"?\t?$/m.exec(section)?.[1];
+      const path = newPath ?? oldPath;
       if (!path) return [];
       const lines = section.slice(section.indexOf('\n@@')).split('\n');
       const [added = [], removed = []] = ['+', '-'].map((sign) =>
@@ -147,15 +154,19 @@ function weakenedTests(task: Task, range: Range): string[] {
       );
       const count = (some: string[], pattern: RegExp) => some.filter((line) => pattern.test(line)).length;
       const isTest = TEST_FILE.test(path);
-      if ((isTest || path.endsWith('.rs')) && count(added, SKIPS) > count(removed, SKIPS))
-        return `skips or singles out tests in ${path}`;
-      if (!isTest) return count(removed, INLINE_TEST) > count(added, INLINE_TEST) ? `removes tests from ${path}` : [];
-      const kept = new Set(added.map((line) => line.trim()));
-      const lost = removed.filter(
-        (line) => /\w/.test(line) && !kept.has(line.trim()) && !/^\s*(import|from|use)\b/.test(line),
-      );
-      return lost.length > 0 && !section.includes('\n+++ /dev/null')
-        ? `changes or removes lines of the test ${path}`
-        : [];
+      const mayHaveTests = isTest || path.endsWith('.rs');
+      const kept = new Set(added.flatMap((line) => [line.trim(), line.replace(SKIP_WORD, '').trim()]));
+      const isLost = (line: string) =>
+        /\w/.test(line) && !kept.has(line.trim()) && !/^\s*(import|from|use)\b/.test(line);
+      const disabled =
+        mayHaveTests && oldPath && added.length > 0 && (SOURCE.test(path) || /\.(sh|bash|bats)$/.test(path))
+          ? disabledLines(path, textAt(range.from, oldPath), textAt(range.head, path))
+          : [];
+      return [
+        mayHaveTests && count(added, SKIPS) > count(removed, SKIPS) && `skips or singles out tests in ${path}`,
+        disabled.some((line) => isTest || INLINE_TEST.test(line)) && `keeps lines of the test ${path} from running`,
+        !isTest && count(removed, INLINE_TEST) > count(added, INLINE_TEST) && `removes tests from ${path}`,
+        isTest && newPath && removed.some(isLost) && `changes or removes lines of the test ${path}`,
+      ].flatMap((finding) => finding || []);
     });
 }
