@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { PASS, Staffed, until } from '../support/staffed.js';
@@ -53,6 +53,46 @@ test('drop and prune save them too', async () => {
   box.edit({ 'build/notes.md': 'mine' }, (await box.json('worktree', 'sh')).dir);
   expect(await box.crew('prune')).toContain('saved in');
   expect(saved(box)).toEqual({ ...BY_HAND, 'build/notes.md': 'mine' });
+});
+
+test("Python's caches are deleted, but not what a person wrote among them", async () => {
+  const box = repository();
+  const tag = 'Signature: 8a477f597d28d172789f06886806bc55\n';
+  const caches = {
+    'src/a.py': '',
+    'src/__pycache__/a.cpython-312.pyc': '',
+    'src/__pycache__/a.cpython-312-pytest-8.3.4.pyc': '',
+    '.pytest_cache/v/cache/nodeids': '[]',
+    '.mypy_cache/3.12/os/path.data.json': '{}',
+    '.ruff_cache/0.8.0/1234567890': '',
+  };
+  for (const tool of ['pytest', 'mypy', 'ruff'])
+    Object.assign(caches, { [`.${tool}_cache/CACHEDIR.TAG`]: tag, [`.${tool}_cache/.gitignore`]: '*' });
+  const byHand = {
+    'src/__pycache__/lost.cpython-312.pyc': 'no source',
+    'src/__pycache__/notes.md': 'notes',
+    '.pytest_cache/README.md': 'mine',
+    '.mypy_cache/3.12/notes.json': 'mine',
+  };
+  for (const files of [{}, byHand]) {
+    const { id, dir } = await box.started();
+    box.edit({ ...caches, ...files }, dir);
+    await box.crew('drop', id, '--yes');
+    expect(saved(box)).toEqual(files);
+  }
+});
+
+test('close does not wait for the installs to be deleted', async () => {
+  const box = repository();
+  const task = await box.reviewed();
+  rmSync(join(box.base, 'bin/rm'));
+  box.write('../bin/rm', `#!/bin/sh\n${until('go')}; exec /bin/rm "$@"\n`, { mode: 0o755 });
+  await box.crew('close', '1', '--yes');
+  const trash = () => readdirSync(join(box.stateDir, 'trash'));
+  // node_modules and dist, of the worktree and of the clean checkout.
+  expect([existsSync(task.dir), trash().length]).toEqual([false, 4]);
+  box.write('../go', '');
+  await expect.poll(trash).toEqual([]);
 });
 
 test('a file that someone writes while the gate runs is not taken for its output', async () => {

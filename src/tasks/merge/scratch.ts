@@ -4,6 +4,7 @@ import { branchIn, checkoutsOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Repository } from '../task.ts';
 import { type Base, fetchBranch } from '../worktrees/base.ts';
+import { discardIgnoredFolders } from '../worktrees/trash.ts';
 import { NO_HOOKS, NOT_SPARSE, scratchPath, withWorktrees } from '../worktrees/worktree.ts';
 
 /** A clean checkout of the base's tip, where a landing is tried. */
@@ -27,6 +28,7 @@ export async function withScratch<T>(
     const branch = checkout && branchIn(checkout.gitDir);
     // Only ever what we made.
     if (!checkout || (branch && !branch.endsWith(BRANCH_ENDING))) return;
+    discardIgnoredFolders(project, dir);
     if (!tryGit(project.root, ['worktree', 'remove', '--force', '--force', dir]).ok)
       rmSync(dir, { recursive: true, force: true });
     if (branch) git(project.root, ['update-ref', '-d', `refs/heads/${branch}`]);

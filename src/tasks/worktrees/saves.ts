@@ -6,6 +6,7 @@ import { git } from '../../base/git.ts';
 import type { Checkout } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import { codeOf } from '../../protocol/errors.ts';
+import { isCacheFile } from './caches.ts';
 import { filesIn, ignoredEntries, isCopy } from './ignored.ts';
 import { madeFilesOf } from './made-files.ts';
 
@@ -21,7 +22,7 @@ const savesDir = ({ stateDir }: Project) => join(stateDir, 'saved');
 
 /**
  * Moves a worktree's ignored files, such as a `.env`, to the crew's private folder: in a ref, a secret could be pushed.
- * Copies of the main checkout's files, and what crew saw a command make, stay behind. Returns where the others are.
+ * Copies of the main checkout's files, caches, and what crew saw a command make stay behind. Returns where the others are.
  */
 export function setIgnoredAside(project: Project, checkout: Checkout, name: string): string | undefined {
   const { dir } = checkout;
@@ -29,7 +30,7 @@ export function setIgnoredAside(project: Project, checkout: Checkout, name: stri
   const howMade = madeFilesOf(checkout);
   const paths = ignoredEntries(dir).flatMap((entry) => {
     const files = filesIn(dir, entry);
-    const unknown = files.filter((path) => howMade(path) !== 'surely');
+    const unknown = files.filter((path) => howMade(path) !== 'surely' && !isCacheFile(dir, path));
     if (unknown.every((path) => isCopy(join(dir, path), join(project.root, path)))) return [];
     return unknown.length === files.length ? [entry] : unknown;
   });

@@ -6,6 +6,7 @@ import { checkoutsOf } from '../../project/checkouts.ts';
 import { commitTree } from '../commits/commit.ts';
 import type { Repository, Task } from '../task.ts';
 import { SAVED_REFS, setIgnoredAside } from './saves.ts';
+import { discardIgnoredFolders } from './trash.ts';
 import { markedTask, withWorktrees } from './worktree.ts';
 
 /** A checkout's files as a tree, ignored ones aside. Neither its index nor its branch is touched. */
@@ -64,6 +65,7 @@ export async function removeWorktree(
     }
   }
   const ignored = setIgnoredAside(project, checkout, name);
+  discardIgnoredFolders(project, dir);
   return { saved, ignored, kept: tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok ? undefined : dir };
 }
 
