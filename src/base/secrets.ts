@@ -3,6 +3,7 @@ import { parseEnv } from 'node:util';
 import type { Environment } from '../protocol/wire.ts';
 import { attempt } from './attempt.ts';
 import { readText } from './files.ts';
+import { endsOfSecret } from './secret-ends.ts';
 
 const MASK = '***';
 export const ENV_FILE = /(^|\/)(\.env(rc|\.[^/]*)?|[^/]+\.env|\.dev\.vars)$/i;
@@ -41,6 +42,8 @@ export function maskSecrets(text: string, secrets: string[]): string {
   for (const secret of secrets)
     for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1))
       hidden.fill(1, at, at + secret.length);
+  for (const [from, to] of secrets.flatMap((secret) => endsOfSecret(text, secret)))
+    if (!ORDINARY.test(text.slice(from, to))) hidden.fill(1, from, to);
   return text
     .split('')
     .map((unit, at) => (hidden[at] ? (hidden[at - 1] ? '' : MASK) : unit))

@@ -1,0 +1,29 @@
+// Test runners shorten a long value, as in `'hunter2-very...nopqrstuvwxyz'`, and so print only its ends.
+
+/** Next to the mark of a cut, and anywhere else. */
+const MIN_LENGTH = { atCut: 8, elsewhere: 12 };
+/** The last is that of Python's unittest. Two dots, because a third may be taken for the secret's own. */
+const CUT_FOLLOWS = /^(\.\.|…|\[\d+ chars)/;
+const CUT_PRECEDES = /(\.\.|…|chars\])$/;
+/** Words, paths and addresses, with which many values begin or end, seldom have a digit next to a letter. */
+const UNLIKE_WORDS = /[a-z]\d|\d[a-z]/i;
+
+/** Where a text has enough of a secret's beginning or end to mean something. */
+export function endsOfSecret(text: string, secret: string): [from: number, to: number][] {
+  const { atCut, elsewhere } = MIN_LENGTH;
+  const found: [number, number][] = [];
+  if (secret.length <= atCut) return found;
+  for (const offset of [0, secret.length - atCut]) {
+    const seed = secret.slice(offset, offset + atCut);
+    for (let at = text.indexOf(seed); at >= 0; at = text.indexOf(seed, at + 1)) {
+      const isSame = (index: number) => text[index] === (secret[index - at + offset] ?? '');
+      let [from, to] = [at, at + atCut];
+      while (isSame(to)) to++;
+      while (isSame(from - 1)) from--;
+      const isAtCut =
+        offset === 0 ? CUT_FOLLOWS.test(text.slice(to, to + 16)) : CUT_PRECEDES.test(text.slice(0, from).slice(-6));
+      if (isAtCut || (to - from >= elsewhere && UNLIKE_WORDS.test(text.slice(from, to)))) found.push([from, to]);
+    }
+  }
+  return found;
+}
