@@ -1,4 +1,4 @@
-import { plainText } from '../protocol/text.ts';
+import { cutBefore, plainText } from '../protocol/text.ts';
 import type { Environment } from '../protocol/wire.ts';
 import { withoutGitContext } from './git-async.ts';
 import { maskSecrets } from './secrets.ts';
@@ -75,11 +75,12 @@ export function runShell(command: string, options: ShellOptions): Promise<ShellR
           ? 'passed'
           : `failed with ${signal ?? `exit code ${code}`}`;
       // The cut may have gone through a secret, whose rest would not be recognised.
-      const longest = Math.max(0, ...secrets.map(({ length }) => length));
-      const masked = maskSecrets(plainText(output), secrets).slice(isCut ? Math.min(longest, KEPT_OUTPUT / 2) : 0);
+      const longest = Math.max(1, ...secrets.map(({ length }) => length));
+      const masked = maskSecrets(plainText(output), secrets).trimEnd();
+      const shown = cutBefore(masked, isCut ? Math.min(longest, KEPT_OUTPUT / 2) : 0);
       resolve({
         ok: code === 0 && !isLate,
-        report: `${masked.trimEnd()}\n\`${maskSecrets(options.label ?? command, secrets)}\` ${ending}.`.trimStart(),
+        report: `${shown}\n\`${maskSecrets(options.label ?? command, secrets)}\` ${ending}.`.trimStart(),
         exitCode: isLate ? null : code,
       });
     });

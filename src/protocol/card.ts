@@ -1,5 +1,5 @@
 import { type Comment, countComments, type DiffSize, placeOf, visibleDiff } from './diff.ts';
-import { type Card, describeCaveats } from './tasks.ts';
+import { type Card, describeCaveats, withoutUnfilled } from './tasks.ts';
 import { plainText, plural } from './text.ts';
 
 /** A card with the state of its review. */
@@ -16,9 +16,6 @@ export interface CardLine {
 const GATE_LINES = { passed: 9, failed: 15 };
 /** More would push the evidence off the screen. The diff has them all. */
 const NAMED_FILES = 8;
-
-/** A heading of the spec's template, with nothing under it. */
-const UNFILLED = /^## (Why now|Existing work|Constraints that bite here|Approach|Out of scope)\n+(?=## )/gm;
 
 /** A card as lines, for the command and the dashboard alike. The evidence comes before the spec, and the diff last. */
 export function cardLines({
@@ -102,12 +99,8 @@ export function cardLines({
         .join('\n'),
       'faint',
     );
-  add(
-    `\n${terms.spec
-      .replace(/^\s*# .*\n/, '')
-      .replace(UNFILLED, '')
-      .trim()}`,
-    (line) => (line.startsWith('#') ? 'heading' : 'text'),
+  add(`\n${withoutUnfilled(terms.spec.replace(/^\s*# .*\n/, ''))}`, (line) =>
+    line.startsWith('#') ? 'heading' : 'text',
   );
   if (diff) add(`\n${visibleDiff(diff)}`, diffKind);
   return lines;

@@ -173,6 +173,18 @@ export function describeCaveats({ gateChanges, leftOut, isGateBlind }: Caveats):
   ];
 }
 
+/** What the templates of a spec and of the project brief say themselves: headings with nothing under them, and advice. */
+const UNFILLED = [
+  /^## (Why now|Existing work|Constraints that bite here|Approach|Out of scope)\s*(?=^##? |$(?!.))/gms,
+  /^## (Hard constraints|Where a plausible diff does real damage|What this environment cannot prove|Baseline)\s*(?=^##? |$(?!.))/gms,
+  /^Every worker and reviewer is given this file\. Leave a heading empty rather than fill it with generalities\.\s*/m,
+  /^# Project brief\s*$/,
+];
+
+export function withoutUnfilled(text: string): string {
+  return UNFILLED.reduce((rest, pattern) => rest.replace(pattern, ''), text).trim();
+}
+
 export function describeConflict({ branches, paths }: Conflict): string {
   return oneLine(`${branches.join(' and ')} would conflict in ${summarize(paths)}`);
 }

@@ -10,7 +10,7 @@ export function plainText(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(COLOURS, '').replace(CONTROLS, '');
 }
 
-/** StateTimer each control out as JSON does, for where nothing may be dropped unseen. JSON stays the same value. */
+/** Spells each control out as JSON does, for where nothing may be dropped unseen. JSON stays the same value. */
 export function escapeControls(text: string): string {
   return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
@@ -39,6 +39,11 @@ export function sentence(text: string): string {
 
 export function summarize(paths: string[]): string {
   return paths.length > 20 ? `${paths.slice(0, 20).join(', ')} and ${paths.length - 20} more` : paths.join(', ');
+}
+
+/** Output without what comes before `start`, and with a mark there. It begins with a whole line, unless that is far off. */
+export function cutBefore(text: string, start: number): string {
+  return start > 0 ? `[earlier output is left out]\n${text.slice(start - 1).replace(/^.{0,1000}\n|^./, '')}` : text;
 }
 
 /** Where a program says how it ended. */

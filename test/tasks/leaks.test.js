@@ -68,7 +68,20 @@ describe("a gate's output", () => {
     const box = new TaskSandbox({ verify: `node -e "console.log(process.env.API_TOKEN + '.'.repeat(16378))"` });
     Object.assign(box.env, SECRETS);
     await box.reviewed();
-    expect((await box.json('card', '1')).gate.output).toMatch(/^\.{16000,}\n/);
+    expect((await box.json('card', '1')).gate.output).toMatch(/^\[earlier output is left out\]\n\.{16000,}\n/);
+  });
+
+  test.each([
+    ["assert 'hunter2-very...nopqrstuvwxyz' == 1", "assert '***...***' == 1"],
+    ["FAILED test_a - assert 'hunter2-very-lo...", "FAILED test_a - assert '***..."],
+    ["'hunter2-v[45 chars]nopqrstuvwxyz' != ''", "'***[45 chars]***' != ''"],
+    ['begins hunter2-very-long, ends 89abcdefghijklmnopqrstuvwxyz', 'begins ***, ends ***'],
+    ['hunter2 in development... with development-server, the application-key', undefined],
+  ])('shows %j as %j', (text, masked = text) => {
+    const DB_PASSWORD = 'hunter2-very-long-secret-value-0123456789abcdefghijklmnopqrstuvwxyz';
+    expect(maskSecrets(text, secretsIn({ DB_PASSWORD, SECRET: 'development-secret-application-key' }, []))).toBe(
+      masked,
+    );
   });
 
   test('shows no secret, however they overlap', () => {

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { build, changes, PASS, Staffed, until } from '../support/staffed.js';
@@ -38,6 +38,41 @@ describe('the loop', () => {
     await box.reaches('001', { ...MERGE, rounds: 2, verdict: { by: 'review-001.2' } });
     expect(box.prompts('task-001')[1]).toContain('Too plain');
     expect(box.prompts('review-001.2')).toEqual([expect.stringContaining('+better')]);
+  });
+
+  test('a reviewer is told why the work went back', async () => {
+    const box = await start({
+      turns: {
+        'task-001': [build('a.txt'), build('a.txt', 'bad'), build('a.txt', 'better'), build('a.txt', 'best')],
+        'review-001.1': [changes('Too plain')],
+        'review-001.2': [PASS],
+        'review-001.3': [PASS],
+      },
+    });
+    await box.reaches('001', { ...MERGE, rounds: 2 });
+    await box.crew('reply', '1', 'Use a superlative');
+    await box.reaches('001', { ...MERGE, rounds: 3 });
+    const told = [1, 2, 3].map((round) =>
+      box.prompts(`review-001.${round}`)[0].match(/After round \d|Too plain|Use a superlative|The gate failed/g),
+    );
+    const first = ['After round 1', 'Too plain'];
+    expect(told).toEqual([null, first, [...first, 'After round 2', 'Use a superlative']]);
+  });
+
+  test("briefs have only the end of a passed gate's output, and nothing of an unfilled template", async () => {
+    const box = new Staffed({
+      config: { verify: `node -e "for (let n = 1; n <= 2000; n++) console.log('it passes', n)"` },
+      turns: { 'task-001': [build('a.txt')], 'review-001.1': [PASS] },
+    });
+    const spec = '.claude/tasks/001-job.md';
+    box.write(spec, `${box.read(spec)}\n## Why now\n\n## Approach\n\n### First\n\nThink.\n\n## Out of scope\n`);
+    box.write('.claude/crew/project.md', readFileSync(new URL('../../src/setup/brief.md', import.meta.url)));
+    await box.start();
+    await box.reaches('001', MERGE);
+    const [worker, reviewer] = ['task-001', 'review-001.1'].map((name) => box.prompts(name)[0]);
+    expect(worker).toMatch(/Do it\.\n\n## Approach\n\n### First\n\nThink\.\W*201~/);
+    expect(reviewer).toMatch(/Think\.\n\n# The gate passed\n\n\[earlier output is left out\]\nit passes 19\d\d\n/);
+    expect((await box.json('card', '1')).gate.output).toMatch(/^\[earlier output is left out\]\nit passes \d+\n/);
   });
 
   test("a task's tier picks the client's model", async () => {

@@ -1,5 +1,6 @@
 import type { CrewCommand } from '../../crew/crew-command.ts';
 import type { Project } from '../../project/project.ts';
+import { withoutUnfilled } from '../../protocol/tasks.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { diffOn, evidenceOn } from '../../tasks/runner/briefs.ts';
 import { readCard } from '../../tasks/runner/commands.ts';
@@ -22,7 +23,7 @@ export async function evidenceFor(run: Run, { runs, command, project, env }: Sou
   if (!run.task) return step.diff ? [await changesAt(run, project), ...score] : score;
   const card = await readCard(command, run.task, env());
   return [
-    `# The spec that the person approved\n\n${card.terms.spec}`,
+    `# The spec that the person approved\n\n${withoutUnfilled(card.terms.spec)}`,
     ...(isCheck(run) ? evidenceOn(card) : [diffOn(card)]),
     ...score,
   ];

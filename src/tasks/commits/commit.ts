@@ -1,4 +1,5 @@
 // Every commit that crew makes for a branch: with the person's identity and signature, past the repository's hooks.
+
 import { existsSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { join as joinWords } from 'shlex';
@@ -7,6 +8,7 @@ import { FOR_HOOKS } from '../../base/git-async.ts';
 import { maskSecrets } from '../../base/secrets.ts';
 import { runShell, type ShellResult } from '../../base/shell.ts';
 import { CrewError } from '../../protocol/errors.ts';
+import { cutBefore } from '../../protocol/text.ts';
 import { shellOptions, type Work } from '../gate/commands.ts';
 
 /** For where the person has no identity. */
@@ -103,9 +105,6 @@ async function runGit(
   if (!isAttended())
     return runShell(joinWords(['git', ...args]), { cwd: dir, env, secrets, timeoutSeconds, label: 'git commit' });
   const { status, stdout, stderr } = spawnGit(dir, args, { env });
-  return {
-    ok: status === 0,
-    exitCode: status,
-    report: maskSecrets(`${stdout}${stderr}`.slice(-16_000).trim(), secrets),
-  };
+  const output = maskSecrets(`${stdout}${stderr}`.trim(), secrets);
+  return { ok: status === 0, exitCode: status, report: cutBefore(output, output.length - 16_000) };
 }

@@ -6,15 +6,18 @@ import { hasGraph } from '../../integrations/memory/graph.ts';
 import { planSlice } from '../../mission/maps/slice.ts';
 import { visibleDiff } from '../../protocol/diff.ts';
 import { fitDiff } from '../../protocol/fit-diff.ts';
-import { type Card, describeCaveats } from '../../protocol/tasks.ts';
-import { summarize } from '../../protocol/text.ts';
+import { type Card, describeCaveats, withoutUnfilled } from '../../protocol/tasks.ts';
+import { cutBefore, summarize } from '../../protocol/text.ts';
 import { possibleCommands } from '../gate/checks.ts';
 import { filesOf } from '../gate/scope.ts';
+import { readRecord } from '../ledger.ts';
 import type { Task } from '../task.ts';
 import { isAccepted } from '../trust.ts';
 
 /** About 100,000 tokens, which leaves most models room to read the files as well. */
 export const MAX_DIFF_LENGTH = 400_000;
+/** Enough for a test runner's summary. */
+const MAX_PASSED_OUTPUT = 1500;
 
 export function workerBrief(task: Task): string {
   const { id, terms, config, record, project, path } = task;
@@ -28,7 +31,7 @@ export function workerBrief(task: Task): string {
     hasGraph()
       ? `List any trap or decision worth remembering under "## Graph writes proposed" in ${relative(project.root, path)}.`
       : '',
-    terms.spec.trim(),
+    withoutUnfilled(terms.spec),
     planSlice(task),
     projectBrief(task),
     record.passedOn ? `# Work has begun, and this is still to be done\n\n${record.passedOn}` : '',
@@ -49,20 +52,37 @@ export function reviewerBrief(task: Task, card: Card): string {
   return [
     `Review task ${id}, round ${record.rounds}. This folder has the code.`,
     dutiesIn('task-reviewer'),
-    terms.spec.trim(),
+    withoutUnfilled(terms.spec),
     planSlice(task),
     projectBrief(task),
+    earlierRequests(task),
     ...evidenceOn(card),
   ]
     .filter(Boolean)
     .join('\n\n');
 }
 
+/** What the worker was told since the first round began. Failed gates are left out, since the gate has passed now. */
+function earlierRequests({ project, id, record }: Task): string {
+  const told: string[] = [];
+  for (let later = record; later.rounds > 0; ) {
+    const earlier = readRecord(project, id, later.revision - 1);
+    if (!earlier) break;
+    const { event, feedback, gateFailures, rounds } = later;
+    const isRequest = ['send back', 'block', 'answer'].includes(event) && gateFailures <= earlier.gateFailures;
+    if (isRequest && feedback && feedback !== earlier.feedback)
+      told.unshift(`After round ${rounds}, the worker was told:\n\n${feedback.replace(/^/gm, '> ')}`);
+    later = earlier;
+  }
+  return told.length > 0 ? ['# Why the work went back', ...told, 'Check that each point is met.'].join('\n\n') : '';
+}
+
 /** What anyone who judges a task's work is given. */
 export function evidenceOn(card: Card): string[] {
   const caveats = describeCaveats(card).join('\n\n');
+  const output = card.gate?.output ?? '';
   return [
-    `# The gate passed\n\n${card.gate?.output ?? ''}`,
+    `# The gate passed\n\n${cutBefore(output, output.length - MAX_PASSED_OUTPUT)}`,
     ...(caveats ? [`# Look at this closely\n\n${caveats}\n\nJudge whether the spec calls for it.`] : []),
     diffOn(card),
   ];
@@ -75,5 +95,5 @@ export function diffOn({ diff }: Pick<Card, 'diff'>): string {
 /** A configuration or a link must not get a file from elsewhere sent to a model. */
 function projectBrief({ project, config }: Task): string {
   const path = resolveLinks(join(project.root, config.projectBrief));
-  return (isAmongFiles(path, project.root) && readText(path)?.trim()) || '';
+  return withoutUnfilled((isAmongFiles(path, project.root) && readText(path)) || '');
 }
