@@ -5,6 +5,8 @@ const MIN_LENGTH = { atCut: 8, elsewhere: 12 };
 /** The last is that of Python's unittest. Two dots, because a third may be taken for the secret's own. */
 const CUT_FOLLOWS = /^(\.\.|…|\[\d+ chars)/;
 const CUT_PRECEDES = /(\.\.|…|chars\])$/;
+/** pytest's summary cuts a shortened value once more, which leaves a part of its middle. */
+const BETWEEN_CUTS = /(?<=\.{3}|…).{8,200}?(?=\.{3}|…)/g;
 /** Words, paths and addresses, with which many values begin or end, seldom have a digit next to a letter. */
 const UNLIKE_WORDS = /[a-z]\d|\d[a-z]/i;
 
@@ -13,6 +15,8 @@ export function endsOfSecret(text: string, secret: string): [from: number, to: n
   const { atCut, elsewhere } = MIN_LENGTH;
   const found: [number, number][] = [];
   if (secret.length <= atCut) return found;
+  for (const { 0: part, index } of text.matchAll(BETWEEN_CUTS))
+    if (secret.includes(part)) found.push([index, index + part.length]);
   for (const offset of [0, secret.length - atCut]) {
     const seed = secret.slice(offset, offset + atCut);
     for (let at = text.indexOf(seed); at >= 0; at = text.indexOf(seed, at + 1)) {

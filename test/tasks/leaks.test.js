@@ -74,6 +74,7 @@ describe("a gate's output", () => {
   test.each([
     ["assert 'hunter2-very...nopqrstuvwxyz' == 1", "assert '***...***' == 1"],
     ["FAILED test_a - assert 'hunter2-very-lo...", "FAILED test_a - assert '***..."],
+    ["assert 'hunter2-very...nopqrstuvwx...", "assert '***...***..."],
     ["'hunter2-v[45 chars]nopqrstuvwxyz' != ''", "'***[45 chars]***' != ''"],
     ['begins hunter2-very-long, ends 89abcdefghijklmnopqrstuvwxyz', 'begins ***, ends ***'],
     ['hunter2 in development... with development-server, the application-key', undefined],

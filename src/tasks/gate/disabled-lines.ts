@@ -34,7 +34,9 @@ function runningLines(text: string, tokens: RegExp): string[] {
     blocks.push({ indent, isCondition: /^if\b/.test(code) });
     running.push(line);
   }
-  return running;
+  // What is left around a comment or a string of several lines is no line of the file.
+  const whole = new Set(text.split('\n'));
+  return running.filter((line) => whole.has(line));
 }
 
 /** Those of `before` that `after` lacks. A line that repeats counts each time. */
