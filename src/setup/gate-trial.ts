@@ -17,6 +17,7 @@ import { copyIncluded } from '../tasks/worktrees/worktree.ts';
 const SPOILT = ')]} crew spoilt this file to see whether the tests notice "\n';
 /** The tests would fail without these even if they never loaded the project's code. */
 const RUNS_TESTS = /test|check|verify/i;
+const SHOWN_LINES = 15;
 
 export interface Trial {
   gate: Proposal;
@@ -34,6 +35,9 @@ export async function tryGates(repository: Repository, gates: Proposal[], progre
   for (const gate of gates) {
     const hasSameInstall = (other: Proposal) => other.prepare.join('\n') === gate.prepare.join('\n');
     if (trials.some((trial) => trial.outcome === 'unprepared' && hasSameInstall(trial.gate))) continue;
+    const last = trials.at(-1);
+    // The report has only the last trial's failure.
+    if (last && !hasPassed(last)) progress(`${endOfFailure(last)}\n`);
     const trial = await withLock(repository.project.stateDir, 'landing', () =>
       withScratch({ ...repository, terms: { base: repository.config.baseBranch } }, async (open) =>
         tryGate(repository, gate, (await open()).dir, progress),
@@ -48,14 +52,22 @@ export async function tryGates(repository: Repository, gates: Proposal[], progre
 /** Undefined when none passed. */
 export function bestOf(trials: Trial[]): Trial | undefined {
   const rank = ({ outcome, litter }: Trial) => 2 * Number(outcome === 'blind') + Number(litter.length > 0);
-  return trials
-    .filter(({ outcome }) => outcome !== 'failed' && outcome !== 'unprepared')
-    .sort((a, b) => rank(a) - rank(b))[0];
+  return trials.filter(hasPassed).sort((a, b) => rank(a) - rank(b))[0];
+}
+
+const hasPassed = ({ outcome }: Trial) => outcome !== 'failed' && outcome !== 'unprepared';
+
+export function endOfFailure({ output }: Trial): string {
+  return output.split('\n').slice(-SHOWN_LINES).join('\n').replace(/^/gm, '  ');
 }
 
 async function tryGate(repository: Repository, gate: Proposal, dir: string, progress: Progress): Promise<Trial> {
   copyIncluded(repository.project, dir);
-  const prepared = await runCommands(repository, gate.prepare, dir, progress);
+  const run = (commands: string[]) => {
+    for (const command of commands) progress(`$ ${command}\n`);
+    return runCommands(repository, commands, dir);
+  };
+  const prepared = await run(gate.prepare);
   if (!prepared.ok) return { gate, outcome: 'unprepared', output: prepared.output, litter: [] };
   try {
     await requireOwnCode(repository, dir, [gate.verify]);
@@ -63,14 +75,16 @@ async function tryGate(repository: Repository, gate: Proposal, dir: string, prog
     if (!(error instanceof CrewError)) throw error;
     return { gate, outcome: 'failed', output: error.message, litter: [] };
   }
-  const { ok, output } = await runCommands(repository, [gate.verify], dir, progress);
+  const { ok, output } = await run([gate.verify]);
   if (!ok) return { gate, outcome: 'failed', output, litter: [] };
   const litter = gitPaths(dir, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal']).map(
     (entry) => entry.slice(3),
   );
   if (spoilSources(dir) === 0) return { gate, outcome: 'unproven', output, litter };
-  progress('Running the tests again with spoilt sources. They must fail now.\n');
-  return { gate, outcome: (await passesSpoilt(repository, gate, dir)) ? 'blind' : 'sound', output, litter };
+  progress('It passed. Running the tests again with spoilt sources. They must fail now.\n');
+  const isBlind = await passesSpoilt(repository, gate, dir);
+  progress(isBlind ? 'They still pass, so they prove nothing.\n' : 'They failed, as they should.\n');
+  return { gate, outcome: isBlind ? 'blind' : 'sound', output, litter };
 }
 
 async function passesSpoilt(repository: Repository, { prepare, tests }: Proposal, dir: string): Promise<boolean> {

@@ -103,7 +103,9 @@ function writeHooks(dir: string, names: string[], undo: string): string {
   if (free.length > 0) mkdirSync(dir, { recursive: true, mode: 0o755 });
   for (const name of free) writeFileSync(join(dir, name), script(name), { mode: 0o755, flag: 'wx' });
   return [
-    ...(free.length > 0 ? [`Wrote the git hooks ${free.join(' and ')} in ${dir}. To undo: ${undo}`] : []),
+    ...(free.length > 0
+      ? [`Wrote the git hook${free.length > 1 ? 's' : ''} ${free.join(' and ')} in ${dir}. To undo: ${undo}`]
+      : []),
     ...names.filter((name) => !free.includes(name)).map((name) => adviceFor(name, join(dir, name))),
   ].join('\n');
 }

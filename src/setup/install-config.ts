@@ -10,11 +10,10 @@ import { summarize } from '../protocol/text.ts';
 import type { Repository } from '../tasks/task.ts';
 import { accept, isBlind, markBlind, markUnseen } from '../tasks/trust.ts';
 import { detectBase, detectConvention } from './detect.ts';
-import { bestOf, type Trial, tryGates } from './gate-trial.ts';
+import { bestOf, endOfFailure, type Trial, tryGates } from './gate-trial.ts';
 import type { Setup } from './sections.ts';
 
 const SCHEMA_FILE = '.claude/crew/config.schema.json';
-const SHOWN_LINES = 15;
 
 interface Finding {
   gate?: Proposal;
@@ -113,14 +112,12 @@ function describePass({ gate, outcome, litter }: Trial): string {
   return `verify is \`${gate.verify}\`, which passed in a fresh worktree${proof}${litter.length > 0 ? warning : ''}`;
 }
 
-function describeFailure({ gate, outcome, output }: Trial, base: string): string {
+function describeFailure(trial: Trial, base: string): string {
+  const { gate, outcome } = trial;
   const command = outcome === 'unprepared' ? gate.prepare.join(' && ') : gate.verify;
   return [
     `verify is not set, because \`${command}\` did not pass in a fresh worktree of ${base}:`,
-    ...output
-      .split('\n')
-      .slice(-SHOWN_LINES)
-      .map((line) => `  ${line}`),
+    endOfFailure(trial),
     'A worktree has only what is committed, and the files that .worktreeinclude names.',
     'Mend the cause and run crew init again, or set verify yourself.',
   ].join('\n');

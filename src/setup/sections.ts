@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { replaceFile } from '../base/files.ts';
 import { writablePath } from '../base/inside.ts';
 import { CONFIG_FILE, readConfig } from '../project/config/config.ts';
@@ -60,8 +61,10 @@ export function chooseSections(only: string[] | undefined, without: string[] = [
 }
 
 export async function installSections(names: string[], setup: Setup): Promise<string[]> {
+  const isFirst = names.includes('config') && !existsSync(join(setup.project.root, CONFIG_FILE));
   const changes: string[] = [];
   for (const name of names) changes.push(await SECTIONS[name]![1](setup));
+  if (isFirst) changes.push('Commit .claude/, so that worktrees and other clones have it too.');
   return changes.filter(Boolean);
 }
 

@@ -64,6 +64,19 @@ test('where the linter fails on the base, the tests alone are the gate', async (
   expect(configOf(box).verify).toBe('npm test');
 });
 
+test("a terminal shows the commands, a failure's end and each result, but no passing output", async () => {
+  const box = project(
+    { lint: 'eslint .', test: 'echo tick; node test/two.js' },
+    { [CI]: workflow({ ci: ['npm run lint', 'npm test'] }) },
+  );
+  box.write('.git/hooks/pre-commit', '#!/bin/sh\n');
+  const terminal = box.open(['init', '--yes'], { cols: 200, rows: 50 });
+  await terminal.shows('Commit .claude/');
+  expect(terminal.text).toMatch(
+    /eslint.*\n.*exit code 127[\s\S]*\$ npm test\nIt passed\..*\nThey failed, as they should\.\n[\s\S]*git hook commit-msg in/,
+  );
+});
+
 test('a gate that tests the main checkout is named on every card, though its linter would fail', async () => {
   const box = project({ lint: 'node --check src/two.js', test: 'node test/two.js' });
   commit(box, { 'test/two.js': loading(join(box.repo, 'src/two.js')) });

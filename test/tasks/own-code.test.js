@@ -171,7 +171,7 @@ describe('a diff that changes what the gate runs', () => {
   test('is called out to the reviewer, and on the card', async () => {
     const turns = { 'task-001': ['echo > Makefile; crew done'], 'review-001.1': [PASS] };
     const box = await new Staffed({ tasks: ['files: [Makefile]'], turns }).start();
-    await box.reaches('001', { waitsFor: 'merge' });
+    await box.reaches('001', { waitsFor: 'merge', note: 'ready to merge, but its card has a warning' });
     for (const text of [box.prompts('review-001.1')[0], await box.crew('card', '1')])
       expect(text).toMatch(/This diff changes what the gate runs:\s- changes Makefile/);
   });

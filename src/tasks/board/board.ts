@@ -4,6 +4,7 @@ import { planHold } from '../plans/parts.ts';
 import { holdOf, isNamed } from '../schedule.ts';
 import { roundLimit } from '../steps.ts';
 import { needsApprovalAgain, type Task, workerOf } from '../task.ts';
+import { isBlind } from '../trust.ts';
 
 const RANKS = new Map(Object.entries({ building: 1, review: 1, approved: 2, done: 3 }));
 
@@ -59,12 +60,14 @@ function nextStep(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: stri
   return [null, isHandedOver ? AT_THE_GATE : crewing && status === 'approved' ? (holdOf(task, tasks) ?? 'queued') : ''];
 }
 
-function nextInLanding({ terms, record: { pull, stamp } }: Task): [TaskInfo['waitsFor'], note: string] {
-  if (!terms.remote) return ['merge', 'ready to merge'];
-  if (!pull) return ['merge', 'ready for its pull request'];
+function nextInLanding({ project, terms, record: { pull, stamp } }: Task): [TaskInfo['waitsFor'], note: string] {
+  const but =
+    stamp?.gateChanges || stamp?.leftOut || isBlind(project, terms.verify) ? ', but its card has a warning' : '';
+  if (!terms.remote) return ['merge', `ready to merge${but}`];
+  if (!pull) return ['merge', `ready for its pull request${but}`];
   if (pull.isClosed)
     return ['merge', 'its pull request was closed without a merge; closing the task again opens a new one'];
-  if (pull.commit !== stamp?.commit) return ['merge', 'ready to push to its pull request'];
+  if (pull.commit !== stamp?.commit) return ['merge', `ready to push to its pull request${but}`];
   if (pull.problem) return ['sync', `its pull request cannot be followed: ${pull.problem}`];
   if (pull.alert) return ['sync', `${pull.alert}; see ${pull.url}`];
   const withheld = pull.withheld
