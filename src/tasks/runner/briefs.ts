@@ -1,13 +1,12 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { readText } from '../../base/files.ts';
 import { isAmongFiles, resolveLinks } from '../../base/inside.ts';
 import { dutiesIn } from '../../crew/records/skills.ts';
-import { hasGraph } from '../../integrations/memory/graph.ts';
-import { planSlice } from '../../mission/maps/slice.ts';
 import { visibleDiff } from '../../protocol/diff.ts';
 import { fitDiff } from '../../protocol/fit-diff.ts';
 import { type Card, describeCaveats, withoutUnfilled } from '../../protocol/tasks.ts';
 import { cutBefore, summarize } from '../../protocol/text.ts';
+import { extensions } from '../extensions.ts';
 import { possibleCommands } from '../gate/checks.ts';
 import { filesOf } from '../gate/scope.ts';
 import { readRecord } from '../ledger.ts';
@@ -20,7 +19,7 @@ export const MAX_DIFF_LENGTH = 400_000;
 const MAX_PASSED_OUTPUT = 1500;
 
 export function workerBrief(task: Task): string {
-  const { id, terms, config, record, project, path } = task;
+  const { id, terms, config, record, project } = task;
   const commands = possibleCommands(task).join(' && ');
   const quick = config.quickVerify && isAccepted(project, config.quickVerify) ? config.quickVerify : commands;
   return [
@@ -28,11 +27,8 @@ export function workerBrief(task: Task): string {
     `You may change only: ${filesOf(task).join(', ')}.`,
     `Check your work with \`${quick}\`. The gate runs \`${commands}\`.`,
     dutiesIn('task-worker'),
-    hasGraph()
-      ? `List any trap or decision worth remembering under "## Graph writes proposed" in ${relative(project.root, path)}.`
-      : '',
     withoutUnfilled(terms.spec),
-    planSlice(task),
+    ...extensions.map(({ brief }) => brief?.(task, 'worker')),
     projectBrief(task),
     record.passedOn ? `# Work has begun, and this is still to be done\n\n${record.passedOn}` : '',
   ]
@@ -53,7 +49,7 @@ export function reviewerBrief(task: Task, card: Card): string {
     `Review task ${id}, round ${record.rounds}. This folder has the code.`,
     dutiesIn('task-reviewer'),
     withoutUnfilled(terms.spec),
-    planSlice(task),
+    ...extensions.map(({ brief }) => brief?.(task, 'reviewer')),
     projectBrief(task),
     earlierRequests(task),
     ...evidenceOn(card),
