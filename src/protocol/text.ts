@@ -50,8 +50,3 @@ export function cutBefore(text: string, start: number): string {
 export function lastLine(text: string): string {
   return text.slice(text.lastIndexOf('\n') + 1);
 }
-
-/** Lines of at most `width` characters, broken between words. A longer word has a line to itself. */
-export function wrapWords(text: string, width: number): string[] {
-  return text.match(new RegExp(`\\S.{0,${Math.max(10, width - 1)}}(?= |$)|\\S+`, 'g')) ?? [];
-}
