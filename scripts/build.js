@@ -4,6 +4,7 @@ import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { slicesOf } from './slices.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -59,8 +60,13 @@ const leanInk = {
   },
 };
 
+const slices = slicesOf(root);
 const bundles = [
-  commonJs('src/cli/start.ts', 'crew.cjs', '#!/usr/bin/env node\n'),
+  {
+    ...commonJs('src/cli/start.ts', 'crew.cjs', '#!/usr/bin/env node\n'),
+    define: { SLICES: JSON.stringify(slices.map(({ bundle, pattern }) => [bundle, pattern])) },
+  },
+  ...slices.map(({ bundle, plugin }) => ({ ...commonJs('src/cli/main.ts', bundle), plugins: [plugin] })),
   commonJs('src/cli/main.ts', 'main.cjs'),
   commonJs('src/cli/event-hook.ts', 'event-hook.cjs'),
   commonJs('src/setup/demo/agent.ts', 'demo-agent.cjs'),

@@ -1,4 +1,10 @@
 // The command's first file. It is the only one that is compiled at every start, so it holds nothing else.
 import { loadBundle } from './load-bundle.ts';
 
-loadBundle('main.cjs');
+/** From `scripts/slices.js`: smaller bundles of the same command, each with the command lines that it can run. */
+declare const SLICES: [bundle: string, pattern: string][];
+
+const words = process.argv.slice(2);
+const wantsHelp = words.some((word) => /^(--help|-\w*h\w*)$/.test(word));
+const slice = !wantsHelp && SLICES.find(([, pattern]) => new RegExp(pattern).test(words.slice(0, 2).join(' ')));
+loadBundle(slice ? slice[0] : 'main.cjs');

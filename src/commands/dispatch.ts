@@ -8,6 +8,7 @@ export type Registry = Record<string, () => Promise<{ default: unknown }>>;
 export const COMMANDS: Registry = { ...SERVER_COMMANDS, ...LOCAL_COMMANDS };
 
 export async function loadCommand(name: string, registry = COMMANDS): Promise<Command> {
+  // A hook runs within an agent's turn, and has no use for them.
   if (name in LOCAL_COMMANDS && !name.startsWith('hook ')) await import('./extensions.ts');
   return (await registry[name]!()).default as Command;
 }
