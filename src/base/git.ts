@@ -31,6 +31,23 @@ export function gitPaths(cwd: string, args: string[], options?: GitOptions): str
   return git(cwd, args, options).split('\0').filter(Boolean);
 }
 
+/** The files that differ between two commits, each with git's letter for the change. */
+export function treeChanges(cwd: string, args: string[], options?: GitOptions) {
+  const fields = gitPaths(cwd, ['diff-tree', '-r', '-z', '--name-status', ...args], options);
+  const changes: { status: string; path: string; movedTo?: string }[] = [];
+  for (let at = 0; at < fields.length; ) {
+    const status = fields[at++]!;
+    changes.push({ status, path: fields[at++]!, movedTo: status[0] === 'R' ? fields[at++] : undefined });
+  }
+  return changes;
+}
+
+/** A checkout's uncommitted files, each with git's two letters for its state. */
+export function checkoutStatus(dir: string, ...flags: string[]): Map<string, string> {
+  const entries = gitPaths(dir, ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules', ...flags]);
+  return new Map(entries.map((entry) => [entry.slice(3), entry.slice(0, 2)]));
+}
+
 export function commitOf(cwd: string, revision: string): string | undefined {
   return tryGit(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]).out || undefined;
 }

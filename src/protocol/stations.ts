@@ -22,15 +22,6 @@ export interface Peer extends Showing {
   isOnline: boolean;
 }
 
-export interface StationsInfo {
-  station: string;
-  crew: string;
-  url: string;
-  /** Why the NATS server is out of reach. */
-  fault: string | null;
-  peers: Peer[];
-}
-
 export function addressOf({ station, crew }: Pick<Peer, 'station' | 'crew'>): string {
   return `${station}:${crew}`;
 }

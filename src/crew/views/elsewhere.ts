@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { runProgram } from '../../base/run-program.ts';
 import { asCaller } from '../../project/ask-server.ts';
 import { findProject, type Project } from '../../project/project.ts';
 import type { Words } from '../../protocol/command.ts';
@@ -46,7 +46,7 @@ function crewCalled(name: string): Project {
 /** The host is the one that the person typed, as their ssh configuration knows it. No peer has a say in it. */
 function overSsh(host: string, command: string[]): Words {
   requireTerminal('attach');
-  const { status, error } = spawnSync('ssh', ['-t', '--', host, ...command], { stdio: 'inherit' });
+  const { status, error } = runProgram('ssh', ['-t', '--', host, ...command], { stdio: 'inherit' });
   if (error) throw new CrewError(`Cannot run ssh (${codeOf(error)}). Install OpenSSH's client.`, 'unreachable');
   if (status === SSH_FAILED)
     throw new CrewError(`ssh did not reach ${host}. Add "Host ${host}" to ~/.ssh/config.`, 'unreachable');

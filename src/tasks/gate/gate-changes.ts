@@ -1,8 +1,9 @@
 // A gate runs the task's own copy of the tests and their configuration, so a diff can make it pass by weakening them.
+
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { attempt } from '../../base/attempt.ts';
-import { gitPaths, tryGit } from '../../base/git.ts';
+import { treeChanges, tryGit } from '../../base/git.ts';
 import { parseLooseJson } from '../../base/json.ts';
 import { patchUpTo, type Range } from '../review/changes.ts';
 import type { Task } from '../task.ts';
@@ -116,23 +117,10 @@ function scriptsOf(commands: string[], read: (path: string) => string, changed: 
 }
 
 function removedTests(root: string, { from, head }: Range): string[] {
-  const fields = gitPaths(root, [
-    'diff-tree',
-    '-r',
-    '-z',
-    '--name-status',
-    '--find-renames',
-    '--diff-filter=DR',
-    from,
-    head,
-  ]);
-  const found: string[] = [];
-  while (fields.length > 0) {
-    const [, path = '', renamed] = fields.splice(0, fields[0] === 'D' ? 2 : 3);
-    // Under another name or in another folder, the runner may no longer find it.
-    if (TEST_FILE.test(path)) found.push(renamed ? `moves the test ${path} to ${renamed}` : `deletes the test ${path}`);
-  }
-  return found;
+  // Under another name or in another folder, the runner may no longer find it.
+  return treeChanges(root, ['--find-renames', '--diff-filter=DR', from, head])
+    .filter(({ path }) => TEST_FILE.test(path))
+    .map(({ path, movedTo }) => (movedTo ? `moves the test ${path} to ${movedTo}` : `deletes the test ${path}`));
 }
 
 function weakenedTests(task: Task, range: Range): string[] {

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
-import { commitOf, gitPaths, spawnGit, tryGit } from '../../base/git.ts';
+import { checkoutStatus, commitOf, spawnGit, treeChanges, tryGit } from '../../base/git.ts';
 import { FOR_HOOKS } from '../../base/git-async.ts';
 import type { Checkout } from '../../project/checkouts.ts';
 import { checkoutOf, checkoutsOf } from '../../project/checkouts.ts';
@@ -85,31 +85,11 @@ function differingFiles(
   from: string,
   to: string,
 ): { path: string; isAdded: boolean; isMissing: boolean }[] {
-  const fields = gitPaths(dir, [
-    'diff-tree',
-    '-r',
-    '-z',
-    '--name-status',
-    '--no-renames',
-    '--ignore-submodules',
-    from,
-    to,
-  ]);
-  const status = gitPaths(dir, [
-    'status',
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '--untracked-files=no',
-    '--ignore-submodules',
-  ]);
-  const edited = new Map(status.map((entry) => [entry.slice(3), entry.slice(0, 2)]));
-  return fields.flatMap((path, at) => {
-    const isAdded = fields[at - 1] === 'A';
+  const edited = checkoutStatus(dir, '--untracked-files=no');
+  return treeChanges(dir, ['--no-renames', '--ignore-submodules', from, to]).flatMap(({ status, path }) => {
+    const isAdded = status === 'A';
     const isInTheWay = () => attempt(() => !lstatSync(join(dir, path)).isDirectory());
-    return at % 2 === 1 && (edited.has(path) || (isAdded && isInTheWay()))
-      ? { path, isAdded, isMissing: edited.get(path) === ' D' }
-      : [];
+    return edited.has(path) || (isAdded && isInTheWay()) ? { path, isAdded, isMissing: edited.get(path) === ' D' } : [];
   });
 }
 

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { git, gitPaths, tryGit } from '../../base/git.ts';
+import { git, treeChanges, tryGit } from '../../base/git.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
 import type { Conflict, TaskInfo } from '../../protocol/tasks.ts';
 import { oneLine, summarize } from '../../protocol/text.ts';
@@ -95,26 +95,11 @@ function sideOf({ project, config }: Repository, branch: string, env: Record<str
     const commit = checkout
       ? git(root, ['commit-tree', '-p', ref, '-m', 'As it stands', treeOf(checkout, env).tree], { env })
       : ref;
-    const fields = gitPaths(
-      root,
-      [
-        'diff-tree',
-        '-r',
-        '-z',
-        '--name-status',
-        forkPoint({ terms: { ...baseOf(config), branch } }, root, ref),
-        commit,
-      ],
-      { env },
-    );
-    const changed = fields.filter((path, at) => at % 2 === 1 && !isBookkeeping(config, path));
+    const fork = forkPoint({ terms: { ...baseOf(config), branch } }, root, ref);
+    const changes = treeChanges(root, [fork, commit], { env });
+    const changed = changes.map(({ path }) => path).filter((path) => !isBookkeeping(config, path));
     const places = changed.flatMap((path) => path.split('/').map((_, at, parts) => parts.slice(0, at + 1).join('/')));
-    return {
-      commit,
-      changed,
-      places: new Set(places),
-      hasRemovals: fields.some((status, at) => at % 2 === 0 && status === 'D'),
-    };
+    return { commit, changed, places: new Set(places), hasRemovals: changes.some(({ status }) => status === 'D') };
   } catch {
     // It is being removed, or a sandbox keeps us from writing to git. A warning is not worth failing the board for.
     return undefined;

@@ -1,22 +1,14 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
-import { gitPaths } from '../../base/git.ts';
+import { checkoutStatus } from '../../base/git.ts';
 
 const MAX_COMPARED_BYTES = 256 * 1024 * 1024;
 
 /** What git ignores in a checkout: single files, and whole folders, which end in `/`. */
 export function ignoredEntries(dir: string): string[] {
-  const status = [
-    'status',
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '-unormal',
-    '--ignored=matching',
-    '--ignore-submodules',
-  ];
-  return gitPaths(dir, status).flatMap((entry) => (entry.startsWith('!! ') ? entry.slice(3) : []));
+  const status = checkoutStatus(dir, '-unormal', '--ignored=matching');
+  return [...status].flatMap(([path, state]) => (state === '!!' ? path : []));
 }
 
 /** The files and links that such an entry holds. A folder that cannot be read counts as a file. */
