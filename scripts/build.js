@@ -83,7 +83,8 @@ const bundles = [
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));
 const server = results[bundles.findIndex(({ outfile }) => outfile.endsWith('server.cjs'))];
-if (Object.values(server.metafile.outputs)[0].inputs['src/base/git.ts']?.bytesInOutput > 100)
+// With all its functions left out, the file's wrapper still takes about 120 bytes.
+if (Object.values(server.metafile.outputs)[0].inputs['src/base/git.ts']?.bytesInOutput > 160)
   throw new Error(
     'The server reaches src/base/git.ts, whose calls would freeze every pane. Use a job or git-async.ts.',
   );
