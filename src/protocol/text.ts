@@ -41,6 +41,11 @@ export function summarize(paths: string[]): string {
   return paths.length > 20 ? `${paths.slice(0, 20).join(', ')} and ${paths.length - 20} more` : paths.join(', ');
 }
 
+/** Output without what comes before `start`, and with a mark there. It begins with a whole line, unless that is far off. */
+export function cutBefore(text: string, start: number): string {
+  return start > 0 ? `[earlier output is left out]\n${text.slice(start - 1).replace(/^.{0,1000}\n|^./, '')}` : text;
+}
+
 /** Where a program says how it ended. */
 export function lastLine(text: string): string {
   return text.slice(text.lastIndexOf('\n') + 1);

@@ -1,3 +1,4 @@
+import { withoutUnfilled } from '../../protocol/tasks.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { TaskJobs } from '../../tasks/jobs.ts';
 import { diffOn, evidenceOn } from '../../tasks/runner/briefs.ts';
@@ -17,7 +18,7 @@ export async function evidenceFor(
   if (!run.task) return step.diff ? [await changesAt(run, project), ...score] : score;
   const card = await jobs.of<TaskJobs>()('card', { id: run.task }, { env });
   return [
-    `# The spec that the person approved\n\n${card.terms.spec}`,
+    `# The spec that the person approved\n\n${withoutUnfilled(card.terms.spec)}`,
     ...(isCheck(run) ? evidenceOn(card) : [diffOn(card)]),
     ...score,
   ];
