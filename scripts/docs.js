@@ -11,7 +11,7 @@ const contents = `
   export * from './src/project/config/json-schema.ts';
   export * from './src/protocol/actions.ts';
   export * from './src/cli/registry.ts';
-  export * from './src/commands/dispatch.ts';
+  export * from './src/catalog/dispatch.ts';
   export * from './src/protocol/settings.ts';
   export * from './src/protocol/settings-help.ts';
   export * from './src/ui/keymap.ts';`;

@@ -10,7 +10,7 @@ const ALWAYS_KEPT = ['./extensions.ts', '../setup/old-hooks.ts'];
 
 /** Each slice with its commands' files, and the pattern of the command lines that it can run. */
 export function slicesOf(root) {
-  const lists = ['server', 'local'].map((name) => readFileSync(join(root, `src/commands/${name}.ts`), 'utf8')).join('');
+  const lists = ['server', 'local'].map((name) => readFileSync(join(root, `src/catalog/${name}.ts`), 'utf8')).join('');
   const commands = [...lists.matchAll(/^ +'?([\w -]+)'?: \(\) => import\('(.+)'\)/gm)].map(([, name, path]) => ({
     name,
     path,
@@ -23,7 +23,7 @@ export function slicesOf(root) {
     return {
       bundle,
       pattern,
-      plugin: keepOnly([...own.map(({ path }) => path), ...ALWAYS_KEPT, ...(hasJobs ? ['../commands/job.ts'] : [])]),
+      plugin: keepOnly([...own.map(({ path }) => path), ...ALWAYS_KEPT, ...(hasJobs ? ['../catalog/job.ts'] : [])]),
     };
   };
   return [
@@ -38,7 +38,7 @@ function keepOnly(kept) {
     name: 'slice',
     setup(plugin) {
       plugin.onResolve({ filter: /^\./ }, ({ path, kind, importer }) =>
-        kind === 'dynamic-import' && /src\/(commands|cli)\//.test(importer) && !kept.includes(path)
+        kind === 'dynamic-import' && /src\/(catalog|cli)\//.test(importer) && !kept.includes(path)
           ? { external: true }
           : undefined,
       );

@@ -5,7 +5,7 @@ import { version } from '../../package.json';
 import { attempt } from '../base/attempt.ts';
 import { withBlockingProgress, withProgress } from '../base/progress.ts';
 import { hasTerminal, print, warn } from '../base/stdio.ts';
-import { loadCommand, loadCommands } from '../commands/dispatch.ts';
+import { loadCommand, loadCommands } from '../catalog/dispatch.ts';
 import { hasAgentMarker } from '../project/environment.ts';
 import { findProject } from '../project/project.ts';
 import type { ArgsOf, Params } from '../protocol/command.ts';
@@ -27,7 +27,7 @@ main(process.argv.slice(2)).then(
 
 async function main(given: string[]): Promise<void> {
   const [first = ''] = given;
-  if (process.send && first.startsWith(JOB_PREFIX)) return (await import('../commands/job.ts')).serveJob();
+  if (process.send && first.startsWith(JOB_PREFIX)) return (await import('../catalog/job.ts')).serveJob();
   if (['--version', '-V', '-v', 'version'].includes(first)) return print(`${version}\n`);
   const wantsHelp = ['--help', '-h', 'help'].includes(first);
   const words = wantsHelp

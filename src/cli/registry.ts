@@ -1,5 +1,5 @@
-import type { Registry } from '../commands/dispatch.ts';
-import { COMMANDS } from '../commands/dispatch.ts';
+import type { Registry } from '../catalog/dispatch.ts';
+import { COMMANDS } from '../catalog/dispatch.ts';
 
 /** The shell's commands: all of crew's, and those that are about the command line itself. */
 export const SHELL_COMMANDS: Registry = {

@@ -1,4 +1,4 @@
-import { SERVER_COMMANDS } from '../commands/server.ts';
+import { SERVER_COMMANDS } from '../catalog/server.ts';
 import type { Call } from '../crew/call.ts';
 import { NeedsApproval, requirePerson } from '../crew/call.ts';
 import type { ServerCommand } from '../crew/server-command.ts';

@@ -1,6 +1,6 @@
 // Programs that dialogs run: crew's own task commands, and the person's tools.
 
-import type { Args, CommandName, Result } from '../commands/types.ts';
+import type { Args, CommandName, Result } from '../catalog/types.ts';
 import { lastLine } from '../protocol/text.ts';
 import { coverQuestion } from './dialogs/notice.ts';
 import type { View } from './view.ts';

@@ -1,4 +1,4 @@
-import type { Args, CommandName, Result } from '../commands/types.ts';
+import type { Args, CommandName, Result } from '../catalog/types.ts';
 import type { Finding } from '../crew/records/kb.ts';
 import type { Outcome } from '../protocol/command.ts';
 import type { Comment, DiffInfo } from '../protocol/diff.ts';

@@ -42,6 +42,22 @@ test('what only the person may do becomes a request, which runs when they approv
   await expect.poll(ada.prompts).toEqual([expect.stringContaining('carried out'), expect.stringContaining('refused')]);
 });
 
+test("a member's colleagues are of its own vendor, unless the person has chosen another", async () => {
+  const box = new Sandbox();
+  installClient(box);
+  box.write('../bin/codex', box.read('../bin/claude'), { mode: 0o755 });
+  await box.crew('summon', 'ada', '--client', 'codex');
+  await box.crew('wait', 'ada', '--text', 'token');
+  const env = { CREW_TOKEN: (await box.crew('screen', 'ada')).trim().split(' ')[1] };
+  for (const args of [
+    ['summon', 'other'],
+    ['do', 'security audit'],
+  ])
+    expect((await box.run([...args, '--client', 'claude'], { env })).stderr).toMatch(/start Claude Code.*Needs you/);
+  await box.run(['summon', 'same'], { env });
+  expect((await box.json('list')).map(({ client }) => client)).toEqual(['codex', 'codex']);
+});
+
 test('a member cannot summon more permission than it has, or a bare program around its sandbox', async () => {
   const box = new Sandbox();
   installClient(box);

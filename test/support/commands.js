@@ -1,6 +1,6 @@
+import { loadCommands } from '../../src/catalog/dispatch.ts';
 import { Help } from '../../src/cli/help.ts';
 import { SHELL_COMMANDS } from '../../src/cli/registry.ts';
-import { loadCommands } from '../../src/commands/dispatch.ts';
 import * as parser from '../../src/protocol/parse-command.ts';
 
 const all = await loadCommands(SHELL_COMMANDS);

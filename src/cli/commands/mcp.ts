@@ -1,5 +1,5 @@
 import { version } from '../../../package.json';
-import { loadTools } from '../../commands/tools.ts';
+import { loadTools } from '../../catalog/tools.ts';
 import type { Command } from '../../protocol/command.ts';
 
 /** A client runs this outside its shell's sandbox. */

@@ -2,11 +2,10 @@ import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from '../adapter.ts';
 import { isCrewTool } from '../mcp.ts';
 import { onlyReads } from '../reading-commands.ts';
-import { claudeFailure } from '../recorded-failures.ts';
 import { boxText, isBlankFrom, rowsBetween, stateByRows } from '../screen-rules.ts';
-import { claudeSubagents } from '../subagents.ts';
 import { launchClaude } from './launch.ts';
 import { layersOf, requireClaudeHooks, takeFlagLayer } from './settings.ts';
+import { claudeFailure, claudeSubagents } from './transcripts.ts';
 
 /** Its tools that change no file. A subagent's calls are checked one by one. */
 const READING_TOOLS = /^(Read|Grep|Glob|LSP|ToolSearch|TodoWrite|Agent|Task(Create|Get|List|Update|Output|Stop)?)$/;

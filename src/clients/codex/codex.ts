@@ -1,11 +1,10 @@
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from '../adapter.ts';
 import { isCrewTool } from '../mcp.ts';
-import { codexFailure } from '../recorded-failures.ts';
 import { boxText, rowAbove, stateByRows } from '../screen-rules.ts';
-import { codexSubagents } from '../subagents.ts';
 import { refuseChangedSettings } from '../worktree-settings.ts';
 import { launchCodex } from './launch.ts';
+import { codexFailure, codexSubagents } from './transcripts.ts';
 
 const ROWS = {
   dialog: /Would you like to.*|Trust this folder\?|Hooks need review|Sign in with/,

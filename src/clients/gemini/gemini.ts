@@ -3,13 +3,12 @@ import type { Permissions } from '../../protocol/members.ts';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter, LaunchOptions, Observed } from '../adapter.ts';
 import { isCrewTool } from '../mcp.ts';
-import { geminiFailure } from '../recorded-failures.ts';
 import { boxText, rowAbove } from '../screen-rules.ts';
-import { geminiSubagents } from '../subagents.ts';
 import { refuseChangedSettings } from '../worktree-settings.ts';
 import { makeGeminiHome } from './home.ts';
 import { READERS } from './policy.ts';
 import { readGeminiSettings } from './settings.ts';
+import { geminiFailure, geminiSubagents } from './transcripts.ts';
 
 const HOOK_NAMES = {
   SessionStart: 'SessionStart',

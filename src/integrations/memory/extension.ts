@@ -39,7 +39,7 @@ async function afterKeepingWrites(task: Task, remove: () => Promise<string>): Pr
   }
   remarks.push(
     faults.length > 0
-      ? `Its worktree stays, since not all of its proposed graph writes could be kept: ${faults.map(sentence).join(' ')} Then run: crew close ${task.id}`
+      ? `Its worktree stays, since not all of its proposed graph writes could be kept: ${faults.map(sentence).join(' ')} Then run: crew merge ${task.id}`
       : await remove(),
   );
   return remarks.filter(Boolean).join(' ');

@@ -1,4 +1,4 @@
-import type { CommandJobs } from '../../commands/job.ts';
+import type { CommandJobs } from '../../catalog/job.ts';
 import type { Call } from '../../crew/call.ts';
 import { callerOf } from '../../crew/call.ts';
 import { paneEnvironment } from '../../project/environment.ts';

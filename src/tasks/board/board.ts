@@ -70,8 +70,7 @@ function nextInLanding({ project, terms, record: { pull, stamp } }: Task): [Task
     stamp?.gateChanges || stamp?.leftOut || isBlind(project, terms.verify) ? ', but its card has a warning' : '';
   if (!terms.remote) return ['merge', `ready to merge${but}`];
   if (!pull) return ['merge', `ready for its pull request${but}`];
-  if (pull.isClosed)
-    return ['merge', 'its pull request was closed without a merge; closing the task again opens a new one'];
+  if (pull.isClosed) return ['merge', 'its pull request was closed without a merge; crew merge opens a new one'];
   if (pull.commit !== stamp?.commit) return ['merge', `ready to push to its pull request${but}`];
   if (pull.problem) return ['sync', `its pull request cannot be followed: ${pull.problem}`];
   if (pull.alert) return ['sync', `${pull.alert}; see ${pull.url}`];

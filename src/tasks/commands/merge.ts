@@ -4,7 +4,7 @@ import { task, yes } from '../../protocol/params.ts';
 import { summarize } from '../../protocol/text.ts';
 import { fingerprint } from '../board/card.ts';
 import { deploy } from '../merge/deploy.ts';
-import { close, requireEvidence } from '../merge/landing.ts';
+import { merge, requireEvidence } from '../merge/landing.ts';
 import { hasOpenPull, syncPull } from '../pulls/sync.ts';
 import { taskCommand } from './shared/context.ts';
 import { seen } from './shared/params.ts';
@@ -23,9 +23,9 @@ export default taskCommand({
     const before = find(name);
     const task = await syncPull(before, caller.name);
     const { id, terms, record } = task;
-    // Closing again finishes whatever an interrupted close left behind.
+    // Merging again finishes whatever an interrupted merge left behind.
     if (record.merged) {
-      const landed = await close(task, caller.name, () => {}, progress);
+      const landed = await merge(task, caller.name, () => {}, progress);
       return reportStatus(landed, `It had landed already. ${await dismiss(landed)}`);
     }
     if (record.status !== before.record.status)
@@ -36,16 +36,16 @@ export default taskCommand({
       ? `Push ${terms.branch} to ${terms.remote}, for a pull request into ${terms.base}?`
       : `Merge task ${id} into ${terms.base}?`;
     await confirm(question, yes, yes ? '' : await summaryOf(task));
-    const closed = await close(task, caller.name, (latest) => requireSeen(latest, seen ?? fingerprint(task)), progress);
-    if (!closed.record.merged) {
+    const after = await merge(task, caller.name, (latest) => requireSeen(latest, seen ?? fingerprint(task)), progress);
+    if (!after.record.merged) {
       // The server follows the pull request with this environment, which may hold the token for GitHub.
-      await driveTasks(context, [id], undefined, Boolean(closed.record.crewing));
-      return reportStatus(closed);
+      await driveTasks(context, [id], undefined, Boolean(after.record.crewing));
+      return reportStatus(after);
     }
-    const { leftOut } = closed.record.stamp ?? {};
+    const { leftOut } = after.record.stamp ?? {};
     const unlanded = leftOut ? `git ignores ${summarize(leftOut)}, which did not land. ` : '';
-    const remark = unlanded + (await dismiss(closed));
-    const [deployed = closed] = closed.record.deploy ? await deploy([find(id)], caller.name, progress) : [];
+    const remark = unlanded + (await dismiss(after));
+    const [deployed = after] = after.record.deploy ? await deploy([find(id)], caller.name, progress) : [];
     return reportStatus(deployed, remark);
   },
 });

@@ -30,7 +30,7 @@ export function requireEvidence(task: Task): string {
 }
 
 /** Merges a task into its base branch, or opens its pull request. `check` runs when it is this task's turn, before anything is done. */
-export function close(found: Task, by: string, check: (task: Task) => void, progress?: Progress): Promise<Task> {
+export function merge(found: Task, by: string, check: (task: Task) => void, progress?: Progress): Promise<Task> {
   return inQueue(found, by, progress, async (task, openScratch) => {
     if (task.record.merged) return task;
     const head = requireEvidence(task);

@@ -70,7 +70,7 @@ export function takeBackHalfMove({ id, project, terms, record }: Task, to: strin
       paths.filter((path) => !added.includes(path)),
     );
   if (result.ok) return paths;
-  const command = record.intent?.kind === 'undo' ? 'undo' : 'close';
+  const command = record.intent?.kind === 'undo' ? 'undo' : 'merge';
   throw new CrewError(
     `git was interrupted while it updated ${dir}. ${terms.base} has not moved, but ${summarize(paths)} had been changed already, and cannot be put back yet: ${result.error}\nMend that, then run: crew ${command} ${id}`,
     'failed',

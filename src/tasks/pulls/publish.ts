@@ -44,7 +44,7 @@ export async function publish(
   const push = tryGit(root, args, { ...NETWORK, env: FOR_HOOKS });
   if (!push.ok)
     throw new CrewError(
-      `Task ${id} could not be pushed to ${remote}. It is still ready: mend this, then close it again.\n${push.error}`,
+      `Task ${id} could not be pushed to ${remote}. It is still ready: mend this, then run crew merge again.\n${push.error}`,
       'unreachable',
     );
 
@@ -58,7 +58,7 @@ export async function publish(
     return advance(task, 'push', by, { pull: { url, commit: head, heard: pull?.heard ?? [] } });
   } catch (error) {
     throw new CrewError(
-      `${terms.branch} is pushed, but its pull request is not done. Mend this, then close it again.\n${messageOf(error)}`,
+      `${terms.branch} is pushed, but its pull request is not done. Mend this, then run crew merge again.\n${messageOf(error)}`,
       'unreachable',
     );
   }
