@@ -1,15 +1,9 @@
 import { EventEmitter } from 'node:events';
-import {
-  appendFileSync,
-  closeSync,
-  constants,
-  existsSync,
-  fstatSync,
-  openSync,
-  readFileSync,
-  renameSync,
-} from 'node:fs';
+import { appendFileSync, closeSync, fstatSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { openToAppend } from '../base/files.ts';
+import { Journal } from '../base/journal.ts';
 import { type Project, sharedFolder } from '../project/project.ts';
 import type { CrewEvent } from '../protocol/events.ts';
 import { describeStatus, hasGoneWrong } from '../protocol/messages.ts';
@@ -19,13 +13,21 @@ import type { App } from '../server/app.ts';
 import { stageOf, TaskChanges } from './task-changes.ts';
 
 const ROTATE_BYTES = { events: 4 * 1024 * 1024, history: 16 * 1024 * 1024 };
-const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = constants;
+const eventSchema = z.looseObject({
+  time: z.string(),
+  type: z.custom<CrewEvent['type']>((type) => typeof type === 'string'),
+  member: z.string(),
+  text: z.string(),
+});
+const journalAt = (path: string) => new Journal(path, eventSchema, { isDisposable: true });
 
 /** What happened in a crew: JSON lines for programs, and `.crew/history.md` for people and agents. */
 export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
   readonly #project: Project;
   readonly #path: string;
   readonly #taskChanges: TaskChanges;
+  /** Opened at the first event, so that a fault in it cannot keep the server from starting. */
+  #journal: Journal<CrewEvent> | undefined;
   #hasWarned = false;
 
   constructor({ project, members, mail, roles, turns, runs }: App) {
@@ -94,24 +96,19 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
   }
 
   recent(count: number): CrewEvent[] {
-    const lines = this.#lines();
-    return lines.slice(Math.max(0, lines.length - count)).flatMap(parseEvent);
+    const events = this.#read((_, fromEnd) => fromEnd <= count);
+    return events.slice(Math.max(0, events.length - count));
   }
 
   /** Both times are included. Each line begins with its time, so the others need not be parsed. */
   between(since: number, until: number): CrewEvent[] {
     const start = (time: number) => `{"time":"${new Date(time).toISOString()}`;
     const [from, to] = [start(since), start(until + 1)];
-    return this.#lines()
-      .filter((line) => line >= from && line < to)
-      .flatMap(parseEvent);
+    return this.#read((line) => line >= from && line < to);
   }
 
-  #lines(): string[] {
-    const text = [`${this.#path}.old`, this.#path]
-      .map((path) => (existsSync(path) ? readFileSync(path, 'utf8') : ''))
-      .join('');
-    return text.split('\n').slice(0, -1);
+  #read(isWanted: (line: string, fromEnd: number) => boolean): CrewEvent[] {
+    return [`${this.#path}.old`, this.#path].flatMap((path) => journalAt(path).read(isWanted));
   }
 
   /** With a body, even an empty one, the event goes into the history too. */
@@ -119,13 +116,15 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
     const event: CrewEvent = { time: new Date().toISOString(), ...fields };
     this.emit('event', event);
     try {
-      append(this.#path, `${JSON.stringify(event)}\n`, ROTATE_BYTES.events, `${this.#path}.old`);
+      this.#journal ??= journalAt(this.#path);
+      this.#journal.append([event]);
+      if (this.#journal.size > ROTATE_BYTES.events) this.#journal.rotate(`${this.#path}.old`, []);
       if (body === undefined) return;
       const dir = sharedFolder(this.#project);
       // Indented, a message is a code block: it cannot pass for an entry or for markup.
       const quoted = body && `\n${body.replace(/^/gm, '      ')}\n\n`;
       const entry = `- ${event.time.slice(0, 19)}Z ${oneLine(event.text).replace(/[<[]/g, '\\$&')}\n${quoted}`;
-      append(join(dir, 'history.md'), entry, ROTATE_BYTES.history, join(dir, `history-${Date.now()}.md`));
+      addToHistory(dir, entry);
     } catch (error) {
       this.#warn(error);
     }
@@ -138,20 +137,12 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
   }
 }
 
-function parseEvent(line: string): CrewEvent | [] {
-  try {
-    return JSON.parse(line) as CrewEvent;
-  } catch {
-    // Torn by a crash.
-    return [];
-  }
-}
-
-function append(path: string, text: string, maxBytes: number, archive: string): void {
-  const fd = openSync(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0o600);
+function addToHistory(dir: string, text: string): void {
+  const path = join(dir, 'history.md');
+  const fd = openToAppend(path);
   try {
     appendFileSync(fd, text);
-    if (fstatSync(fd).size > maxBytes) renameSync(path, archive);
+    if (fstatSync(fd).size > ROTATE_BYTES.history) renameSync(path, join(dir, `history-${Date.now()}.md`));
   } finally {
     closeSync(fd);
   }

@@ -3,7 +3,6 @@ import * as z from 'zod/mini';
 import { Stored } from '../base/stored.ts';
 import type { TaskInfo } from '../protocol/tasks.ts';
 
-const VERSION = 1;
 const schema = z.nullable(z.record(z.string(), z.string()));
 
 /** Which tasks have moved. Commands move them without a server too, so the stages last seen are kept on disk. */
@@ -11,7 +10,7 @@ export class TaskChanges {
   readonly #file: Stored<z.infer<typeof schema>>;
 
   constructor(stateDir: string) {
-    this.#file = new Stored(join(stateDir, 'task-stages.json'), VERSION, schema, null, { isDisposable: true });
+    this.#file = new Stored(join(stateDir, 'task-stages.json'), schema, null, { isDisposable: true });
   }
 
   /** Those that are at another stage than at the last call. At the very first, none is news. */

@@ -46,6 +46,12 @@ export function namesIn(dir: string): string[] {
   }
 }
 
+/** Neither follows a link nor waits at a named pipe. */
+export function openToAppend(path: string): number {
+  const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = constants;
+  return openSync(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0o600);
+}
+
 /** A reader sees the old content or the new. For the quick commands, to which write-file-atomic would add a tenth. */
 export function replaceFile(path: string, content: string | Buffer, options?: WriteFileOptions): void {
   byDraft(renameSync, path, content, options);

@@ -3,15 +3,13 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { shortHash } from '../base/paths.ts';
 import { Stored } from '../base/stored.ts';
-import { crewsDir, ENTRY_VERSION, knownCrews } from '../project/known-crews.ts';
+import { crewFile, crewsDir, knownCrews } from '../project/known-crews.ts';
 import type { Project } from '../project/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { Environment } from '../protocol/wire.ts';
 import { checkName, nameKey } from './names.ts';
-
-const VERSION = 1;
 
 /** This machine's crews, by name. */
 export class Crews {
@@ -63,7 +61,7 @@ export class Crews {
     }
     const named = this.withName(project);
     for (const dir of [project.stateDir, crewsDir(this.#env)]) mkdirSync(dir, { recursive: true, mode: 0o700 });
-    new Stored<unknown>(this.#pathOf(project), ENTRY_VERSION, z.unknown(), null, { isDisposable: true }).save(named);
+    crewFile(this.#pathOf(project)).save(named);
     return named;
   }
 
@@ -77,5 +75,5 @@ export class Crews {
 }
 
 function nameFile({ stateDir }: Project): Stored<string | null> {
-  return new Stored(join(stateDir, 'name.json'), VERSION, z.nullable(z.string()), null);
+  return new Stored(join(stateDir, 'name.json'), z.nullable(z.string()), null);
 }

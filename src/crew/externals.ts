@@ -11,7 +11,6 @@ import type { MemberInfo } from '../protocol/members.ts';
 import { checkName, nameKey } from './names.ts';
 
 const FILE = 'external-agents.json';
-const VERSION = 1;
 const RECONCILE_MS = 10_000;
 
 const entrySchema = z.object({
@@ -39,7 +38,7 @@ export class Externals extends EventEmitter<{ change: []; left: [name: string] }
     super();
     this.#project = project;
     // It holds only claims about live processes, and a repository may bring anything: a damaged one is no reason to stop.
-    this.#file = new Stored(join(project.sharedDir, FILE), VERSION, z.array(entrySchema), [], { isDisposable: true });
+    this.#file = new Stored(join(project.sharedDir, FILE), z.array(entrySchema), [], { isDisposable: true });
     this.reconcile();
   }
 

@@ -1,48 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
-import * as z from 'zod/mini';
+import { relative, resolve } from 'node:path';
 import { isWithin } from '../base/inside.ts';
-import { Stored } from '../base/stored.ts';
-import { BACKENDS, PERMISSIONS, ROLES } from '../protocol/members.ts';
+import type { Stored } from '../base/stored.ts';
+import { type RosterEntry, rosterFile } from '../project/roster-file.ts';
 import { nameKey } from './names.ts';
 
-const VERSION = 1;
-
-const optionalText = z.optional(z.string());
-const entrySchema = z.object({
-  name: z.string(),
-  slot: z.int(),
-  client: z.string(),
-  command: z.optional(z.array(z.string())),
-  backend: z.optional(z.enum(BACKENDS)),
-  cwd: z.string(),
-  permissions: z.enum(PERMISSIONS),
-  role: z.optional(z.enum(ROLES)),
-  persona: optionalText,
-  model: optionalText,
-  effort: optionalText,
-  summonedBy: z.string(),
-  /** The task that it builds or, with a round, reviews. */
-  task: optionalText,
-  round: z.optional(z.int()),
-  /** The run whose stage it is. */
-  run: optionalText,
-  port: z.optional(z.int()),
-  /** Approved commands that it may run unasked. */
-  checks: z.optional(z.array(z.string())),
-  /** In the environment of every process of this member, and of no other. */
-  token: z.string(),
-  /** The client's id for the conversation, and where it keeps the transcript. */
-  session: optionalText,
-  transcript: optionalText,
-  /** While it is limited: when that ends, or 0 if its client did not say. */
-  limitedUntil: z.optional(z.number()),
-  /** Where the project was when this was written. */
-  root: optionalText,
-});
-
-export type RosterEntry = z.infer<typeof entrySchema>;
+export type { RosterEntry };
 
 export const newToken = (): string => randomBytes(16).toString('hex');
 
@@ -54,7 +18,7 @@ export class Roster {
 
   /** Without the project's `root`, the entries are as they were stored. */
   constructor(stateDir: string, root?: string) {
-    this.#file = new Stored(join(stateDir, 'roster.json'), VERSION, z.array(entrySchema), []);
+    this.#file = rosterFile(stateDir);
     this.#root = root;
     this.#entries = this.#file.value.map((entry) => (root ? broughtTo(root, entry) : entry));
   }

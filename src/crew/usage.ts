@@ -9,7 +9,6 @@ import type { Members } from './members.ts';
 import type { RosterEntry } from './roster.ts';
 import { TranscriptReader } from './transcript-reader.ts';
 
-const VERSION = 1;
 export const tokensSchema = z.object({
   input: z.number(),
   output: z.number(),
@@ -40,7 +39,7 @@ export class Usage extends EventEmitter<{ change: []; rest: [] }> {
 
   constructor(stateDir: string, members: Members) {
     super();
-    this.#file = new Stored(join(stateDir, 'usage.json'), VERSION, schema, {});
+    this.#file = new Stored(join(stateDir, 'usage.json'), schema, {});
     this.#members = members;
     members.on('joined', (member) => this.#follow(member));
     members.on('ended', (entry, wasInTurn) =>
@@ -116,7 +115,7 @@ export class Usage extends EventEmitter<{ change: []; rest: [] }> {
   }
 
   #note(key: string, { name, client, task, run }: RosterEntry, spent: Pick<Spending, 'tokens' | 'partial'>): void {
-    const spending = { member: name, client, task, run, ...spent };
+    const spending = { ...this.#file.value[key], member: name, client, task, run, ...spent };
     if (JSON.stringify(spending) === JSON.stringify(this.#file.value[key])) return;
     this.#file.save({ ...this.#file.value, [key]: spending });
     this.emit('change');

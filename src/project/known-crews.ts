@@ -1,11 +1,14 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import * as z from 'zod/mini';
 import { namesIn } from '../base/files.ts';
 import { stateHome } from '../base/paths.ts';
+import { Stored } from '../base/stored.ts';
 import type { Environment } from '../protocol/wire.ts';
 import type { Project } from './project.ts';
 
-export const ENTRY_VERSION = 1;
+const text = z.string();
+const entrySchema = z.optional(z.object({ name: text, root: text, stateDir: text, sharedDir: text }));
 
 /** It has a file for each crew, so that no two servers write the same one. */
 export function crewsDir(env: Environment): string {
@@ -16,20 +19,12 @@ export function crewsDir(env: Environment): string {
 export function knownCrews(env: Environment): Project[] {
   const dir = crewsDir(env);
   return namesIn(dir)
-    .flatMap((name) => (name.endsWith('.json') && readEntry(join(dir, name))) || [])
+    .flatMap((name) => (name.endsWith('.json') && crewFile(join(dir, name)).value) || [])
     .filter(({ root, stateDir }) => existsSync(root) && existsSync(stateDir))
     .sort((a, b) => a.name.localeCompare(b.name));
 }
 
-/** Checked by hand, because the quick commands load no zod. */
-function readEntry(path: string): Project | undefined {
-  try {
-    const { version, value } = JSON.parse(readFileSync(path, 'utf8')) as { version: number; value: Project };
-    const { name, root, stateDir, sharedDir } = value;
-    const isWhole = [name, root, stateDir, sharedDir].every((field) => typeof field === 'string');
-    return version === ENTRY_VERSION && isWhole ? value : undefined;
-  } catch {
-    // A damaged entry is written anew when its crew is next used, and must not stop the others.
-    return undefined;
-  }
+/** A damaged entry is written anew when its crew is next used, and must not stop the others. */
+export function crewFile(path: string): Stored<Project | undefined> {
+  return new Stored(path, entrySchema, undefined, { isDisposable: true });
 }

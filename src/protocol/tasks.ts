@@ -1,112 +1,16 @@
-import type { Permissions } from './members.ts';
+import type { taskRecordSchema } from './task-record.ts';
 import { oneLine, summarize } from './text.ts';
 
 export const INTRINSIC_STATUSES = ['draft', 'approved', 'building', 'review', 'blocked', 'done'];
 export const VERDICTS = ['pass', 'changes', 'blocked'] as const;
 
-/** A command that proves changes under some paths. */
-export interface Check {
-  paths: string[];
-  command: string;
-}
-
-/** What the person agrees to: the spec, and the commands that will run unattended for it. */
-export interface Terms {
-  title: string;
-  /** The task file below its frontmatter. */
-  spec: string;
-  files: string[];
-  env: string | null;
-  model: string | null;
-  after: string[];
-  branch: string;
-  base: string;
-  prepare: string[];
-  verify: string;
-  checks?: Check[];
-  /** Set when it lands by pull request there. */
-  remote?: string;
-  deploy: string | null;
-  /** Paths that are always in scope, and that never land. */
-  bookkeeping: string[];
-}
-
-/** What a passed gate does not prove. */
-export interface Caveats {
-  /** The ways in which the diff changes what the gate runs. */
-  gateChanges?: string[];
-  /** New files in the task's scope that git ignores. */
-  leftOut?: string[];
-  /** `init` saw this gate pass with spoilt sources. */
-  isGateBlind?: boolean;
-}
-
 /** One revision in a task's ledger. The ledger is the authority; a task file only mirrors it. */
-export interface TaskRecord {
-  version: 1;
-  revision: number;
-  event: string;
-  by: string;
-  at: string;
-  id: string;
-  slug: string;
-  status: string;
-  /** Absent for a task that was approved only in its file: then the main checkout's file and configuration count. */
-  approved?: Terms;
-  /** Added to the scope by the person since. */
-  granted?: string[];
-  port?: number;
-  /** The member whose work it was before it became a task. */
-  worker?: string;
-  /** How to staff it. A task that has this is the runner's. */
-  crewing?: { client?: string; reviewClient?: string; permissions?: Permissions };
-  /** The worker says that it is done, and the gate has yet to judge. */
-  isHandedOver?: boolean;
-  /** For the worker, until the runner has passed it on. */
-  feedback?: string;
-  /** What the worker was told last, for whoever takes over from it. */
-  passedOn?: string;
-  question?: { text: string; paths: string[] };
-  gate?: { ok: boolean; output: string };
-  gateFailures: number;
-  stamp?: Caveats & { commit: string; at: string; commits: number };
-  hasHeardOfLeftOut?: boolean;
-  /** The commit message that the worker or the person has proposed. */
-  message?: string;
-  rounds: number;
-  extraRounds: number;
-  /** The commit that the open round is about. */
-  reviewing?: string;
-  verdict?: { kind: (typeof VERDICTS)[number]; commit: string; by: string; message: string };
-  blocked?: { by: 'worker' | 'reviewer' | 'rounds' | 'gate' | 'runner'; reason: string };
-  /** Written before the base branch is moved, so that a crash there can be told from a failure. */
-  intent?: { kind: 'merge' | 'undo'; commit: string };
-  /** Written before each push: the commit that is sent, and where it left the base. After the merge, what was merged. */
-  pushed?: { commit: string; from: string; reviewed: string };
-  pull?: Pull;
-  /** The commit that brought it to the base. */
-  merged?: string;
-  deploy?: { state: 'done' | 'queued'; note: string };
-  isDropped?: boolean;
-}
-
-export interface Pull {
-  url: string;
-  /** The reviewed commit that it holds. */
-  commit: string;
-  /** Closed without a merge. */
-  isClosed?: boolean;
-  /** The failed checks and the comments that have been dealt with. */
-  heard: string[];
-  /** Comments from people outside the repository, which no agent is given. */
-  withheld?: number;
-  /** What is wrong with it that the worker cannot mend, or has not. */
-  alert?: string;
-  /** It was merged while its worktree had work that was never pushed. */
-  hasLeftover?: boolean;
-  /** Why it could not be looked at last time. */
-  problem?: string;
-}
+export type TaskRecord = ReturnType<typeof taskRecordSchema.parse>;
+export type Terms = NonNullable<TaskRecord['approved']>;
+export type Check = NonNullable<Terms['checks']>[number];
+export type Pull = NonNullable<TaskRecord['pull']>;
+/** What a passed gate does not prove. */
+export type Caveats = Pick<NonNullable<TaskRecord['stamp']>, 'gateChanges' | 'leftOut' | 'isGateBlind'>;
 
 /** Two live branches that could not both be merged as they are. */
 export interface Conflict {

@@ -235,7 +235,6 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   dispose(): void {
     for (const part of [this.settings, this.mission, this.tasks, this.sshAgent, this.notifier, this.neighbours])
       part.dispose();
-    this.mail.mailbox.close();
   }
 
   #welcome(member: Member): void {

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
-import { readBounded, readText } from '../base/files.ts';
+import * as z from 'zod/mini';
+import { readBounded } from '../base/files.ts';
 import { writablePath } from '../base/inside.ts';
 import { parseLooseJson } from '../base/json.ts';
+import { Stored } from '../base/stored.ts';
 import type { Project } from '../project/project.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
@@ -48,12 +50,7 @@ export const SCOPE_HOOK: HookSet = {
 };
 
 /** The stretch of the file that installing changed, so that removing can put the very bytes back. */
-interface Receipt {
-  version: 1;
-  before: string;
-  after: string;
-  wasMissing: boolean;
-}
+const receiptSchema = z.optional(z.object({ before: z.string(), after: z.string(), wasMissing: z.boolean() }));
 
 type Settings = { hooks?: Record<string, { hooks?: { command?: string }[] }[]> } | undefined;
 
@@ -79,9 +76,8 @@ export function addHooks(set: HookSet, file: SettingsFile, isDryRun: boolean): C
   for (const [event, group] of Object.entries(set.events))
     after = edit(after, ['hooks', event, -1], { ...group, hooks: [set.hook] });
   if (!isDryRun) {
-    const receipt: Receipt = { version: 1, ...difference(before ?? '', after), wasMissing: before === undefined };
     mkdirSync(file.receiptDir, { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(receiptPath(set, file), JSON.stringify(receipt));
+    receiptFile(set, file).save({ ...difference(before ?? '', after), wasMissing: before === undefined });
     writeFileAtomic.sync(file.prepare(), after);
   }
   return { before, after };
@@ -96,11 +92,11 @@ export function removeHooks(set: HookSet, file: SettingsFile, isDryRun: boolean)
   } catch (error) {
     throw new CrewError(`Cannot take ${set.title} out of ${file.label}, because ${messageOf(error)}.`, 'failed');
   }
-  const receipt = JSON.parse(readText(receiptPath(set, file)) ?? 'null') as Receipt | null;
+  const receipt = receiptFile(set, file).value;
   const stripped = Object.keys(set.events).reduce((rest, event) => withoutHook(rest, event, set), text);
   const restored = receipt && text.replace(receipt.after, () => receipt.before);
   const result =
-    restored !== null && !restored.includes(set.tag) && meansTheSame(restored, stripped) ? restored : stripped;
+    restored !== undefined && !restored.includes(set.tag) && meansTheSame(restored, stripped) ? restored : stripped;
   if (result === text) return undefined;
   const after = receipt?.wasMissing && /^\s*(\{\s*\})?\s*$/.test(result) ? undefined : result;
   if (!isDryRun) {
@@ -173,3 +169,5 @@ export function difference<T extends string | string[]>(before: T, after: T): { 
 const parse = (text: string) => parseLooseJson(text.replace(/^\ufeff/, '')) as Settings;
 const readRaw = ({ path }: SettingsFile) => readBounded(path, LIMITS.textFileBytes)?.toString();
 const receiptPath = ({ receipt }: HookSet, { receiptDir }: SettingsFile) => join(receiptDir, receipt);
+const receiptFile = (set: HookSet, file: SettingsFile) =>
+  new Stored(receiptPath(set, file), receiptSchema, undefined, { isFlat: true });

@@ -1,11 +1,20 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { createFile, namesIn } from '../base/files.ts';
+import { namesIn } from '../base/files.ts';
+import { Stored, unusable } from '../base/stored.ts';
 import type { Project } from '../project/project.ts';
 import { CrewError, codeOf } from '../protocol/errors.ts';
+import { taskRecordSchema } from '../protocol/task-record.ts';
 import type { TaskRecord } from '../protocol/tasks.ts';
 
 export const ledgerDir = ({ stateDir }: Project): string => join(stateDir, 'tasks');
+const pathOf = (project: Project, id: string, revision: number) => `${ledgerDir(project)}/${id}.${revision}.json`;
+
+function revisionFile(project: Project, id: string, revision: number) {
+  return new Stored<TaskRecord | undefined>(pathOf(project, id, revision), taskRecordSchema, undefined, {
+    isFlat: true,
+  });
+}
 
 /** Another process changed the task first. */
 export class Outdated extends CrewError {}
@@ -22,10 +31,9 @@ export function latestRevisions(project: Project): Map<string, number> {
 
 /** Revisions have no gaps, so one task's latest is found in a few looks, however long the whole ledger is. */
 function latestRevision(project: Project, id: string): number {
-  const dir = ledgerDir(project);
   let latest = 0;
   for (let step = 1; step >= 1; ) {
-    const isThere = existsSync(`${dir}/${id}.${latest + step}.json`);
+    const isThere = existsSync(pathOf(project, id, latest + step));
     latest += isThere ? step : 0;
     step *= isThere ? 2 : 0.5;
   }
@@ -38,25 +46,16 @@ export function readRecord(
   revision = latestRevision(project, id),
 ): TaskRecord | undefined {
   if (revision === 0) return undefined;
-  const path = join(ledgerDir(project), `${id}.${revision}.json`);
-  try {
-    const record = JSON.parse(readFileSync(path, 'utf8')) as TaskRecord;
-    if (record.version === 1) return record;
-  } catch {
-    // Reported below.
-  }
-  throw new CrewError(
-    `${path} is damaged, or was written by a newer crew. Upgrade crew, or move the file away.`,
-    'unreachable',
-  );
+  const { value } = revisionFile(project, id, revision);
+  if (!value) throw unusable(pathOf(project, id, revision));
+  return value;
 }
 
 /** Each revision is a file of its own that appears whole and never changes, so of two writers exactly one succeeds. */
 export function appendRecord(project: Project, record: TaskRecord): void {
-  const dir = ledgerDir(project);
-  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  mkdirSync(ledgerDir(project), { recursive: true, mode: 0o700 });
   try {
-    createFile(join(dir, `${record.id}.${record.revision}.json`), JSON.stringify(record), { flush: true });
+    revisionFile(project, record.id, record.revision).create(record);
   } catch (error) {
     throw codeOf(error) === 'EEXIST'
       ? new Outdated(`Task ${record.id} changed meanwhile. Look at it, and try again.`, 'failed')

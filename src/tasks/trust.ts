@@ -1,11 +1,13 @@
 // A repository's configuration can name commands, and a place outside it. Someone else's count only once the person has seen them.
+
 import { mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import * as z from 'zod/mini';
 import { attempt } from '../base/attempt.ts';
-import { readText, replaceFile } from '../base/files.ts';
 import { tryGit } from '../base/git.ts';
 import { isAmongFiles, resolveLinks } from '../base/inside.ts';
 import { parseLooseJson } from '../base/json.ts';
+import { Stored } from '../base/stored.ts';
 import { CONFIG_FILE, checkConfig } from '../project/config/config.ts';
 import { wasWrittenHere } from '../project/config/origin.ts';
 import type { Config } from '../project/config/shape.ts';
@@ -16,21 +18,20 @@ import { escapeControls, oneLine } from '../protocol/text.ts';
 import { latestRevisions, readRecord } from './ledger.ts';
 import type { Repository } from './task.ts';
 
-const FILE = 'accepted.json';
-
 /** What the configuration asks for under one of its keys. */
 export interface Demand {
   key: string;
   value: string;
 }
 
-interface Answers {
-  accepted: string[];
+const texts = z.array(z.string());
+const answersSchema = z.object({
+  accepted: texts,
   /** What `init` or an agent put in the configuration without the person's yes. */
-  unseen: string[];
+  unseen: z.optional(texts),
   /** The `verify` commands that passed in `init`'s trial although the sources were spoilt. */
-  blind: string[];
-}
+  blind: z.optional(texts),
+});
 
 /** All that the person has yet to accept. */
 export function openDemands(repository: Repository): Demand[] {
@@ -59,40 +60,36 @@ export function listDemands(demands: Demand[]): string {
 }
 
 export function accept(project: Project, values: string[]): void {
-  record(project, 'accepted', values);
+  change(project, 'accepted', (known) => [...known, ...values]);
 }
 
 export function markUnseen(project: Project, values: string[]): void {
-  record(project, 'unseen', values);
+  change(project, 'unseen', (known) => [...known, ...values]);
 }
 
 export function markBlind(project: Project, verify: string, isSo: boolean): void {
-  const answers = answersIn(project);
-  store(project, {
-    ...answers,
-    blind: [...answers.blind.filter((each) => each !== verify), ...(isSo ? [verify] : [])],
-  });
+  change(project, 'blind', (known) => (isSo ? [...known, verify] : known.filter((each) => each !== verify)));
 }
 
 export function isBlind(project: Project, verify: string): boolean {
-  return answersIn(project).blind.includes(verify);
+  return answersFile(project).value.blind?.includes(verify) ?? false;
 }
 
-function record(project: Project, kind: keyof Answers, values: string[]): void {
-  const answers = answersIn(project);
-  store(project, { ...answers, [kind]: [...new Set([...answers[kind], ...values])] });
-}
-
-function store(project: Project, answers: Answers): void {
+function change(
+  project: Project,
+  kind: keyof z.infer<typeof answersSchema>,
+  edit: (known: string[]) => string[],
+): void {
+  const file = answersFile(project);
   mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
-  replaceFile(join(project.stateDir, FILE), JSON.stringify({ version: 1, ...answers }), { flush: true });
+  file.save({ ...file.value, [kind]: [...new Set(edit(file.value[kind] ?? []))] });
 }
 
 /** By `crew accept` or `init`, with any task that the person approved, or because the configuration is their own. */
 export function isAccepted(project: Project, value: string): boolean {
   const cameWithTask = ([id, revision]: [string, number]) =>
     commandsOf(readRecord(project, id, revision)?.approved).includes(value);
-  const { accepted, unseen } = answersIn(project);
+  const { accepted, unseen = [] } = answersFile(project).value;
   if (accepted.includes(value) || [...latestRevisions(project)].reverse().some(cameWithTask)) return true;
   return !unseen.includes(value) && isCommitted(project, value) && wasWrittenHere(project, CONFIG_FILE);
 }
@@ -136,13 +133,6 @@ function unusualPlace({ project: { root }, config }: Repository): string | undef
   return place === dirname(root) || isAmongFiles(place, root) ? undefined : `worktrees in ${place}`;
 }
 
-function answersIn({ stateDir }: Project): Answers {
-  const text = readText(join(stateDir, FILE));
-  try {
-    const { accepted, unseen = [], blind = [] } = JSON.parse(text ?? '');
-    return { accepted: [...accepted], unseen: [...unseen], blind: [...blind] };
-  } catch {
-    // Missing or damaged: the person is asked again.
-    return { accepted: [], unseen: [], blind: [] };
-  }
+function answersFile({ stateDir }: Project) {
+  return new Stored(join(stateDir, 'accepted.json'), answersSchema, { accepted: [] }, { isFlat: true });
 }

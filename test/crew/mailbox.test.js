@@ -15,12 +15,6 @@ function scratch() {
   return dir;
 }
 
-function reopened(dir) {
-  const mailbox = new Mailbox(dir);
-  mailbox.close();
-  return mailbox;
-}
-
 test('whatever is attempted, a message begins to be typed at most once, and the journal agrees', () => {
   const steps = fc.array(fc.tuple(fc.nat(2), fc.constantFrom(...STATUSES)), { maxLength: 20 });
   const property = fc.property(steps, (attempts) => {
@@ -30,9 +24,8 @@ test('whatever is attempted, a message begins to be typed at most once, and the 
     const typed = attempts.filter(
       ([index, status]) => mailbox.advance(messages[index], status) && status === 'submitting',
     );
-    mailbox.close();
     expect(new Set(typed.map(([index]) => index)).size).toBe(typed.length);
-    expect(reopened(dir).all).toEqual(messages);
+    expect(new Mailbox(dir).all).toEqual(messages);
   });
   fc.assert(property, seeded(40));
 });
@@ -42,10 +35,9 @@ test('a torn last line is dropped, and the journal goes on', () => {
   for (const text of ['one', 'two']) {
     const mailbox = new Mailbox(dir);
     mailbox.add([draft(text)]);
-    mailbox.close();
     appendFileSync(join(dir, 'mail.jsonl'), '{"message":{"id":"to');
   }
-  expect(reopened(dir).all.map(({ text }) => text)).toEqual(['one', 'two']);
+  expect(new Mailbox(dir).all.map(({ text }) => text)).toEqual(['one', 'two']);
 });
 
 test('a journal from a newer crew is refused and left alone', () => {
@@ -61,8 +53,7 @@ test('old messages move to archives, and a queued one stays at hand', () => {
   const sent = Array.from({ length: 100 }, () =>
     mailbox.add(Array.from({ length: 100 }, () => draft('x', 'failed'))),
   ).flat();
-  mailbox.close();
-  const again = reopened(dir);
+  const again = new Mailbox(dir);
   expect(again.all.length).toBeLessThan(4000);
   expect([...again.openFor('ADA')]).toEqual([waiting]);
   const stored = new Set(

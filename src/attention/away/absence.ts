@@ -7,7 +7,6 @@ import type { Digest } from '../../protocol/digest.ts';
 import type { App } from '../../server/app.ts';
 import { finishedIn, hasNews, spentBetween } from './digest.ts';
 
-const VERSION = 1;
 const schema = z.object({
   /** How things stood when the last viewer left. Absent while one is attached. */
   left: z.optional(z.object({ at: z.number(), spent: tokensSchema, needs: z.array(z.string()) })),
@@ -24,7 +23,7 @@ export class Absence {
 
   constructor(app: App) {
     this.#app = app;
-    this.#file = new Stored(join(app.project.stateDir, 'away.json'), VERSION, schema, {}, { isDisposable: true });
+    this.#file = new Stored(join(app.project.stateDir, 'away.json'), schema, {}, { isDisposable: true });
     // The crew is new, or its server died under a viewer.
     if (!this.#file.value.left) this.begin();
   }

@@ -17,7 +17,7 @@ type Clients = NonNullable<Card['clients']>;
 
 /** The clients that a task would get if it were run from here. Throws if there is none. */
 export function plannedClients({ id, project, record }: Task): Clients {
-  const runs = new Stored(join(project.stateDir, 'runs.json'), 1, RUNS, [], { isDisposable: true }).value;
+  const runs = new Stored(join(project.stateDir, 'runs.json'), RUNS, [], { isDisposable: true }).value;
   return clientsFor(project, { ...runs.findLast(({ task }) => task === id)?.crewing, ...record.crewing });
 }
 

@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { RosterEntry } from '../../crew/roster.ts';
 import { findProject } from '../../project/project.ts';
+import { rosterFile } from '../../project/roster-file.ts';
 import { guardedAmong } from './guarded-paths.ts';
 import { describeToolCall } from './tool-calls.ts';
 
@@ -14,9 +12,7 @@ export interface ToolEvent {
 /** Whether the server would have nothing against this call: its member has no task, role or limit, and it writes nothing guarded. */
 export function needsNoCheck({ tool_name: tool = '', tool_input: input, cwd = process.cwd() }: ToolEvent): boolean {
   const project = findProject(process.cwd(), process.env);
-  // Not through Roster, whose schema would slow the start of this bundle.
-  const { value }: { value: RosterEntry[] } = JSON.parse(readFileSync(join(project.stateDir, 'roster.json'), 'utf8'));
-  const entry = value.find(({ token }) => token === process.env.CREW_TOKEN);
+  const entry = rosterFile(project.stateDir).value.find(({ token }) => token === process.env.CREW_TOKEN);
   if (!entry || entry.role || entry.task || entry.run || entry.permissions === 'read-only') return false;
   const { writes } = describeToolCall(tool, { ...input }, cwd);
   return entry.permissions === 'trust' || guardedAmong(writes, project, process.env, entry.cwd).length === 0;

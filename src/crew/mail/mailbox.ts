@@ -1,45 +1,61 @@
 import { randomInt } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
+import * as z from 'zod/mini';
 import { Journal } from '../../base/journal.ts';
-import { isFinal, type MessageInfo, type MessageStatus } from '../../protocol/messages.ts';
+import { isFinal, type MessageStatus, STATUSES } from '../../protocol/messages.ts';
 import { nameKey } from '../names.ts';
 
-const VERSION = 1;
 /** Finished messages that stay at hand. Older ones are in the archived journals. */
 const KEPT = 500;
 const ROTATE_AFTER_BYTES = 256 * 1024;
 
-export interface Message extends MessageInfo {
-  /** A command of the client, typed without a header. Only `reset` sends one. */
-  isCommand?: true;
-  /** The assignment that it hands out or sends to be verified, which is taken back if it never arrives. */
-  assignment?: string;
-  /** Its recipient's role ends when it is delivered. */
-  endsRole?: true;
-  /** It went wrong, and the person has yet to deal with it. */
-  isFlagged?: boolean;
-  remote?: Remote;
-  /** The status in the last receipt that went to its station, or came from there. */
-  receipt?: MessageStatus;
-}
+const text = z.string();
+const status = z.enum(STATUSES);
 
 /** Of a message to or from another station. */
-export interface Remote {
-  way: 'in' | 'out';
+const remoteSchema = z.object({
+  way: z.enum(['in', 'out']),
   /** `station:crew`, as a key. */
-  crew: string;
+  crew: text,
   /** It grows with each message on this way, so the last one's is enough to recognise all duplicates. */
-  seq: number;
+  seq: z.number(),
   /** What its sender calls it. */
-  id?: string;
+  id: z.optional(text),
   /** Its recipient's crew was once in the list of stations, so it is away, rather than misspelt, when it is not. */
-  wasListed?: boolean;
-}
+  wasListed: z.optional(z.boolean()),
+});
 
+/** The fields of `MessageInfo`, and those that only the server needs. */
+const messageSchema = z.object({
+  id: text,
+  to: text,
+  status,
+  reason: z.nullable(text),
+  from: text,
+  label: z.nullable(text),
+  text,
+  files: z.optional(z.array(text)),
+  sentAt: z.number(),
+  /** A command of the client, typed without a header. Only `reset` sends one. */
+  isCommand: z.optional(z.literal(true)),
+  /** The assignment that it hands out or sends to be verified, which is taken back if it never arrives. */
+  assignment: z.optional(text),
+  /** Its recipient's role ends when it is delivered. */
+  endsRole: z.optional(z.literal(true)),
+  /** It went wrong, and the person has yet to deal with it. */
+  isFlagged: z.optional(z.boolean()),
+  remote: z.optional(remoteSchema),
+  /** The status in the last receipt that went to its station, or came from there. */
+  receipt: z.optional(status),
+});
+const changeSchema = z.partial(z.pick(messageSchema, { status: true, reason: true, isFlagged: true, receipt: true }));
+const entrySchema = z.union([z.object({ message: messageSchema }), z.extend(changeSchema, { id: text })]);
+
+export type Message = z.infer<typeof messageSchema>;
+export type Remote = z.infer<typeof remoteSchema>;
 export type Draft = Omit<Message, 'id' | 'sentAt'>;
-type Entry =
-  { message: Message } | ({ id: string } & Partial<Pick<Message, 'status' | 'reason' | 'isFlagged' | 'receipt'>>);
+type Entry = z.infer<typeof entrySchema>;
 
 /** Which status may follow which. A late receipt settles a doubt; nothing leads back to `queued`. */
 const NEXT: Record<MessageStatus, MessageStatus[]> = {
@@ -69,7 +85,8 @@ export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanc
     super();
     this.setMaxListeners(0);
     this.#stateDir = stateDir;
-    this.#journal = new Journal<Entry>(join(stateDir, 'mail.jsonl'), VERSION, (entry) => this.#apply(entry));
+    this.#journal = new Journal(join(stateDir, 'mail.jsonl'), entrySchema);
+    for (const entry of this.#journal.read()) this.#apply(entry);
     this.#sizeAfterRotation = this.#journal.size / 2;
   }
 
@@ -130,10 +147,6 @@ export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanc
     if (message.status !== 'queued' || message.reason === reason) return;
     message.reason = reason;
     this.emit('change');
-  }
-
-  close(): void {
-    this.#journal.close();
   }
 
   /** A message has the same id on both stations, unless that is taken here. */

@@ -5,7 +5,6 @@ import { covers, overlap } from '../../base/ownership.ts';
 import { Stored } from '../../base/stored.ts';
 import { ASSIGNMENT_STATES, type Assignment, isOpen } from '../../protocol/assignments.ts';
 
-const VERSION = 1;
 const KEPT_CLOSED = 100;
 
 const schema = z.array(
@@ -28,7 +27,7 @@ export class Assignments extends EventEmitter<{ change: []; moved: [Assignment] 
 
   constructor(stateDir: string) {
     super();
-    this.#file = new Stored(join(stateDir, 'assignments.json'), VERSION, schema, []);
+    this.#file = new Stored(join(stateDir, 'assignments.json'), schema, []);
   }
 
   /** Oldest first. */

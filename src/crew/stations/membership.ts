@@ -7,8 +7,6 @@ import { Stored } from '../../base/stored.ts';
 import type { Project } from '../../project/project.ts';
 import { accessSchema } from './access.ts';
 
-const VERSION = 1;
-
 const schema = z.extend(accessSchema, {
   station: z.string(),
   /** The crew's name when it joined, which stays its address. */
@@ -37,7 +35,7 @@ export function saveMembership(project: Project, membership: Membership | null):
 /** What a station's name is claimed with. All the crews of this user and machine share it. */
 export function machineId(): string {
   mkdirSync(folder(), { recursive: true, mode: 0o700 });
-  const file = new Stored(join(folder(), 'machine.json'), VERSION, z.string(), '');
+  const file = new Stored(join(folder(), 'machine.json'), z.string(), '');
   if (!file.value) file.save(randomUUID());
   return file.value;
 }
@@ -47,7 +45,7 @@ export function holdsCredentials(path: string): boolean {
 }
 
 function fileAt(path: string): Stored<Membership | null> {
-  return new Stored(path, VERSION, z.nullable(schema), null);
+  return new Stored(path, z.nullable(schema), null);
 }
 
 function pathOf({ stateDir }: Project): string {

@@ -1,22 +1,21 @@
 import { join } from 'node:path';
-import { readBounded, replaceFile } from '../../base/files.ts';
+import * as z from 'zod/mini';
 import { withLock } from '../../base/lock.ts';
+import { Stored } from '../../base/stored.ts';
 import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { readRecord } from '../../tasks/ledger.ts';
 
-const MAX_BYTES = 64 * 1024 * 1024;
-
 /** A proposed write. It stays after it is applied, so that proposing it again adds nothing. */
-export interface Write {
-  id: number;
-  text: string;
+const writeSchema = z.object({
+  id: z.number(),
+  text: z.string(),
   /** The tasks that proposed it. */
-  tasks: string[];
-  isApplied?: boolean;
-}
+  tasks: z.array(z.string()),
+  isApplied: z.optional(z.boolean()),
+});
+export type Write = z.infer<typeof writeSchema>;
 
-const pathOf = ({ stateDir }: Project) => join(stateDir, 'graph-writes.json');
 const normalizedTerms = (text: string) => text.replace(/\s+/g, ' ');
 
 /** Keeps a task's proposals. Returns how many of them are new. */
@@ -36,7 +35,7 @@ export function keepWrites(project: Project, task: string, texts: string[]): Pro
 
 /** What a task that was undone has proposed is held back until it is merged again. */
 export function waitingWrites(project: Project): Write[] {
-  return readWrites(project).filter(
+  return writesFile(project).value.writes.filter(
     ({ isApplied, tasks }) => !isApplied && tasks.some((id) => readRecord(project, id)?.merged),
   );
 }
@@ -53,25 +52,14 @@ export function markApplied(project: Project, ids: string[]): Promise<void> {
 
 function change<T>(project: Project, edit: (writes: Write[]) => T): Promise<T> {
   return withLock(project.stateDir, 'graph-writes', () => {
-    const writes = readWrites(project);
-    const result = edit(writes);
-    replaceFile(pathOf(project), JSON.stringify({ version: 1, writes }, null, 2), { flush: true });
+    const file = writesFile(project);
+    const result = edit(file.value.writes);
+    file.save(file.value);
     return result;
   });
 }
 
-/** Not through `Stored`, which would load zod into the task commands. */
-function readWrites(project: Project): Write[] {
-  const bytes = readBounded(pathOf(project), MAX_BYTES);
-  if (!bytes) return [];
-  try {
-    const { version, writes } = JSON.parse(bytes.toString()) as { version: number; writes: Write[] };
-    if (version === 1 && Array.isArray(writes)) return writes;
-  } catch {
-    // Reported below.
-  }
-  throw new CrewError(
-    `Cannot use ${pathOf(project)}: it is damaged, or from a newer crew. Move it away.`,
-    'unreachable',
-  );
+function writesFile({ stateDir }: Project) {
+  const schema = z.object({ writes: z.array(writeSchema) });
+  return new Stored(join(stateDir, 'graph-writes.json'), schema, { writes: [] }, { isFlat: true });
 }

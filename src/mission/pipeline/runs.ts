@@ -23,7 +23,6 @@ import { copiesOf, Documents, REPORT } from './documents.ts';
 import { describeRun, reportOf } from './report.ts';
 import { type Run, runSchema } from './run.ts';
 
-const VERSION = 1;
 /** Older ones live on in their folders. */
 const KEPT_RUNS = 50;
 
@@ -43,7 +42,7 @@ export class Runs extends EventEmitter<{ change: []; event: [Happening] }> {
     this.#isStopped = isStopped;
     this.#project = project;
     this.#tasks = tasks;
-    this.#file = new Stored(join(project.stateDir, 'runs.json'), VERSION, z.array(runSchema), []);
+    this.#file = new Stored(join(project.stateDir, 'runs.json'), z.array(runSchema), []);
   }
 
   get all(): Run[] {

@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { replaceFile } from '../../base/files.ts';
+import * as z from 'zod/mini';
+import { Stored } from '../../base/stored.ts';
 import type { Conflict, TaskInfo } from '../../protocol/tasks.ts';
 import { isLive } from '../schedule.ts';
 import { type Listing, listingsOf, type Repository, readEach, type Task } from '../task.ts';
@@ -15,16 +16,24 @@ interface Row {
   isActive: boolean;
 }
 
+/** The rows are not checked one by one, which is slow: they count only if `basis` shows that this build wrote them. */
+const indexSchema = z.object({ basis: z.string(), rows: z.custom<Row[]>(Array.isArray) });
+
 /**
  * The board's rows, in its order. Reading a thousand tasks would double the command's time, so each row is kept in an
  * index for as long as its task's file and ledger stay as they are. The index can be deleted at any time.
  */
 export function readBoard(repository: Repository): { infos: TaskInfo[]; conflicts: Conflict[]; faults: string[] } {
   const { project, config } = repository;
-  const path = join(project.stateDir, 'board.json');
   // Another build of crew may word the rows differently.
-  const basis = `${JSON.stringify([statSync(__filename).ctimeMs, project.root, config])}\n`;
-  const known = readIndex(path, basis);
+  const basis = JSON.stringify([statSync(__filename).ctimeMs, project.root, config]);
+  const index = new Stored(
+    join(project.stateDir, 'board.json'),
+    indexSchema,
+    { basis, rows: [] },
+    { isDisposable: true },
+  );
+  const known = new Map(index.value.basis === basis ? index.value.rows.map((row) => [row.info.id, row]) : []);
   const listings = listingsOf(repository);
   let hasChanged = false;
   const { found: rows, faults } = readEach(listings, (listing) => {
@@ -36,7 +45,7 @@ export function readBoard(repository: Repository): { infos: TaskInfo[]; conflict
   });
   try {
     mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
-    if (hasChanged) replaceFile(path, basis + JSON.stringify(rows));
+    if (hasChanged) index.save({ basis, rows });
   } catch {
     // A sandbox may keep us out of git's folder.
   }
@@ -45,18 +54,6 @@ export function readBoard(repository: Repository): { infos: TaskInfo[]; conflict
   const conflicts = conflictsAmong(repository, active);
   const infos = inBoardOrder(rows.map(({ info }) => current.get(info.id) ?? info));
   return { infos: withWarnings(infos, conflicts), conflicts, faults };
-}
-
-function readIndex(path: string, basis: string): Map<string, Row> {
-  const known = new Map<string, Row>();
-  try {
-    const text = readFileSync(path, 'utf8');
-    if (text.startsWith(basis))
-      for (const row of JSON.parse(text.slice(basis.length)) as Row[]) known.set(row.info.id, row);
-  } catch {
-    // There is none yet, or a crash has cut it short.
-  }
-  return known;
 }
 
 function rowOf(task: Task, state: string): Row {

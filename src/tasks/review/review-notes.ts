@@ -1,36 +1,28 @@
 // What the person has looked at and written. It is no evidence and no decision, so it stays out of the ledger.
-import { mkdirSync } from 'node:fs';
+
 import { dirname, join } from 'node:path';
-import { readBounded, replaceFile } from '../../base/files.ts';
+import * as z from 'zod/mini';
 import { withLock } from '../../base/lock.ts';
+import { Stored } from '../../base/stored.ts';
 import { type Comment, DIFF_LIMITS, isSameAnchor } from '../../protocol/diff.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import { formatBytes, LIMITS } from '../../protocol/limits.ts';
+import { formatBytes } from '../../protocol/limits.ts';
 import type { Task } from '../task.ts';
 
-export interface ReviewNotes {
-  version: 1;
+const text = z.string();
+const notesSchema = z.object({
   /** The last two commits that the person looked at, the latest first. */
-  looks: string[];
-  comments: Comment[];
-}
+  looks: z.array(text),
+  comments: z.array(
+    z.object({ path: text, line: z.number(), isRemoved: z.boolean(), quote: text, text, commit: text }),
+  ),
+});
+type ReviewNotes = z.infer<typeof notesSchema>;
 
 const pathOf = ({ project, id }: Task): string => join(project.stateDir, 'reviews', `${id}.json`);
+const notesFile = (task: Task) => new Stored(pathOf(task), notesSchema, { looks: [], comments: [] }, { isFlat: true });
 
-export function readNotes(task: Task): ReviewNotes {
-  const bytes = readBounded(pathOf(task), LIMITS.textFileBytes);
-  if (!bytes) return { version: 1, looks: [], comments: [] };
-  try {
-    const notes = JSON.parse(bytes.toString()) as ReviewNotes;
-    if (notes.version === 1 && Array.isArray(notes.looks) && Array.isArray(notes.comments)) return notes;
-  } catch {
-    // Reported below.
-  }
-  throw new CrewError(
-    `${pathOf(task)} is damaged, or was written by a newer crew. Upgrade crew, or move the file away.`,
-    'unreachable',
-  );
-}
+export const readNotes = (task: Task): ReviewNotes => notesFile(task).value;
 
 /** Looking at one commit again is no new look, so what is new stays the same for the whole round. */
 export const lookBefore = ({ looks }: ReviewNotes, head: string): string | undefined =>
@@ -54,12 +46,10 @@ export function saveComment(task: Task, comment: Comment): Promise<ReviewNotes> 
 
 /** One at a time, since several dashboards may show one task. If `change` throws, nothing has changed. */
 export function changeNotes(task: Task, change: (notes: ReviewNotes) => Partial<ReviewNotes>): Promise<ReviewNotes> {
-  const path = pathOf(task);
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  return withLock(dirname(path), 'notes', () => {
-    const before = readNotes(task);
-    const notes = { ...before, ...change(before) };
-    replaceFile(path, JSON.stringify(notes), { mode: 0o600, flush: true });
-    return notes;
+  // The lock makes the folder.
+  return withLock(dirname(pathOf(task)), 'notes', () => {
+    const file = notesFile(task);
+    file.save({ ...file.value, ...change(file.value) });
+    return file.value;
   });
 }

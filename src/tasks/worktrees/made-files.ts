@@ -1,8 +1,9 @@
 // Which of a worktree's ignored files crew's own commands have made. Only those may be deleted with it.
-import { existsSync, readFileSync } from 'node:fs';
+
 import { join } from 'node:path';
+import * as z from 'zod/mini';
 import { attempt } from '../../base/attempt.ts';
-import { replaceFile } from '../../base/files.ts';
+import { Stored } from '../../base/stored.ts';
 import type { Checkout } from '../../project/checkouts.ts';
 import { filesIn, ignoredEntries, isCopy, stampOf } from './ignored.ts';
 
@@ -14,6 +15,7 @@ const FILE = 'crew-made.json';
  * while someone else could have been writing too, until a command has made the same path in a clean checkout.
  */
 type Made = Map<string, [stamp: string, isSure: boolean]>;
+const madeSchema = z.object({ files: z.array(z.tuple([z.string(), z.tuple([z.string(), z.boolean()])])) });
 
 /** Does the work, and notes the ignored files that appear meanwhile. `isNew` says that nobody has the worktree yet. */
 export async function noteMadeFiles<T>(checkout: Checkout, isNew: boolean, work: () => Promise<T>): Promise<T> {
@@ -73,11 +75,13 @@ function stampsIn(dir: string): Map<string, { stamp: string; isLoose: boolean }>
 }
 
 /** With a note that is missing or damaged, no file counts as made. */
-function readMade({ gitDir }: Checkout): Made {
-  return attempt((): Made => new Map(JSON.parse(readFileSync(join(gitDir, FILE), 'utf8')).files)) ?? new Map();
+function madeFile({ gitDir }: Checkout) {
+  return new Stored(join(gitDir, FILE), madeSchema, { files: [] }, { isFlat: true, isDisposable: true });
 }
 
-function writeMade({ gitDir }: Checkout, made: Made): void {
-  const path = join(gitDir, FILE);
-  if (made.size > 0 || existsSync(path)) replaceFile(path, JSON.stringify({ version: 1, files: [...made] }));
+const readMade = (checkout: Checkout): Made => new Map(madeFile(checkout).value.files);
+
+function writeMade(checkout: Checkout, made: Made): void {
+  const file = madeFile(checkout);
+  if (made.size + file.value.files.length > 0) file.save({ ...file.value, files: [...made] });
 }

@@ -1,0 +1,112 @@
+import * as z from 'zod/mini';
+import { PERMISSIONS } from './members.ts';
+
+const text = z.string();
+const texts = z.array(text);
+const count = z.number();
+const maybeText = z.optional(text);
+const flag = z.optional(z.boolean());
+const maybe = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.optional(z.object(shape));
+
+/** What the person agrees to: the spec, and the commands that will run unattended for it. */
+const terms = z.object({
+  title: text,
+  /** The task file below its frontmatter. */
+  spec: text,
+  files: texts,
+  env: z.nullable(text),
+  model: z.nullable(text),
+  after: texts,
+  branch: text,
+  base: text,
+  prepare: texts,
+  verify: text,
+  /** Each is a command that proves changes under some paths. */
+  checks: z.optional(z.array(z.object({ paths: texts, command: text }))),
+  /** Set when it lands by pull request there. */
+  remote: maybeText,
+  deploy: z.nullable(text),
+  /** Paths that are always in scope, and that never land. */
+  bookkeeping: texts,
+});
+
+const stamp = z.object({
+  commit: text,
+  at: text,
+  commits: count,
+  /** The ways in which the diff changes what the gate runs. */
+  gateChanges: z.optional(texts),
+  /** New files in the task's scope that git ignores. */
+  leftOut: z.optional(texts),
+  /** `init` saw this gate pass with spoilt sources. */
+  isGateBlind: flag,
+});
+
+const pull = z.object({
+  url: text,
+  /** The reviewed commit that it holds. */
+  commit: text,
+  /** Closed without a merge. */
+  isClosed: flag,
+  /** The failed checks and the comments that have been dealt with. */
+  heard: texts,
+  /** Comments from people outside the repository, which no agent is given. */
+  withheld: z.optional(count),
+  /** What is wrong with it that the worker cannot mend, or has not. */
+  alert: maybeText,
+  /** It was merged while its worktree had work that was never pushed. */
+  hasLeftover: flag,
+  /** Why it could not be looked at last time. */
+  problem: maybeText,
+});
+
+const record = z.object({
+  version: z.literal(1),
+  revision: count,
+  event: text,
+  by: text,
+  at: text,
+  id: text,
+  slug: text,
+  status: text,
+  /** Absent for a task that was approved only in its file: then the main checkout's file and configuration count. */
+  approved: z.optional(terms),
+  /** Added to the scope by the person since. */
+  granted: z.optional(texts),
+  port: z.optional(count),
+  /** The member whose work it was before it became a task. */
+  worker: maybeText,
+  /** How to staff it. A task that has this is the runner's. */
+  crewing: maybe({ client: maybeText, reviewClient: maybeText, permissions: z.optional(z.enum(PERMISSIONS)) }),
+  /** The worker says that it is done, and the gate has yet to judge. */
+  isHandedOver: flag,
+  /** For the worker, until the runner has passed it on. */
+  feedback: maybeText,
+  /** What the worker was told last, for whoever takes over from it. */
+  passedOn: maybeText,
+  question: maybe({ text, paths: texts }),
+  gate: maybe({ ok: z.boolean(), output: text }),
+  gateFailures: count,
+  stamp: z.optional(stamp),
+  hasHeardOfLeftOut: flag,
+  /** The commit message that the worker or the person has proposed. */
+  message: maybeText,
+  rounds: count,
+  extraRounds: count,
+  /** The commit that the open round is about. */
+  reviewing: maybeText,
+  verdict: maybe({ kind: z.enum(['pass', 'changes', 'blocked']), commit: text, by: text, message: text }),
+  blocked: maybe({ by: z.enum(['worker', 'reviewer', 'rounds', 'gate', 'runner']), reason: text }),
+  /** Written before the base branch is moved, so that a crash there can be told from a failure. */
+  intent: maybe({ kind: z.enum(['merge', 'undo']), commit: text }),
+  /** Written before each push: the commit that is sent, and where it left the base. After the merge, what was merged. */
+  pushed: maybe({ commit: text, from: text, reviewed: text }),
+  pull: z.optional(pull),
+  /** The commit that brought it to the base. */
+  merged: maybeText,
+  deploy: maybe({ state: z.enum(['done', 'queued']), note: text }),
+  isDropped: flag,
+});
+
+/** Wrapped so that the library's declarations spell the type out, and need no zod. */
+export const taskRecordSchema = { parse: (value: unknown) => record.parse(value) };
