@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { openToAppend } from '../base/files.ts';
 import { Journal } from '../base/journal.ts';
+import { log } from '../base/log.ts';
 import { type Project, sharedFolder } from '../project/project.ts';
 import type { CrewEvent } from '../protocol/events.ts';
 import { describeStatus, hasGoneWrong } from '../protocol/messages.ts';
@@ -132,7 +133,7 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
 
   /** These files only report. The work that they report on goes on without them. */
   #warn(error: unknown): void {
-    if (!this.#hasWarned) console.error(error);
+    if (!this.#hasWarned) log(error);
     this.#hasWarned = true;
   }
 }

@@ -5,7 +5,7 @@ import { spelledOut } from '../protocol/diff.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { PERSON } from '../protocol/members.ts';
 import { describeStatus } from '../protocol/messages.ts';
-import { byUrgency, type Need, NOTIFY_NEED } from '../protocol/snapshot.ts';
+import { byUrgency, FAULT_NEED, type Need, NOTIFY_NEED } from '../protocol/snapshot.ts';
 import { addressOf, DROPPED_NEED, type Peer } from '../protocol/stations.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { App } from '../server/app.ts';
@@ -91,6 +91,7 @@ function* findNeeds({
   runs,
   notifier,
   stations,
+  uncaught,
 }: App): Generator<Found> {
   for (const member of members.all) {
     const [next] = mail.mailbox.openFor(member.name);
@@ -155,6 +156,7 @@ function* findNeeds({
   if (stations.link?.dropped)
     yield { id: DROPPED_NEED, kind: 'file', subject: 'stations', text: stations.link.dropped };
   if (notifier.fault) yield { id: NOTIFY_NEED, kind: 'file', subject: 'notify', text: notifier.fault };
+  if (uncaught.text) yield { id: FAULT_NEED, kind: 'file', subject: 'server', text: uncaught.text };
 }
 
 /** Runs and queued tasks that a new server cannot take up, since it stores nobody's environment. */

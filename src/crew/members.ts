@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { log } from '../base/log.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { didYouMean } from '../protocol/suggest.ts';
@@ -178,7 +179,7 @@ export class Members extends EventEmitter<MembersEvents> {
       if (limitedUntil !== entry.limitedUntil) this.amend(name, { limitedUntil });
     } catch (error) {
       // The roster cannot be written. The member's state must change all the same.
-      console.error(error);
+      log(error);
     }
   }
 

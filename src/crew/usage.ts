@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { log } from '../base/log.ts';
 import { Stored } from '../base/stored.ts';
 import { BUILT_IN } from '../clients/registry.ts';
 import { addTokens, type Cost, NO_TOKENS, type Tokens } from '../protocol/cost.ts';
@@ -95,7 +96,7 @@ export class Usage extends EventEmitter<{ change: []; rest: [] }> {
     this.#waiting++;
     this.#last = this.#last
       .then(work)
-      .catch((error) => console.error(error))
+      .catch(log)
       .then(() => void (--this.#waiting === 0 && this.emit('rest')));
   }
 

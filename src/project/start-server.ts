@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
+import { logPath } from '../base/log.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { FOR_VIEW, READY } from '../protocol/wire.ts';
 import type { Project } from './project.ts';
@@ -17,9 +17,8 @@ const MALLOC = { GLIBC_TUNABLES: 'glibc.malloc.arena_max=1:glibc.malloc.mmap_thr
 export async function startServer(project: Project, isForView = false): Promise<void> {
   const { spawn } = process.getBuiltinModule('node:child_process');
   const script = fileURLToPath(new URL('server.cjs', import.meta.url));
-  const logPath = join(project.stateDir, 'server.log');
   mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
-  const log = openSync(logPath, 'a', 0o600);
+  const log = openSync(logPath(project.stateDir), 'a', 0o600);
   const server = spawn(
     process.execPath,
     [...NODE_FLAGS, script, JSON.stringify(project), ...(isForView ? [FOR_VIEW] : [])],
@@ -38,5 +37,8 @@ export async function startServer(project: Project, isForView = false): Promise<
     (server.stdio[3] as Readable).on('data', (text) => (report += text)).on('close', resolve);
   });
   if (report !== READY)
-    throw new CrewError(report || `The crew's server could not start. See ${logPath}.`, 'unreachable');
+    throw new CrewError(
+      report || `The crew's server could not start. See ${logPath(project.stateDir)}.`,
+      'unreachable',
+    );
 }

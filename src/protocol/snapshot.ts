@@ -25,6 +25,8 @@ export const NEED_KINDS = [
 
 /** The id of the need that says why the person's `notify` command failed. */
 export const NOTIFY_NEED = 'notify';
+/** The id of the need that tells of an error that nothing in the server caught. */
+export const FAULT_NEED = 'server fault';
 
 /** Something that waits on the person. */
 export interface Need {

@@ -8,8 +8,10 @@ import { Needs } from '../attention/needs.ts';
 import { Neighbours } from '../attention/neighbours/neighbours.ts';
 import { showingOf } from '../attention/neighbours/stations.ts';
 import { StatusSubscribers } from '../attention/neighbours/status-subscribers.ts';
+import { UncaughtFault } from '../attention/uncaught-fault.ts';
 import { attempt } from '../base/attempt.ts';
 import { holdBundles } from '../base/bundles.ts';
+import { log } from '../base/log.ts';
 import { restoreBriefing } from '../crew/briefing.ts';
 import { CrewCommand } from '../crew/crew-command.ts';
 import { Crews } from '../crew/crews.ts';
@@ -67,6 +69,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
   readonly turns: Turns;
   readonly eventLog: EventLog;
   readonly notifier: Notifier;
+  readonly uncaught: UncaughtFault;
   readonly absence: Absence;
   readonly neighbours: Neighbours;
   readonly statusSubscribers = new StatusSubscribers();
@@ -119,6 +122,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
     this.turns = new Turns(this.members, this.mail.mailbox);
     this.eventLog = new EventLog(this);
     this.notifier = new Notifier(this);
+    this.uncaught = new UncaughtFault(project.stateDir);
     this.neighbours = new Neighbours(project);
 
     this.members.on('joined', (member) => this.#welcome(member));
@@ -137,6 +141,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
       this.tasks,
       this.runs,
       this.notifier,
+      this.uncaught,
       this.neighbours,
       this.stations,
     ] as EventEmitter[]) {
@@ -196,7 +201,7 @@ export class App extends EventEmitter<{ idle: []; stopping: []; stopped: [] }> {
       this.register();
     } catch (error) {
       // This crew works. Only the others cannot find it.
-      console.error(error);
+      log(error);
     }
   }
 

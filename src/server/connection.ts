@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import * as z from 'zod/mini';
+import { log } from '../base/log.ts';
 import { ancestryOf } from '../base/process-identity.ts';
 import { identify, memberBehind } from '../crew/actors.ts';
 import { CrewError, codeOf, exitCodeOf, messageOf } from '../protocol/errors.ts';
@@ -37,7 +38,7 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
   };
   const fail = (cause: unknown) => {
     const error = cause instanceof z.core.$ZodError ? notUnderstood(cause) : cause;
-    if (!(error instanceof CrewError || codeOf(error))) console.error(error);
+    if (!(error instanceof CrewError || codeOf(error))) log(error);
     finish({ error: messageOf(error), exitCode: exitCodeOf(error) });
   };
   const answer = async (frame: unknown) => {

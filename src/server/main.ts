@@ -2,6 +2,7 @@
 import './viewer/ink-worker.ts';
 import { closeSync, mkdirSync, rmSync, writeSync } from 'node:fs';
 import { serverLock } from '../base/lock.ts';
+import { log, rotateLogIn } from '../base/log.ts';
 import { serverAddress } from '../base/paths.ts';
 import type { Project } from '../project/project.ts';
 import { messageOf } from '../protocol/errors.ts';
@@ -17,8 +18,8 @@ const STARTER = 3;
 delete process.env.GLIBC_TUNABLES;
 keepDescriptorsPrivate();
 
-// The agents live in this process, so no fault may end it.
-process.on('uncaughtException', (error) => console.error(new Date().toISOString(), error));
+// The agents live in this process, so no fault may end it. Node reports unhandled rejections here too.
+process.on('uncaughtException', log);
 process.stderr.on('error', () => {});
 
 start(JSON.parse(process.argv[2]!) as Project).then(
@@ -48,9 +49,11 @@ async function start(project: Project): Promise<void> {
     report(READY);
     process.exit(0);
   }
+  rotateLogIn(project.stateDir);
   process.title = `crew server ${project.name}`;
 
   const app = new App(project, `${socket}.ssh`);
+  process.on('uncaughtException', (error) => app.uncaught.note(error));
   listener = new Listener(app, socket, () => {
     app.dispose();
     rmSync(socket, { force: true });

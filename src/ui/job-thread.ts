@@ -1,4 +1,5 @@
 import { Worker, type WorkerOptions } from 'node:worker_threads';
+import { log } from '../base/log.ts';
 
 export interface ThreadOptions extends WorkerOptions {
   /** The thread is replaced after this many jobs. */
@@ -51,7 +52,7 @@ export class JobThread<Job, Result> {
   /** The first job does this, unless it has been done ahead. */
   start(): Worker {
     const worker = new Worker(JobThread.findBundle(this.#bundle), this.#options);
-    worker.on('error', (error) => console.error(error));
+    worker.on('error', log);
     worker.on('exit', () => {
       if (this.#worker === worker) this.#worker = undefined;
     });

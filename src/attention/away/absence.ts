@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { log } from '../../base/log.ts';
 import { Stored } from '../../base/stored.ts';
 import { tokensSchema } from '../../crew/usage.ts';
 import { gapsIn } from '../../protocol/cost.ts';
@@ -83,7 +84,7 @@ export class Absence {
       this.#file.save({ ...this.#file.value, ...change });
     } catch (error) {
       // A full disk must not keep the person from coming or going.
-      console.error(error);
+      log(error);
     }
   }
 }

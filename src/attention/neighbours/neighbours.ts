@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { isHeld, serverLock } from '../../base/lock.ts';
+import { log } from '../../base/log.ts';
 import { ANY_FILE, watchFile } from '../../base/watch-file.ts';
 import { ask, type OnFrame } from '../../project/ask-server.ts';
 import { crewsDir, knownCrews } from '../../project/known-crews.ts';
@@ -57,7 +58,7 @@ export class Neighbours extends EventEmitter<{ change: [] }> {
       for (const crew of crews) this.#visit(crew);
     } catch (error) {
       // This crew's dashboard works without the others.
-      console.error(error);
+      log(error);
     }
     this.emit('change');
   }

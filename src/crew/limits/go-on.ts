@@ -1,3 +1,4 @@
+import { log } from '../../base/log.ts';
 import type { Message } from '../mail/mailbox.ts';
 import type { MessageQueue } from '../mail/message-queue.ts';
 import type { Member } from '../member.ts';
@@ -14,7 +15,7 @@ export function goOnAfterLimits(member: Member, mail: MessageQueue): void {
         step();
       } catch (error) {
         // The journal cannot be written. The member's state must change all the same.
-        console.error(error);
+        log(error);
       }
     });
   on('limitOver', () => {

@@ -1,3 +1,4 @@
+import { log } from '../../base/log.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { AWAITING_RECEIPT } from '../../protocol/messages.ts';
 import type { Member } from '../member.ts';
@@ -161,7 +162,7 @@ export class MemberDelivery {
     this.#isBusy = true;
     this.#hold({ reason: 'working' }, true);
     this.#deliver(message, text, listener)
-      .catch((error) => console.error(error))
+      .catch(log)
       .finally(() => {
         this.#isBusy = false;
         this.wake();
@@ -183,7 +184,7 @@ export class MemberDelivery {
       if (message.isCommand) await member.until(() => false, RESET_MS);
     } else {
       mailbox.advance(message, 'submitted', AWAITING_RECEIPT);
-      const receipt = this.#awaitReceipt(message).catch((error) => console.error(error));
+      const receipt = this.#awaitReceipt(message).catch(log);
       if (state !== 'idle') return;
       await receipt;
       await member.until(() => member.turns !== turns, TURN_MS);

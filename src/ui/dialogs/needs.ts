@@ -1,4 +1,4 @@
-import { type Need, NOTIFY_NEED } from '../../protocol/snapshot.ts';
+import { FAULT_NEED, type Need, NOTIFY_NEED } from '../../protocol/snapshot.ts';
 import { DROPPED_NEED } from '../../protocol/stations.ts';
 import { formatAge } from '../../protocol/text.ts';
 import { needSpans } from '../look.ts';
@@ -78,7 +78,8 @@ function keysFor(view: View, { id, kind, member, task, run, elsewhere }: Need): 
   if (run) keys.push(['enter', 'open', () => openRun(view, run)]);
   if (kind === 'request') keys.push(['y', 'approve', answer(true)], ['n', 'refuse', answer(false)]);
   if (kind === 'undelivered') keys.push(['r', 'resend', () => resend(view, id)], ['d', 'dismiss', answer(false)]);
-  if (id === NOTIFY_NEED || id === DROPPED_NEED || kind === 'mail') keys.push(['d', 'dismiss', answer(false)]);
+  if ([NOTIFY_NEED, DROPPED_NEED, FAULT_NEED].includes(id) || kind === 'mail')
+    keys.push(['d', 'dismiss', answer(false)]);
   if (kind === 'loop') keys.push(['y', 'let them go on', answer(true)]);
   if (kind === 'held') keys.push(['y', 'its box is empty', answer(true)]);
   if (kind === 'stopped') {
