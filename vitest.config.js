@@ -19,6 +19,7 @@ export default defineConfig({
       project('clients', ['test/clients/*.test.js'], { exclude: [PARTS], testTimeout: 120_000 }),
       project('bench', ['bench/clients.test.js']),
       project('record', ['bench/record.test.js'], { testTimeout: 120_000 }),
+      project('state', ['scripts/record-state.test.js'], { testTimeout: 300_000 }),
       project('picture', ['scripts/picture.test.js'], { testTimeout: 120_000 }),
       project('package', ['test/package/*.test.js'], { exclude: [PARTS], testTimeout: 240_000 }),
     ],

@@ -34,7 +34,7 @@ export class Staffed extends Sandbox {
     this.write('.claude/crew.config.json', JSON.stringify({ project: 'atlas', verify: '! grep bad *.txt', ...config }));
     this.write('.claude/crew/project.md', 'Keep it small.\n');
     this.ids = tasks.map((fields, index) => {
-      const id = `00${index + 1}`;
+      const id = String(index + 1).padStart(3, '0');
       this.write(
         `.claude/tasks/${id}-job.md`,
         `---\nid: ${id}\nstatus: draft\n${fields}\n---\n# Job ${id}\n\nDo it.\n`,

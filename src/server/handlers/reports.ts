@@ -1,7 +1,7 @@
 import { CrewError } from '../../protocol/errors.ts';
 import type { CrewEvent } from '../../protocol/events.ts';
 import { DEFAULT_COUNT } from '../../protocol/operations/params.ts';
-import { NOTIFY_NEED } from '../../protocol/snapshot.ts';
+import { FAULT_NEED, NOTIFY_NEED } from '../../protocol/snapshot.ts';
 import { addressOf, DROPPED_NEED } from '../../protocol/stations.ts';
 import type { Handlers } from '../call.ts';
 import { glanceOf } from '../snapshot.ts';
@@ -73,6 +73,7 @@ export const reportHandlers = {
     const message = mail.mailbox.find(id.replace(/^held /, ''));
     if (id.startsWith('request')) await requests.answer(id, approve);
     else if (id === NOTIFY_NEED) app.notifier.dismiss();
+    else if (id === FAULT_NEED) app.uncaught.dismiss();
     else if (id === DROPPED_NEED) app.stations.dismissDropped();
     else if (id.startsWith('loop ') && approve) mail.loops.resume(id.slice('loop '.length));
     else if (id.startsWith('held ') && message && approve) {
