@@ -58,8 +58,8 @@ test('nothing that 0.1.0 stored is missing', async () => {
   expect(roster).toHaveLength(11);
   expect(stopped.text).toBe(`${roster.map(({ name }) => name).join(', ')} can be resumed`);
   expect(await box.crew('accept')).not.toContain('grep');
-  expect(await box.crew('station')).toContain('desk');
-  expect(await api.crew('station')).toContain('laptop');
+  expect(await box.crew('station', 'list')).toContain('desk');
+  expect(await api.crew('station', 'list')).toContain('laptop');
   expect(await box.crew('doctor')).not.toMatch(/damaged|newer crew/);
 
   for (const name of readdirSync(join(box.stateDir, 'tasks'))) {
