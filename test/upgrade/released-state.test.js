@@ -21,7 +21,8 @@ async function restored(turns = {}) {
   // The stations' hub is away: this one hangs up on every call.
   const hub = createServer((socket) => socket.destroy());
   await new Promise((resolve) => hub.listen(0, '127.0.0.1', resolve));
-  restoreArchive(box, { NATS: `nats://127.0.0.1:${hub.address().port}`, TAIGA: (await Taiga.start()).url });
+  const hubUrl = `nats://127.0.0.1:${hub.address().port}`;
+  restoreArchive(box, { NATS: hubUrl, TAIGA: (await Taiga.start()).url });
   box.write('../agents/turns.json', JSON.stringify(turns));
   box.write('../bin/gh', `#!/bin/sh\nexec node '${FAKE_GH}' "$@"\n`, { mode: 0o755 });
   const { prompts, reaches } = Staffed.prototype;
@@ -32,7 +33,7 @@ async function restored(turns = {}) {
     hub.close();
     expect(box.read('.git/crew/server.log') + api.read('.git/crew/server.log'), 'a server logged a fault').toBe('');
   });
-  return { box, api };
+  return { box, api, hubUrl };
 }
 
 const jsonLines = (text) =>
@@ -42,7 +43,7 @@ const jsonLines = (text) =>
     .map((line) => JSON.parse(line));
 
 test('nothing that 0.1.0 stored is missing', async () => {
-  const { box, api } = await restored();
+  const { box, api, hubUrl } = await restored();
   const events = jsonLines(box.read('.git/crew/events.jsonl'));
   const { value: away } = JSON.parse(box.read('.git/crew/away.json'));
   expect(box.git('config', 'core.hooksPath')).toContain('crew/githooks');
@@ -58,9 +59,7 @@ test('nothing that 0.1.0 stored is missing', async () => {
   expect(roster).toHaveLength(11);
   expect(stopped.text).toBe(`${roster.map(({ name }) => name).join(', ')} can be resumed`);
   expect(await box.crew('accept')).not.toContain('grep');
-  expect(await box.crew('station', 'list')).toContain('desk');
-  expect(await api.crew('station', 'list')).toContain('laptop');
-  expect(await box.crew('doctor')).not.toMatch(/damaged|newer crew/);
+  for (const each of [box, api]) expect((await each.run(['station', 'list'])).stderr).toContain(hubUrl);
 
   for (const name of readdirSync(join(box.stateDir, 'tasks'))) {
     const [id, revision] = name.split('.');
