@@ -2,9 +2,9 @@ import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from 'jsonc-parser';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod/mini';
-import { readBounded } from '../base/files.ts';
+import { attempt } from '../base/attempt.ts';
+import { readBounded, saveFile } from '../base/files.ts';
 import { writablePath } from '../base/inside.ts';
 import { parseLooseJson } from '../base/json.ts';
 import { Stored } from '../base/stored.ts';
@@ -78,7 +78,7 @@ export function addHooks(set: HookSet, file: SettingsFile, isDryRun: boolean): C
   if (!isDryRun) {
     mkdirSync(file.receiptDir, { recursive: true, mode: 0o700 });
     receiptFile(set, file).save({ ...difference(before ?? '', after), wasMissing: before === undefined });
-    writeFileAtomic.sync(file.prepare(), after);
+    saveFile(file.prepare(), after);
   }
   return { before, after };
 }
@@ -101,7 +101,7 @@ export function removeHooks(set: HookSet, file: SettingsFile, isDryRun: boolean)
   const after = receipt?.wasMissing && /^\s*(\{\s*\})?\s*$/.test(result) ? undefined : result;
   if (!isDryRun) {
     if (after === undefined) rmSync(file.prepare());
-    else writeFileAtomic.sync(file.prepare(), after);
+    else saveFile(file.prepare(), after);
     rmSync(receiptPath(set, file), { force: true });
   }
   return { before: text, after };
@@ -141,11 +141,7 @@ function meansTheSame(a: string, b: string): boolean {
     const { hooks = {}, ...rest } = parse(text) ?? {};
     return { hooks: Object.fromEntries(Object.entries(hooks).filter(([, groups]) => groups.length !== 0)), rest };
   };
-  try {
-    return isDeepStrictEqual(essence(a), essence(b));
-  } catch {
-    return false;
-  }
+  return attempt(() => isDeepStrictEqual(essence(a), essence(b))) ?? false;
 }
 
 /** In the file's own indentation and line ends. */

@@ -16,9 +16,6 @@ function revisionFile(project: Project, id: string, revision: number) {
   });
 }
 
-/** Another process changed the task first. */
-export class Outdated extends CrewError {}
-
 /** The latest revision of each task that has any. */
 export function latestRevisions(project: Project): Map<string, number> {
   const latest = new Map<string, number>();
@@ -58,7 +55,7 @@ export function appendRecord(project: Project, record: TaskRecord): void {
     revisionFile(project, record.id, record.revision).create(record);
   } catch (error) {
     throw codeOf(error) === 'EEXIST'
-      ? new Outdated(`Task ${record.id} changed meanwhile. Look at it, and try again.`, 'failed')
+      ? new CrewError(`Task ${record.id} changed meanwhile. Look at it, and try again.`, 'outdated')
       : error;
   }
 }

@@ -1,11 +1,11 @@
 import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import { readText } from '../../base/files.ts';
 import { resolveLinks } from '../../base/inside.ts';
 import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import type { Finding } from '../../protocol/operations/records.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { type Records, TEMPLATES } from './records.ts';
 
@@ -43,13 +43,7 @@ export function searchKb(query: string, project: Project, records: Records): Fin
 }
 
 /** One that is not text holds no words, and must not end the search. */
-function readNote(path: string): string {
-  try {
-    return readText(path) ?? '';
-  } catch {
-    return '';
-  }
-}
+const readNote = (path: string) => attempt(() => readText(path)) ?? '';
 
 /** Links are not followed: one in a repository could point at anything. */
 function notesIn(dir: string): string[] {
@@ -59,4 +53,10 @@ function notesIn(dir: string): string[] {
     if (entry.isDirectory()) return notesIn(path);
     return entry.isFile() && /\.(md|txt)$/i.test(path) && statSync(path).size <= LIMITS.textFileBytes ? path : [];
   });
+}
+
+export interface Finding {
+  path: string;
+  line: number;
+  text: string;
 }

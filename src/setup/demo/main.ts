@@ -1,19 +1,20 @@
 // `crew demo`: a scratch repository with two specs, and a scripted client in place of a real one.
-import { spawnSync } from 'node:child_process';
+
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { join as joinWords } from 'shlex';
 import { git } from '../../base/git.ts';
+import { runProgram } from '../../base/run-program.ts';
 import { hasTerminal } from '../../base/stdio.ts';
+import type { Words } from '../../protocol/command.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import type { Outcome } from '../../protocol/outcome.ts';
 import { committer } from '../../tasks/commits/commit.ts';
 import { NO_HOOKS } from '../../tasks/worktrees/worktree.ts';
 import { PROJECT } from './script.ts';
 
-export function runDemo(): Outcome {
+export function runDemo(): Words {
   if (!hasTerminal()) throw new CrewError('crew demo needs a terminal. With ssh, add -t.');
   const bundled = (name: string) => fileURLToPath(new URL(name, import.meta.url));
   const base = realpathSync(mkdtempSync(join(tmpdir(), 'crew-demo-')));
@@ -42,12 +43,7 @@ export function runDemo(): Outcome {
     CREW_ROOT: repo,
   };
   const crew = (command: string, stdio: 'inherit' | 'ignore') =>
-    spawnSync(process.execPath, [bundled('crew.cjs'), command], {
-      cwd: repo,
-      env,
-      stdio: [stdio, stdio, 'pipe'],
-      encoding: 'utf8',
-    });
+    runProgram(process.execPath, [bundled('crew.cjs'), command], { cwd: repo, env, stdio: [stdio, stdio, 'pipe'] });
   // A signal would end this process before it has stopped the crew and removed the repository.
   for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM']) process.on(signal, () => {});
   try {
