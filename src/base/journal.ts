@@ -64,7 +64,8 @@ export class Journal<Entry> {
       this.#size = size + Buffer.byteLength(text);
     } catch (error) {
       // Half a line left by a full disk would spoil the next one too.
-      ftruncateSync(fd, size);
+      if (size > 0) ftruncateSync(fd, size);
+      else rmSync(this.#path);
       throw error;
     } finally {
       closeSync(fd);

@@ -72,6 +72,8 @@ test('nothing that 0.1.0 stored is missing', async () => {
     expect(decode(schema, Buffer.from(json)), subject).toMatchObject(JSON.parse(json));
   }
 
+  // The archive keeps no file's time, by which crew would know that these came last.
+  await box.crew('office', 'uninstall', '--yes');
   await box.crew('uninstall', '--yes');
   expect(box.read('.claude/settings.json'), 'as the receipts have it').toBe('{ "model": "mine" }\n');
 });
