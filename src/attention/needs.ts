@@ -106,6 +106,7 @@ function* findNeeds({
   runs,
   notifier,
   stations,
+  uncaught,
 }: AttentionParts): Generator<Found> {
   for (const member of members.all) {
     const [next] = mail.mailbox.openFor(member.name);
@@ -194,6 +195,14 @@ function* findNeeds({
       subject: 'notify',
       text: notifier.fault,
       no: dismissal(() => notifier.dismiss()),
+    };
+  if (uncaught.text)
+    yield {
+      id: 'server fault',
+      kind: 'file',
+      subject: 'server',
+      text: uncaught.text,
+      no: dismissal(() => uncaught.dismiss()),
     };
 }
 

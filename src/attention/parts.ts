@@ -7,6 +7,7 @@ import type { Notifier } from './away/notifier.ts';
 import type { Turns } from './away/turns.ts';
 import type { EventLog } from './event-log.ts';
 import type { StatusSubscribers } from './neighbours/status-subscribers.ts';
+import type { UncaughtFault } from './uncaught-fault.ts';
 
 /** The server's parts that Needs you, the event log and the digest read. */
 export interface AttentionParts extends PipelineParts {
@@ -15,6 +16,7 @@ export interface AttentionParts extends PipelineParts {
   turns: Turns;
   eventLog: EventLog;
   notifier: Notifier;
+  uncaught: UncaughtFault;
   absence: Absence;
   statusSubscribers: StatusSubscribers;
   viewers: { readonly isEmpty: boolean };

@@ -8,8 +8,10 @@ import { Needs } from '../attention/needs.ts';
 import { Neighbours } from '../attention/neighbours/neighbours.ts';
 import { glanceOf, StatusSubscribers } from '../attention/neighbours/status-subscribers.ts';
 import type { AttentionParts } from '../attention/parts.ts';
+import { UncaughtFault } from '../attention/uncaught-fault.ts';
 import { attempt } from '../base/attempt.ts';
 import { holdBundles } from '../base/bundles.ts';
+import { log } from '../base/log.ts';
 import { restoreBriefing } from '../crew/briefing.ts';
 import type { Call } from '../crew/call.ts';
 import { CrewCommand } from '../crew/crew-command.ts';
@@ -76,6 +78,7 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
   readonly turns: Turns;
   readonly eventLog: EventLog;
   readonly notifier: Notifier;
+  readonly uncaught: UncaughtFault;
   readonly absence: Absence;
   readonly neighbours: Neighbours;
   readonly statusSubscribers = new StatusSubscribers();
@@ -146,6 +149,7 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     this.turns = new Turns(this.members, this.mail.mailbox);
     this.eventLog = new EventLog(this);
     this.notifier = new Notifier(this);
+    this.uncaught = new UncaughtFault(project.stateDir);
     this.neighbours = new Neighbours(project);
 
     this.members.on('joined', (member) => this.#welcome(member));
@@ -164,6 +168,7 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
       this.tasks,
       this.runs,
       this.notifier,
+      this.uncaught,
       this.neighbours,
       this.stations,
     ] as EventEmitter[]) {
@@ -223,7 +228,7 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
       this.register();
     } catch (error) {
       // This crew works. Only the others cannot find it.
-      console.error(error);
+      log(error);
     }
   }
 
@@ -270,7 +275,6 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
       this.neighbours,
     ])
       part.dispose();
-    this.mail.mailbox.close();
   }
 
   #welcome(member: Member): void {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { log } from '../../base/log.ts';
 import { Stored } from '../../base/stored.ts';
 import { tokensSchema } from '../../crew/usage.ts';
 import { gapsIn } from '../../protocol/cost.ts';
@@ -7,7 +8,6 @@ import type { Digest } from '../../protocol/digest.ts';
 import type { AttentionParts } from '../parts.ts';
 import { finishedIn, hasNews, spentBetween } from './digest.ts';
 
-const VERSION = 1;
 const schema = z.object({
   /** How things stood when the last viewer left. Absent while one is attached. */
   left: z.optional(z.object({ at: z.number(), spent: tokensSchema, needs: z.array(z.string()) })),
@@ -24,7 +24,7 @@ export class Absence {
 
   constructor(app: AttentionParts) {
     this.#app = app;
-    this.#file = new Stored(join(app.project.stateDir, 'away.json'), VERSION, schema, {}, { isDisposable: true });
+    this.#file = new Stored(join(app.project.stateDir, 'away.json'), schema, {}, { isDisposable: true });
     // The crew is new, or its server died under a viewer.
     if (!this.#file.value.left) this.begin();
   }
@@ -84,7 +84,7 @@ export class Absence {
       this.#file.save({ ...this.#file.value, ...change });
     } catch (error) {
       // A full disk must not keep the person from coming or going.
-      console.error(error);
+      log(error);
     }
   }
 }
