@@ -2,13 +2,13 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CrewError } from '../protocol/errors.ts';
 import type { Terms } from '../protocol/tasks.ts';
+import { normalizedTerms } from './changed-terms.ts';
 import { requireVerify } from './gate/checks.ts';
 import { requireFiles, requireOwnBranch } from './gate/scope.ts';
 import { isNamed } from './schedule.ts';
 import { NO_EVIDENCE, withRoundToSpare } from './steps.ts';
 import { listTasks, type Task } from './task.ts';
 import { requireFilledIn } from './template.ts';
-import { normalizedTerms } from './terms.ts';
 import { advance, requireStage } from './transitions.ts';
 
 /** The task as it would be if it were approved now. Throws when it cannot be. */

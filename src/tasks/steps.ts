@@ -2,11 +2,12 @@ import { statusesOf } from '../project/config/config.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { TaskRecord } from '../protocol/tasks.ts';
 import { lastLine } from '../protocol/text.ts';
+import { needsApprovalAgain } from './changed-terms.ts';
 import { commitWork } from './commits/commit-work.ts';
 import type { Progress } from './gate/commands.ts';
 import { gate, requireStamp, staleness } from './gate/gate.ts';
 import { describeLeftOut } from './gate/left-out.ts';
-import { needsApprovalAgain, type Task } from './task.ts';
+import type { Task } from './task.ts';
 import { advance, requireStage } from './transitions.ts';
 
 /** What no longer counts once the work has to go on. */

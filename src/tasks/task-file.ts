@@ -1,8 +1,8 @@
+import { splitFrontmatter } from '../base/frontmatter.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { oneLine } from '../protocol/text.ts';
 
-// Not YAML: existing files rely on `012` keeping its zero, and on values with a colon in them.
-const FRONTMATTER = /^(\s*---[ \t]*(\r\n?|\n))(.*?)(?<=[\r\n])---[ \t]*(?:\r\n?|\n|$)/s;
+// The values are not YAML, which refuses what task files hold unquoted: `*.md`, `[id]/page.tsx`, `@scope/a`, `a: b`.
 const COMMENT = /(?<![ \t])[ \t]+#.*/s;
 const LIST_KEYS = ['files', 'after'];
 
@@ -14,17 +14,16 @@ export interface TaskFile {
 }
 
 export function parseTaskFile(text: string): TaskFile {
-  const match = FRONTMATTER.exec(text);
-  if (!match)
+  const parts = splitFrontmatter(text);
+  if (!parts)
     throw new CrewError(
       text.includes('\0') ? 'it is not UTF-8 text' : 'line 1: it needs frontmatter between two --- lines',
     );
   const fields = new Map<string, string[]>();
-  const firstLine = match[1]!.split(/\r\n?|\n/).length;
   let list: string[] | undefined;
-  for (const [index, line] of match[3]!.split(/\r\n?|\n/).entries()) {
+  for (const [index, line] of parts.block.split(/\r\n?|\n/).entries()) {
     if (/^\s*(#|$)/.test(line)) continue;
-    const fail = (problem: string) => new CrewError(`line ${firstLine + index}: ${problem}`);
+    const fail = (problem: string) => new CrewError(`line ${parts.firstLine + index}: ${problem}`);
     const item = /^\s*-\s+(.*)$/s.exec(line)?.[1];
     const [, name, rest = ''] = /^\s*([\w-]+)\s*:(.*)$/s.exec(line) ?? [];
     const key = name?.toLowerCase();
@@ -37,14 +36,15 @@ export function parseTaskFile(text: string): TaskFile {
       list = values.length === 0 ? values : undefined;
     }
   }
-  const body = text.slice(match[0].length).replace(/\r\n?/g, '\n');
+  const body = parts.body.replace(/\r\n?/g, '\n');
   return { fields, title: /^#[^\S\n]+(.+)$/m.exec(body)?.[1]?.trim(), body };
 }
 
 /** Sets or, with undefined, removes single-valued keys. Everything else stays byte for byte. */
 export function withFields(text: string, changes: Record<string, string | undefined>): string {
-  const [, opening = '', newline = '\n', block = ''] = FRONTMATTER.exec(text) ?? [];
-  if (!opening) return text;
+  const parts = splitFrontmatter(text);
+  if (!parts) return text;
+  const { opening, newline, block } = parts;
   let next = block;
   for (const [key, value] of Object.entries(changes)) {
     const line = new RegExp(`^([ \\t]*${key}[ \\t]*:)([^\\r\\n]*)(\\r\\n?|\\n)`, 'im');

@@ -9,7 +9,7 @@ import { didYouMean } from '../protocol/suggest.ts';
 import { type TaskRecord, type Terms, workerName } from '../protocol/tasks.ts';
 import { oneLine, sentence } from '../protocol/text.ts';
 import { latestRevisions, readRecord } from './ledger.ts';
-import { idOf, normalizedTerms, readStated } from './terms.ts';
+import { idOf, readStated } from './terms.ts';
 
 /** Where runs keep their documents, in the main checkout. */
 export const PIPELINE_DIR = '.claude/pipeline';
@@ -109,11 +109,6 @@ export function readEach<T>(listings: Listing[], read: (listing: Listing) => T):
     }
   }
   return { found, faults };
-}
-
-/** The spec or the commands are no longer those that were approved. Mirrored keys, ticks and notes are no change. */
-export function needsApprovalAgain({ record, proposed }: Task): boolean {
-  return Boolean(record.approved && proposed) && normalizedTerms(record.approved!) !== normalizedTerms(proposed!);
 }
 
 interface TaskFileName {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { readText } from '../base/files.ts';
 import { realPathInside } from '../base/inside.ts';
+import { TITLE } from '../base/markdown.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { Repository, Task } from './task.ts';
 import { parseTaskFile } from './task-file.ts';
@@ -28,14 +29,12 @@ export function requireFilledIn(task: Task): void {
   const left = [spec, ...files.map((entry) => `files: ${entry}`)].join('\n').match(PLACEHOLDERS)?.[0];
   if (left) throw new CrewError(`${task.path} still has the template's "${left}". Put your own words in its place.`);
   const words = (text: string) => text.replace(/\s+/g, ' ').trim();
-  const written = words(withoutTitle(spec));
+  const written = words(spec.replace(TITLE, ''));
   if (written && written === words(templateBody(task)))
     throw new CrewError(`${task.path} is still the bare template. Fill it in first.`);
 }
 
 function templateBody(repository: Repository): string {
   const text = specTemplate(repository);
-  return withoutTitle(/^\s*---/.test(text) ? parseTaskFile(text).body : text);
+  return (/^\s*---/.test(text) ? parseTaskFile(text).body : text).replace(TITLE, '');
 }
-
-const withoutTitle = (body: string) => body.replace(/^\s*# .*\n/, '');

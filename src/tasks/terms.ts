@@ -8,10 +8,6 @@ import { oneLine } from '../protocol/text.ts';
 import { parseTaskFile } from './task-file.ts';
 import { baseOf } from './worktrees/base.ts';
 
-/** Sections that people and agents add to as the work goes on. */
-const NOTES =
-  /^## +(review rounds|graph writes proposed|worker notes|notes|blocked)[ \t]*$[\s\S]*?(?=^## |(?![\s\S]))/gim;
-
 /** `7`, `007` and `0007` are one id. */
 export const idOf = (digits: string): string => String(Number(digits)).padStart(3, '0');
 
@@ -50,13 +46,4 @@ export function readStated(path: string, name: string, config: Config) {
   };
   const part = one('part') ? { id: oneLine(one('part')!), map: one('map') ?? undefined } : undefined;
   return { terms, status: one('status')?.toLowerCase() ?? 'draft', session: one('session'), part };
-}
-
-export function normalizedTerms(terms: Terms): string {
-  const spec = terms.spec
-    .replace(NOTES, '')
-    .replace(/^(\s*[-*] )\[[xX]\]/gm, '$1[ ]')
-    .replace(/\s+/g, ' ')
-    .trim();
-  return JSON.stringify({ ...terms, spec });
 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { limitIn } from '../../src/crew/limits/limit.ts';
 import { parseFrontmatter } from '../../src/crew/records/frontmatter.ts';
 import { parseVerb } from '../../src/crew/roles/verbs.ts';
-import { anchorsIn } from '../../src/mission/score/markdown.ts';
+import { anchorsIn } from '../../src/mission/score/anchors.ts';
 import { parseRecord } from '../../src/mission/score/record.ts';
 import { CrewError } from '../../src/protocol/errors.ts';
 import { InputDecoder } from '../../src/pty/input-decoder.ts';

@@ -9,6 +9,7 @@ import { describeConflict } from '../../protocol/tasks.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { writeBoard } from '../../tasks/board/board-file.ts';
 import { readBoard } from '../../tasks/board/board-index.ts';
+import { needsApprovalAgain } from '../../tasks/changed-terms.ts';
 import { commitFaults } from '../../tasks/commits/convention.ts';
 import { runPreCommit } from '../../tasks/commits/pre-commit.ts';
 import { gate, requireStamp } from '../../tasks/gate/gate.ts';
@@ -20,7 +21,7 @@ import {
   stateOf,
   worktreeOf,
 } from '../../tasks/gate/scope.ts';
-import { listTasks, needsApprovalAgain } from '../../tasks/task.ts';
+import { listTasks } from '../../tasks/task.ts';
 import { specTemplate } from '../../tasks/template.ts';
 import { logEvent } from '../../tasks/transitions.ts';
 import { markUnseen, openDemands } from '../../tasks/trust.ts';

@@ -1,4 +1,5 @@
 import { Lexer, LineCounter, Parser, parseDocument } from 'yaml';
+import { splitFrontmatter } from '../../base/frontmatter.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
 import { oneLine } from '../../protocol/text.ts';
@@ -10,16 +11,14 @@ export interface Document {
 
 /** Splits Markdown from the fields between its `---` lines. Field names are lower-cased. */
 export function parseFrontmatter(text: string): Document {
-  const opening = /^\s*---[ \t]*\n/.exec(text);
-  if (!opening) return { fields: {}, body: text.trim() };
-  const rest = text.slice(opening[0].length);
-  const closing = /^---[ \t]*$/m.exec(rest);
-  if (!closing) throw new CrewError('its frontmatter has no closing --- line');
-  const value = parseYaml(rest.slice(0, closing.index), opening[0].split('\n').length - 1) ?? {};
+  const parts = splitFrontmatter(text);
+  if (!parts && /^\s*---[ \t]*\n/.test(text)) throw new CrewError('its frontmatter has no closing --- line');
+  if (!parts) return { fields: {}, body: text.trim() };
+  const value = parseYaml(parts.block, parts.firstLine - 1) ?? {};
   if (typeof value !== 'object' || Array.isArray(value))
     throw new CrewError('its frontmatter is not lines of "name: value"');
   const fields = Object.fromEntries(Object.entries(value).map(([name, field]) => [name.toLowerCase(), field]));
-  return { fields, body: rest.slice(closing.index + closing[0].length).trim() };
+  return { fields, body: parts.body.trim() };
 }
 
 /** A field's text. One that is blank counts as absent. */
@@ -51,7 +50,13 @@ function parseYaml(yaml: string, linesBefore: number): unknown {
     (_, name, value) => name + JSON.stringify(value),
   );
   const lineCounter = new LineCounter();
-  const document = parseDocument(quoted, { lineCounter, prettyErrors: false });
+  // No value is a number, so that `name: 007` and `model: 4.10` stay as they are written.
+  const document = parseDocument(quoted, {
+    schema: 'failsafe',
+    customTags: ['null', 'bool'],
+    lineCounter,
+    prettyErrors: false,
+  });
   const [error] = document.errors;
   if (!error) return document.toJS();
   const line = lineCounter.linePos(error.pos[0]).line + linesBefore;

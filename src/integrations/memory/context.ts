@@ -1,13 +1,13 @@
+import { sectionsIn, specLinesIn, textOf } from '../../base/markdown.ts';
 import type { Task } from '../../tasks/task.ts';
 import { editTaskFile } from '../../tasks/transitions.ts';
 import { type Answer, askGraph, graphProjectOf, lineOf } from './graph.ts';
 import { contextQuery } from './queries.ts';
-import { sectionNamed } from './section.ts';
 
 /** Few enough for the person to read before approving. */
 const CONTEXT_ROWS = 12;
 /** The sections that follow it in a spec. */
-const LATER = /^## +(the part this builds|constraints that bite here|approach|out of scope|definition of done)/im;
+const LATER = /^## +(the part this builds|constraints that bite here|approach|out of scope|definition of done)/i;
 
 /** Adds what the graph knows of a draft's files and title to its "Graph context". What is there already stays. */
 export function addGraphContext(task: Task): Answer | undefined {
@@ -23,8 +23,10 @@ export function addGraphContext(task: Task): Answer | undefined {
 }
 
 function withItems(text: string, items: string): string {
-  const section = sectionNamed('Graph context').exec(text);
-  const end = section ? section.index + section[0].length : (LATER.exec(text)?.index ?? text.length);
+  const lines = specLinesIn(text);
+  const [section] = sectionsIn(lines, /^## +graph context[ \t:]*$/i);
+  const last = section?.at(-1)!.number ?? lines.findIndex((line) => line.heading && LATER.test(line.text));
+  const end = textOf(lines.slice(0, last)).length;
   const before = text.slice(0, end).replace(/[\r\n]+$/, '');
   const opening = !section ? '\n\n## Graph context\n\n' : /\n- .*$/.test(before) ? '\n' : '\n\n';
   const added = `${opening}${items}${end < text.length ? '\n' : ''}`;

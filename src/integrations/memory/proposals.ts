@@ -1,17 +1,16 @@
 import { join, relative } from 'node:path';
 import { readText } from '../../base/files.ts';
 import { tryGit } from '../../base/git.ts';
+import { itemsIn, sectionsIn, specLinesIn, textOf } from '../../base/markdown.ts';
 import { proposedWrites } from '../../mission/maps/propose.ts';
 import { checkoutOf, locateInProject } from '../../project/checkouts.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { plainText } from '../../protocol/text.ts';
 import type { Task } from '../../tasks/task.ts';
-import { sectionNamed } from './section.ts';
 
 /** Everything that proposes writes for a task. */
 const SOURCES: ((task: Task) => string[])[] = [inMainCheckout, inWorkersCopy, proposedWrites];
 
-const BULLET = /^(?:[-*+]|\d+[.)])[ \t]+/m;
 const PLACEHOLDER = /^\P{L}*((none|nothing|n\/a)\P{L}*)?$/iu;
 
 /** A source that cannot be read is a fault, and hides no other. */
@@ -38,17 +37,24 @@ function inWorkersCopy(task: Task): string[] {
   const checkout = checkoutOf(project, terms.branch);
   if (checkout) return inFile(task, join(checkout.dir, path));
   const { ok, out } = tryGit(project.root, ['cat-file', 'blob', `refs/heads/${terms.branch}:${path}`]);
-  return ok ? itemsIn(plainText(out)) : [];
+  return ok ? writesIn(plainText(out)) : [];
 }
 
 /** A link must not get a file from elsewhere sent to a model. */
 function inFile({ project }: Task, path: string): string[] {
-  return itemsIn((locateInProject(project, path) && readText(path)) || '');
+  return writesIn((locateInProject(project, path) && readText(path)) || '');
 }
 
 /** Each item of the section's list is one write, with the lines that follow it. */
-function itemsIn(file: string): string[] {
-  return [...file.matchAll(sectionNamed('Graph writes proposed'))]
-    .flatMap(([, text]) => text!.replace(/<!--[\s\S]*?-->/g, '').split(BULLET))
+function writesIn(file: string): string[] {
+  return sectionsIn(specLinesIn(file), /^## +graph writes proposed[ \t:]*$/i)
+    .flatMap((section) => {
+      const lines = specLinesIn(textOf(section.slice(1)).replace(/<!--[\s\S]*?-->/g, ''));
+      // What stands before the list is a write too.
+      const items = [{ number: 0, lead: '' }, ...itemsIn(lines).filter(({ depth }) => !depth)];
+      return items.map(
+        ({ number, lead }, at) => `${lead}\n${textOf(lines.slice(number, (items[at + 1]?.number ?? Infinity) - 1))}`,
+      );
+    })
     .filter((item) => !PLACEHOLDER.test(item));
 }

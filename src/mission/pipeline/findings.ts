@@ -1,7 +1,9 @@
 // A verdict follows from these, so whatever looks as if it might block is either counted or handed back.
+
+import { linesIn, TITLE, textOf } from '../../base/markdown.ts';
 import { SEVERITIES, type Severity } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
-import { FENCED, proseOf } from './reading.ts';
+import { proseOf } from './reading.ts';
 
 const MARKS = String.raw`[^\p{L}\p{N}]`;
 /** Before its severity, a finding may have marks, numbers such as "2." or "F1", and a label. */
@@ -24,7 +26,8 @@ const MENTIONS = [
   /(\||\bseverity\b)\W{0,8}(blocking|blocker|critical|high)\W{0,4}(\||$)/i,
   /^\W*verdict\W+(revise|reject|fail|changes|request)/i,
 ];
-const STAMP = String.raw`^[ \t]*(?:[-*] )?\**(?:Verdict\**:[* ]*(?:approved?|revise|reject(?:ed)?|pass|fail)\b[*. ]*|Blocking\**:\** *\d+ *\| *Nits: *\d+ *\| *FYI: *\d+ *)$\n?`;
+const STAMP =
+  /^[ \t]*(?:[-*] )?\**(?:Verdict\**:[* ]*(?:approved?|revise|reject(?:ed)?|pass|fail)\b[*. ]*|Blocking\**:\** *\d+ *\| *Nits: *\d+ *\| *FYI: *\d+ *)$/i;
 const BLOCKS: Severity[] = ['critical', 'blocking', 'high'];
 /** With this many blocking findings in its first vector, the premise has fallen. */
 const REJECTED_FROM = 3;
@@ -50,11 +53,10 @@ export function readFindings(text: string): { findings: Finding[]; claims: strin
     NONE.test(title) ||
     findings.push({ severity, title: oneLine(title, TITLE_LENGTH), vector: own ? Number(own) : vector?.number });
 
-  for (const line of proseOf(text)
-    .replace(/~~.*?~~/g, '')
-    .split('\n')
-    .filter((each) => each.trim())) {
-    const depth = /^#+(?= )/.exec(line)?.[0].length;
+  for (const { text: written, heading } of proseOf(text)) {
+    const line = written.replace(/~~.*?~~/g, '');
+    if (!line.trim()) continue;
+    const depth = heading?.depth;
     if (depth && depth <= (above?.depth ?? Number.POSITIVE_INFINITY)) above = undefined;
     const { severity, title = '', isField } = severityIn(line) ?? {};
     const item = ITEM.exec(line)?.[1];
@@ -100,7 +102,8 @@ export function verdictOf(findings: Finding[], mayReject: boolean): 'APPROVED' |
 export function withVerdict(text: string, findings: Finding[], verdict: string): string {
   const count = (...kinds: Severity[]) => findings.filter(({ severity }) => kinds.includes(severity)).length;
   const lines = `- Verdict: **${verdict}**\n- Blocking: ${count(...BLOCKS)} | Nits: ${count('medium', 'low', 'nit')} | FYI: ${count('fyi')}\n\n`;
-  return text
-    .replace(new RegExp(`${FENCED.source}|${STAMP}`, 'gim'), (whole, fence) => (fence ? whole : ''))
-    .replace(/^\s*(# .*\n+)?/, (_, title = '') => title + lines);
+  return textOf(linesIn(text).filter((line) => line.isCode || !STAMP.test(line.text))).replace(
+    TITLE,
+    (_, title = '') => title + lines,
+  );
 }

@@ -1,7 +1,8 @@
 // What crew reads from a stage's document, beside its findings and its Handoff Record.
+import { itemsIn, type Line, linesIn, sectionsIn, textOf, withoutSections } from '../../base/markdown.ts';
 import { entryOf } from '../../tasks/terms.ts';
+import { RECORD } from '../score/index.ts';
 
-export const FENCED = /^ {0,3}(`{3,}(?!`)|~{3,}(?!~)).*\n[\s\S]*?(?:^ {0,3}\1.*$|(?![\s\S]))/gm;
 const ACTION = /^(new|add|create|modif(y|ied)|change|edit|update|delete|remove|tests?)( files?)?(:\s*|\s+|$)/i;
 /** Paths one after another, each in backticks or with a dot or a slash in it, up to a remark. */
 const PATHS =
@@ -9,8 +10,8 @@ const PATHS =
 
 /** The values of the lines such as `- Score: 82`. */
 export function fieldsIn(text: string, name: string): string[] {
-  const field = new RegExp(String.raw`^ {0,3}(?:[-*] )?\**${name}\**:[* ]*(.*)$`, 'gim');
-  return [...proseOf(text).matchAll(field)].map(([, value]) => value!.trim());
+  const field = new RegExp(String.raw`^ {0,3}(?:[-*] )?\**${name}\**:[* ]*(.*)$`, 'i');
+  return proseOf(text).flatMap((line) => field.exec(line.text)?.[1] ?? []);
 }
 
 /** The one score that it gives, brought to `scale` if it names another. */
@@ -27,31 +28,27 @@ export function scoreIn(text: string, scale: number | undefined): number | undef
 
 /** The paths listed under `## Files`, which are undefined when there is no such list, and the items that name none. */
 export function filesIn(text: string): { files: string[] | undefined; unclear: string[] } {
-  const section = /^## +files[ \t]*$([\s\S]*?)(?=^##? |(?![\s\S]))/im.exec(proseOf(text))?.[1] ?? '';
-  const items = [...section.matchAll(/^([ \t]*)(?:[-*+]|\d+[.)]) +(.*)/gm)];
+  const items = itemsIn(sectionsIn(proseOf(text), /^## +files$/i, /^##? /)[0] ?? []);
   const files: string[] = [];
   const unclear: string[] = [];
   let remarksFrom = Number.POSITIVE_INFINITY;
-  for (const [, indent, item] of items) {
-    if (indent!.length >= remarksFrom) continue;
-    const words = item!
-      .trim()
-      .replace(/^\*\*(?!\/)(.+?)\*\*(?![/*])/, '$1')
-      .replace(ACTION, '');
+  for (const { depth, lead } of items) {
+    if (depth >= remarksFrom) continue;
+    const words = lead.replace(/^\*\*(?!\/)(.+?)\*\*(?![/*])/, '$1').replace(ACTION, '');
     const paths = [...words.matchAll(PATHS)].map(([, ...found]) => found.find(Boolean)!);
-    remarksFrom = paths.length > 0 ? indent!.length + 2 : Number.POSITIVE_INFINITY;
+    remarksFrom = paths.length > 0 ? depth + 1 : Number.POSITIVE_INFINITY;
     if (/^\W*(none|nothing|n\/a|no (changes?|files?))(?![\w./-]\w)/i.test(words)) continue;
     for (const path of paths) files.push(entryOf(path.replace(/(:[\d:-]+|#L[\dL-]+)$/, '')));
-    if (words && paths.length === 0) unclear.push(item!);
+    if (words && paths.length === 0) unclear.push(lead);
   }
   return { files: items.length > 0 ? files : undefined, unclear };
 }
 
 export function withoutRecord(text: string): string {
-  return text.replace(/^## Handoff Record[ \t]*$[\s\S]*?(?=^## |(?![\s\S]))/m, '');
+  return textOf(withoutSections(linesIn(text), RECORD));
 }
 
 /** What is quoted as code, or says where something came from, is not the document's own word. */
-export function proseOf(text: string): string {
-  return withoutRecord(text.replace(FENCED, ''));
+export function proseOf(text: string): Line[] {
+  return withoutSections(linesIn(text), RECORD).filter(({ isCode }) => !isCode);
 }

@@ -1,6 +1,6 @@
 import { oneLine } from '../../protocol/text.ts';
+import { bareAnchor } from './anchors.ts';
 import type { Folder } from './folder.ts';
-import { bareAnchor } from './markdown.ts';
 import { type Fault, parseRecord, type Reference, spell } from './record.ts';
 import { recipientsIn, writerOf } from './writers.ts';
 

@@ -3,7 +3,7 @@ import { basename, dirname, join, posix } from 'node:path';
 import { namesIn, readText } from '../../base/files.ts';
 import { realPathInside } from '../../base/inside.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
-import { anchorsIn } from './markdown.ts';
+import { anchorsIn } from './anchors.ts';
 import { isMarkdown, isScored } from './writers.ts';
 
 /** A file that is referred to, or why it cannot be had. Only Markdown has anchors to check. */

@@ -1,5 +1,6 @@
+import { itemsIn, proseIn, sectionsIn } from '../../base/markdown.ts';
 import { oneLine } from '../../protocol/text.ts';
-import { isNone, itemsIn, proseIn, sectionIn } from './markdown.ts';
+import { isNone } from './record.ts';
 
 const STATUSES = ['CONFIRMED', 'PARTIAL', 'MISSING_IN_CODE'] as const;
 /** Out of 10. From here on, MISSING_IN_CODE is a fabrication. */
@@ -30,7 +31,7 @@ A line has one of ${PARTS}. MISSING_IN_CODE sends the work back, and at ${CONFID
 write "- none". Give no score: crew computes it.`;
 
 export function parseJudgements(text: string): { judgements: Judgement[]; faults: string[] } {
-  const items = itemsIn(sectionIn(proseIn(text), HEADING) ?? []);
+  const items = itemsIn(sectionsIn(proseIn(text), /^## Judgements$/).at(-1) ?? []).filter(({ depth }) => !depth);
   const judgements: Judgement[] = [];
   const faults: string[] = [];
   if (items.length === 0)

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isNone, itemsIn, type Line, linesIn, proseIn, sectionIn } from './markdown.ts';
+import { type Item, itemsIn, type Line, linesIn, proseIn, sectionsIn } from '../../base/markdown.ts';
 import { recipientsIn } from './writers.ts';
 
 export interface Reference {
@@ -23,6 +23,7 @@ export interface HandoffRecord {
 }
 
 const HEADING = '## Handoff Record';
+export const RECORD = /^## Handoff Record$/;
 const REFERENCE = /^- +`([^`#]+)#([^`]+)` +→ +(.+)/s;
 const PARTS = {
   INPUTS: {
@@ -33,13 +34,13 @@ const PARTS = {
   OUTPUTS: {
     heading: '### Outputs for next agents',
     example: '- `03-dev-notes.md#changes` → qa-tester + reviewer',
-    problem: (item: Line) =>
+    problem: (item: Item) =>
       referenceProblem(item) ?? (recipientsIn(referenceOf(item).note).length > 0 ? undefined : 'names no recipient'),
   },
   DECISIONS: {
     heading: '### Decisions NOT covered by inputs',
     example: '- Kept the old route. Reason: bookmarks use it.',
-    problem: ({ text }: Line) => (/\S\. Reason: +\S/.test(text) ? undefined : 'lacks ". Reason: " and a reason'),
+    problem: ({ text }: Item) => (/\S\. Reason: +\S/.test(text) ? undefined : 'lacks ". Reason: " and a reason'),
   },
 };
 
@@ -66,13 +67,13 @@ export function spell({ path, anchor }: Reference): string {
 }
 
 export function parseRecord(text: string): HandoffRecord {
-  const block = sectionIn(proseIn(text), HEADING);
+  const block = sectionsIn(proseIn(text), RECORD).at(-1);
   if (!block) return { inputs: [], outputs: [], faults: [missingRecord(text)] };
   const faults: Fault[] = [];
   const soundItems = (name: keyof typeof PARTS) => {
     const { heading, example, problem } = PARTS[name];
     const form = `"${example}", or "- none"`;
-    const items = itemsIn(linesUnder(heading, block));
+    const items = itemsIn(sectionsIn(block, new RegExp(`^${heading}$`), /^#/).flat()).filter(({ depth }) => !depth);
     if (items.length === 0) {
       const { number, text } = lookalike(heading, block) ?? block[0]!;
       const cause = text === HEADING ? 'the record lacks' : text === heading ? 'no item follows' : 'write exactly';
@@ -93,20 +94,14 @@ export function parseRecord(text: string): HandoffRecord {
   return { inputs, outputs, faults };
 }
 
-function linesUnder(heading: string, block: Line[]): Line[] {
-  let current = '';
-  return block.filter(({ text }) => {
-    if (/^#+ /.test(text)) current = text;
-    return current === heading;
-  });
-}
+export const isNone = ({ text }: Item): boolean => /^- +none\.?$/i.test(text);
 
-function referenceOf({ number, text }: Line): Reference {
+function referenceOf({ number, text }: Item): Reference {
   const [, path = '', anchor = '', note = ''] = REFERENCE.exec(text) ?? [];
   return { path, anchor, note, line: number };
 }
 
-function referenceProblem(item: Line): string | undefined {
+function referenceProblem(item: Item): string | undefined {
   const { path } = referenceOf(item);
   if (/^([/\\~]|[a-z][a-z\d+.-]*:[/\\])/i.test(path)) return 'has an absolute path or a URL';
   if (path) return /^\.\.(\/|$)/.test(posix.normalize(path)) ? 'has a path that leaves the repository' : undefined;
@@ -118,7 +113,7 @@ function referenceProblem(item: Line): string | undefined {
 function missingRecord(text: string): Fault {
   const lines = linesIn(text);
   const near = lookalike(HEADING, lines);
-  const line = (near ?? lines.at(-1)!).number;
+  const line = near?.number ?? text.split(/\r\n?|\n/).length;
   const cause = !near
     ? `the document ends without a record. Add "${HEADING}" with the headings ${Object.values(PARTS)
         .map(({ heading }) => `"${heading}"`)

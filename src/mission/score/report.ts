@@ -1,4 +1,5 @@
 import { parseLooseJson } from '../../base/json.ts';
+import { codeIn } from '../../base/markdown.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { isFabrication, type Judgement, spellJudgement, toJudgement } from './judgements.ts';
 import { type Score, worstBand } from './score.ts';
@@ -67,11 +68,7 @@ export function findings(score: Score): { title: string; lines: string[] }[] {
 
 /** The judgements in an earlier report, crew's or another tool's. Undefined when they cannot all be read. */
 export function judgementsOfReport(report: string): Judgement[] | undefined {
-  const block = report
-    .split(/^```json[ \t]*$/im)
-    .slice(1)
-    .at(-1)
-    ?.split(/^```/m, 1)[0];
+  const block = codeIn(report, 'json').at(-1);
   try {
     const { code_verifications = [] } = parseLooseJson(block ?? '') as { code_verifications?: object[] };
     const judgements = code_verifications.map(toJudgement);

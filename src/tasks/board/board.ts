@@ -1,9 +1,10 @@
 import { AT_THE_GATE, BY_PERSON, isFinished, isUnderWay, type TaskInfo } from '../../protocol/tasks.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
+import { needsApprovalAgain } from '../changed-terms.ts';
 import { planHold } from '../plans/parts.ts';
 import { holdOf, isNamed } from '../schedule.ts';
 import { roundLimit } from '../steps.ts';
-import { needsApprovalAgain, type Task, workerOf } from '../task.ts';
+import { type Task, workerOf } from '../task.ts';
 
 const RANKS = new Map(Object.entries({ building: 1, review: 1, approved: 2, done: 3 }));
 
