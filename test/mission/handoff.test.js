@@ -1,13 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import {
-  anchorsIn,
-  citedIn,
-  JUDGEMENT_FORM,
-  parseJudgements,
-  RECORD_FORM,
-  recordFaults,
-} from '../../src/mission/score/index.ts';
+import { anchorsIn, citedIn, parseJudgements, RECORD_FORM, recordFaults } from '../../src/mission/score/index.ts';
 import { seeded } from '../support/arbitraries.js';
 import { document } from '../support/handoff.js';
 
@@ -28,7 +21,9 @@ const layout = fc
 
 test('the forms that stages are given parse as they are', () => {
   expect([recordFaults(RECORD_FORM), citedIn(RECORD_FORM)]).toEqual([[], ['01-plan.md#limits']]);
-  expect(parseJudgements(JUDGEMENT_FORM)).toMatchObject({ judgements: [{ status: 'CONFIRMED' }], faults: [] });
+  expect(
+    parseJudgements(`## Judgements\n${/"(- CONFIRMED.*?)"/.exec(parseJudgements('').faults[0])[1]}`),
+  ).toMatchObject({ judgements: [{ status: 'CONFIRMED' }], faults: [] });
 });
 
 test('anchors follow the headings', () => {

@@ -25,7 +25,7 @@ export function addGraphContext(task: Task): Answer | undefined {
 function withItems(text: string, items: string): string {
   const lines = specLinesIn(text);
   const [section] = sectionsIn(lines, /^## +graph context[ \t:]*$/i);
-  const last = section?.at(-1)!.number ?? lines.findIndex((line) => line.heading && LATER.test(line.text));
+  const last = section?.at(-1)?.number ?? lines.findIndex((line) => line.heading && LATER.test(line.text));
   const end = textOf(lines.slice(0, last)).length;
   const before = text.slice(0, end).replace(/[\r\n]+$/, '');
   const opening = !section ? '\n\n## Graph context\n\n' : /\n- .*$/.test(before) ? '\n' : '\n\n';

@@ -1,15 +1,14 @@
-import { JUDGEMENT_FORM, RECORD_FORM } from '../score/index.ts';
+import { RECORD_FORM } from '../score/index.ts';
 import { type Documents, documentOf } from './documents.ts';
-import { critiqueOf, namesFiles } from './judge.ts';
-import { buildAt, isSkipped, type Run, type Step, titleOf, WHOLE } from './run.ts';
+import { critiqueOf } from './judge.ts';
+import { buildAt, isSkipped, type Run, titleOf, WHOLE } from './run.ts';
+import { argumentsOf } from './statement.ts';
 
 const ACCESS = {
   read: 'You can only read.',
   run: 'You may run commands, but change no file of the project and publish nothing.',
   edit: 'Hand it in before you call done, and publish nothing.',
 };
-const FINDINGS =
-  'Write each finding as a list item that begins with its severity in capitals, such as "- BLOCKING: what is wrong, and where". BLOCKING, CRITICAL and HIGH send the work back; MEDIUM, LOW, NIT and FYI do not. crew derives the verdict from these items, so leave out what is settled, and use those words in capitals for nothing else.';
 
 /** What a stage is told. Earlier documents come with it, since a member in a worktree cannot read the main checkout unasked. */
 export function stageBrief(run: Run, part: string, documents: Documents, evidence: string[]): string {
@@ -28,8 +27,8 @@ export function stageBrief(run: Run, part: string, documents: Documents, evidenc
     step.persona
       ? `You are the ${step.persona} in run ${run.id} (${run.mode}).${part && ` Your part is: ${part}.`} The person's request is below.`
       : `Give a second opinion on run ${run.id} (${run.mode}). You took no part in it. Check its documents against the code, and say what is wrong, what is missing and what you would do instead.`,
-    `Your work is one Markdown document, ${step.document}. Do not write it to a file: give its whole text to the hand-in tool, or without the tools pipe it to crew hand-in. ${ACCESS[step.access]}`,
-    ...formsFor(run, step),
+    `Your work is one Markdown document, ${step.document}. Do not write it to a file: give its whole text to the hand-in tool as document. ${ACCESS[step.access]}`,
+    ...formsFor(run),
     step.persona &&
       step.judge !== 'coherence' &&
       `${RECORD_FORM}\n\nAfter you come: ${later.join(', ') || 'nobody but the user'}.`,
@@ -51,20 +50,15 @@ export function mendBrief(run: Run, at: number, documents: Documents): string {
   return `${titleOf(step)} sends your work back. Mend what blocks, hand in ${own} again, then call done.\n\n${documents.read(documentOf(step, WHOLE)) ?? ''}`;
 }
 
-function formsFor(run: Run, step: Step): (string | false | undefined)[] {
+function formsFor(run: Run): (string | false | undefined)[] {
   const critique = critiqueOf(run);
+  const forms = argumentsOf(run).map(
+    ({ name, isRequired, form }) => `- ${name}${isRequired ? '' : ' (optional)'}: ${form}`,
+  );
   return [
-    step.judge && step.judge !== 'coherence' && FINDINGS,
-    step.judge === 'challenge' &&
-      'Put the findings under headings such as "## Vector 1: Premise". If any blocks, add a section "## Revision request".',
-    step.judge === 'score' &&
-      `Give the overall score in one line, "- Score: N".${step.passMark ? ` Below ${step.passMark}, the work is mended.` : ''}`,
-    step.judge === 'coherence' && JUDGEMENT_FORM,
-    namesFiles(run) &&
-      'Under "## Files", list in backticks each file, folder (ending in /) or glob that the work must change, tests included, or only "- none". The person approves that list, and nothing else can then be changed.',
-    run.at === 0 &&
-      run.steps.some((each) => each.interface) &&
-      'Say whether the work has a user interface, in a line "- Interface: yes" or "- Interface: no".',
+    !run.steps[run.at]!.builds &&
+      `Give these arguments in the same call. crew decides by them alone and writes them into the document, so do not repeat them in its text.\n\n${forms.join('\n')}`,
+    'Without the tools, pipe the text to crew hand-in, with any arguments as options. See crew hand-in --help.',
     critique &&
       `This is a revision. Deal with every blocking finding of ${critique.document}, and list \`${critique.document}#revision-request\` among your inputs.`,
   ];

@@ -1,5 +1,7 @@
 // Where a run meets the task loop. Its code is a task like any other: approved, gated, reviewed and accepted.
+
 import { gitAsync } from '../../base/git-async.ts';
+import { TITLE } from '../../base/markdown.ts';
 import { findCheckout, type Project } from '../../project/project.ts';
 import { visibleDiff } from '../../protocol/diff.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -60,7 +62,9 @@ export async function draftTask(run: Run, project: Project, documents: Documents
     throw new CrewError(
       `${run.folder}/${first!.document} is gone. Put it back and let the run proceed, or abandon it.`,
     );
-  const text = withoutRecord(plan).replace(/^<!--.*\n\s*(# .*\n)?/, '');
+  const text = withoutRecord(plan)
+    .replace(/^<!--.*\n/, '')
+    .replace(TITLE, '');
   const sources = `From ${[first!, ...others].map(({ document }) => document).join(', ')} in ${run.folder}/.`;
   const body = `## Request\n\n${run.request}\n\n${sources}${isOnBranch ? ` It includes the commits of ${run.cwd} that have not landed.` : ''}\n\n${text}`;
   const title = oneLine(run.request, 72).replace(/^./u, (letter) => letter.toUpperCase());

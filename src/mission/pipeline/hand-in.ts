@@ -1,26 +1,24 @@
+import { linesIn, sectionsIn, textOf } from '../../base/markdown.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { plainText } from '../../protocol/text.ts';
-import { anchorsIn, coherenceReport, parseJudgements, REPORT_FILE } from '../score/index.ts';
+import { coherenceReport, REPORT_FILE } from '../score/index.ts';
+import { RECORD } from '../score/record.ts';
 import { documentOf } from './documents.ts';
 import { isBlocking } from './findings.ts';
-import { judge, REVISION_REQUEST } from './judge.ts';
+import { judge } from './judge.ts';
 import { take } from './progress.ts';
 import { withoutRecord } from './reading.ts';
 import { awaited, type Run, titleOf, WHOLE } from './run.ts';
 import type { Runs } from './runs.ts';
+import type { Arguments } from './statement.ts';
 
 const MAX_REFUSALS = 5;
-/** The revised document cites this heading, so the critique that approves it must still have it. */
-const SETTLED = '## Revision request\n\nSettled. The critique that made it is in the folder `earlier`.\n\n';
 
-const wasRevised = (run: Run, text: string) =>
-  run.steps[run.at]!.judge === 'challenge' && run.results[run.at] && !anchorsIn(text).includes(REVISION_REQUEST);
-
-/** Takes a member's document for the stage that it is at. Throws what it has to mend. */
+/** Takes a member's document and arguments for the stage that it is at. Throws what it has to mend. */
 export function handIn(
   runs: Runs,
   member: { name: string; task?: string; round?: number },
-  raw: string,
+  { document: raw, ...given }: { document: string } & Arguments,
 ): { run: Run; document: string; label: string | null } {
   const isBuilder = (run: Run) =>
     run.task !== undefined && run.task === member.task && !member.round && run.steps[run.at]?.builds;
@@ -29,11 +27,12 @@ export function handIn(
   if (!run) throw new CrewError('No run waits for a document from you.', 'failed');
   const [step, part, documents] = [run.steps[run.at]!, partIn(run)!, runs.documentsOf(run)];
   const name = documentOf(step, part);
-  const { faults, result, text } = judge(
+  const { faults, result, judgements, text } = judge(
     run,
     `${plainText(raw)
       .replace(/^\s*<!-- crew: .*\n/, '')
       .trim()}\n`,
+    given,
   );
   if (faults.length > 0) {
     const place = documents.keepRefused(name, text);
@@ -44,7 +43,7 @@ export function handIn(
         : { reason: `${member.name} had ${refusals} documents refused; the last is ${place}. ${faults[0]}` };
     runs.save({ ...run, refusals, halt });
     throw new CrewError(
-      `${step.document} is not taken yet. Mend this, and hand in the whole text again:\n${faults.map((fault) => `- ${fault}`).join('\n')}`,
+      `${step.document} is not taken yet. Mend this, and hand it all in again:\n${faults.map((fault) => `- ${fault}`).join('\n')}`,
       'failed',
     );
   }
@@ -53,9 +52,8 @@ export function handIn(
   if (step.judge === 'coherence') {
     // Beside the report, its own text would be scored.
     documents.write(documentOf(step, 'notes'), text);
-    documents.write(REPORT_FILE, coherenceReport(runs.computedScoreOf(run), parseJudgements(text).judgements));
-  } else
-    documents.write(name, signed(wasRevised(run, text) ? text.replace(/^## Handoff Record/m, `${SETTLED}$&`) : text));
+    documents.write(REPORT_FILE, coherenceReport(runs.computedScoreOf(run), judgements));
+  } else documents.write(name, signed(text));
   documents.keep(step, text, result);
   const next = take({ ...run, halt: undefined }, part, result);
   if (step.parts && awaited(run).length === 1) {
@@ -64,7 +62,10 @@ export function handIn(
         `# Part: ${each}\n\n${withoutRecord(documents.read(documentOf(step, each)) ?? '').replace(/^<!--.*\n/, '')}`,
     );
     // One record stands for all, since the parts had the same inputs and the same readers.
-    documents.write(step.document, signed(`${sections.join('\n')}\n${text.slice(text.search(/^## Handoff Record/m))}`));
+    documents.write(
+      step.document,
+      signed(`${sections.join('\n')}\n${textOf(sectionsIn(linesIn(text), RECORD).at(-1)!)}`),
+    );
   }
   for (const issue of result.issues.filter(isBlocking))
     runs.emit('event', {

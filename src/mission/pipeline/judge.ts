@@ -1,78 +1,55 @@
 import { oneLine } from '../../protocol/text.ts';
-import { anchorsIn, citedIn, type Judgement, parseJudgements, recordFaults } from '../score/index.ts';
-import { isBlocking, readFindings, verdictOf, withVerdict } from './findings.ts';
+import { citedIn, type Judgement, recordFaults } from '../score/index.ts';
+import { isBlocking, verdictOf } from './findings.ts';
 import { authorAt } from './progress.ts';
-import { fieldsIn, filesIn, scoreIn } from './reading.ts';
-import { buildAt, type Result, type Run, type Step } from './run.ts';
+import { readStatement } from './read-statement.ts';
+import { REVISION_REQUEST, withArguments, withRevisionRequest, withVerdict } from './render.ts';
+import { isCounted, type Result, type Run, type Step } from './run.ts';
+import type { Arguments } from './statement.ts';
+import { distanceOf, statementOf } from './statement.ts';
 
-export const REVISION_REQUEST = 'revision-request';
 /** Enough for the billboard and the report. The document has them all. */
 const KEPT_ISSUES = 50;
 
-/** What the present step's document means for the run, or what its writer must mend first. */
-export function judge(run: Run, text: string): { faults: string[]; result: Result; text: string } {
+/** What the present step's document and arguments mean for the run, or what their writer must mend first. */
+export function judge(
+  run: Run,
+  prose: string,
+  given: Arguments,
+): { faults: string[]; result: Result; judgements: Judgement[]; text: string } {
   const step = run.steps[run.at]!;
-  const isCounted = step.judge === 'challenge' || step.judge === 'findings';
-  const isScored = step.judge === 'score';
-  const { findings, claims } = readFindings(isCounted || isScored ? text : '');
-  const { passMark = 0 } = step;
-  const scale = passMark > 10 ? 100 : passMark > 0 ? 10 : undefined;
-  const score = scoreIn(text, scale);
+  const isAlone = Object.values(given).every((value) => value === undefined);
+  const statement = isAlone ? readStatement(run, prose) : statementOf(run, given);
+  const { findings, judgements, score, files = [], hasInterface } = statement;
   const verdict = verdictOf(findings, step.judge === 'challenge');
-  const blocking = findings.filter(isBlocking).length;
-  const { judgements, faults: judgementFaults } = parseJudgements(step.judge === 'coherence' ? text : '');
-  const unbuilt = judgements.filter(({ status }) => status === 'MISSING_IN_CODE').length;
-  const distance = blocking + unbuilt + (isScored ? Math.max(0, passMark - (score ?? 0)) : 0);
-  const { files, unclear } = filesIn(text);
-  const hasInterface = /^(yes|no)\b/i.exec(fieldsIn(text, 'interface')[0] ?? '')?.[1];
-  const critique = critiqueOf(run);
-  const stray = files?.find((path) => /^~|(^|\/)(\.\.|\.git)(\/|$)/.test(path));
+  const distance = distanceOf(step, statement);
 
-  const rules: [isBroken: unknown, fault: string][] = [
-    [
-      (isCounted || scale) && distance === 0 && claims[0],
-      `"${oneLine(claims[0] ?? '', 100)}" reads as if something blocks, but no finding does. Write each such finding as a list item that begins with BLOCKING, or else reword that line.`,
-    ],
-    [
-      step.judge === 'challenge' && findings.some((each) => isBlocking(each) && !each.vector),
-      'Put each blocking finding under the heading of its vector, such as "## Vector 2: Scope".',
-    ],
-    [
-      step.judge === 'challenge' && distance > 0 && !anchorsIn(text).includes(REVISION_REQUEST),
-      'Add a section "## Revision request" that says what must change.',
-    ],
-    [
-      critique && !citedIn(text).includes(`${critique.document}#${REVISION_REQUEST}`),
-      `Answer the critique, and list \`${critique?.document}#${REVISION_REQUEST}\` under "Inputs consumed".`,
-    ],
-    [
-      isScored && score === undefined,
-      `Give the overall score in one line, such as "- Score: 8${scale ? `/${scale}` : ''}", and begin no other line so.`,
-    ],
-    [
-      namesFiles(run) && !files && (!run.steps[buildAt(run)]!.isFix || distance > 0),
-      'Add a section "## Files" that lists each path to change, or only "- none".',
-    ],
-    [
-      run.at < buildAt(run) && step.judge !== 'challenge' && unclear[0],
-      `Under "## Files", begin each item with its path in backticks. "${oneLine(unclear[0] ?? '', 100)}" does not.`,
-    ],
-    [stray, `"${stray}" under "## Files" is not a path within the repository.`],
-  ];
-  const formFaults = step.judge === 'coherence' ? judgementFaults : step.persona ? recordFaults(text) : [];
+  const faults = [...(step.persona && step.judge !== 'coherence' ? recordFaults(prose) : []), ...statement.faults];
+  const critique = critiqueOf(run);
+  if (critique && !citedIn(prose).includes(`${critique.document}#${REVISION_REQUEST}`))
+    faults.push(`Answer the critique, and list \`${critique.document}#${REVISION_REQUEST}\` under "Inputs consumed".`);
+  const stray = files.find((path) => /^~|(^|\/)(\.\.|\.git)(\/|$)/.test(path));
+  if (stray)
+    faults.push(`"${stray}" ${isAlone ? 'under "## Files"' : 'in files'} is not a path within the repository.`);
+
+  let text = isAlone ? prose : withArguments(prose, given, statement);
+  if (isCounted(step)) text = withVerdict(text, findings, verdict);
+  if (step.judge === 'challenge' && faults.length === 0 && (distance > 0 || run.results[run.at]))
+    text = withRevisionRequest(text, findings);
   return {
-    faults: [...formFaults, ...rules.flatMap(([isBroken, fault]) => (isBroken ? fault : []))],
-    text: isCounted ? withVerdict(text, findings, verdict) : text,
+    faults,
+    text,
+    judgements,
     result: {
       isPass: distance === 0,
-      label: isCounted ? verdict : isScored ? String(score) : tally(judgements),
+      label: isCounted(step) ? verdict : step.judge === 'score' ? String(score) : tally(judgements),
       issues: [...findings, ...judgements.flatMap(doubtIn)]
         .toSorted((a, b) => Number(isBlocking(b)) - Number(isBlocking(a)))
         .slice(0, KEPT_ISSUES)
-        .map(({ severity, title }) => ({ severity, title })),
+        .map(({ severity, title }) => ({ severity, title: oneLine(title, 200) })),
       distance,
-      files: step.judge === 'challenge' ? [] : (files ?? []),
-      hasInterface: hasInterface === undefined ? undefined : hasInterface.toLowerCase() === 'yes',
+      files: step.judge === 'challenge' ? [] : files,
+      hasInterface,
     },
   };
 }
@@ -90,12 +67,7 @@ function tally(judgements: Judgement[]): string | null {
 function doubtIn({ status, from, evidence }: Judgement): Result['issues'] {
   return status === 'CONFIRMED'
     ? []
-    : [{ severity: status === 'PARTIAL' ? 'medium' : 'high', title: oneLine(`${status} ${from}: ${evidence}`, 200) }];
-}
-
-/** The first stage says which files the code may change. Later ones may add to them. */
-export function namesFiles(run: Run): boolean {
-  return run.at === 0 && buildAt(run) > 0;
+    : [{ severity: status === 'PARTIAL' ? 'medium' : 'high', title: `${status} ${from}: ${evidence}` }];
 }
 
 /** The challenger whose findings the present step has to answer. */

@@ -1,4 +1,4 @@
-// What crew reads from a stage's document, beside its findings and its Handoff Record.
+// What crew reads from a document that was handed in alone, beside its findings and its Handoff Record.
 import { itemsIn, type Line, linesIn, sectionsIn, textOf, withoutSections } from '../../base/markdown.ts';
 import { entryOf } from '../../tasks/terms.ts';
 import { RECORD } from '../score/index.ts';

@@ -94,6 +94,11 @@ export const WHOLE = '';
 const MAX_PERSONA_IN_NAME = 20;
 
 export const titleOf = (step: Step): string => step.persona ?? 'second-opinion';
+/** Its result is a verdict, which follows from its findings. */
+export const isCounted = ({ judge }: Step): boolean => judge === 'challenge' || judge === 'findings';
+/** What its score is out of, as far as its pass mark tells. */
+export const scaleOf = ({ passMark = 0 }: Step): number | undefined =>
+  passMark > 10 ? 100 : passMark > 0 ? 10 : undefined;
 export const buildAt = ({ steps }: Run): number => steps.findIndex(({ builds }) => builds);
 
 /** It judges the task's code, after the gate. */

@@ -1,5 +1,11 @@
 export { anchorsIn } from './anchors.ts';
-export { JUDGEMENT_FORM, type Judgement, parseJudgements } from './judgements.ts';
+export {
+  JUDGEMENT_STATUSES,
+  type Judgement,
+  parseJudgements,
+  spellJudgement,
+  toJudgement,
+} from './judgements.ts';
 export { citedIn, RECORD, RECORD_FORM, recordFaults } from './record.ts';
 export { coherenceReport, judgementsOfReport, withJudgements } from './report.ts';
 export { describeScore, type Score, scoreFolder } from './score.ts';

@@ -2,7 +2,7 @@ import { itemsIn, proseIn, sectionsIn } from '../../base/markdown.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { isNone } from './record.ts';
 
-const STATUSES = ['CONFIRMED', 'PARTIAL', 'MISSING_IN_CODE'] as const;
+export const JUDGEMENT_STATUSES = ['CONFIRMED', 'PARTIAL', 'MISSING_IN_CODE'] as const;
 /** Out of 10. From here on, MISSING_IN_CODE is a fabrication. */
 const CONFIDENT = 7;
 const EVIDENCE_LENGTH = 2000;
@@ -11,7 +11,7 @@ const EVIDENCE_LENGTH = 2000;
 export interface Judgement {
   from: string;
   to: string;
-  status: (typeof STATUSES)[number];
+  status: (typeof JUDGEMENT_STATUSES)[number];
   /** From 1 to 10. The reports of other tools state none. */
   confidence: number | null;
   evidence: string;
@@ -20,15 +20,7 @@ export interface Judgement {
 const HEADING = '## Judgements';
 const EXAMPLE = '- CONFIRMED 9/10 `01-plan.md#limits` → `src/upload.ts:42` refuses files over 5 MB';
 const LINE = /^- +\**(\w+)\** +(10|[1-9])\/10 +`([^`]+)` +→ +`([^`]+)`[ :,—-]+([^ :,—-].*)/s;
-const PARTS = `${STATUSES.join(', ')} as the status, your confidence from 1/10 to 10/10, the requirement, " → ", the code that you read, and the evidence`;
-
-export const JUDGEMENT_FORM = `Judge each requirement that the documents say was built, one to a line, outside any code fence:
-
-${HEADING}
-${EXAMPLE}
-
-A line has one of ${PARTS}. MISSING_IN_CODE sends the work back, and at ${CONFIDENT}/10 or more is reported as a fabrication. With nothing to judge, \
-write "- none". Give no score: crew computes it.`;
+const PARTS = `${JUDGEMENT_STATUSES.join(', ')} as the status, your confidence from 1/10 to 10/10, the requirement, " → ", the code that you read, and the evidence`;
 
 export function parseJudgements(text: string): { judgements: Judgement[]; faults: string[] } {
   const items = itemsIn(sectionsIn(proseIn(text), /^## Judgements$/).at(-1) ?? []).filter(({ depth }) => !depth);
@@ -50,7 +42,7 @@ export function parseJudgements(text: string): { judgements: Judgement[]; faults
 /** From a line's parts, or from an entry of a report's JSON. */
 export function toJudgement(entry: Partial<Record<keyof Judgement, unknown>> | null): Judgement | undefined {
   const { from, to, status: stated, confidence, evidence } = entry ?? {};
-  const status = STATUSES.find((name) => name === String(stated).toUpperCase());
+  const status = JUDGEMENT_STATUSES.find((name) => name === String(stated).toUpperCase());
   const tidy = (value: unknown) => oneLine(String(value ?? ''), EVIDENCE_LENGTH);
   return (
     status && {

@@ -68,7 +68,7 @@ export const runHandlers = {
 
   'hand-in'({ document: text }, { app, actor, member }) {
     if (actor.kind !== 'member') throw new CrewError("Only a run's own member hands in its document.", 'failed');
-    const { run, document, label } = handIn(app.runs, member!.entry, text);
+    const { run, document, label } = handIn(app.runs, member!.entry, { document: text });
     return { run: run.id, document, result: label, isBuilder: Boolean(member!.entry.task) };
   },
 

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isBlocking, readFindings, verdictOf, withVerdict } from '../../../src/mission/pipeline/findings.ts';
+import { isBlocking, verdictOf } from '../../../src/mission/pipeline/findings.ts';
 import { beginChecks, MAX_REVISIONS, take } from '../../../src/mission/pipeline/progress.ts';
+import { readFindings } from '../../../src/mission/pipeline/read-findings.ts';
 import { filesIn, scoreIn } from '../../../src/mission/pipeline/reading.ts';
+import { withVerdict } from '../../../src/mission/pipeline/render.ts';
 import { seeded } from '../../support/arbitraries.js';
 
 const findingsIn = (text) => readFindings(text).findings;
@@ -81,9 +83,59 @@ test.each([
   '- HIGH: 3 routes leak',
   '## CRITICAL: x',
   '### Blockers\n\nIt leaks.',
+  '- BLOCKING: Nothing checks the token',
+  '- BLOCKING: No tests found for the route',
+  '- BLOCKING: No, the token is logged',
+  '- BLOCKING: No risks identified in the plan',
+  '- MAJOR: x',
+  '- **Major**: x',
+  '- [P1] x',
+  '- Must fix: x',
+  '### Serious issues\n\n- x',
+  '- Blocking issues: the token is logged',
+  '- Criterion 2: Unmet\n- MAJOR: x',
+  '- Unmet (MAJOR): refuses big files',
+  '1. Refuses big files — **not met**',
+  '| 2 | Refuses big files | Unmet | MAJOR |',
+  '- Refuses big files: partially met.',
+  '## Acceptance criteria\n\n| 2 | Refuses big files | FAIL |',
+  '## Acceptance criteria\n\n### Uploads\n\n- ❌ Refuses big files',
 ])('%j blocks', (text) => expect(findingsIn(text).map(isBlocking)).toEqual([true]));
 
 test.each([
+  '- BLOCKING: none found',
+  'BLOCKING: none found in this diff.',
+  '- **BLOCKING:** None found. All three routes check the token.',
+  '- BLOCKING: none (I read every route)',
+  '- BLOCKING: None that I could find',
+  '- BLOCKING: nothing to report',
+  '- BLOCKING: No blocking problems were identified',
+  '- BLOCKING: I found no issues',
+  '- BLOCKING issues: none found',
+  '- Blockers: none',
+  '- CRITICAL: not applicable',
+  '- HIGH: N/A — there is no input',
+  '### BLOCKING\n\n_None so far._',
+  '| BLOCKING | none | - |',
+  '- MAJOR: none',
+  '- BLOCKING: none found, all is well',
+  '- BLOCKING (resolved): criterion 2: unmet',
+  'No MAJOR or CRITICAL findings.',
+  '- Major version 2 is fine',
+  '- Unmet: 0',
+  'There are no unmet criteria.',
+  '## Acceptance criteria\n\n| Criterion | Met / Unmet |\n| A bad login fails | met |',
+  '## Test map\n\n| bad login | fail | as expected |',
+])('%j says that nothing blocks', (text) => expect(readFindings(text)).toEqual({ findings: [], claims: [] }));
+
+test.each(['None in the config crashes it', 'none found, except that it leaks', 'No issues besides the leak'])(
+  '"BLOCKING: %s" neither blocks nor passes',
+  (title) => expect(readFindings(`- BLOCKING: ${title}`)).toEqual({ findings: [], claims: [title] }),
+);
+
+test.each([
+  'The second criterion is not met by this change',
+  'The leak is a MAJOR one',
   '**Verdict: REVISE**',
   '| Injection | Critical | a.ts |',
   '- Injection, which is CRITICAL',

@@ -1,0 +1,56 @@
+import { oneLine } from '../../protocol/text.ts';
+import { anchorsIn } from '../score/anchors.ts';
+import { parseJudgements } from '../score/index.ts';
+import { isBlocking } from './findings.ts';
+import { readFindings } from './read-findings.ts';
+import { fieldsIn, filesIn, scoreIn } from './reading.ts';
+import { REVISION_REQUEST } from './render.ts';
+import { buildAt, isCounted, type Run, scaleOf } from './run.ts';
+import { distanceOf, namesFiles, type Statement } from './statement.ts';
+
+/** What a document says that was handed in with no arguments. */
+export function readStatement(run: Run, text: string): Statement {
+  const step = run.steps[run.at]!;
+  const scale = scaleOf(step);
+  const { findings, claims } = readFindings(isCounted(step) || step.judge === 'score' ? text : '');
+  const { judgements, faults } = step.judge === 'coherence' ? parseJudgements(text) : { judgements: [], faults: [] };
+  const score = scoreIn(text, scale);
+  const { files, unclear } = filesIn(text);
+  const hasInterface = /^(yes|no)\b/i.exec(fieldsIn(text, 'interface')[0] ?? '')?.[1];
+  const isPass = distanceOf(step, { findings, judgements, score }) === 0;
+
+  const rules: [isBroken: unknown, fault: string][] = [
+    [
+      (isCounted(step) || scale) && isPass && claims[0],
+      `"${oneLine(claims[0] ?? '', 100)}" reads as if something blocks, but no finding does. Write each such finding as a list item that begins with BLOCKING and says what is wrong, or else reword that line.`,
+    ],
+    [
+      step.judge === 'challenge' && findings.some((each) => isBlocking(each) && !each.vector),
+      'Put each blocking finding under the heading of its vector, such as "## Vector 2: Scope".',
+    ],
+    [
+      step.judge === 'challenge' && !isPass && !anchorsIn(text).includes(REVISION_REQUEST),
+      'Add a section "## Revision request" that says what must change.',
+    ],
+    [
+      step.judge === 'score' && score === undefined,
+      `Give the overall score in one line, such as "- Score: 8${scale ? `/${scale}` : ''}", and begin no other line so.`,
+    ],
+    [
+      namesFiles(run) && !files && (!run.steps[buildAt(run)]!.isFix || !isPass),
+      'Add a section "## Files" that lists each path to change, or only "- none".',
+    ],
+    [
+      run.at < buildAt(run) && step.judge !== 'challenge' && unclear[0],
+      `Under "## Files", begin each item with its path in backticks. "${oneLine(unclear[0] ?? '', 100)}" does not.`,
+    ],
+  ];
+  return {
+    findings,
+    judgements,
+    score,
+    files,
+    hasInterface: hasInterface === undefined ? undefined : hasInterface.toLowerCase() === 'yes',
+    faults: [...faults, ...rules.flatMap(([isBroken, fault]) => (isBroken ? fault : []))],
+  };
+}

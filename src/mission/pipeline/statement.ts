@@ -1,0 +1,159 @@
+// What a stage says beside its prose. It gives that as the arguments of hand-in, which are checked here.
+
+import { oneLine } from '../../protocol/text.ts';
+import { entryOf } from '../../tasks/terms.ts';
+import { type Judgement, toJudgement } from '../score/index.ts';
+import { type Finding, isBlocking, verdictOf, withUnmet } from './findings.ts';
+import { buildAt, isCounted, type Run, type Step, scaleOf } from './run.ts';
+
+export const CRITERION_STATUSES = ['met', 'unmet', 'untested'] as const;
+
+export interface Arguments {
+  verdict?: string;
+  score?: number;
+  findings?: Finding[];
+  criteria?: { criterion: string; status: (typeof CRITERION_STATUSES)[number]; evidence?: string }[];
+  judgements?: {
+    status: Judgement['status'];
+    confidence: number;
+    requirement: string;
+    code: string;
+    evidence: string;
+  }[];
+  files?: string[];
+  interface?: string;
+}
+
+/** All that a run's course depends on, whether it was given as arguments or read from a document. */
+export interface Statement {
+  findings: Finding[];
+  judgements: Judgement[];
+  score?: number;
+  files?: string[];
+  hasInterface?: boolean;
+  /** What its writer must mend before it can be taken. */
+  faults: string[];
+}
+
+/** The arguments that the present stage takes, each with the words that tell its member how to give it. */
+export function argumentsOf(run: Run): { name: keyof Arguments; isRequired: boolean; form: string }[] {
+  const step = run.steps[run.at]!;
+  const { judge, passMark } = step;
+  const taken = (isTaken: unknown, name: keyof Arguments, isRequired: boolean, form: string) =>
+    isTaken ? [{ name, isRequired, form }] : [];
+  return [
+    taken(
+      judge && judge !== 'coherence',
+      'findings',
+      true,
+      `each open finding as {severity, title, where, detail${judge === 'challenge' ? ', vector' : ''}}, or [] for none. The severities critical, blocking and high send the work back; medium, low, nit and fyi do not.`,
+    ),
+    taken(
+      judge === 'findings' || judge === 'score',
+      'criteria',
+      false,
+      'each acceptance criterion that you checked as {criterion, status, evidence}. The status is met, unmet or untested, and unmet sends the work back.',
+    ),
+    taken(isCounted(step), 'verdict', false, 'crew derives it from the findings, and refuses one that differs.'),
+    taken(
+      judge === 'score',
+      'score',
+      true,
+      `the overall score, a number from 0${scaleOf(step) ? ` to ${scaleOf(step)}. Below ${passMark}, the work is mended` : ' up'}.`,
+    ),
+    taken(
+      judge === 'coherence',
+      'judgements',
+      true,
+      'each requirement that the documents say was built as {status, confidence, requirement, code, evidence}, or [] for none. The status is CONFIRMED, PARTIAL or MISSING_IN_CODE, which sends the work back. The confidence is from 1 to 10, the requirement like 01-plan.md#limits, and the code like src/upload.ts:42.',
+    ),
+    taken(
+      judge !== 'challenge' && judge !== 'coherence',
+      'files',
+      namesFiles(run),
+      `each file, folder (ending in /) or glob that the work must change, tests included, or [] for none.${run.at < buildAt(run) ? ' The person approves that list, and nothing else can then be changed.' : ''}`,
+    ),
+    taken(
+      run.at === 0,
+      'interface',
+      run.steps.some((each) => each.interface),
+      'yes or no, for whether a user will see a new or changed screen.',
+    ),
+  ].flat();
+}
+
+/** The first stage says which files the code may change. Later ones may add to them. */
+export function namesFiles(run: Run): boolean {
+  return run.at === 0 && buildAt(run) > 0;
+}
+
+/** How far a stage is from passing: its blocking findings, what the code lacks, and the points below its pass mark. */
+export function distanceOf(step: Step, { findings, judgements, score = 0 }: Omit<Statement, 'faults'>): number {
+  const unbuilt = judgements.filter(({ status }) => status === 'MISSING_IN_CODE').length;
+  const points = step.judge === 'score' ? Math.max(0, (step.passMark ?? 0) - score) : 0;
+  return findings.filter(isBlocking).length + unbuilt + points;
+}
+
+export function statementOf(run: Run, given: Arguments): Statement {
+  const step = run.steps[run.at]!;
+  const { score, criteria = [], judgements = [] } = given;
+  const isChallenge = step.judge === 'challenge';
+  const findings = withUnmet(
+    (given.findings ?? []).map((each) => ({ ...each, vector: isChallenge ? each.vector : undefined })),
+    criteria.flatMap(({ criterion, status }) => (status === 'unmet' ? { title: `Unmet: ${criterion}` } : [])),
+  );
+  const verdict = verdictOf(findings, isChallenge);
+  const taken = argumentsOf(run);
+  const isWhole = (value: number | undefined, most = Infinity) =>
+    Number.isInteger(value) && value! >= 1 && value! <= most;
+  const each = <Entry>(name: keyof Arguments, list: Entry[] | undefined, fault: (entry: Entry) => string | false) =>
+    (list ?? []).map((entry, at) => fault(entry) && `Entry ${at + 1} of ${name} ${fault(entry)}.`);
+
+  const faults = [
+    ...taken.map(({ name, isRequired, form }) => isRequired && given[name] === undefined && `Give ${name}: ${form}`),
+    // Some models fill in every argument, so an empty list is no fault.
+    ...Object.entries(given).map(
+      ([name, value]) =>
+        value !== undefined &&
+        value.length !== 0 &&
+        !taken.some((each) => each.name === name) &&
+        `Leave out ${name}. This stage takes ${taken.map((each) => each.name).join(', ')}.`,
+    ),
+    isCounted(step) &&
+      given.verdict &&
+      given.verdict !== verdict &&
+      `The verdict is ${given.verdict}, but the findings make it ${verdict}. Mend the findings, or leave out the verdict.`,
+    score !== undefined &&
+      !(score >= 0 && score <= (scaleOf(step) ?? Number.MAX_VALUE)) &&
+      `The score is ${score}. Give it from 0 ${scaleOf(step) ? `to ${scaleOf(step)}` : 'up'}.`,
+    ...each('findings', given.findings, (finding) =>
+      oneLine(finding.title)
+        ? isChallenge &&
+          isBlocking(finding) &&
+          !isWhole(finding.vector) &&
+          'blocks, so it needs the number of its vector'
+        : 'needs a title',
+    ),
+    ...each('criteria', criteria, ({ criterion }) => !oneLine(criterion) && 'needs the words of its criterion'),
+    ...each('judgements', judgements, ({ confidence, requirement, code, evidence }) =>
+      isWhole(confidence, 10)
+        ? ![requirement, code, evidence].every((text) => oneLine(text)) && 'needs a requirement, code and evidence'
+        : 'needs a confidence from 1 to 10',
+    ),
+    ...each(
+      'files',
+      given.files,
+      (path) => !/^[^`\p{Cc}]+$/u.test(entryOf(path.trim())) && 'must be one path, without backticks',
+    ),
+  ];
+  return {
+    findings,
+    score,
+    judgements: judgements.map(
+      ({ requirement, code, ...rest }) => toJudgement({ ...rest, from: requirement, to: code })!,
+    ),
+    files: given.files?.map((path) => entryOf(path.trim())),
+    hasInterface: given.interface ? given.interface === 'yes' : undefined,
+    faults: faults.filter((fault) => typeof fault === 'string'),
+  };
+}
