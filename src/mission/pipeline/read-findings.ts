@@ -38,7 +38,7 @@ const FAULTS = '(finding|issue|problem|blocker|concern|defect|bug|fault|regressi
 const FOUND = String.raw`((that )?(was|were|is|are|has been|have been|(I|we)( could| can| have)?) )?(found|find|identified|noted|seen|see|observed|detected|raised|spotted|remains?|remaining|left|open|outstanding|blocks?|blocking|new|further|to (report|fix|raise|flag)|of note|here|so far|yet|at all|at (present|this \w+)|(in|for|from|after) (this|these|the|my) (\w+ )?(change|diff|review|pass|round|code|plan|design|revision|vector|scope)s?)`;
 /** A first clause that only says that there is no finding. A remark may follow it. */
 const NONE = new RegExp(
-  String.raw`^[\W_]*(((I|we) (have )?(found|see|saw)|there (is|are|was|were)) )?(none|nothing|nil|n/a|not applicable|(no|zero)(\W*$|( (${WORDS.join('|')}|new|open|other|further|known|security|or))* ${FAULTS}))(( ${FOUND})+[,:]|( ${FOUND})*[*_ ]*($|[.;!()\]—–✓✅]| - ))`,
+  String.raw`^[\W_]*(((I|we) (have )?(found|see|saw)|there (is|are|was|were)) )?(none|nothing|nil|n/a|not applicable|(no|zero)(\W*$|( (${WORDS.join('|')}|new|open|other|further|known|security|or))* ${FAULTS}))(( ${FOUND})+[,:]|( ${FOUND})*[*_ ]*(\W*$|[.;!()\]—–✓✅]| - ))`,
   'i',
 );
 /** It begins like NONE, and may still tell of a fault: "None in the config crashes it", "No issues except the leak". */
