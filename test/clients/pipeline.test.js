@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ANSWERED, blocking, documentOf } from '../support/piped.js';
+import { ANSWERED, documentOf } from '../support/piped.js';
 import { claude } from './setups/claude.js';
 import { codex } from './setups/codex.js';
 import { dialogs, reaches, repository, VERIFY } from './support/task.js';
 
-const PLAN = '- Interface: no\n\n## Goal\n\nmade.txt exists.\n\n## Files\n\n- `made.txt`: the change';
+const PLAN = '## Goal\n\nmade.txt exists.';
+const SCOPE = { files: ['made.txt'], interface: 'no' };
+const NO_FINDINGS = { findings: [] };
 const FOR_DEVELOPER = { outputs: { '01-plan.md#goal': 'developer' } };
 const cueOf = (persona, later = '') => new RegExp(`You are the ${persona} in run r1.*${later}`, 's');
 
@@ -20,15 +22,30 @@ test.each([
     const sandbox = repository();
     const dir = join(sandbox.base, 'atlas-001');
     const [maker, judge] = [(await sandbox.install(builds)).model, (await sandbox.install(reviews)).model];
-    const hands = ({ tools }, body, record) => tools.crew('hand-in', { document: documentOf(body, record) });
+    const hands = ({ tools }, body, record, given) =>
+      tools.crew('hand-in', { document: documentOf(body, record), ...given });
     maker.willPlay(
       cueOf('planner'),
       builds.tools.write(join(sandbox.repo, 'early.txt')),
-      hands(builds, PLAN, FOR_DEVELOPER),
+      hands(builds, PLAN, FOR_DEVELOPER, SCOPE),
     );
-    judge.willPlay(cueOf('plan-challenger'), hands(reviews, blocking(2)));
-    maker.willPlay(cueOf('planner', 'This is a revision'), hands(builds, PLAN, { ...FOR_DEVELOPER, ...ANSWERED }));
-    judge.willPlay(cueOf('plan-challenger', 'The document 01.5-plan-critique.md'), hands(reviews, 'It will do.'));
+    judge.willPlay(
+      cueOf('plan-challenger'),
+      hands(
+        reviews,
+        'It will not do.',
+        {},
+        { findings: [{ severity: 'blocking', title: 'Too wide', where: 'Goal', vector: 2 }] },
+      ),
+    );
+    maker.willPlay(
+      cueOf('planner', 'This is a revision'),
+      hands(builds, PLAN, { ...FOR_DEVELOPER, ...ANSWERED }, SCOPE),
+    );
+    judge.willPlay(
+      cueOf('plan-challenger', 'The document 01.5-plan-critique.md'),
+      hands(reviews, 'It will do.', {}, NO_FINDINGS),
+    );
     maker.willPlay(
       cueOf('developer'),
       builds.tools.write(`${dir}/made.txt`),
@@ -39,13 +56,30 @@ test.each([
       cueOf('qa-tester'),
       builds.tools.write(`${dir}/mended.txt`),
       builds.tools.run(VERIFY),
-      hands(builds, 'The check passes.'),
+      hands(
+        builds,
+        'The check passes.',
+        {},
+        { ...NO_FINDINGS, criteria: [{ criterion: 'made.txt exists', status: 'met' }] },
+      ),
     );
-    judge.willPlay(cueOf('reviewer'), hands(reviews, 'Nothing blocks.'));
+    judge.willPlay(
+      cueOf('reviewer'),
+      hands(reviews, '- BLOCKING: only the arguments count', {}, { ...NO_FINDINGS, verdict: 'approved' }),
+    );
     maker.willPlay(
       cueOf('coherence-auditor'),
       builds.tools.crew('hand-in', {
-        document: '## Judgements\n- CONFIRMED 9/10 `01-plan.md#goal` → `made.txt:1` it is there',
+        document: 'Read.',
+        judgements: [
+          {
+            status: 'CONFIRMED',
+            confidence: 9,
+            requirement: '01-plan.md#goal',
+            code: 'made.txt:1',
+            evidence: 'it is there',
+          },
+        ],
       }),
     );
 

@@ -1,6 +1,5 @@
 import type { Severity } from '../../protocol/runs.ts';
 
-export const VERDICTS = ['APPROVED', 'REVISE', 'REJECT'] as const;
 const BLOCKS: Severity[] = ['critical', 'blocking', 'high'];
 /** With this many blocking findings in its first vector, the premise has fallen. */
 const REJECTED_FROM = 3;
@@ -16,7 +15,7 @@ export interface Finding {
 
 export const isBlocking = ({ severity }: Pick<Finding, 'severity'>): boolean => BLOCKS.includes(severity);
 
-export function verdictOf(findings: Finding[], mayReject: boolean): (typeof VERDICTS)[number] {
+export function verdictOf(findings: Finding[], mayReject: boolean): 'APPROVED' | 'REVISE' | 'REJECT' {
   const blocking = findings.filter(isBlocking);
   if (mayReject && blocking.filter(({ vector }) => vector === 1).length >= REJECTED_FROM) return 'REJECT';
   return blocking.length > 0 ? 'REVISE' : 'APPROVED';

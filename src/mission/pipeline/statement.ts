@@ -121,7 +121,7 @@ export function statementOf(run: Run, given: Arguments): Statement {
     ),
     isCounted(step) &&
       given.verdict &&
-      given.verdict !== verdict &&
+      given.verdict.toUpperCase() !== verdict &&
       `The verdict is ${given.verdict}, but the findings make it ${verdict}. Mend the findings, or leave out the verdict.`,
     score !== undefined &&
       !(score >= 0 && score <= (scaleOf(step) ?? Number.MAX_VALUE)) &&
@@ -152,7 +152,8 @@ export function statementOf(run: Run, given: Arguments): Statement {
     judgements: judgements.map(
       ({ requirement, code, ...rest }) => toJudgement({ ...rest, from: requirement, to: code })!,
     ),
-    files: given.files?.map((path) => entryOf(path.trim())),
+    // A command line cannot give an empty list.
+    files: given.files?.filter((path) => path !== 'none').map((path) => entryOf(path.trim())),
     hasInterface: given.interface ? given.interface === 'yes' : undefined,
     faults: faults.filter((fault) => typeof fault === 'string'),
   };

@@ -1,7 +1,8 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { judge } from '../../../src/mission/pipeline/judge.ts';
 import { anchorsIn, recordFaults } from '../../../src/mission/score/index.ts';
-import { documentOf } from '../../support/piped.js';
+import { documentOf, Piped } from '../../support/piped.js';
 
 const STEPS = {
   planner: {},
@@ -76,4 +77,17 @@ test.each([
   ['auditor', { judgements: [{ ...JUDGEMENT, confidence: 11 }] }, /confidence from 1 to 10/],
 ])('the %s with %j is told what to mend', (persona, given, fault) => {
   expect(judged(persona, given).faults).toEqual([expect.stringMatching(fault)]);
+});
+
+test('a member in a shell gives its arguments as options, and is refused until they fit its stage', async () => {
+  const findings = `--findings '${JSON.stringify([{ severity: 'nit', title: 'A long name', where: 'a.txt:1' }])}'`;
+  const hands = (options) => `crew hand-in ${options} <<'END'\n${documentOf('- BLOCKING: prose')}\nEND`;
+  const turn = [`${findings} --files none --verdict REVISE`, `${findings} --files none`].map(hands).join('\n');
+  const box = new Piped({ 'security-auditor-r1': [turn] });
+  await box.crew('do', 'security audit');
+  const { folder } = await box.runReaches({ status: 'ended', issues: [{ severity: 'nit', title: 'A long name' }] });
+  expect(readFileSync(`${folder}/security-audit.md`, 'utf8')).toMatch(
+    /Verdict: \*\*APPROVED[\s\S]*## Findings\n\n- NIT: A long name \(a.txt:1\)\n\n## Files\n\n- none\n\n## Handoff/,
+  );
+  expect(existsSync(`${folder}/refused/security-audit.md`)).toBe(true);
 });
