@@ -47,7 +47,7 @@ export function linesIn(text: string): Line[] {
 /** For a task's file, where a fence that somebody left open must not hide the sections below it. */
 export function specLinesIn(text: string): Line[] {
   const lines = linesIn(text);
-  if (!lines.some(({ isCode }) => isCode) || !linesIn(`${text}\n.`).at(-2)!.isCode) return lines;
+  if (!lines.at(-1)!.isCode) return lines;
   return linesIn(text.replace(/```|~~~/g, '...')).map((line, index) => ({ ...line, raw: lines[index]!.raw }));
 }
 
