@@ -6,10 +6,10 @@ import { normalizedTerms } from './changed-terms.ts';
 import { requireVerify } from './gate/checks.ts';
 import { requireFiles, requireOwnBranch } from './gate/scope.ts';
 import { isNamed } from './schedule.ts';
-import { NO_EVIDENCE, withRoundToSpare } from './steps.ts';
+import { withRoundToSpare } from './steps.ts';
 import { listTasks, type Task } from './task.ts';
 import { requireFilledIn } from './template.ts';
-import { advance, requireStage } from './transitions.ts';
+import { advance, NO_EVIDENCE, requireStage } from './transitions.ts';
 
 /** The task as it would be if it were approved now. Throws when it cannot be. */
 export function proposal(task: Task): Task {
