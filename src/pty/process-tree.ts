@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { execa } from 'execa';
+import { commandOfProcess, readProc, statOf } from '../base/process-identity.ts';
+import { outputOf, runProgram } from '../base/run-program.ts';
 
 /** How long programs get to save their state. */
 const GRACE_MS = 2000;
@@ -53,14 +53,10 @@ export async function endTrees(trees: Tree[]): Promise<void> {
 export function foregroundCommand(pid: number): string[] {
   if (process.platform !== 'linux') {
     const ask = (field: string, of: string) =>
-      spawnSync(PS, ['-ww', '-o', `${field}=`, '-p', of], { encoding: 'utf8' }).stdout?.match(/\S+/g) ?? [];
+      runProgram(PS, ['-ww', '-o', `${field}=`, '-p', of]).stdout.match(/\S+/g) ?? [];
     return ask('args', ask('tpgid', String(pid))[0] ?? '0');
   }
-  const stat = readProc(pid, 'stat');
-  const group = stat.slice(stat.lastIndexOf(')') + 2).split(' ')[5];
-  return readProc(group ?? 0, 'cmdline')
-    .split('\0')
-    .slice(0, -1);
+  return commandOfProcess(statOf(pid)[5] ?? 0).slice(0, -1);
 }
 
 function membersOf(table: Entry[], isRoot: (entry: Entry) => boolean): number[] {
@@ -86,8 +82,7 @@ function rowsInProc(): Row[] {
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .map((pid) => {
-      const stat = readProc(pid, 'stat');
-      const [state, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+      const [state, parent, , session] = statOf(pid);
       let environment: string | undefined;
       const hasMarker = (marker: string) => {
         environment ??= readProc(pid, 'environ');
@@ -100,20 +95,11 @@ function rowsInProc(): Row[] {
 /** On macOS ps shows no session, so the group stands in. `e`, without a dash, adds each environment to its command. */
 async function rowsOfPs(): Promise<Row[]> {
   const columns = ['pid', 'state', 'ppid', 'pgid', 'command'].flatMap((name) => ['-o', `${name}=`]);
-  const { stdout } = await execa(PS, ['axeww', ...columns], { lines: true });
-  return stdout.map((line) => ({
+  const lines = (await outputOf(PS, ['axeww', ...columns])).trimEnd().split('\n');
+  return lines.map((line) => ({
     fields: line.trim().split(/\s+/, 4),
     hasMarker: (marker) => `${line} `.includes(` ${marker} `),
   }));
-}
-
-/** Empty for a process that has ended or is someone else's. */
-function readProc(pid: number | string, file: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
-  } catch {
-    return '';
-  }
 }
 
 function signal(pid: number, name: NodeJS.Signals): void {
