@@ -2,11 +2,12 @@ import { statusesOf } from '../project/config/config.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { TaskRecord } from '../protocol/tasks.ts';
 import { lastLine, oneLine, plainText } from '../protocol/text.ts';
+import { needsApprovalAgain } from './changed-terms.ts';
 import { commitWork } from './commits/commit-work.ts';
 import type { Progress } from './gate/commands.ts';
 import { gate, requireStamp, staleness } from './gate/gate.ts';
 import { describeLeftOut } from './gate/left-out.ts';
-import { needsApprovalAgain, type Task } from './task.ts';
+import type { Task } from './task.ts';
 import { advance, HANDED_OVER, NO_EVIDENCE, requireStage, stageOf } from './transitions.ts';
 
 export function requireCurrentApproval(task: Task): void {

@@ -1,8 +1,8 @@
 import type { Outcome } from '../../protocol/command.ts';
 import { EXIT } from '../../protocol/errors.ts';
 import { task } from '../../protocol/params.ts';
+import { needsApprovalAgain } from '../changed-terms.ts';
 import { gate, requireStamp } from '../gate/gate.ts';
-import { needsApprovalAgain } from '../task.ts';
 import { taskCommand } from './shared/context.ts';
 
 export default taskCommand({
