@@ -52,6 +52,7 @@ test.each([claude, codex, opencode, pi])(
   '$title as a tester writes nothing while the server does not answer',
   async (client) => {
     const ada = await prepare(client);
+    ada.sandbox.link('tmux');
     // In crew's own terminal, a client would stall on its output.
     await ada.summon('--role', 'tester', '--backend', 'tmux');
     const finish = await ada.works('Wait.');

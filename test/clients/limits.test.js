@@ -59,7 +59,7 @@ test.each([
   worker.model.willCall(tools.write(`${dir}/made.txt`), tools.run(VERIFY), tools.crew('done', {}));
   reviewer.model.willCall(reviews.tools.crew('verdict', { task: id, verdict: 'pass', message: 'It is there.' }));
   const reset = limit(worker, 4, 1);
-  await sandbox.crew('run', id, '--client', builds.name);
+  await sandbox.crew('run', id, '--client', builds.name, '--review-client', reviews.name);
 
   const { resetsAt, detail } = await worker.is('limited');
   expect(resetsAt).toBe(reset());

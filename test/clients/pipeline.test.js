@@ -49,7 +49,7 @@ test.each([
       }),
     );
 
-    await sandbox.crew('do', 'add user authentication', '--client', builds.name);
+    await sandbox.crew('do', 'add user authentication', '--client', builds.name, '--review-client', reviews.name);
     const task = { sandbox, status: async () => (await sandbox.json('board'))[0]?.status };
     await reaches('draft', task);
     await sandbox.crew('approve', '001', '--yes');

@@ -25,7 +25,7 @@ test.each([
       reviews.tools.run(`node -e "require('fs').writeFileSync('mended.txt', '')"`),
       reviews.tools.crew('verdict', { task: id, verdict: 'pass', message: 'It is there.' }),
     );
-    await sandbox.crew('run', id, '--client', builds.name);
+    await sandbox.crew('run', id, '--client', builds.name, '--review-client', reviews.name);
     await reaches('done', task);
 
     expect(worker.model.seen).toContain('1 check passed');
