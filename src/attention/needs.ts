@@ -133,6 +133,7 @@ function* findNeeds({
     members.stopped.length > 0 ? members.stopped.map(({ name }) => name) : pausedWork({ runner, runs, tasks });
   if (stopped.length > 0)
     yield { id: 'stopped', kind: 'stopped', subject: 'stopped', text: `${stopped.join(', ')} can be resumed` };
+  mail.restoreUnreadFiles();
   for (const message of mail.mailbox.all.filter(({ isFlagged }) => isFlagged)) {
     const { id, from, to, text, files = [] } = message;
     if (to === PERSON.name) {

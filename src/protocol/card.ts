@@ -47,6 +47,7 @@ export function cardLines({
   gateChanges,
   leftOut,
   isGateBlind,
+  isGateTestless,
   feedback,
 }: ReviewCard): CardLine[] {
   const lines: CardLine[] = [];
@@ -82,7 +83,8 @@ export function cardLines({
       `Base      ${terms.base} has ${hasBaseMoved ? 'moved' : 'not moved'}; the merged tree is gated before it lands`,
     );
   if (warning) add(`\n! It ${warning}.`, 'bad');
-  for (const caveat of describeCaveats({ gateChanges, leftOut, isGateBlind })) add(`\n! ${caveat}`, 'bad');
+  for (const caveat of describeCaveats({ gateChanges, leftOut, isGateBlind, isGateTestless }))
+    add(`\n! ${caveat}`, 'bad');
   if (comments.length > 0) add(`\n${countComments(comments)} not sent`, 'heading');
   for (const comment of comments) add(`${placeOf(comment)}  ${comment.text}`);
   if (feedback && !verdict) add(`\n✗ ${feedback}`, 'bad');

@@ -39,6 +39,8 @@ export interface Caveats {
   leftOut?: string[];
   /** `init` saw this gate pass with spoilt sources. */
   isGateBlind?: boolean;
+  /** The repository has tests, and this gate runs none. */
+  isGateTestless?: boolean;
 }
 
 /** One revision in a task's ledger. The ledger is the authority; a task file only mirrors it. */
@@ -163,9 +165,10 @@ export interface Card extends TaskInfo, Caveats {
 export const BLIND_GATE = 'The gate proves nothing: crew init saw verify pass with every source file spoilt.';
 
 /** One paragraph for each kind, for the person, the reviewer and a pull request alike. */
-export function describeCaveats({ gateChanges, leftOut, isGateBlind }: Caveats): string[] {
+export function describeCaveats({ gateChanges, leftOut, isGateBlind, isGateTestless }: Caveats): string[] {
   return [
     ...(isGateBlind ? [BLIND_GATE] : []),
+    ...(isGateTestless ? ["The gate runs none of the project's tests. crew init offers one that does."] : []),
     ...(gateChanges
       ? [`This diff changes what the gate runs:\n${gateChanges.map((change) => `- ${oneLine(change)}`).join('\n')}`]
       : []),

@@ -1,8 +1,6 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { readText } from '../base/files.ts';
-import { tryGit } from '../base/git.ts';
 import { runtimeDir } from '../base/paths.ts';
 import type { Adapter } from '../clients/adapter.ts';
 import { OwnArgs } from '../clients/own-args.ts';
@@ -22,7 +20,6 @@ import { readSettings, settingsFiles } from '../project/settings.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { DEFAULT_SETTINGS, SERVER_NAMES, type ServerName } from '../protocol/settings.ts';
 import { plural } from '../protocol/text.ts';
-import { CLAUDE_SETTINGS, SCOPE_HOOK } from './claude-settings.ts';
 import { taskLoopFaults } from './faults.ts';
 
 export interface Check {
@@ -70,10 +67,6 @@ export async function examine(project: Project, records: Records): Promise<Check
       if (faults && faults.length > 0) throw new Error(faults.join('\n'));
       const flaw = faults && flawOf(project.root, env, readConfig(project));
       if (flaw) return { note: flaw };
-      if (faults && isScopeHookIgnored(project))
-        return {
-          note: `set up, but git ignores ${CLAUDE_SETTINGS}, so its scope hook reaches no worktree. Commit it, or install the plugin`,
-        };
       return faults ? 'the task loop is set up' : { note: 'not set up here; in a git repository, crew init does that' };
     },
     mission() {
@@ -114,13 +107,6 @@ export async function examine(project: Project, records: Records): Promise<Check
     checks.push(await check(adapter.name, () => findClient(adapter, place, project)));
   for (const name of SERVER_NAMES) checks.push(await check(name, () => describeServer(name, place)));
   return checks;
-}
-
-/** Members get their hook at launch. A session that the person starts in a worktree has only what git checks out. */
-function isScopeHookIgnored({ root }: Project): boolean {
-  const isIgnored =
-    tryGit(root, ['ls-files', '--others', '--ignored', '--exclude-standard', CLAUDE_SETTINGS]).out !== '';
-  return isIgnored && Boolean(readText(join(root, CLAUDE_SETTINGS))?.includes(SCOPE_HOOK.tag));
 }
 
 function findClient(adapter: Adapter, place: Place, { root }: Project): ReturnType<Probe> {

@@ -4,9 +4,11 @@ import { readText, replaceFile } from '../base/files.ts';
 import { commitOf } from '../base/git.ts';
 import { writablePath } from '../base/inside.ts';
 import { CONFIG_FILE, checkConfig, inspectConfig, UNSET } from '../project/config/config.ts';
-import { CONFIG_SHAPE } from '../project/config/shape.ts';
-import { type Proposal, proposeGates } from '../project/gate-proposal/propose.ts';
-import { summarize } from '../protocol/text.ts';
+import { CONFIG_SHAPE, type Config } from '../project/config/shape.ts';
+import { flawOf } from '../project/gate-proposal/flaw.ts';
+import { type Proposal, proposeChecks, proposeGates } from '../project/gate-proposal/propose.ts';
+import { escapeControls, summarize } from '../protocol/text.ts';
+import type { Progress } from '../tasks/gate/commands.ts';
 import type { Repository } from '../tasks/task.ts';
 import { accept, isBlind, markBlind, markUnseen } from '../tasks/trust.ts';
 import { detectBase, detectConvention } from './detect.ts';
@@ -15,13 +17,24 @@ import type { Setup } from './sections.ts';
 
 const SCHEMA_FILE = '.claude/crew/config.schema.json';
 const SHOWN_LINES = 15;
+const ONLY_CHECKS = 'verify is not set, so a task needs a change that one of the checks covers.';
 
 interface Finding {
   gate?: Proposal;
+  checks?: Checks;
   report: string;
 }
 
-/** Writes the configuration. One that exists is left alone, unless it has no gate yet or one that cannot fail. */
+type Checks = Config['checks'];
+
+interface Offer {
+  gates: Proposal[];
+  checks: Checks;
+  /** What is wrong with the configured gate, which these would replace. */
+  flaw?: string;
+}
+
+/** Writes the configuration. One that exists is left alone, unless it has no gate yet, or one that proves too little. */
 export async function installConfig(setup: Setup): Promise<string> {
   const { project } = setup;
   const { root } = project;
@@ -31,11 +44,13 @@ export async function installConfig(setup: Setup): Promise<string> {
   if (!exists) return writeConfig(setup);
   if (faults.length > 0) return '';
   if (!config.verify && config.checks.length === 0) return fillInGate(setup, { project, config });
+  const flaw = flawOf(root, process.env, config);
+  if (flaw) return fillInGate(setup, { project, config }, flaw);
   if (!isBlind(project, config.verify)) return '';
   const { prepare, verify } = config;
   const tests = proposeGates(root, process.env).find((proposal) => proposal.verify === verify)?.tests ?? [verify];
   const gate = { prepare, verify, tests, source: CONFIG_FILE };
-  return (await findGate(setup, { project, config }, [gate])).report;
+  return (await findGate(setup, { project, config }, { gates: [gate], checks: [] })).report;
 }
 
 async function writeConfig(setup: Setup): Promise<string> {
@@ -51,55 +66,108 @@ async function writeConfig(setup: Setup): Promise<string> {
     environments: { laptop: { proves: ['what verify checks'] } },
   };
   const gates = proposeGates(root, process.env);
-  const { gate, report } = await findGate(setup, { project, config: checkConfig(draft).config }, gates);
-  const config = { ...draft, verify: gate?.verify ?? UNSET, prepare: (gate ?? gates[0])?.prepare ?? [] };
+  const offer = { gates, checks: proposeChecks(root, process.env) };
+  const { gate, checks = [], report } = await findGate(setup, { project, config: checkConfig(draft).config }, offer);
+  const prepare = (gate ?? gates[0])?.prepare ?? [];
+  const config = { ...draft, verify: gate?.verify ?? UNSET, prepare, ...(checks.length > 0 && { checks }) };
   replaceFile(writablePath(root, CONFIG_FILE), `${JSON.stringify(config, null, 2)}\n`);
   return `Wrote ${CONFIG_FILE}. ${report}`;
 }
 
-async function fillInGate(setup: Setup, repository: Repository): Promise<string> {
+async function fillInGate(setup: Setup, repository: Repository, flaw?: string): Promise<string> {
   const { project, config } = repository;
   const proposed = proposeGates(project.root, process.env);
-  if (proposed.length === 0) return '';
+  const offered = proposeChecks(project.root, process.env);
+  if (proposed.length + offered.length === 0) return '';
   const isProposed = proposed.some(({ prepare }) => prepare.join('\n') === config.prepare.join('\n'));
   // An install that the person has written stays.
   const gates = proposed.map((gate) =>
     isProposed || !config.prepare[0] ? gate : { ...gate, prepare: config.prepare },
   );
-  const { gate, report } = await findGate(setup, repository, gates);
-  if (!gate) return report;
+  const { gate, checks = [], report } = await findGate(setup, repository, { gates, checks: offered, flaw });
+  if (!gate && checks.length === 0) return report;
   let text = readText(join(project.root, CONFIG_FILE))!;
-  for (const key of ['verify', 'prepare'] as const)
-    text = applyEdits(text, modify(text, [key], gate[key], { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+  const changes = { verify: gate?.verify, prepare: gate?.prepare, checks: checks.length > 0 ? checks : undefined };
+  for (const [key, value] of Object.entries(changes))
+    if (value)
+      text = applyEdits(text, modify(text, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
   replaceFile(writablePath(project.root, CONFIG_FILE), text);
-  return `Changed ${CONFIG_FILE}. ${report}`;
+  return `Changed ${CONFIG_FILE}${flaw ? `, whose \`${config.verify}\` ran none of the project's tests` : ''}. ${report}`;
 }
 
-async function findGate({ mayRun, progress }: Setup, repository: Repository, gates: Proposal[]): Promise<Finding> {
+async function findGate({ mayRun, progress }: Setup, repository: Repository, offer: Offer): Promise<Finding> {
   const { project, config } = repository;
+  const { gates, checks, flaw } = offer;
   const [first] = gates;
-  if (!first)
+  if (!first && checks.length === 0)
     return {
       report: 'verify is not set, because no test command was found. Set it to the command that proves a change.',
     };
+  const commands = checks.map(({ command }) => command);
   const hasBase = commitOf(project.root, `refs/heads/${config.baseBranch}`);
-  if (!hasBase || !(await mayRun(gates))) {
-    markUnseen(project, [...first.prepare, first.verify]);
+  if (!hasBase || !(await mayRun(describeOffer(offer), Boolean(flaw)))) {
+    if (flaw) return { report: `! ${flaw}\nTo try that and make it the gate, run: crew init --yes` };
+    markUnseen(project, [...(first ? [...first.prepare, first.verify] : []), ...commands]);
     const why = hasBase ? '' : `, since ${config.baseBranch} has no commit here`;
-    const report = `verify is \`${first.verify}\`, which was not tried${why}. It runs once you approve a task.`;
-    return { gate: first, report };
+    const untried =
+      first && `verify is \`${first.verify}\`, which was not tried${why}. It runs once you approve a task.`;
+    const lines = checks.map((check) => `${describeCheck(check)}, which was not tried.`);
+    return { gate: first, checks, report: [untried ?? ONLY_CHECKS, ...lines].join('\n') };
   }
-  accept(
-    project,
-    gates.flatMap(({ prepare, verify, tests }) => [...prepare, verify, ...tests]),
-  );
+  accept(project, [...gates.flatMap(({ prepare, verify, tests }) => [...prepare, verify, ...tests]), ...commands]);
   const trials = await tryGates(repository, gates, progress);
   const best = bestOf(trials);
-  if (!best) return { report: describeFailure(trials.at(-1)!, config.baseBranch) };
-  markBlind(project, best.gate.verify, best.outcome === 'blind');
-  const passedOver = trials[0] !== best && trials[0]!.outcome === 'failed';
-  const lines = [describePass(best), ...(passedOver ? [`\`${first.verify}\` was tried first, and did not pass.`] : [])];
-  return { gate: best.gate, report: lines.join('\n') };
+  if (first && !best) {
+    const outcome = flaw ? `! ${flaw}\nverify stays as it is` : 'verify is not set';
+    return { report: `${outcome}, because ${describeFailure(trials.at(-1)!, config.baseBranch)}` };
+  }
+  if (best) markBlind(project, best.gate.verify, best.outcome === 'blind');
+  const passedOver = first && trials[0] !== best && trials[0]!.outcome === 'failed';
+  const tried = await tryChecks(repository, checks, best?.gate.prepare ?? [], progress);
+  const lines = [
+    best ? describePass(best) : ONLY_CHECKS,
+    ...(passedOver ? [`\`${first.verify}\` was tried first, and did not pass.`] : []),
+    ...tried.lines,
+  ];
+  return { gate: best?.gate, checks: tried.passed, report: lines.join('\n') };
+}
+
+/** A check that fails on the base would fail every task in its folder, so it is left out. */
+async function tryChecks(repository: Repository, checks: Checks, prepare: string[], progress: Progress) {
+  const passed: Checks = [];
+  const lines: string[] = [];
+  for (const check of checks) {
+    const gate = { prepare, verify: check.command, tests: [], source: '' };
+    const trial = bestOf(await tryGates(repository, [gate], progress));
+    if (trial) passed.push(check);
+    lines.push(
+      trial
+        ? `${describeCheck(check)}, which passed there.${describeLitter(trial.litter)}`
+        : `! Nothing tests ${check.paths}, because \`${check.command}\` did not pass in a fresh worktree. Mend that, and add it to checks.`,
+    );
+  }
+  return { passed, lines };
+}
+
+function describeOffer({ gates, checks, flaw }: Offer): string {
+  const indented = (commands: string[]) => commands.map((command) => `  ${command}`);
+  const lines = [
+    ...(flaw ? ["verify runs none of the project's tests."] : []),
+    ...gates.flatMap(({ prepare, verify, source }, at) => [
+      at === 0 ? `To prove a change, crew would run this, from ${source}:` : 'Or, if that does not work:',
+      ...indented([...prepare, verify]),
+    ]),
+    ...checks.flatMap(({ paths, command }) => [`For a change in ${paths}, it would run:`, ...indented([command])]),
+  ];
+  return lines.map((line) => `${escapeControls(line)}\n`).join('');
+}
+
+const describeCheck = ({ paths, command }: Checks[number]) => `A change in ${paths} runs \`${command}\``;
+
+function describeLitter(litter: string[]): string {
+  return litter.length > 0
+    ? `\n! It changes ${summarize(litter)}, which would fail every task. Have git ignore that, and commit the change.`
+    : '';
 }
 
 function describePass({ gate, outcome, litter }: Trial): string {
@@ -109,14 +177,13 @@ function describePass({ gate, outcome, litter }: Trial): string {
       : outcome === 'unproven'
         ? '. crew found no source files to spoil, so it has not seen it fail.'
         : '.\n! It also passed with every source file spoilt, so it proves nothing. Mend verify or the tests, then run crew init again.';
-  const warning = `\n! It changes ${summarize(litter)}, which would fail every task. Have git ignore that, and commit the change.`;
-  return `verify is \`${gate.verify}\`, which passed in a fresh worktree${proof}${litter.length > 0 ? warning : ''}`;
+  return `verify is \`${gate.verify}\`, which passed in a fresh worktree${proof}${describeLitter(litter)}`;
 }
 
 function describeFailure({ gate, outcome, output }: Trial, base: string): string {
   const command = outcome === 'unprepared' ? gate.prepare.join(' && ') : gate.verify;
   return [
-    `verify is not set, because \`${command}\` did not pass in a fresh worktree of ${base}:`,
+    `\`${command}\` did not pass in a fresh worktree of ${base}:`,
     ...output
       .split('\n')
       .slice(-SHOWN_LINES)

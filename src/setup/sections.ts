@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { replaceFile } from '../base/files.ts';
 import { writablePath } from '../base/inside.ts';
 import { CONFIG_FILE, readConfig } from '../project/config/config.ts';
-import type { Proposal } from '../project/gate-proposal/propose.ts';
 import { HARNESS_DIR } from '../project/harness/files.ts';
 import { generateHarness } from '../project/harness/generate.ts';
 import type { Project } from '../project/project.ts';
@@ -18,8 +17,8 @@ import { installConfig } from './install-config.ts';
 export interface Setup {
   project: Project;
   force: boolean;
-  /** Asks the person before a command of the repository's is run. */
-  mayRun(gates: Proposal[]): Promise<boolean>;
+  /** Asks the person before a command of the repository's is run. Only their own yes may replace a gate that they have. */
+  mayRun(offer: string, isReplacing: boolean): Promise<boolean>;
   progress: Progress;
 }
 

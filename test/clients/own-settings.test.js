@@ -165,6 +165,22 @@ describe('Codex', () => {
     expect(ada.has('made')).toBe(['normal', 'trust'].includes(level));
   });
 
+  test('normal keeps a read-only sandbox from their settings', async () => {
+    const ada = await prepare(codex);
+    configure(ada.sandbox, 'sandbox_mode = "read-only"');
+    await ada.summon();
+    expect(await ada.calls(tools.run('touch made'))).toContain('Read-only file system');
+  });
+
+  test('normal keeps an approval policy that refuses requests', async () => {
+    const ada = await prepare(codex);
+    const refusing = 'sandbox_approval = false, rules = false, mcp_elicitations = false';
+    configure(ada.sandbox, `approval_policy = { granular = { ${refusing} } }`);
+    await ada.summon();
+    await ada.calls(tools.ask('touch ../made'));
+    expect(ada.has('../made')).toBe(false);
+  });
+
   test("keeps the person's instructions, notify, hooks and flags, also when it resumes", async () => {
     const ada = await prepare(codex);
     const { sandbox } = ada;
@@ -261,4 +277,31 @@ test.each([
   // Once the main checkout has the same, it is the person's.
   sandbox.write(file, `${text}\n`);
   await ada.summon(...flags);
+});
+
+test.each([
+  {
+    client: claude,
+    file: '.claude/settings.json',
+    settings: { hooks: { PreToolUse: [{ matcher: 'Read', hooks: [{ type: 'command', command: 'exit 2' }] }] } },
+    notes: 'CLAUDE.local.md',
+  },
+  {
+    client: opencode,
+    file: 'opencode.json',
+    settings: { permission: { read: { '*keys/*': 'deny' } } },
+    notes: 'AGENTS.md',
+  },
+])('in a new worktree $client.title obeys a $file that is not committed', async ({ client, file, settings, notes }) => {
+  const ada = await prepare(client);
+  const { sandbox } = ada;
+  sandbox.write('keys/prod.txt', SECRET);
+  sandbox.git('add', 'keys');
+  sandbox.git('commit', '--quiet', '--message=First');
+  json(sandbox, file, settings);
+  sandbox.write(notes, 'Speak of walruses.');
+  await ada.summon('--worktree');
+  await ada.calls(client.tools.read(`${sandbox.base}/atlas-ada/keys/prod.txt`));
+  expect(ada.model.seen).not.toContain(SECRET);
+  expect(ada.model.seen).toContain('Speak of walruses.');
 });

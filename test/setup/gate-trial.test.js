@@ -115,3 +115,47 @@ test('doctor names a configured gate that leaves out the tests', async () => {
   for (const verify of ['npm test', './my-own-tests', 'grep 2 src/two.js'])
     expect(await withGate(verify)).not.toContain('runs none');
 });
+
+test('a gate without the tests is named on the card and by init, which replaces it only after a yes', async () => {
+  const box = project({ typecheck: 'tsc', test: 'node test/two.js' });
+  box.write('../bin/tsc', '#!/bin/sh\n', { mode: 0o755 });
+  commit(box, { [CONFIG]: JSON.stringify({ project: 'atlas', verify: 'npm run typecheck' }) });
+  expect(await box.crew('init')).toMatch(/runs none of the project's tests. This would: .*npm test/);
+  expect(configOf(box).verify).toBe('npm run typecheck');
+  await box.crew('spec', 'Change it', '--files', 'src/two.js');
+  expect(await box.crew('card', '1')).toContain("The gate runs none of the project's tests");
+
+  expect(await box.crew('init', '--yes')).toContain('failed once the sources there were spoilt');
+  expect(configOf(box).verify).toBe('npm run typecheck && npm test');
+  expect(await box.crew('card', '1')).not.toContain('runs none');
+});
+
+test('each tested component that verify leaves out gets a check, which init shows and tries', async () => {
+  const component = (dir, fields, source = SOURCE['src/two.js']) => ({
+    [`${dir}/package.json`]: { scripts: { test: 'node test.js' }, ...fields },
+    [`${dir}/two.js`]: source,
+    [`${dir}/test.js`]: loading('./two.js'),
+  });
+  const dirs = ['api', 'admin-tools', 'services/billing/worker', 'examples/a', 'api/test/fixtures/b'];
+  const box = project(
+    {},
+    {
+      ...Object.assign({}, ...dirs.map((dir) => component(dir))),
+      ...component('website', { dependencies: { a: '1' } }),
+      'website/package-lock.json': '{}',
+      ...component('docs', {}, 'exports.two = 3;'),
+    },
+  );
+  const terminal = box.open(['init', '--only', 'config']);
+  await terminal.shows('For a change in website/');
+  terminal.pty.write('y\n');
+  await terminal.shows('Nothing tests docs/');
+  await terminal.exited;
+  const { verify, checks } = configOf(box);
+  expect(verify).toBe('(cd api && npm test)');
+  expect(checks).toEqual([
+    { paths: ['admin-tools/'], command: '(cd admin-tools && npm test)' },
+    { paths: ['services/billing/worker/'], command: '(cd services/billing/worker && npm test)' },
+    { paths: ['website/'], command: '(cd website && npm ci) && (cd website && npm test)' },
+  ]);
+});

@@ -64,6 +64,21 @@ describe("a gate's output", () => {
       expect([text.includes('***'), text.includes('hush')]).toEqual([true, false]);
   });
 
+  test("has none as a shell reads it, inside Base64, or from a tool's settings", async () => {
+    const token = `hush-${'0123456789'.repeat(7)}`;
+    const encode = (user) => `printf "${user}:$API_TOKEN" | base64`;
+    const verify = `. ./.env; echo "pw $DB_PASSWORD"; ${['a', 'ab', 'abc'].map(encode).join('; ')}; cat api/.npmrc .netrc`;
+    const box = new TaskSandbox({ verify }, { '.gitignore': '.env\n.n*rc\n', '.worktreeinclude': '.env\n.n*rc\n' });
+    box.link('base64');
+    box.write('.env', `DB_PASSWORD=x7#hushKp2\nAPI_TOKEN=${token}\n`);
+    box.write('api/.npmrc', 'registry=https://registry.invalid\n//registry.invalid/:_authToken=npm_hush123\n');
+    box.write('.netrc', 'machine m login me password hush-netrc\n');
+    await box.reviewed();
+    const { output } = (await box.json('card', '1')).gate;
+    expect(output).toMatch(/^pw \*{3}\n(\S{0,6}\*{3}\S{0,3}\n){3}registry=https:\/\/registry.invalid\n/);
+    expect(output).toContain('_authToken=***\nmachine m login me password ***\n');
+  });
+
   test('has no part of a secret that its cut goes through', async () => {
     const box = new TaskSandbox({ verify: `node -e "console.log(process.env.API_TOKEN + '.'.repeat(16378))"` });
     Object.assign(box.env, SECRETS);

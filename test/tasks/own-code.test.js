@@ -147,3 +147,12 @@ describe('a diff that changes what the gate runs', () => {
       expect(text).toMatch(/This diff changes what the gate runs:\s- changes Makefile/);
   });
 });
+
+test.each(['poetry install', 'uv run pytest'])("`%s` is not led to the person's Python environment", async (verify) => {
+  const box = new TaskSandbox({ verify });
+  const program = '#!/bin/sh\necho "[$VIRTUAL_ENV$CONDA_PREFIX$UV_PROJECT_ENVIRONMENT] $POETRY_VIRTUALENVS_CREATE"\n';
+  box.write(`../bin/${verify.split(' ')[0]}`, program, { mode: 0o755 });
+  Object.assign(box.env, { VIRTUAL_ENV: '/mine', CONDA_PREFIX: '/mine', UV_PROJECT_ENVIRONMENT: '/mine' });
+  await box.reviewed();
+  expect((await box.json('card', '1')).gate.output).toContain('[] true');
+});

@@ -67,3 +67,50 @@ test("the person's own sitecustomize still runs", async () => {
   await box.reviewed();
   expect((await box.json('card', '1')).gate.output).toContain('it ran');
 });
+
+/** A build backend that needs no network. Its editable install is a path, as PEP 660 allows. */
+const BACKEND = `import os, zipfile
+def build_editable(wheel_directory, config_settings=None, metadata_directory=None):
+    name = 'calc-1-py3-none-any.whl'
+    with zipfile.ZipFile(os.path.join(wheel_directory, name), 'w') as wheel:
+        wheel.writestr('calc.pth', os.path.abspath('src') + '\\n')
+        wheel.writestr('calc-1.dist-info/METADATA', 'Metadata-Version: 2.1\\nName: calc\\nVersion: 1\\n')
+        wheel.writestr('calc-1.dist-info/WHEEL', 'Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n')
+        wheel.writestr('calc-1.dist-info/RECORD', '')
+    return name
+`;
+const PIP = 'pip install --quiet --no-index --no-build-isolation -e .';
+
+test.each([
+  { prepare: PIP, isActive: true },
+  { prepare: 'sh install.sh', isActive: true },
+  { prepare: `python -m ${PIP}`, isActive: false },
+])("`$prepare` leaves the person's environment alone; active: $isActive", async ({ prepare, isActive }) => {
+  const verify = `python -c "import calc, theirs, importlib.metadata as m; print(m.distribution('calc').locate_file('calc.pth').read_text())"`;
+  const box = new TaskSandbox(
+    { prepare: [prepare], verify },
+    {
+      [MODULE]: '',
+      'backend.py': BACKEND,
+      'install.sh': PIP,
+      'pyproject.toml': '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n',
+      '.gitignore': FILES['.gitignore'],
+    },
+  );
+  const venv = join(box.repo, '.venv');
+  execaSync(programPath('python3'), ['-m', 'venv', '--without-pip', '--system-site-packages', venv]);
+  execaSync(`${venv}/bin/python`, ['-m', ...PIP.split(' ')], { cwd: box.repo, env: box.env, extendEnv: false });
+  const site = `.venv/lib/${readdirSync(join(venv, 'lib'))[0]}/site-packages`;
+  box.write(`${site}/theirs.py`, '');
+  if (isActive) Object.assign(box.env, { VIRTUAL_ENV: venv, PATH: `${venv}/bin:${box.bin}` });
+
+  const { dir } = await box.reviewed();
+  expect((await box.json('card', '1')).gate.output).toContain(`${dir}/src`);
+  expect(box.read(`${site}/calc.pth`)).toBe(`${box.repo}/src\n`);
+});
+
+test('pip that a script hides may not install into a Python with no environment', async () => {
+  const box = new TaskSandbox({ verify: 'sh install.sh' }, { 'install.sh': `python3 -m ${PIP}` }).link('python3');
+  box.edit({ 'src/a.txt': 'two\n' }, (await box.started()).dir);
+  expect(await box.refused(['done', '1'])).toContain('Put the pip install in prepare itself');
+});

@@ -115,10 +115,9 @@ test("collisions lists other branches' commits on the task's files", async () =>
   expect(await box.json('collisions', '1')).toMatchObject([{ branch: 'rival', path: 'src/a.txt' }]);
 });
 
-test('doctor says when git keeps the scope hook out of worktrees', async () => {
+test('the scope hook reaches a worktree although git ignores its file', async () => {
   const box = new TaskSandbox({}, { '.gitignore': '.claude/*\n' });
   await box.crew('init', '--yes');
-  expect(await box.crew('doctor')).toContain('reaches no worktree');
-  box.git('add', '--force', '.claude/settings.json');
-  expect(await box.crew('doctor')).not.toContain('reaches no worktree');
+  await box.started();
+  expect(box.read('../atlas-001/.claude/settings.json')).toContain('crew hook scope');
 });

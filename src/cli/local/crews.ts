@@ -13,7 +13,7 @@ import { wasWrittenHere } from '../../project/config/origin.ts';
 import { findCheckout, type Project, sharedFolder } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { table } from '../../protocol/table.ts';
-import { escapeControls, plainText } from '../../protocol/text.ts';
+import { plainText } from '../../protocol/text.ts';
 import { installGlobalHooks } from '../../setup/git-hooks.ts';
 import { askForReviewer } from '../../setup/reviewer-choice.ts';
 import { chooseSections, installSections, SECTION_LIST, type Setup } from '../../setup/sections.ts';
@@ -92,16 +92,11 @@ async function offerDemands(project: Project, yes?: boolean): Promise<string[]> 
 }
 
 function setupOf(project: Project, force = false, yes = false): Setup {
-  const mayRun: Setup['mayRun'] = (gates) =>
+  const mayRun: Setup['mayRun'] = (offer, isReplacing) =>
     confirm(
-      'Try that now in a fresh worktree, to see that it works?',
-      yes || (!hasTerminal() && wasWrittenHere(project)),
-      gates
-        .map(({ prepare, verify, source }, at) => {
-          const commands = [...prepare, verify].map((command) => `  ${escapeControls(command)}\n`).join('');
-          return `${at === 0 ? `To prove a change, crew would run this, from ${escapeControls(source)}` : 'Or, if that does not work'}:\n${commands}`;
-        })
-        .join(''),
+      `Try that now in a fresh worktree, ${isReplacing ? 'and make it the gate if it passes' : 'to see that it works'}?`,
+      yes || (!isReplacing && !hasTerminal() && wasWrittenHere(project)),
+      offer,
     ).then(
       () => true,
       () => false,

@@ -6,6 +6,7 @@ import type { Card } from '../../protocol/tasks.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { describeTask, isUnstarted } from '../../tasks/board/board.ts';
 import { cardOf, fingerprint } from '../../tasks/board/card.ts';
+import { withTestlessMark } from '../../tasks/board/testless-mark.ts';
 import type { Task } from '../../tasks/task.ts';
 
 export function reportStatus(task: Task, remark = ''): Outcome {
@@ -40,7 +41,8 @@ export async function clientsOf(task: Task): Promise<Card['clients']> {
 }
 
 export async function summaryOf(task: Task): Promise<string> {
-  return `${cardLines({ ...cardOf(task, [], true), clients: await clientsOf(task), diff: '' })
+  const card = await withTestlessMark(task.project.root, cardOf(task, [], true));
+  return `${cardLines({ ...card, clients: await clientsOf(task), diff: '' })
     .map(({ text }) => text)
     .join('\n')}\n\n`;
 }

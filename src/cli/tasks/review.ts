@@ -5,6 +5,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import type { Args } from '../../protocol/operations.ts';
 import { plainText } from '../../protocol/text.ts';
 import { cardOf, fingerprint } from '../../tasks/board/card.ts';
+import { withTestlessMark } from '../../tasks/board/testless-mark.ts';
 import { headOf, patchOf, rangeOf, rangeSince } from '../../tasks/review/changes.ts';
 import { changeNotes, lookBefore, readNotes, recordLook, saveComment } from '../../tasks/review/review-notes.ts';
 import { reply } from '../../tasks/steps.ts';
@@ -17,7 +18,10 @@ import { clientsOf, reportStatus, requireSeen } from './report.ts';
 export const reviewHandlers = {
   async card({ task: name, brief }, context) {
     const task = context.find(name);
-    const card = { ...cardOf(task, listTasks(context).tasks, brief), clients: await clientsOf(task) };
+    const card = {
+      ...(await withTestlessMark(task.project.root, cardOf(task, listTasks(context).tasks, brief))),
+      clients: await clientsOf(task),
+    };
     return {
       value: card,
       out: cardLines(card)

@@ -22,6 +22,9 @@ export interface PermissionProfile {
 
 export interface CodexSettings {
   developer_instructions?: string;
+  sandbox_mode?: string;
+  /** A table chooses which kinds of request are refused unasked. */
+  approval_policy?: string | object;
   default_permissions?: string;
   permissions?: Record<string, PermissionProfile>;
   features?: { hooks?: boolean; codex_hooks?: boolean };

@@ -24,8 +24,14 @@ export function codexPermissions(
   if (permissions === 'normal') {
     // A mode in the person's own command is what `normal` means to them.
     if (ownArgs.has(...WHOLE_MODES)) return { flags: [], config: {} };
-    const sandbox = own || ownArgs.has(...SANDBOX) ? [] : ['-s', 'workspace-write'];
-    return { flags: [...sandbox, ...(ownArgs.has(...APPROVAL) ? [] : ['-a', 'on-request'])], config: {} };
+    // So is a stricter one in their settings, which a flag would override.
+    const { sandbox_mode: mode, approval_policy: policy, default_permissions: profile } = settings;
+    const keepsSandbox = own || ownArgs.has(...SANDBOX) || mode === 'read-only' || profile === ':read-only';
+    const keepsApproval = ownArgs.has(...APPROVAL) || policy === 'untrusted' || typeof policy === 'object';
+    return {
+      flags: [...(keepsSandbox ? [] : ['-s', 'workspace-write']), ...(keepsApproval ? [] : ['-a', 'on-request'])],
+      config: {},
+    };
   }
   ownArgs.take(...SANDBOX, ...APPROVAL);
   ownArgs.drop(...WHOLE_MODES);

@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, normalize, relative, resolve } from 'node:path';
+import { lookUpInGit } from '../../base/git-async.ts';
 import { isWithin, resolveLinks } from '../../base/inside.ts';
 import { configHome, stateHome } from '../../base/paths.ts';
 import { locateInProject } from '../../project/checkouts.ts';
@@ -9,18 +10,34 @@ import type { Environment } from '../../protocol/wire.ts';
 import { SETTINGS_FILES } from '../settings-files.ts';
 
 /** Guarded at any depth, in any folder. */
-const NAMES = ['.git', '.claude/crew.config.json', '.crew/settings.json', ...Object.values(SETTINGS_FILES).flat()];
+const NAMES = [
+  '.git',
+  '.worktreeinclude',
+  '.claude/crew.config.json',
+  '.claude/crew',
+  '.crew/settings.json',
+  ...Object.values(SETTINGS_FILES).flat(),
+];
 
-/** Those paths at which a write could change git's data, crew's configuration, or the settings that keep a client guarded. */
-export function guardedAmong(paths: string[], project: Project, env: Environment, cwd: string): string[] {
+/** Those paths at which a write could change git's data or hooks, crew's configuration, or the settings that keep a client guarded. */
+export function guardedAmong(
+  paths: string[],
+  project: Project,
+  env: Environment,
+  cwd: string,
+  brief?: string,
+): string[] {
   if (paths.length === 0) return [];
   const top = findCheckout(cwd)?.dir ?? cwd;
   const exists = (path: string) => lstatSync(path, { throwIfNoEntry: false });
   const named = [...new Set([project.root, cwd, top, env.HOME || homedir()])].flatMap((dir) =>
     NAMES.filter((name) => exists(join(dir, name.split('/')[0]!))).map((name) => join(dir, name)),
   );
+  const chosen = [brief, hooksFolder(project)].flatMap((place) =>
+    place ? [project.root, top].map((dir) => resolve(dir, place)) : [],
+  );
   // One of them may be a link, as into a repository of dotfiles. One that holds the whole checkout is the work itself.
-  const places = [...named, ...otherPlaces(project, env)]
+  const places = [...named, ...chosen, ...otherPlaces(project, env)]
     .map((place) => resolveLinks(place))
     .filter((place) => !isWithin(top, place));
   return paths.filter((path) => {
@@ -39,11 +56,18 @@ export function isNamedBy(files: string[], path: string, project: Project): bool
   const inCheckout = locateInProject(project, path)?.path ?? '';
   const name = guardedNameIn(inCheckout);
   if (name === '.git' || isWithin(resolveLinks(path), dirname(project.stateDir))) return false;
+  const hooks = hooksFolder(project);
   return files.some((entry) => {
     const fixedPart = entry.replace(/\/?[^/]*[*?{].*$|\/$/, '');
-    const namesFolder = name !== undefined && fixedPart.split('/').includes(name.split('/')[0]!);
+    const namesFolder = name ? fixedPart.split('/').includes(name.split('/')[0]!) : hooks && isWithin(fixedPart, hooks);
     return entry === inCheckout || (namesFolder && isWithin(inCheckout, fixedPart));
   });
+}
+
+/** What core.hooksPath names. husky generates `.husky/_`, which calls the hooks one folder up. */
+function hooksFolder({ root }: Project): string | undefined {
+  const path = lookUpInGit(root, ['config', '--type=path', '--get', 'core.hooksPath']);
+  return path && path !== '/dev/null' ? normalize(path).replace(/(\/_)?\/?$/, '') : undefined;
 }
 
 /** macOS ignores letter case. */

@@ -1,12 +1,9 @@
 import { tmpdir } from 'node:os';
-import { basename } from 'node:path';
 import { isAmongFiles, isWithin, resolveLinks } from '../../base/inside.ts';
+import { isEnvFile } from '../../base/secrets.ts';
 import { locateInProject } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { type Call, isConfined, requirePerson } from '../../server/call.ts';
-
-/** People often guard these with a hook or an extension of their client, whose verdict crew cannot learn. */
-const ENV_FILE = /\.env(rc)?$|^\.env\.(?!(example|sample|template)$)/i;
 
 /** Attaching copies a file to where every member reads, so it must be no way around the rules of the sender's client. */
 export function requireAttachable(call: Call, path: string): void {
@@ -18,7 +15,8 @@ export function requireAttachable(call: Call, path: string): void {
   if (rules.includes('deny'))
     throw new CrewError(`Cannot attach ${path}: the settings of ${member.adapter.title} deny reading it.`, 'failed');
   if (!isConfined(call)) return;
-  const doubt = spellings.some((each) => ENV_FILE.test(basename(each))) ? 'may hold secrets' : placeDoubt(call, real);
+  // People often guard `.env` files with a hook or an extension of their client, whose verdict crew cannot learn.
+  const doubt = spellings.some(isEnvFile) ? 'may hold secrets' : placeDoubt(call, real);
   if (doubt) requirePerson(call, `attach ${real}, which ${doubt}`);
   if (rules.includes('ask')) requirePerson(call, `attach ${real}, which ${member.adapter.title} may not read unasked`);
 }

@@ -4,6 +4,7 @@ import { attempt } from '../../base/attempt.ts';
 import { namesIn } from '../../base/files.ts';
 import { type Project, sharedFolder } from '../../project/project.ts';
 import { codeOf } from '../../protocol/errors.ts';
+import { PERSON } from '../../protocol/members.ts';
 import { hasGoneWrong, isFinal } from '../../protocol/messages.ts';
 import { draftIn, pointedAt, pointerTo } from './board.ts';
 import type { Draft, Mailbox, Message } from './mailbox.ts';
@@ -12,7 +13,7 @@ type Content = Pick<Message, 'text' | 'files'>;
 
 export const keptFolder = ({ stateDir }: Project): string => join(stateDir, 'mail-files');
 
-/** `git clean` erases the mail-board. So until a message has arrived, its files are in the crew's private folder too. */
+/** `git clean` erases the mail-board. So until a message has arrived and been read, its files are in the crew's private folder too. */
 export class KeptFiles {
   readonly #project: Project;
   readonly #mailbox: Mailbox;
@@ -20,12 +21,19 @@ export class KeptFiles {
   constructor(project: Project, mailbox: Mailbox) {
     this.#project = project;
     this.#mailbox = mailbox;
-    mailbox.on('advanced', (message) => {
-      if (namesOf(message).length === 0 || mayYetGo(message)) return;
+    const release = (message: Message) => {
+      if (namesOf(message).length === 0 || isAwaited(message)) return;
       // A plugin can hold a message for long before its model reads it.
       attempt(() => this.restore(message));
       this.#sweep();
-    });
+    };
+    mailbox.on('advanced', release).on('dismissed', release);
+  }
+
+  /** The person opens the files of their mail by path, at any time. */
+  restoreUnread(): void {
+    for (const message of this.#mailbox.all)
+      if (message.isFlagged && message.to === PERSON.name) attempt(() => this.restore(message));
   }
 
   /** Adds messages to the mailbox, once their files are safe. */
@@ -53,7 +61,7 @@ export class KeptFiles {
   /** For a server that starts: what waits already may have no copy, and what has arrived needs none. */
   recover(): void {
     const kept = new Set(namesIn(keptFolder(this.#project)));
-    for (const message of this.#mailbox.all.filter(mayYetGo))
+    for (const message of this.#mailbox.all.filter(isAwaited))
       if (namesOf(message).some((name) => !kept.has(name))) attempt(() => this.#keep([message]));
     this.#sweep();
   }
@@ -77,13 +85,13 @@ export class KeptFiles {
 
   #sweep(): void {
     const folder = keptFolder(this.#project);
-    const wanted = new Set(this.#mailbox.all.filter(mayYetGo).flatMap(namesOf));
+    const wanted = new Set(this.#mailbox.all.filter(isAwaited).flatMap(namesOf));
     for (const name of namesIn(folder)) if (!wanted.has(name)) attempt(() => rmSync(join(folder, name)));
   }
 }
 
-/** One that has gone wrong can be sent again. */
-const mayYetGo = (message: Message) => !isFinal(message) || hasGoneWrong(message);
+/** One that has gone wrong can be sent again. Mail to the person is flagged until they have read it. */
+const isAwaited = (message: Message) => !isFinal(message) || hasGoneWrong(message) || message.isFlagged;
 
 const isFile = (path: string) => Boolean(lstatSync(path, { throwIfNoEntry: false })?.isFile());
 

@@ -53,7 +53,7 @@ const NEXT: Record<MessageStatus, MessageStatus[]> = {
 };
 
 /** Every message and its status, on disk before anyone is told. */
-export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanced: [Message] }> {
+export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanced: [Message]; dismissed: [Message] }> {
   readonly #stateDir: string;
   readonly #journal: Journal<Entry>;
   readonly #messages = new Map<string, Message>();
@@ -118,6 +118,7 @@ export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanc
   flag(message: Message, isFlagged: boolean): void {
     if (Boolean(message.isFlagged) === isFlagged) return;
     this.#record([{ id: message.id, isFlagged }]);
+    if (!isFlagged) this.emit('dismissed', message);
     this.emit('change');
   }
 

@@ -97,6 +97,10 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
     }
   }
 
+  restoreUnreadFiles(): void {
+    this.#kept.restoreUnread();
+  }
+
   isDelivering(member: Member): boolean {
     return this.mailbox.openFor(member.name).size > 0 || this.deliveryTo(member).isBusy;
   }

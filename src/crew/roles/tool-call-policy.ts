@@ -1,3 +1,4 @@
+import { attempt } from '../../base/attempt.ts';
 import { isWithin } from '../../base/inside.ts';
 import type { HookAnswer } from '../../clients/adapter.ts';
 import { guardedAmong, isNamedBy } from '../../clients/hooks/guarded-paths.ts';
@@ -54,7 +55,9 @@ export class ToolCallPolicy {
 
   #judgeGuardedWrites(member: Member, { writes }: ToolCall): HookAnswer {
     const { adapter, entry, env } = member;
-    const guarded = guardedAmong(writes, this.#project, env, entry.cwd);
+    if (writes.length === 0) return {};
+    const brief = attempt(() => openRepository(this.#project).config.projectBrief);
+    const guarded = guardedAmong(writes, this.#project, env, entry.cwd, brief);
     // A task's writes have been held to its worktree by now.
     const files = entry.task && guarded.length > 0 ? filesOf(findTask(openRepository(this.#project), entry.task)) : [];
     const paths = guarded.filter((path) => !isNamedBy(files, path, this.#project)).join(', ');

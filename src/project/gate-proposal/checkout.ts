@@ -17,10 +17,11 @@ export class Checkout {
   readonly #texts = new Map<string, string>();
   readonly #variables = new Map<string, boolean>();
 
-  constructor(root: string) {
+  constructor(root: string, reach: 'tracked' | 'all' = 'all') {
     this.root = realpathSync.native(root);
     this.#tracked = new Set(this.#list('--cached'));
-    this.files = [...this.#tracked, ...(this.#list('--others', '--exclude-standard') ?? namesIn(root))];
+    const others = reach === 'all' ? (this.#list('--others', '--exclude-standard') ?? namesIn(root)) : [];
+    this.files = [...this.#tracked, ...others];
     this.#present = new Set(this.files);
   }
 

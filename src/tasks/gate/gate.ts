@@ -6,7 +6,9 @@ import { findTask, type Task } from '../task.ts';
 import { normalizedTerms } from '../terms.ts';
 import { advance, requireStage } from '../transitions.ts';
 import { historyOf, markFork } from '../worktrees/fork-point.ts';
+import { copyLocalSettings } from '../worktrees/local-settings.ts';
 import { noteMadeFiles } from '../worktrees/made-files.ts';
+import { withWorktrees } from '../worktrees/worktree.ts';
 import { commandsFor, inGateSlot, requireOwnCode, requireVerify } from './checks.ts';
 import { type GateResult, type Progress, runCommands } from './commands.ts';
 import { gateChangesIn } from './gate-changes.ts';
@@ -66,6 +68,8 @@ async function examineAndNote(task: Task, progress?: Progress): Promise<Finding>
   requireVerify(task);
   const checkout = checkoutOfTask(task);
   if (checkout.dir === task.project.root) return examine(task, progress);
+  // The reviewer starts after the gate, and must find the person's settings as they are by now.
+  await withWorktrees(task.project, () => copyLocalSettings(task.project, checkout));
   const { ok, output, stamp } = await noteMadeFiles(checkout, false, () => examine(task, progress));
   const leftOut = leftOutOf(task, checkout);
   if (leftOut.length === 0) return { ok, output, stamp };

@@ -6,10 +6,12 @@ import { FOR_HOOKS } from '../../base/git-async.ts';
 import { summarize } from '../../protocol/text.ts';
 import { commit, commitTree, committer } from '../commits/commit.ts';
 import { messagesFor } from '../commits/commit-message.ts';
-import { changedBetween, worktreeOf } from '../gate/scope.ts';
+import { changedBetween, checkoutOfTask, worktreeOf } from '../gate/scope.ts';
 import type { Task } from '../task.ts';
 import { forkPoint, markFork } from '../worktrees/fork-point.ts';
 import { ignoredEntries } from '../worktrees/ignored.ts';
+import { copyLocalSettings, removeLocalSettings } from '../worktrees/local-settings.ts';
+import { withWorktrees } from '../worktrees/worktree.ts';
 
 /** No setting of the person's may turn a merge into a squash or a stash, or let it overwrite a file. */
 export function mergeArgs(branch: string): string[] {
@@ -31,8 +33,16 @@ export async function mergeBaseIntoWorktree(task: Task, base: string): Promise<s
 
 /** Merges a commit into the task's worktree, leaving conflicts to its worker. Returns why it could not even begin. */
 export async function mergeIntoWorktree(task: Task, incoming: string): Promise<string | undefined> {
+  const checkout = checkoutOfTask(task);
+  // A copied settings file would be in the way once the person has committed it.
+  removeLocalSettings(checkout);
+  return merge(task, checkout.dir, incoming).finally(() =>
+    withWorktrees(task.project, () => copyLocalSettings(task.project, checkout)),
+  );
+}
+
+async function merge(task: Task, dir: string, incoming: string): Promise<string | undefined> {
   const { terms } = task;
-  const dir = worktreeOf(task);
   const inTheWay = ignoredInTheWay(dir, incoming);
   if (inTheWay.length > 0) return `it would overwrite ${summarize(inTheWay)}, which git ignores here.`;
   // Uncommitted notes in the task file would stop the merge. On the branch they are safe, and still never land.

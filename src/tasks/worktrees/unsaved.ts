@@ -5,6 +5,7 @@ import type { Checkout } from '../../project/checkouts.ts';
 import { checkoutsOf } from '../../project/checkouts.ts';
 import { commitTree } from '../commits/commit.ts';
 import type { Repository, Task } from '../task.ts';
+import { forgetLocalSettings, removeLocalSettings } from './local-settings.ts';
 import { SAVED_REFS, setIgnoredAside } from './saves.ts';
 import { markedTask, withWorktrees } from './worktree.ts';
 
@@ -63,8 +64,11 @@ export async function removeWorktree(
       return { kept: dir };
     }
   }
+  removeLocalSettings(checkout);
   const ignored = setIgnoredAside(project, checkout, name);
-  return { saved, ignored, kept: tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok ? undefined : dir };
+  if (!tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok) return { saved, ignored, kept: dir };
+  forgetLocalSettings(project, checkout);
+  return { saved, ignored };
 }
 
 /** Returns a sentence about anything that had to be kept. */

@@ -13,6 +13,7 @@ import type { Repository } from '../task.ts';
 import { requireAcceptedPlace } from '../trust.ts';
 import { type Base, freshen, tipOf } from './base.ts';
 import { markFork } from './fork-point.ts';
+import { copyLocalSettings } from './local-settings.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
 /** In a worktree's own git folder, so that its task is known on a detached HEAD too. */
@@ -75,6 +76,7 @@ export function cutWorktree(
       checkout = checkoutOf(project, branch)!;
     }
     if (checkout.dir !== root) copyIncluded(project, checkout.dir);
+    copyLocalSettings(project, checkout);
     if (taskId && checkout.dir !== root) writeFileSync(join(checkout.gitDir, TASK_MARK), taskId);
     return checkout.dir;
   });

@@ -30,9 +30,13 @@ test("git's data and every setting are guarded under any name, and other files a
   box.write('dotfiles/claude/README.md', '');
   symlinkSync(join(box.repo, 'dotfiles/claude'), join(box.home, '.claude'));
   symlinkSync(join(box.repo, '.git/info/new'), join(side, 'dangling'));
+  box.git('config', 'core.hooksPath', '.husky/_');
+  box.write('.claude/crew.config.json', '{"projectBrief":"docs/rules.md"}');
   await box.crew('summon', 'ada', '--client', 'fake', '--cwd', side);
 
   const guarded = [
+    ...['.claude/crew/project.md', '.claude/crew/modes/own.json', 'docs/rules.md', '.worktreeinclude'],
+    ...['.husky/pre-commit', '../atlas/.husky/_/h'],
     ...['.git', '.GIT', 'dangling', '../atlas/.git/crew/roster.json', '.Claude/Crew.Config.json', 'app/opencode.json'],
     ...['../atlas/.crew/settings.json', '~/.config/crew/settings.json', '../atlas/dotfiles/claude/settings.json'],
     ...['.claude/settings.local.json', '.gemini/settings.json', '.pi/extensions/a.js', '~/.codex/rules/a.rules'],
@@ -116,6 +120,7 @@ test('a member attaches only what its client would read unasked', async () => {
   symlinkSync(box.write('../side/.env.local', 'A=1'), join(side, 'link.txt'));
   const doubts = {
     'link.txt': 'may hold secrets',
+    [box.write('../side/.dev.vars', 'A=1')]: 'may hold secrets',
     [box.write('notes.txt', '')]: 'is in another checkout',
     [join(box.stateDir, 'roster.json')]: "is git's",
     [box.write('../outside.txt', '')]: 'is outside the project',
