@@ -4,7 +4,8 @@ import { readText, replaceFile } from '../base/files.ts';
 import { commitOf } from '../base/git.ts';
 import { writablePath } from '../base/inside.ts';
 import { CONFIG_FILE, checkConfig, inspectConfig, UNSET } from '../project/config/config.ts';
-import { CONFIG_SHAPE, type Config } from '../project/config/shape.ts';
+import { configSchema } from '../project/config/json-schema.ts';
+import type { Config } from '../project/config/shape.ts';
 import { flawOf } from '../project/gate-proposal/flaw.ts';
 import { type Proposal, proposeChecks, proposeGates } from '../project/gate-proposal/propose.ts';
 import { escapeControls, summarize } from '../protocol/text.ts';
@@ -38,8 +39,7 @@ interface Offer {
 export async function installConfig(setup: Setup): Promise<string> {
   const { project } = setup;
   const { root } = project;
-  const schema = { $schema: 'http://json-schema.org/draft-07/schema#', ...CONFIG_SHAPE };
-  replaceFile(writablePath(root, SCHEMA_FILE), `${JSON.stringify(schema, null, 2)}\n`);
+  replaceFile(writablePath(root, SCHEMA_FILE), `${JSON.stringify(configSchema, null, 2)}\n`);
   const { config, exists, faults } = inspectConfig(project);
   if (!exists) return writeConfig(setup);
   if (faults.length > 0) return '';

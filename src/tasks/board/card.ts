@@ -1,4 +1,4 @@
-import { shortHash } from '../../base/paths.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
 import type { ReviewCard } from '../../protocol/card.ts';
 import { DIFF_LIMITS } from '../../protocol/diff.ts';
@@ -51,9 +51,17 @@ export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
   };
 }
 
+/** The card, which also says when the gate leaves the tests out. */
+export async function fullCardOf(task: Task, tasks: Task[], isBrief = false): Promise<ReviewCard> {
+  const card = cardOf(task, tasks, isBrief);
+  // Loaded late, since reading commands needs yaml, which would slow every task command.
+  const { skipsTests } = await import('../../project/gate-proposal/testless.ts');
+  return skipsTests(task.project.root, card.terms) ? { ...card, isGateTestless: true } : card;
+}
+
 /** What a decision of the person's is about. */
 export function fingerprint({ proposed, terms, record }: Task): string {
-  return shortHash(
+  return sha256(
     JSON.stringify([
       normalizedTerms(proposed ?? terms),
       record.stamp?.commit,

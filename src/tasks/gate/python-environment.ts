@@ -1,12 +1,14 @@
 // Keeps the commands in a worktree from installing into the person's Python environment.
-import { spawnSync } from 'node:child_process';
+
 import { existsSync, rmSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { findExecutable } from '../../base/executables.ts';
 import { isWithin } from '../../base/inside.ts';
 import { shortHash } from '../../base/paths.ts';
+import { runProgram } from '../../base/run-program.ts';
 import type { Checkout } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
+import { lastLine } from '../../protocol/text.ts';
 import type { Environment } from '../../protocol/wire.ts';
 
 /** These install into the active environment if there is one, and otherwise make the worktree its own. */
@@ -66,11 +68,11 @@ export function withOwnVenv({ dir, gitDir }: Checkout, inherited: Environment, c
 }
 
 function makeVenv(python: string, venv: string, cwd: string): void {
-  const { status, stderr } = spawnSync(python, ['-E', '-c', MAKE_VENV, venv], { cwd, encoding: 'utf8' });
-  if (status === 0) return;
+  const { ok, stderr } = runProgram(python, ['-E', '-c', MAKE_VENV, venv], { cwd });
+  if (ok) return;
   rmSync(venv, { recursive: true, force: true });
   throw new CrewError(
-    `${python} cannot make a virtual environment for the worktree, so a command there could change yours. Use Python 3.8 or later, or deactivate that environment. ${stderr?.trim().split('\n').at(-1) ?? ''}`,
+    `${python} cannot make a virtual environment for the worktree, so a command there could change yours. Use Python 3.8 or later, or deactivate that environment. ${lastLine(stderr.trim())}`,
     'failed',
   );
 }

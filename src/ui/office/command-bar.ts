@@ -1,17 +1,16 @@
-import { messageOf } from '../../protocol/errors.ts';
+import { kindOf, messageOf } from '../../protocol/errors.ts';
 import { PERSON } from '../../protocol/members.ts';
 import { type CommandRun, OFFICE_LIMITS, pushBounded } from '../../protocol/office.ts';
-import { MODE_QUESTION } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Typing } from '../../pty/types.ts';
-import { crew } from '../commands.ts';
+import { decide, runCommand } from '../commands.ts';
 import { confirm } from '../dialogs/confirm.ts';
 import { isCancel } from '../dialogs/dialog.ts';
 import { type Item, ListDialog } from '../dialogs/list.ts';
-import { columnsIn, spread } from '../diff/text.ts';
+import { spread } from '../diff/text.ts';
 import { edit, fieldOf, fieldSpans, textOf } from '../field.ts';
 import { nameOf } from '../keymap.ts';
-import { bold, dim, plain, type Span, toned } from '../surface.ts';
+import { bold, dim, plain, type Span, toned, widthOf } from '../surface.ts';
 import type { View } from '../view.ts';
 
 const LEVELS = ['strict', 'normal', 'trust'] as const;
@@ -49,7 +48,7 @@ export class CommandBar {
       plain(' '),
     ];
     const placeholder = this.hasKeys ? 'What should the crew do?' : 'Press : to write a request';
-    const field = fieldSpans(this.#field, cols - columnsIn(right) - 3, this.hasKeys, placeholder);
+    const field = fieldSpans(this.#field, cols - widthOf(right) - 3, this.hasKeys, placeholder);
     return spread([bold(' › ', 'accent'), ...field], right, cols);
   }
 
@@ -81,14 +80,14 @@ export class CommandBar {
     this.hasKeys = false;
     this.#onStart();
     try {
-      run.output = await crew(this.#view, ...words);
+      run.output = await decide(this.#view, 'do', { request, permissions: this.#level, mode: this.#mode });
     } catch (error) {
       Object.assign(run, { output: messageOf(error), hasFailed: true });
       // It comes back to be mended, unless another is being written.
       if (!textOf(this.#field)) this.#field = fieldOf(request);
-      if (run.output!.includes(MODE_QUESTION)) {
+      if (kindOf(error) === 'unclear mode') {
         this.hasKeys = true;
-        await this.#view.attempt(() => this.#chooseMode(MODE_QUESTION));
+        await this.#view.attempt(() => this.#chooseMode('Which mode do you mean?'));
       } else this.#view.say(messageOf(error), 'bad');
     }
     this.#view.set();
@@ -96,7 +95,7 @@ export class CommandBar {
 
   async #chooseMode(title = 'Mode'): Promise<void> {
     const view = this.#view;
-    const modes = JSON.parse(await crew(view, 'modes', '--json')) as (typeof AUTOMATIC)[];
+    const { value: modes } = await runCommand(view, 'modes', {});
     const items = [AUTOMATIC, ...modes].map((mode): Item => {
       const choose = () => {
         this.#mode = mode === AUTOMATIC ? undefined : mode.name;
