@@ -7,6 +7,7 @@ import { commitTree } from '../commits/commit.ts';
 import type { Repository, Task } from '../task.ts';
 import { forgetLocalSettings, removeLocalSettings } from './local-settings.ts';
 import { SAVED_REFS, setIgnoredAside } from './saves.ts';
+import { discardIgnoredFolders } from './trash.ts';
 import { markedTask, withWorktrees } from './worktree.ts';
 
 /** A checkout's files as a tree, ignored ones aside. Neither its index nor its branch is touched. */
@@ -66,6 +67,7 @@ export async function removeWorktree(
   }
   removeLocalSettings(checkout);
   const ignored = setIgnoredAside(project, checkout, name);
+  discardIgnoredFolders(project, dir);
   if (!tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok) return { saved, ignored, kept: dir };
   forgetLocalSettings(project, checkout);
   return { saved, ignored };
