@@ -160,6 +160,7 @@ function* findNeeds({
   const stopped = members.stopped.length > 0 ? members.stopped.map(({ name }) => name) : runner.paused;
   if (stopped.length > 0)
     yield { id: 'stopped', kind: 'stopped', subject: 'stopped', text: `${stopped.join(', ')} can be resumed` };
+  mail.restoreUnreadFiles();
   for (const message of mail.mailbox.all.filter(({ isFlagged }) => isFlagged)) {
     const { id, from, to, text, files = [] } = message;
     const no = dismissal(() => mail.mailbox.flag(message, false));

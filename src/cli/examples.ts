@@ -1,5 +1,4 @@
-import type { Declaration } from '../protocol/command.ts';
-import { flagOf } from '../protocol/command.ts';
+import { type Declaration, flagOf } from '../protocol/command.ts';
 import { subjectOf } from './subjects.ts';
 
 /** By what an argument names, or else by the argument's own name. */

@@ -1,5 +1,4 @@
-import type { Declaration, Params } from '../protocol/command.ts';
-import { flagOf, type Param, TOPICS } from '../protocol/command.ts';
+import { type Declaration, flagOf, type Param, type Params, TOPICS } from '../protocol/command.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import { wrapText } from '../protocol/width.ts';

@@ -5,8 +5,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { namesIn, readText } from '../base/files.ts';
 import { lookUpInGit } from '../base/git-async.ts';
 import { isWithin, resolveLinks } from '../base/inside.ts';
-import type { Project } from './project.ts';
-import { findCheckout } from './project.ts';
+import { findCheckout, type Project } from './project.ts';
 
 export interface Checkout {
   dir: string;

@@ -2,11 +2,9 @@
 
 import { type ChildProcess, fork } from 'node:child_process';
 import type { Caller } from '../protocol/command.ts';
-import type { ErrorKind } from '../protocol/errors.ts';
-import { CrewError } from '../protocol/errors.ts';
+import { CrewError, type ErrorKind } from '../protocol/errors.ts';
 import { RUNNER } from '../protocol/members.ts';
-import type { Environment } from '../protocol/wire.ts';
-import { JOB_PREFIX } from '../protocol/wire.ts';
+import { type Environment, JOB_PREFIX } from '../protocol/wire.ts';
 
 export interface JobRequest {
   name: string;

@@ -4,8 +4,7 @@ import { CrewError, messageOf } from '../protocol/errors.ts';
 import { OUTSIDE_AGENT, PERSON } from '../protocol/members.ts';
 import { asCaller, ask } from './ask-server.ts';
 import { hasAgentMarker } from './environment.ts';
-import type { Project } from './project.ts';
-import { findProject } from './project.ts';
+import { findProject, type Project } from './project.ts';
 
 export interface LocalCall {
   project: Project;

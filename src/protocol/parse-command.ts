@@ -1,6 +1,5 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util';
-import type { Params } from './command.ts';
-import { flagOf, type Param } from './command.ts';
+import { flagOf, type Param, type Params } from './command.ts';
 import { CrewError } from './errors.ts';
 import { didYouMean } from './suggest.ts';
 

@@ -38,8 +38,6 @@ const stamp = z.object({
   gateChanges: z.optional(texts),
   /** New files in the task's scope that git ignores. */
   leftOut: z.optional(texts),
-  /** `init` saw this gate pass with spoilt sources. */
-  isGateBlind: flag,
 });
 
 const pull = z.object({

@@ -10,7 +10,12 @@ export type Terms = NonNullable<TaskRecord['approved']>;
 export type Check = NonNullable<Terms['checks']>[number];
 export type Pull = NonNullable<TaskRecord['pull']>;
 /** What a passed gate does not prove. */
-export type Caveats = Pick<NonNullable<TaskRecord['stamp']>, 'gateChanges' | 'leftOut' | 'isGateBlind'>;
+export type Caveats = Pick<NonNullable<TaskRecord['stamp']>, 'gateChanges' | 'leftOut'> & {
+  /** `init` saw this gate pass with spoilt sources. */
+  isGateBlind?: boolean;
+  /** The repository has tests, and this gate runs none. */
+  isGateTestless?: boolean;
+};
 
 /** Two live branches that could not both be merged as they are. */
 export interface Conflict {
@@ -83,9 +88,10 @@ export interface Card extends TaskInfo, Caveats {
 export const BLIND_GATE = 'The gate proves nothing: crew init saw verify pass with every source file spoilt.';
 
 /** One paragraph for each kind, for the person, the reviewer and a pull request alike. */
-export function describeCaveats({ gateChanges, leftOut, isGateBlind }: Caveats): string[] {
+export function describeCaveats({ gateChanges, leftOut, isGateBlind, isGateTestless }: Caveats): string[] {
   return [
     ...(isGateBlind ? [BLIND_GATE] : []),
+    ...(isGateTestless ? ["The gate runs none of the project's tests. crew init offers one that does."] : []),
     ...(gateChanges
       ? [`This diff changes what the gate runs:\n${gateChanges.map((change) => `- ${oneLine(change)}`).join('\n')}`]
       : []),

@@ -1,7 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { Glance } from './crews.ts';
-import type { ErrorKind } from './errors.ts';
-import { CrewError } from './errors.ts';
+import { CrewError, type ErrorKind } from './errors.ts';
 import { formatBytes } from './limits.ts';
 
 /** Raise this when a frame or an operation changes its meaning. `stop` is understood across versions. */

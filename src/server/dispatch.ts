@@ -1,6 +1,5 @@
 import { SERVER_COMMANDS } from '../catalog/server.ts';
-import type { Call } from '../crew/call.ts';
-import { NeedsApproval, requirePerson } from '../crew/call.ts';
+import { type Call, NeedsApproval, requirePerson } from '../crew/call.ts';
 import type { ServerCommand } from '../crew/server-command.ts';
 import { checkArgs } from '../protocol/check-args.ts';
 import type { Params } from '../protocol/command.ts';

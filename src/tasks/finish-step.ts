@@ -3,8 +3,7 @@ import { withRemovalHooks } from './extensions.ts';
 import type { Progress } from './gate/commands.ts';
 import { recoverLanding } from './merge/landing.ts';
 import { settle } from './steps.ts';
-import type { Task } from './task.ts';
-import { findTask } from './task.ts';
+import { findTask, type Task } from './task.ts';
 import { cleanUp } from './worktrees/unsaved.ts';
 
 /** Finishes the gate or the merge that the ledger says is under way. One that a killed server began may still be running. */

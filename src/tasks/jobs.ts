@@ -2,14 +2,13 @@
 
 import { getPriority, setPriority } from 'node:os';
 import type { Comment } from '../protocol/diff.ts';
-import { cardOf } from './board/card.ts';
+import { fullCardOf } from './board/card.ts';
 import type { TaskContext } from './commands/shared/context.ts';
 import { syncAndReport } from './commands/sync.ts';
 import { dispatch } from './dispatch.ts';
 import { finishStep } from './finish-step.ts';
 import { possibleCommands } from './gate/checks.ts';
-import type { Look } from './review/look.ts';
-import { look } from './review/look.ts';
+import { type Look, look } from './review/look.ts';
 import { saveComment } from './review/review-notes.ts';
 import { reviewerBrief, workerBrief } from './runner/briefs.ts';
 import { listTasks } from './task.ts';
@@ -34,14 +33,14 @@ export const TASK_JOBS = {
   },
 
   /** The brief of whoever's turn it is, and the commands that they may run unasked. */
-  brief({ id }: Of, { find, project, config }: TaskContext) {
+  async brief({ id }: Of, { find, project, config }: TaskContext) {
     const task = find(id);
-    const text = task.record.status === 'review' ? reviewerBrief(task, cardOf(task, [])) : workerBrief(task);
+    const text = task.record.status === 'review' ? reviewerBrief(task, await fullCardOf(task, [])) : workerBrief(task);
     const commands = [...possibleCommands(task), config.quickVerify ?? ''];
     return { text, checks: commands.filter((command) => command && isAccepted(project, command)) };
   },
 
-  card: ({ id }: Of, { find }: TaskContext) => cardOf(find(id), []),
+  card: ({ id }: Of, { find }: TaskContext) => fullCardOf(find(id), []),
 
   look: ({ id, ...options }: Of & Look, { find, caller }: TaskContext) => look(find(id), options, caller),
 

@@ -2,8 +2,7 @@ import type { Call } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import type { Words } from '../../protocol/command.ts';
 import { NO_TOKENS } from '../../protocol/cost.ts';
-import type { Digest } from '../../protocol/digest.ts';
-import { describeCost, describeLength, describeTurns } from '../../protocol/digest.ts';
+import { type Digest, describeCost, describeLength, describeTurns } from '../../protocol/digest.ts';
 import { table } from '../../protocol/table.ts';
 import type { AttentionParts } from '../parts.ts';
 

@@ -1,5 +1,4 @@
-import type { Total } from '../../protocol/cost.ts';
-import { gapsIn, PARTIAL_COST, sumOf, totalOf } from '../../protocol/cost.ts';
+import { gapsIn, PARTIAL_COST, sumOf, type Total, totalOf } from '../../protocol/cost.ts';
 import { listing } from '../../protocol/table.ts';
 import { serverCommand } from '../server-command.ts';
 

@@ -2,11 +2,9 @@ import { localCommand, requireWriter } from '../../project/local-command.ts';
 import type { Outcome } from '../../protocol/command.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { plural } from '../../protocol/text.ts';
-import type { Repository } from '../../tasks/task.ts';
-import { findTask, openRepository } from '../../tasks/task.ts';
+import { findTask, openRepository, type Repository } from '../../tasks/task.ts';
 import { addGraphContext } from './context.ts';
-import type { Answer } from './graph.ts';
-import { askGraph, GRAPH_LIMITS, graphCommand, graphProjectOf, lineOf } from './graph.ts';
+import { type Answer, askGraph, GRAPH_LIMITS, graphCommand, graphProjectOf, lineOf } from './graph.ts';
 import { QUERIES } from './queries.ts';
 import { markApplied, waitingWrites } from './writes.ts';
 

@@ -4,8 +4,7 @@ import type { Outcome } from '../../protocol/command.ts';
 import { CrewError, EXIT, exitCodeOf, messageOf } from '../../protocol/errors.ts';
 import { table } from '../../protocol/table.ts';
 import { openRepository } from '../../tasks/task.ts';
-import type { Payload } from './changes.ts';
-import { changesOf } from './changes.ts';
+import { changesOf, type Payload } from './changes.ts';
 import { readTaigaConfig } from './config.ts';
 import { push } from './push.ts';
 

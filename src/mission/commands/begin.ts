@@ -1,5 +1,4 @@
-import type { Call } from '../../crew/call.ts';
-import { callerOf, isConfined } from '../../crew/call.ts';
+import { type Call, callerOf, isConfined } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';

@@ -7,8 +7,7 @@ import type { Outcome } from '../../protocol/command.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { RunInfo } from '../../protocol/runs.ts';
 import { table } from '../../protocol/table.ts';
-import type { Mode } from '../modes/modes.ts';
-import { loadModes, modeNamed, stagesOf } from '../modes/modes.ts';
+import { loadModes, type Mode, modeNamed, stagesOf } from '../modes/modes.ts';
 import { readRequest, route, seemsToHaveInterface } from '../modes/route.ts';
 import { requestParams } from './shared/pipelines.ts';
 

@@ -3,8 +3,7 @@ import { EXIT } from '../../protocol/errors.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { plansOf } from '../../tasks/plans/plan.ts';
 import { openRepository } from '../../tasks/task.ts';
-import type { Draft } from '../maps/drafts.ts';
-import { writeDrafts } from '../maps/drafts.ts';
+import { type Draft, writeDrafts } from '../maps/drafts.ts';
 import { isFeature, planFile, plansNamed } from './shared/maps.ts';
 
 export default localCommand({

@@ -5,8 +5,7 @@ import { authorAt } from './progress.ts';
 import { readStatement } from './read-statement.ts';
 import { REVISION_REQUEST, withArguments, withRevisionRequest, withVerdict } from './render.ts';
 import { isCounted, type Result, type Run, type Step } from './run.ts';
-import type { Arguments } from './statement.ts';
-import { distanceOf, statementOf } from './statement.ts';
+import { type Arguments, distanceOf, statementOf } from './statement.ts';
 
 /** Enough for the billboard and the report. The document has them all. */
 const KEPT_ISSUES = 50;

@@ -5,8 +5,7 @@ import type { Environment } from '../../protocol/wire.ts';
 import type { WorkState } from '../../tasks/runner/next-step.ts';
 import type { Work, WorkSource } from '../../tasks/runner/runner.ts';
 import type { Directions } from '../../tasks/runner/summon.ts';
-import type { Task } from '../../tasks/task.ts';
-import { openRepository, workerOf } from '../../tasks/task.ts';
+import { openRepository, type Task, workerOf } from '../../tasks/task.ts';
 import { stageBrief } from './briefs.ts';
 import { needsWatching, watchFor } from './checkout-watch.ts';
 import { followTask } from './code.ts';
@@ -15,8 +14,7 @@ import type { PipelineJobs } from './jobs.ts';
 import { leftovers } from './leftovers.ts';
 import type { PipelineParts } from './parts.ts';
 import { withoutServers } from './progress.ts';
-import type { Run } from './run.ts';
-import { awaited, buildAt, WHOLE } from './run.ts';
+import { awaited, buildAt, type Run, WHOLE } from './run.ts';
 import { summonStage } from './staff.ts';
 
 /** The result of a building stage whose code the person wrote by hand. */

@@ -1,6 +1,5 @@
 import type { CommandJobs } from '../../catalog/job.ts';
-import type { Call } from '../../crew/call.ts';
-import { callerOf } from '../../crew/call.ts';
+import { type Call, callerOf } from '../../crew/call.ts';
 import { paneEnvironment } from '../../project/environment.ts';
 import type { JobOptions } from '../../project/jobs.ts';
 import type { Outcome } from '../../protocol/command.ts';

@@ -8,19 +8,17 @@ import { TEMPLATES } from '../../crew/records/records.ts';
 import { ask } from '../../project/ask-server.ts';
 import { CONFIG_FILE } from '../../project/config/config.ts';
 import { wasWrittenHere } from '../../project/config/origin.ts';
-import type { Project } from '../../project/project.ts';
-import { findCheckout, sharedFolder } from '../../project/project.ts';
+import { findCheckout, type Project, sharedFolder } from '../../project/project.ts';
 import type { Outcome } from '../../protocol/command.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { name, yes } from '../../protocol/params.ts';
 import { table } from '../../protocol/table.ts';
-import { escapeControls, plainText } from '../../protocol/text.ts';
+import { plainText } from '../../protocol/text.ts';
 import { acceptDemands } from '../../tasks/commands/accept.ts';
 import { openRepository } from '../../tasks/task.ts';
 import { installGlobalHooks } from '../git-hooks.ts';
 import { askForReviewer } from '../reviewer-choice.ts';
-import type { Setup } from '../sections.ts';
-import { chooseSections, installSections, SECTION_LIST } from '../sections.ts';
+import { chooseSections, installSections, SECTION_LIST, type Setup } from '../sections.ts';
 
 export default recordsCommand({
   summary: 'Set up the task loop in this repository, name the crew, and write its templates',
@@ -82,16 +80,11 @@ async function offerDemands(project: Project, yes?: boolean): Promise<string[]> 
 }
 
 function setupOf(project: Project, force = false, yes = false): Setup {
-  const mayRun: Setup['mayRun'] = (gates) =>
+  const mayRun: Setup['mayRun'] = (offer, isReplacing) =>
     confirm(
-      'Try that now in a fresh worktree, to see that it works?',
-      yes || (!hasTerminal() && wasWrittenHere(project)),
-      gates
-        .map(({ prepare, verify, source }, at) => {
-          const commands = [...prepare, verify].map((command) => `  ${escapeControls(command)}\n`).join('');
-          return `${at === 0 ? `To prove a change, crew would run this, from ${escapeControls(source)}` : 'Or, if that does not work'}:\n${commands}`;
-        })
-        .join(''),
+      `Try that now in a fresh worktree, ${isReplacing ? 'and make it the gate if it passes' : 'to see that it works'}?`,
+      yes || (!isReplacing && !hasTerminal() && wasWrittenHere(project)),
+      offer,
     ).then(
       () => true,
       () => false,

@@ -1,6 +1,6 @@
 import { cardLines } from '../../protocol/card.ts';
 import { task } from '../../protocol/params.ts';
-import { cardOf } from '../board/card.ts';
+import { fullCardOf } from '../board/card.ts';
 import { listTasks } from '../task.ts';
 import { taskCommand } from './shared/context.ts';
 import { clientsOf } from './shared/report.ts';
@@ -12,7 +12,7 @@ export default taskCommand({
 
   async run({ task: name, brief }, context) {
     const task = context.find(name);
-    const card = { ...cardOf(task, listTasks(context).tasks, brief), clients: await clientsOf(task) };
+    const card = { ...(await fullCardOf(task, listTasks(context).tasks, brief)), clients: await clientsOf(task) };
     return {
       value: card,
       out: cardLines(card)

@@ -1,6 +1,5 @@
 import type { Outcome } from '../../protocol/command.ts';
-import type { Comment } from '../../protocol/diff.ts';
-import { commentsText } from '../../protocol/diff.ts';
+import { type Comment, commentsText } from '../../protocol/diff.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { task } from '../../protocol/params.ts';

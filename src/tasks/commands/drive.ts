@@ -1,5 +1,4 @@
-import type { Call } from '../../crew/call.ts';
-import { environmentOf } from '../../crew/call.ts';
+import { type Call, environmentOf } from '../../crew/call.ts';
 import { resumeMember } from '../../crew/commands/shared/resume.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import type { TaskParts } from '../parts.ts';

@@ -6,8 +6,7 @@ import { lines } from '../../protocol/table.ts';
 import { formatAge, plural } from '../../protocol/text.ts';
 import { openRepository } from '../task.ts';
 import { prune } from '../worktrees/prune.ts';
-import type { Save } from '../worktrees/saves.ts';
-import { deleteSave, listSaves, sizeOfSave } from '../worktrees/saves.ts';
+import { deleteSave, listSaves, type Save, sizeOfSave } from '../worktrees/saves.ts';
 import { taskCommand } from './shared/context.ts';
 
 const KEEP_SAVES_DAYS = 14;

@@ -7,8 +7,7 @@ import { undo } from '../merge/landing.ts';
 import type { Task } from '../task.ts';
 import { requireStage } from '../transitions.ts';
 import { crewingFor } from './shared/clients.ts';
-import type { TaskContext } from './shared/context.ts';
-import { taskCommand } from './shared/context.ts';
+import { type TaskContext, taskCommand } from './shared/context.ts';
 import { reportStatus } from './shared/report.ts';
 import { settleAndReport } from './shared/work.ts';
 

@@ -2,8 +2,7 @@ import type { ScopeOf } from '../../crew/roles/tool-call-policy.ts';
 import { branchIn, checkoutsOf, locateInProject } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import type { Environment } from '../../protocol/wire.ts';
-import type { Task } from '../task.ts';
-import { findTask, openRepository } from '../task.ts';
+import { findTask, openRepository, type Task } from '../task.ts';
 import { markedTask } from '../worktrees/worktree.ts';
 import { filesOf, isInScope } from './scope.ts';
 

@@ -6,8 +6,7 @@ import type { Environment } from '../../protocol/wire.ts';
 import { Alarm } from './alarm.ts';
 import { Environments } from './environments.ts';
 import { InFlight } from './in-flight.ts';
-import type { Step, WorkState } from './next-step.ts';
-import { nextStep } from './next-step.ts';
+import { nextStep, type Step, type WorkState } from './next-step.ts';
 import { Seats } from './seats.ts';
 
 /** One piece of work as it stands now, with the ways to take its steps. */

@@ -9,14 +9,11 @@ import { BY_PERSON, BY_WORKERS_CLIENT, isUnderWay, reviewerName } from '../../pr
 import { lastLine, oneLine } from '../../protocol/text.ts';
 import type { TaskJobs } from '../jobs.ts';
 import type { TaskParts } from '../parts.ts';
-import type { Task } from '../task.ts';
-import { findTask, workerOf } from '../task.ts';
+import { findTask, type Task, workerOf } from '../task.ts';
 import { advance, HANDED_OVER } from '../transitions.ts';
 import { feedbackFor } from './briefs.ts';
-import type { Work } from './runner.ts';
-import { STAFFING } from './runner.ts';
-import type { Directions } from './summon.ts';
-import { summonFor } from './summon.ts';
+import { STAFFING, type Work } from './runner.ts';
+import { type Directions, summonFor } from './summon.ts';
 
 export type Blocker = 'worker' | 'reviewer' | 'runner';
 type Block = (task: Task, by: Blocker, reason: string) => void;

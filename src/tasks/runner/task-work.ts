@@ -3,15 +3,12 @@ import { isUnderWay } from '../../protocol/tasks.ts';
 import type { TaskJobs } from '../jobs.ts';
 import type { TaskParts } from '../parts.ts';
 import { startable } from '../schedule.ts';
-import type { Task } from '../task.ts';
-import { findTask, workerOf } from '../task.ts';
+import { findTask, type Task, workerOf } from '../task.ts';
 import { advance, NO_EVIDENCE, stageOf } from '../transitions.ts';
 import type { WorkState } from './next-step.ts';
-import type { Work, WorkSource } from './runner.ts';
-import { STAFFING } from './runner.ts';
+import { STAFFING, type Work, type WorkSource } from './runner.ts';
 import type { Directions } from './summon.ts';
-import type { Blocker } from './task-staff.ts';
-import { TaskStaff } from './task-staff.ts';
+import { type Blocker, TaskStaff } from './task-staff.ts';
 
 /** The tasks that agents build, as work for the runner: from approval to the merge card. */
 export class TaskWork implements WorkSource {

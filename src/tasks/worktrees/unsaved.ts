@@ -1,10 +1,10 @@
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
-import type { Checkout } from '../../project/checkouts.ts';
-import { checkoutsOf } from '../../project/checkouts.ts';
+import { type Checkout, checkoutsOf } from '../../project/checkouts.ts';
 import { commitTree } from '../commits/commit.ts';
 import type { Repository, Task } from '../task.ts';
+import { forgetLocalSettings, removeLocalSettings } from './local-settings.ts';
 import { SAVED_REFS, setIgnoredAside } from './saves.ts';
 import { discardIgnoredFolders } from './trash.ts';
 import { markedTask, withWorktrees } from './worktree.ts';
@@ -64,9 +64,12 @@ export async function removeWorktree(
       return { kept: dir };
     }
   }
+  removeLocalSettings(checkout);
   const ignored = setIgnoredAside(project, checkout, name);
   discardIgnoredFolders(project, dir);
-  return { saved, ignored, kept: tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok ? undefined : dir };
+  if (!tryGit(project.root, ['worktree', 'remove', '--force', dir]).ok) return { saved, ignored, kept: dir };
+  forgetLocalSettings(project, checkout);
+  return { saved, ignored };
 }
 
 /** Returns a sentence about anything that had to be kept. */

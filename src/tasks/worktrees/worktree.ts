@@ -5,14 +5,14 @@ import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
 import { FOR_HOOKS } from '../../base/git-async.ts';
 import { isAmongFiles, resolveLinks } from '../../base/inside.ts';
 import { withLock } from '../../base/lock.ts';
-import type { Checkout } from '../../project/checkouts.ts';
-import { branchIn, checkoutOf, checkoutsOf } from '../../project/checkouts.ts';
+import { branchIn, type Checkout, checkoutOf, checkoutsOf } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Repository } from '../task.ts';
 import { requireAcceptedPlace } from '../trust.ts';
 import { type Base, freshen, tipOf } from './base.ts';
 import { markFork } from './fork-point.ts';
+import { copyLocalSettings } from './local-settings.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
 /** In a worktree's own git folder, so that its task is known on a detached HEAD too. */
@@ -75,6 +75,7 @@ export function cutWorktree(
       checkout = checkoutOf(project, branch)!;
     }
     if (checkout.dir !== root) copyIncluded(project, checkout.dir);
+    copyLocalSettings(project, checkout);
     if (taskId && checkout.dir !== root) writeFileSync(join(checkout.gitDir, TASK_MARK), taskId);
     return checkout.dir;
   });

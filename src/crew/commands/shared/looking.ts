@@ -1,8 +1,6 @@
 import { CrewError } from '../../../protocol/errors.ts';
-import type { MemberInfo } from '../../../protocol/members.ts';
-import { PERSON } from '../../../protocol/members.ts';
-import type { Call, CrewParts } from '../../call.ts';
-import { isConfined } from '../../call.ts';
+import { type MemberInfo, PERSON } from '../../../protocol/members.ts';
+import { type Call, type CrewParts, isConfined } from '../../call.ts';
 import type { Member } from '../../member.ts';
 
 export function describeMember({ roles }: CrewParts, member: Member): MemberInfo {

@@ -1,8 +1,7 @@
 import type { Words } from '../../../protocol/command.ts';
 import { EXIT } from '../../../protocol/errors.ts';
 import { LIMITS } from '../../../protocol/limits.ts';
-import type { Deliveries, Delivery } from '../../../protocol/messages.ts';
-import { describeStatus, hasGoneWrong, isFinal } from '../../../protocol/messages.ts';
+import { type Deliveries, type Delivery, describeStatus, hasGoneWrong, isFinal } from '../../../protocol/messages.ts';
 import { name, timeout } from '../../../protocol/params.ts';
 import { oneLine } from '../../../protocol/text.ts';
 

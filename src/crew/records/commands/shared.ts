@@ -1,6 +1,5 @@
 import { adapterNamed } from '../../../clients/registry.ts';
-import type { LocalCall } from '../../../project/local-command.ts';
-import { localCommandWith } from '../../../project/local-command.ts';
+import { type LocalCall, localCommandWith } from '../../../project/local-command.ts';
 import { readSettings, settingsFiles } from '../../../project/settings.ts';
 import { CrewError } from '../../../protocol/errors.ts';
 import { name } from '../../../protocol/params.ts';

@@ -1,6 +1,5 @@
 import type { PlanMap } from '../../../tasks/plans/map.ts';
-import type { Plan } from '../../../tasks/plans/plan.ts';
-import { openPlanFile, plansOf } from '../../../tasks/plans/plan.ts';
+import { openPlanFile, type Plan, plansOf } from '../../../tasks/plans/plan.ts';
 import type { Repository } from '../../../tasks/task.ts';
 import { requireSound } from '../../maps/check.ts';
 

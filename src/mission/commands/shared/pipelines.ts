@@ -1,6 +1,5 @@
 import { chooseClients } from '../../../clients/task-clients.ts';
-import type { Call } from '../../../crew/call.ts';
-import { environmentOf, requireChosenClient } from '../../../crew/call.ts';
+import { type Call, environmentOf, requireChosenClient } from '../../../crew/call.ts';
 import { client, permissions, text } from '../../../protocol/params.ts';
 import type { RunInfo } from '../../../protocol/runs.ts';
 import type { PipelineParts } from '../../pipeline/parts.ts';

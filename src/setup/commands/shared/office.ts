@@ -2,8 +2,7 @@ import type { LocalCall } from '../../../project/local-command.ts';
 import type { ArgsOf } from '../../../protocol/command.ts';
 import { CrewError, messageOf } from '../../../protocol/errors.ts';
 import { plainText } from '../../../protocol/text.ts';
-import type { Change } from '../../claude-settings.ts';
-import { type addHooks, difference, projectSettings } from '../../claude-settings.ts';
+import { type addHooks, type Change, difference, projectSettings } from '../../claude-settings.ts';
 import { OFFICE_HOOKS, personalSettings } from '../../office-hooks.ts';
 
 export const officeParams = {

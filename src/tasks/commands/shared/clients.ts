@@ -5,8 +5,7 @@ import { chooseClients } from '../../../clients/task-clients.ts';
 import type { Project } from '../../../project/project.ts';
 import { readSettings, settingsFiles } from '../../../project/settings.ts';
 import { kindOf } from '../../../protocol/errors.ts';
-import type { TaskRecord } from '../../../protocol/tasks.ts';
-import { BY_PERSON, type Card } from '../../../protocol/tasks.ts';
+import { BY_PERSON, type Card, type TaskRecord } from '../../../protocol/tasks.ts';
 import type { Task } from '../../task.ts';
 
 const optionalText = z.optional(z.string());

@@ -1,15 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONFIG_FILE } from '../../../project/config/config.ts';
-import type { LocalCall, LocalSpec } from '../../../project/local-command.ts';
-import { localCommandWith, whoAsks } from '../../../project/local-command.ts';
-import type { Project } from '../../../project/project.ts';
-import { findCheckout, findProject } from '../../../project/project.ts';
+import { type LocalCall, type LocalSpec, localCommandWith, whoAsks } from '../../../project/local-command.ts';
+import { findCheckout, findProject, type Project } from '../../../project/project.ts';
 import type { Command, Params } from '../../../protocol/command.ts';
 import { CrewError } from '../../../protocol/errors.ts';
 import { currentTaskName } from '../../gate/write-guard.ts';
-import type { Repository, Task } from '../../task.ts';
-import { findTask, openRepository } from '../../task.ts';
+import { findTask, openRepository, type Repository, type Task } from '../../task.ts';
 import { relinkWorktrees } from '../../worktrees/relink.ts';
 
 export interface TaskContext extends Repository, LocalCall {

@@ -5,7 +5,7 @@ import { CrewError } from '../../../protocol/errors.ts';
 import type { Card, TaskInfo } from '../../../protocol/tasks.ts';
 import { oneLine } from '../../../protocol/text.ts';
 import { describeTask, isUnstarted } from '../../board/board.ts';
-import { cardOf, fingerprint } from '../../board/card.ts';
+import { fingerprint, fullCardOf } from '../../board/card.ts';
 import type { Task } from '../../task.ts';
 
 export function reportStatus(task: Task, remark = ''): Outcome<TaskInfo> {
@@ -40,7 +40,7 @@ export async function clientsOf(task: Task): Promise<Card['clients']> {
 }
 
 export async function summaryOf(task: Task): Promise<string> {
-  return `${cardLines({ ...cardOf(task, [], true), clients: await clientsOf(task), diff: '' })
+  return `${cardLines({ ...(await fullCardOf(task, [], true)), clients: await clientsOf(task), diff: '' })
     .map(({ text }) => text)
     .join('\n')}\n\n`;
 }
