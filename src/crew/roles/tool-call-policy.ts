@@ -5,10 +5,10 @@ import { guardedAmong, isNamedBy } from '../../clients/hooks/guarded-paths.ts';
 import type { GitCall } from '../../clients/hooks/shell-effects.ts';
 import type { ToolCall } from '../../clients/hooks/tool-calls.ts';
 import { locateInProject } from '../../project/checkouts.ts';
+import { readConfig } from '../../project/config/config.ts';
 import type { Project } from '../../project/project.ts';
 import type { Role } from '../../protocol/members.ts';
 import { oneLine } from '../../protocol/text.ts';
-import { openRepository } from '../../tasks/task.ts';
 import type { Member } from '../member.ts';
 import type { Members } from '../members.ts';
 import type { Roles } from './roles.ts';
@@ -59,7 +59,7 @@ export class ToolCallPolicy {
   #judgeGuardedWrites(member: Member, { writes }: ToolCall): HookAnswer {
     const { adapter, entry, env } = member;
     if (writes.length === 0) return {};
-    const brief = attempt(() => openRepository(this.#project).config.projectBrief);
+    const brief = attempt(() => readConfig(this.#project).projectBrief);
     const guarded = guardedAmong(writes, this.#project, env, entry.cwd, brief);
     // A task's writes have been held to its worktree by now.
     const files = entry.task && guarded.length > 0 ? this.#scopeOf(entry.task).files : [];
