@@ -104,8 +104,7 @@ function exchange(
       isGreeted = true;
       clearTimeout(silence);
       if ('result' in frame) resolve(frame);
-      else if ('error' in frame)
-        reject(Object.assign(new CrewError(frame.error, frame.kind), { exitCode: frame.exitCode }));
+      else if ('error' in frame) reject(new CrewError(frame.error, frame.kind ?? 'unreachable'));
       else onFrame?.(frame, socket);
     };
     readFrames(socket, Number.POSITIVE_INFINITY, (frame) => receive(frame as ServerFrame), reject);

@@ -50,6 +50,7 @@ export type ServerFrame =
   /** Sent before a request is read: without it, the request was not acted on. */
   | { hello: number }
   | { result: unknown }
+  /** Only a server of another version gives no kind. */
   | { error: string; exitCode: number; kind?: ErrorKind }
   | { opened: 'direct' | 'relay' }
   | { remark: string }

@@ -112,8 +112,8 @@ test('a task whose close was killed cannot be dropped or sent back until that is
   const box = new TaskSandbox();
   await box.reviewed();
   await killedAt(box, ['close', '1', '--yes'], 'after', '*--ff-only*');
-  expect(await box.refused(['drop', '1', '--yes'])).toContain('crew close 001');
-  expect(await box.refused(['reply', '1', 'Again'])).toContain('crew close 001');
+  expect(await box.refused(['drop', '1', '--yes'])).toContain('crew merge 001');
+  expect(await box.refused(['reply', '1', 'Again'])).toContain('crew merge 001');
   expect(await box.json('close', '1', '--yes')).toMatchObject({ merged: true });
 });
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
 import { shortHash } from '../../base/paths.ts';
-import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';
+import { CrewError, messageOf } from '../../protocol/errors.ts';
 import type { Peer } from '../../protocol/stations.ts';
 import { isName } from '../names.ts';
 import type { Access } from './access.ts';
@@ -103,5 +103,5 @@ export class Stations extends EventEmitter<{ change: [] }> {
 
 /** The link's bundle has a CrewError of its own, which this one would not recognise. */
 function rethrow(error: Partial<CrewError>): never {
-  throw Object.assign(new CrewError(messageOf(error)), { exitCode: error.exitCode ?? EXIT.unreachable });
+  throw new CrewError(messageOf(error), error.kind ?? 'unreachable');
 }
