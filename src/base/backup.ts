@@ -5,7 +5,7 @@ import { attempt } from './attempt.ts';
 import { shortHash } from './paths.ts';
 import { sha256 } from './sha256.ts';
 
-/** Copies a file that is about to be replaced to a name beside it, and returns that. */
+/** Copies a file that is about to be replaced to a name beside it, and returns the copy's path. */
 export function backUp(path: string): string {
   for (let time = Date.now(); ; time++) {
     try {
@@ -17,7 +17,7 @@ export function backUp(path: string): string {
   }
 }
 
-/** Writes text that crew can make again. A file there that is not as crew left it is backed up, and that path returned. */
+/** Writes a generated file. If somebody has edited the old file, backs it up first and returns the backup's path. */
 export function writeGenerated(
   { stateDir }: { stateDir: string },
   path: string,
@@ -29,7 +29,7 @@ export function writeGenerated(
   const isEdited = before && before !== text && sha256(before) !== attempt(() => readFileSync(note, 'utf8'));
   const backup = isEdited ? backUp(path) : undefined;
   write(path, text);
-  // A sandbox may not write there, which costs one backup too many.
+  // A sandbox may forbid this write. The only cost is one needless backup next time.
   attempt(() => {
     mkdirSync(dirname(note), { recursive: true, mode: 0o700 });
     writeFileSync(note, sha256(text));

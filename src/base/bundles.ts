@@ -6,8 +6,8 @@ import { replaceFile } from './files.ts';
 const LATE = ['view.mjs', 'syntax.cjs', 'stations.cjs'];
 
 /**
- * Holds the late bundles open, so that a server only ever runs code of its own version. Returns the way to find one:
- * where it was installed or, once that is another file, in a copy.
+ * Holds the late bundles open, so that a server only ever runs code of its own version. Returns a function that gives
+ * a bundle's path: the installed file, or a copy of the old one after an upgrade.
  */
 export function holdBundles(installDir: string, stateDir: string): (name: string) => string {
   const held = new Map(LATE.map((name) => [name, openSync(join(installDir, name), 'r')]));

@@ -93,7 +93,7 @@ export function createFile(path: string, content: string | Buffer, options?: Wri
 
 function byDraft(place: typeof linkSync, path: string, content: string | Buffer, options?: WriteFileOptions): void {
   const draft = `${dirname(path)}/.${basename(path)}.${process.pid}.draft`;
-  // A killed process may have had our id, and its draft may be another name of the file that it made.
+  // A killed process with the same id may have left this file, as a hard link to the file that it made.
   rmSync(draft, { force: true });
   try {
     writeFileSync(draft, content, options);

@@ -4,20 +4,20 @@ import { CrewError } from '../protocol/errors.ts';
 import type { Environment } from '../protocol/wire.ts';
 import { outputOf, runProgram } from './run-program.ts';
 
-/** Set by git for its hooks and wrong for any other checkout, or changing what our arguments mean. */
+/** Variables that git sets for its hooks and that are wrong in another checkout, or that change what arguments mean. */
 const MISLEADING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
 /** A clone can hold a folder that is itself a bare repository, whose configuration would name programs for git to run. */
 export const NO_EMBEDDED = ['-c', 'safe.bareRepository=explicit'];
 
-/** For a call that runs the repository's hooks, whose own patterns must keep their meaning. */
+/** The environment for a call that runs the repository's hooks. Their pathspecs must not be made literal. */
 export const FOR_HOOKS = { CREW_AGENT: 'crew', GIT_LITERAL_PATHSPECS: undefined };
 
 export interface GitOptions {
   input?: string;
   env?: Record<string, string | undefined>;
-  /** In a process group of its own, so that it finishes even if ours is interrupted. */
+  /** Runs git in a process group of its own, so that it finishes even if crew is interrupted. */
   detached?: boolean;
-  /** For the network, which may never answer. */
+  /** In milliseconds, for calls over the network, which may never answer. */
   timeout?: number;
   maxBuffer?: number;
 }
@@ -48,8 +48,6 @@ export function spawnOptions(cwd: string, { env, ...options }: GitOptions = {}) 
 }
 
 export function gitFailure(cwd: string, args: string[], error: string): CrewError {
-  return new CrewError(
-    `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg))} failed in ${cwd}: ${error}`,
-    'unreachable',
-  );
+  const subcommand = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
+  return new CrewError(`git ${subcommand} failed in ${cwd}: ${error}`, 'unreachable');
 }

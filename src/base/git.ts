@@ -19,14 +19,14 @@ export function tryGit(cwd: string, args: string[], options?: GitOptions): { ok:
   return { ok, out: stdout.replace(/\n$/, ''), error: (stderr || stdout).trim() };
 }
 
-/** A failure is an error, never "no changes". */
+/** What git prints. A failure throws, so that it is never mistaken for "no changes". */
 export function git(cwd: string, args: string[], options?: GitOptions): string {
   const { ok, out, error } = tryGit(cwd, args, options);
   if (!ok) throw gitFailure(cwd, args, error);
   return out;
 }
 
-/** For a command with `-z`. */
+/** The paths that a git command with `-z` prints. */
 export function gitPaths(cwd: string, args: string[], options?: GitOptions): string[] {
   return git(cwd, args, options).split('\0').filter(Boolean);
 }

@@ -5,7 +5,7 @@ import { isWithin } from './inside.ts';
 
 /** A pattern list such as `@(a|b)`, a bracketed group, or one bracket or parenthesis. */
 const SPECIAL = /\\.|[?*+@!]\([^()/]*\|[^()/]*\)|[?*@!]\([^()/]*\)|\[[^[\]/]+\]|[()[\]+|]/g;
-/** `[0-9]`, `[a-zA-Z]`, or one letter in both cases, such as `[Rr]`. No route has such a name. */
+/** `[0-9]`, `[a-zA-Z]`, or one letter in both cases, such as `[Rr]`. No web framework names a folder like that. */
 const CHARACTER_CLASS = /^\[[!^]?(?:(?:\w-\w)+|([a-z])\1)\]$/i;
 
 function isGlob(entry: string): boolean {

@@ -13,7 +13,7 @@ export function realPathInside(path: string, ...folders: string[]): string | und
   return real && folders.some((folder) => isWithin(real, folder)) ? real : undefined;
 }
 
-/** A path that a repository's configuration names must stay inside the repository. Its folder is made. */
+/** The real path for a file that the configuration names, with its folder created. Throws if it is outside the repository. */
 export function writablePath(root: string, relative: string): string {
   const path = resolveLinks(join(root, relative));
   if (!isAmongFiles(path, root))

@@ -63,7 +63,7 @@ export class Journal<Entry> {
       if (!this.#format.isDisposable) fdatasyncSync(fd);
       this.#size = size + Buffer.byteLength(text);
     } catch (error) {
-      // Half a line left by a full disk would spoil the next one too.
+      // Half a line, left by a full disk, would damage the next line too.
       if (size > 0) ftruncateSync(fd, size);
       else rmSync(this.#path);
       throw error;

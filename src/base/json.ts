@@ -20,7 +20,9 @@ export function parseJson(text: string): unknown {
     return JSON.parse(text);
   } catch {
     // JSON.parse gives no position for most faults, and quotes the text in its message.
-    throw firstFault(text) ?? new CrewError('it is not valid JSON');
+    const errors: ParseError[] = [];
+    parse(text, errors, { disallowComments: true });
+    throw errors[0] ? syntaxError(text, errors[0]) : new CrewError('it is not valid JSON');
   }
 }
 
@@ -36,12 +38,6 @@ function requireShallow(text: string): void {
     else if ((character === '[' || character === '{') && ++depth > MAX_DEPTH)
       throw new CrewError(`it is nested over ${MAX_DEPTH} levels deep`);
   }
-}
-
-function firstFault(text: string): CrewError | undefined {
-  const errors: ParseError[] = [];
-  parse(text, errors, { disallowComments: true });
-  return errors[0] && syntaxError(text, errors[0]);
 }
 
 function syntaxError(text: string, { error, offset }: ParseError): CrewError {

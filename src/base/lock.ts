@@ -1,15 +1,16 @@
 import { mkdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../protocol/errors.ts';
+import { attempt } from './attempt.ts';
 import { createFile, namesIn } from './files.ts';
 import { identityOf } from './process-identity.ts';
 
 const POLL_MS = 25;
 
-export interface Holder {
+interface Holder {
   pid: number;
   identity: string;
-  /** A copied repository brings its locks along; this shows that they are not its own. */
+  /** A copy of a repository has copies of the lock files. This field shows that they belong to the original. */
   stateDir: string;
 }
 
@@ -17,14 +18,11 @@ export interface Holder {
  * A lock that only a live process holds. Its files are numbered, and the highest counts. Taking over means creating the
  * next number, which only one of several can do. Nobody removes the highest, so nobody can remove a live lock by mistake.
  */
-export class Lock<Extra extends object = object> {
-  readonly #stateDir: string;
-  readonly #name: string;
-
-  constructor(stateDir: string, name: string) {
-    this.#stateDir = stateDir;
-    this.#name = name;
-  }
+class Lock<Extra extends object = object> {
+  constructor(
+    private readonly stateDir: string,
+    private readonly name: string,
+  ) {}
 
   /** The latest holder, whether or not it still runs. */
   read(): (Holder & Extra) | undefined {
@@ -35,8 +33,8 @@ export class Lock<Extra extends object = object> {
   take(extra: Extra): boolean {
     const last = this.#highest();
     if (isHeld(this.#at(last))) return false;
-    mkdirSync(this.#stateDir, { recursive: true, mode: 0o700 });
-    const holder = { pid: process.pid, identity: identityOf(process.pid), stateDir: this.#stateDir, ...extra };
+    mkdirSync(this.stateDir, { recursive: true, mode: 0o700 });
+    const holder = { pid: process.pid, identity: identityOf(process.pid), stateDir: this.stateDir, ...extra };
     try {
       createFile(this.#path(last + 1), JSON.stringify(holder));
     } catch (error) {
@@ -50,13 +48,9 @@ export class Lock<Extra extends object = object> {
   }
 
   #at(number: number): (Holder & Extra) | undefined {
-    try {
-      const holder = JSON.parse(readFileSync(this.#path(number), 'utf8')) as Holder & Extra;
-      return holder.stateDir === this.#stateDir && typeof holder.identity === 'string' ? holder : undefined;
-    } catch {
-      // Missing, released, or emptied by a power cut: nobody holds it.
-      return undefined;
-    }
+    // A file that is missing, released, or emptied by a power cut has no holder.
+    const holder = attempt(() => JSON.parse(readFileSync(this.#path(number), 'utf8')));
+    return holder?.stateDir === this.stateDir && typeof holder.identity === 'string' ? holder : undefined;
   }
 
   /** The file of its latest holder. */
@@ -64,14 +58,14 @@ export class Lock<Extra extends object = object> {
     return this.#path(this.#highest());
   }
 
-  /** Only its holder may call this. */
+  /** Only the holder may call this. */
   release(): void {
     truncateSync(this.path);
   }
 
   #numbers(): number[] {
-    const pattern = new RegExp(`^${this.#name}\\.(\\d+)\\.lock$`);
-    return namesIn(this.#stateDir).flatMap((name) => pattern.exec(name)?.slice(1).map(Number) ?? []);
+    const pattern = new RegExp(`^${this.name}\\.(\\d+)\\.lock$`);
+    return namesIn(this.stateDir).flatMap((name) => pattern.exec(name)?.slice(1).map(Number) ?? []);
   }
 
   #highest(): number {
@@ -79,7 +73,7 @@ export class Lock<Extra extends object = object> {
   }
 
   #path(number: number): string {
-    return join(this.#stateDir, `${this.#name}.${number}.lock`);
+    return join(this.stateDir, `${this.name}.${number}.lock`);
   }
 }
 
@@ -87,7 +81,7 @@ export function isHeld<Found extends Holder>(holder: Found | undefined): holder 
   return holder !== undefined && identityOf(holder.pid) === holder.identity;
 }
 
-/** Does some work once no other process is doing the work of that name, or of any one of those names. */
+/** Runs `work` under the named lock, or under the first free one of several. Calls `onWait` after a second of waiting. */
 export async function withLock<T>(
   dir: string,
   names: string | string[],
@@ -109,6 +103,6 @@ export async function withLock<T>(
   }
 }
 
-/** Names the crew's one server and its socket. */
+/** The lock that the crew's server holds. It also tells commands where the server's socket is. */
 export const serverLock = (stateDir: string) => new Lock<{ socket: string }>(stateDir, 'server');
 export type ServerLock = Holder & { socket: string };

@@ -4,9 +4,9 @@ import MarkdownIt from 'markdown-it';
 export interface Line {
   /** From 1. */
   number: number;
-  /** As it was written, with its line break. */
+  /** The line as it was written, with its line break. */
   raw: string;
-  /** As it looks: with plain spaces, and none at its end. */
+  /** The line as it looks: with plain spaces, and none at its end. */
   text: string;
   isCode?: boolean;
   heading?: { depth: number; title: string };
@@ -76,11 +76,11 @@ export function withoutSections(lines: Line[], start: RegExp): Line[] {
 
 export interface Item {
   number: number;
-  /** From its bullet on, with the indented lines below it, on one line. */
+  /** The item from its bullet on, joined with the indented lines below it. */
   text: string;
-  /** Its first line, after the bullet. */
+  /** The item's first line, after the bullet. */
   lead: string;
-  /** How many items it is inside of. */
+  /** How many other items contain this one. */
   depth: number;
 }
 

@@ -6,7 +6,7 @@ import { attempt } from './attempt.ts';
 
 const FOR_OTHERS = 0o077;
 
-/** root can reach everything anyway, and owns whatever is on a file system that has no owners. */
+/** Whether another user owns a file. root does not count: it can reach everything, and owns all of a file system without owners. */
 export function isStrangers({ uid }: Stats): boolean {
   return uid !== 0 && uid !== process.getuid?.();
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { attempt } from './attempt.ts';
 import { runProgram } from './run-program.ts';
 
-/** What tells a live process from any other that had or will have its id. Undefined when there is none. */
+/** A value that differs between a live process and any other that had or will have its id. Undefined if it is not running. */
 export function identityOf(pid: number): string | undefined {
   // A process that has ended stays in the table, as Z, until its parent has seen that.
   if (process.platform !== 'linux') {
@@ -15,7 +15,7 @@ export function identityOf(pid: number): string | undefined {
   return attempt(() => `${readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim()}/${startTime}`);
 }
 
-/** A process and those above it, nearest first. Without /proc, it is alone. */
+/** A process and its ancestors, nearest first. Without /proc, only the process itself. */
 export function ancestryOf(pid: number): number[] {
   const chain: number[] = [];
   for (let next = pid; next > 1 && !chain.includes(next); next = Number(statOf(next)[1])) chain.push(next);

@@ -1,5 +1,6 @@
 import { fstatSync, writeSync } from 'node:fs';
 import { oneLine } from '../protocol/text.ts';
+import { attempt } from './attempt.ts';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;
@@ -27,7 +28,7 @@ export async function withProgress<T>(doing: string | undefined, work: () => T |
   }
 }
 
-/** The same from the first moment, for work that blocks this thread, as git does, and so lets no timer draw. */
+/** Like `withProgress`, but draws at once. For work that blocks this thread, as git does, so that no timer can draw. */
 export function withBlockingProgress<T>(doing: string | undefined, work: () => Promise<T>): Promise<T> {
   return withProgress(doing, () => {
     drawProgress();
@@ -45,7 +46,7 @@ export function drawProgress(): void {
   write(`${ERASE}\x1b[?7l${frame} ${oneLine(current.doing, 60)}…${seconds}\x1b[?7h`);
 }
 
-/** Makes way for this text. After an unfinished line, progress stays away until a call with a finished one. */
+/** Erases the progress line before `text` is printed. If `text` leaves a line unfinished, progress stays hidden until the next call. */
 export function clearProgress(text = '\n'): void {
   if (isDrawn) write(ERASE);
   isDrawn = false;
@@ -53,16 +54,11 @@ export function clearProgress(text = '\n'): void {
 }
 
 function isWatched(): boolean {
-  // The first test spares a script the loading of node:tty.
+  // The first test is cheap, and saves loading node:tty when standard error is a pipe or a file.
   return (
     fstatSync(2).isCharacterDevice() && process.getBuiltinModule('node:tty').isatty(2) && process.env.TERM !== 'dumb'
   );
 }
 
-function write(text: string): void {
-  try {
-    writeSync(2, text);
-  } catch {
-    // The terminal is busy or gone, which is no reason for the work to fail.
-  }
-}
+/** A terminal that is busy or gone is no reason for the work to fail. */
+const write = (text: string) => attempt(() => writeSync(2, text));

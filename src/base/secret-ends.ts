@@ -1,8 +1,8 @@
 // Test runners shorten a long value, as in `'hunter2-very...nopqrstuvwxyz'`, and so print only its ends.
 
-/** Next to the mark of a cut, and anywhere else. */
+/** How much of a secret counts as a leak: next to a mark such as `...`, and anywhere else. */
 const MIN_LENGTH = { atCut: 8, elsewhere: 12 };
-/** The last is that of Python's unittest. Two dots, because a third may be taken for the secret's own. */
+/** `[N chars]` is the mark of Python's unittest. Two dots are enough, because a third may be counted as part of the secret. */
 const CUT_FOLLOWS = /^(\.\.|…|\[\d+ chars)/;
 const CUT_PRECEDES = /(\.\.|…|chars\])$/;
 /** pytest's summary cuts a shortened value once more, which leaves a part of its middle. */

@@ -1,3 +1,4 @@
+// Finds the secrets in an environment and its files, and masks them in output.
 import { existsSync } from 'node:fs';
 import { parseEnv } from 'node:util';
 import type { Environment } from '../protocol/wire.ts';

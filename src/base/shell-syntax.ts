@@ -15,7 +15,7 @@ const TOKEN = new RegExp(
 );
 const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n(?:[^\n]*\n)*?\s*\2(?=\n|$)/g;
 
-export interface SimpleCommand {
+interface SimpleCommand {
   /** As they were written, with their quotes. */
   words: string[];
   /** The files that its output is redirected to, as they were written. */

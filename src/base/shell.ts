@@ -10,7 +10,7 @@ const LAST_OUTPUT_MS = 200;
 export interface ShellOptions {
   cwd: string;
   timeoutSeconds: number;
-  /** On top of our own. */
+  /** Added to this process's environment. */
   env?: Environment;
   /** Values to mask in the report. */
   secrets?: string[];
@@ -21,13 +21,13 @@ export interface ShellOptions {
 
 export interface ShellResult {
   ok: boolean;
-  /** How it ended, and the end of what it printed. */
+  /** The end of the command's output, and how the command ended. */
   report: string;
   /** Null when a signal or the time limit ended it. */
   exitCode: number | null;
 }
 
-/** Runs one of the repository's commands. It is never the person, and all that it started ends with it, or with us. */
+/** Runs one of the repository's commands, without the person's rights in crew. All that it starts ends when it or crew ends. */
 export function runShell(command: string, options: ShellOptions): Promise<ShellResult> {
   const { cwd, timeoutSeconds, env, secrets = [], onOutput } = options;
   // The watcher ends the whole group when descriptor 3 closes, which it does even if we are killed outright.

@@ -11,7 +11,7 @@ export function hasTerminal(): boolean {
   return isatty(0) && isatty(1);
 }
 
-/** Not through process.stdin, for the same reason as `write`. */
+/** Avoids process.stdin, which is slow to load. */
 export function readStdin(limit: number): string {
   const chunks: Buffer[] = [];
   const chunk = Buffer.allocUnsafe(64 * 1024);
@@ -24,7 +24,7 @@ export function readStdin(limit: number): string {
   throw new CrewError(`Standard input is over the limit of ${formatBytes(limit)}. Put it in a file, and name that.`);
 }
 
-/** No command's output can control a terminal. Bytes are a file's own, and stay exact for a pipe or another file. */
+/** Prints without control characters, so that no output can control a terminal. A Buffer stays exact for a pipe or a file. */
 export function print(text: string | Buffer): void {
   const isExact = typeof text !== 'string' && !fstatSync(1).isCharacterDevice();
   // A carriage return that ends a line does no harm, and without it a patch would not apply.
@@ -35,7 +35,7 @@ export function warn(text: string): void {
   write(2, `${plainText(text)}\n`);
 }
 
-/** Not through process.stdout, whose loading would add a tenth to a quick command. */
+/** Avoids process.stdout, whose loading would add a tenth to a quick command's time. */
 function write(fd: number, text: string | Buffer): void {
   try {
     for (let rest = Buffer.from(text); rest.length > 0; ) rest = rest.subarray(whenReady(() => writeSync(fd, rest)));

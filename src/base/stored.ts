@@ -9,12 +9,12 @@ export interface Schema<Value> {
 }
 
 /** Turns a value of one version into one of the next. */
-export type Migration = (value: never) => unknown;
+type Migration = (value: never) => unknown;
 
 export interface Format {
   /** The first takes version 1 to version 2, and so on. A format without any is at version 1. */
   migrations?: Migration[];
-  /** crew can do without the content. So what is damaged is passed over, and a write does not wait for the disk. */
+  /** crew can do without the content, so damaged content is ignored and a write does not wait for the disk. */
   isDisposable?: boolean;
 }
 

@@ -1,4 +1,4 @@
-// Checks of what people write by hand. zod finds the faults, and this file words them.
+// Checks of what people write by hand. zod finds the faults, and this file turns them into messages.
 import * as z from 'zod/mini';
 import { CrewError } from '../protocol/errors.ts';
 import { didYouMean } from '../protocol/suggest.ts';
@@ -31,7 +31,7 @@ export function validate<Value>(schema: z.ZodMiniType<Value>, value: unknown): V
   throw new CrewError(error.issues.map(({ path, message }) => `${path.join('.') || 'it'} ${message}`).join('; '));
 }
 
-/** An object with only these keys. Any other is named after `complaint`, with the nearest real one. */
+/** An object with only these keys. The message for another key is `complaint`, that key, and the most similar known key. */
 export function onlyKeys<Shape extends z.core.$ZodLooseShape>(shape: Shape, complaint: string) {
   const describe = (key: string) => `${complaint} "${oneLine(key, 40)}".${didYouMean(key, Object.keys(shape))}`;
   return z.strictObject(shape, {

@@ -10,7 +10,7 @@ export const ANY_FILE = '*';
 
 /**
  * Calls back when a file appears, changes or goes, even if its folder does too. The names are those that changed, where
- * that is certain. Never polls. Returns the way to stop.
+ * that is certain. Never polls. Returns a function that stops watching.
  */
 export function watchFile(path: string, onChange: (names?: string[]) => void): () => void {
   let watchers: FSWatcher[] = [];

@@ -1,6 +1,6 @@
 import { Lexer, Parser } from 'yaml';
 
-/** On deep input the library overflows the stack in a way that can abort the process, so ask this before parsing. */
+/** On deep input the YAML library overflows the stack in a way that can abort the process, so call this before parsing. */
 export function isNestedOver(yaml: string, depth: number): boolean {
   const parser = new Parser();
   for (const lexeme of new Lexer().lex(yaml)) {

@@ -1,13 +1,10 @@
+// The interface between crew and a client. Each client's folder has one adapter, and `registry.ts` lists them.
 import type { Tokens } from '../protocol/cost.ts';
 import type { Permissions } from '../protocol/members.ts';
 import type { Environment } from '../protocol/wire.ts';
 import type { ScreenView } from '../pty/types.ts';
 import type { Server } from './mcp.ts';
 import type { OwnArgs } from './own-args.ts';
-
-export const HOOK_TIMEOUT_SECONDS = 10;
-/** A client takes a hook that it had to end for a yes, so the guard gets far longer than it waits for the server. */
-export const GUARD_TIMEOUT_SECONDS = 120;
 
 /** What decides which of the person's settings a client loads. */
 export interface Surroundings {
@@ -20,9 +17,9 @@ export interface Surroundings {
 
 export interface LaunchOptions extends Surroundings {
   permissions: Permissions;
-  /** The commands that `normal` lets run unasked, with any arguments. */
+  /** The commands that `normal` permissions let run without asking, with any arguments. */
   unasked: string[];
-  /** The MCP servers that its persona brings. */
+  /** The MCP servers of the member's persona. */
   servers: Server[];
   model?: string;
   effort?: string;
@@ -31,23 +28,34 @@ export interface LaunchOptions extends Surroundings {
   /** A conversation is being resumed, even if the client has no name for it. */
   isResuming: boolean;
   env: Record<string, string>;
-  /** Who the member is and how it talks to the crew, as text and as a file. */
+  /** Who the member is and how to talk to the crew, as text and as a file. */
   briefing: string;
   briefingFile: string;
   /** The crew's `.crew/`, where briefings and attachments are. It may be outside `cwd`. */
   sharedDir: string;
-  /** A private folder for files that this launch needs. It outlasts the launch. */
+  /** A private folder for the files that this launch needs. They are kept after the client ends. */
   filesDir: string;
-  /** The words that run crew. */
+  /** The command that runs crew, as a program and its arguments. */
   crew: string[];
   /** The shell command that reports a hook event to crew. */
   hookCommand: string;
-  /** The same before a tool call. It refuses the call when the hook fails. */
+  /** The hook command before a tool call. If that hook fails, the call is refused. */
   guardCommand: string;
-  /** The script that both run. It holds the member's token. */
+  /** The script that both hook commands run. It holds the member's token. */
   hookFile: string;
   /** The path of a file that is bundled beside crew's own. */
   bundled(name: string): string;
+}
+
+const HOOK_TIMEOUT_SECONDS = 10;
+/** A client allows a call whose hook timed out, so the guard's limit is far longer than its wait for the server. */
+const GUARD_TIMEOUT_SECONDS = 120;
+
+/** The command of a hook and its time limit in seconds. The guard is the hook that runs before a tool call. */
+export function hookFor({ hookCommand, guardCommand }: LaunchOptions, isGuard: boolean) {
+  return isGuard
+    ? { command: guardCommand, timeout: GUARD_TIMEOUT_SECONDS }
+    : { command: hookCommand, timeout: HOOK_TIMEOUT_SECONDS };
 }
 
 /** What a member's client would do about reading the file at an absolute path. Undefined when it would just read it. */
@@ -55,7 +63,7 @@ export type ReadRule = (path: string) => ReadLimit | Promise<ReadLimit>;
 type ReadLimit = 'deny' | 'ask' | undefined;
 
 export interface Launched {
-  /** They follow those of the person's own arguments that the adapter has left. */
+  /** These come after the person's own arguments that the adapter did not take. */
   args: string[];
   env?: Record<string, string>;
   readRule?: ReadRule;
@@ -68,12 +76,12 @@ export interface Observed {
   isAboutLimit?: boolean;
 }
 
-/** Why a turn has failed, or must wait, by the client's own account. */
+/** Why a turn has failed or must wait, as the client reports it. */
 export interface Failure {
   text: string;
-  /** Whether it counts as a rate or usage limit, if the client says. Otherwise the text decides. */
+  /** Whether this is a rate or usage limit, if the client says so. Otherwise `text` decides. */
   isLimit?: boolean;
-  /** In milliseconds since 1970, if the client has it as a number. */
+  /** When the limit resets, in milliseconds since 1970, if the client gives a number. */
   resetsAt?: number;
 }
 
@@ -88,58 +96,58 @@ export interface HookAnswer {
 export interface Adapter {
   name: string;
   title: string;
-  /** How to install it. */
+  /** How to install the client. */
   install?: string;
-  /** Written from its documentation, and never run. */
+  /** The adapter was written from the client's documentation, and never run with the client. */
   isUntested?: boolean;
   /** An agent client reports each prompt through a hook. A program may report its state. A shell takes no messages. */
   kind: 'agent' | 'program' | 'shell';
-  /** A plugin of ours runs inside it, which reports every change of state and takes its messages without keys. */
+  /** crew's plugin runs in the client. It reports each change of state, and delivers messages without typing. */
   hasPlugin?: boolean;
-  /** It can be given MCP servers for one launch. */
+  /** The client can be given MCP servers for one launch. */
   takesServers?: boolean;
   /** Throws a CrewError for an option that the client cannot honour. */
   launch(options: LaunchOptions): Launched | Promise<Launched>;
-  /** Throws a CrewError when the person's settings would keep crew's hooks from running. It starts no program. */
+  /** Throws a CrewError when the person's settings would stop crew's hooks. Must not start a program. */
   requireHooks?(surroundings: Surroundings): void;
-  /** It runs no hook before its first prompt. */
+  /** The client runs no hook before its first prompt. */
   hooksStartLate?: boolean;
-  /** A hook can have it put a question to the person, and its deny rules still hold. */
+  /** A hook can make the client ask the person about a call, and the client's deny rules still apply. */
   asksForHook?: boolean;
-  /** Whether a read-only member may make this call, whatever the person's allow rules say. Our plugins decide that themselves. */
+  /** Whether a read-only member may make this call, whatever the person's allow rules say. Not needed with a plugin. */
   isReadingCall?(tool: string, input: Record<string, unknown>): boolean;
-  /** The text in its input box; undefined when the box is hidden or is not in its plain mode. */
+  /** The text in the input box; undefined when the box is hidden or is not in its plain mode. */
   inputBox?(screen: ScreenView): string | undefined;
-  /** For a box whose text cannot be read, only told from an empty one. */
+  /** In place of `inputBox`, when crew can only see whether the box is empty. */
   isBoxEmpty?(screen: ScreenView): boolean;
   /** What the box shows in place of a long paste. */
   foldedPaste?: RegExp;
-  /** Text that it would change or stall on. A message that has any goes by file. */
+  /** Text that the client would change or freeze on. A message with such text is sent as a file. */
   takesByFile?: RegExp;
   /** The pieces in which to paste a message. */
   splitPaste?(text: string): string[];
   submitKey?: string;
-  /** How long after showing a paste it still takes Enter for a line break. */
+  /** For this long after showing a paste, the client treats Enter as a line break. */
   submitDelayMs?: number;
   resetCommand?: string;
-  /** It loads a resumed conversation just after reporting its start, and drops what is typed meanwhile. */
+  /** The client reports its start before it has loaded a resumed conversation, and drops what is typed meanwhile. */
   resumesLate?: boolean;
-  /** Its plugin is handed the reset command, which is then not typed. */
+  /** The reset command goes to the plugin, and is not typed. */
   resetsByPlugin?: boolean;
-  /** The state by the look of the screen, for the times when it reports none. */
+  /** The state as the screen shows it, for the times when the client reports none. */
   readState?(screen: ScreenView): Observed | undefined;
   /** The last notice of a limit on the screen, and all the text before it. */
   limitOn?(screen: ScreenView): { text: string; before: string } | undefined;
-  /** The failure that these records of its transcript end with. */
+  /** The failure that these transcript records end with. */
   failureIn?(records: unknown[]): Failure | undefined;
-  /** Its own names for hook events, where they are not Claude Code's. */
+  /** Maps the client's names for hook events to Claude Code's, where they differ. */
   hookNames?: Record<string, string>;
-  /** Its own form of a hook's answer, where that is not Claude Code's. */
+  /** The client's form of a hook's answer, where it differs from Claude Code's. */
   answerHook?(event: string, answer: HookAnswer): object;
-  /** How many bytes a hook after a tool call can add to the model's context, which lets mail in mid-turn. */
+  /** How many bytes a hook after a tool call can add to the model's context. crew delivers messages mid-turn that way. */
   contextBytes?: number;
-  /** The tokens in one line of its transcript. A later record with the same key replaces an earlier one; one with no key is the file's total. */
+  /** The tokens in one transcript line. A record replaces an earlier one with its key. Without a key, it is the file's total. */
   usageIn?(line: unknown): { key?: string; tokens: Partial<Tokens> } | undefined;
-  /** The transcripts of a conversation's subagents, where their tokens are not in its own. */
+  /** The transcripts of a conversation's subagents, if the main transcript does not count their tokens. */
   subagentTranscripts?(transcript: string): string[];
 }

@@ -28,21 +28,13 @@ export function customAdapter(name: string, settings: ClientSettings): Adapter {
         return value ? wordsOf(name, settings[key]).map((word) => word.replaceAll(`{${key}}`, () => value)) : [];
       };
       const level = settings.permissions?.[permissions];
-      if (level === undefined && permissions !== 'normal') {
+      if (level === undefined && permissions !== 'normal')
         throw new CrewError(
           `The settings do not say how to run ${name} as ${permissions}. Add clients.${name}.permissions.`,
         );
-      }
       const briefing = option('briefing', settings.briefing && briefingFile);
-      return {
-        args: [
-          ...wordsOf(name, level),
-          ...option('model', model),
-          ...option('effort', effort),
-          ...briefing,
-          ...wordsOf(name, isResuming ? settings.resume : ''),
-        ],
-      };
+      const choices = [...wordsOf(name, level), ...option('model', model), ...option('effort', effort)];
+      return { args: [...choices, ...briefing, ...wordsOf(name, isResuming ? settings.resume : '')] };
     },
     readState: idle || working || blocked ? readState : undefined,
     limitOn: settings.limited ? limitMatcher(settings.limited) : undefined,

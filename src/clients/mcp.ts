@@ -1,9 +1,11 @@
 import { SERVER_NAMES } from '../protocol/settings.ts';
 
-/** An MCP server for one launch. Its tools run unasked at every level, except those that are withheld. */
+/** An MCP server for one launch. Its tools run without asking at every level, except the `withheld` ones, which never run. */
 export type Server = { name: string; withheld: string[] } & ({ command: string[] } | { url: string });
 
-/** Its entry under `mcpServers`, in the form that Claude Code, Gemini CLI and pi share. */
+export const crewServer = (crew: string[]): Server => ({ name: 'crew', command: [...crew, 'mcp'], withheld: [] });
+
+/** A server's entry under `mcpServers`, in the form that Claude Code, Gemini CLI and pi share. */
 export function mcpEntry(server: Server): object {
   if ('url' in server) return { type: 'http', url: server.url };
   const [command, ...args] = server.command;

@@ -9,7 +9,7 @@ export class OwnArgs {
   constructor(client: string, command: string[]) {
     const namesClient = (word: string) => !/^-|=/.test(word) && basename(word).includes(client);
     const first = command.findIndex(namesClient);
-    // In `wrapper --settings claude.json`, that word is a flag's value.
+    // In `wrapper --settings claude.json`, the word with the client's name is a flag's value.
     const isValue = command[first - 1]?.startsWith('-') && /\.(json|md|toml|txt)$/.test(command[first]!);
     const end = first < 0 || isValue ? 1 : first + 1;
     this.program = command.slice(0, end);
@@ -35,7 +35,7 @@ export class OwnArgs {
     return this.#take(names, 1);
   }
 
-  /** The same for an option whose values run up to the next option. */
+  /** Like `take`, for an option whose values run up to the next option. */
   takeList(...names: string[]): string[] {
     return this.#take(names, Number.POSITIVE_INFINITY);
   }

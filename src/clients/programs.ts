@@ -1,3 +1,4 @@
+// The adapters for members that are not agent clients: a shell, or any other command.
 import { basename } from 'node:path';
 import { CrewError } from '../protocol/errors.ts';
 import type { Adapter } from './adapter.ts';
@@ -18,8 +19,7 @@ export function adapterForCommand(command: string[]): Adapter {
 /** A shell with no script to run, which would take a message as a command. */
 export function isInteractiveShell([file = '', ...args]: string[]): boolean {
   const isShell = /^-?(sh|bash|zsh|fish|dash|ash|ksh|mksh|csh|tcsh|nu|pwsh|elvish|xonsh)$/.test(basename(file));
-  return (
-    isShell &&
-    args.every((arg, index) => /^--|^-[^c]+$/.test(arg) || /^--(rcfile|init-file)$|^-o$/.test(args[index - 1] ?? ''))
-  );
+  const isOption = (arg: string, at: number) =>
+    /^--|^-[^c]+$/.test(arg) || /^--(rcfile|init-file)$|^-o$/.test(args[at - 1] ?? '');
+  return isShell && args.every(isOption);
 }

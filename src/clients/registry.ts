@@ -15,7 +15,7 @@ import { opencode } from './opencode/opencode.ts';
 import { pi } from './pi/pi.ts';
 import { SHELL } from './programs.ts';
 
-/** In the order in which a default is chosen. */
+/** The first installed client of this list is the default. */
 export const BUILT_IN: Adapter[] = [claude, codex, opencode, pi, gemini, agy, grok];
 
 export interface Place {
@@ -27,10 +27,8 @@ export interface Place {
 /** crew's own agent clients, then the person's. */
 export function agentClients({ clients }: Settings): Adapter[] {
   const isOwn = (name: string) => ![...BUILT_IN, SHELL].some((adapter) => adapter.name === name);
-  return [
-    ...BUILT_IN,
-    ...Object.entries(clients).flatMap(([name, client]) => (isOwn(name) ? customAdapter(name, client) : [])),
-  ];
+  const own = Object.entries(clients).filter(([name]) => isOwn(name));
+  return [...BUILT_IN, ...own.map(([name, client]) => customAdapter(name, client))];
 }
 
 export function adapterNamed(name: string, settings: Settings): Adapter {
@@ -51,7 +49,7 @@ export function locate(adapter: Adapter, place: Place): string | undefined {
   return findProgram(commandOf(adapter, place)[0] ?? '', place.env, place.cwd)?.at(-1);
 }
 
-/** One whose command is malformed is passed over, so that another can run. */
+/** Skips a client whose command is malformed, so that another client can run. */
 export function installedAgents(place: Place): Adapter[] {
   return agentClients(place.settings).filter((adapter) => attempt(() => locate(adapter, place)));
 }

@@ -1,3 +1,4 @@
+// Helpers with which adapters read a client's screen. A "rule" here is a horizontal line.
 import type { ScreenView } from '../pty/types.ts';
 import type { Observed } from './adapter.ts';
 
@@ -6,15 +7,10 @@ export function rowAbove({ lines }: ScreenView, from: number, pattern: RegExp): 
   return lines.findLastIndex((line, y) => y <= from && pattern.test(line));
 }
 
-/** The nearest row at or below `from` that matches, or -1. */
-function rowBelow({ lines }: ScreenView, from: number, pattern: RegExp): number {
-  return lines.findIndex((line, y) => y >= from && pattern.test(line));
-}
-
 /** The rows between the two rules around the cursor, if there are such. */
 export function rowsBetween(screen: ScreenView, rule: RegExp): { first: number; last: number } | undefined {
   const first = rowAbove(screen, screen.cursor.y, rule) + 1;
-  const last = rowBelow(screen, screen.cursor.y, rule) - 1;
+  const last = screen.lines.findIndex((line, y) => y >= screen.cursor.y && rule.test(line)) - 1;
   return first === 0 || last < first ? undefined : { first, last };
 }
 

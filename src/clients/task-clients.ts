@@ -3,7 +3,7 @@ import { BY_PERSON, BY_WORKERS_CLIENT } from '../protocol/tasks.ts';
 import type { Adapter } from './adapter.ts';
 import { adapterNamed, chooseAdapter, type Place } from './registry.ts';
 
-/** The code goes to a second vendor only if the person has named one. No reviewer means the person. */
+/** The clients for a task. Code goes to a second vendor only if the person names one. Without `reviewer`, the person reviews. */
 export function chooseClients(
   { client, reviewClient }: { client?: string; reviewClient?: string },
   place: Place,

@@ -6,39 +6,28 @@ import { isWithin, resolveLinks } from '../base/inside.ts';
 import { findCheckout } from '../project/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { Adapter, LaunchOptions } from './adapter.ts';
-import { SETTINGS_FILES } from './settings-files.ts';
+import { CLIENT_FILES } from './settings-files.ts';
 
-/** A read-only level outranks allow rules. It cannot stop a program that settings start, or bring back a deny rule. */
+/** Settings that `read-only` cannot make safe. That level overrides allow rules, but stops no program and restores no deny rule. */
 const RISKY = /hook|mcp|plugin|extension|package|command|notify|lsp|formatter|provider|deny|forbid|exclude|ignore/i;
 
-export interface ChangedSettings {
-  /** From the top of the worktree. */
-  file: string;
-  isRisky: boolean;
-}
-
-/** The client's settings that were changed in the linked worktree around `cwd`, and that the main checkout does not have so. */
-export async function changedSettings(
-  client: string,
-  { cwd, root }: Pick<LaunchOptions, 'cwd' | 'root'>,
-): Promise<ChangedSettings[]> {
+/** The client's settings files that were changed in the worktree around `cwd` and differ from the main checkout's. Paths are from its top. */
+export async function changedSettings(client: string, { cwd, root }: LaunchOptions) {
   const checkout = findCheckout(resolveLinks(cwd));
   if (checkout?.root !== root || checkout.dir === root) return [];
   const git = (...args: string[]) => gitAsync(checkout.dir, args);
-  // Clients read them in their own folder and in those above it, and follow links.
+  // Clients read settings in their own folder and in those above it, and follow links.
   const steps = relative(checkout.dir, resolveLinks(cwd)).split('/');
+  const names = CLIENT_FILES[client]!.settings;
   const places = ['', ...steps]
-    .flatMap((_, depth) => SETTINGS_FILES[client]!.map((name) => join(checkout.dir, ...steps.slice(0, depth), name)))
+    .flatMap((_, depth) => names.map((name) => join(checkout.dir, ...steps.slice(0, depth), name)))
     .flatMap((place) => [place, resolveLinks(place)]);
-  const paths = [
-    '--',
-    ...places.filter((place) => isWithin(place, checkout.dir)).map((place) => relative(checkout.dir, place)),
-  ];
+  const paths = places.filter((place) => isWithin(place, checkout.dir)).map((place) => relative(checkout.dir, place));
   const head = await gitAsync(root, ['rev-parse', '--verify', 'HEAD^{commit}']).catch(() => 'HEAD');
   const start = (await git('merge-base', 'HEAD', head.trim())).trim();
   const lists = await Promise.all([
-    git('diff', '--name-only', '--no-renames', '-z', start, ...paths),
-    git('ls-files', '--others', '-z', ...paths),
+    git('diff', '--name-only', '--no-renames', '-z', start, '--', ...paths),
+    git('ls-files', '--others', '-z', '--', ...paths),
   ]);
   return lists
     .flatMap((list) => list.split('\0').filter(Boolean))
@@ -50,7 +39,7 @@ export async function changedSettings(
     });
 }
 
-/** For a client that cannot be given the main checkout's settings in place of a worktree's. */
+/** Refuses a read-only launch after a risky change, for a client that cannot use the main checkout's settings instead. */
 export async function refuseChangedSettings({ name, title }: Adapter, options: LaunchOptions): Promise<void> {
   if (options.permissions !== 'read-only') return;
   const risky = (await changedSettings(name, options)).find(({ isRisky }) => isRisky);

@@ -4,7 +4,7 @@ import { Grid } from './grid.ts';
 import { comparePlaces, compareRows, type Place, type RowId, Scrollback } from './scrollback.ts';
 import type { Point, Size } from './types.ts';
 
-/** Moving about in a pane's history, selecting and searching. The pane runs on; this picture of it stands still. */
+/** Moving about in a snapshot of a pane's history, selecting and searching. The pane keeps running meanwhile. */
 export class CopyMode {
   readonly size: Size;
   readonly #rows: Scrollback;
@@ -68,8 +68,7 @@ export class CopyMode {
 
   /** Moves the window, and the cursor with it. */
   scroll(rows: number): void {
-    const top = this.#rows.move(this.#top, rows);
-    this.#top = compareRows(top, this.#bottom) > 0 ? this.#bottom : top;
+    this.#scrollTo(this.#rows.move(this.#top, rows));
     this.move(0, rows);
   }
 
@@ -79,7 +78,7 @@ export class CopyMode {
     this.move(x, 0);
   }
 
-  /** Begins a selection at the cursor, or drops the one there is. */
+  /** Begins a selection at the cursor, or drops the current selection. */
   toggleSelection(isByLine = false): void {
     this.#anchor = this.#anchor && isByLine === this.#isByLine ? undefined : (this.#anchor ?? this.#cursor);
     this.#isByLine = isByLine;
@@ -106,8 +105,7 @@ export class CopyMode {
     if (!this.#match) return false;
     this.#cursor = this.#match[0];
     // Some rows of context on both sides.
-    const top = this.#rows.move(this.#cursor, -(this.size.rows >> 1));
-    this.#top = compareRows(top, this.#bottom) > 0 ? this.#bottom : top;
+    this.#scrollTo(this.#rows.move(this.#cursor, -(this.size.rows >> 1)));
     return true;
   }
 
@@ -142,6 +140,10 @@ export class CopyMode {
       { ...from, x: 0 },
       { ...to, x: this.size.cols - 1 },
     ];
+  }
+
+  #scrollTo(top: RowId): void {
+    this.#top = compareRows(top, this.#bottom) > 0 ? this.#bottom : top;
   }
 
   #reveal(): void {

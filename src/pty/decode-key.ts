@@ -3,13 +3,10 @@ import type { Key } from './types.ts';
 
 /** The kitty protocol numbers the keypad from here, in this order. */
 const FIRST_KEYPAD_CODE = 57_399;
-const KEYPAD = [...'0123456789./*-+', 'enter', '=', ',', 'left', 'right', 'up', 'down', 'pageup', 'pagedown'].concat([
-  'home',
-  'end',
-  'insert',
-  'delete',
-  'begin',
-]);
+const KEYPAD = [
+  ...'0123456789./*-+',
+  ...'enter = , left right up down pageup pagedown home end insert delete begin'.split(' '),
+];
 const KEY_RELEASE = 3;
 /** rxvt and the Linux console send Shift+F3 to Shift+F10 as the keys F13 to F20. */
 const SHIFTED_F_KEYS = [25, 26, 28, 29, 31, 32, 33, 34];

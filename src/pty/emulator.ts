@@ -74,7 +74,7 @@ export class Emulator {
     this.xterm.parse(lastingStyles(latin1));
   }
 
-  /** `keptLines` lines must follow, before which the screen is not right. */
+  /** The screen is right again only after `keptLines` more lines have been written. */
   endSkipping(): void {
     // A new row takes its background from the last style.
     this.xterm.parse('\n');

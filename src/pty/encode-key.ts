@@ -1,7 +1,7 @@
 import { ALT, CODE_KEYS, CTRL, characterOf, LETTER_KEYS, SHIFT, TILDE_KEYS } from './keys.ts';
 import type { Key } from './types.ts';
 
-export interface KeyModes {
+interface KeyModes {
   /** Flags of the kitty keyboard protocol. */
   kitty: number;
   modifyOtherKeys: number;
@@ -12,11 +12,9 @@ const DISAMBIGUATE = 1;
 const ALTERNATE_KEYS = 4;
 export const ALL_KEYS = 8;
 const WITH_TEXT = 16;
-/** What Ctrl makes of the keys that are not letters, as on a VT220. */
-const CONTROLS: Record<string, number> = {
-  ...{ ' ': 0, '@': 0, 2: 0, '[': 27, 3: 27, '\\': 28, 4: 28, ']': 29, 5: 29 },
-  ...{ '^': 30, '~': 30, 6: 30, _: 31, '-': 31, '/': 31, 7: 31, '?': 127, 8: 127 },
-};
+/** Each control code, with the keys other than letters that send it with Ctrl, as on a VT220. */
+const CONTROLS = Object.entries({ 0: ' @2', 27: '[3', 28: '\\4', 29: ']5', 30: '^~6', 31: '_-/7', 127: '?8' });
+const CONTROL_BY_KEY = new Map(CONTROLS.flatMap(([code, keys]) => Array.from(keys, (key) => [key, Number(code)])));
 
 /** The bytes that a program in these modes expects for a key. */
 export function encodeKey(key: Key, modes: KeyModes): string {
@@ -73,5 +71,5 @@ function encodeLegacy(key: Key, number: number): string {
 }
 
 function controlOf(character: string): number | undefined {
-  return /^[a-z]$/i.test(character) ? character.charCodeAt(0) & 0x1f : CONTROLS[character];
+  return /^[a-z]$/i.test(character) ? character.charCodeAt(0) & 0x1f : CONTROL_BY_KEY.get(character);
 }

@@ -1,23 +1,20 @@
 import { writeSync } from 'node:fs';
 
 const FIRST_RETRY_MS = 1;
-/** A reader that has stopped is tried this often. Node cannot wait for a terminal to become writable. */
+/** How often a write is tried while the reader is stopped. Node cannot wait for a terminal to become writable. */
 const LAST_RETRY_MS = 128;
 
 /** Writes to a non-blocking terminal at once, and keeps in order what it will not take yet. */
 export class FdWriter {
   /** Called when a backlog has been written. */
   onDrain: () => void = () => {};
-  readonly #fd: number;
   #queue: Buffer[] = [];
   #backlog = 0;
   #delay = FIRST_RETRY_MS;
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  constructor(fd: number) {
-    this.#fd = fd;
-  }
+  constructor(private readonly fd: number) {}
 
   /** Bytes that wait to be written. */
   get backlog(): number {
@@ -42,7 +39,7 @@ export class FdWriter {
   #flush(): void {
     try {
       for (let bytes = this.#queue[0]; bytes; bytes = this.#queue[0]) {
-        const written = writeSync(this.#fd, bytes);
+        const written = writeSync(this.fd, bytes);
         this.#backlog -= written;
         this.#delay = FIRST_RETRY_MS;
         if (written === bytes.length) this.#queue.shift();

@@ -22,7 +22,7 @@ export class Flood {
   readonly #parse: (bytes: Buffer) => void;
   #held: Buffer | undefined;
   #length = 0;
-  /** Where each whole line in it ends. */
+  /** Where each whole line in `#held` ends. */
   #ends: number[] = [];
   /** The line that was parsed last has not ended. */
   #isMidLine = true;

@@ -9,7 +9,7 @@ const FRAME_TIMEOUT_MS = 500;
 export interface Frame {
   grid: Grid;
   cursor: Cursor;
-  /** For a grid that is used again: the rows in which this picture differs from the one numbered before it. */
+  /** For a grid that is used again: the rows in which this frame differs from frame `number - 1`. */
   change?: RowRange & { number?: number };
 }
 
@@ -30,12 +30,12 @@ export class Frames {
     this.#onTimeout = onTimeout;
     xterm.term.parser.registerCsiHandler({ prefix: '?', final: 'h' }, (modes) => {
       if (!modes.includes(SYNCHRONIZED_OUTPUT) || this.isMidFrame) return false;
-      // The last moment at which the frame before is whole. Nobody looks at a pane that has no frame.
+      // A new frame begins, so this is the last chance to copy the previous one. A pane without `#frame` has no viewer.
       // In a flood, one frame for each time that a viewer looks is enough.
       if (this.#frame && !(this.hasNewFrame && isFlooded())) this.#capture();
       this.hasNewFrame = true;
       this.#hasTimedOut = false;
-      this.#stopWaiting();
+      this.stopTimer();
       return false;
     });
   }
@@ -47,7 +47,7 @@ export class Frames {
   /** Call after each change to the screen. */
   invalidate(): void {
     this.#isStale = true;
-    if (!this.isMidFrame) this.#stopWaiting();
+    if (!this.isMidFrame) this.stopTimer();
     else this.#timer ??= setTimeout(() => this.#giveUp(), FRAME_TIMEOUT_MS);
   }
 
@@ -62,8 +62,9 @@ export class Frames {
     this.#frame = undefined;
   }
 
-  dispose(): void {
-    this.#stopWaiting();
+  stopTimer(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
   }
 
   #capture(): void {
@@ -78,10 +79,5 @@ export class Frames {
     this.#timer = undefined;
     this.#hasTimedOut = true;
     this.#onTimeout();
-  }
-
-  #stopWaiting(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
   }
 }

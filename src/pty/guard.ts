@@ -4,6 +4,8 @@ const MAX_DEFERRED_BYTES = 1024 * 1024;
 /** What a piece of the person's input does to an input box. A key for a dialog and a mouse report do nothing to it. */
 export type Effect = 'edit' | 'submit' | 'answer' | 'none';
 
+type Input = { bytes: Buffer; effect: Effect };
+
 /** Keeps the person's input and an automated delivery from mixing in one input box. */
 export class InputGuard {
   /** Something was typed since the last Enter. */
@@ -12,14 +14,13 @@ export class InputGuard {
   lastInputAt = Number.NEGATIVE_INFINITY;
   /** Keys that were deferred must not answer a dialog that opened meanwhile, which the person has not seen. */
   isDialogOpen: () => boolean = () => false;
-  readonly #write: (bytes: Buffer) => void;
-  #deferred: { bytes: Buffer; effect: Effect }[] | undefined;
+  /** The input that came during the delivery in progress. Undefined when there is no delivery. */
+  #deferred: Input[] | undefined;
   #deferredBytes = 0;
-  #waiting: { bytes: Buffer; effect: Effect }[] = [];
+  /** Deferred input that waits for a dialog to close. */
+  #waiting: Input[] = [];
 
-  constructor(write: (bytes: Buffer) => void) {
-    this.#write = write;
-  }
+  constructor(private readonly write: (bytes: Buffer) => void) {}
 
   /** The person's input: written now, or after the delivery in progress. False when too much is waiting already. */
   input(bytes: Buffer, effect: Effect): boolean {
@@ -27,9 +28,8 @@ export class InputGuard {
       this.#pass(bytes, effect);
       return true;
     }
-    if (this.#deferred.length >= MAX_DEFERRED_ACTIONS || this.#deferredBytes + bytes.length > MAX_DEFERRED_BYTES) {
+    if (this.#deferred.length >= MAX_DEFERRED_ACTIONS || this.#deferredBytes + bytes.length > MAX_DEFERRED_BYTES)
       return false;
-    }
     this.#deferred.push({ bytes, effect });
     this.#deferredBytes += bytes.length;
     return true;
@@ -43,13 +43,13 @@ export class InputGuard {
     return this.#deferred !== undefined;
   }
 
-  /** Runs a delivery with the program's input to itself. */
+  /** Runs a delivery, and defers the person's input until the delivery ends. */
   async hold<T>(deliver: (write: (text: string) => void) => Promise<T>): Promise<T> {
     if (this.#deferred) throw new Error('Another delivery holds the input guard.');
-    const deferred: { bytes: Buffer; effect: Effect }[] = [];
+    const deferred: Input[] = [];
     this.#deferred = deferred;
     try {
-      return await deliver((text) => this.#write(Buffer.from(text)));
+      return await deliver((text) => this.write(Buffer.from(text)));
     } finally {
       this.#deferred = undefined;
       this.#deferredBytes = 0;
@@ -67,6 +67,6 @@ export class InputGuard {
   #pass(bytes: Buffer, effect: Effect): void {
     if (effect === 'edit' || effect === 'submit') this.hasDraft = effect === 'edit';
     if (effect !== 'none') this.lastInputAt = performance.now();
-    this.#write(bytes);
+    this.write(bytes);
   }
 }

@@ -6,16 +6,13 @@ const BYTES_PER_LINE = 1024;
 
 /** The lines that left the emulator, unwrapped and compressed: a tenth of the memory that cells would take. */
 export class History {
-  readonly #maxLines: number;
   #chunks: Chunk[] = [];
   #open = '';
   #openLines = 0;
   #lines = 0;
   #bytes = 0;
 
-  constructor(maxLines: number) {
-    this.#maxLines = maxLines;
-  }
+  constructor(private readonly maxLines: number) {}
 
   addRow(ansi: string, endsLine: boolean): void {
     this.#open += ansi;
@@ -29,8 +26,8 @@ export class History {
     this.#push(chunk);
   }
 
-  /** Everything as it is now; later output does not change it. `tail` is appended to the last chunk. */
-  snapshot(tail = ''): Chunk[] {
+  /** The history as it is now, with `tail` appended. Later output does not change the result. */
+  snapshot(tail: string): Chunk[] {
     return [...this.#chunks, Chunk.of(this.#open + tail, this.#openLines)];
   }
 
@@ -53,7 +50,7 @@ export class History {
     this.#lines += chunk.lines;
     this.#bytes += chunk.size;
     for (let oldest = this.#chunks[0]; oldest; oldest = this.#chunks[0]) {
-      if (this.#lines - oldest.lines < this.#maxLines && this.#bytes <= this.#maxLines * BYTES_PER_LINE) break;
+      if (this.#lines - oldest.lines < this.maxLines && this.#bytes <= this.maxLines * BYTES_PER_LINE) break;
       this.#chunks.shift();
       forget(oldest);
       this.#lines -= oldest.lines;

@@ -25,15 +25,12 @@ const UNFINISHED =
 
 /** Turns a terminal's bytes into events, however the reads split them. */
 export class InputDecoder {
-  readonly #emit: (event: InputEvent) => void;
   readonly #utf8 = new StringDecoder();
   #pending = '';
   #paste: string | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(emit: (event: InputEvent) => void) {
-    this.#emit = emit;
-  }
+  constructor(private readonly emit: (event: InputEvent) => void) {}
 
   write(bytes: Uint8Array): void {
     clearTimeout(this.#timer);
@@ -75,8 +72,8 @@ export class InputDecoder {
     if (end < 0 && !isFinal) return upTo - at;
     const text = this.#paste!;
     this.#paste = undefined;
-    if (text.length > MAX_PASTE_LENGTH) this.#emit({ type: 'refused', reason: 'A paste is limited to 16 MiB.' });
-    else this.#emit({ type: 'paste', text });
+    if (text.length > MAX_PASTE_LENGTH) this.emit({ type: 'refused', reason: 'A paste is limited to 16 MiB.' });
+    else this.emit({ type: 'paste', text });
     return upTo - at + (end >= 0 ? PASTE_END.length : 0);
   }
 
@@ -88,7 +85,7 @@ export class InputDecoder {
     };
     const text = mods ? null : match(TEXT);
     if (text) {
-      this.#emit({ type: 'text', text: text[0] });
+      this.emit({ type: 'text', text: text[0] });
       return text[0].length;
     }
     if (input[at] === '\x1b') {
@@ -109,7 +106,7 @@ export class InputDecoder {
     const mouse = match(OLD_MOUSE);
     if (mouse) {
       const [code = 0, x = 0, y = 0] = mouse.slice(1).map((character) => character.charCodeAt(0) - 32);
-      this.#emit({ type: 'mouse', ...decodeMouse(code, x, y, false) });
+      this.emit({ type: 'mouse', ...decodeMouse(code, x, y, false) });
       return mouse[0].length;
     }
     const fKey = match(CONSOLE_F_KEY);
@@ -120,7 +117,7 @@ export class InputDecoder {
     if (ss3) this.#emitKey(ss3[2] === 'M' ? decodeCharacter('\r') : decodeSequence(`1;${ss3[1]}`, ss3[2]!), mods);
     const string = match(STRING);
     const colour = /^(1[012]|4;\d+);(rgba?:[\da-f/]+)$/i.exec(string?.[1] ?? '');
-    if (colour) this.#emit({ type: 'colour', slot: colour[1]!, value: colour[2]! });
+    if (colour) this.emit({ type: 'colour', slot: colour[1]!, value: colour[2]! });
     return (fKey ?? csi ?? ss3 ?? string)?.[0].length ?? 0;
   }
 
@@ -128,9 +125,9 @@ export class InputDecoder {
     const mouse = /^<(\d+);(\d+);(\d+)$/.exec(params);
     if (mouse && 'Mm'.includes(final)) {
       const [code = 0, x = 0, y = 0] = mouse.slice(1).map(Number);
-      this.#emit({ type: 'mouse', ...decodeMouse(code, x, y, final === 'm') });
+      this.emit({ type: 'mouse', ...decodeMouse(code, x, y, final === 'm') });
     } else if (params === '200' && final === '~') this.#paste = '';
-    else if (params === '' && 'IO'.includes(final)) this.#emit({ type: 'focus', focused: final === 'I' });
+    else if (params === '' && 'IO'.includes(final)) this.emit({ type: 'focus', focused: final === 'I' });
     else this.#emitKey(decodeSequence(params, final), mods);
   }
 
@@ -138,6 +135,6 @@ export class InputDecoder {
     if (!key) return;
     const mods = key.mods | extraMods;
     const text = mods & ~SHIFT || (mods && key.code === 'space') ? undefined : characterOf(key);
-    this.#emit(text ? { type: 'text', text } : keyEvent({ ...key, mods }));
+    this.emit(text ? { type: 'text', text } : keyEvent({ ...key, mods }));
   }
 }

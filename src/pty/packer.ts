@@ -1,3 +1,4 @@
+// Compresses the chunks of history in the background.
 import type { Chunk } from './chunk.ts';
 
 /** Compressing waits this long, because a flood drops most chunks before then. */
@@ -5,7 +6,7 @@ const DELAY_MS = 500;
 /** Past this, for all panes together, the oldest are compressed at once. */
 const MAX_WAITING_BYTES = 12 * 1024 * 1024;
 
-/** Oldest first, each with the time at which it is due. */
+/** The chunks to compress, oldest first, each with the time at which it is due. */
 const waiting = new Map<Chunk, number>();
 let waitingBytes = 0;
 let timer: NodeJS.Timeout | undefined;

@@ -63,7 +63,7 @@ export class Painter {
         out += this.#moveTo(x, y) + this.#pen.take(frame, row + x) + text;
         this.#x = x + width < frame.cols ? x + width : -1;
       } else {
-        // Erasing first leaves no residue if the terminal draws it narrower, and keeps it from joining its neighbour.
+        // Erase first, so that nothing is left if the terminal draws the character narrower, and it cannot join its neighbour.
         out += `${this.#moveTo(x, y)}${this.#pen.take(frame, row + x)}\x1b[${width}X${text}`;
         this.#x = -1;
         damaged ||= (glyph & CLUSTER) !== 0;

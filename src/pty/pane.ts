@@ -18,7 +18,7 @@ import type { Mouse, Size, Typing } from './types.ts';
 const MAX_REPLY_BACKLOG = 64 * 1024;
 const MAX_INPUT_BACKLOG = 64 * 1024 * 1024;
 
-export interface PaneOptions {
+interface PaneOptions {
   size: Size;
   historyLines: number;
   colours: Colours;
@@ -33,7 +33,7 @@ interface PaneEvents {
   bell: [];
   clipboard: [base64: string];
   exit: [];
-  /** It has exited or been disposed of. */
+  /** The program has exited, or the pane has been disposed of. */
   closed: [];
 }
 
@@ -43,7 +43,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly guard: InputGuard;
   readonly frames: Frames;
   exit: Exit | undefined;
-  /** For a program that runs on a terminal within this one: a process on that terminal. */
+  /** For a program in a nested terminal, as under tmux: the id of a process on that inner terminal. */
   innerPid: (() => number) | undefined;
   readonly #emulator: Emulator;
   readonly #keyboard: KeyboardModes;
@@ -57,29 +57,23 @@ export class Pane extends EventEmitter<PaneEvents> {
     super();
     this.setMaxListeners(0);
     this.#emulator = new Emulator(size, historyLines);
-    this.frames = new Frames(
-      this.#emulator.xterm,
-      () => this.emit('output'),
-      () => this.#flood.isOn,
-    );
-    this.#keyboard = new KeyboardModes(this.#emulator.xterm.term, (text) => this.#reply(text));
+    const { xterm } = this.#emulator;
+    const isFlooded = () => this.#flood.isOn;
+    this.frames = new Frames(xterm, () => this.emit('output'), isFlooded);
+    this.#keyboard = new KeyboardModes(xterm.term, (text) => this.#reply(text));
     this.guard = new InputGuard((bytes) => this.#process.writer.write(bytes));
     this.#flood = new Flood(this.#emulator, (bytes) => {
       this.#emulator.write(bytes);
       this.#changed();
     });
     this.#listen(colours);
-    this.#process = new PtyProcess(
-      launch,
-      size,
-      (bytes) => this.#isDisposed || this.#flood.write(bytes),
-      (exit) => {
-        this.#flood.flush();
-        this.exit = exit;
-        this.emit('exit');
-        this.emit('closed');
-      },
-    );
+    const onExit = (exit: Exit) => {
+      this.#flood.flush();
+      this.exit = exit;
+      this.emit('exit');
+      this.emit('closed');
+    };
+    this.#process = new PtyProcess(launch, size, (bytes) => this.#isDisposed || this.#flood.write(bytes), onExit);
   }
 
   get pid(): number {
@@ -156,13 +150,13 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.emit('closed');
     this.removeAllListeners();
     this.#flood.dispose();
-    this.frames.dispose();
+    this.frames.stopTimer();
     this.#emulator.dispose();
   }
 
   #effectOf(typing: Typing): Effect {
     if (typing.type !== 'key') this.#typedSinceReport += typing.text.length;
-    // One letter answers a dialog. More may be running on into the input box.
+    // A single letter answers a dialog. Further letters may reach the input box.
     if (this.status.current?.state === 'blocked' && this.#typedSinceReport <= 1) return 'answer';
     return typing.type === 'key' && typing.name === 'enter' ? 'submit' : 'edit';
   }

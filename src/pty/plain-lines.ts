@@ -1,3 +1,4 @@
+// Finds the lines of output that are simple enough to go to history without being parsed.
 const ESC = 0x1b;
 const CR = 0x0d;
 const LF = 0x0a;
@@ -31,7 +32,7 @@ export function lastingStyles(lines: string): string {
   if (!lines.includes('\x1b')) return '';
   for (let at = lines.lastIndexOf('\x1b'); at >= 0; at = at > 0 ? lines.lastIndexOf('\x1b', at - 1) : -1) {
     if (lines[at + 2] === 'K') continue;
-    // Each one only assigns, so all but the last use of a sequence can go.
+    // An SGR sequence only assigns, so only the last use of each one matters.
     const sequence = lines.slice(at, lines.indexOf('m', at) + 1);
     kept.add(sequence);
     if (/^\x1b\[0*[;m]/.test(sequence)) break;

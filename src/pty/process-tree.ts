@@ -1,12 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { attempt } from '../base/attempt.ts';
 import { commandOfProcess, readProc, statOf } from '../base/process-identity.ts';
 import { outputOf, runProgram } from '../base/run-program.ts';
 
 /** How long programs get to save their state. */
 const GRACE_MS = 2000;
 const POLL_MS = 15;
-/** Where there is no /proc. The server's PATH is whatever the first command had. */
+/** For systems without /proc. A full path, because the server inherits its PATH from whichever command started it. */
 const PS = '/bin/ps';
 
 interface Entry {
@@ -16,24 +17,22 @@ interface Entry {
   hasMarker(marker: string): boolean;
 }
 
-/** The id, the state, the parent and the session. */
-type Row = Pick<Entry, 'hasMarker'> & { fields: (string | undefined)[] };
-
-export interface Tree {
+interface Tree {
   /** The session leader, while it lives. */
   leader: number | undefined;
-  /** A NAME=value that only this tree has in its environment, which finds those that left the session too. */
+  /** A NAME=value that only this tree has in its environment. It also finds processes that have left the session. */
   marker: string;
 }
 
-/** Ends every process of these trees: politely, then by force. */
+/** Ends every process of these trees: with SIGHUP and SIGTERM first, and with SIGKILL after GRACE_MS. */
 export async function endTrees(trees: Tree[]): Promise<void> {
   const leaders = new Set(trees.flatMap(({ leader }) => leader ?? []));
   const markers = trees.map(({ marker }) => marker);
   const known = new Set<number>();
   const deadline = performance.now() + GRACE_MS;
   for (;;) {
-    const alive = membersOf(await listProcesses(), ({ pid, session, hasMarker }) => {
+    const table = process.platform === 'linux' ? entriesInProc() : await entriesOfPs();
+    const alive = withDescendants(table, ({ pid, session, hasMarker }) => {
       return known.has(pid) || leaders.has(pid) || leaders.has(session) || markers.some(hasMarker);
     });
     const isLate = performance.now() > deadline;
@@ -59,53 +58,41 @@ export function foregroundCommand(pid: number): string[] {
   return commandOfProcess(statOf(pid)[5] ?? 0).slice(0, -1);
 }
 
-function membersOf(table: Entry[], isRoot: (entry: Entry) => boolean): number[] {
+function withDescendants(table: Entry[], isRoot: (entry: Entry) => boolean): number[] {
   const found = new Set(table.filter(isRoot).map(({ pid }) => pid));
   for (const pid of found) for (const entry of table) if (entry.parent === pid) found.add(entry.pid);
   found.delete(process.pid);
   return [...found];
 }
 
-async function listProcesses(): Promise<Entry[]> {
-  const rows = process.platform === 'linux' ? rowsInProc() : await rowsOfPs();
-  return rows
-    .filter(({ fields: [, state] }) => state && !state.startsWith('Z'))
-    .map(({ fields: [pid, , parent, session], hasMarker }) => ({
-      pid: Number(pid),
-      parent: Number(parent),
-      session: Number(session),
-      hasMarker,
-    }));
+/** Leaves out a process that has ended, which stays in the table in the state Z. */
+function liveEntry([pid, state, parent, session]: (string | undefined)[], hasMarker: Entry['hasMarker']): Entry[] {
+  if (!state || state.startsWith('Z')) return [];
+  return [{ pid: Number(pid), parent: Number(parent), session: Number(session), hasMarker }];
 }
 
-function rowsInProc(): Row[] {
+function entriesInProc(): Entry[] {
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
-    .map((pid) => {
+    .flatMap((pid) => {
       const [state, parent, , session] = statOf(pid);
       let environment: string | undefined;
       const hasMarker = (marker: string) => {
         environment ??= readProc(pid, 'environ');
         return environment.includes(`${marker}\0`);
       };
-      return { fields: [pid, state, parent, session], hasMarker };
+      return liveEntry([pid, state, parent, session], hasMarker);
     });
 }
 
 /** On macOS ps shows no session, so the group stands in. `e`, without a dash, adds each environment to its command. */
-async function rowsOfPs(): Promise<Row[]> {
+async function entriesOfPs(): Promise<Entry[]> {
   const columns = ['pid', 'state', 'ppid', 'pgid', 'command'].flatMap((name) => ['-o', `${name}=`]);
   const lines = (await outputOf(PS, ['axeww', ...columns])).trimEnd().split('\n');
-  return lines.map((line) => ({
-    fields: line.trim().split(/\s+/, 4),
-    hasMarker: (marker) => `${line} `.includes(` ${marker} `),
-  }));
+  return lines.flatMap((line) =>
+    liveEntry(line.trim().split(/\s+/, 4), (marker) => `${line} `.includes(` ${marker} `)),
+  );
 }
 
-function signal(pid: number, name: NodeJS.Signals): void {
-  try {
-    process.kill(pid, name);
-  } catch {
-    // It has ended already.
-  }
-}
+/** The process may have ended already. */
+const signal = (pid: number, name: NodeJS.Signals) => attempt(() => process.kill(pid, name));

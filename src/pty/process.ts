@@ -42,7 +42,7 @@ export class PtyProcess {
   readonly #fd: number;
   #isOpen = true;
 
-  constructor(launch: Launch, size: Size, onData: (bytes: Buffer) => void, onExit: (exit: Exit) => void) {
+  constructor(launch: Launch, { cols, rows }: Size, onData: (bytes: Buffer) => void, onExit: (exit: Exit) => void) {
     const { file, args, cwd } = launch;
     const env = Object.entries({ ...launch.env, PWD: cwd }).map(([name, value]) => `${name}=${value}`);
     const finish = (code: number, signal: number) => {
@@ -52,19 +52,7 @@ export class PtyProcess {
       closeSync(slave);
       onExit({ code, signal });
     };
-    const child = native.fork(
-      file,
-      args,
-      env,
-      cwd,
-      size.cols,
-      size.rows,
-      SAME_USER,
-      SAME_USER,
-      true,
-      spawnHelper,
-      finish,
-    );
+    const child = native.fork(file, args, env, cwd, cols, rows, SAME_USER, SAME_USER, true, spawnHelper, finish);
     this.pid = child.pid;
     this.#fd = child.fd;
     // While we hold this side open, the kernel keeps what the child wrote last.

@@ -24,21 +24,16 @@ export function comparePlaces(a: Place, b: Place): number {
 
 /** A frozen history, wrapped to one width on demand. */
 export class Scrollback {
-  readonly #chunks: Chunk[];
-  readonly #cols: number;
+  readonly first: RowId = { chunk: 0, row: 0 };
   readonly #cache = new Map<number, Row[]>();
 
-  constructor(chunks: Chunk[], cols: number) {
-    this.#chunks = chunks;
-    this.#cols = cols;
-  }
-
-  get first(): RowId {
-    return { chunk: 0, row: 0 };
-  }
+  constructor(
+    private readonly chunks: Chunk[],
+    private readonly cols: number,
+  ) {}
 
   get last(): RowId {
-    const chunk = this.#chunks.length - 1;
+    const chunk = this.chunks.length - 1;
     return { chunk, row: this.#rows(chunk).length - 1 };
   }
 
@@ -51,14 +46,14 @@ export class Scrollback {
     let { chunk } = from;
     let row = from.row + count;
     while (row < 0 && chunk > 0) row += this.#rows(--chunk).length;
-    while (row >= this.#rows(chunk).length && chunk < this.#chunks.length - 1) row -= this.#rows(chunk++).length;
+    while (row >= this.#rows(chunk).length && chunk < this.chunks.length - 1) row -= this.#rows(chunk++).length;
     return { chunk, row: Math.max(0, Math.min(row, this.#rows(chunk).length - 1)) };
   }
 
   /** About how many lines lie below this row. */
   linesBelow({ chunk, row }: RowId): number {
-    const later = this.#chunks.slice(chunk + 1, -1).reduce((sum, { lines }) => sum + lines, 0);
-    const last = chunk < this.#chunks.length - 1 ? this.last.row + 1 : 0;
+    const later = this.chunks.slice(chunk + 1, -1).reduce((sum, { lines }) => sum + lines, 0);
+    const last = chunk < this.chunks.length - 1 ? this.last.row + 1 : 0;
     return this.#rows(chunk).length - 1 - row + later + last;
   }
 
@@ -77,12 +72,12 @@ export class Scrollback {
   /** The nearest match before or after a place, going round at the end. A query in lower case matches either case. */
   async find(query: string, from: Place, direction: 1 | -1): Promise<[start: Place, end: Place] | undefined> {
     const fold = (text: string) => (query === query.toLowerCase() ? text.toLowerCase() : text);
-    const count = this.#chunks.length;
+    const count = this.chunks.length;
     for (let step = 0; step <= count; step++) {
       const chunk = (from.chunk + direction * step + count) % count;
       // Other viewers' keys get through between chunks.
       await setImmediate();
-      if (!fold(this.#chunks[chunk]!.text).includes(query)) continue;
+      if (!fold(this.chunks[chunk]!.text).includes(query)) continue;
       const matches = this.#matches(chunk, query, fold);
       if (direction < 0) matches.reverse();
       const match = matches.find(([start]) => step > 0 || comparePlaces(start, from) * direction > 0);
@@ -98,10 +93,10 @@ export class Scrollback {
     for (const [row, { grid, length, wraps }] of this.#rows(chunk).entries()) {
       for (let x = 0; x <= length; x++) {
         text += x < length ? fold(grid.textAt(x)) : wraps ? '' : '\n';
-        while (cells.length < text.length) cells.push(row * this.#cols + x);
+        while (cells.length < text.length) cells.push(row * this.cols + x);
       }
     }
-    const placeOf = (at: number) => ({ chunk, row: Math.floor(cells[at]! / this.#cols), x: cells[at]! % this.#cols });
+    const placeOf = (at: number) => ({ chunk, row: Math.floor(cells[at]! / this.cols), x: cells[at]! % this.cols });
     const matches: [Place, Place][] = [];
     for (let at = text.indexOf(query); at >= 0; at = text.indexOf(query, at + query.length)) {
       matches.push([placeOf(at), placeOf(at + query.length - 1)]);
@@ -112,8 +107,8 @@ export class Scrollback {
   #rows(chunk: number): Row[] {
     let rows = this.#cache.get(chunk);
     if (!rows) {
-      rows = renderRows(this.#chunks[chunk]!.ansi, this.#cols);
-      if (rows.length === 0) rows = renderRows('\r\n', this.#cols);
+      rows = renderRows(this.chunks[chunk]!.ansi, this.cols);
+      if (rows.length === 0) rows = renderRows('\r\n', this.cols);
     }
     this.#cache.delete(chunk);
     this.#cache.set(chunk, rows);

@@ -43,7 +43,7 @@ export class StatusRecords {
     }
   }
 
-  /** The program as a whole. A question anywhere needs the person; otherwise the root speaks for it. */
+  /** The status of the whole program. A blocked record anywhere wins, since it needs the person. Next comes the root's. */
   get current(): Status | undefined {
     const newestFirst = [...this.#records.values()].reverse();
     const having = (state: Status['state']) => newestFirst.find((record) => record.state === state);

@@ -63,7 +63,7 @@ function colourCodes(colour: number, base: number): string {
   return `;${base + 8};5;${low}`;
 }
 
-// Sequences of their own, so a terminal that rejects colons still gets the plain underline and the colours.
+// The underline's shape and colour are separate sequences, so a terminal that rejects colons still gets the rest.
 function fancyUnderline(ext: number): string {
   const style = (ext & UNDERLINE_STYLE) >> UNDERLINE_SHIFT;
   const shape = style > 1 ? `\x1b[4:${style}m` : '';

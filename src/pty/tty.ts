@@ -17,7 +17,7 @@ export function readTty(fd: number, onData: (bytes: Buffer) => void): ReadStream
   return stream.resume();
 }
 
-/** Opens a terminal without making it ours, and without ever blocking on it. */
+/** Opens a terminal without making it this process's controlling terminal, and without ever blocking on it. */
 export function openTty(path: string): number {
   return openSync(path, constants.O_RDWR | constants.O_NOCTTY | constants.O_NONBLOCK);
 }

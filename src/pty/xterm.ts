@@ -25,7 +25,7 @@ export class Xterm {
   readonly #core: Core;
   readonly #links: Links;
   readonly #utf8 = new StringDecoder();
-  /** The grid that holds the screen but for the rows that have changed since. */
+  /** The grid that was filled last, which needs only the rows that have changed since. Weak, so that the grid can be freed. */
   #read = new WeakSet<Grid>();
 
   constructor({ cols, rows }: Size, scrollback: number) {
@@ -49,7 +49,7 @@ export class Xterm {
       try {
         handler.parse(text.slice(at, at + PARSE_SLICE));
       } catch {
-        // Noise that trips xterm costs the rest of one slice, and not the pane.
+        // If bad output makes xterm throw, only the rest of this slice is lost, and the pane goes on.
         handler._parser.reset();
       }
     }
@@ -71,7 +71,7 @@ export class Xterm {
     return this.#core.coreMouseService.activeEncoding !== 'DEFAULT';
   }
 
-  /** The sequence that restores the current text  */
+  /** The sequence that restores the current text style. */
   get pen(): string {
     const { fg, bg, extended } = this.#core._inputHandler._curAttrData;
     // A colour that is set before its underline must survive as well.

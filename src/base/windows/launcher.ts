@@ -10,7 +10,7 @@ const INTERPRETED =
 const NATIVE = /^"%dp0%\\([^"]+\.(?:exe|com))" +%\*$/i;
 
 /** Just enough of a file system, so that this can be tested anywhere. */
-export interface Files {
+interface Files {
   exists(path: string): boolean;
   read(path: string): string;
 }

@@ -14,7 +14,7 @@ const PERMISSION_FLAGS: Partial<Record<Permissions, string[]>> = {
   trust: ['--dangerously-skip-permissions'],
 };
 
-/** It takes hooks and MCP servers only from the person's or the project's files, so crew has just its screen. */
+/** Antigravity takes hooks and MCP servers only from the person's or the project's files, so crew only reads its screen. */
 export const agy: Adapter = {
   name: 'agy',
   title: 'Antigravity CLI',
@@ -29,7 +29,7 @@ export const agy: Adapter = {
     const args = [...level, '--add-dir', sharedDir];
     if (model) args.push('--model', model);
     if (effort) args.push('--effort', effort);
-    // It has no option for instructions. Nor does crew learn its conversation's id, and the latest may be another's.
+    // Antigravity has no option for instructions. It is not resumed: crew has no conversation id, and the latest may be another member's.
     return { args: [...args, '-i', `Take in this briefing, then wait for a message.\n\n${briefing}`] };
   },
   resetCommand: '/clear',

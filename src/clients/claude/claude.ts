@@ -7,11 +7,11 @@ import { launchClaude } from './launch.ts';
 import { layersOf, requireClaudeHooks, takeFlagLayer } from './settings.ts';
 import { claudeFailure, claudeSubagents } from './transcripts.ts';
 
-/** Its tools that change no file. A subagent's calls are checked one by one. */
+/** The tools that change no file. A subagent's calls are checked one by one. */
 const READING_TOOLS = /^(Read|Grep|Glob|LSP|ToolSearch|TodoWrite|Agent|Task(Create|Get|List|Update|Output|Stop)?)$/;
-/** It reads the file of an @mention unasked, even outside its folder, so any sender could have it read anything. */
+/** Claude Code reads the file of an @mention without asking, even outside its folder, so a sender could make it read anything. */
 const OUTSIDE_MENTION = /(?<![\w'"`(])@"?(~|\/|\S*\.\.\/)/;
-/** It turns a tab into four spaces, and escapes the tags that it uses itself. */
+/** Claude Code turns a tab into four spaces, and escapes the tags that it uses itself. */
 const REWRITTEN = /\t|<\s*\/?\s*(pasted_content|system-reminder)/;
 const RULE = /^───/;
 const ROWS = {
@@ -22,8 +22,8 @@ const ROWS = {
 /** Claude Code marks a paste of four lines or 801 characters as foreign material, which the model then distrusts. */
 const PASTE_PIECE = /[^\n]{1,150}(?:\n[^\n]{0,150})?|\n[^\n]{0,150}/gu;
 /**
- * Cuts that keep it from misreading how a paste ends. It takes a line that ends in an image's name for a dropped file
- * and moves it, and it drops a final `[I` or `[O` as the remains of a focus report.
+ * Where to cut a paste so that Claude Code does not misread its end. It treats a line that ends in an image's name as a
+ * dropped file and moves that line, and it drops a final `[I` or `[O` as the remains of a focus report.
  */
 const PASTE_CUT = /(?<=\.)(?=png|jpe?g|gif|webp)|(?<=\[)(?=[IO])/i;
 

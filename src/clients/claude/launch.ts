@@ -3,14 +3,14 @@ import { join, resolve } from 'node:path';
 import { readText } from '../../base/files.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Permissions } from '../../protocol/members.ts';
-import { GUARD_TIMEOUT_SECONDS, HOOK_TIMEOUT_SECONDS, type Launched, type LaunchOptions } from '../adapter.ts';
-import { mcpEntry } from '../mcp.ts';
+import { hookFor, type Launched, type LaunchOptions } from '../adapter.ts';
+import { crewServer, mcpEntry } from '../mcp.ts';
 import { mergeSettings } from '../merge-settings.ts';
 import { changedSettings } from '../worktree-settings.ts';
 import { claudeReadRule, mainCheckoutRules, moved, rulesIn } from './rules.ts';
 import { type ClaudeSettings, layersOf, projectLayers, requireClaudeHooks, takeFlagLayer } from './settings.ts';
 
-const REPORTING_HOOKS = [
+const HOOKS = [
   'SessionStart',
   'UserPromptSubmit',
   'PostToolUse',
@@ -18,9 +18,10 @@ const REPORTING_HOOKS = [
   'PermissionRequest',
   'Stop',
   'StopFailure',
+  'PreToolUse',
 ];
 const EDITORS = ['Write', 'Edit', 'NotebookEdit'];
-/** What the main checkout's settings bring along when they stand in for a worktree's: login, gateway, model and guards. */
+/** The keys taken from the main checkout's settings when a worktree's are distrusted: login, gateway, model and hooks. */
 const STAND_IN_KEYS = ['env', 'apiKeyHelper', 'awsAuthRefresh', 'awsCredentialExport', 'model', 'hooks'];
 
 const MODE_FLAGS: Record<Permissions, string[]> = {
@@ -33,7 +34,7 @@ const MODE_FLAGS: Record<Permissions, string[]> = {
 export async function launchClaude(options: LaunchOptions): Promise<Launched> {
   const { permissions, servers, model, effort, session, env, cwd, root, filesDir, crew, ownArgs } = options;
   const flag = takeFlagLayer(ownArgs, cwd);
-  // A worker could have given the worktree a hook or a server, which would write for its reviewer.
+  // A worker could have added a hook or a server to the worktree, which could write files when the read-only reviewer starts.
   const isDistrusted = permissions === 'read-only' && (await changedSettings('claude', options)).length > 0;
   requireClaudeHooks(options, layersOf(isDistrusted ? { ...options, cwd: root } : options, flag));
   const settings = mergeSettings<ClaudeSettings>(
@@ -44,19 +45,16 @@ export async function launchClaude(options: LaunchOptions): Promise<Launched> {
     crewSettings(options),
   );
   const instructions = [...ownInstructions(options), ...(isDistrusted ? memoryIn(root) : []), options.briefing];
-  // Files, since the person's settings may hold keys, which every user can read in a command line.
+  // Passed as files, because settings may hold keys and every user of the machine can read a command line.
   const save = (name: string, text: string) => {
     writeFileSync(join(filesDir, name), text, { mode: 0o600 });
     return join(filesDir, name);
   };
-  const added = Object.fromEntries(servers.map((server) => [server.name, mcpEntry(server)]));
-  const mcp = { mcpServers: { ...added, crew: { command: crew[0], args: [...crew.slice(1), 'mcp'] } } };
-  const args = [
-    ...['--mcp-config', JSON.stringify(mcp)],
-    ...['--settings', save('claude-settings.json', JSON.stringify(settings))],
-    ...['--append-system-prompt-file', save('claude-instructions.md', instructions.join('\n\n'))],
-    ...modeFlags(options),
-  ];
+  const mcpServers = Object.fromEntries([...servers, crewServer(crew)].map((each) => [each.name, mcpEntry(each)]));
+  const settingsFile = save('claude-settings.json', JSON.stringify(settings));
+  const instructionsFile = save('claude-instructions.md', instructions.join('\n\n'));
+  const args = ['--mcp-config', JSON.stringify({ mcpServers }), '--settings', settingsFile];
+  args.push('--append-system-prompt-file', instructionsFile, ...modeFlags(options));
   if (isDistrusted) {
     const sources = ownArgs.take('--setting-sources').at(-1) ?? 'user';
     args.push('--setting-sources', sources.includes('user') ? 'user' : '');
@@ -64,20 +62,18 @@ export async function launchClaude(options: LaunchOptions): Promise<Launched> {
   if (session) args.push(`--resume=${session}`);
   if (model) args.push(`--model=${model}`);
   if (effort) args.push(`--effort=${effort}`);
-  // Without colour a suggestion in the empty box is not dim, and would pass for a draft.
+  // Without colour, a suggestion in the empty box is not dim, and crew would mistake it for the person's draft.
   const plain = env.NO_COLOR ? { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false' } : undefined;
   return { args, env: plain, readRule: claudeReadRule(options, settings) };
 }
 
-function crewSettings({ permissions, unasked, servers, sharedDir, hookCommand, guardCommand }: LaunchOptions) {
-  const hook = (command: string, timeout: number) => [{ hooks: [{ type: 'command', command, timeout }] }];
+function crewSettings(options: LaunchOptions) {
+  const { permissions, unasked, servers, sharedDir } = options;
+  const hook = (event: string) => [{ hooks: [{ type: 'command', ...hookFor(options, event === 'PreToolUse') }] }];
   const commands = permissions === 'normal' ? unasked.map((command) => `Bash(${command} *)`) : [];
   const withheld = servers.flatMap(({ name, withheld }) => withheld.map((tool) => `mcp__${name}__${tool}`));
   return {
-    hooks: {
-      ...Object.fromEntries(REPORTING_HOOKS.map((event) => [event, hook(hookCommand, HOOK_TIMEOUT_SECONDS)])),
-      PreToolUse: hook(guardCommand, GUARD_TIMEOUT_SECONDS),
-    },
+    hooks: Object.fromEntries(HOOKS.map((event) => [event, hook(event)])),
     // This outranks the files, also when one of them is changed during the session.
     disableAllHooks: false,
     permissions: {
@@ -92,7 +88,7 @@ function crewSettings({ permissions, unasked, servers, sharedDir, hookCommand, g
   };
 }
 
-/** A mode in the person's own command is what `normal` means to them. Every other level was asked for by name. */
+/** Under `normal`, a mode in the person's own command stays. Any other level was chosen explicitly, and replaces that mode. */
 function modeFlags({ permissions, ownArgs }: LaunchOptions): string[] {
   if (permissions === 'normal' && ownArgs.has('--permission-mode', '--dangerously-skip-permissions')) return [];
   ownArgs.take('--permission-mode');

@@ -7,12 +7,12 @@ import { findCheckout } from '../../project/project.ts';
 import type { ReadRule, Surroundings } from '../adapter.ts';
 import { type ClaudeSettings, type Layer, layersOf, projectLayers } from './settings.ts';
 
-/** The rules in the values of `--disallowedTools`, which commas or spaces part, except within parentheses. */
+/** The rules in the values of `--disallowedTools`. Commas or spaces separate them, except within parentheses. */
 export function rulesIn(values: string[]): string[] {
   return values.flatMap((value) => value.match(/[^\s,(]+(\(.*?\)(?=[\s,]|$))?/g) ?? []);
 }
 
-/** Permissions that mean the same from another settings file: a path that began at `anchor` is made absolute. */
+/** Makes each rule's path that starts at `anchor` absolute, so that the rule means the same in another settings file. */
 export function moved({ permissions = {} }: ClaudeSettings, anchor: string): ClaudeSettings {
   const move = (rule: unknown) =>
     typeof rule === 'string' ? rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, (_, tool) => `${tool}(/${anchor}/`) : rule;
@@ -41,7 +41,7 @@ export function claudeReadRule(surroundings: Surroundings, added: ClaudeSettings
     if (pattern.startsWith('//')) return ignorePatternCovers(pattern.slice(1), '/', path);
     if (pattern.startsWith('~/'))
       return ignorePatternCovers(pattern.slice(1), resolveLinks(env.HOME || homedir()), path);
-    // Wherever in the project it may begin: refusing too much is the lesser harm.
+    // Try every folder that the pattern may start from, since refusing too much is safer than too little.
     const dirs = [anchor, cwd, root, findCheckout(path)?.dir ?? root];
     if (pattern.startsWith('../')) return ignorePatternCovers(join(cwd, pattern), '/', path);
     return dirs.some((dir) => ignorePatternCovers(pattern.replace(/^\.\//, ''), resolveLinks(dir), path));

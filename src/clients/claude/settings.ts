@@ -1,3 +1,4 @@
+// Reads the layers of Claude Code's settings, and checks that they let crew's hooks run.
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
@@ -24,9 +25,9 @@ export type ClaudeSettings = z.infer<typeof schema>;
 
 export interface Layer {
   source: 'user' | 'project' | 'local' | 'flag' | 'managed';
-  /** Its file, for messages. */
+  /** The layer's file, for messages. */
   label: string;
-  /** Where a rule's path that begins with one slash starts. */
+  /** The folder that a rule's path is relative to, if that path begins with one slash. */
   anchor: string;
   /** Undefined when the file is malformed, which Claude Code reports itself. */
   settings: ClaudeSettings | undefined;
@@ -36,16 +37,12 @@ export interface Layer {
 export function layersOf({ env, cwd, root }: Surroundings, flag: Layer | undefined): Layer[] {
   const userDir = env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');
   const dropIns = join(MANAGED_DIR, 'managed-settings.d');
-  const managed = [
-    join(MANAGED_DIR, 'managed-settings.json'),
-    ...(attempt(() => namesIn(dropIns)) ?? [])
-      .sort()
-      .flatMap((name) => (/\.json$/.test(name) ? join(dropIns, name) : [])),
-  ];
+  const dropInNames = (attempt(() => namesIn(dropIns)) ?? []).filter((name) => name.endsWith('.json')).sort();
+  const managed = [join(MANAGED_DIR, 'managed-settings.json'), ...dropInNames.map((name) => join(dropIns, name))];
   return [
     layerAt('user', join(userDir, 'settings.json'), userDir),
     ...projectLayers(cwd),
-    // From a worktree or a subfolder, it reads this file of the main checkout too.
+    // In a worktree or a subfolder, Claude Code also reads the main checkout's local settings.
     ...(cwd === root ? [] : projectLayers(root).slice(1)),
     ...(flag ? [flag] : []),
     ...managed.map((file) => layerAt('managed', file, cwd)),
@@ -59,7 +56,7 @@ export function projectLayers(dir: string): Layer[] {
   ];
 }
 
-/** Claude Code takes only the last `--settings`, so the person's has to go into crew's. */
+/** Claude Code takes only the last `--settings`, so the person's must be merged into crew's. */
 export function takeFlagLayer(ownArgs: OwnArgs, cwd: string): Layer | undefined {
   const value = ownArgs.take('--settings').at(-1);
   if (value === undefined) return undefined;
@@ -105,10 +102,6 @@ function hasOtherHooks({ source, settings: { hooks = {}, enabledPlugins = {} } =
 }
 
 function layerAt(source: Layer['source'], file: string, anchor: string): Layer {
-  return {
-    source,
-    label: file,
-    anchor,
-    settings: attempt(() => schema.parse(parseLooseJson(readText(file) ?? '') ?? {})),
-  };
+  const settings = attempt(() => schema.parse(parseLooseJson(readText(file) ?? '') ?? {}));
+  return { source, label: file, anchor, settings };
 }

@@ -22,11 +22,11 @@ export const codex: Adapter = {
     return launchCodex(options);
   },
   hooksStartLate: true,
-  // Its sandbox holds its own tools, but no MCP server.
+  // Codex's sandbox restricts the built-in tools, but not MCP servers.
   isReadingCall: (tool) => !tool.startsWith('mcp__') || isCrewTool(tool, 'mcp__', '__'),
   inputBox,
   foldedPaste: /^\[Pasted Content \d+ chars\]$/,
-  // Tab submits like Enter, but selects nothing should a dialog or a menu have opened.
+  // Tab submits like Enter, but selects nothing if a dialog or a menu has opened.
   submitKey: 'tab',
   resetCommand: '/clear',
   contextBytes: 9900,
@@ -35,7 +35,7 @@ export const codex: Adapter = {
   usageIn(line) {
     type Counts = Record<string, number>;
     const { payload } = line as { payload?: { thread_token_usage?: Counts; info?: { total_token_usage?: Counts } } };
-    // The first is written at once, and the second only when the reply's tool calls have ended.
+    // `thread_token_usage` is written at once, and `total_token_usage` only when the reply's tool calls have ended.
     const total = payload?.thread_token_usage ?? payload?.info?.total_token_usage;
     if (!total) return undefined;
     const { input_tokens: input = 0, cached_input_tokens: cacheRead = 0, output_tokens: output = 0 } = total;

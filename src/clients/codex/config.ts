@@ -1,4 +1,4 @@
-// Codex's settings come in layers, from TOML files, flags and an organisation. Codex itself is asked for them.
+// Reads Codex's settings by asking Codex, since they come in layers from TOML files, flags and an organisation.
 import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -13,7 +13,7 @@ import { mergeSettings } from '../merge-settings.ts';
 
 const ANSWER_MS = 30_000;
 
-export type Access = 'read' | 'write' | 'deny' | 'none';
+type Access = 'read' | 'write' | 'deny' | 'none';
 export interface PermissionProfile {
   extends?: string;
   /** By path or glob. A table holds paths below its key, and a number is a limit. */
@@ -33,9 +33,9 @@ export interface CodexSettings {
 
 export interface CodexConfig {
   settings: CodexSettings;
-  /** The hooks from the person's own `-c` flags, which ours would replace. */
+  /** The hooks from the person's own `-c` flags, which crew's flags would replace. */
   flagHooks: Record<string, unknown>;
-  /** The keys of the hooks that the person has switched off, if they have. */
+  /** If the person has switched hooks off, the keys of their hooks. These must stay off when crew switches hooks on. */
   sleepingHooks: string[];
 }
 
@@ -48,7 +48,7 @@ type Question = [method: string, params?: object];
 
 const NO_SETTINGS: CodexConfig = { settings: {}, flagHooks: {}, sleepingHooks: [] };
 
-/** What Codex would run with but for crew. Throws when crew's hooks could not run. */
+/** The settings that Codex would have without crew. Throws when crew's hooks could not run. */
 export async function readCodexConfig(options: LaunchOptions, profile: string | undefined): Promise<CodexConfig> {
   const { env, cwd, filesDir, ownArgs } = options;
   const home = env.CODEX_HOME || join(env.HOME || homedir(), '.codex');
@@ -57,7 +57,7 @@ export async function readCodexConfig(options: LaunchOptions, profile: string | 
   if (!profile && ownArgs.rest.length === 0 && !places.some(existsSync)) return NO_SETTINGS;
   const read = (dir: string): Question => ['config/read', { cwd: dir, includeLayers: true }];
   const questions: Question[] = [['configRequirements/read'], read(cwd)];
-  // The server takes no --profile, but it parses that file for us as a project's.
+  // app-server takes no --profile, so the profile's file is given to it as a project's settings.
   const profileFile = join(home, `${profile}.config.toml`);
   const profileDir = join(filesDir, 'codex-profile', '.codex');
   if (profile && existsSync(profileFile)) {
@@ -68,7 +68,7 @@ export async function readCodexConfig(options: LaunchOptions, profile: string | 
   const answers = await askCodex(options, ownArgs.rest, questions).catch((error) => {
     if (!existsSync(join(home, 'config.toml'))) return undefined;
     throw new CrewError(
-      `Cannot learn your settings from codex app-server, so they would not hold: ${messageOf(error)}`,
+      `Cannot read your settings from codex app-server, so crew cannot apply them: ${messageOf(error)}`,
     );
   });
   if (!answers) return NO_SETTINGS;
@@ -92,14 +92,12 @@ export async function readCodexConfig(options: LaunchOptions, profile: string | 
 
 async function hooksOnceOn(options: LaunchOptions): Promise<string[]> {
   const { cwd, ownArgs } = options;
-  const [{ config }, { data }] = (await askCodex(
-    options,
-    [...ownArgs.rest, '-c', 'features.hooks=true'],
-    [
-      ['config/read', { cwd }],
-      ['hooks/list', { cwds: [cwd] }],
-    ],
-  )) as [{ config: CodexSettings }, { data: { hooks: { key: string }[] }[] }];
+  const questions: Question[] = [
+    ['config/read', { cwd }],
+    ['hooks/list', { cwds: [cwd] }],
+  ];
+  const answers = await askCodex(options, [...ownArgs.rest, '-c', 'features.hooks=true'], questions);
+  const [{ config }, { data }] = answers as [{ config: CodexSettings }, { data: { hooks: { key: string }[] }[] }];
   if (config.features?.hooks === false)
     throw withoutHooks('Take --disable hooks out of your command for codex, or ask your administrator.');
   return data.flatMap(({ hooks }) => hooks.map(({ key }) => key));
@@ -107,12 +105,13 @@ async function hooksOnceOn(options: LaunchOptions): Promise<string[]> {
 
 const withoutHooks = (remedy: string) => new CrewError(`crew needs Codex's hooks to guard its writes. ${remedy}`);
 
-/** Copies of Codex that start together can spoil their shared login, so one is asked at a time. */
+/** Copies of Codex that start together can corrupt their shared login, so crew runs only one at a time. */
 let lastExchange: Promise<unknown> = Promise.resolve();
 
 /** A wrapper that needs a terminal cannot answer, and then the `codex` on PATH is asked. */
-function askCodex({ ownArgs, env, cwd }: LaunchOptions, args: string[], questions: Question[]): Promise<unknown[]> {
-  const ask = (program: string[]) => exchange([...program, ...args, 'app-server'], { env, cwd }, questions);
+function askCodex(options: LaunchOptions, args: string[], questions: Question[]): Promise<unknown[]> {
+  const { ownArgs, env, cwd } = options;
+  const ask = (program: string[]) => exchange([...program, ...args, 'app-server'], options, questions);
   const plain = findProgram('codex', env, cwd);
   const answers = lastExchange
     .then(() => ask(ownArgs.program))
@@ -122,12 +121,8 @@ function askCodex({ ownArgs, env, cwd }: LaunchOptions, args: string[], question
 }
 
 /** JSON-RPC, a message on each line. The server ends when its input does. */
-async function exchange(
-  [file, ...args]: string[],
-  place: Pick<LaunchOptions, 'env' | 'cwd'>,
-  questions: Question[],
-): Promise<unknown[]> {
-  const child = execa(file!, args, { ...place, extendEnv: false, reject: false, timeout: ANSWER_MS });
+async function exchange([file, ...args]: string[], { env, cwd }: LaunchOptions, questions: Question[]) {
+  const child = execa(file!, args, { env, cwd, extendEnv: false, reject: false, timeout: ANSWER_MS });
   const messages = [
     { id: 'start', method: 'initialize', params: { clientInfo: { name: 'crew', version } } },
     { method: 'initialized' },

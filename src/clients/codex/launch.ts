@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { isObject } from '../../base/json.ts';
-import { GUARD_TIMEOUT_SECONDS, HOOK_TIMEOUT_SECONDS, type Launched, type LaunchOptions } from '../adapter.ts';
-import type { Server } from '../mcp.ts';
+import { sha256 } from '../../base/sha256.ts';
+import { hookFor, type Launched, type LaunchOptions } from '../adapter.ts';
+import { crewServer, type Server } from '../mcp.ts';
 import { mergeSettings } from '../merge-settings.ts';
 import { type CodexConfig, readCodexConfig } from './config.ts';
 import { codexPermissions, codexReadRule } from './permissions.ts';
@@ -22,15 +22,15 @@ export async function launchCodex(options: LaunchOptions): Promise<Launched> {
     ...level.config,
     developer_instructions: [own.settings.developer_instructions, briefing].filter(Boolean).join('\n\n'),
     ...hookConfig(options, own),
-    ...serverConfig({ name: 'crew', command: [...crew, 'mcp'], withheld: [] }, MCP_VARIABLES),
-    // The other clients pass all of it on, and a browser or a login may depend on it.
+    ...serverConfig(crewServer(crew), MCP_VARIABLES),
+    // The other clients give a server the whole environment, and a browser or a login may depend on that.
     ...Object.assign({}, ...servers.map((server) => serverConfig(server, Object.keys(env)))),
     // A login shell may replace the member's PATH, as Debian's does, and lose crew and any virtual environment.
     allow_login_shell: false,
     ...(effort && { model_reasoning_effort: effort }),
   };
   const args = [
-    // Behind `resume`, where a `-c` would otherwise replace those before it.
+    // The person's arguments go after `resume`, because a `-c` after it replaces every `-c` before it.
     ...ownArgs.takeRest(),
     ...(profile ? [`--profile=${profile}`] : []),
     // The shared daemon would run this member's commands in another member's environment.
@@ -51,19 +51,16 @@ function serverConfig(server: Server, variables: string[]): object {
   return { [`mcp_servers.${server.name}`]: { ...source, ...tools } };
 }
 
-/** Our hooks, each with the hash that marks it, and it alone, as reviewed for this launch. */
-function hookConfig({ hookCommand, guardCommand }: LaunchOptions, { flagHooks, sleepingHooks }: CodexConfig): object {
+/** crew's hooks, each with a hash that marks only that hook as reviewed, and only for this launch. */
+function hookConfig(options: LaunchOptions, { flagHooks, sleepingHooks }: CodexConfig): object {
   const state: Record<string, object> = Object.fromEntries(sleepingHooks.map((key) => [key, { enabled: false }]));
   const config: Record<string, unknown> = { 'features.hooks': true };
   for (const event of HOOKS) {
-    const [command, timeout] =
-      event === 'PreToolUse' ? [guardCommand, GUARD_TIMEOUT_SECONDS] : [hookCommand, HOOK_TIMEOUT_SECONDS];
+    const { command, timeout } = hookFor(options, event === 'PreToolUse');
     const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
     // Codex hashes compact JSON with sorted keys. This is not a documented interface; test/clients pins it.
     const hooks = [{ async: false, command, timeout, type: 'command' }];
-    const hash = createHash('sha256')
-      .update(JSON.stringify({ event_name: name, hooks }))
-      .digest('hex');
+    const hash = sha256(JSON.stringify({ event_name: name, hooks }));
     const own = [flagHooks[event] ?? []].flat();
     config[`hooks.${event}`] = [...own, { hooks }];
     state[`/<session-flags>/config.toml:${name}:${own.length}:0`] = { enabled: true, trusted_hash: `sha256:${hash}` };

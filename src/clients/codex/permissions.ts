@@ -16,22 +16,17 @@ const WHOLE_MODES = [BYPASS, '--yolo', '--full-auto', '--approve-for-me'];
 const MAX_PROFILE_DEPTH = 20;
 
 /** The flags of a level, and the settings that go with them. `--sandbox` would drop the person's permission profile. */
-export function codexPermissions(
-  { permissions, ownArgs, hookFile }: LaunchOptions,
-  settings: CodexSettings,
-): { flags: string[]; config: Record<string, unknown> } {
+export function codexPermissions({ permissions, ownArgs, hookFile }: LaunchOptions, settings: CodexSettings) {
   const own = ownProfile(settings);
   if (permissions === 'normal') {
-    // A mode in the person's own command is what `normal` means to them.
+    // Under `normal`, a mode in the person's own command stays.
     if (ownArgs.has(...WHOLE_MODES)) return { flags: [], config: {} };
-    // So is a stricter one in their settings, which a flag would override.
+    // A stricter mode in the person's settings stays too, so crew adds no flag that would override it.
     const { sandbox_mode: mode, approval_policy: policy, default_permissions: profile } = settings;
     const keepsSandbox = own || ownArgs.has(...SANDBOX) || mode === 'read-only' || profile === ':read-only';
     const keepsApproval = ownArgs.has(...APPROVAL) || policy === 'untrusted' || typeof policy === 'object';
-    return {
-      flags: [...(keepsSandbox ? [] : ['-s', 'workspace-write']), ...(keepsApproval ? [] : ['-a', 'on-request'])],
-      config: {},
-    };
+    const flags = [...(keepsSandbox ? [] : ['-s', 'workspace-write']), ...(keepsApproval ? [] : ['-a', 'on-request'])];
+    return { flags, config: {} };
   }
   ownArgs.take(...SANDBOX, ...APPROVAL);
   ownArgs.drop(...WHOLE_MODES);
@@ -60,7 +55,7 @@ export function codexReadRule({ cwd, root, env }: LaunchOptions, settings: Codex
     patterns.some((pattern) => ignorePatternCovers(resolveLinks(pattern), '/', path)) ? 'deny' : undefined;
 }
 
-/** The profile that the person has written and chosen, with those that it extends. It then extends a built-in one, or none. */
+/** The person's chosen profile, merged with those that it extends. The result extends a built-in profile, or none. */
 function ownProfile({ default_permissions: chosen, permissions = {} }: CodexSettings): PermissionProfile | undefined {
   const chain: PermissionProfile[] = [];
   for (let name = chosen; name && permissions[name] && chain.length < MAX_PROFILE_DEPTH; name = chain[0]!.extends)
@@ -68,7 +63,7 @@ function ownProfile({ default_permissions: chosen, permissions = {} }: CodexSett
   return chain[0] && { ...mergeSettings(...chain), extends: chain[0].extends };
 }
 
-/** What the person may not read stays so. The rest can be written under `trust`, and only read under the other levels. */
+/** A path that the person's profile denies stays denied. Its other paths are writable under `trust`, and otherwise read-only. */
 function heldTo<Table extends Filesystem>(permissions: Permissions, table: Table): Table {
   const held = Object.entries(table).map(([path, access]) => {
     if (typeof access === 'object') return [path, heldTo(permissions, access)];

@@ -10,7 +10,7 @@ import { TRANSCRIPT_ENDING } from '../transcripts.ts';
 /** A Codex transcript names its parent within this much of its first line. */
 const HEAD_BYTES = 2048;
 const THREAD_ID_LENGTH = 36;
-/** There may be hundreds to look through after each turn. */
+/** The start of each transcript by its path. A cache, since there may be hundreds to check after each turn. */
 const heads = new Map<string, string>();
 
 type CodexWindow = { used_percent: number; resets_at?: number } | null;
@@ -24,7 +24,7 @@ export function codexFailure(records: unknown[]): Failure | undefined {
   const events = (records as { payload?: CodexEvent }[]).flatMap(({ payload }) => payload ?? []);
   const error = events.findLast(({ type }) => type === 'task_started' || type === 'task_complete')?.error;
   if (!error) return undefined;
-  // Its message gives only the minute. The windows that are used up have the second.
+  // The error's message gives the time of reset to the minute. The windows that are used up give it to the second.
   const { primary, secondary } = events.findLast(({ rate_limits: limits }) => limits)?.rate_limits ?? {};
   const resets = [primary, secondary].map((window) => (window && window.used_percent >= 100 && window.resets_at) || 0);
   const isLimit = /usage_limit|rate_limit|\b429\b/.test(JSON.stringify(error.codex_error_info ?? ''));
@@ -46,7 +46,7 @@ export function codexSubagents(transcript: string): string[] {
     .filter((path) => path !== transcript && path.endsWith(TRANSCRIPT_ENDING) && subagentHeadOf(path).includes(thread));
 }
 
-/** Empty for a conversation of its own. */
+/** The start of a subagent's transcript. Empty for any other transcript. */
 function subagentHeadOf(path: string): string {
   const known = heads.get(path);
   if (known !== undefined) return known;

@@ -18,11 +18,11 @@ const HOOK_NAMES = {
   AfterAgent: 'Stop',
 };
 const QUESTION = /Allow execution of.*?\?|Apply this change\?|Do you want to proceed\?/;
-/** Its title says "Ready" during these. */
+/** Gemini's title says "Ready" during these dialogs. */
 const START_DIALOG = /Do you trust .*?\?|How would you like to authenticate/;
-/** What a dialog about a quota says first. Its title stays "Working", or "Ready" after Esc. */
+/** The first lines of a dialog about a quota. Meanwhile the title stays "Working", or "Ready" after Esc. */
 const QUOTA_DIALOG = /^[\s│]*([^\s│].*?) *│\n(?:[ │]*(Access resets at .*?) *│)?[\s\S]*\d\. Stop\b/;
-/** How far the rule that begins its status rows can be above the input box, when they wrap. */
+/** The most rows between the input box and the line above the status rows, which may wrap. */
 const STATUS_ROWS = 5;
 /** The edges of the input box: half blocks, or lines where there is no colour. */
 const EDGE = /^(▄▄▄|▀▀▀|───)/;
@@ -45,12 +45,9 @@ export const gemini: Adapter = {
     if (effort) throw new CrewError('Gemini CLI has no option for effort. Leave out --effort.');
     await refuseChangedSettings(gemini, options);
     const { policies, env, readRule } = makeGeminiHome(options, Object.keys(HOOK_NAMES));
-    const args = [
-      ...modeFlags(options),
-      `--include-directories=${sharedDir}`,
-      ...policies.map((path) => `--policy=${path}`),
-    ];
-    // Each of these lists leaves out whatever it does not name.
+    const args = [...modeFlags(options), `--include-directories=${sharedDir}`];
+    args.push(...policies.map((path) => `--policy=${path}`));
+    // Gemini loads only the extensions and servers that these options name, so crew's must be added.
     if (ownArgs.has('-e', '--extensions')) {
       const extensions = ownArgs.takeList('-e', '--extensions').filter((name) => name.toLowerCase() !== 'none');
       args.push(...[...extensions, 'crew'].map((name) => `--extensions=${name}`));
@@ -63,19 +60,19 @@ export const gemini: Adapter = {
     return { args, env, readRule };
   },
   requireHooks: readGeminiSettings,
-  // No asksForHook: its dialog would take the place of a deny rule of the person's.
+  // No asksForHook: Gemini's dialog would override the person's deny rules.
   isReadingCall: (tool) => READERS.includes(tool) || isCrewTool(tool, 'mcp_', '_'),
   inputBox,
   foldedPaste: /^\[Pasted Text: \d+ (lines|chars)( #\d+)?\]$/,
-  // It takes `@word` for a file, puts a space before it and may open a dialog.
+  // Gemini treats `@word` as a file, puts a space before it and may open a dialog.
   // Tabs push text out of sight in its box, and a very long line, or very many, freeze its screen at "Ready".
   takesByFile: /@\S|\t|^.{8000}|^(?:.*\n){1000}/m,
-  // It takes an Enter within 40 ms of a paste for a line break, and a later one when it is busy.
+  // Gemini treats an Enter within 40 ms of a paste as a line break, and a later Enter too when it is busy.
   submitDelayMs: 100,
   resetCommand: '/clear',
   resumesLate: true,
   hookNames: HOOK_NAMES,
-  // No contextBytes: it escapes angle brackets in a hook's text, and tells the model to take no orders from it.
+  // No contextBytes: Gemini escapes angle brackets in a hook's text, and tells the model not to obey that text.
   answerHook: (hookEventName, { refusal, context }) =>
     refusal
       ? { decision: 'deny', reason: refusal }
@@ -91,7 +88,7 @@ export const gemini: Adapter = {
   readState,
 };
 
-/** A mode in the person's own command is what `normal` means to them. Every other level was asked for by name. */
+/** Under `normal`, a mode in the person's own command stays. Any other level was chosen explicitly, and replaces that mode. */
 function modeFlags({ permissions, ownArgs }: LaunchOptions): string[] {
   if (permissions === 'normal' && ownArgs.has('--approval-mode', '-y', '--yolo')) return [];
   ownArgs.take('--approval-mode');
@@ -99,7 +96,7 @@ function modeFlags({ permissions, ownArgs }: LaunchOptions): string[] {
   return [`--approval-mode=${APPROVAL_MODES[permissions]}`];
 }
 
-/** By the title, since it erases its lower rows and draws them again in pieces. */
+/** Goes by the window title, because Gemini erases its lower rows and draws them again in pieces. */
 function readState(screen: ScreenView): Observed | undefined {
   const { title, lines } = screen;
   const bottom = rowAbove(screen, lines.length, /\S/);
@@ -112,7 +109,7 @@ function readState(screen: ScreenView): Observed | undefined {
   return title.startsWith('◇') ? { state: 'idle' } : undefined;
 }
 
-/** The rows between the last two edges, the first of which begins with the prompt sign: `*` when nothing asks. */
+/** The rows between the last two edges. The first row begins with the prompt sign, which is `*` in yolo mode. */
 function inputBox(screen: ScreenView): string | undefined {
   const last = rowAbove(screen, screen.lines.length, EDGE) - 1;
   const first = rowAbove(screen, last, EDGE) + 1;

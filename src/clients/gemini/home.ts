@@ -2,8 +2,8 @@ import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { namesIn } from '../../base/files.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import { GUARD_TIMEOUT_SECONDS, HOOK_TIMEOUT_SECONDS, type LaunchOptions } from '../adapter.ts';
-import { mcpEntry } from '../mcp.ts';
+import { hookFor, type LaunchOptions } from '../adapter.ts';
+import { crewServer, mcpEntry } from '../mcp.ts';
 import { policyFor } from './policy.ts';
 import { geminiReadRule } from './reading.ts';
 import { fromHome, memberSettings, personalHome, readGeminiSettings } from './settings.ts';
@@ -11,7 +11,7 @@ import { rulesForWorktree } from './trust.ts';
 
 const EXTENSIONS = '.gemini/extensions';
 const TRUSTED_COPY = 'trusted-folders.json';
-/** Gemini refuses to read what git ignores. */
+/** Gemini refuses to read what git ignores. These ignore patterns make an exception for crew's shared files. */
 const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.crew/${pattern}\n`).join('');
 
 /**
@@ -19,10 +19,10 @@ const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.c
  * Gemini has no flag for hooks or MCP servers, and reads system settings only from folders that root alone can write.
  */
 export function makeGeminiHome(options: LaunchOptions, events: string[]) {
-  const { env, cwd, filesDir, permissions, servers, briefing, crew, hookCommand, guardCommand, ownArgs } = options;
+  const { env, cwd, filesDir, permissions, servers, briefing, crew, ownArgs } = options;
   const personal = personalHome(env);
   const home = join(filesDir, 'gemini');
-  // Its options split at commas, and a level whose rules were not found would not hold.
+  // Gemini splits its options at commas. It would then not find the policy file, and the permission level would not apply.
   if (home.includes(',')) throw new CrewError(`Gemini CLI cannot be given ${home}. Take the comma out of that path.`);
   const settings = readGeminiSettings(options);
 
@@ -35,45 +35,38 @@ export function makeGeminiHome(options: LaunchOptions, events: string[]) {
   link('.gemini', (name) => name !== 'extensions' && name !== 'settings.json');
   link(EXTENSIONS, (name) => name !== 'crew');
 
-  const hookFor = (event: string) => {
-    const [command, seconds] =
-      event === 'BeforeTool' ? [guardCommand, GUARD_TIMEOUT_SECONDS] : [hookCommand, HOOK_TIMEOUT_SECONDS];
-    return [event, [{ hooks: [{ name: 'crew', type: 'command', command, timeout: seconds * 1000 }] }]];
+  const hookEntry = (event: string) => {
+    const { command, timeout } = hookFor(options, event === 'BeforeTool');
+    return [event, [{ hooks: [{ name: 'crew', type: 'command', command, timeout: timeout * 1000 }] }]];
   };
   const added = Object.fromEntries(
     servers.map((server) => [server.name, { ...mcpEntry(server), excludeTools: server.withheld }]),
   );
-  const mcpServers = { ...added, crew: { command: crew[0], args: [...crew.slice(1), 'mcp'] } };
+  const mcpServers = { ...added, crew: mcpEntry(crewServer(crew)) };
+  const ignoreFile = relative(cwd, join(home, 'ignore'));
   const manifest = { name: 'crew', version: '1.0.0', contextFileName: 'CREW.md', mcpServers };
   writeFiles(home, {
     ignore: READABLE,
     'policy.toml': policyFor(permissions, options.unasked, servers),
-    '.gemini/settings.json': memberSettings(
-      settings.own,
-      env,
-      relative(cwd, join(home, 'ignore')),
-      Object.keys(mcpServers),
-    ),
+    '.gemini/settings.json': memberSettings(settings.own, env, ignoreFile, Object.keys(mcpServers)),
     [`${EXTENSIONS}/crew/gemini-extension.json`]: manifest,
-    [`${EXTENSIONS}/crew/hooks/hooks.json`]: { hooks: Object.fromEntries(events.map(hookFor)) },
+    [`${EXTENSIONS}/crew/hooks/hooks.json`]: { hooks: Object.fromEntries(events.map(hookEntry)) },
     [`${EXTENSIONS}/crew/CREW.md`]: briefing,
   });
 
-  // Naming one policy replaces the person's, so theirs are named too.
+  // `--policy` replaces the person's policies, so those are passed too.
   const flagged = ownArgs.takeList('--policy').flatMap((paths) => paths.split(','));
   const named = flagged.length > 0 ? flagged : (settings.all.policyPaths ?? []);
   const place = (path: string) => resolve(cwd, fromHome(path, env));
   const ownPolicies = named.length > 0 ? named.map(place) : [join(personal, '.gemini', 'policies')];
+  const adminPolicies = (settings.all.adminPolicyPaths ?? []).map(place);
   const trusted =
     env.CREW_GEMINI_TRUSTED || env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(personal, '.gemini', 'trustedFolders.json');
   const rules = rulesForWorktree(trusted, cwd, dirname(options.sharedDir));
   if (rules) writeFiles(home, { [TRUSTED_COPY]: rules });
   return {
     policies: [join(home, 'policy.toml'), ...ownPolicies],
-    readRule: geminiReadRule(options, settings.all, [
-      ...ownPolicies,
-      ...(settings.all.adminPolicyPaths ?? []).map(place),
-    ]),
+    readRule: geminiReadRule(options, settings.all, [...ownPolicies, ...adminPolicies]),
     env: {
       GEMINI_CLI_HOME: home,
       CREW_GEMINI_HOME: personal,
@@ -92,7 +85,7 @@ function linkEntries(from: string, to: string, isWanted: (name: string) => boole
   }
 }
 
-/** Privately, since settings may hold keys. */
+/** Only the owner may read the files, since settings may hold keys. */
 function writeFiles(dir: string, files: Record<string, string | object>): void {
   for (const [name, content] of Object.entries(files)) {
     const path = join(dir, name);

@@ -7,7 +7,7 @@ export const READERS = ['read_file', 'read_many_files', 'list_directory', 'glob'
 // The highest priority that matches wins, among these rules and the person's own alike.
 const allowServer = (mcpName: string): Rule => ({ mcpName, toolName: '*', decision: 'allow', priority: 2 });
 const rulesWith = (unasked: string[]): Partial<Record<Permissions, Rule[]>> => ({
-  // Not its plan mode, which the model can ask to leave.
+  // Gemini's plan mode is not used, because the model can ask to leave it.
   'read-only': [
     { toolName: ['write_file', 'replace', 'run_shell_command'], decision: 'deny', priority: 999 },
     { toolName: READERS, decision: 'allow', priority: 1 },

@@ -8,20 +8,17 @@ import { isWithin, resolveLinks } from '../../base/inside.ts';
 import type { LaunchOptions, ReadRule } from '../adapter.ts';
 import type { GeminiSettings } from './settings.ts';
 
-/** check-ignore rejects the mark of a literal path, and takes every path literally. */
+/** `git check-ignore` rejects GIT_LITERAL_PATHSPECS, and takes every path literally anyway. */
 const NO_MAGIC = { env: { GIT_LITERAL_PATHSPECS: '0' } };
 
 /** Gemini refuses to read what is ignored, and what a policy denies. */
 export function geminiReadRule(
   { cwd, sharedDir }: LaunchOptions,
-  { context }: GeminiSettings,
+  settings: GeminiSettings,
   policies: string[],
 ): ReadRule {
-  const {
-    respectGitIgnore = true,
-    respectGeminiIgnore = true,
-    customIgnoreFilePaths = [],
-  } = context?.fileFiltering ?? {};
+  const filtering = settings.context?.fileFiltering ?? {};
+  const { respectGitIgnore = true, respectGeminiIgnore = true, customIgnoreFilePaths = [] } = filtering;
   const ignoreFiles = [...(respectGeminiIgnore ? ['.geminiignore'] : []), ...customIgnoreFilePaths];
   const isIgnored = async (path: string) => {
     const last = ignoreFiles
@@ -49,7 +46,7 @@ function filesOf(policy: string): string[] {
   return namesIn(policy).flatMap((name) => (name.endsWith('.toml') ? join(policy, name) : []));
 }
 
-/** By the text of one rule, without its rank among the others. In doubt it may, and the person is asked. */
+/** Whether a policy rule may restrict reading this path, ignoring priorities. In doubt true, so that the person is asked. */
 function mayRestrict(rule: string, spellings: string[]): boolean {
   if (!/["'](deny|ask_user)["']/.test(rule) || !/["'](read_file|\*)["']/.test(rule) || /^\s*mcpName/m.test(rule))
     return false;

@@ -29,12 +29,12 @@ const schema = z.looseObject({
 });
 export type GeminiSettings = z.infer<typeof schema>;
 
-/** The person's home. A summoner that is itself a Gemini member has another in GEMINI_CLI_HOME. */
+/** The person's home. If the summoner is a Gemini member, GEMINI_CLI_HOME is that member's private home instead. */
 export function personalHome(env: Environment): string {
   return env.CREW_GEMINI_HOME || env.GEMINI_CLI_HOME || env.HOME || homedir();
 }
 
-/** In a member, Gemini would take `~` for the private home. */
+/** Expands `~` to the person's home. Gemini itself would expand it to the member's private home. */
 export function fromHome(path: string, env: Environment): string {
   return path.replace(/^~(?=\/|$)/, () => personalHome(env));
 }
@@ -57,12 +57,7 @@ export function readGeminiSettings({ env, cwd }: Surroundings): { own: GeminiSet
 }
 
 /** The person's own settings, for a member. `ignoreFile` is a path from its folder, and `servers` are those that crew adds. */
-export function memberSettings(
-  own: GeminiSettings,
-  env: Environment,
-  ignoreFile: string,
-  servers: string[],
-): GeminiSettings {
+export function memberSettings(own: GeminiSettings, env: Environment, ignoreFile: string, servers: string[]) {
   const { context, mcp } = own;
   const filtering = context?.fileFiltering;
   const customIgnoreFilePaths = [ignoreFile, ...(filtering?.customIgnoreFilePaths ?? [])];

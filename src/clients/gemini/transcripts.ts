@@ -11,7 +11,7 @@ export function geminiFailure(records: unknown[]): Failure | undefined {
   return text ? { text } : undefined;
 }
 
-/** A folder named after the session, beside a transcript whose name ends with the start of that name. */
+/** Subagents are in a folder named after the session id. The main transcript's name ends with the start of that id. */
 export function geminiSubagents(transcript: string): string[] {
   const start = basename(transcript, TRANSCRIPT_ENDING).split('-').at(-1)!;
   const folders = namesIn(dirname(transcript)).filter((name) => name.startsWith(start));

@@ -6,8 +6,8 @@ import { isWithin } from '../../base/inside.ts';
 import { findCheckout } from '../../project/project.ts';
 
 /**
- * The person's rules with one more for `cwd`, if that is in a worktree of the repository at `root` and they trust the
- * same place in the main checkout. Other clients reason so themselves. A rule of theirs that covers `cwd` stands.
+ * The person's trusted folders plus `cwd`, if `cwd` is in a worktree of `root` and the same folder of the main checkout is
+ * trusted. Other clients do this by themselves. Undefined otherwise, and when one of the person's rules covers `cwd`.
  */
 export function rulesForWorktree(rulesFile: string, cwd: string, root: string): object | undefined {
   const here = realpathSync(cwd);

@@ -21,7 +21,7 @@ const PERMISSION_FLAGS: Record<Permissions, string[]> = {
   trust: ['--always-approve'],
 };
 
-/** It takes hooks and MCP servers only from the person's or the project's files, so crew has just its screen. */
+/** Grok takes hooks and MCP servers only from the person's or the project's files, so crew only reads its screen. */
 export const grok: Adapter = {
   name: 'grok',
   title: 'Grok Build',
@@ -31,13 +31,8 @@ export const grok: Adapter = {
   launch(options) {
     const { permissions, unasked, model, effort, briefing } = options;
     const allowed = permissions === 'normal' ? unasked.map((command) => `Bash(${command} *)`) : [];
-    const args = [
-      ...PERMISSION_FLAGS[permissions],
-      ...each('--allow', allowed),
-      '--rules',
-      briefing,
-      ...sessionFlags(options),
-    ];
+    const rules = [...PERMISSION_FLAGS[permissions], ...each('--allow', allowed)];
+    const args = [...rules, '--rules', briefing, ...sessionFlags(options)];
     if (model) args.push('--model', model);
     if (effort) args.push('--effort', effort);
     return { args };
@@ -46,7 +41,7 @@ export const grok: Adapter = {
   readState: (screen) => stateByRows(screen, isBoxEmpty(screen), ROWS),
 };
 
-/** No hook names the conversation, so crew does. */
+/** No hook reports the conversation's id, so crew chooses the id itself. */
 function sessionFlags({ filesDir, isResuming }: LaunchOptions): string[] {
   const path = join(filesDir, 'grok-session');
   const earlier = isResuming && readText(path);

@@ -1,4 +1,4 @@
-// The write guard's side in a client's hook or plugin, which must decide even when the server cannot.
+// The part of the write guard that runs in a client's hook or plugin. It must decide even when the server cannot.
 import { messageOf } from '../../protocol/errors.ts';
 import { sendHookEvent } from './report-event.ts';
 import type { ToolEvent } from './unchecked-calls.ts';
@@ -14,7 +14,7 @@ export async function sendGuardedEvent(event: ToolEvent & { hook_event_name?: st
   } catch (error) {
     cause = messageOf(error);
   }
-  // Loaded late, since nearly every call is answered.
+  // Imported only here, since the server answers nearly every call.
   const { needsNoCheck } = await import('./unchecked-calls.ts');
   if (!process.env.CREW_TOKEN || needsNoCheck(event)) return '';
   const reason = `crew could not check this call, so it is refused. ${cause}`;

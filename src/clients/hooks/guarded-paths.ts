@@ -1,13 +1,13 @@
 import { lstatSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, normalize, relative, resolve } from 'node:path';
+import { dirname, join, normalize, relative, resolve } from 'node:path';
 import { lookUpInGit } from '../../base/git-async.ts';
 import { isWithin, resolveLinks } from '../../base/inside.ts';
 import { configHome, stateHome } from '../../base/paths.ts';
 import { locateInProject } from '../../project/checkouts.ts';
 import { findCheckout, type Project } from '../../project/project.ts';
 import type { Environment } from '../../protocol/wire.ts';
-import { SETTINGS_FILES } from '../settings-files.ts';
+import { CLIENT_FILES } from '../settings-files.ts';
 
 /** Guarded at any depth, in any folder. */
 const NAMES = [
@@ -16,7 +16,7 @@ const NAMES = [
   '.claude/crew.config.json',
   '.claude/crew',
   '.crew/settings.json',
-  ...Object.values(SETTINGS_FILES).flat(),
+  ...Object.values(CLIENT_FILES).flatMap(({ settings }) => settings),
 ];
 
 /** Those paths at which a write could change git's data or hooks, crew's configuration, or the settings that keep a client guarded. */
@@ -36,7 +36,7 @@ export function guardedAmong(
   const chosen = [brief, hooksFolder(project)].flatMap((place) =>
     place ? [project.root, top].map((dir) => resolve(dir, place)) : [],
   );
-  // One of them may be a link, as into a repository of dotfiles. One that holds the whole checkout is the work itself.
+  // A guarded place may be a link, as into a repository of dotfiles. A place that contains the whole checkout is not guarded.
   const places = [...named, ...chosen, ...otherPlaces(project, env)]
     .map((place) => resolveLinks(place))
     .filter((place) => !isWithin(top, place));
@@ -76,16 +76,11 @@ function guardedNameIn(path: string): string | undefined {
 }
 
 function otherPlaces({ root, stateDir }: Project, env: Environment): string[] {
-  const { CLAUDE_CONFIG_DIR: claude, CODEX_HOME: codex } = env;
-  const inside = (dir: string | undefined, names: string[]) =>
-    dir ? names.map((name) => join(dir, basename(name))) : [];
   return [
     findCheckout(root)?.commonDir ?? stateDir,
-    ...inside(configHome(env), ['.', 'settings.json']),
+    configHome(env),
+    join(configHome(env), 'settings.json'),
     stateHome(env),
-    ...inside(claude, SETTINGS_FILES.claude!),
-    ...inside(codex, SETTINGS_FILES.codex!),
-    join(dirname(configHome(env)), 'opencode'),
-    ...[env.OPENCODE_CONFIG, env.OPENCODE_CONFIG_DIR, env.PI_CODING_AGENT_DIR].flatMap((place) => place || []),
+    ...Object.values(CLIENT_FILES).flatMap(({ elsewhere }) => elsewhere?.(env).flatMap((place) => place || []) ?? []),
   ];
 }

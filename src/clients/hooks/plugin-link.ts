@@ -8,7 +8,7 @@ import { sendGuardedEvent } from './guard.ts';
 const RETRY_MS = 1000;
 
 /** The fields of a hook event, by Claude Code's names. */
-export interface Fields {
+interface Fields {
   session_id?: string;
   transcript_path?: string;
   cwd?: string;
@@ -31,15 +31,29 @@ export function report(name: EventName, fields: Fields = {}): Promise<string | u
   const context = lastReport
     .then(() => send(name, fields))
     .then((answer) => answer.additionalContext)
-    // The screen is the client's, so there is nowhere to say it.
+    // The client owns the screen, so the plugin has nowhere to show an error.
     .catch(() => undefined);
   lastReport = context;
   return context;
 }
 
-/** Reports the state that a client is in: at a question, at work, or at rest after this outcome. */
+/** Reports the client's state: blocked by a question, working, or idle after this outcome. */
 export function reportState(question: string | undefined, isBusy: boolean, outcome: Outcome, failure?: Failure): void {
   void report(question ? 'PermissionRequest' : isBusy ? 'PostToolUse' : outcome, { question, failure });
+}
+
+export interface Reply {
+  status?: number;
+  headers?: Record<string, string>;
+}
+
+/** A failure, with what the provider's HTTP reply adds to its text. */
+export function failureOf(text: string, { status = 0, headers = {} }: Reply = {}): Failure {
+  // An error can also come in the stream of a reply whose status was good.
+  if (status < 400) return { text };
+  const after = headers['retry-after'] ?? '';
+  const resetsAt = /^[\d.]+$/.test(after) ? Date.now() + Math.ceil(Number(after) * 1000) : Date.parse(after);
+  return { text, isLimit: status === 429, resetsAt: resetsAt || undefined };
 }
 
 /** Why crew refuses this tool call, or wants the person asked. An error stops the call too. */
@@ -48,7 +62,7 @@ export async function judgeCall(call: Fields): Promise<HookAnswer> {
   return decision === 'ask' ? { question: reason } : { refusal: reason };
 }
 
-/** Hands over the member's messages, one at a time, until the signal is raised or another listener takes over. */
+/** Delivers the member's messages one at a time, until the signal aborts or another listener takes over. */
 export async function takeMail(deliver: (text: string) => unknown, signal: AbortSignal): Promise<void> {
   const question = { op: 'hook next', args: {}, env: process.env } as const;
   while (!signal.aborted) {

@@ -15,7 +15,7 @@ export async function reportHookEvent(send = sendHookEvent): Promise<void> {
     print((await send({ ...event, output_end: outputEnd(event) })) ?? '');
   } catch (error) {
     warn(`crew: ${messageOf(error)}`);
-    // Never 2, which would refuse a prompt too. Before a tool call, the hook's command turns a failure into that.
+    // Never exit code 2, which would also refuse a prompt. The guard's shell command turns a failure into 2 by itself.
     process.exitCode = EXIT.failed;
   }
 }
@@ -29,11 +29,8 @@ export async function sendHookEvent(fields: object): Promise<string | undefined>
 }
 
 /** The end of what a command printed. Each client gives it in a shape of its own. */
-function outputEnd({
-  tool_input: input,
-  tool_response: response,
-  error,
-}: Record<string, Record<string, unknown> | undefined>): string | undefined {
+function outputEnd(event: Record<string, Record<string, unknown> | undefined>): string | undefined {
+  const { tool_input: input, tool_response: response, error } = event;
   if (!input?.command && !input?.cmd) return undefined;
   return [response, response?.stdout, response?.stderr, response?.returnDisplay, error]
     .flatMap((part) => (typeof part === 'string' && part.slice(-OFFICE_LIMITS.outputLength)) || [])

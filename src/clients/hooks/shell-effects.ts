@@ -5,19 +5,17 @@ import { commandsIn, substitutionsIn, unquote, withoutQuoted } from '../../base/
 const MAX_NESTING = 4;
 const KEYWORDS = /^(\w+=.*|then|do|else|if|while|until|!|\{)$/s;
 /** Programs that run another, and those of their options that take a value. */
-const WRAPPERS = new Map(
-  Object.entries({
-    env: 'uC',
-    sudo: 'ugC',
-    timeout: 'sk',
-    nice: 'n',
-    xargs: 'InPLd',
-    time: '',
-    nohup: '',
-    command: '',
-    exec: '',
-  }),
-);
+const WRAPPERS = new Map([
+  ['env', 'uC'],
+  ['sudo', 'ugC'],
+  ['timeout', 'sk'],
+  ['nice', 'n'],
+  ['xargs', 'InPLd'],
+  ['time', ''],
+  ['nohup', ''],
+  ['command', ''],
+  ['exec', ''],
+]);
 const WRITES_ALL = ['rm', 'rmdir', 'touch', 'tee', 'unlink'];
 const WRITES_LAST = ['truncate', 'chmod'];
 const COPIES = ['cp', 'mv', 'ln', 'install', 'rsync'];
@@ -30,24 +28,21 @@ export interface GitCall {
 }
 
 export interface Effects {
-  /** Absolute paths that it evidently writes. */
+  /** The absolute paths that the command line visibly writes. */
   writes: string[];
   git: GitCall[];
 }
 
-/** What a command line evidently does. A program that it starts can do more; this catches a careless agent. */
+/** What a command line visibly does. A program that it starts can do more, so this only catches a careless agent. */
 export function effectsOf(command: string, start: string, depth = 0): Effects {
   const effects: Effects = { writes: [], git: [] };
   const outer: string[] = [];
   let cwd = start;
-  const place = (path: string) => resolve(cwd, path.replace(/^~(?=\/|$)/, homedir()));
-  const write = (paths: string[]) =>
-    effects.writes.push(
-      ...paths
-        .map((path) => path.replace(/^\$(PWD\b|\{PWD\})/, '.'))
-        .filter((path) => path && !/^[$`]/.test(path))
-        .map(place),
-    );
+  const place = (path: string) => resolve(cwd, path.replace(/^~(?=\/|$)/, homedir));
+  const write = (paths: string[]) => {
+    const known = paths.map((path) => path.replace(/^\$(PWD\b|\{PWD\})/, '.')).filter((path) => /^[^$`]/.test(path));
+    effects.writes.push(...known.map(place));
+  };
   const include = (script: string, innerDepth = depth) => {
     const inner = effectsOf(script, cwd, innerDepth);
     effects.writes.push(...inner.writes);
@@ -76,7 +71,7 @@ export function effectsOf(command: string, start: string, depth = 0): Effects {
   return effects;
 }
 
-/** The words from the program that really runs. */
+/** Drops wrappers, keywords and assignments, leaving the program that really runs and its arguments. */
 function unwrap(words: string[]): string[] {
   let valued: string | undefined;
   for (let at = 0; at < words.length; at++) {

@@ -13,11 +13,11 @@ const SHELLS = ['bash', 'shell', 'run_shell_command', 'exec_command'];
 const SUBAGENTS = /^(task|agent|invoke_agent|workflow)$|spawn_agent/;
 
 export interface ToolCall extends Effects {
-  /** Those of the writes that a file tool names, which are certain. */
+  /** The writes that a file tool or a patch names. Unlike those of a shell command, they are certain. */
   edits: string[];
   startsSubagent: boolean;
   command: string;
-  /** As the client gave them. */
+  /** The tool's name and input, as the client gave them. */
   tool: string;
   input: Record<string, unknown>;
 }
@@ -37,15 +37,8 @@ export function describeToolCall(toolName: string, input: Record<string, unknown
   const patch = PATCHERS.includes(tool) ? field('command', 'patchText', 'input') : command;
   for (const [, path] of patch.matchAll(/^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm))
     edits.push(resolve(dir, path!.trim()));
-  return {
-    writes: [...writes, ...edits],
-    edits,
-    git,
-    command,
-    startsSubagent: SUBAGENTS.test(tool),
-    tool: toolName,
-    input,
-  };
+  const startsSubagent = SUBAGENTS.test(tool);
+  return { writes: [...writes, ...edits], edits, git, command, startsSubagent, tool: toolName, input };
 }
 
 /** The file that a file tool writes, given this name for it. */

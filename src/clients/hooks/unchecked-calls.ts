@@ -9,7 +9,7 @@ export interface ToolEvent {
   cwd?: string;
 }
 
-/** Whether the server would have nothing against this call: its member has no task, role or limit, and it writes nothing guarded. */
+/** Whether a call is safe without the server: its member has no task, role or restriction, and it writes nothing guarded. */
 export function needsNoCheck({ tool_name: tool = '', tool_input: input, cwd = process.cwd() }: ToolEvent): boolean {
   const project = findProject(process.cwd(), process.env);
   const entry = rosterFile(project.stateDir).value.find(({ token }) => token === process.env.CREW_TOKEN);

@@ -13,9 +13,9 @@ import { refuseChangedSettings } from '../worktree-settings.ts';
 import { opencodeReadRule } from './reading.ts';
 
 const ROWS = { dialog: /Permission required/, working: /\besc (again to )?interrupt/ };
-/** With an example, which a narrow pane wraps. */
+/** The text of an empty box. It ends with an example, which a narrow pane wraps. */
 const PLACEHOLDER = /^Ask anything…\s"[^"]*"$/;
-/** From the bar on the left of the box to its text. */
+/** The columns from the bar on the left of the box to the text. */
 const MARGIN = 3;
 
 /** A plugin is a name or a path, alone or with its options. */
@@ -36,7 +36,7 @@ export const opencode: Adapter = {
     await refuseChangedSettings(opencode, options);
     if (model && !model.includes('/'))
       throw new CrewError(`opencode names a model as provider/model, not "${model}". See opencode models.`);
-    // In the person's own command, it is what `normal` means to them.
+    // Under `normal`, `--auto` in the person's own command stays.
     const isAuto = permissions === 'trust' || (permissions === 'normal' && ownArgs.has('--auto'));
     ownArgs.drop('--auto');
     if (model) ownArgs.take('-m', '--model');
@@ -54,12 +54,12 @@ export const opencode: Adapter = {
         OPENCODE_PERMISSION: JSON.stringify({ ...ownRules(), edit: 'deny', bash: 'deny', task: 'deny' }),
       }),
     };
-    return { args, env: withBrief({ ...options, isAuto }, added), readRule: opencodeReadRule(options) };
+    return { args, env: withBrief(options, added, isAuto), readRule: opencodeReadRule(options) };
   },
   requireHooks,
   inputBox,
   resetCommand: '/new',
-  // Typed, it would run whichever command the list of completions put first.
+  // If typed, `/new` would run whichever command is first in the list of completions.
   resetsByPlugin: true,
   usageIn(line) {
     const { id, tokens } = line as { id: string; tokens?: Tokens };
@@ -75,7 +75,7 @@ function requireHooks({ env, ownArgs }: Surroundings): void {
     throw new CrewError("--pure would keep crew's plugin out of opencode. Take it out of clients.opencode.command.");
 }
 
-/** The interface takes added settings only as a file, so ours stands in for the person's, if they have named one. */
+/** opencode's interface takes added settings only as one file, so crew writes a copy of the person's with the plugin added. */
 function writeTuiConfig({ env, cwd, filesDir, bundled }: LaunchOptions): string {
   const ownFile = env.OPENCODE_TUI_CONFIG && resolve(cwd, env.OPENCODE_TUI_CONFIG);
   const own = readConfig('OPENCODE_TUI_CONFIG', () => (ownFile ? readFileSync(ownFile, 'utf8') : ''));

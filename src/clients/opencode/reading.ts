@@ -1,4 +1,4 @@
-// Only crew's plugin sees opencode's merged rules, so it leaves those about reading in a file for the server.
+// Only crew's plugin sees opencode's merged rules. It saves them in a file, from which the server learns what may be read.
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import { readText, replaceFile } from '../../base/files.ts';

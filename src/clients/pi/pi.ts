@@ -61,7 +61,7 @@ export const pi: Adapter = {
   readState: (screen) => stateByRows(screen, inputBox(screen) === '', ROWS),
 };
 
-/** pi loads its extensions anew for `/reload`, and goes on without one that is gone or broken by then. */
+/** At `/reload`, pi skips an extension that is gone or broken. This loader then refuses every tool call. */
 function writeLoader({ filesDir, bundled }: LaunchOptions): string {
   const file = join(filesDir, 'crew.mjs');
   const reason = `crew's extension could not be loaded, so this call is refused. ${HOW_TO_UPGRADE}`;

@@ -6,9 +6,9 @@ export const HAS_EXTENDED = 0x10000000;
 /** A cell is its content, foreground and background. */
 export const LINE_WORDS = 3;
 
-export type Extended = { _ext: number; _urlId: number };
-export type Attributes = { fg: number; bg: number; extended: Extended };
-export type Print = (codes: Uint32Array, start: number, end: number) => void;
+type Extended = { _ext: number; _urlId: number };
+type Attributes = { fg: number; bg: number; extended: Extended };
+type Print = (codes: Uint32Array, start: number, end: number) => void;
 
 export interface Line {
   _data: Uint32Array;
@@ -20,7 +20,7 @@ export interface Line {
   fill(cell: unknown): void;
 }
 
-export interface Rows extends Record<'x' | 'y' | 'ybase' | 'savedY' | 'scrollTop' | 'scrollBottom', number> {
+interface Rows extends Record<'x' | 'y' | 'ybase' | 'savedY' | 'scrollTop' | 'scrollBottom', number> {
   lines: { get(y: number): Line; set(y: number, line: Line): void; isFull: boolean; maxLength: number };
   getNullCell(erase: Attributes): unknown;
 }

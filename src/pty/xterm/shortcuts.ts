@@ -25,7 +25,7 @@ function printDirectly(core: Core): void {
       let word = buffer.x * LINE_WORDS;
       if (word > 0 && cells[word - LINE_WORDS]! >> WIDTH_SHIFT === 2) break;
       const first = at;
-      // Half of a wide character takes mending, which is left to xterm.
+      // Overwriting half of a wide character needs a repair, which is left to xterm.
       for (const last = Math.min(end, at + cols - buffer.x); at < last; at++, word += LINE_WORDS) {
         const code = codes[at]!;
         if ((code > 0x7e && (code < 0x2500 || code > 0x259f)) || cells[word]! >> WIDTH_SHIFT !== 1) break;

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { effectsOf } from '../../../src/clients/hooks/shell-effects.ts';
 import { isUnaskedCommand } from '../../../src/clients/hooks/unasked.ts';
 
@@ -13,6 +13,12 @@ test.each([
   ['sh -c "rm a" && [[ b > c ]]', ['a']],
 ])('%j writes %j', (line, paths) => {
   expect(effectsOf(line, '/work').writes).toEqual(paths.map((path) => `/work/${path}`));
+});
+
+test('a dollar sign in the path of the home stays as it is', () => {
+  vi.stubEnv('HOME', '/home/a$$b');
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(effectsOf('rm ~/c', '/work').writes).toEqual(['/home/a$$b/c']);
 });
 
 test.each([

@@ -29,7 +29,7 @@ export interface Part {
   tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
 }
 
-/** `next` is when it will try again, in milliseconds since 1970. */
+/** `next` is when opencode will try again, in milliseconds since 1970. */
 type Status = { type: 'idle' | 'busy' } | { type: 'retry'; message: string; next: number };
 
 interface SessionError {
@@ -98,7 +98,7 @@ export interface Tui {
   lifecycle: { signal: AbortSignal };
 }
 
-/** The person's conversation that a session is, or is a sub-agent of. */
+/** The top-level conversation of a session, which may be a subagent's. */
 export async function rootOf(id: string, get: (id: string) => Promise<{ data?: Session }>): Promise<Session> {
   const session = (await get(id)).data ?? { id };
   return session.parentID ? rootOf(session.parentID, get) : session;

@@ -18,23 +18,21 @@ export function isHarmless(tool: string, { servers }: PluginBrief): boolean {
 
 /**
  * opencode asks about commands, not about redirections: `> file` and `npm test > file` would write anywhere unasked.
- * Such a line gains a command that does nothing and that no rule allows.
+ * Such a line gets `:` in front, a command that does nothing and that no rule allows, so that opencode asks.
  */
 export function exposeRedirections(line: string, { permissions, unasked }: PluginBrief): string {
   const redirects = line.replace(/>&\d|> ?\/dev\/null(?=\s|;|$)/g, '').includes('>');
   return redirects && permissions !== 'trust' && !isUnaskedCommand(line, unasked) ? `: ; ${line}` : line;
 }
 
-/** Puts the level's rules first, and after them those of the configuration, held to the level. */
-export function applyPermissions(
-  config: Config,
-  { permissions, unasked, servers, sharedDir, filesDir }: PluginBrief,
-): void {
+/** Puts the permission level's rules first, then the configured rules, limited to what the level allows. */
+export function applyPermissions(config: Config, brief: PluginBrief): void {
+  const { permissions, unasked, servers, sharedDir, filesDir } = brief;
   const level = rulesOf(permissions, unasked, Object.keys(config.mcp ?? {}));
   const rules: Rules = { ...level };
   for (const [name, rule] of Object.entries(heldTo(permissions, level, config.permission))) {
     const isPartial = typeof rule === 'object' && name in level && !('*' in rule);
-    // Their order is their rank.
+    // The last matching rule wins, so a configured rule is deleted and added again at the end.
     if (name !== '*' || !(name in level)) delete rules[name];
     rules[name] = isPartial ? { ...patternsOf(level[name]), ...rule } : rule;
   }

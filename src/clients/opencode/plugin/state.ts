@@ -1,11 +1,9 @@
 import type { Failure } from '../../adapter.ts';
-import { failureOf } from '../../hooks/failure.ts';
-import { type Outcome, report, reportState } from '../../hooks/plugin-link.ts';
+import { failureOf, type Outcome, report, reportState } from '../../hooks/plugin-link.ts';
 import type { Event } from './api.ts';
 
 /** Turns the events of all of opencode's sessions, its sub-agents' included, into the one state of a member. */
 export class StateFollower {
-  readonly #isAutoApproved: boolean;
   readonly #busy = new Set<string | Promise<unknown>>();
   readonly #questions = new Map<string, { sessionID: string; text: string }>();
   /** The sessions that wait to try a request again. */
@@ -14,16 +12,14 @@ export class StateFollower {
   #failure: Failure | undefined;
 
   /** With `--auto`, a permission is still asked for, and granted at once. */
-  constructor(isAutoApproved: boolean) {
-    this.#isAutoApproved = isAutoApproved;
-  }
+  constructor(private readonly isAutoApproved: boolean) {}
 
-  /** The report of a prompt says `working`, which must not hide an open dialog, or a wait that the prompt joins. */
+  /** A prompt is reported as `working`. If a dialog is open or a retry is pending, report that state again. */
   takePrompt(): void {
     if (this.#questions.size + this.#retries.size > 0) this.#report();
   }
 
-  /** Counts as work, so that no rest shows between two turns. */
+  /** Counts the member as working until `work` ends, so that it does not look idle between two turns. */
   async during(work: Promise<unknown>): Promise<void> {
     this.#busy.add(work);
     await work;
@@ -52,7 +48,7 @@ export class StateFollower {
         break;
       }
       case 'permission.asked': {
-        if (this.#isAutoApproved) return;
+        if (this.isAutoApproved) return;
         const { id, sessionID, permission, patterns } = properties;
         this.#questions.set(id, { sessionID, text: `Allow ${permission}? ${patterns.join(', ')}` });
         break;

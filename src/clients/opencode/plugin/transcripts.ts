@@ -5,18 +5,14 @@ import type { Part } from './api.ts';
 
 /** opencode keeps its conversations in a database. These files have what was said in each, and what it cost. */
 export class Transcripts {
-  readonly #dir: string;
-
-  constructor(dir: string) {
-    this.#dir = dir;
-  }
+  constructor(private readonly dir: string) {}
 
   /** Returns the path of the transcript. */
   addPrompt(session: string, text: string): string {
     return this.#append(session, { role: 'user', text });
   }
 
-  /** Takes a part of any message in the session or of its sub-agents, whose tokens count and whose words do not. */
+  /** Records a part of a message. Of a subagent's message, only the tokens are recorded. */
   addReply(session: string, { id, sessionID, type, text, time, tokens: used, cost }: Part): void {
     if (type === 'text' && time?.end && sessionID === session) this.#append(session, { role: 'assistant', text });
     if (!used) return;
@@ -28,7 +24,7 @@ export class Transcripts {
   }
 
   #append(session: string, record: object): string {
-    const path = join(this.#dir, `${session}.jsonl`);
+    const path = join(this.dir, `${session}.jsonl`);
     appendFileSync(path, `${JSON.stringify(record)}\n`);
     return path;
   }

@@ -9,7 +9,7 @@ export default {
     const { model } = readBrief();
     void report('Idle');
     void takeMail(async (text) => {
-      // The only thing without a header is the command to reset.
+      // Only the reset command comes without a message header.
       if (!isMail(text)) return api.route.navigate('home');
       const session = await shownSession(api);
       await api.client.session.promptAsync({ ...choicesOf(session, model), parts: [{ type: 'text', text }] });
@@ -17,7 +17,7 @@ export default {
   },
 };
 
-/** On the home screen there is none yet, and one is started. */
+/** The conversation on screen. On the home screen there is none, so this starts one. */
 async function shownSession({ route, client }: Tui): Promise<Session> {
   const shown = route.current.params?.sessionID;
   if (shown) return rootOf(shown, (sessionID) => client.session.get({ sessionID }));
@@ -27,7 +27,7 @@ async function shownSession({ route, client }: Tui): Promise<Session> {
   return session;
 }
 
-/** A message goes on with the agent and the model of the last prompt, where opencode would return to its defaults. */
+/** A message keeps the agent and the model of the last prompt. Otherwise opencode would return to its defaults. */
 function choicesOf({ id: sessionID, agent, model }: Session, launched: string | undefined): Omit<Prompt, 'parts'> {
   if (model) {
     const variant = model.variant === 'default' ? undefined : model.variant;

@@ -8,19 +8,16 @@ const MAX_REQUESTS = 3;
  * refused permission or an error, opencode leaves it there. A message then gets a turn of its own.
  */
 export class UnansweredMail {
-  readonly #client: ServerInput['client'];
-  /** The latest in each session. */
+  /** The latest unanswered message of each session. */
   readonly #waiting = new Map<string, { message: UserMessage; isStored: boolean; isRequested: boolean }>();
 
-  constructor(client: ServerInput['client']) {
-    this.#client = client;
-  }
+  constructor(private readonly client: ServerInput['client']) {}
 
   add(session: string, message: UserMessage): void {
     this.#waiting.set(session, { message, isStored: false, isRequested: false });
   }
 
-  /** Returns the turn that this event has made it start. */
+  /** Returns the turn that was started because of this event, if any. */
   take({ type, properties }: Event): Promise<void> | undefined {
     if (type === 'message.updated') {
       const { sessionID, parentID } = properties.info;
@@ -33,7 +30,7 @@ export class UnansweredMail {
       if (waiting?.message.id === properties.part.messageID) waiting.isStored = true;
     }
     if (type !== 'session.status' || properties.status.type !== 'idle') return undefined;
-    // Before its text is stored, a turn would answer an empty message. Its own prompt then starts the turn.
+    // Until the message's text is stored, a turn would answer an empty message. Storing it then starts the turn anyway.
     const waiting = this.#waiting.get(properties.sessionID);
     return waiting?.isStored && !waiting.isRequested ? this.#requestTurn(properties.sessionID) : undefined;
   }
@@ -45,6 +42,6 @@ export class UnansweredMail {
     // The same message with no new parts, so that nothing is said twice.
     const body = { messageID, agent, model, variant: model.variant, parts: [] };
     for (let count = 0; count < MAX_REQUESTS && this.#waiting.get(id) === waiting; count++)
-      await this.#client.session.prompt({ path: { id }, body }).catch(() => undefined);
+      await this.client.session.prompt({ path: { id }, body }).catch(() => undefined);
   }
 }

@@ -2,9 +2,8 @@
 import { readFileSync } from 'node:fs';
 import type { Tool } from '../../../protocol/command.ts';
 import type { Failure } from '../../adapter.ts';
-import { failureOf, type Reply } from '../../hooks/failure.ts';
 import { readBrief } from '../../hooks/plugin-brief.ts';
-import { type Outcome, report, reportState } from '../../hooks/plugin-link.ts';
+import { failureOf, type Outcome, type Reply, report, reportState } from '../../hooks/plugin-link.ts';
 import { TOOL_PREFIX } from '../../hooks/unasked.ts';
 import { mcpEntry, type Server } from '../../mcp.ts';
 import type { Pi } from './api.ts';
@@ -48,7 +47,7 @@ function registerServers(pi: Pi, servers: Server[]): void {
   }
 }
 
-/** pi's own OSC 7501 outranks this, where it gets through. */
+/** Reports pi's state. When pi's own OSC 7501 reports reach crew, they take precedence. */
 function followState(pi: Pi): void {
   let isBusy = false;
   let hasFailed = false;

@@ -39,7 +39,7 @@ export function relayMail(pi: Pi): void {
     const entry = { type: 'custom_message', customType: 'crew', content: entered, display: true };
     return { entries: [...entries, entry], continue: true };
   });
-  // An entry of a turn's end has no event of its own, and is saved by the start of the next turn.
+  // A message added at a turn's end has no event of its own. pi has saved it when the next turn starts.
   pi.on('turn_start', (_, context) => {
     if (entered) void reportPrompt(entered, context);
     entered = undefined;

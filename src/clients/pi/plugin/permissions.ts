@@ -11,7 +11,7 @@ import { isServerTool } from '../../mcp.ts';
 import { READING_TOOLS, toolPrefix } from '../pi.ts';
 import type { Pi, ToolCall } from './api.ts';
 
-/** A write above the member's folder is not its to make, and one in git's or pi's can run code. */
+/** A write here needs asking: `..` is outside the member's folder, and a file in `.git` or `.pi` can run code. */
 const GUARDED_FOLDERS = ['..', '.git', '.pi'];
 
 export function guardTools(pi: Pi, brief: PluginBrief): void {
