@@ -71,35 +71,35 @@ export function openToAppend(path: string): number {
 
 /** A reader sees the old content or the new. A link at the path is replaced, not followed. */
 export function replaceFile(path: string, content: string | Buffer, options?: WriteFileOptions): void {
-  byDraft(renameSync, path, content, options);
+  viaTempFile(renameSync, path, content, options);
 }
 
 /** Replaces a file that people edit too. A link to it stays a link, and it keeps its owner and mode. */
 export function saveFile(path: string, content: string | Buffer): void {
   const old = statSync(path, { throwIfNoEntry: false });
-  const place: typeof linkSync = (draft, to) => {
+  const place: typeof linkSync = (temp, to) => {
     // Only root may give a file away, and some file systems have no owners or modes.
-    if (old) attempt(() => chownSync(draft, old.uid, old.gid));
-    if (old) attempt(() => chmodSync(draft, old.mode));
-    renameSync(draft, to);
+    if (old) attempt(() => chownSync(temp, old.uid, old.gid));
+    if (old) attempt(() => chmodSync(temp, old.mode));
+    renameSync(temp, to);
   };
-  byDraft(place, old ? realpathSync(path) : path, content, { mode: old?.mode, flush: true });
+  viaTempFile(place, old ? realpathSync(path) : path, content, { mode: old?.mode, flush: true });
 }
 
 /** The file appears whole or not at all, even on a full disk. Throws EEXIST when there is one already. */
 export function createFile(path: string, content: string | Buffer, options?: WriteFileOptions): void {
-  byDraft(linkSync, path, content, options);
+  viaTempFile(linkSync, path, content, options);
 }
 
-function byDraft(place: typeof linkSync, path: string, content: string | Buffer, options?: WriteFileOptions): void {
-  const draft = `${dirname(path)}/.${basename(path)}.${process.pid}.draft`;
+function viaTempFile(place: typeof linkSync, path: string, content: string | Buffer, options?: WriteFileOptions): void {
+  const temp = `${dirname(path)}/.${basename(path)}.${process.pid}.draft`;
   // A killed process with the same id may have left this file, as a hard link to the file that it made.
-  rmSync(draft, { force: true });
+  rmSync(temp, { force: true });
   try {
-    writeFileSync(draft, content, options);
-    place(draft, path);
+    writeFileSync(temp, content, options);
+    place(temp, path);
   } finally {
-    rmSync(draft, { force: true });
+    rmSync(temp, { force: true });
   }
 }
 

@@ -17,7 +17,7 @@ export function realPathInside(path: string, ...folders: string[]): string | und
 export function writablePath(root: string, relative: string): string {
   const path = resolveLinks(join(root, relative));
   if (!isAmongFiles(path, root))
-    throw new CrewError(`${relative} leads outside the project's files. Mend the configuration.`);
+    throw new CrewError(`${relative} leads outside the project's files. Fix the configuration.`);
   mkdirSync(dirname(path), { recursive: true });
   return path;
 }

@@ -48,7 +48,7 @@ export class Journal<Entry> {
         return [checked(this.#schema, migrated(JSON.parse(line), version, this.#format))];
       } catch {
         if (this.#format.isDisposable) return [];
-        throw new CrewError(`Line ${index + 1} of ${this.#path} is damaged. Mend or delete that line.`, 'unreachable');
+        throw new CrewError(`Line ${index + 1} of ${this.#path} is damaged. Fix or delete that line.`, 'unreachable');
       }
     });
   }

@@ -46,7 +46,7 @@ export function drawProgress(): void {
   write(`${ERASE}\x1b[?7l${frame} ${oneLine(current.doing, 60)}…${seconds}\x1b[?7h`);
 }
 
-/** Erases the progress line before `text` is printed. If `text` leaves a line unfinished, progress stays hidden until the next call. */
+/** Erases the progress line before `text` is printed. After an unfinished line, progress stays hidden until the next call. */
 export function clearProgress(text = '\n'): void {
   if (isDrawn) write(ERASE);
   isDrawn = false;

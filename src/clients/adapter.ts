@@ -7,7 +7,7 @@ import type { Server } from './mcp.ts';
 import type { OwnArgs } from './own-args.ts';
 
 /** What decides which of the person's settings a client loads. */
-export interface Surroundings {
+export interface LaunchContext {
   cwd: string;
   /** The main checkout. */
   root: string;
@@ -15,7 +15,7 @@ export interface Surroundings {
   ownArgs: OwnArgs;
 }
 
-export interface LaunchOptions extends Surroundings {
+export interface LaunchOptions extends LaunchContext {
   permissions: Permissions;
   /** The commands that `normal` permissions let run without asking, with any arguments. */
   unasked: string[];
@@ -109,7 +109,7 @@ export interface Adapter {
   /** Throws a CrewError for an option that the client cannot honour. */
   launch(options: LaunchOptions): Launched | Promise<Launched>;
   /** Throws a CrewError when the person's settings would stop crew's hooks. Must not start a program. */
-  requireHooks?(surroundings: Surroundings): void;
+  requireHooks?(context: LaunchContext): void;
   /** The client runs no hook before its first prompt. */
   hooksStartLate?: boolean;
   /** A hook can make the client ask the person about a call, and the client's deny rules still apply. */

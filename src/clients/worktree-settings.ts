@@ -11,7 +11,7 @@ import { CLIENT_FILES } from './settings-files.ts';
 /** Settings that `read-only` cannot make safe. That level overrides allow rules, but stops no program and restores no deny rule. */
 const RISKY = /hook|mcp|plugin|extension|package|command|notify|lsp|formatter|provider|deny|forbid|exclude|ignore/i;
 
-/** The client's settings files that were changed in the worktree around `cwd` and differ from the main checkout's. Paths are from its top. */
+/** The client's settings files that were changed in the worktree around `cwd`, and differ from the main checkout's. */
 export async function changedSettings(client: string, { cwd, root }: LaunchOptions) {
   const checkout = findCheckout(resolveLinks(cwd));
   if (checkout?.root !== root || checkout.dir === root) return [];

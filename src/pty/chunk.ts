@@ -11,7 +11,7 @@ export class Chunk {
   readonly lines: number;
   readonly size: number;
   #bytes: string;
-  #isPacked = false;
+  #isCompressed = false;
 
   constructor(latin1: string, lines: number) {
     this.#bytes = latin1;
@@ -25,7 +25,7 @@ export class Chunk {
 
   get ansi(): Buffer {
     const bytes = Buffer.from(this.#bytes, 'latin1');
-    return this.#isPacked ? inflateRawSync(bytes) : bytes;
+    return this.#isCompressed ? inflateRawSync(bytes) : bytes;
   }
 
   /** History holds only SGR, erase-to-end and link sequences. */
@@ -33,8 +33,8 @@ export class Chunk {
     return this.ansi.toString().replace(/\x1b\[[\d;:]*[mK]|\x1b\]8;;[^\x1b]*\x1b\\|[\r\ufeff]/g, '');
   }
 
-  pack(): void {
-    if (!this.#isPacked) this.#bytes = deflateRawSync(this.ansi, { level: 1 }).toString('latin1');
-    this.#isPacked = true;
+  compress(): void {
+    if (!this.#isCompressed) this.#bytes = deflateRawSync(this.ansi, { level: 1 }).toString('latin1');
+    this.#isCompressed = true;
   }
 }

@@ -1,7 +1,7 @@
 import type { Emulator } from './emulator.ts';
 import type { Frame } from './frames.ts';
 import { Grid } from './grid.ts';
-import { comparePlaces, compareRows, type Place, type RowId, Scrollback } from './scrollback.ts';
+import { comparePositions, compareRows, type Position, type RowId, Scrollback } from './scrollback.ts';
 import type { Point, Size } from './types.ts';
 
 /** Moving about in a snapshot of a pane's history, selecting and searching. The pane keeps running meanwhile. */
@@ -10,10 +10,10 @@ export class CopyMode {
   readonly #rows: Scrollback;
   readonly #bottom: RowId;
   #top: RowId;
-  #cursor: Place;
-  #anchor: Place | undefined;
+  #cursor: Position;
+  #anchor: Position | undefined;
   #isByLine = false;
-  #match: [Place, Place] | undefined;
+  #match: [Position, Position] | undefined;
 
   constructor(screen: Emulator, size: Size) {
     this.size = size;
@@ -48,7 +48,7 @@ export class CopyMode {
 
   /** To the start of the next or the previous word. */
   moveByWord(direction: 1 | -1): void {
-    const isWordStart = ({ x, ...row }: Place) => {
+    const isWordStart = ({ x, ...row }: Position) => {
       const { grid } = this.#rows.at(row);
       return /\S/.test(grid.textAt(x)) && (x === 0 || grid.textAt(x - 1) === ' ');
     };
@@ -129,13 +129,13 @@ export class CopyMode {
     return { grid, cursor };
   }
 
-  get #selection(): [Place, Place] | undefined {
+  get #selection(): [Position, Position] | undefined {
     if (!this.#anchor) return undefined;
-    const ends = [this.#anchor, this.#cursor].sort(comparePlaces) as [Place, Place];
+    const ends = [this.#anchor, this.#cursor].sort(comparePositions) as [Position, Position];
     return this.#isByLine ? this.#wholeRows(...ends) : ends;
   }
 
-  #wholeRows(from: RowId, to: RowId): [Place, Place] {
+  #wholeRows(from: RowId, to: RowId): [Position, Position] {
     return [
       { ...from, x: 0 },
       { ...to, x: this.size.cols - 1 },

@@ -59,16 +59,17 @@ export class Flood {
 
     let end = endOfPlainLine(this.#held, this.#ends.at(-1) ?? 0, this.#length);
     for (; end > 0; end = endOfPlainLine(this.#held, end, this.#length)) this.#ends.push(end);
-    const spare = this.#spareLines;
+    const skippable = this.#skippableLines;
     if (end === NOT_PLAIN) this.flush();
-    else if (spare >= CHUNK_LINES || (spare > 0 && this.#ends[spare - 1]! >= CHUNK_BYTES)) this.#skip(this.#held);
+    else if (skippable >= CHUNK_LINES || (skippable > 0 && this.#ends[skippable - 1]! >= CHUNK_BYTES))
+      this.#skip(this.#held);
   }
 
   /** Brings the emulator up to date. */
   flush(): void {
     this.#ticks = 0;
     if (!this.#held) return;
-    if (this.#spareLines > 0) this.#skip(this.#held);
+    if (this.#skippableLines > 0) this.#skip(this.#held);
     const bytes = this.#held.subarray(0, this.#length);
     this.#length = 0;
     this.#ends = [];
@@ -83,30 +84,30 @@ export class Flood {
     this.#burst = 0;
   }
 
-  get #spareLines(): number {
+  get #skippableLines(): number {
     return this.#ends.length - this.#emulator.keptLines;
   }
 
   #skip(held: Buffer): void {
     const { xterm } = this.#emulator;
-    const spare = this.#spareLines;
-    const end = this.#ends[spare - 1]!;
+    const skippable = this.#skippableLines;
+    const end = this.#ends[skippable - 1]!;
     let line = 0;
     let start = 0;
     let isReady = this.#isSkipping;
     // Once one line has scrolled plainly, the cursor is at the start of a new row.
-    for (; !isReady && line < spare; start = this.#ends[line++]!) {
+    for (; !isReady && line < skippable; start = this.#ends[line++]!) {
       isReady = xterm.isScrollingPlainly;
       xterm.parse(held.subarray(start, this.#ends[line]));
     }
-    if (line < spare) {
+    if (line < skippable) {
       if (!this.#isSkipping) this.#emulator.beginSkipping();
       this.#isSkipping = true;
-      this.#emulator.skip(held.toString('latin1', start, end), spare - line);
+      this.#emulator.skip(held.toString('latin1', start, end), skippable - line);
     }
     held.copyWithin(0, end, this.#length);
     this.#length -= end;
-    this.#ends = this.#ends.slice(spare).map((offset) => offset - end);
+    this.#ends = this.#ends.slice(skippable).map((offset) => offset - end);
   }
 
   #pass(bytes: Buffer): void {

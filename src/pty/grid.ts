@@ -63,8 +63,8 @@ export class Grid {
       const target = y * this.cols + rect.x;
       this.words.set(source.words.subarray(start * CELL_WORDS, (start + cols) * CELL_WORDS), target * CELL_WORDS);
       if (source.clusters.size + source.links.size > 0) this.#copyTables(source, start, target, cols);
-      this.#mendSeam(rect.x, y);
-      this.#mendSeam(rect.x + cols, y);
+      this.#blankCutHalves(rect.x, y);
+      this.#blankCutHalves(rect.x + cols, y);
     }
   }
 
@@ -83,7 +83,7 @@ export class Grid {
   }
 
   /** No character may span the line between columns x - 1 and x. */
-  #mendSeam(x: number, y: number): void {
+  #blankCutHalves(x: number, y: number): void {
     const at = (y * this.cols + x) * CELL_WORDS;
     if (x > 0 && this.words[at - CELL_WORDS]! >> WIDTH_SHIFT === 2) this.words[at - CELL_WORDS] = BLANK;
     if (x < this.cols && this.words[at] === TAIL) this.words[at] = BLANK;

@@ -1,5 +1,5 @@
 import { CHUNK_BYTES, CHUNK_LINES, Chunk } from './chunk.ts';
-import { forget, packLater } from './packer.ts';
+import { cancelCompression, compressLater } from './compressor.ts';
 
 /** With the limit in lines, this bounds a history whose lines are very long. */
 const BYTES_PER_LINE = 1024;
@@ -32,7 +32,7 @@ export class History {
   }
 
   clear(): void {
-    this.#chunks.forEach(forget);
+    this.#chunks.forEach(cancelCompression);
     this.#chunks = [];
     this.#open = '';
     this.#openLines = this.#lines = this.#bytes = 0;
@@ -46,13 +46,13 @@ export class History {
 
   #push(chunk: Chunk): void {
     this.#chunks.push(chunk);
-    packLater(chunk);
+    compressLater(chunk);
     this.#lines += chunk.lines;
     this.#bytes += chunk.size;
     for (let oldest = this.#chunks[0]; oldest; oldest = this.#chunks[0]) {
       if (this.#lines - oldest.lines < this.maxLines && this.#bytes <= this.maxLines * BYTES_PER_LINE) break;
       this.#chunks.shift();
-      forget(oldest);
+      cancelCompression(oldest);
       this.#lines -= oldest.lines;
       this.#bytes -= oldest.size;
     }

@@ -39,7 +39,7 @@ export class Painter {
       out += this.#paintRow(frame, shown, y, first);
       shown.draw(frame, { x: 0, y, cols: frame.cols, rows: 1 }, { x: 0, y });
     }
-    out += this.#pen.lift();
+    out += this.#pen.reset();
     if (out.length <= SMALL_UPDATE) return out + this.#placeCursor(cursor);
 
     const hide = this.#cursor?.visible ? '\x1b[?25l' : '';
@@ -55,16 +55,16 @@ export class Painter {
     let damaged = false;
     let x = frame.words[(row + first) * CELL_WORDS] === TAIL ? first - 1 : first;
     while (x < frame.cols) {
-      if (x >= blankFrom && frame.cols - x > SHORT_GAP) return `${out}${this.#moveTo(x, y)}${this.#pen.lift()}\x1b[K`;
+      if (x >= blankFrom && frame.cols - x > SHORT_GAP) return `${out}${this.#moveTo(x, y)}${this.#pen.reset()}\x1b[K`;
       const glyph = frame.words[(row + x) * CELL_WORDS]!;
       const width = glyph >> WIDTH_SHIFT;
       const text = frame.textAt(row + x);
       if (hasAgreedWidth(glyph)) {
-        out += this.#moveTo(x, y) + this.#pen.take(frame, row + x) + text;
+        out += this.#moveTo(x, y) + this.#pen.changeTo(frame, row + x) + text;
         this.#x = x + width < frame.cols ? x + width : -1;
       } else {
         // Erase first, so that nothing is left if the terminal draws the character narrower, and it cannot join its neighbour.
-        out += `${this.#moveTo(x, y)}${this.#pen.take(frame, row + x)}\x1b[${width}X${text}`;
+        out += `${this.#moveTo(x, y)}${this.#pen.changeTo(frame, row + x)}\x1b[${width}X${text}`;
         this.#x = -1;
         damaged ||= (glyph & CLUSTER) !== 0;
       }

@@ -9,7 +9,7 @@ export class Pen {
   #link = '';
 
   /** What to write so that the next character looks like this cell. */
-  take(grid: Grid, cell: number): string {
+  changeTo(grid: Grid, cell: number): string {
     const at = cell * CELL_WORDS;
     const fg = grid.words[at + 1]!;
     const bg = grid.words[at + 2]!;
@@ -26,7 +26,7 @@ export class Pen {
   }
 
   /** What to write to return to plain text. */
-  lift(): string {
+  reset(): string {
     const change = (this.#fg || this.#bg || this.#ext ? RESET : '') + (this.#link ? hyperlink('') : '');
     this.#fg = this.#bg = this.#ext = 0;
     this.#link = '';

@@ -14,7 +14,7 @@ export function rowAnsi({ grid, length, wraps }: Row): string {
   for (let x = 0; x < length; ) {
     const first = x * CELL_WORDS;
     const [fg, bg] = [words[first + 1], words[first + 2]];
-    parts.push(pen.take(grid, x));
+    parts.push(pen.changeTo(grid, x));
     let count = 0;
     for (let at = first; x < length && count < units.length; x++, at += CELL_WORDS) {
       const glyph = words[at]!;
@@ -24,7 +24,7 @@ export function rowAnsi({ grid, length, wraps }: Row): string {
     }
     parts.push(x * CELL_WORDS === first ? grid.textAt(x++) : unitBytes.toString('utf16le', 0, 2 * count));
   }
-  parts.push(pen.lift());
+  parts.push(pen.reset());
   const fill = length < grid.cols ? words[(grid.cols - 1) * CELL_WORDS + 2]! & COLOUR : 0;
   if (!wraps) parts.push(fill ? `${sgr(0, fill, 0)}\x1b[K${RESET}\r\n` : '\x1b[K\r\n');
   return parts.join('');

@@ -10,7 +10,7 @@ export interface RowId {
   row: number;
 }
 
-export interface Place extends RowId {
+export interface Position extends RowId {
   x: number;
 }
 
@@ -18,7 +18,7 @@ export function compareRows(a: RowId, b: RowId): number {
   return a.chunk - b.chunk || a.row - b.row;
 }
 
-export function comparePlaces(a: Place, b: Place): number {
+export function comparePositions(a: Position, b: Position): number {
   return compareRows(a, b) || a.x - b.x;
 }
 
@@ -58,7 +58,7 @@ export class Scrollback {
   }
 
   /** The text between two places, both included. Wrapped rows are joined. */
-  text(from: Place, to: Place): string {
+  text(from: Position, to: Position): string {
     let text = '';
     for (let id: RowId = from; ; id = this.move(id, 1)) {
       const { grid, length, wraps } = this.at(id);
@@ -70,7 +70,7 @@ export class Scrollback {
   }
 
   /** The nearest match before or after a place, going round at the end. A query in lower case matches either case. */
-  async find(query: string, from: Place, direction: 1 | -1): Promise<[start: Place, end: Place] | undefined> {
+  async find(query: string, from: Position, direction: 1 | -1): Promise<[start: Position, end: Position] | undefined> {
     const fold = (text: string) => (query === query.toLowerCase() ? text.toLowerCase() : text);
     const count = this.chunks.length;
     for (let step = 0; step <= count; step++) {
@@ -80,13 +80,13 @@ export class Scrollback {
       if (!fold(this.chunks[chunk]!.text).includes(query)) continue;
       const matches = this.#matches(chunk, query, fold);
       if (direction < 0) matches.reverse();
-      const match = matches.find(([start]) => step > 0 || comparePlaces(start, from) * direction > 0);
+      const match = matches.find(([start]) => step > 0 || comparePositions(start, from) * direction > 0);
       if (match) return match;
     }
     return undefined;
   }
 
-  #matches(chunk: number, query: string, fold: (text: string) => string): [Place, Place][] {
+  #matches(chunk: number, query: string, fold: (text: string) => string): [Position, Position][] {
     let text = '';
     // For each character of the text, the cell that it came from.
     const cells: number[] = [];
@@ -96,10 +96,10 @@ export class Scrollback {
         while (cells.length < text.length) cells.push(row * this.cols + x);
       }
     }
-    const placeOf = (at: number) => ({ chunk, row: Math.floor(cells[at]! / this.cols), x: cells[at]! % this.cols });
-    const matches: [Place, Place][] = [];
+    const positionOf = (at: number) => ({ chunk, row: Math.floor(cells[at]! / this.cols), x: cells[at]! % this.cols });
+    const matches: [Position, Position][] = [];
     for (let at = text.indexOf(query); at >= 0; at = text.indexOf(query, at + query.length)) {
-      matches.push([placeOf(at), placeOf(at + query.length - 1)]);
+      matches.push([positionOf(at), positionOf(at + query.length - 1)]);
     }
     return matches;
   }

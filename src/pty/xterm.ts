@@ -7,8 +7,8 @@ import { COLOUR, sgr, UNDERLINE } from './style.ts';
 import type { Cursor, RowRange, Size } from './types.ts';
 import { readLine, underlineOf } from './xterm/cells.ts';
 import { type Core, coreOf } from './xterm/core.ts';
+import { fixSequences } from './xterm/fixes.ts';
 import { Links } from './xterm/links.ts';
-import { mendSequences } from './xterm/mends.ts';
 import { addShortcuts } from './xterm/shortcuts.ts';
 import { restorePool } from './xterm/unpooled.ts';
 
@@ -35,7 +35,7 @@ export class Xterm {
     this.#core = coreOf(this.term);
     this.#links = new Links(this.#core);
     addShortcuts(this.#core);
-    mendSequences(this.#core);
+    fixSequences(this.#core);
     this.#watchScrolling();
     this.#watchChanges();
   }

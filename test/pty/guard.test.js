@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { InputGuard } from '../../src/pty/guard.ts';
+import { InputGuard } from '../../src/pty/input-guard.ts';
 
 function setUp() {
   const written = [];

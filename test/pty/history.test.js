@@ -56,7 +56,7 @@ test('history is bounded in bytes when one line never ends', () => {
 
 test('compressed history reads the same', () => {
   const emulator = emulatorWith(numbered(3000));
-  for (const chunk of emulator.snapshot()) chunk.pack();
+  for (const chunk of emulator.snapshot()) chunk.compress();
   expect(linesOf(emulator)).toEqual(numbered(3000));
 });
 

@@ -29,7 +29,8 @@ export const agy: Adapter = {
     const args = [...level, '--add-dir', sharedDir];
     if (model) args.push('--model', model);
     if (effort) args.push('--effort', effort);
-    // Antigravity has no option for instructions. It is not resumed: crew has no conversation id, and the latest may be another member's.
+    // Antigravity has no option for instructions. It is not resumed either: crew never learns the conversation's id, and
+    // the latest conversation may be another member's.
     return { args: [...args, '-i', `Take in this briefing, then wait for a message.\n\n${briefing}`] };
   },
   resetCommand: '/clear',

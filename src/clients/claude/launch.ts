@@ -7,7 +7,7 @@ import { hookFor, type Launched, type LaunchOptions } from '../adapter.ts';
 import { crewServer, mcpEntry } from '../mcp.ts';
 import { mergeSettings } from '../merge-settings.ts';
 import { changedSettings } from '../worktree-settings.ts';
-import { claudeReadRule, mainCheckoutRules, moved, rulesIn } from './rules.ts';
+import { claudeReadRule, mainCheckoutRules, rulesIn, withAbsolutePaths } from './rules.ts';
 import { type ClaudeSettings, layersOf, projectLayers, requireClaudeHooks, takeFlagLayer } from './settings.ts';
 
 const HOOKS = [
@@ -22,7 +22,7 @@ const HOOKS = [
 ];
 const EDITORS = ['Write', 'Edit', 'NotebookEdit'];
 /** The keys taken from the main checkout's settings when a worktree's are distrusted: login, gateway, model and hooks. */
-const STAND_IN_KEYS = ['env', 'apiKeyHelper', 'awsAuthRefresh', 'awsCredentialExport', 'model', 'hooks'];
+const MAIN_CHECKOUT_KEYS = ['env', 'apiKeyHelper', 'awsAuthRefresh', 'awsCredentialExport', 'model', 'hooks'];
 
 const MODE_FLAGS: Record<Permissions, string[]> = {
   'read-only': ['--permission-mode', 'dontAsk'],
@@ -38,13 +38,17 @@ export async function launchClaude(options: LaunchOptions): Promise<Launched> {
   const isDistrusted = permissions === 'read-only' && (await changedSettings('claude', options)).length > 0;
   requireClaudeHooks(options, layersOf(isDistrusted ? { ...options, cwd: root } : options, flag));
   const settings = mergeSettings<ClaudeSettings>(
-    ...(isDistrusted ? standInSettings(root) : []),
+    ...(isDistrusted ? mainCheckoutSettings(root) : []),
     ...mainCheckoutRules(options),
-    flag?.settings ? { ...flag.settings, ...moved(flag.settings, flag.anchor) } : {},
+    flag?.settings ? { ...flag.settings, ...withAbsolutePaths(flag.settings, flag.anchor) } : {},
     { permissions: { deny: rulesIn(ownArgs.takeList('--disallowedTools', '--disallowed-tools')) } },
     crewSettings(options),
   );
-  const instructions = [...ownInstructions(options), ...(isDistrusted ? memoryIn(root) : []), options.briefing];
+  const instructions = [
+    ...ownInstructions(options),
+    ...(isDistrusted ? projectInstructions(root) : []),
+    options.briefing,
+  ];
   // Passed as files, because settings may hold keys and every user of the machine can read a command line.
   const save = (name: string, text: string) => {
     writeFileSync(join(filesDir, name), text, { mode: 0o600 });
@@ -106,14 +110,14 @@ function ownInstructions({ ownArgs, cwd }: LaunchOptions): string[] {
   return [...ownArgs.take('--append-system-prompt'), ...ownArgs.take('--append-system-prompt-file').map(fromFile)];
 }
 
-function standInSettings(root: string): ClaudeSettings[] {
+function mainCheckoutSettings(root: string): ClaudeSettings[] {
   return projectLayers(root).map(({ settings = {} }) =>
-    Object.fromEntries(Object.entries(settings).filter(([key]) => STAND_IN_KEYS.includes(key))),
+    Object.fromEntries(Object.entries(settings).filter(([key]) => MAIN_CHECKOUT_KEYS.includes(key))),
   );
 }
 
 /** The project's instructions, which Claude Code loads only together with the project's settings. */
-function memoryIn(root: string): string[] {
+function projectInstructions(root: string): string[] {
   const rulesDir = join(root, '.claude', 'rules');
   const rules = existsSync(rulesDir) ? readdirSync(rulesDir, { recursive: true, encoding: 'utf8' }) : [];
   const own = ['CLAUDE.md', '.claude/CLAUDE.md'].filter((name) => existsSync(join(root, name)));

@@ -6,7 +6,7 @@ import { attempt } from '../../base/attempt.ts';
 import { namesIn, readText } from '../../base/files.ts';
 import { parseLooseJson } from '../../base/json.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
-import type { Surroundings } from '../adapter.ts';
+import type { LaunchContext } from '../adapter.ts';
 import { mergeSettings } from '../merge-settings.ts';
 import type { OwnArgs } from '../own-args.ts';
 
@@ -34,7 +34,7 @@ export interface Layer {
 }
 
 /** Every layer of settings for a session in `cwd`, the weakest first. `flag` is the person's own `--settings`. */
-export function layersOf({ env, cwd, root }: Surroundings, flag: Layer | undefined): Layer[] {
+export function layersOf({ env, cwd, root }: LaunchContext, flag: Layer | undefined): Layer[] {
   const userDir = env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');
   const dropIns = join(MANAGED_DIR, 'managed-settings.d');
   const dropInNames = (attempt(() => namesIn(dropIns)) ?? []).filter((name) => name.endsWith('.json')).sort();
@@ -73,7 +73,7 @@ export function takeFlagLayer(ownArgs: OwnArgs, cwd: string): Layer | undefined 
 }
 
 /** Throws when crew's hooks cannot run, or only together with hooks that the person has switched off. */
-export function requireClaudeHooks({ env, ownArgs }: Surroundings, layers: Layer[]): void {
+export function requireClaudeHooks({ env, ownArgs }: LaunchContext, layers: Layer[]): void {
   const refuse = (remedy: string) => new CrewError(`crew needs Claude Code's hooks to guard its writes. ${remedy}`);
   const all = mergeSettings<ClaudeSettings>({ env }, ...layers.map(({ settings = {} }) => settings));
   for (const [flag, variable] of Object.entries(WITHOUT_HOOKS)) {

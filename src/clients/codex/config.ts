@@ -36,7 +36,7 @@ export interface CodexConfig {
   /** The hooks from the person's own `-c` flags, which crew's flags would replace. */
   flagHooks: Record<string, unknown>;
   /** If the person has switched hooks off, the keys of their hooks. These must stay off when crew switches hooks on. */
-  sleepingHooks: string[];
+  disabledHooks: string[];
 }
 
 interface Layer {
@@ -46,7 +46,7 @@ interface Layer {
 }
 type Question = [method: string, params?: object];
 
-const NO_SETTINGS: CodexConfig = { settings: {}, flagHooks: {}, sleepingHooks: [] };
+const NO_SETTINGS: CodexConfig = { settings: {}, flagHooks: {}, disabledHooks: [] };
 
 /** The settings that Codex would have without crew. Throws when crew's hooks could not run. */
 export async function readCodexConfig(options: LaunchOptions, profile: string | undefined): Promise<CodexConfig> {
@@ -87,10 +87,10 @@ export async function readCodexConfig(options: LaunchOptions, profile: string | 
   const flagHooks = layers.find(({ name }) => name.type === 'sessionFlags')?.config.hooks ?? {};
   const { config } = reads[0] as { config?: CodexSettings };
   const isOff = [settings, config].some((each) => (each?.features?.hooks ?? each?.features?.codex_hooks) === false);
-  return { settings, flagHooks, sleepingHooks: isOff ? await hooksOnceOn(options) : [] };
+  return { settings, flagHooks, disabledHooks: isOff ? await hooksIfEnabled(options) : [] };
 }
 
-async function hooksOnceOn(options: LaunchOptions): Promise<string[]> {
+async function hooksIfEnabled(options: LaunchOptions): Promise<string[]> {
   const { cwd, ownArgs } = options;
   const questions: Question[] = [
     ['config/read', { cwd }],

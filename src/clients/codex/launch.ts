@@ -52,8 +52,8 @@ function serverConfig(server: Server, variables: string[]): object {
 }
 
 /** crew's hooks, each with a hash that marks only that hook as reviewed, and only for this launch. */
-function hookConfig(options: LaunchOptions, { flagHooks, sleepingHooks }: CodexConfig): object {
-  const state: Record<string, object> = Object.fromEntries(sleepingHooks.map((key) => [key, { enabled: false }]));
+function hookConfig(options: LaunchOptions, { flagHooks, disabledHooks }: CodexConfig): object {
+  const state: Record<string, object> = Object.fromEntries(disabledHooks.map((key) => [key, { enabled: false }]));
   const config: Record<string, unknown> = { 'features.hooks': true };
   for (const event of HOOKS) {
     const { command, timeout } = hookFor(options, event === 'PreToolUse');

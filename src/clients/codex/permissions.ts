@@ -34,7 +34,7 @@ export function codexPermissions({ permissions, ownArgs, hookFile }: LaunchOptio
     flags: ['-a', permissions === 'strict' ? 'on-request' : 'never'],
     config: { default_permissions: 'crew', 'permissions.crew': profile },
   });
-  const filesystem = heldTo(permissions, own?.filesystem ?? {});
+  const filesystem = limitedTo(permissions, own?.filesystem ?? {});
   if (permissions === 'trust') {
     if (deniedPatterns(filesystem).length === 0) return { flags: [BYPASS], config: {} };
     return withProfile({ filesystem: { ...filesystem, ':root': 'write' }, network: { enabled: true } });
@@ -64,12 +64,12 @@ function ownProfile({ default_permissions: chosen, permissions = {} }: CodexSett
 }
 
 /** A path that the person's profile denies stays denied. Its other paths are writable under `trust`, and otherwise read-only. */
-function heldTo<Table extends Filesystem>(permissions: Permissions, table: Table): Table {
-  const held = Object.entries(table).map(([path, access]) => {
-    if (typeof access === 'object') return [path, heldTo(permissions, access)];
+function limitedTo<Table extends Filesystem>(permissions: Permissions, table: Table): Table {
+  const limited = Object.entries(table).map(([path, access]) => {
+    if (typeof access === 'object') return [path, limitedTo(permissions, access)];
     return [path, access === 'read' || access === 'write' ? (permissions === 'trust' ? 'write' : 'read') : access];
   });
-  return Object.fromEntries(held);
+  return Object.fromEntries(limited);
 }
 
 function deniedPatterns(table: Filesystem, parent = ''): string[] {

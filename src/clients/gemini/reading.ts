@@ -9,7 +9,7 @@ import type { LaunchOptions, ReadRule } from '../adapter.ts';
 import type { GeminiSettings } from './settings.ts';
 
 /** `git check-ignore` rejects GIT_LITERAL_PATHSPECS, and takes every path literally anyway. */
-const NO_MAGIC = { env: { GIT_LITERAL_PATHSPECS: '0' } };
+const NOT_LITERAL = { env: { GIT_LITERAL_PATHSPECS: '0' } };
 
 /** Gemini refuses to read what is ignored, and what a policy denies. */
 export function geminiReadRule(
@@ -29,7 +29,7 @@ export function geminiReadRule(
       );
     if (last) return !last.startsWith('!');
     if (!respectGitIgnore) return false;
-    return gitAsync(cwd, ['check-ignore', '--no-index', '--quiet', '--', path], NO_MAGIC).then(
+    return gitAsync(cwd, ['check-ignore', '--no-index', '--quiet', '--', path], NOT_LITERAL).then(
       () => true,
       () => false,
     );

@@ -5,7 +5,7 @@ import * as z from 'zod/mini';
 import { readText } from '../../base/files.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/wire.ts';
-import type { Surroundings } from '../adapter.ts';
+import type { LaunchContext } from '../adapter.ts';
 import { mergeSettings } from '../merge-settings.ts';
 
 const SYSTEM_DIR = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
@@ -40,7 +40,7 @@ export function fromHome(path: string, env: Environment): string {
 }
 
 /** The person's own settings, and those of all levels together. Throws when crew cannot work with them. */
-export function readGeminiSettings({ env, cwd }: Surroundings): { own: GeminiSettings; all: GeminiSettings } {
+export function readGeminiSettings({ env, cwd }: LaunchContext): { own: GeminiSettings; all: GeminiSettings } {
   const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_DIR, 'settings.json');
   const layers = [
     env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(system), 'system-defaults.json'),

@@ -57,7 +57,7 @@ export function failureOf(text: string, { status = 0, headers = {} }: Reply = {}
 }
 
 /** Why crew refuses this tool call, or wants the person asked. An error stops the call too. */
-export async function judgeCall(call: Fields): Promise<HookAnswer> {
+export async function checkCall(call: Fields): Promise<HookAnswer> {
   const { permissionDecision: decision, permissionDecisionReason: reason } = await send('PreToolUse', call);
   return decision === 'ask' ? { question: reason } : { refusal: reason };
 }

@@ -33,7 +33,8 @@ export function describeToolCall(toolName: string, input: Record<string, unknown
   const dir = resolve(cwd, field('workdir', 'dir_path'));
   const { writes, git } = effectsOf(command, dir);
   const edits: string[] = [];
-  if (WRITERS.includes(tool)) edits.push(placeOf(field('file_path', 'filePath', 'path', 'notebook_path'), tool, cwd));
+  if (WRITERS.includes(tool))
+    edits.push(writtenFile(field('file_path', 'filePath', 'path', 'notebook_path'), tool, cwd));
   const patch = PATCHERS.includes(tool) ? field('command', 'patchText', 'input') : command;
   for (const [, path] of patch.matchAll(/^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm))
     edits.push(resolve(dir, path!.trim()));
@@ -42,7 +43,7 @@ export function describeToolCall(toolName: string, input: Record<string, unknown
 }
 
 /** The file that a file tool writes, given this name for it. */
-function placeOf(name: string, tool: string, cwd: string): string {
+function writtenFile(name: string, tool: string, cwd: string): string {
   if (!GEMINI_WRITERS.includes(tool)) return resolve(cwd, name.replace(/^~(?=\/)/, homedir));
   // Gemini CLI drops zero bytes, and the @ of a mention, and decodes a path as if it were a URL.
   const given = name.replaceAll('\0', '');

@@ -6,8 +6,8 @@ import { parseLooseJson } from '../../base/json.ts';
 import type { Tokens } from '../../protocol/cost.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import type { ScreenView } from '../../pty/types.ts';
-import type { Adapter, LaunchOptions, Surroundings } from '../adapter.ts';
-import { withBrief } from '../hooks/plugin-brief.ts';
+import type { Adapter, LaunchContext, LaunchOptions } from '../adapter.ts';
+import { withPluginOptions } from '../hooks/plugin-options.ts';
 import { boxText, stateByRows } from '../screen-rules.ts';
 import { refuseChangedSettings } from '../worktree-settings.ts';
 import { opencodeReadRule } from './reading.ts';
@@ -54,7 +54,7 @@ export const opencode: Adapter = {
         OPENCODE_PERMISSION: JSON.stringify({ ...ownRules(), edit: 'deny', bash: 'deny', task: 'deny' }),
       }),
     };
-    return { args, env: withBrief(options, added, isAuto), readRule: opencodeReadRule(options) };
+    return { args, env: withPluginOptions(options, added, isAuto), readRule: opencodeReadRule(options) };
   },
   requireHooks,
   inputBox,
@@ -68,7 +68,7 @@ export const opencode: Adapter = {
   readState: (screen) => stateByRows(screen, inputBox(screen) !== undefined, ROWS),
 };
 
-function requireHooks({ env, ownArgs }: Surroundings): void {
+function requireHooks({ env, ownArgs }: LaunchContext): void {
   if (/^(1|true)$/i.test(env.OPENCODE_PURE ?? ''))
     throw new CrewError("OPENCODE_PURE would keep crew's plugin out of opencode. Unset it.");
   if (ownArgs.has('--pure'))

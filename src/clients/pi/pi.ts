@@ -4,7 +4,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import { HOW_TO_UPGRADE } from '../../protocol/wire.ts';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter, LaunchOptions } from '../adapter.ts';
-import { withBrief } from '../hooks/plugin-brief.ts';
+import { withPluginOptions } from '../hooks/plugin-options.ts';
 import type { Server } from '../mcp.ts';
 import { boxText, rowsBetween, stateByRows } from '../screen-rules.ts';
 import { refuseChangedSettings } from '../worktree-settings.ts';
@@ -45,7 +45,7 @@ export const pi: Adapter = {
     if (session) args.push('--session-id', session);
     if (model) args.push('--model', model);
     if (effort) args.push('--thinking', effort);
-    return { args, env: withBrief(options) };
+    return { args, env: withPluginOptions(options) };
   },
   inputBox,
   resetCommand: '/new',

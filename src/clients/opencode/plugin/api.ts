@@ -37,15 +37,15 @@ interface SessionError {
   data?: { message?: string; statusCode?: number; responseHeaders?: Record<string, string> };
 }
 
-type Happening<Type, Properties> = { type: Type; properties: Properties };
+type EventOf<Type, Properties> = { type: Type; properties: Properties };
 export type Event =
-  | Happening<'session.status', { sessionID: string; status: Status }>
-  | Happening<'session.error', { sessionID?: string; error?: SessionError }>
-  | Happening<'permission.asked', { id: string; sessionID: string; permission: string; patterns: string[] }>
-  | Happening<'question.asked', { id: string; sessionID: string; questions: { question: string }[] }>
-  | Happening<'permission.replied' | 'question.replied' | 'question.rejected', { requestID: string; reply?: string }>
-  | Happening<'message.updated', { info: { sessionID: string; role: string; parentID?: string } }>
-  | Happening<'message.part.updated', { part: Part }>;
+  | EventOf<'session.status', { sessionID: string; status: Status }>
+  | EventOf<'session.error', { sessionID?: string; error?: SessionError }>
+  | EventOf<'permission.asked', { id: string; sessionID: string; permission: string; patterns: string[] }>
+  | EventOf<'question.asked', { id: string; sessionID: string; questions: { question: string }[] }>
+  | EventOf<'permission.replied' | 'question.replied' | 'question.rejected', { requestID: string; reply?: string }>
+  | EventOf<'message.updated', { info: { sessionID: string; role: string; parentID?: string } }>
+  | EventOf<'message.part.updated', { part: Part }>;
 
 export interface UserMessage {
   id: string;

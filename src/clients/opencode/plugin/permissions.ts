@@ -1,5 +1,5 @@
 import type { Permissions } from '../../../protocol/members.ts';
-import type { PluginBrief } from '../../hooks/plugin-brief.ts';
+import type { PluginOptions } from '../../hooks/plugin-options.ts';
 import { isUnaskedCommand, TOOL_PREFIX } from '../../hooks/unasked.ts';
 import { isServerTool, type Server } from '../../mcp.ts';
 import type { Action, Rules } from '../reading.ts';
@@ -12,7 +12,7 @@ const HARMLESS_TOOLS = ['read', 'grep', 'glob', 'list', 'skill', 'todowrite', 'i
 
 const toolPrefix = ({ name }: Server) => `${name}_`;
 
-export function isHarmless(tool: string, { servers }: PluginBrief): boolean {
+export function isHarmless(tool: string, { servers }: PluginOptions): boolean {
   return HARMLESS_TOOLS.includes(tool) || tool.startsWith(TOOL_PREFIX) || isServerTool(tool, servers, toolPrefix);
 }
 
@@ -20,17 +20,17 @@ export function isHarmless(tool: string, { servers }: PluginBrief): boolean {
  * opencode asks about commands, not about redirections: `> file` and `npm test > file` would write anywhere unasked.
  * Such a line gets `:` in front, a command that does nothing and that no rule allows, so that opencode asks.
  */
-export function exposeRedirections(line: string, { permissions, unasked }: PluginBrief): string {
+export function exposeRedirections(line: string, { permissions, unasked }: PluginOptions): string {
   const redirects = line.replace(/>&\d|> ?\/dev\/null(?=\s|;|$)/g, '').includes('>');
   return redirects && permissions !== 'trust' && !isUnaskedCommand(line, unasked) ? `: ; ${line}` : line;
 }
 
 /** Puts the permission level's rules first, then the configured rules, limited to what the level allows. */
-export function applyPermissions(config: Config, brief: PluginBrief): void {
-  const { permissions, unasked, servers, sharedDir, filesDir } = brief;
+export function applyPermissions(config: Config, options: PluginOptions): void {
+  const { permissions, unasked, servers, sharedDir, filesDir } = options;
   const level = rulesOf(permissions, unasked, Object.keys(config.mcp ?? {}));
   const rules: Rules = { ...level };
-  for (const [name, rule] of Object.entries(heldTo(permissions, level, config.permission))) {
+  for (const [name, rule] of Object.entries(limitedTo(permissions, level, config.permission))) {
     const isPartial = typeof rule === 'object' && name in level && !('*' in rule);
     // The last matching rule wins, so a configured rule is deleted and added again at the end.
     if (name !== '*' || !(name in level)) delete rules[name];
@@ -44,7 +44,7 @@ export function applyPermissions(config: Config, brief: PluginBrief): void {
     ...Object.fromEntries(servers.flatMap(rulesForServer)),
   };
   for (const agent of Object.values(config.agent ?? {}))
-    if (agent?.permission) agent.permission = heldTo(permissions, level, agent.permission);
+    if (agent?.permission) agent.permission = limitedTo(permissions, level, agent.permission);
 }
 
 function rulesForServer(server: Server): [string, Action][] {
@@ -68,9 +68,9 @@ function rulesOf(permissions: Permissions, unasked: string[], servers: string[])
 }
 
 /** Configured rules may tighten any level. Only `normal` lets them allow more, and then by pattern, not wholesale. */
-function heldTo(permissions: Permissions, level: Rules, configured: Rules = {}): Rules {
+function limitedTo(permissions: Permissions, level: Rules, configured: Rules = {}): Rules {
   if (permissions === 'trust') return configured;
-  const hold = (name: string, pattern: string, action: Action): [string, Action][] => {
+  const limit = (name: string, pattern: string, action: Action): [string, Action][] => {
     if (action === 'deny') return [[pattern, action]];
     if (permissions === 'read-only') return action === 'ask' && pattern !== '*' ? [[pattern, 'deny']] : [];
     if (name === '*' && action === 'allow') return [];
@@ -78,13 +78,13 @@ function heldTo(permissions: Permissions, level: Rules, configured: Rules = {}):
     if (pattern === '*') return Object.entries(patternsOf(level[name]));
     return [[pattern, permissions === 'strict' ? 'ask' : action]];
   };
-  const held = Object.entries(configured).flatMap(([name, rule]) => {
-    const kept = Object.entries(patternsOf(rule)).flatMap(([pattern, action]) => hold(name, pattern, action));
+  const limited = Object.entries(configured).flatMap(([name, rule]) => {
+    const kept = Object.entries(patternsOf(rule)).flatMap(([pattern, action]) => limit(name, pattern, action));
     if (kept.length === 0) return [];
     // Some permissions take no patterns.
     return [[name, kept.length === 1 && kept[0]![0] === '*' ? kept[0]![1] : Object.fromEntries(kept)]];
   });
-  return Object.fromEntries(held);
+  return Object.fromEntries(limited);
 }
 
 function patternsOf(rule: Rule = {}): Record<string, Action> {

@@ -1,7 +1,7 @@
 // crew's plugin for opencode's server side: the configuration, the tool calls, the state and the transcript.
 
-import { readBrief } from '../../hooks/plugin-brief.ts';
-import { isMail, judgeCall, report } from '../../hooks/plugin-link.ts';
+import { checkCall, isMail, report } from '../../hooks/plugin-link.ts';
+import { readPluginOptions } from '../../hooks/plugin-options.ts';
 import { READ_ONLY_REFUSAL } from '../../hooks/unasked.ts';
 import { saveRules } from '../reading.ts';
 import { type Config, rootOf, type ServerHooks, type ServerInput } from './api.ts';
@@ -13,9 +13,9 @@ import { UnansweredMail } from './unanswered.ts';
 export default { id: 'crew', server };
 
 async function server({ client, directory: cwd }: ServerInput): Promise<ServerHooks> {
-  const brief = readBrief();
-  const state = new StateFollower(Boolean(brief.isAuto));
-  const transcripts = new Transcripts(brief.filesDir);
+  const options = readPluginOptions();
+  const state = new StateFollower(Boolean(options.isAuto));
+  const transcripts = new Transcripts(options.filesDir);
   const unanswered = new UnansweredMail(client);
   const roots = new Map<string, Promise<string>>();
   const rootIdOf = (id: string) => {
@@ -26,16 +26,16 @@ async function server({ client, directory: cwd }: ServerInput): Promise<ServerHo
 
   let merged: Config = {};
   const saveRulesOf = (agent = '') =>
-    saveRules(brief.filesDir, [merged.permission ?? {}, merged.agent?.[agent]?.permission ?? {}]);
+    saveRules(options.filesDir, [merged.permission ?? {}, merged.agent?.[agent]?.permission ?? {}]);
 
   return {
     async config(config) {
-      applyPermissions(config, brief);
+      applyPermissions(config, options);
       merged = config;
       saveRulesOf();
-      config.instructions = [...(config.instructions ?? []), brief.briefingFile];
-      config.mcp = { ...config.mcp, crew: { type: 'local', command: [...brief.crew, 'mcp'] } };
-      for (const added of brief.servers)
+      config.instructions = [...(config.instructions ?? []), options.briefingFile];
+      config.mcp = { ...config.mcp, crew: { type: 'local', command: [...options.crew, 'mcp'] } };
+      for (const added of options.servers)
         config.mcp[added.name] =
           'url' in added ? { type: 'remote', url: added.url } : { type: 'local', command: added.command };
     },
@@ -51,22 +51,22 @@ async function server({ client, directory: cwd }: ServerInput): Promise<ServerHo
 
     // An opencode that a command starts or summons is not this member.
     async 'shell.env'(_, { env }) {
-      Object.assign(env, brief.ownEnv);
+      Object.assign(env, options.ownEnv);
     },
 
     async 'tool.execute.before'({ tool, sessionID }, { args }) {
-      if (brief.permissions === 'read-only' && !isHarmless(tool, brief)) throw new Error(READ_ONLY_REFUSAL);
+      if (options.permissions === 'read-only' && !isHarmless(tool, options)) throw new Error(READ_ONLY_REFUSAL);
       const subagent = (await rootIdOf(sessionID)) === sessionID ? undefined : sessionID;
-      const { refusal } = await judgeCall({ tool_name: tool, tool_input: args, cwd, agent_id: subagent });
+      const { refusal } = await checkCall({ tool_name: tool, tool_input: args, cwd, agent_id: subagent });
       if (refusal) throw new Error(refusal);
-      if (tool === 'bash') args.command = exposeRedirections(String(args.command), brief);
+      if (tool === 'bash') args.command = exposeRedirections(String(args.command), options);
     },
 
     async 'chat.message'({ sessionID }, { message, parts }) {
       const last = parts.at(-1);
       if (!last || (await rootIdOf(sessionID)) !== sessionID) return;
       saveRulesOf(message.agent);
-      message.model.variant ??= brief.effort;
+      message.model.variant ??= options.effort;
       const prompt = parts.flatMap(({ text, synthetic }) => (text && !synthetic ? text : [])).join('\n');
       if (isMail(prompt)) unanswered.add(sessionID, message);
       const transcript = transcripts.addPrompt(sessionID, prompt);

@@ -1,12 +1,13 @@
 // crew's plugin for opencode's interface. Mail comes in here, since only this side knows which conversation is shown.
-import { readBrief } from '../../hooks/plugin-brief.ts';
+
 import { isMail, report, takeMail } from '../../hooks/plugin-link.ts';
+import { readPluginOptions } from '../../hooks/plugin-options.ts';
 import { type Prompt, rootOf, type Session, type Tui } from './api.ts';
 
 export default {
   id: 'crew',
   async tui(api: Tui): Promise<void> {
-    const { model } = readBrief();
+    const { model } = readPluginOptions();
     void report('Idle');
     void takeMail(async (text) => {
       // Only the reset command comes without a message header.

@@ -30,7 +30,7 @@ export class UnansweredMail {
       if (waiting?.message.id === properties.part.messageID) waiting.isStored = true;
     }
     if (type !== 'session.status' || properties.status.type !== 'idle') return undefined;
-    // Until the message's text is stored, a turn would answer an empty message. Storing it then starts the turn anyway.
+    // Until the message's text is stored, a turn would answer an empty message. The message's own prompt starts a turn later.
     const waiting = this.#waiting.get(properties.sessionID);
     return waiting?.isStored && !waiting.isRequested ? this.#requestTurn(properties.sessionID) : undefined;
   }

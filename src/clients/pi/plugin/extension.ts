@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import type { Tool } from '../../../protocol/command.ts';
 import type { Failure } from '../../adapter.ts';
-import { readBrief } from '../../hooks/plugin-brief.ts';
 import { failureOf, type Outcome, type Reply, report, reportState } from '../../hooks/plugin-link.ts';
+import { readPluginOptions } from '../../hooks/plugin-options.ts';
 import { TOOL_PREFIX } from '../../hooks/unasked.ts';
 import { mcpEntry, type Server } from '../../mcp.ts';
 import type { Pi } from './api.ts';
@@ -11,14 +11,14 @@ import { relayMail } from './mail.ts';
 import { guardTools } from './permissions.ts';
 
 export function extendPi(pi: Pi, tools: Tool[]): void {
-  const brief = readBrief();
+  const options = readPluginOptions();
   // --append-system-prompt would take the place of the person's APPEND_SYSTEM.md.
   pi.on('before_agent_start', ({ systemPromptOptions }) => {
-    systemPromptOptions.sections.crew = readFileSync(brief.briefingFile, 'utf8');
+    systemPromptOptions.sections.crew = readFileSync(options.briefingFile, 'utf8');
   });
   registerTools(pi, tools);
-  registerServers(pi, brief.servers);
-  guardTools(pi, brief);
+  registerServers(pi, options.servers);
+  guardTools(pi, options);
   followState(pi);
   relayMail(pi);
 }

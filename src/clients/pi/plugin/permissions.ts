@@ -4,8 +4,8 @@ import { relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { resolveLinks } from '../../../base/inside.ts';
 import { plainText } from '../../../protocol/text.ts';
-import type { PluginBrief } from '../../hooks/plugin-brief.ts';
-import { judgeCall } from '../../hooks/plugin-link.ts';
+import { checkCall } from '../../hooks/plugin-link.ts';
+import type { PluginOptions } from '../../hooks/plugin-options.ts';
 import { isUnaskedCommand, READ_ONLY_REFUSAL, TOOL_PREFIX } from '../../hooks/unasked.ts';
 import { isServerTool } from '../../mcp.ts';
 import { READING_TOOLS, toolPrefix } from '../pi.ts';
@@ -14,21 +14,21 @@ import type { Pi, ToolCall } from './api.ts';
 /** A write here needs asking: `..` is outside the member's folder, and a file in `.git` or `.pi` can run code. */
 const GUARDED_FOLDERS = ['..', '.git', '.pi'];
 
-export function guardTools(pi: Pi, brief: PluginBrief): void {
+export function guardTools(pi: Pi, options: PluginOptions): void {
   pi.on('tool_call', async (call, { cwd, ui, signal }) => {
     const { toolName, input } = call;
     const path = pathOf(call, cwd);
-    const { refusal, question } = await judgeCall({ tool_name: toolName, tool_input: { ...input, path }, cwd });
+    const { refusal, question } = await checkCall({ tool_name: toolName, tool_input: { ...input, path }, cwd });
     if (refusal) return { block: true, reason: refusal };
-    if (!question && runsUnasked(call, brief, cwd)) return undefined;
-    if (brief.permissions === 'read-only') return { block: true, reason: READ_ONLY_REFUSAL };
+    if (!question && runsUnasked(call, options, cwd)) return undefined;
+    if (options.permissions === 'read-only') return { block: true, reason: READ_ONLY_REFUSAL };
     const subject = plainText(String(input.command ?? path ?? JSON.stringify(input)));
     const isAllowed = await ui.confirm(`Allow ${toolName}?`, subject, { signal });
     return isAllowed ? undefined : { block: true, reason: 'The person did not allow this.', terminate: true };
   });
 }
 
-function runsUnasked(call: ToolCall, { permissions, unasked, servers }: PluginBrief, cwd: string): boolean {
+function runsUnasked(call: ToolCall, { permissions, unasked, servers }: PluginOptions, cwd: string): boolean {
   const { toolName, input } = call;
   if (permissions === 'trust' || READING_TOOLS.includes(toolName) || toolName.startsWith(TOOL_PREFIX)) return true;
   if (isServerTool(toolName, servers, toolPrefix)) return true;

@@ -11,28 +11,28 @@ const waiting = new Map<Chunk, number>();
 let waitingBytes = 0;
 let timer: NodeJS.Timeout | undefined;
 
-export function packLater(chunk: Chunk): void {
+export function compressLater(chunk: Chunk): void {
   waiting.set(chunk, performance.now() + DELAY_MS);
   waitingBytes += chunk.size;
-  while (waitingBytes > MAX_WAITING_BYTES) pack(waiting.keys().next().value!);
-  if (!timer) timer = setTimeout(packNext, DELAY_MS).unref();
+  while (waitingBytes > MAX_WAITING_BYTES) compress(waiting.keys().next().value!);
+  if (!timer) timer = setTimeout(compressNext, DELAY_MS).unref();
 }
 
-export function forget(chunk: Chunk): void {
+export function cancelCompression(chunk: Chunk): void {
   if (waiting.delete(chunk)) waitingBytes -= chunk.size;
 }
 
 /** One chunk at a time, which takes under a millisecond, so that keys get through in between. */
-function packNext(): void {
+function compressNext(): void {
   timer = undefined;
   const [chunk, dueAt] = waiting.entries().next().value ?? [];
   if (!chunk || !dueAt) return;
   const wait = dueAt - performance.now();
-  if (wait <= 0) pack(chunk);
-  timer = setTimeout(packNext, Math.max(0, wait)).unref();
+  if (wait <= 0) compress(chunk);
+  timer = setTimeout(compressNext, Math.max(0, wait)).unref();
 }
 
-function pack(chunk: Chunk): void {
-  forget(chunk);
-  chunk.pack();
+function compress(chunk: Chunk): void {
+  cancelCompression(chunk);
+  chunk.compress();
 }

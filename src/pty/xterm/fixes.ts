@@ -6,7 +6,7 @@ const MARK_FIRST = /^[\p{M}\u200d]/u;
 const MAX_REPEAT = 4096;
 
 /** Corrects sequences that xterm gets wrong. Handlers run last-registered first; false passes the sequence on. */
-export function mendSequences(core: Core): void {
+export function fixSequences(core: Core): void {
   const service = core._bufferService;
   // An alternate screen that shrinks while it is not shown keeps its old room, and so would get a history.
   service.onResize(() => {
