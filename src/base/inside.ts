@@ -13,11 +13,11 @@ export function realPathInside(path: string, ...folders: string[]): string | und
   return real && folders.some((folder) => isWithin(real, folder)) ? real : undefined;
 }
 
-/** A path that a repository's configuration names must stay inside the repository. Its folder is made. */
+/** The real path for a file that the configuration names, with its folder created. Throws if it is outside the repository. */
 export function writablePath(root: string, relative: string): string {
   const path = resolveLinks(join(root, relative));
   if (!isAmongFiles(path, root))
-    throw new CrewError(`${relative} leads outside the project's files. Mend the configuration.`);
+    throw new CrewError(`${relative} leads outside the project's files. Fix the configuration.`);
   mkdirSync(dirname(path), { recursive: true });
   return path;
 }

@@ -48,7 +48,7 @@ export class Journal<Entry> {
         return [checked(this.#schema, migrated(JSON.parse(line), version, this.#format))];
       } catch {
         if (this.#format.isDisposable) return [];
-        throw new CrewError(`Line ${index + 1} of ${this.#path} is damaged. Mend or delete that line.`, 'unreachable');
+        throw new CrewError(`Line ${index + 1} of ${this.#path} is damaged. Fix or delete that line.`, 'unreachable');
       }
     });
   }
@@ -63,7 +63,7 @@ export class Journal<Entry> {
       if (!this.#format.isDisposable) fdatasyncSync(fd);
       this.#size = size + Buffer.byteLength(text);
     } catch (error) {
-      // Half a line left by a full disk would spoil the next one too.
+      // Half a line, left by a full disk, would damage the next line too.
       if (size > 0) ftruncateSync(fd, size);
       else rmSync(this.#path);
       throw error;

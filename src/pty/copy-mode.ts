@@ -1,19 +1,19 @@
 import type { Emulator } from './emulator.ts';
 import type { Frame } from './frames.ts';
 import { Grid } from './grid.ts';
-import { comparePlaces, compareRows, type Place, type RowId, Scrollback } from './scrollback.ts';
+import { comparePositions, compareRows, type Position, type RowId, Scrollback } from './scrollback.ts';
 import type { Point, Size } from './types.ts';
 
-/** Moving about in a pane's history, selecting and searching. The pane runs on; this picture of it stands still. */
+/** Moving about in a snapshot of a pane's history, selecting and searching. The pane keeps running meanwhile. */
 export class CopyMode {
   readonly size: Size;
   readonly #rows: Scrollback;
   readonly #bottom: RowId;
   #top: RowId;
-  #cursor: Place;
-  #anchor: Place | undefined;
+  #cursor: Position;
+  #anchor: Position | undefined;
   #isByLine = false;
-  #match: [Place, Place] | undefined;
+  #match: [Position, Position] | undefined;
 
   constructor(screen: Emulator, size: Size) {
     this.size = size;
@@ -48,7 +48,7 @@ export class CopyMode {
 
   /** To the start of the next or the previous word. */
   moveByWord(direction: 1 | -1): void {
-    const isWordStart = ({ x, ...row }: Place) => {
+    const isWordStart = ({ x, ...row }: Position) => {
       const { grid } = this.#rows.at(row);
       return /\S/.test(grid.textAt(x)) && (x === 0 || grid.textAt(x - 1) === ' ');
     };
@@ -68,8 +68,7 @@ export class CopyMode {
 
   /** Moves the window, and the cursor with it. */
   scroll(rows: number): void {
-    const top = this.#rows.move(this.#top, rows);
-    this.#top = compareRows(top, this.#bottom) > 0 ? this.#bottom : top;
+    this.#scrollTo(this.#rows.move(this.#top, rows));
     this.move(0, rows);
   }
 
@@ -79,7 +78,7 @@ export class CopyMode {
     this.move(x, 0);
   }
 
-  /** Begins a selection at the cursor, or drops the one there is. */
+  /** Begins a selection at the cursor, or drops the current selection. */
   toggleSelection(isByLine = false): void {
     this.#anchor = this.#anchor && isByLine === this.#isByLine ? undefined : (this.#anchor ?? this.#cursor);
     this.#isByLine = isByLine;
@@ -106,8 +105,7 @@ export class CopyMode {
     if (!this.#match) return false;
     this.#cursor = this.#match[0];
     // Some rows of context on both sides.
-    const top = this.#rows.move(this.#cursor, -(this.size.rows >> 1));
-    this.#top = compareRows(top, this.#bottom) > 0 ? this.#bottom : top;
+    this.#scrollTo(this.#rows.move(this.#cursor, -(this.size.rows >> 1)));
     return true;
   }
 
@@ -131,17 +129,21 @@ export class CopyMode {
     return { grid, cursor };
   }
 
-  get #selection(): [Place, Place] | undefined {
+  get #selection(): [Position, Position] | undefined {
     if (!this.#anchor) return undefined;
-    const ends = [this.#anchor, this.#cursor].sort(comparePlaces) as [Place, Place];
+    const ends = [this.#anchor, this.#cursor].sort(comparePositions) as [Position, Position];
     return this.#isByLine ? this.#wholeRows(...ends) : ends;
   }
 
-  #wholeRows(from: RowId, to: RowId): [Place, Place] {
+  #wholeRows(from: RowId, to: RowId): [Position, Position] {
     return [
       { ...from, x: 0 },
       { ...to, x: this.size.cols - 1 },
     ];
+  }
+
+  #scrollTo(top: RowId): void {
+    this.#top = compareRows(top, this.#bottom) > 0 ? this.#bottom : top;
   }
 
   #reveal(): void {

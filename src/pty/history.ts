@@ -1,21 +1,18 @@
 import { CHUNK_BYTES, CHUNK_LINES, Chunk } from './chunk.ts';
-import { forget, packLater } from './packer.ts';
+import { cancelCompression, compressLater } from './compressor.ts';
 
 /** With the limit in lines, this bounds a history whose lines are very long. */
 const BYTES_PER_LINE = 1024;
 
 /** The lines that left the emulator, unwrapped and compressed: a tenth of the memory that cells would take. */
 export class History {
-  readonly #maxLines: number;
   #chunks: Chunk[] = [];
   #open = '';
   #openLines = 0;
   #lines = 0;
   #bytes = 0;
 
-  constructor(maxLines: number) {
-    this.#maxLines = maxLines;
-  }
+  constructor(private readonly maxLines: number) {}
 
   addRow(ansi: string, endsLine: boolean): void {
     this.#open += ansi;
@@ -29,13 +26,13 @@ export class History {
     this.#push(chunk);
   }
 
-  /** Everything as it is now; later output does not change it. `tail` is appended to the last chunk. */
-  snapshot(tail = ''): Chunk[] {
+  /** The history as it is now, with `tail` appended. Later output does not change the result. */
+  snapshot(tail: string): Chunk[] {
     return [...this.#chunks, Chunk.of(this.#open + tail, this.#openLines)];
   }
 
   clear(): void {
-    this.#chunks.forEach(forget);
+    this.#chunks.forEach(cancelCompression);
     this.#chunks = [];
     this.#open = '';
     this.#openLines = this.#lines = this.#bytes = 0;
@@ -49,13 +46,13 @@ export class History {
 
   #push(chunk: Chunk): void {
     this.#chunks.push(chunk);
-    packLater(chunk);
+    compressLater(chunk);
     this.#lines += chunk.lines;
     this.#bytes += chunk.size;
     for (let oldest = this.#chunks[0]; oldest; oldest = this.#chunks[0]) {
-      if (this.#lines - oldest.lines < this.#maxLines && this.#bytes <= this.#maxLines * BYTES_PER_LINE) break;
+      if (this.#lines - oldest.lines < this.maxLines && this.#bytes <= this.maxLines * BYTES_PER_LINE) break;
       this.#chunks.shift();
-      forget(oldest);
+      cancelCompression(oldest);
       this.#lines -= oldest.lines;
       this.#bytes -= oldest.size;
     }

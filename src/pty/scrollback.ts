@@ -10,7 +10,7 @@ export interface RowId {
   row: number;
 }
 
-export interface Place extends RowId {
+export interface Position extends RowId {
   x: number;
 }
 
@@ -18,27 +18,22 @@ export function compareRows(a: RowId, b: RowId): number {
   return a.chunk - b.chunk || a.row - b.row;
 }
 
-export function comparePlaces(a: Place, b: Place): number {
+export function comparePositions(a: Position, b: Position): number {
   return compareRows(a, b) || a.x - b.x;
 }
 
 /** A frozen history, wrapped to one width on demand. */
 export class Scrollback {
-  readonly #chunks: Chunk[];
-  readonly #cols: number;
+  readonly first: RowId = { chunk: 0, row: 0 };
   readonly #cache = new Map<number, Row[]>();
 
-  constructor(chunks: Chunk[], cols: number) {
-    this.#chunks = chunks;
-    this.#cols = cols;
-  }
-
-  get first(): RowId {
-    return { chunk: 0, row: 0 };
-  }
+  constructor(
+    private readonly chunks: Chunk[],
+    private readonly cols: number,
+  ) {}
 
   get last(): RowId {
-    const chunk = this.#chunks.length - 1;
+    const chunk = this.chunks.length - 1;
     return { chunk, row: this.#rows(chunk).length - 1 };
   }
 
@@ -51,19 +46,19 @@ export class Scrollback {
     let { chunk } = from;
     let row = from.row + count;
     while (row < 0 && chunk > 0) row += this.#rows(--chunk).length;
-    while (row >= this.#rows(chunk).length && chunk < this.#chunks.length - 1) row -= this.#rows(chunk++).length;
+    while (row >= this.#rows(chunk).length && chunk < this.chunks.length - 1) row -= this.#rows(chunk++).length;
     return { chunk, row: Math.max(0, Math.min(row, this.#rows(chunk).length - 1)) };
   }
 
   /** About how many lines lie below this row. */
   linesBelow({ chunk, row }: RowId): number {
-    const later = this.#chunks.slice(chunk + 1, -1).reduce((sum, { lines }) => sum + lines, 0);
-    const last = chunk < this.#chunks.length - 1 ? this.last.row + 1 : 0;
+    const later = this.chunks.slice(chunk + 1, -1).reduce((sum, { lines }) => sum + lines, 0);
+    const last = chunk < this.chunks.length - 1 ? this.last.row + 1 : 0;
     return this.#rows(chunk).length - 1 - row + later + last;
   }
 
   /** The text between two places, both included. Wrapped rows are joined. */
-  text(from: Place, to: Place): string {
+  text(from: Position, to: Position): string {
     let text = '';
     for (let id: RowId = from; ; id = this.move(id, 1)) {
       const { grid, length, wraps } = this.at(id);
@@ -75,36 +70,36 @@ export class Scrollback {
   }
 
   /** The nearest match before or after a place, going round at the end. A query in lower case matches either case. */
-  async find(query: string, from: Place, direction: 1 | -1): Promise<[start: Place, end: Place] | undefined> {
+  async find(query: string, from: Position, direction: 1 | -1): Promise<[start: Position, end: Position] | undefined> {
     const fold = (text: string) => (query === query.toLowerCase() ? text.toLowerCase() : text);
-    const count = this.#chunks.length;
+    const count = this.chunks.length;
     for (let step = 0; step <= count; step++) {
       const chunk = (from.chunk + direction * step + count) % count;
       // Other viewers' keys get through between chunks.
       await setImmediate();
-      if (!fold(this.#chunks[chunk]!.text).includes(query)) continue;
+      if (!fold(this.chunks[chunk]!.text).includes(query)) continue;
       const matches = this.#matches(chunk, query, fold);
       if (direction < 0) matches.reverse();
-      const match = matches.find(([start]) => step > 0 || comparePlaces(start, from) * direction > 0);
+      const match = matches.find(([start]) => step > 0 || comparePositions(start, from) * direction > 0);
       if (match) return match;
     }
     return undefined;
   }
 
-  #matches(chunk: number, query: string, fold: (text: string) => string): [Place, Place][] {
+  #matches(chunk: number, query: string, fold: (text: string) => string): [Position, Position][] {
     let text = '';
     // For each character of the text, the cell that it came from.
     const cells: number[] = [];
     for (const [row, { grid, length, wraps }] of this.#rows(chunk).entries()) {
       for (let x = 0; x <= length; x++) {
         text += x < length ? fold(grid.textAt(x)) : wraps ? '' : '\n';
-        while (cells.length < text.length) cells.push(row * this.#cols + x);
+        while (cells.length < text.length) cells.push(row * this.cols + x);
       }
     }
-    const placeOf = (at: number) => ({ chunk, row: Math.floor(cells[at]! / this.#cols), x: cells[at]! % this.#cols });
-    const matches: [Place, Place][] = [];
+    const positionOf = (at: number) => ({ chunk, row: Math.floor(cells[at]! / this.cols), x: cells[at]! % this.cols });
+    const matches: [Position, Position][] = [];
     for (let at = text.indexOf(query); at >= 0; at = text.indexOf(query, at + query.length)) {
-      matches.push([placeOf(at), placeOf(at + query.length - 1)]);
+      matches.push([positionOf(at), positionOf(at + query.length - 1)]);
     }
     return matches;
   }
@@ -112,8 +107,8 @@ export class Scrollback {
   #rows(chunk: number): Row[] {
     let rows = this.#cache.get(chunk);
     if (!rows) {
-      rows = renderRows(this.#chunks[chunk]!.ansi, this.#cols);
-      if (rows.length === 0) rows = renderRows('\r\n', this.#cols);
+      rows = renderRows(this.chunks[chunk]!.ansi, this.cols);
+      if (rows.length === 0) rows = renderRows('\r\n', this.cols);
     }
     this.#cache.delete(chunk);
     this.#cache.set(chunk, rows);

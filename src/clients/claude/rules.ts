@@ -4,16 +4,16 @@ import { join } from 'node:path';
 import { ignorePatternCovers } from '../../base/glob.ts';
 import { resolveLinks } from '../../base/inside.ts';
 import { findCheckout } from '../../project/project.ts';
-import type { ReadRule, Surroundings } from '../adapter.ts';
+import type { LaunchContext, ReadRule } from '../adapter.ts';
 import { type ClaudeSettings, type Layer, layersOf, projectLayers } from './settings.ts';
 
-/** The rules in the values of `--disallowedTools`, which commas or spaces part, except within parentheses. */
+/** The rules in the values of `--disallowedTools`. Commas or spaces separate them, except within parentheses. */
 export function rulesIn(values: string[]): string[] {
   return values.flatMap((value) => value.match(/[^\s,(]+(\(.*?\)(?=[\s,]|$))?/g) ?? []);
 }
 
-/** Permissions that mean the same from another settings file: a path that began at `anchor` is made absolute. */
-export function moved({ permissions = {} }: ClaudeSettings, anchor: string): ClaudeSettings {
+/** Makes each rule's path that starts at `anchor` absolute, so that the rule means the same in another settings file. */
+export function withAbsolutePaths({ permissions = {} }: ClaudeSettings, anchor: string): ClaudeSettings {
   const move = (rule: unknown) =>
     typeof rule === 'string' ? rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, (_, tool) => `${tool}(/${anchor}/`) : rule;
   const lists = Object.entries(permissions).map(([key, list]) => [key, Array.isArray(list) ? list.map(move) : list]);
@@ -21,33 +21,33 @@ export function moved({ permissions = {} }: ClaudeSettings, anchor: string): Cla
 }
 
 /** The main checkout's deny and ask rules, for a session in a worktree or a subfolder, which would not load them. */
-export function mainCheckoutRules({ cwd, root }: Surroundings): ClaudeSettings[] {
+export function mainCheckoutRules({ cwd, root }: LaunchContext): ClaudeSettings[] {
   if (cwd === root || findCheckout(cwd)?.root !== root) return [];
   const top = findCheckout(cwd)!.dir;
   const fromTop = (rule: string) =>
     rule.replace(/^(Read|Edit)\((?:\.\/)?(?![/~.]?\/|[/~])(.+)\)$/, (_, tool, path) => `${tool}(/**/${path})`);
   return projectLayers(root).map(({ settings }) => {
     const { deny = [], ask = [] } = settings?.permissions ?? {};
-    return moved({ permissions: { deny: deny.map(fromTop), ask: ask.map(fromTop) } }, top);
+    return withAbsolutePaths({ permissions: { deny: deny.map(fromTop), ask: ask.map(fromTop) } }, top);
   });
 }
 
 /** Reads the settings at each call, since Claude Code follows changes to them. `added` is what the launch gave it. */
-export function claudeReadRule(surroundings: Surroundings, added: ClaudeSettings): ReadRule {
-  const { cwd, root, env } = surroundings;
+export function claudeReadRule(context: LaunchContext, added: ClaudeSettings): ReadRule {
+  const { cwd, root, env } = context;
   const covers = (rule: string, { anchor }: Layer, path: string) => {
     const pattern = /^Read\((.+)\)$/s.exec(rule)?.[1];
     if (pattern === undefined) return rule === 'Read' || rule === '*';
     if (pattern.startsWith('//')) return ignorePatternCovers(pattern.slice(1), '/', path);
     if (pattern.startsWith('~/'))
       return ignorePatternCovers(pattern.slice(1), resolveLinks(env.HOME || homedir()), path);
-    // Wherever in the project it may begin: refusing too much is the lesser harm.
+    // Try every folder that the pattern may start from, since refusing too much is safer than too little.
     const dirs = [anchor, cwd, root, findCheckout(path)?.dir ?? root];
     if (pattern.startsWith('../')) return ignorePatternCovers(join(cwd, pattern), '/', path);
     return dirs.some((dir) => ignorePatternCovers(pattern.replace(/^\.\//, ''), resolveLinks(dir), path));
   };
   return (path) => {
-    const layers = layersOf(surroundings, { source: 'flag', label: '', anchor: cwd, settings: added });
+    const layers = layersOf(context, { source: 'flag', label: '', anchor: cwd, settings: added });
     const has = (list: 'deny' | 'ask') =>
       layers.some((layer) => layer.settings?.permissions?.[list]?.some((rule) => covers(rule, layer, path)));
     if (has('deny')) return 'deny';

@@ -5,7 +5,7 @@ import * as z from 'zod/mini';
 import { readText } from '../../base/files.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/wire.ts';
-import type { Surroundings } from '../adapter.ts';
+import type { LaunchContext } from '../adapter.ts';
 import { mergeSettings } from '../merge-settings.ts';
 
 const SYSTEM_DIR = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
@@ -29,18 +29,18 @@ const schema = z.looseObject({
 });
 export type GeminiSettings = z.infer<typeof schema>;
 
-/** The person's home. A summoner that is itself a Gemini member has another in GEMINI_CLI_HOME. */
+/** The person's home. If the summoner is a Gemini member, GEMINI_CLI_HOME is that member's private home instead. */
 export function personalHome(env: Environment): string {
   return env.CREW_GEMINI_HOME || env.GEMINI_CLI_HOME || env.HOME || homedir();
 }
 
-/** In a member, Gemini would take `~` for the private home. */
+/** Expands `~` to the person's home. Gemini itself would expand it to the member's private home. */
 export function fromHome(path: string, env: Environment): string {
   return path.replace(/^~(?=\/|$)/, () => personalHome(env));
 }
 
 /** The person's own settings, and those of all levels together. Throws when crew cannot work with them. */
-export function readGeminiSettings({ env, cwd }: Surroundings): { own: GeminiSettings; all: GeminiSettings } {
+export function readGeminiSettings({ env, cwd }: LaunchContext): { own: GeminiSettings; all: GeminiSettings } {
   const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_DIR, 'settings.json');
   const layers = [
     env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(system), 'system-defaults.json'),
@@ -57,12 +57,7 @@ export function readGeminiSettings({ env, cwd }: Surroundings): { own: GeminiSet
 }
 
 /** The person's own settings, for a member. `ignoreFile` is a path from its folder, and `servers` are those that crew adds. */
-export function memberSettings(
-  own: GeminiSettings,
-  env: Environment,
-  ignoreFile: string,
-  servers: string[],
-): GeminiSettings {
+export function memberSettings(own: GeminiSettings, env: Environment, ignoreFile: string, servers: string[]) {
   const { context, mcp } = own;
   const filtering = context?.fileFiltering;
   const customIgnoreFilePaths = [ignoreFile, ...(filtering?.customIgnoreFilePaths ?? [])];

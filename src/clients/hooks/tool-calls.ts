@@ -13,11 +13,11 @@ const SHELLS = ['bash', 'shell', 'run_shell_command', 'exec_command'];
 const SUBAGENTS = /^(task|agent|invoke_agent|workflow)$|spawn_agent/;
 
 export interface ToolCall extends Effects {
-  /** Those of the writes that a file tool names, which are certain. */
+  /** The writes that a file tool or a patch names. Unlike those of a shell command, they are certain. */
   edits: string[];
   startsSubagent: boolean;
   command: string;
-  /** As the client gave them. */
+  /** The tool's name and input, as the client gave them. */
   tool: string;
   input: Record<string, unknown>;
 }
@@ -33,23 +33,17 @@ export function describeToolCall(toolName: string, input: Record<string, unknown
   const dir = resolve(cwd, field('workdir', 'dir_path'));
   const { writes, git } = effectsOf(command, dir);
   const edits: string[] = [];
-  if (WRITERS.includes(tool)) edits.push(placeOf(field('file_path', 'filePath', 'path', 'notebook_path'), tool, cwd));
+  if (WRITERS.includes(tool))
+    edits.push(writtenFile(field('file_path', 'filePath', 'path', 'notebook_path'), tool, cwd));
   const patch = PATCHERS.includes(tool) ? field('command', 'patchText', 'input') : command;
   for (const [, path] of patch.matchAll(/^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm))
     edits.push(resolve(dir, path!.trim()));
-  return {
-    writes: [...writes, ...edits],
-    edits,
-    git,
-    command,
-    startsSubagent: SUBAGENTS.test(tool),
-    tool: toolName,
-    input,
-  };
+  const startsSubagent = SUBAGENTS.test(tool);
+  return { writes: [...writes, ...edits], edits, git, command, startsSubagent, tool: toolName, input };
 }
 
 /** The file that a file tool writes, given this name for it. */
-function placeOf(name: string, tool: string, cwd: string): string {
+function writtenFile(name: string, tool: string, cwd: string): string {
   if (!GEMINI_WRITERS.includes(tool)) return resolve(cwd, name.replace(/^~(?=\/)/, homedir));
   // Gemini CLI drops zero bytes, and the @ of a mention, and decodes a path as if it were a URL.
   const given = name.replaceAll('\0', '');

@@ -29,7 +29,7 @@ export interface Part {
   tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
 }
 
-/** `next` is when it will try again, in milliseconds since 1970. */
+/** `next` is when opencode will try again, in milliseconds since 1970. */
 type Status = { type: 'idle' | 'busy' } | { type: 'retry'; message: string; next: number };
 
 interface SessionError {
@@ -37,15 +37,15 @@ interface SessionError {
   data?: { message?: string; statusCode?: number; responseHeaders?: Record<string, string> };
 }
 
-type Happening<Type, Properties> = { type: Type; properties: Properties };
+type EventOf<Type, Properties> = { type: Type; properties: Properties };
 export type Event =
-  | Happening<'session.status', { sessionID: string; status: Status }>
-  | Happening<'session.error', { sessionID?: string; error?: SessionError }>
-  | Happening<'permission.asked', { id: string; sessionID: string; permission: string; patterns: string[] }>
-  | Happening<'question.asked', { id: string; sessionID: string; questions: { question: string }[] }>
-  | Happening<'permission.replied' | 'question.replied' | 'question.rejected', { requestID: string; reply?: string }>
-  | Happening<'message.updated', { info: { sessionID: string; role: string; parentID?: string } }>
-  | Happening<'message.part.updated', { part: Part }>;
+  | EventOf<'session.status', { sessionID: string; status: Status }>
+  | EventOf<'session.error', { sessionID?: string; error?: SessionError }>
+  | EventOf<'permission.asked', { id: string; sessionID: string; permission: string; patterns: string[] }>
+  | EventOf<'question.asked', { id: string; sessionID: string; questions: { question: string }[] }>
+  | EventOf<'permission.replied' | 'question.replied' | 'question.rejected', { requestID: string; reply?: string }>
+  | EventOf<'message.updated', { info: { sessionID: string; role: string; parentID?: string } }>
+  | EventOf<'message.part.updated', { part: Part }>;
 
 export interface UserMessage {
   id: string;
@@ -98,7 +98,7 @@ export interface Tui {
   lifecycle: { signal: AbortSignal };
 }
 
-/** The person's conversation that a session is, or is a sub-agent of. */
+/** The top-level conversation of a session, which may be a subagent's. */
 export async function rootOf(id: string, get: (id: string) => Promise<{ data?: Session }>): Promise<Session> {
   const session = (await get(id)).data ?? { id };
   return session.parentID ? rootOf(session.parentID, get) : session;
