@@ -14,7 +14,7 @@ import { readTaigaConfig, TAIGA_FILE } from '../integrations/taiga/config.ts';
 import { describeInvalid, readMission } from '../mission/record/file.ts';
 import { ask } from '../project/ask-server.ts';
 import { readConfig } from '../project/config/config.ts';
-import { flawOf } from '../project/gate-proposal/flaw.ts';
+import { gateFlawOf } from '../project/gate-proposal/propose.ts';
 import { findCheckout, type Project } from '../project/project.ts';
 import { readSettings, settingsFiles } from '../project/settings.ts';
 import { messageOf } from '../protocol/errors.ts';
@@ -66,7 +66,7 @@ export async function examine(project: Project, records: Records): Promise<Check
     tasks() {
       const faults = findCheckout(project.root) && taskLoopFaults(project);
       if (faults && faults.length > 0) throw new Error(faults.join('\n'));
-      const flaw = faults && flawOf(project.root, env, readConfig(project));
+      const flaw = faults && gateFlawOf(project.root, env, readConfig(project));
       if (flaw) return { note: flaw };
       return faults ? 'the task loop is set up' : { note: 'not set up here; in a git repository, crew init does that' };
     },

@@ -6,8 +6,7 @@ import { writablePath } from '../base/inside.ts';
 import { CONFIG_FILE, checkConfig, inspectConfig, UNSET } from '../project/config/config.ts';
 import { configSchema } from '../project/config/json-schema.ts';
 import type { Config } from '../project/config/shape.ts';
-import { flawOf } from '../project/gate-proposal/flaw.ts';
-import { type Proposal, proposeChecks, proposeGates } from '../project/gate-proposal/propose.ts';
+import { gateFlawOf, type Proposal, proposeChecks, proposeGates } from '../project/gate-proposal/propose.ts';
 import { escapeControls, summarize } from '../protocol/text.ts';
 import type { Progress } from '../tasks/gate/commands.ts';
 import type { Repository } from '../tasks/task.ts';
@@ -43,7 +42,7 @@ export async function installConfig(setup: Setup): Promise<string> {
   if (!exists) return writeConfig(setup);
   if (faults.length > 0) return '';
   if (!config.verify && config.checks.length === 0) return fillInGate(setup, { project, config });
-  const flaw = flawOf(root, process.env, config);
+  const flaw = gateFlawOf(root, process.env, config);
   if (flaw) return fillInGate(setup, { project, config }, flaw);
   if (!isBlind(project, config.verify)) return '';
   const { prepare, verify } = config;

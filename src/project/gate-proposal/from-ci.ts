@@ -1,35 +1,35 @@
 // What the workflows run for a component.
 import { HEAVY, isHeavy, isNarrow, isOneSuite, testsOf } from './breadth.ts';
-import { lineOf, unwrap } from './commands/wrappers.ts';
+import { unwrappedLineOf } from './commands/wrappers.ts';
 import type { Component } from './stacks/component.ts';
-import { type Choice, type Site, type Step, stepsOf } from './steps.ts';
-import type { Job } from './workflows/jobs.ts';
+import { type ChosenSteps, type Codebase, type GateStep, stepsOf } from './steps.ts';
+import type { CiJob } from './workflows/jobs.ts';
 
-/** A job that tries other versions of its dependencies, or other sources. */
-const ALTERS =
+/** Commands with which a job changes its dependencies or sources, so that it no longer tests the plain checkout. */
+const ALTERS_PROJECT =
   /^((npm|pnpm|yarn|bun|uv|poetry) (add|remove|up|update)|npm (i|install) (-\S+ )*[^- ]|(uv )?pip uninstall|sed -i|cargo update|docker)/;
 
-export interface ReadJob extends Job {
-  steps: Step[];
-  isAltering: boolean;
+export interface JobWithSteps extends CiJob {
+  steps: GateStep[];
+  altersProject: boolean;
 }
 
-export function readJobs(site: Site, jobs: Job[]): ReadJob[] {
+export function withSteps(codebase: Codebase, jobs: CiJob[]): JobWithSteps[] {
   // The rows of a matrix have most of their calls in common.
-  const known = new Map<string, Step[]>();
+  const known = new Map<string, GateStep[]>();
   return jobs.map((job) => ({
     ...job,
-    isAltering: job.calls.some(({ words }) => ALTERS.test(lineOf(unwrap(words).words))),
+    altersProject: job.calls.some(({ words }) => ALTERS_PROJECT.test(unwrappedLineOf(words))),
     steps: job.calls.flatMap((call) => {
       const key = JSON.stringify(call);
-      if (!known.has(key)) known.set(key, stepsOf(site, call));
+      if (!known.has(key)) known.set(key, stepsOf(codebase, call));
       return known.get(key)!;
     }),
   }));
 }
 
 /** The tests of the best job, and the builds before them. `usual` is how the component is tested outside CI. */
-export function testsInCi(component: Component, jobs: ReadJob[], usual: Step[]): Choice | undefined {
+export function testsInCi(component: Component, jobs: JobWithSteps[], usual: GateStep[]): ChosenSteps | undefined {
   const script = usual.filter(({ kind }) => kind === 'test');
   const ranked = jobs
     .map((job) => {
@@ -45,24 +45,24 @@ export function testsInCi(component: Component, jobs: ReadJob[], usual: Step[]):
   if (!best) return undefined;
   // CI may spread the suites over jobs, or over the rows of a matrix.
   const isSpread = best.tests.every(isOneSuite);
-  const chosen = ranked.filter((each) => each === best || (isSpread && !each.job.isAltering && !each.job.isSpecial));
+  const chosen = ranked.filter((each) => each === best || (isSpread && !each.job.altersProject && !each.job.isSpecial));
   return { source: best.job.source, steps: chosen.flatMap(({ builds, tests }) => [...builds, ...tests]) };
 }
 
 /** The lint and type checks of every job, and the builds before them. */
-export function checksInCi(component: Component, jobs: ReadJob[]): Step[] {
+export function checksInCi(component: Component, jobs: JobWithSteps[]): GateStep[] {
   return jobs.flatMap((job) => {
     const checks = job.steps.filter((step) => step.kind === 'check' && step.component === component && !isHeavy(step));
     const firstTest = job.steps.findIndex(({ kind }) => kind === 'test');
-    // What is built after the tests is a package, and the checks after that are of the package.
-    const isLate = (build: Step) => firstTest >= 0 && job.steps.indexOf(build) > firstTest;
+    // A build after the tests makes a release package. The checks after that build are about the package.
+    const isLate = (build: GateStep) => firstTest >= 0 && job.steps.indexOf(build) > firstTest;
     const steps = checks.map((check) => [...buildsBefore(check, job), check]);
-    return job.isAltering ? [] : steps.filter((each) => !each.slice(0, -1).some(isLate)).flat();
+    return job.altersProject ? [] : steps.filter((each) => !each.slice(0, -1).some(isLate)).flat();
   });
 }
 
-function buildsBefore(step: Step | undefined, { steps }: ReadJob): Step[] {
-  // The other stacks' commands build by themselves.
+function buildsBefore(step: GateStep | undefined, { steps }: JobWithSteps): GateStep[] {
+  // The test commands of the other stacks build the code themselves.
   if (!step || !/^(node|other)$/.test(step.component.stack)) return [];
   return steps
     .slice(0, steps.indexOf(step))
@@ -71,10 +71,10 @@ function buildsBefore(step: Step | undefined, { steps }: ReadJob): Step[] {
 }
 
 /** Lower is better: the job that a contributor would take for "the tests". */
-function rank({ name, source, isAltering, isSpecial }: ReadJob, tests: Step[]): number {
+function rank({ name, source, altersProject, isSpecial }: JobWithSteps, tests: GateStep[]): number {
   const isPlainName = (text: string) => /^(ci|main|build|unit|(unit.|run.)?tests?|test.suite)$/i.test(text);
   const faults = [
-    [8, isAltering],
+    [8, altersProject],
     [4, tests.every(isOneSuite)],
     [2, isSpecial],
     [2, !isPlainName(name)],
@@ -84,8 +84,8 @@ function rank({ name, source, isAltering, isSpecial }: ReadJob, tests: Step[]): 
 }
 
 /** CI often calls the `test` script's own runner, only to add coverage. */
-function isVariantOf(script: Step[], step: Step): boolean {
-  const runnersOf = (each: Step) => testsOf(each, step.component).map(({ tool }) => tool.name);
+function isVariantOf(script: GateStep[], step: GateStep): boolean {
+  const runnersOf = (each: GateStep) => testsOf(each, step.component).map(({ tool }) => tool.name);
   const isVariant = /cov|-ci\b|^(\S+=\S+ )*(npx|bunx|pnpm exec|\w+ (vitest|jest))\b/.test(step.text);
   const known = script.flatMap(runnersOf);
   return step.component.stack === 'node' && isVariant && runnersOf(step).every((name) => known.includes(name));

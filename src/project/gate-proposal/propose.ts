@@ -1,58 +1,70 @@
+// Proposes the commands of a gate by reading the CI workflows, manifests and Makefiles of a repository.
 import type { Environment } from '../../protocol/wire.ts';
 import type { Config } from '../config/shape.ts';
 import { isHeavy } from './breadth.ts';
-import { Checkout } from './checkout.ts';
-import { choose, type Level } from './choose.ts';
-import { readJobs } from './from-ci.ts';
+import { choose, type GateLevel } from './choose.ts';
+import { withSteps } from './from-ci.ts';
 import { render, testCommands } from './render.ts';
+import { RepoFiles } from './repo-files.ts';
 import { findComponents, findSideComponents } from './stacks/find.ts';
+import { runsNoTests } from './testless.ts';
 import { usualTests } from './usual.ts';
 import { workflowJobs } from './workflows/jobs.ts';
 
 export interface Proposal {
   prepare: string[];
   verify: string;
-  /** The part of `verify` that tests each stack, without the linters, which would notice spoilt sources too. */
+  /** The test commands of `verify`, for the trial with broken sources. Linters are left out: they would fail it too. */
   tests: string[];
   /** The file that the tests were taken from, such as `.github/workflows/ci.yml`. */
   source: string;
 }
 
-/** Up to three gates, best first, and none when no tests are found. It runs nothing of the repository's. */
+/** Up to three gates, best first, and none when no tests are found. No command of the repository is run. */
 export function proposeGates(root: string, env: Environment): Proposal[] {
-  const { checkout, jobs, found } = survey(root, env);
-  const propose = (environment: number, levels: Level[]): Proposal[] => {
-    const site = { checkout, components: found.map((ways) => ways.at(environment)!) };
-    const read = readJobs(site, jobs);
-    const choices = levels.flatMap((level) => choose(site, read, level) ?? []);
-    return choices.map(({ steps, source }) => ({ ...render(site, steps), tests: testCommands(site, steps), source }));
+  const { repo, jobs, found } = survey(root, env);
+  const propose = (environment: number, levels: GateLevel[]): Proposal[] => {
+    const codebase = { repo, components: found.map((variants) => variants.at(environment)!) };
+    const read = withSteps(codebase, jobs);
+    const choices = levels.flatMap((level) => choose(codebase, read, level) ?? []);
+    return choices.map(({ steps, source }) => ({
+      ...render(codebase, steps),
+      tests: testCommands(codebase, steps),
+      source,
+    }));
   };
-  const all = found.some((ways) => ways.length > 1)
+  const all = found.some((variants) => variants.length > 1)
     ? [...propose(0, ['full', 'tests']), ...propose(-1, ['full', 'bare'])]
     : propose(0, ['full', 'tests', 'bare']);
   const distinct = all.filter(({ verify }, at) => all.findIndex((other) => other.verify === verify) === at);
-  // The last is the plainest, and the likeliest to pass.
+  // The last proposal is always kept: it is the simplest, and the most likely to pass.
   return distinct.filter((_, at) => at < 2 || at === distinct.length - 1);
 }
 
-/** A check for each tested component that the gates leave out. Each installs for itself, as most tasks will not need it. */
+/** A check for each tested component that the gates leave out. A check has its own install, since few tasks need it. */
 export function proposeChecks(root: string, env: Environment): Config['checks'] {
-  const { checkout, ci, found } = survey(root, env);
-  const main = found.map((ways) => ways[0]!);
-  return findSideComponents({ checkout, env, ci }, main).flatMap((component) => {
-    const site = { checkout, components: [component, main.at(-1)!] };
-    const steps = usualTests(site, component, false)?.steps;
+  const { repo, ci, found } = survey(root, env);
+  const main = found.map((variants) => variants[0]!);
+  return findSideComponents({ repo, env, ci }, main).flatMap((component) => {
+    const codebase = { repo, components: [component, main.at(-1)!] };
+    const steps = usualTests(codebase, component, false)?.steps;
     if (!steps || steps.some(isHeavy)) return [];
-    const { prepare, verify } = render(site, steps);
+    const { prepare, verify } = render(codebase, steps);
     return { paths: [`${component.dir}/`], command: [...prepare, verify].join(' && ') };
   });
 }
 
+/** If the configured gate runs no tests and a better gate is known, a sentence that says so. */
+export function gateFlawOf(root: string, env: Environment, config: Config): string | undefined {
+  const better = runsNoTests(new RepoFiles(root), config) ? proposeGates(root, env)[0]?.verify : undefined;
+  return better && `verify runs none of the project's tests. This would: ${better}`;
+}
+
 function survey(root: string, env: Environment) {
-  const checkout = new Checkout(root);
-  const jobs = workflowJobs(checkout);
+  const repo = new RepoFiles(root);
+  const jobs = workflowJobs(repo);
   const calls = jobs.flatMap((job) => job.calls);
   const ci = calls.map(({ words }) => words.join(' ')).join('\n');
   const dirsInCi = calls.map(({ dir }) => dir);
-  return { checkout, jobs, ci, found: findComponents({ checkout, env, ci }, dirsInCi) };
+  return { repo, jobs, ci, found: findComponents({ repo, env, ci }, dirsInCi) };
 }

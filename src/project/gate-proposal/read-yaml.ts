@@ -2,15 +2,15 @@ import { parse } from 'yaml';
 import { attempt } from '../../base/attempt.ts';
 import { isObject } from '../../base/json.ts';
 import { isNestedOver } from '../../base/yaml.ts';
-import type { Checkout } from './checkout.ts';
+import type { RepoFiles } from './repo-files.ts';
 
 const MAX_DEPTH = 64;
 
 export type Fields = Record<string, unknown>;
 
-/** A broken file only means that there is nothing to find in it. */
-export function readYaml(checkout: Checkout, path: string): Fields {
-  const text = checkout.read('.', path);
+/** A file that cannot be parsed counts as empty. */
+export function readYaml(repo: RepoFiles, path: string): Fields {
+  const text = repo.read('.', path);
   if (isNestedOver(text, MAX_DEPTH)) return {};
   return objectOf(attempt(() => parse(text, { logLevel: 'error', merge: true, uniqueKeys: false })));
 }

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { quote } from 'shlex';
-import { isUnder } from './checkout.ts';
+import { isUnder } from './repo-files.ts';
 import type { Component } from './stacks/component.ts';
-import type { Site, Step } from './steps.ts';
+import type { Codebase, GateStep } from './steps.ts';
 
 /** Turns steps into the shell commands of a gate, which start at the root of a worktree. */
-export function render({ components }: Site, steps: Step[]): { prepare: string[]; verify: string } {
-  const groups: [Component, Step[]][] = [];
+export function render({ components }: Codebase, steps: GateStep[]): { prepare: string[]; verify: string } {
+  const groups: [Component, GateStep[]][] = [];
   for (const step of steps) {
     const home = isUnder(step.dir, step.component.dir) ? step.component : components.at(-1)!;
     if (groups.at(-1)?.[0] === home) groups.at(-1)![1].push(step);
@@ -31,11 +31,11 @@ export function render({ components }: Site, steps: Step[]): { prepare: string[]
 }
 
 /** One command for each component that has tests. */
-export function testCommands(site: Site, steps: Step[]): string[] {
-  return site.components
+export function testCommands(codebase: Codebase, steps: GateStep[]): string[] {
+  return codebase.components
     .map((component) => steps.filter((step) => step.component === component && step.kind !== 'check'))
     .filter((own) => own.some(({ kind }) => kind === 'test'))
-    .map((own) => render(site, own).verify);
+    .map((own) => render(codebase, own).verify);
 }
 
 function inFolder(dir: string, command: string): string {

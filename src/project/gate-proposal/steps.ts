@@ -1,130 +1,129 @@
-import { type Checkout, isUnder } from './checkout.ts';
-import { type Command, expand, type Leaf, leavesOf } from './commands/expand.ts';
-import { mend } from './commands/mend.ts';
+// Turns the calls of a script or a CI job into steps that a gate can run.
+
+import { adaptForGate } from './commands/adapt.ts';
+import { type CallTree, expand, type LeafCall, leavesOf } from './commands/expand.ts';
 import { MANAGERS } from './commands/package-scripts.ts';
-import type { Call } from './commands/shell.ts';
-import type { Kind } from './commands/tools.ts';
+import type { ShellCall } from './commands/shell.ts';
+import type { DevToolKind } from './commands/tools.ts';
 import { unwrap } from './commands/wrappers.ts';
+import { isUnder, type RepoFiles } from './repo-files.ts';
 import type { Component } from './stacks/component.ts';
 import { variablesFor } from './variables.ts';
 
-/** Their commands mean something only inside their environment, so a script is replaced by the tools that it runs. */
+/** These stacks' tools work only in the gate's environment, so a script is replaced by the tools that it runs. */
 const NEEDS_ENVIRONMENT = ['python', 'ruby'];
 const WATCHES_BY_DEFAULT = /^(vitest(?!.* (--)?run\b)|(react-scripts|craco|vp) test)/;
 
 /** A command that is fit for a gate. */
-export interface Step {
+export interface GateStep {
   dir: string;
   text: string;
-  kind: Extract<Kind, 'test' | 'check' | 'build'>;
+  kind: Extract<DevToolKind, 'test' | 'check' | 'build'>;
   component: Component;
-  /** The tools that it runs, each with the component that it works on. */
-  work: Work[];
-  /** It was taken out of a script that is not fit as a whole. */
+  /** The tools that the step runs. */
+  work: ComponentCall[];
+  /** The step was taken out of a script that is not fit as a whole. */
   isExtract: boolean;
 }
 
-export interface Work extends Leaf {
+/** One call of a tool, with the component that the tool works on. */
+export interface ComponentCall extends LeafCall {
   component: Component;
 }
 
-export interface Choice {
-  steps: Step[];
-  /** The file that they were found in. */
+export interface ChosenSteps {
+  steps: GateStep[];
+  /** The file that the steps were found in. */
   source: string;
 }
 
-export interface Site {
-  checkout: Checkout;
+export interface Codebase {
+  repo: RepoFiles;
   components: Component[];
 }
 
-/** The call itself where all that it runs is fit for a gate, and otherwise those parts of it that are. */
-export function stepsOf(site: Site, call: Call): Step[] {
-  return fitParts(site, expand(site.checkout, call), false);
+/** The call as one step, if all that it runs is fit for a gate. Otherwise the parts of the call that are fit. */
+export function stepsOf(codebase: Codebase, call: ShellCall): GateStep[] {
+  return fitParts(codebase, expand(codebase.repo, call), false);
 }
 
-function fitParts(site: Site, command: Command, isExtract: boolean): Step[] {
+function fitParts(codebase: Codebase, command: CallTree, isExtract: boolean): GateStep[] {
   const { call, tool } = command;
-  if (!call.standsAlone || site.checkout.below(call.dir).length === 0) return [];
-  if (tool) return toolStep(site, command as Leaf, isExtract);
+  if (!call.standsAlone || codebase.repo.below(call.dir).length === 0) return [];
+  if (tool) return toolStep(codebase, command as LeafCall, isExtract);
   const leaves = leavesOf(command);
-  const work = leaves.flatMap((leaf) => workOf(site, leaf));
+  const work = leaves.flatMap((leaf) => workOf(codebase, leaf));
   const isFit =
     leaves.every((leaf) => leaf.tool.kind !== 'unfit') &&
     work.every(({ component, call }) => component.stack === 'other' || isAvailable(component, call));
   const { variables, words } = unwrap(call.words);
   const isManager = MANAGERS.includes(words[0]!);
   if (!isFit || (!isManager && work.some(({ component }) => NEEDS_ENVIRONMENT.includes(component.stack))))
-    return beforeSideInstall(site, command.inner).flatMap((inner) => fitParts(site, inner, true));
+    return beforeSideInstall(codebase, command.inner).flatMap((inner) => fitParts(codebase, inner, true));
   const isOfPackage = isManager || /^(turbo|nx|lerna|run-[sp]|npm-run-all2?|concurrently)$/.test(words[0]!);
   const own = isOfPackage
-    ? (componentAt(site, 'node', call.dir)?.run(words) ?? (isManager ? words : undefined))
+    ? (componentAt(codebase, 'node', call.dir)?.run(words) ?? (isManager ? words : undefined))
     : words;
-  return own ? step(site, call, variables, own, work, isExtract) : [];
+  return own ? step(codebase, call, variables, own, work, isExtract) : [];
 }
 
-/** What follows an install in a folder that the gate does not prepare, such as a fixture's, would lack its packages. */
-function beforeSideInstall({ components }: Site, commands: Command[]): Command[] {
-  const isSideInstall = ({ call, tool }: Leaf) =>
+/** Cuts a script at an install in a folder that the gate does not prepare, since later commands would lack those packages. */
+function beforeSideInstall({ components }: Codebase, commands: CallTree[]): CallTree[] {
+  const isSideInstall = ({ call, tool }: LeafCall) =>
     tool.name === 'install' && !components.some(({ dir }) => dir === call.dir);
-  const at = commands.findIndex((command) => command.inner.some((inner) => inner.tool && isSideInstall(inner as Leaf)));
+  const at = commands.findIndex((command) =>
+    command.inner.some((inner) => inner.tool && isSideInstall(inner as LeafCall)),
+  );
   return at < 0 ? commands : commands.slice(0, at);
 }
 
-function toolStep(site: Site, { call, tool }: Leaf, isExtract: boolean): Step[] {
+function toolStep(codebase: Codebase, { call, tool }: LeafCall, isExtract: boolean): GateStep[] {
   const { variables, wrappers, words } = unwrap(call.words);
-  const mended = expand(site.checkout, { ...call, words: [...variables, ...mend(words)] }) as Leaf;
-  if (!mended.tool || mended.tool.kind === 'unfit') return [];
-  // What a script's name said of an unknown tool still holds.
-  const known = tool.kind === 'unfit' ? mended.tool : tool;
-  const [work] = workOf(site, { ...mended, tool: known });
+  const adapted = expand(codebase.repo, { ...call, words: [...variables, ...adaptForGate(words)] }) as LeafCall;
+  if (!adapted.tool || adapted.tool.kind === 'unfit') return [];
+  // Keep the kind that an unknown tool got from its script's name.
+  const known = tool.kind === 'unfit' ? adapted.tool : tool;
+  const [work] = workOf(codebase, { ...adapted, tool: known });
   if (!work || (wrappers.some((name) => name.startsWith('python')) && work.component.stack !== 'python')) return [];
-  const own = work.component.run(mend(words));
-  return own ? step(site, call, variables, own, [work], isExtract) : [];
+  const own = work.component.run(adaptForGate(words));
+  return own ? step(codebase, call, variables, own, [work], isExtract) : [];
 }
 
 function step(
-  { checkout }: Site,
-  call: Call,
+  { repo }: Codebase,
+  call: ShellCall,
   inline: string[],
   words: string[],
-  work: Work[],
+  work: ComponentCall[],
   isExtract: boolean,
-): Step[] {
+): GateStep[] {
   const kind = (['test', 'check', 'build'] as const).find((each) => work.some(({ tool }) => tool.kind === each));
   if (!kind) return [];
   const { component } = work.find(({ tool }) => tool.kind === kind)!;
   const watches = work.some((each) => WATCHES_BY_DEFAULT.test(unwrap(each.call.words).words.join(' ')));
-  const variables = variablesFor(checkout, kind === 'test' ? call.env : {}, inline);
-  const text = [
-    ...(watches && !inline.some((word) => word.startsWith('CI=')) ? ['CI=true'] : []),
-    ...variables,
-    ...words,
-  ].join(' ');
+  const variables = variablesFor(repo, kind === 'test' ? call.env : {}, inline);
+  const noWatch = watches && !inline.some((word) => word.startsWith('CI=')) ? ['CI=true'] : [];
+  const text = [...noWatch, ...variables, ...words].join(' ');
   return /\p{C}/u.test(text) ? [] : [{ dir: call.dir, text, kind, component, work, isExtract }];
 }
 
-function workOf(site: Site, leaf: Leaf): Work[] {
+function workOf(codebase: Codebase, leaf: LeafCall): ComponentCall[] {
   const { kind, stack = 'other' } = leaf.tool;
   if (kind === 'idle' || kind === 'unknown' || kind === 'unfit') return [];
   const manifest = /--manifest-path[= ](\S+)/.exec(leaf.call.words.join(' '))?.[1];
-  const component = componentAt(
-    site,
-    stack,
-    manifest ? `${leaf.call.dir}/${manifest}`.replace(/^(\.\/)+/, '') : leaf.call.dir,
-  );
+  const path = manifest ? `${leaf.call.dir}/${manifest}`.replace(/^(\.\/)+/, '') : leaf.call.dir;
+  const component = componentAt(codebase, stack, path);
   if (component) return [{ ...leaf, component }];
   // A tool that is run from above its component, such as `pytest backend`, or in a repository with no manifest for it.
-  const others = site.components.filter((each) => each.stack === stack && isUnder(each.dir, leaf.call.dir));
-  return others.length > 0 ? [] : [{ ...leaf, component: site.components.at(-1)! }];
+  const others = codebase.components.filter((each) => each.stack === stack && isUnder(each.dir, leaf.call.dir));
+  return others.length > 0 ? [] : [{ ...leaf, component: codebase.components.at(-1)! }];
 }
 
-function componentAt({ components }: Site, stack: string, dir: string): Component | undefined {
+function componentAt({ components }: Codebase, stack: string, dir: string): Component | undefined {
   return components.findLast((component) => component.stack === stack && isUnder(dir, component.dir));
 }
 
-/** A package's scripts have its programs. Other scripts need theirs on the machine. */
-function isAvailable(component: Component, call: Call): boolean {
+/** A Node script gets its programs from the installed packages. Other scripts need their programs on the machine. */
+function isAvailable(component: Component, call: ShellCall): boolean {
   return component.stack === 'node' || component.run(unwrap(call.words).words) !== undefined;
 }

@@ -1,5 +1,6 @@
-import { type Checkout, resolveDir } from '../checkout.ts';
-import type { Script } from './expand.ts';
+// Reads enough of a Makefile to tell which commands a target runs. It never runs make.
+import { type RepoFiles, resolveDir } from '../repo-files.ts';
+import type { RepoScript } from './expand.ts';
 import { ASSIGNMENT } from './shell.ts';
 
 const MAX_NESTING = 8;
@@ -16,15 +17,15 @@ interface Makefile {
   rules: Map<string, Rule>;
 }
 
-export function makefileIn(checkout: Checkout, dir: string): string | undefined {
-  return ['GNUmakefile', 'makefile', 'Makefile'].find((name) => checkout.has(dir, name));
+export function makefileIn(repo: RepoFiles, dir: string): string | undefined {
+  return ['GNUmakefile', 'makefile', 'Makefile'].find((name) => repo.has(dir, name));
 }
 
 /** What `make ARGS` runs, prerequisites first. Undefined when a target is not there. */
-export function makeScripts(checkout: Checkout, start: string, args: string[]): Script[] | undefined {
+export function makeScripts(repo: RepoFiles, start: string, args: string[]): RepoScript[] | undefined {
   const after = (option: string) => (args.includes(option) ? args[args.indexOf(option) + 1] : undefined);
   const dir = resolveDir(start, after('-C') ?? '.');
-  const { variables, rules } = parse(checkout, dir, after('-f') ?? makefileIn(checkout, dir) ?? '');
+  const { variables, rules } = parse(repo, dir, after('-f') ?? makefileIn(repo, dir) ?? '');
   for (const [, name, value] of args.map((arg) => ASSIGNMENT.exec(arg) ?? [])) if (name) variables.set(name, value!);
   const named = args.filter((arg, at) => !/^-|=|^\d+$/.test(arg) && !/^-[Cf]$/.test(args[at - 1] ?? ''));
   const usual = variables.get('.DEFAULT_GOAL') ?? [...rules.keys()].find((name) => /^[^.%]+$/.test(name)) ?? '';
@@ -32,14 +33,14 @@ export function makeScripts(checkout: Checkout, start: string, args: string[]): 
   if (!goals.every((goal) => ruleFor(rules, goal))) return undefined;
 
   const seen = new Set<string>();
-  const scriptsOf = (target: string, isGoal: boolean): Script[] => {
+  const scriptsOf = (target: string, isGoal: boolean): RepoScript[] => {
     const found = !seen.has(target) && ruleFor(rules, target);
     seen.add(target);
     if (!found) return [];
     const own = new Map([...variables, ['@', target], ['*', found.stem]]);
     const needs = wordsIn(expand(found.needs, own)).flatMap((need) => scriptsOf(need, false));
     const lines = found.recipe.map((line) => expand(line, own).replace(/^[@+\s]*-(.*)/, '$1 || true'));
-    // Each line has a shell of its own.
+    // make runs each line in a separate shell.
     const text = lines.map((line) => `(${line.replace(/^[@+\s]+/, '')}\n)`).join('\n');
     // By the GNU conventions, `make check` runs the tests.
     const name = target === 'check' && !rules.has('test') ? 'test' : /^(all)?$/.test(target) ? 'build' : target;
@@ -62,12 +63,12 @@ function ruleFor(rules: Makefile['rules'], target: string): (Rule & { stem: stri
   return best;
 }
 
-function parse(checkout: Checkout, dir: string, name: string): Makefile {
+function parse(repo: RepoFiles, dir: string, name: string): Makefile {
   const variables = new Map(Object.entries({ MAKE: 'make', CC: 'cc', CXX: 'c++', RM: 'rm -f', CURDIR: '.' }));
   const rules = new Map<string, Rule>();
-  const text = checkout
+  const text = repo
     .read(dir, name)
-    .replace(/^-?include +(\S+) *$/gm, (_, included) => checkout.read(dir, included))
+    .replace(/^-?include +(\S+) *$/gm, (_, included) => repo.read(dir, included))
     .replace(/\\\n\s*/g, ' ')
     .replace(/^define +(\S+).*\n([\s\S]*?)^endef/gm, (_, name, body) => `${name} = ${body.replaceAll('\n', '; ')}`);
   let current: Rule[] = [];
@@ -83,7 +84,7 @@ function parse(checkout: Checkout, dir: string, name: string): Makefile {
     const [, targets, needs, recipe] = /^([^:=]+)::?([^=;]*)(?:;(.*))?$/.exec(line) ?? [];
     if (variable) {
       const before = variables.get(variable);
-      // Conditions are not evaluated, so a value from outside them stands.
+      // Conditions are not evaluated, so an assignment inside a condition never replaces an earlier value.
       if (before !== undefined && (operator === '?' || conditions > 0)) continue;
       variables.set(variable, operator === '+' ? `${before ?? ''} ${value}` : value!);
     } else if (targets) {
@@ -99,7 +100,7 @@ function parse(checkout: Checkout, dir: string, name: string): Makefile {
   return { variables, rules };
 }
 
-/** A function's result is unknown, and becomes a shell variable that is unknown too. */
+/** Fills in make variables. The result of a make function is not known, so it becomes `$UNKNOWN`. */
 function expand(text: string, variables: Map<string, string>, depth = 0): string {
   if (depth > MAX_NESTING || text.length > MAX_VALUE) return '$UNKNOWN';
   return text.replace(REFERENCE, (reference) => {

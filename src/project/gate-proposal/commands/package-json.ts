@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { attempt } from '../../../base/attempt.ts';
 import { parseLooseJson } from '../../../base/json.ts';
-import type { Checkout } from '../checkout.ts';
 import { objectOf, readYaml } from '../read-yaml.ts';
+import type { RepoFiles } from '../repo-files.ts';
 
 export interface PackageJson {
   name: string;
@@ -12,9 +12,9 @@ export interface PackageJson {
   fields: Record<string, unknown>;
 }
 
-/** A broken manifest only means that there is nothing to find in it. */
-export function readPackage(checkout: Checkout, dir: string): PackageJson {
-  const fields = objectOf(attempt(() => parseLooseJson(checkout.read(dir, 'package.json'))));
+/** A package.json that cannot be parsed counts as empty. */
+export function readPackage(repo: RepoFiles, dir: string): PackageJson {
+  const fields = objectOf(attempt(() => parseLooseJson(repo.read(dir, 'package.json'))));
   return {
     name: String(fields.name ?? ''),
     scripts: new Map(Object.entries(objectOf(fields.scripts)).map(([name, text]) => [name, String(text)])),
@@ -24,13 +24,13 @@ export function readPackage(checkout: Checkout, dir: string): PackageJson {
 }
 
 /** The folders of the packages in a workspace. */
-export function workspacesOf(checkout: Checkout, dir: string): string[] {
-  const { workspaces } = readPackage(checkout, dir).fields;
-  const listed = readYaml(checkout, posix.join(dir, 'pnpm-workspace.yaml')).packages ?? objectOf(workspaces).packages;
+export function workspacesOf(repo: RepoFiles, dir: string): string[] {
+  const { workspaces } = readPackage(repo, dir).fields;
+  const listed = readYaml(repo, posix.join(dir, 'pnpm-workspace.yaml')).packages ?? objectOf(workspaces).packages;
   const globs = [listed ?? workspaces ?? []].flat().map((glob) => String(glob).replace(/^\.\/|\/$/g, ''));
   const wanted = globs.filter((glob) => /^[^!]/.test(glob));
   const ignore = globs.filter((glob) => /^!./.test(glob)).map((glob) => glob.slice(1));
-  return checkout
+  return repo
     .below(dir)
     .filter((path) => path.endsWith('/package.json') && picomatch.isMatch(posix.dirname(path), wanted, { ignore }))
     .map((path) => posix.join(dir, posix.dirname(path)));

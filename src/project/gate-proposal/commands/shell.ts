@@ -1,16 +1,16 @@
 import { commandsIn, substitutionsIn, unquote, wordsIn } from '../../../base/shell-syntax.ts';
-import { resolveDir } from '../checkout.ts';
+import { resolveDir } from '../repo-files.ts';
 
 export type Variables = Record<string, string>;
 
 /** One simple command of a script. */
-export interface Call {
+export interface ShellCall {
   dir: string;
-  /** As they were written, with their quotes, and with the values of the variables that are known. */
+  /** The words with their quotes. Known variables are replaced by their values. */
   words: string[];
-  /** What the script, or whatever started it, has exported. */
+  /** The variables that the script or its caller has exported. */
   env: Variables;
-  /** It means the same outside its script: it is in no loop or condition, and has no unknown variable. */
+  /** The call works outside its script too: it is in no loop or condition, and has no unknown variable. */
   standsAlone: boolean;
 }
 
@@ -20,8 +20,8 @@ const KEYWORDS = [...OPENS, ...CLOSES, 'then', 'else', 'elif', 'do', '!'];
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
 /** The calls in a shell script, in order. */
-export function parseScript(script: string, start: string, exported: Variables = {}): Call[] {
-  const calls: Call[] = [];
+export function parseScript(script: string, start: string, exported: Variables = {}): ShellCall[] {
+  const calls: ShellCall[] = [];
   const known = { ...exported };
   const outerDirs: string[] = [];
   let [dir, env, depth] = [start, exported, 0];
@@ -41,7 +41,7 @@ export function parseScript(script: string, start: string, exported: Variables =
         if (name && isExport) env = { ...env, [name]: known[name]! };
       }
     } else if (words[0] === 'cd' || words[0] === 'pushd') {
-      // A script that finds its own folder does so to get to the root.
+      // `cd "$(dirname "$0")/.."` usually goes to the root, so the folder is left unchanged.
       if (!words[1]?.includes('dirname')) dir = resolveDir(dir, unquote(words[1] ?? '~'));
     } else if (words[0] === 'popd') dir = start;
     else calls.push({ dir, words, env, standsAlone: !isConditional && !words.some(hasExpansion) });

@@ -1,10 +1,11 @@
+// Recognises test runners, linters, builds and unsafe commands by their command lines.
 export type StackName = 'node' | 'python' | 'go' | 'cargo' | 'jvm' | 'ruby' | 'other';
 
 /** `unfit` must not be in a gate. `idle` proves nothing and does no harm. */
-export type Kind = 'test' | 'check' | 'build' | 'unfit' | 'idle' | 'unknown';
+export type DevToolKind = 'test' | 'check' | 'build' | 'unfit' | 'idle' | 'unknown';
 
-export interface Tool {
-  kind: Kind;
+export interface DevTool {
+  kind: DevToolKind;
   stack?: StackName;
   /** Such as `pytest` or `cargo clippy`. */
   name: string;
@@ -58,7 +59,7 @@ const IDLE = line(
   ].join('|'),
 );
 
-const KNOWN: [StackName, Kind, string][] = [
+const KNOWN: [StackName, DevToolKind, string][] = [
   ['node', 'test', 'vitest|jest|_?mocha|ava|tape?|uvu|jasmine|karma|qunit|borp|lab|wtr|web-test-runner|hardhat test'],
   [
     'node',
@@ -102,7 +103,7 @@ const KNOWN: [StackName, Kind, string][] = [
 const PATTERNS = KNOWN.map(([stack, kind, pattern]) => ({ stack, kind, pattern: line(pattern) }));
 
 /** What a command line does, as far as its program is a well-known one. */
-export function toolOf(text: string): Tool {
+export function toolOf(text: string): DevTool {
   const known = PATTERNS.find(({ pattern }) => pattern.test(text));
   const name = known?.pattern.exec(text)?.[0] ?? text.split(' ')[0]!;
   if (UNFIT.some((pattern) => pattern.test(text))) return { kind: 'unfit', name };
@@ -114,8 +115,8 @@ export function isFixer(text: string): boolean {
   return FIXERS.some((pattern) => line(pattern).test(text));
 }
 
-/** What the name of a script or target says of a program in it that is not well known. */
-export function kindByName(name: string): Kind {
+/** Guesses the kind of an unknown program from the name of the script or make target that runs it. */
+export function kindByName(name: string): DevToolKind {
   const has = (words: string) => new RegExp(`(^|[^a-z])(${words})([^a-z]|$)`, 'i').test(name);
   if (has('fix|autofix|write|watch|release|publish|deploy|upload|install|update')) return 'unfit';
   if (has('format|fmt|prettier')) return has('check|test|lint|verify|ci') ? 'check' : 'unfit';

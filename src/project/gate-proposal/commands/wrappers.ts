@@ -1,7 +1,7 @@
 import { unquote } from '../../../base/shell-syntax.ts';
 import { ASSIGNMENT } from './shell.ts';
 
-/** Programs that run another, each with those of its options that take a value. */
+/** Programs that run another program, each with a pattern for its options that take a value. */
 const WRAPPERS: [words: RegExp, withValue?: RegExp][] = [
   [/^(env|cross-env|time|exec|command|nice|corepack|xvfb-run|shx|xargs|uvx|pipx run)$/, /^(-[uInP]|--from|--spec)$/],
   [/^timeout \d+\w?$/],
@@ -14,7 +14,7 @@ const WRAPPERS: [words: RegExp, withValue?: RegExp][] = [
   [/^python[\d.]*$/, /^-[WX]$/],
 ];
 
-export interface Unwrapped {
+interface Unwrapped {
   /** The assignments in front. */
   variables: string[];
   wrappers: string[];
@@ -43,8 +43,10 @@ export function unwrap(call: string[]): Unwrapped {
 }
 
 /** The words without their quotes, and the program without its folder or version. */
-export function lineOf(words: string[]): string {
+export function plainLineOf(words: string[]): string {
   const [program = '', ...args] = words.map(unquote);
   // Without its folder, `./test` would be taken for the shell's own `test`.
   return [program.replace(/^.*\/(?!test$)|@.*$/g, ''), ...args].join(' ');
 }
+
+export const unwrappedLineOf = (words: string[]): string => plainLineOf(unwrap(words).words);

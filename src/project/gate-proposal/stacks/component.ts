@@ -1,54 +1,54 @@
 import { quote } from 'shlex';
 import { findExecutable } from '../../../base/executables.ts';
 import type { Environment } from '../../../protocol/wire.ts';
-import type { Checkout } from '../checkout.ts';
 import type { StackName } from '../commands/tools.ts';
+import type { RepoFiles } from '../repo-files.ts';
 
-/** The code of one stack in one folder, and how it is usually proved. Commands run in that folder. */
+/** The code of one stack in one folder, and how it is usually tested. Its commands run in that folder. */
 export interface Component {
   stack: StackName;
   dir: string;
-  /** The file that shows it. */
+  /** The file by which the component was found, such as `go.mod`. */
   manifest: string;
   prepare: string[];
-  /** What has to run first in the shell that runs its checks and tests. */
+  /** Commands that must run first, in the same shell as the checks and tests. */
   setup?: string[];
-  /** Ways to run all its tests, best first. */
+  /** Commands that each run all the tests, best first. */
   tests: string[];
-  /** The tests with nothing else, where the usual command does more. */
+  /** A command that runs only the tests, if the usual command does more. */
   onlyTests?: string;
   checks: string[];
-  /** A build that its tests are seen to need. */
+  /** The build command, if the tests seem to need a build. */
   build?: string;
-  /** The words that run one of its stack's tools, or undefined when the gate will not have that tool. */
+  /** Turns a tool's command into the words for the gate. Undefined when the gate will not have that tool. */
   run(words: string[]): string[] | undefined;
 }
 
-export interface Place {
-  checkout: Checkout;
+export interface SearchPlace {
+  repo: RepoFiles;
   dir: string;
-  /** The person's. */
+  /** The person's environment. */
   env: Environment;
   /** The commands of the workflows, one a line. */
   ci: string;
 }
 
-/** The component in a folder, once for each environment that it could run in, best first. */
-export type Finder = (place: Place) => Component[];
+/** Finds a stack's component in a folder. A list has one variant for each possible environment, best first. */
+export type Finder = (place: SearchPlace) => Component | Component[] | undefined;
 
 export function isInstalled(program: string, env: Environment): boolean {
   return findExecutable(program, env, '/') !== undefined;
 }
 
 /** The command that makes folders ignore themselves in git, unless the repository ignores them already. */
-export function selfIgnoring({ checkout, dir }: Place, ...folders: string[]): string[] {
-  const shown = folders.filter((folder) => !checkout.ignores(dir, `${folder}/`));
+export function selfIgnoring({ repo, dir }: SearchPlace, ...folders: string[]): string[] {
+  const shown = folders.filter((folder) => !repo.ignores(dir, `${folder}/`));
   const commands = shown.map((folder) => `mkdir -p ${quote(folder)} && echo '*' > ${quote(`${folder}/.gitignore`)}`);
   return commands.length > 0 ? [commands.join(' && ')] : [];
 }
 
-/** Where no lock file is committed or ignored: removes the one that the next command writes, but no earlier one. */
-export function withoutNewLock({ checkout, dir }: Place, lock: string, manifest: string): string[] {
-  if (!checkout.isTracked(dir, manifest) || checkout.isTracked(dir, lock) || checkout.ignores(dir, lock)) return [];
+/** If git neither tracks nor ignores the lock file: a command that removes a newly written lock file when the shell exits. */
+export function withoutNewLock({ repo, dir }: SearchPlace, lock: string, manifest: string): string[] {
+  if (!repo.isTracked(dir, manifest) || repo.isTracked(dir, lock) || repo.ignores(dir, lock)) return [];
   return [`{ [ -e ${lock} ] || trap 'rm -f ${lock}' EXIT; }`];
 }

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { isUnder } from '../checkout.ts';
+import { makefileIn } from '../commands/makefile.ts';
 import { workspacesOf } from '../commands/package-json.ts';
+import { isUnder } from '../repo-files.ts';
 import { findCargo } from './cargo.ts';
-import type { Component, Place } from './component.ts';
+import { type Component, isInstalled, type SearchPlace } from './component.ts';
 import { findGo } from './go.ts';
 import { findJvm } from './jvm.ts';
 import { findNode } from './node.ts';
-import { findOther } from './other.ts';
 import { findPython } from './python.ts';
 import { findRuby } from './ruby.ts';
 
@@ -19,35 +19,48 @@ const NOT_THE_PRODUCT =
   /(^|[/_-])(\.[^/]*|_[^/]*|examples?|samples?|demos?|tests?|testdata|e2e|fixtures?|bench\w*|fuzz|vendor|third.party|deps|node_modules|templates?|playground)([/_-]|$)/i;
 const BESIDE_THE_PRODUCT = /(^|[/_-])(docs?|website|site|scripts|tools)([/_-]|$)/i;
 
-type Repository = Omit<Place, 'dir'>;
+type RootPlace = Omit<SearchPlace, 'dir'>;
 
-/** Each main component of the repository, as a list of the environments that it could run in. */
-export function findComponents(place: Repository, dirsInCi: string[]): Component[][] {
+/** The main components. Each is a list of variants, one for each environment that it could run in. */
+export function findComponents(place: RootPlace, dirsInCi: string[]): Component[][] {
   const isMain = (dir: string) =>
     (dir.split('/').length <= MAX_DEPTH || dirsInCi.includes(dir)) && !BESIDE_THE_PRODUCT.test(dir);
-  return [...componentsWhere(place, isMain), findOther({ ...place, dir: '.' })];
+  return [...componentsWhere(place, isMain), [otherCode(place)]];
 }
 
 /** The components that are too deep to be main ones, or that stand beside the product, such as its website. */
-export function findSideComponents(place: Repository, main: Component[]): Component[] {
+export function findSideComponents(place: RootPlace, main: Component[]): Component[] {
   return componentsWhere(place, () => true)
-    .map((ways) => ways[0]!)
+    .map((variants) => variants[0]!)
     .filter(({ dir, stack }) => !main.some((each) => each.dir === dir && each.stack === stack));
 }
 
-function componentsWhere(place: Repository, isWanted: (dir: string) => boolean): Component[][] {
-  const { checkout } = place;
-  const below = checkout.files.filter((path) => MANIFEST.test(path)).map(posix.dirname);
+function componentsWhere(place: RootPlace, isWanted: (dir: string) => boolean): Component[][] {
+  const { repo } = place;
+  const below = repo.files.filter((path) => MANIFEST.test(path)).map(posix.dirname);
   const dirs = ['.', ...new Set(below.filter((dir) => isWanted(dir) && !NOT_THE_PRODUCT.test(dir)).sort())];
   const found: Component[][] = [];
   const covers = (outer: Component, inner: Component) =>
     outer.stack === inner.stack &&
     isUnder(inner.dir, outer.dir) &&
-    (outer.stack === 'node' ? workspacesOf(checkout, outer.dir).includes(inner.dir) : !/^(go|ruby)$/.test(outer.stack));
+    (outer.stack === 'node' ? workspacesOf(repo, outer.dir).includes(inner.dir) : !/^(go|ruby)$/.test(outer.stack));
   for (const dir of dirs)
     for (const find of FINDERS) {
-      const ways = find({ ...place, dir });
-      if (ways[0] && !found.some(([outer]) => covers(outer!, ways[0]!))) found.push(ways);
+      const variants = [find({ ...place, dir }) ?? []].flat();
+      if (variants[0] && !found.some(([outer]) => covers(outer!, variants[0]!))) found.push(variants);
     }
   return found;
+}
+
+/** The component for code at the root that belongs to no known stack. */
+function otherCode({ repo, env }: RootPlace): Component {
+  return {
+    stack: 'other',
+    dir: '.',
+    manifest: makefileIn(repo, '.') ?? '',
+    prepare: [],
+    tests: [],
+    checks: [],
+    run: (words) => (words[0]!.includes('/') || isInstalled(words[0]!, env) ? words : undefined),
+  };
 }

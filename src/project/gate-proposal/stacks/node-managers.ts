@@ -1,8 +1,8 @@
 import type { PackageJson } from '../commands/package-json.ts';
 import { objectOf } from '../read-yaml.ts';
-import type { Place } from './component.ts';
+import type { SearchPlace } from './component.ts';
 
-/** Each has its lock files, and an install with and without one. Neither install writes a lock file. */
+/** Each manager's lock files, and its install commands with and without a lock file. No install writes a lock file. */
 const MANAGERS = {
   pnpm: {
     locks: ['pnpm-lock.yaml'],
@@ -37,7 +37,7 @@ const YARN_BERRY = {
 
 type Name = keyof typeof MANAGERS;
 
-export interface Manager {
+interface Manager {
   install: string;
   /** Yarn 2 and later make no node_modules unless they are told to. */
   hasModules: boolean;
@@ -45,29 +45,29 @@ export interface Manager {
   script(name: string): string;
   /** Runs a script in every package of the workspace. */
   everywhere(name: string): string;
-  /** Another manager's command for a script, as this one's. */
+  /** Rewrites another manager's command for a script, such as `npm run lint`, for this manager. */
   translate(words: string[]): string[];
 }
 
-/** The one that the manifest names, or else the one whose lock file is there. */
-export function managerOf({ checkout, dir, ci }: Place, { fields }: PackageJson): Manager {
+/** The package manager that package.json names, or else the manager whose lock file is present. */
+export function managerOf({ repo, dir, ci }: SearchPlace, { fields }: PackageJson): Manager {
   const names = Object.keys(MANAGERS) as Name[];
   const declared = String(fields.packageManager ?? objectOf(objectOf(fields.devEngines).packageManager).name);
-  const isLocked = (name: Name) => MANAGERS[name].locks.some((lock) => checkout.hasLock(dir, lock, 'package.json'));
+  const isLocked = (name: Name) => MANAGERS[name].locks.some((lock) => repo.hasLock(dir, lock, 'package.json'));
   const isInCi = (name: Name) => new RegExp(`^${name}\\b(?!.* (-\\w*g|--global)\\b)`, 'm').test(ci);
   const name =
     names.find((each) => declared.startsWith(each)) ??
     names.filter(isLocked).find(isInCi) ??
     names.find(isLocked) ??
-    (checkout.has(dir, 'pnpm-workspace.yaml') ? 'pnpm' : (dir === '.' && names.findLast(isInCi)) || 'npm');
+    (repo.has(dir, 'pnpm-workspace.yaml') ? 'pnpm' : (dir === '.' && names.findLast(isInCi)) || 'npm');
   const isBerry =
-    name === 'yarn' && (/^yarn@([2-9]|\d\d)/.test(declared) || /^__metadata:/m.test(checkout.read(dir, 'yarn.lock')));
+    name === 'yarn' && (/^yarn@([2-9]|\d\d)/.test(declared) || /^__metadata:/m.test(repo.read(dir, 'yarn.lock')));
   const { installs, exec, everywhere } = isBerry ? YARN_BERRY : MANAGERS[name];
   // `bun test` is bun's own runner, and not the script.
   const script = (each: string) => (each === 'test' && name !== 'bun' ? `${name} test` : `${name} run ${each}`);
   return {
     install: installs[isLocked(name) ? 0 : 1]!,
-    hasModules: !isBerry || /^nodeLinker: *["']?(node-modules|pnpm)/m.test(checkout.read(dir, '.yarnrc.yml')),
+    hasModules: !isBerry || /^nodeLinker: *["']?(node-modules|pnpm)/m.test(repo.read(dir, '.yarnrc.yml')),
     exec: exec.split(' '),
     script,
     everywhere: (each) => everywhere.replace('%', each),

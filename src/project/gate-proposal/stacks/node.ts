@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type PackageJson, readPackage, workspacesOf } from '../commands/package-json.ts';
-import { type Finder, type Place, selfIgnoring } from './component.ts';
+import { type Finder, type SearchPlace, selfIgnoring } from './component.ts';
 import { managerOf } from './node-managers.ts';
 
 const TEST_SCRIPTS = ['test', 'test:ci', 'test:unit', 'test:run', 'tests', 'unit', 'verify', 'check'];
@@ -14,17 +14,17 @@ const TEST_FILE = /(^|\/)(tests?|__tests__)\/.*\.[cm]?[jt]sx?$|[._](test|spec)\.
 const TEST_FILES_READ = 50;
 
 export const findNode: Finder = (place) => {
-  const { checkout, dir } = place;
-  if (!checkout.has(dir, 'package.json')) return [];
-  const manifest = readPackage(checkout, dir);
+  const { repo, dir } = place;
+  if (!repo.has(dir, 'package.json')) return undefined;
+  const manifest = readPackage(repo, dir);
   const manager = managerOf(place, manifest);
-  const members = workspacesOf(checkout, dir);
-  const dependencies = [dir, ...members].flatMap((at) => readPackage(checkout, at).dependencies);
+  const members = workspacesOf(repo, dir);
+  const dependencies = [dir, ...members].flatMap((at) => readPackage(repo, at).dependencies);
   const has = (script: string) => manifest.scripts.has(script) && !/no test/i.test(manifest.scripts.get(script)!);
-  const testFiles = checkout.below(dir).filter((path) => TEST_FILE.test(path));
+  const testFiles = repo.below(dir).filter((path) => TEST_FILE.test(path));
   const testCode = testFiles
     .slice(0, TEST_FILES_READ)
-    .map((path) => checkout.read(dir, path))
+    .map((path) => repo.read(dir, path))
     .join('\n');
   const bareRunners = [
     testFiles.length > 0 && dependencies.includes('vitest') && 'vitest run',
@@ -33,52 +33,47 @@ export const findNode: Finder = (place) => {
     testCode.includes('node:test') && 'node --test',
   ];
   const build = has('build') ? manager.script('build') : members.length > 0 ? manager.everywhere('build') : undefined;
-  return [
-    {
-      stack: 'node',
-      dir,
-      manifest: 'package.json',
-      prepare:
-        dependencies.length + members.length > 0
-          ? [manager.install, ...(manager.hasModules ? selfIgnoring(place, 'node_modules') : [])]
-          : [],
-      tests: [
-        ...TEST_SCRIPTS.filter(has).map(manager.script),
-        ...(members.length > 0 ? [manager.everywhere('test')] : []),
-        ...bareRunners.filter((command) => typeof command === 'string'),
-      ],
-      checks: CHECK_SCRIPTS.flatMap((names) => names.find(has) ?? []).map(manager.script),
-      build: needsBuild(place, manifest, members, testCode) ? build : undefined,
-      run: (words) => {
-        const [program = '', ...args] = words;
-        if (/^(npm|pnpm|yarn)$|^bun$/.test(program) && !(program === 'bun' && args[0] === 'test'))
-          return manager.translate(words);
-        if (program === 'node' || program === 'bun' || program.includes('/')) return words;
-        // Otherwise npx would download a program that the project never chose.
-        return dependencies.some((name) => name.includes(packageOf(program))) ? [...manager.exec, ...words] : undefined;
-      },
+  return {
+    stack: 'node',
+    dir,
+    manifest: 'package.json',
+    prepare:
+      dependencies.length + members.length > 0
+        ? [manager.install, ...(manager.hasModules ? selfIgnoring(place, 'node_modules') : [])]
+        : [],
+    tests: [
+      ...TEST_SCRIPTS.filter(has).map(manager.script),
+      ...(members.length > 0 ? [manager.everywhere('test')] : []),
+      ...bareRunners.filter((command) => typeof command === 'string'),
+    ],
+    checks: CHECK_SCRIPTS.flatMap((names) => names.find(has) ?? []).map(manager.script),
+    build: needsBuild(place, manifest, members, testCode) ? build : undefined,
+    run: (words) => {
+      const [program = '', ...args] = words;
+      if (/^(npm|pnpm|yarn)$|^bun$/.test(program) && !(program === 'bun' && args[0] === 'test'))
+        return manager.translate(words);
+      if (program === 'node' || program === 'bun' || program.includes('/')) return words;
+      // Otherwise npx would download a program that the project never chose.
+      return dependencies.some((name) => name.includes(packageOf(program))) ? [...manager.exec, ...words] : undefined;
     },
-  ];
+  };
 };
 
 function packageOf(program: string): string {
   return { tsc: 'typescript', ng: '@angular/cli', vp: 'vite-plus', tsgo: 'typescript' }[program] ?? program;
 }
 
-/** The tests name a folder of output, or import a package of the repository whose entry is not among its files. */
-function needsBuild({ checkout, dir }: Place, manifest: PackageJson, members: string[], testCode: string): boolean {
+/** Whether the tests name a build output folder, or import a local package whose entry point must be built. */
+function needsBuild({ repo, dir }: SearchPlace, manifest: PackageJson, members: string[], testCode: string): boolean {
   const text = `${manifest.scripts.get('test') ?? ''}\n${testCode}`;
-  const isOutput = (at: string, name: string) => checkout.below(posix.join(at, name)).length === 0;
-  if (
-    ['dist', 'build', 'lib', 'out'].some((name) => new RegExp(`(\\./| )${name}[/'"]`).test(text) && isOutput(dir, name))
-  )
-    return true;
-  const users = members.flatMap((at) => readPackage(checkout, at).dependencies);
+  const isOutput = (at: string, name: string) => repo.below(posix.join(at, name)).length === 0;
+  const isNamed = (name: string) => new RegExp(`(\\./| )${name}[/'"]`).test(text);
+  if (['dist', 'build', 'lib', 'out'].some((name) => isNamed(name) && isOutput(dir, name))) return true;
+  const users = members.flatMap((at) => readPackage(repo, at).dependencies);
   return [dir, ...members].some((at) => {
-    const { name, fields } = readPackage(checkout, at);
-    const output = /"(?:\.\/)?(dist|build|lib|out)\//.exec(
-      JSON.stringify([fields.main, fields.exports, fields.bin]),
-    )?.[1];
+    const { name, fields } = readPackage(repo, at);
+    const entryPoints = JSON.stringify([fields.main, fields.exports, fields.bin]);
+    const output = /"(?:\.\/)?(dist|build|lib|out)\//.exec(entryPoints)?.[1];
     const isImported =
       users.includes(name) || (at === dir && (/['"]\.\.\/?['"]/.test(text) || text.includes(`from '${name}'`)));
     return output !== undefined && isOutput(at, output) && isImported;

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { parseScript } from '../commands/shell.ts';
 import { toolOf } from '../commands/tools.ts';
-import { lineOf, unwrap } from '../commands/wrappers.ts';
-import type { Place } from './component.ts';
+import { unwrappedLineOf } from '../commands/wrappers.ts';
+import type { SearchPlace } from './component.ts';
 import { tableOf } from './toml.ts';
 
 const MANIFESTS = [
@@ -26,30 +26,30 @@ export interface PythonProject {
   /** The program that runs its tests, with its arguments. */
   runner: string;
   checks: string[];
-  /** A tox or nox command, where only that knows what the tests need. */
+  /** A tox or nox command, if only that tool knows what the tests need. */
   automation?: string;
   isPackage: boolean;
-  /** It is in a uv workspace whose root is the repository's. */
+  /** The project is a member of a uv workspace at the root of the repository. */
   isMember: boolean;
   extras: string[];
   groups: string[];
   requirements: string[];
-  /** Whether its own, its extras', its groups' or its requirement files' dependencies have this one. */
+  /** Whether the project's dependencies, extras, groups or requirement files list this package. */
   dependsOn(name: string): boolean;
 }
 
-export function readPythonProject(place: Place): PythonProject | undefined {
-  const { checkout, dir, ci } = place;
-  const files = checkout.below(dir);
+export function readPythonProject(place: SearchPlace): PythonProject | undefined {
+  const { repo, dir, ci } = place;
+  const files = repo.below(dir);
   const nested = files.filter((path) => path.endsWith('/pyproject.toml')).map((path) => `${posix.dirname(path)}/`);
-  const toml = checkout.read(dir, 'pyproject.toml');
+  const toml = repo.read(dir, 'pyproject.toml');
   const isOwn = (path: string) => toml.includes('[tool.pytest') || !nested.some((folder) => path.startsWith(folder));
   const testFiles = files.filter((path) => TEST_FILE.test(path) && isOwn(path));
   const isLoose = dir === '.' && testFiles.some((path) => /^(tests?\/)?test_[^/]*$/.test(path));
-  const manifest = MANIFESTS.find((name) => checkout.has(dir, name)) ?? (isLoose ? testFiles[0] : undefined);
+  const manifest = MANIFESTS.find((name) => repo.has(dir, name)) ?? (isLoose ? testFiles[0] : undefined);
   if (!manifest || (testFiles.length === 0 && !toml.includes('[tool.pytest'))) return undefined;
 
-  const setup = checkout.read(dir, 'setup.py') + checkout.read(dir, 'setup.cfg');
+  const setup = repo.read(dir, 'setup.py') + repo.read(dir, 'setup.cfg');
   const forTests = (table: Map<string, string>) =>
     [...table].filter(
       ([name, list]) => (FOR_TESTS.test(name) && !/doc/.test(name)) || /["']pytest(?![\w-])/.test(list),
@@ -61,26 +61,26 @@ export function readPythonProject(place: Place): PythonProject | undefined {
       /^(requirements\/[\w-]+|(tests?\/)?[\w-]*requirements[\w-]*)\.txt$/.test(path) &&
       (/^requirements(\/base)?\.txt$/.test(path) || (FOR_TESTS.test(path) && !/doc|min/.test(path))),
   );
-  const isMember = dir !== '.' && checkout.read('.', 'pyproject.toml').includes('[tool.uv.workspace]');
+  const isMember = dir !== '.' && repo.read('.', 'pyproject.toml').includes('[tool.uv.workspace]');
   const listed = [
     tableOf(toml, 'project').get('dependencies'),
     ...[...extras, ...groups].map(([, list]) => list),
-    ...requirements.map((path) => checkout.read(dir, path)),
-    ...['uv.lock', 'poetry.lock'].map((lock) => checkout.read(dir, lock).match(/^name = .*/gm)),
-    isMember && checkout.read('.', 'uv.lock').match(/^name = .*/gm),
+    ...requirements.map((path) => repo.read(dir, path)),
+    ...['uv.lock', 'poetry.lock'].map((lock) => repo.read(dir, lock).match(/^name = .*/gm)),
+    isMember && repo.read('.', 'uv.lock').match(/^name = .*/gm),
     toml.includes('[tool.poetry') && toml.match(/^[\w-]+ *=/gm),
     tableOf(toml, 'tool.uv').get('dev-dependencies'),
   ].join('\n');
   const dependsOn = (name: string) =>
     listed.split(/[^\w-]+/).some((word) => word === name || word.startsWith(`${name}-`));
 
-  const testCode = testFiles.slice(0, TEST_FILES_READ).map((path) => checkout.read(dir, path));
+  const testCode = testFiles.slice(0, TEST_FILES_READ).map((path) => repo.read(dir, path));
   const isPytest =
     dependsOn('pytest') ||
-    /\bpytest\b/.test([toml, setup, ci, checkout.read(dir, 'tox.ini'), ...testCode].join('\n')) ||
+    /\bpytest\b/.test([toml, setup, ci, repo.read(dir, 'tox.ini'), ...testCode].join('\n')) ||
     files.some((path) => /^pytest\.ini$|(^|\/)conftest\.py$/.test(path)) ||
     !testCode.some((code) => /TestCase|unittest/.test(code));
-  const isDjango = checkout.has(dir, 'manage.py') && !dependsOn('pytest-django');
+  const isDjango = repo.has(dir, 'manage.py') && !dependsOn('pytest-django');
   const hasRuff = toml.includes('[tool.ruff') || files.some((path) => /^\.?ruff\.toml$/.test(path));
   return {
     manifest,
@@ -88,7 +88,7 @@ export function readPythonProject(place: Place): PythonProject | undefined {
     checks: [...(hasRuff ? ['ruff check .'] : []), ...(tableOf(toml, 'tool.mypy').has('files') ? ['mypy'] : [])],
     automation: isDjango || dependsOn('pytest') ? undefined : automationOf(place),
     isPackage:
-      checkout.has(dir, 'setup.py') || toml.includes('[build-system]') || (toml.includes('[project]') && !isDjango),
+      repo.has(dir, 'setup.py') || toml.includes('[build-system]') || (toml.includes('[project]') && !isDjango),
     isMember,
     extras: extras.map(([name]) => name),
     groups: groups.map(([name]) => name),
@@ -108,17 +108,17 @@ function setupExtras(setup: string): [string, string][] {
   return entries.map(([, name, list]) => [name!, list!]);
 }
 
-/** Discovery does not enter a folder that is no package. */
-function unittestCommand({ checkout, dir }: Place, testFiles: string[]): string {
+/** unittest does not look for tests in a folder without `__init__.py`, unless `-s` names it. */
+function unittestCommand({ repo, dir }: SearchPlace, testFiles: string[]): string {
   const folder = ['tests', 'test'].find((name) => testFiles.some((path) => path.startsWith(`${name}/`)));
-  return folder && !checkout.has(dir, `${folder}/__init__.py`) ? `unittest discover -s ${folder}` : 'unittest';
+  return folder && !repo.has(dir, `${folder}/__init__.py`) ? `unittest discover -s ${folder}` : 'unittest';
 }
 
-function automationOf({ checkout, dir }: Place): string | undefined {
-  const toxEnv = /^\[testenv\]\n((?:[^[\n].*\n?|\n)*)/m.exec(checkout.read(dir, 'tox.ini'))?.[1] ?? '';
+function automationOf({ repo, dir }: SearchPlace): string | undefined {
+  const toxEnv = /^\[testenv\]\n((?:[^[\n].*\n?|\n)*)/m.exec(repo.read(dir, 'tox.ini'))?.[1] ?? '';
   const commands = /^commands *=(.*(?:\n[ \t].*)*)/m.exec(toxEnv)?.[1] ?? '';
-  const kinds = parseScript(commands, dir).map(({ words }) => toolOf(lineOf(unwrap(words).words)).kind);
+  const kinds = parseScript(commands, dir).map(({ words }) => toolOf(unwrappedLineOf(words)).kind);
   if (kinds.includes('test') && !kinds.includes('unfit')) return 'tox -e py';
-  const session = /^def (tests?|unit)\(/m.exec(checkout.read(dir, 'noxfile.py'))?.[1];
+  const session = /^def (tests?|unit)\(/m.exec(repo.read(dir, 'noxfile.py'))?.[1];
   return session && `nox -s ${session}`;
 }

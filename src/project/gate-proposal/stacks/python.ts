@@ -3,13 +3,13 @@ import { environmentsOf } from './python-environments.ts';
 import { readPythonProject } from './python-project.ts';
 
 export const findPython: Finder = (place) => {
-  const { checkout, dir } = place;
+  const { repo, dir } = place;
   const project = readPythonProject(place);
   if (!project) return [];
   const fixesByDefault = ['pyproject.toml', 'ruff.toml', '.ruff.toml'].some((name) =>
-    /^fix *= *true/m.test(checkout.read(dir, name)),
+    /^fix *= *true/m.test(repo.read(dir, name)),
   );
-  const noBytecode = checkout.ignores(dir, '__pycache__/a.pyc') ? [] : ['export PYTHONDONTWRITEBYTECODE=1'];
+  const noBytecode = repo.ignores(dir, '__pycache__/a.pyc') ? [] : ['export PYTHONDONTWRITEBYTECODE=1'];
   return environmentsOf(place, project).map(({ prepare, setup = [], has, python, prefix, tests }) => ({
     stack: 'python',
     dir,

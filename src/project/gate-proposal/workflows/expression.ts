@@ -1,10 +1,11 @@
+// Evaluates the `${{ … }}` expressions of GitHub Actions, as far as that is possible outside GitHub.
 import { attempt } from '../../../base/attempt.ts';
 import { isObject } from '../../../base/json.ts';
 import type { Fields } from '../read-yaml.ts';
 
-/** What only a run on GitHub could tell. In a command it becomes a shell variable that is unknown too. */
+/** A value that only GitHub knows. In a command it reads as an unknown shell variable. */
 const UNKNOWN = '$UNKNOWN';
-/** A name that these lack is empty. One that another context lacks is unknown. */
+/** In these contexts a missing name is empty. In any other context a missing name is unknown. */
 const COMPLETE = ['matrix', 'inputs', 'env'];
 const TOKEN = /'(?:[^']|'')*'|[=!<>]=|&&|\|\||[\w.*-]+|\S/g;
 const EXPRESSION = /\$\{\{(.*?)\}\}/gs;
@@ -27,7 +28,7 @@ export function interpolate(text: unknown, context: Fields): string {
   return String(text ?? '').replace(EXPRESSION, (_, source) => String(evaluate(source, context) ?? ''));
 }
 
-/** Whether an `if` lets its job or step run. One that cannot be decided does. */
+/** Whether an `if` lets its job or step run. A condition that cannot be decided counts as true. */
 export function mayRun(condition: unknown, context: Fields): boolean {
   return condition === undefined || Boolean(evaluate(String(condition).replace(EXPRESSION, '($1)'), context));
 }

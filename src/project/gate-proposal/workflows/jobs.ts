@@ -1,44 +1,39 @@
 import { posix } from 'node:path';
-import type { Checkout } from '../checkout.ts';
-import type { Call } from '../commands/shell.ts';
+import type { ShellCall } from '../commands/shell.ts';
 import { type Fields, objectOf, readYaml } from '../read-yaml.ts';
+import type { RepoFiles } from '../repo-files.ts';
 import { interpolate, isTrue, mayRun } from './expression.ts';
 import { rowsOf } from './matrix.ts';
-import { callsOfSteps, inputsOf, MAX_NESTING, type Scope, within } from './steps.ts';
+import { callsOfSteps, inputsOf, MAX_NESTING, type WorkflowScope, within } from './steps.ts';
 
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
 const OTHER_PURPOSE =
   /(^|[^a-z])(release|deploy\w*|publish\w*|nightly|docs?|documentation|pages|website|auto-?fix|bench\w*|perf|fuzz\w*|codeql|audit|downstream|ecosystem|miri|cross|wasm|examples?)([^a-z]|$)/i;
 const PROVES = /(^|[^a-z])(ci|cicd|tests?)([^a-z]|$)/i;
+const GITHUB = { ref_type: 'branch', workspace: '.', event: { pull_request: { labels: [] } } };
 const EVENTS = { pull_request: 'refs/pull/1/merge', push: 'refs/heads/main', merge_group: 'refs/heads/queue' };
 
-/** Commands that belong together: one row of a workflow's job, or what a stack usually runs. */
-export interface Job {
+/** A workflow's job, for one row of its matrix. */
+export interface CiJob {
   source: string;
   name: string;
-  calls: Call[];
-  /** It has services or a container, or does not run for pull requests. */
+  calls: ShellCall[];
+  /** The job has services or a container, or does not run for pull requests. */
   isSpecial: boolean;
 }
 
 /** The jobs that GitHub runs on Linux for an ordinary change, and that have to pass. */
-export function workflowJobs(checkout: Checkout): Job[] {
-  const jobs = checkout.files
+export function workflowJobs(repo: RepoFiles): CiJob[] {
+  const jobs = repo.files
     .filter((path) => WORKFLOW.test(path))
     .flatMap((path) => {
-      const workflow = readYaml(checkout, path);
+      const workflow = readYaml(repo, path);
       const names = [posix.basename(path), String(workflow.name ?? '')];
       if (names.some((name) => /auto-?fix|nightly/i.test(name) || (OTHER_PURPOSE.test(name) && !PROVES.test(name))))
         return [];
       return eventsOf(workflow.on).flatMap(([event, ref]) => {
-        const github = {
-          event_name: event,
-          ref,
-          ref_type: 'branch',
-          workspace: '.',
-          event: { pull_request: { labels: [] } },
-        };
-        const found = jobsOf(checkout, path, { github, runner: { os: 'Linux' } }, 0);
+        const github = { ...GITHUB, event_name: event, ref };
+        const found = jobsOf(repo, path, { github, runner: { os: 'Linux' } }, 0);
         return found.map((job) => ({ ...job, isSpecial: job.isSpecial || !hasEvent(workflow.on, 'pull_request') }));
       });
     });
@@ -55,27 +50,27 @@ function hasEvent(triggers: unknown, event: string): boolean {
   return [triggers].flat().includes(event) || event in objectOf(triggers);
 }
 
-function jobsOf(checkout: Checkout, source: string, context: Fields, depth: number): Job[] {
-  const workflow = readYaml(checkout, source);
+function jobsOf(repo: RepoFiles, source: string, context: Fields, depth: number): CiJob[] {
+  const workflow = readYaml(repo, source);
   const start = { context, dir: '.', env: { CI: 'true', GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: '.' } };
   return Object.entries(objectOf(workflow.jobs)).flatMap(([name, value]) => {
     const job = objectOf(value);
     if ((OTHER_PURPOSE.test(name) && !/^(ci|test|build).(and|&)/i.test(name)) || job.environment) return [];
-    return rowsOf(objectOf(job.strategy).matrix).flatMap((matrix): Job[] => {
+    return rowsOf(objectOf(job.strategy).matrix).flatMap((matrix): CiJob[] => {
       const scope = within(within({ ...start, context: { ...context, matrix } }, workflow), job);
       if (!isOrdinary(job, scope)) return [];
       const called = /^\.\/(.+)/.exec(String(job.uses))?.[1];
       if (called && depth < MAX_NESTING) {
-        const declared = objectOf(objectOf(readYaml(checkout, called).on).workflow_call).inputs;
-        return jobsOf(checkout, called, { ...context, inputs: inputsOf(declared, job.with, scope) }, depth + 1);
+        const declared = objectOf(objectOf(readYaml(repo, called).on).workflow_call).inputs;
+        return jobsOf(repo, called, { ...context, inputs: inputsOf(declared, job.with, scope) }, depth + 1);
       }
       const isSpecial = Boolean(job.services || job.container);
-      return [{ source, name, calls: callsOfSteps(checkout, job.steps, scope), isSpecial }];
+      return [{ source, name, calls: callsOfSteps(repo, job.steps, scope), isSpecial }];
     });
   });
 }
 
-function isOrdinary(job: Fields, { context }: Scope): boolean {
+function isOrdinary(job: Fields, { context }: WorkflowScope): boolean {
   const runner = interpolate(JSON.stringify(job['runs-on']), context);
   const toolchains = [job.steps ?? []].flat().map((step) => {
     const { uses, with: inputs } = objectOf(step);

@@ -5,7 +5,7 @@ import { type Fields, objectOf } from '../read-yaml.ts';
 /** GitHub's own limit. */
 const MAX_ROWS = 256;
 
-/** The rows of a job's matrix, by GitHub's rules for `exclude` and `include`. A job without one has one empty row. */
+/** The rows of a job's matrix, by GitHub's rules for `exclude` and `include`. No matrix gives one empty row. */
 export function rowsOf(matrix: unknown): unknown[] {
   if (typeof matrix === 'string') return ['$UNKNOWN'];
   const { include, exclude, ...axes } = objectOf(matrix);

@@ -1,7 +1,8 @@
+// Reads the shell calls in a workflow job's steps, and in the local actions that they use.
 import { posix } from 'node:path';
-import { type Checkout, resolveDir } from '../checkout.ts';
-import { type Call, parseScript, type Variables } from '../commands/shell.ts';
+import { parseScript, type ShellCall, type Variables } from '../commands/shell.ts';
 import { type Fields, objectOf, readYaml } from '../read-yaml.ts';
+import { type RepoFiles, resolveDir } from '../repo-files.ts';
 import { interpolate, isTrue, mayRun } from './expression.ts';
 
 /** How deep local workflows and actions are followed. */
@@ -15,21 +16,21 @@ const ACTIONS: [name: RegExp, command: (inputs: Variables) => string][] = [
   [/^nick-(fields|invision)\/retry@/, ({ command = '' }) => command],
 ];
 
-/** What a workflow, a job or a step hands down. */
-export interface Scope {
+/** The values that a workflow passes to its jobs, and a job to its steps. */
+export interface WorkflowScope {
   context: Fields;
   dir: string;
   env: Variables;
 }
 
-export function within(outer: Scope, fields: Fields): Scope {
+export function within(outer: WorkflowScope, fields: Fields): WorkflowScope {
   const env = { ...outer.env, ...textsOf(fields.env, outer) };
   const context = { ...outer.context, env };
   const dir = fields['working-directory'] ?? objectOf(objectOf(fields.defaults).run)['working-directory'];
   return { context, env, dir: dir ? resolveDir('.', interpolate(dir, context)) : outer.dir };
 }
 
-export function callsOfSteps(checkout: Checkout, steps: unknown, job: Scope, depth = 0): Call[] {
+export function callsOfSteps(repo: RepoFiles, steps: unknown, job: WorkflowScope, depth = 0): ShellCall[] {
   return [steps ?? []].flat().flatMap((value) => {
     const step = objectOf(value);
     const scope = within(job, step);
@@ -43,17 +44,15 @@ export function callsOfSteps(checkout: Checkout, steps: unknown, job: Scope, dep
     const command = ACTIONS.find(([name]) => name.test(uses))?.[1](inputs);
     if (command) return parseScript(command, resolveDir('.', inputs['working-directory'] ?? '.'), env);
     if (!uses.startsWith('./') || depth >= MAX_NESTING) return [];
-    const action = readYaml(
-      checkout,
-      posix.join(uses, checkout.has(uses, 'action.yml') ? 'action.yml' : 'action.yaml'),
-    );
+    const file = repo.has(uses, 'action.yml') ? 'action.yml' : 'action.yaml';
+    const action = readYaml(repo, posix.join(uses, file));
     // A job's default folder does not reach into an action.
     const inner = { env, dir: '.', context: { ...context, inputs: inputsOf(action.inputs, step.with, scope) } };
-    return callsOfSteps(checkout, objectOf(action.runs).steps, inner, depth + 1);
+    return callsOfSteps(repo, objectOf(action.runs).steps, inner, depth + 1);
   });
 }
 
-export function inputsOf(declared: unknown, given: unknown, { context }: Scope): Fields {
+export function inputsOf(declared: unknown, given: unknown, { context }: WorkflowScope): Fields {
   const defaults = Object.entries(objectOf(declared)).map(([name, input]) => [name, objectOf(input).default]);
   const entries = [...defaults, ...Object.entries(objectOf(given))];
   return Object.fromEntries(
@@ -61,6 +60,6 @@ export function inputsOf(declared: unknown, given: unknown, { context }: Scope):
   );
 }
 
-function textsOf(fields: unknown, { context }: Scope): Variables {
+function textsOf(fields: unknown, { context }: WorkflowScope): Variables {
   return Object.fromEntries(Object.entries(objectOf(fields)).map(([name, text]) => [name, interpolate(text, context)]));
 }

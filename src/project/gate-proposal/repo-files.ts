@@ -9,7 +9,7 @@ const WITH_PATTERNS = { env: { GIT_LITERAL_PATHSPECS: '0' } };
 const SOURCES = ['js', 'cjs', 'mjs', 'ts', 'mts', 'tsx', 'py', 'go', 'rs', 'java', 'kt', 'rb'].map((end) => `*.${end}`);
 
 /** The files that a fresh worktree will have: no ignored ones. Paths are from the root, which is `.`. */
-export class Checkout {
+export class RepoFiles {
   readonly root: string;
   readonly files: string[];
   readonly #tracked: Set<string>;
@@ -33,7 +33,7 @@ export class Checkout {
     return this.#tracked.has(posix.join(dir, name));
   }
 
-  /** A lock file that lies uncommitted beside a committed manifest will not be in a worktree. */
+  /** If the manifest is committed, the lock file must be committed too, or a worktree will not have it. */
   hasLock(dir: string, lock: string, manifest: string): boolean {
     return this.isTracked(dir, manifest) ? this.isTracked(dir, lock) : this.has(dir, lock);
   }
@@ -54,30 +54,15 @@ export class Checkout {
     return this.#texts.get(path)!;
   }
 
-  /** A folder's name ends with a slash. */
+  /** Whether git ignores the path. To ask about a folder, end `name` with a slash. */
   ignores(dir: string, name: string): boolean {
     return tryGit(this.root, ['check-ignore', '--quiet', '--', posix.join(dir, name)], WITH_PATTERNS).ok;
   }
 
-  /** Whether a line of some source file has both this name and the word for the environment. */
+  /** Whether some line of source code seems to read this environment variable. */
   readsVariable(name: string): boolean {
-    const args = [
-      'grep',
-      '-qF',
-      '-e',
-      name,
-      '--and',
-      '(',
-      '-e',
-      'env',
-      '-e',
-      'Env',
-      '-e',
-      'ENV',
-      ')',
-      '--',
-      ...SOURCES,
-    ];
+    const isAboutEnvironment = ['(', '-e', 'env', '-e', 'Env', '-e', 'ENV', ')'];
+    const args = ['grep', '-qF', '-e', name, '--and', ...isAboutEnvironment, '--', ...SOURCES];
     if (!this.#variables.has(name)) this.#variables.set(name, tryGit(this.root, args, WITH_PATTERNS).ok);
     return this.#variables.get(name)!;
   }

@@ -1,7 +1,7 @@
 import { unquote } from '../../../base/shell-syntax.ts';
-import { lineOf } from './wrappers.ts';
+import { plainLineOf } from './wrappers.ts';
 
-/** The options to leave out, by program: those that stand alone, and those that take a value. */
+/** For each program, the options to drop: those without a value, and those with a value. */
 const NEEDLESS: [program: RegExp, alone: RegExp, withValue?: RegExp][] = [
   [
     /^(vitest|jest|mocha|ava|bun test|react-scripts test|craco test)\b/,
@@ -17,9 +17,9 @@ const NEEDLESS: [program: RegExp, alone: RegExp, withValue?: RegExp][] = [
   [/^(mvnw?|gradlew?)\b/, /^(--scan|-X|--debug|(coveralls|sonar|publish)\S*|\S+:sonar)$/],
 ];
 
-/** A tool's command without what only CI wants (reports, shards, uploads), and changed so that it ends by itself. */
-export function mend(words: string[]): string[] {
-  const text = lineOf(words);
+/** Adapts a CI command for a gate: drops the options for reports, shards and uploads, and turns off watch mode. */
+export function adaptForGate(words: string[]): string[] {
+  const text = plainLineOf(words);
   const [, alone, withValue] = NEEDLESS.find(([program]) => program.test(text)) ?? [];
   const kept: string[] = [];
   for (let at = 0; at < words.length; at++) {
@@ -27,7 +27,7 @@ export function mend(words: string[]): string[] {
     if (withValue?.test(option!)) at += Number(value === undefined && /^[^-]/.test(words[at + 1] ?? ''));
     else if (!alone?.test(words[at]!)) kept.push(words[at]!);
   }
-  // Installing would put the task's code in the person's ~/.m2.
+  // `mvn install` would put the task's code in the person's ~/.m2.
   if (/^mvnw? /.test(text)) return kept.map((word) => (word === 'install' || word === 'deploy' ? 'verify' : word));
   if (/^ng test(?!.*watch)/.test(text)) return [...kept, '--watch=false'];
   if (/^karma start(?!.*single)/.test(text)) return [...kept, '--single-run'];
