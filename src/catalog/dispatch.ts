@@ -1,4 +1,4 @@
-// The one way to a command for the shell, the members' tools and the dashboard's jobs.
+// Loads commands by name, for the shell, the members' tools and the dashboard's jobs.
 import type { Command } from '../protocol/command.ts';
 import { LOCAL_COMMANDS } from './local.ts';
 import { SERVER_COMMANDS } from './server.ts';
@@ -8,7 +8,7 @@ export type Registry = Record<string, () => Promise<{ default: unknown }>>;
 export const COMMANDS: Registry = { ...SERVER_COMMANDS, ...LOCAL_COMMANDS };
 
 export async function loadCommand(name: string, registry = COMMANDS): Promise<Command> {
-  // A hook runs within an agent's turn, and has no use for them.
+  // Hooks skip the extensions: they do not use them, and an agent's turn waits for each hook.
   if (name in LOCAL_COMMANDS && !name.startsWith('hook ')) await import('./extensions.ts');
   return (await registry[name]!()).default as Command;
 }

@@ -21,14 +21,11 @@ export type CommandJobs = typeof COMMAND_JOBS;
 
 export async function serveJob(): Promise<void> {
   const [{ name, args, caller }] = (await once(process, 'message')) as [JobRequest];
-  // A job whose server has been killed goes on, so that it leaves no step half taken.
+  // If the server is killed, the job goes on, so that it leaves no step half done.
   const send = (message: JobMessage) => new Promise((resolve) => process.send!(message, resolve));
   try {
-    const call = {
-      project: findProject(process.cwd(), process.env),
-      caller,
-      progress: (progress: string) => void send({ progress }),
-    };
+    const project = findProject(process.cwd(), process.env);
+    const call = { project, caller, progress: (progress: string) => void send({ progress }) };
     const jobs = { ...TASK_JOBS, ...PIPELINE_JOBS };
     const result =
       name === 'command'

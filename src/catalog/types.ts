@@ -1,3 +1,4 @@
+// The types of the arguments and the result of each command, by its name.
 import type { ArgsOf, ResultOf } from '../protocol/command.ts';
 import type { LOCAL_COMMANDS } from './local.ts';
 import type { SERVER_COMMANDS } from './server.ts';

@@ -1,20 +1,23 @@
 import { type Declaration, flagOf } from '../protocol/command.ts';
 import { subjectOf } from './subjects.ts';
 
-/** By what an argument names, or else by the argument's own name. */
+/** Sample values, by an argument's subject or else by its name. */
 const SAMPLES: Record<string, string> = {
-  ...{
-    member: 'flint',
-    task: '7',
-    client: 'codex',
-    persona: 'reviewer',
-    name: 'scout',
-    run: 'r1',
-    id: 'k3v9x2ab',
-    env: 'staging',
-  },
-  ...{ path: 'src/config.ts', why: '"The limit is set there"', question: '"Should guests see the banner?"' },
-  ...{ event: 'paused', query: 'retry banner', document: '- < plan.md', crew: 'localhost:atlas' },
+  member: 'flint',
+  task: '7',
+  client: 'codex',
+  persona: 'reviewer',
+  name: 'scout',
+  run: 'r1',
+  id: 'k3v9x2ab',
+  env: 'staging',
+  path: 'src/config.ts',
+  why: '"The limit is set there"',
+  question: '"Should guests see the banner?"',
+  event: 'paused',
+  query: 'retry banner',
+  document: '- < plan.md',
+  crew: 'localhost:atlas',
 };
 const FILES: Record<string, string> = { 'commit-msg': '.git/COMMIT_EDITMSG', 'map verify': '.claude/plans/plan.json' };
 

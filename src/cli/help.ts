@@ -4,7 +4,7 @@ import { didYouMean } from '../protocol/suggest.ts';
 import { wrapText } from '../protocol/width.ts';
 import { examplesOf } from './examples.ts';
 
-const FIRST: [command: string, does: string][] = [
+const FIRST_STEPS: [command: string, does: string][] = [
   ['crew', 'Open the dashboard; F12 is its menu'],
   ['crew demo', 'Watch scripted agents; needs no account'],
   ['crew summon flint "Fix the bug"', 'Start an agent on a job'],
@@ -70,7 +70,7 @@ delivery failed, 2 bad usage or settings, 3 unreachable environment.
     return `crew runs many coding agents from one terminal.
 
 Examples:
-${columns(FIRST)}
+${columns(FIRST_STEPS)}
 Commands:
 ${columns(topics)}
 crew COMMAND --help explains one, and crew commands says what each does.
@@ -102,25 +102,19 @@ function wrap(text: string, indent: number): string {
     .join(`\n${' '.repeat(indent)}`);
 }
 
-/** Into a pipe, each entry stays on one line, for grep. */
+/** When the output is a pipe, each entry stays on one line, for grep. */
 function width(): number {
   return process.stdout.columns ? Math.min(process.stdout.columns, 100) : 1000;
 }
 
 export function usage(name: string, declared: Params): string {
   const params = Object.entries(declared);
-  const words = (isWanted: (param: Param) => unknown) =>
+  const words = (place: 'positional' | 'trailing') =>
     params
-      .filter(([, param]) => isWanted(param))
+      .filter(([, param]) => param[place])
       .map(([key, param]) => (param.required ? spelling(key, param) : `[${spelling(key, param)}]`));
   const options = params.some(([, { positional, trailing }]) => !positional && !trailing) ? ['[OPTIONS]'] : [];
-  return [
-    'crew',
-    name,
-    ...words(({ positional }) => positional),
-    ...options,
-    ...words(({ trailing }) => trailing),
-  ].join(' ');
+  return ['crew', name, ...words('positional'), ...options, ...words('trailing')].join(' ');
 }
 
 export function paramRows(params: Params): string[][] {

@@ -20,13 +20,13 @@ export function loadBundle(name: string): void {
   script.runInThisContext()(require, filename, __dirname);
 }
 
-/** Each command has its own, with only the functions that it calls. Never in /tmp, where a sandboxed agent may write. */
+/** Each command has its own cache, with only the functions that it calls. Not in /tmp: a sandboxed agent may write there. */
 function cacheOf(filename: string, name: string) {
   const { XDG_CACHE_HOME, HOME } = process.env;
   if (!XDG_CACHE_HOME && !HOME) return undefined;
   const dir = `${XDG_CACHE_HOME || `${HOME}/.cache`}/crew`;
   const kind = `${name}.${/^[a-z-]{1,20}$/.exec(process.argv[2] ?? '')?.[0] ?? ''}.${process.version}.`;
-  // V8 compares only the length of the source.
+  // V8 checks only the source's length, so the cache's name identifies the exact file.
   const { ino, ctimeMs } = statSync(filename);
   const path = `${dir}/${kind}${ino}-${ctimeMs}`;
   const save = (code: Buffer) => {

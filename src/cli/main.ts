@@ -1,4 +1,4 @@
-// The command: words in, text or JSON out.
+// The `crew` command: parses the command line, runs the named command and prints its result.
 
 import { existsSync } from 'node:fs';
 import { version } from '../../package.json';
@@ -30,11 +30,8 @@ async function main(given: string[]): Promise<void> {
   if (process.send && first.startsWith(JOB_PREFIX)) return (await import('../catalog/job.ts')).serveJob();
   if (['--version', '-V', '-v', 'version'].includes(first)) return print(`${version}\n`);
   const wantsHelp = ['--help', '-h', 'help'].includes(first);
-  const words = wantsHelp
-    ? given.slice(1)
-    : first && !first.startsWith('-')
-      ? given
-      : [defaultCommand(given), ...given];
+  const hasName = first && !first.startsWith('-');
+  const words = wantsHelp ? given.slice(1) : hasName ? given : [defaultCommand(given), ...given];
   const found = splitName(words, Object.keys(SHELL_COMMANDS));
   if (!found) return print((await loadHelp()).forUnknown(words, wantsHelp));
 
@@ -47,10 +44,8 @@ async function main(given: string[]): Promise<void> {
   const doing = typeof command.doing === 'function' ? command.doing(complete) : command.doing;
   // git blocks this thread, so a local command's progress has to be drawn before it begins.
   const showing = 'server' in command ? withProgress : withBlockingProgress;
-  present(
-    await showing(doing, () => command.perform(complete, { name, progress: showOutput, commands: loadAll })),
-    json,
-  );
+  const origin = { name, progress: showOutput, commands: loadAll };
+  present(await showing(doing, () => command.perform(complete, origin)), json);
 }
 
 function loadAll() {
@@ -63,8 +58,8 @@ async function loadHelp() {
 }
 
 function defaultCommand(words: string[]): string {
-  const isPersons = words.length === 0 && hasTerminal() && !process.env.CREW_AGENT;
-  return isPersons || words.some((word) => word !== '--json') ? 'dashboard' : 'list';
+  const isPersonAtTerminal = words.length === 0 && hasTerminal() && !process.env.CREW_AGENT;
+  return isPersonAtTerminal || words.some((word) => word !== '--json') ? 'dashboard' : 'list';
 }
 
 /** The git hooks of version 0.1.0 are undone by the person's next command, but not in a commit or a completion. */

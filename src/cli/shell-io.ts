@@ -1,3 +1,4 @@
+// A command's standard input and output, when it is run from a shell.
 import { fstatSync, writeFileSync } from 'node:fs';
 import { clearProgress, drawProgress } from '../base/progress.ts';
 import { print, readStdin, warn } from '../base/stdio.ts';
@@ -21,14 +22,14 @@ export function completeArgs(command: string, params: Params, given: Record<stri
 
 export function present({ value, out = '', file, note, exitCode }: Outcome, json: boolean): void {
   const isJson = json && value !== undefined;
-  // First, because a reader that has gone ends the process.
+  // Set before printing, because a closed pipe ends the process at once.
   process.exitCode = exitCode;
   if (file !== undefined) save(file, isJson ? JSON.stringify(value) : out);
   else print(isJson ? `${escapeControls(JSON.stringify(value, null, 2))}\n` : out);
   if (note && (!isJson || exitCode)) warn(note);
 }
 
-/** Output is shown as it comes only to someone who is watching. The end of it is in the result either way. */
+/** Shows live output only on a terminal. The end of the output is in the result either way. */
 export function showOutput(output: string): void {
   if (!fstatSync(2).isCharacterDevice()) return;
   const text = plainText(output);

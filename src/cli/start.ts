@@ -1,4 +1,4 @@
-// The command's first file. It is the only one that is compiled at every start, so it holds nothing else.
+// The command's entry point. Only this file is compiled at every start, so it does nothing but choose a bundle.
 import { loadBundle } from './load-bundle.ts';
 
 /** From `scripts/slices.js`: smaller bundles of the same command, each with the command lines that it can run. */

@@ -1,3 +1,4 @@
+// Sends one request to the crew's server, and starts that server if needed.
 import type { Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { isHeld, type ServerLock, serverLock } from '../base/lock.ts';
@@ -15,9 +16,12 @@ import {
 import type { Project } from './project.ts';
 import { startServer } from './start-server.ts';
 
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 const RETRY_MS = 20;
-/** A server that holds the lock but has no socket is usually starting or ending. If not, it is asked to listen again. */
+/**
+ * A server with the lock but no socket is usually starting or ending. After this many tries, SIGUSR2 asks it to listen
+ * again.
+ */
 const RETRIES_BEFORE_SIGNAL = 10;
 
 export interface Question extends Partial<Omit<Request, 'env'>> {
@@ -26,7 +30,7 @@ export interface Question extends Partial<Omit<Request, 'env'>> {
   env?: Environment;
 }
 
-/** The server tells who asks from these, and gives the environment to any member that it summons for them. */
+/** Adds the pid and environment, by which the server identifies the caller. Summoned members get that environment. */
 export function asCaller(question: Question): Question {
   return { ...question, env: process.env, pid: process.pid };
 }
@@ -34,7 +38,7 @@ export function asCaller(question: Question): Question {
 /** Called with each frame before the result. */
 export type OnFrame = (frame: ServerFrame, socket: Socket) => void;
 
-/** The request may or may not have been carried out. */
+/** The server ended in the middle of a request, which may or may not have been carried out. */
 export class Unanswered extends CrewError {
   constructor() {
     super("The crew's server ended before it answered. See crew list and crew inbox for what was done.", 'unreachable');
@@ -44,7 +48,7 @@ export class Unanswered extends CrewError {
 export interface AskOptions {
   mayStart?: boolean;
   onFrame?: OnFrame;
-  /** Hangs up, which ends a wait. */
+  /** Closes the connection, which also ends a wait in the server. */
   signal?: AbortSignal;
   /** Waits for a server that hangs, however long it takes. */
   isPatient?: boolean;
@@ -57,15 +61,18 @@ export async function ask<Result = unknown>(
   options: AskOptions = {},
 ): Promise<{ result: Result } | undefined> {
   const request = { version: PROTOCOL_VERSION, cwd: project.root, env: {}, ...question } as Request;
-  // Not the time of day, which may jump.
-  const deadline = process.uptime() + PATIENCE_MS / 1000;
+  // Uptime is used because the time of day may jump.
+  const deadline = process.uptime() + TIMEOUT_MS / 1000;
   for (let tries = 1; ; tries++) {
     const lock = serverLock(project.stateDir).read();
-    // Once a restart has emptied /tmp, another user could listen where the last server did, and be sent our environment.
+    // After a reboot has emptied /tmp, another user could listen at the old address and receive our environment.
     const answer = lock && isPrivate(dirname(lock.socket)) && (await exchange(lock, request, options));
     if (answer) return answer as { result: Result };
     options.signal?.throwIfAborted();
-    if (process.uptime() > deadline) throw unanswered(project, lock);
+    if (process.uptime() > deadline) {
+      const who = lock ? ` (process ${lock.pid})` : '';
+      throw new CrewError(`Cannot reach the crew's server${who}. See ${project.stateDir}/server.log.`, 'unreachable');
+    }
     if (isHeld(lock)) {
       if (tries % RETRIES_BEFORE_SIGNAL === 0) process.kill(lock.pid, 'SIGUSR2');
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -74,7 +81,7 @@ export async function ask<Result = unknown>(
   }
 }
 
-/** Nobody, when no server runs. */
+/** Empty when no server runs. */
 export async function membersOf(project: Project): Promise<MemberInfo[]> {
   return (await ask<MemberInfo[]>(project, { op: 'list', args: {} }))?.result ?? [];
 }
@@ -89,15 +96,11 @@ function exchange(
     // Loaded late, since many commands find no server.
     const socket = process.getBuiltinModule('node:net').connect({ path: lock.socket, signal });
     const giveUp = () => {
-      reject(
-        new CrewError(
-          `The crew's server (process ${lock.pid}) does not answer. Is it suspended? kill -CONT ${lock.pid} wakes it.`,
-          'unreachable',
-        ),
-      );
+      const advice = `Is it suspended? kill -CONT ${lock.pid} wakes it.`;
+      reject(new CrewError(`The crew's server (process ${lock.pid}) does not answer. ${advice}`, 'unreachable'));
       socket.destroy();
     };
-    const silence = isPatient ? undefined : setTimeout(giveUp, PATIENCE_MS);
+    const silence = isPatient ? undefined : setTimeout(giveUp, TIMEOUT_MS);
     let isGreeted = false;
     socket.write(encodeFrame(request));
     const receive = (frame: ServerFrame) => {
@@ -120,9 +123,4 @@ function exchange(
       else reject(new Unanswered());
     });
   });
-}
-
-function unanswered({ stateDir }: Project, lock: ServerLock | undefined): CrewError {
-  const who = lock ? ` (process ${lock.pid})` : '';
-  return new CrewError(`Cannot reach the crew's server${who}. See ${stateDir}/server.log.`, 'unreachable');
 }

@@ -12,7 +12,7 @@ export interface Checkout {
   gitDir: string;
 }
 
-/** The checkout that has a branch, read from git's files. */
+/** The checkout in which a branch is checked out. */
 export function checkoutOf(project: Project, branch: string): Checkout | undefined {
   return checkoutsOf(project).find(({ gitDir }) => branchIn(gitDir) === branch);
 }
@@ -29,7 +29,7 @@ export function checkoutsOf({ root, stateDir }: Project): Checkout[] {
 /** Undefined on a detached HEAD. */
 export function branchIn(gitDir: string): string | undefined {
   const branch = /^ref: refs\/heads\/(.+)/.exec(readText(join(gitDir, 'HEAD')) ?? '')?.[1];
-  // With the reftable format, that file is only a placeholder.
+  // With git's reftable format, the HEAD file is only a placeholder.
   return branch === '.invalid' ? lookUpInGit(gitDir, ['--git-dir=.', 'symbolic-ref', '--short', 'HEAD']) : branch;
 }
 
@@ -37,7 +37,7 @@ export function branchIn(gitDir: string): string | undefined {
 export function linkedCheckouts(commonDir: string): Checkout[] {
   const linked = join(commonDir, 'worktrees');
   return namesIn(linked).flatMap((name) => {
-    // Another process may be adding or removing it at this moment.
+    // Another process may be adding or removing this worktree right now.
     const gitDir = join(linked, name);
     const pointer = readText(join(gitDir, 'gitdir'))?.trim();
     return pointer ? { dir: dirname(resolve(gitDir, pointer)), gitDir } : [];
@@ -57,7 +57,7 @@ export function gitDirNamedIn(link: string): string | undefined {
   return target && resolve(dirname(link), target);
 }
 
-/** The path from the top of whichever of the repository's checkouts holds it, links resolved. Undefined outside them. */
+/** Finds the checkout that holds a path, after resolving links. Undefined for a path outside the repository. */
 export function locateInProject(project: Project, path: string): { checkout: string; path: string } | undefined {
   const real = resolveLinks(path);
   const found = findCheckout(real);

@@ -1,12 +1,14 @@
+// Which environment variables show that an agent is calling, and which a member must not inherit.
 import type { Environment } from '../protocol/wire.ts';
 
 /** Set by an agent client for the commands that it runs. */
-const AGENT_MARKERS = [
-  ...['CLAUDECODE', 'CLAUDE_CODE_CHILD_SESSION', 'CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_CI'],
-  ...['OPENCODE', 'GEMINI_CLI', 'PI_CODING_AGENT', 'CURSOR_AGENT', 'AI_AGENT'],
-];
+const AGENT_MARKERS = Object.values({
+  claude: ['CLAUDECODE', 'CLAUDE_CODE_CHILD_SESSION'],
+  codex: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_CI'],
+  others: ['OPENCODE', 'GEMINI_CLI', 'PI_CODING_AGENT', 'CURSOR_AGENT', 'AI_AGENT'],
+}).flat();
 
-/** These describe one session of an agent, a multiplexer or a terminal, which a member is not in. Settings stay. */
+/** Variables about the caller's agent, multiplexer or terminal session. A member is not in that session. */
 const SESSION_VARIABLES = new RegExp(
   `^(${[
     ...AGENT_MARKERS,
@@ -22,7 +24,7 @@ const SESSION_VARIABLES = new RegExp(
   ].join('|')})$`,
 );
 
-/** What a client, known by its marker, sets to keep its commands from colouring, paging and opening an editor. */
+/** By a client's marker: the variables that the client sets to turn off colour, pagers and editors. */
 const BATCH_VARIABLES = { CLAUDECODE: ['GIT_EDITOR'], CODEX_CI: ['NO_COLOR', 'PAGER', 'GIT_PAGER', 'GH_PAGER'] };
 
 export function hasAgentMarker(env: Environment): boolean {

@@ -34,18 +34,15 @@ type Run<T extends Table> = <Name extends keyof T & string>(
 const AS_RUNNER: Caller = { ...RUNNER, mayWrite: true, mayStaff: true };
 
 export class Jobs {
-  readonly #root: string;
-  readonly #script: string;
-  readonly #findNode: (env: Environment) => string;
   readonly #running = new Set<ChildProcess>();
 
-  constructor(root: string, script: string, findNode: (env: Environment) => string) {
-    this.#root = root;
-    this.#script = script;
-    this.#findNode = findNode;
-  }
+  constructor(
+    private readonly root: string,
+    private readonly script: string,
+    private readonly findNode: (env: Environment) => string,
+  ) {}
 
-  /** The way to run the jobs of one table. Only that table's type is imported, since its code blocks. */
+  /** A typed function for running one table's jobs. The server imports only the table's type, since its code blocks. */
   of<T extends Table>(): Run<T> {
     return (name, args, options) => this.#run(name, args, options) as never;
   }
@@ -55,10 +52,10 @@ export class Jobs {
   }
 
   async #run(name: string, args: unknown, { env, caller, signal, onProgress }: JobOptions): Promise<unknown> {
-    const job = fork(this.#script, [JOB_PREFIX + name.toLowerCase()], {
-      execPath: this.#findNode(env),
+    const job = fork(this.script, [JOB_PREFIX + name.toLowerCase()], {
+      execPath: this.findNode(env),
       execArgv: [],
-      cwd: this.#root,
+      cwd: this.root,
       env: caller ? env : { ...env, CREW_AGENT: RUNNER.name },
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
@@ -70,7 +67,7 @@ export class Jobs {
       if ('progress' in message) onProgress?.(message.progress);
       else last = message;
     });
-    // A job that cannot be sent its request has ended, which is reported below.
+    // Sending fails only if the job has ended, and that is reported below.
     job.send({ name, args, caller: caller ?? AS_RUNNER } satisfies JobRequest, () => {});
     await new Promise((resolve) => job.on('close', resolve).on('error', () => job.pid ?? resolve(null)));
     this.#running.delete(job);

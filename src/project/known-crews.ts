@@ -10,7 +10,7 @@ import type { Project } from './project.ts';
 const text = z.string();
 const entrySchema = z.optional(z.object({ name: text, root: text, stateDir: text, sharedDir: text }));
 
-/** It has a file for each crew, so that no two servers write the same one. */
+/** The folder that lists the crews. Each crew has its own file, so that two servers never write the same file. */
 export function crewsDir(env: Environment): string {
   return join(stateHome(env), 'crews');
 }
@@ -24,7 +24,7 @@ export function knownCrews(env: Environment): Project[] {
     .sort((a, b) => a.name.localeCompare(b.name));
 }
 
-/** A damaged entry is written anew when its crew is next used, and must not stop the others. */
+/** A damaged file is rewritten when its crew is next used, and must not hide the other crews. */
 export function crewFile(path: string): Stored<Project | undefined> {
   return new Stored(path, entrySchema, undefined, { isDisposable: true });
 }

@@ -5,7 +5,7 @@ import { DEFAULT_SETTINGS, type Settings } from '../protocol/settings.ts';
 import type { Project } from './project.ts';
 import { changeSetting, readSettings, type SettingsFiles, settingsFiles } from './settings.ts';
 
-/** The settings, following their files. While a file is broken, the last good ones stay in force. */
+/** The settings, reloaded when their files change. While a file is broken, the last good settings stay in force. */
 export class LiveSettings extends EventEmitter<{ change: [] }> {
   readonly files: SettingsFiles;
   current: Settings = DEFAULT_SETTINGS;
@@ -19,7 +19,7 @@ export class LiveSettings extends EventEmitter<{ change: [] }> {
     this.#reload();
   }
 
-  /** For a launch, which must not run on a guess about commands or permissions. */
+  /** Throws while a file is broken, because a member must not start with outdated commands or permissions. */
   require(): Settings {
     this.#reload();
     if (this.error) throw new CrewError(this.error);

@@ -16,7 +16,7 @@ export interface LocalSpec<P extends Params, Result, Context> extends Declaratio
   run(args: ArgsOf<P>, context: Context): Outcome<Result> | Promise<Outcome<Result>>;
 }
 
-/** Makes a way to declare local commands whose handlers get more than the project and the caller. */
+/** Like `localCommand`, for handlers that need more context than the project and the caller. */
 export function localCommandWith<Context>(extend: (call: LocalCall) => Context) {
   return <const P extends Params, Result>(spec: LocalSpec<P, Result, Context>): Command<P, Result> => ({
     ...spec,
@@ -35,7 +35,7 @@ export function localCommandWith<Context>(extend: (call: LocalCall) => Context) 
 
 export const localCommand = localCommandWith((call) => call);
 
-/** Where a server runs, it knows. Otherwise only the environment tells an agent from the person. */
+/** Asks the server who the caller is. Without a server, the environment decides between an agent and the person. */
 export async function whoAsks(project: Project): Promise<Caller> {
   const { env } = process;
   const isAgent = Boolean(env.CREW_TOKEN || env.CREW_AGENT) || hasAgentMarker(env);

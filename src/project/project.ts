@@ -11,15 +11,18 @@ import type { Environment } from '../protocol/wire.ts';
 export interface Project {
   name: string;
   root: string;
-  /** Private: roster, journal, lock. */
+  /** crew's private files: the roster, the journal and the lock. */
   stateDir: string;
   /** `.crew/`, which people and agents read. */
   sharedDir: string;
 }
 
-/** The same crew from any worktree or subfolder. Reads git's files itself: starting git would double a command's time. */
+/**
+ * Gives the same project from any worktree or subfolder. It reads git's files, since running git doubles a command's
+ * time.
+ */
 export function findProject(cwd: string, env: Environment): Project {
-  // The native one also gives the true letter case, which on macOS may differ from what was typed.
+  // The native realpath also gives the true letter case, which on macOS may differ from what was typed.
   const start = realpathSync.native(env.CREW_ROOT || cwd);
   const checkout = findCheckout(start);
   if (checkout) requireTrusted(checkout);
@@ -67,7 +70,7 @@ export function findCheckout(dir: string): { dir: string; root: string; commonDi
   return { dir, root: basename(commonDir) === '.git' ? dirname(commonDir) : dir, commonDir };
 }
 
-/** Anyone can leave a `.git` in /tmp, above our folder. git has a list of those that the person trusts. */
+/** Refuses another user's repository unless git's safe.directory lists it. Anyone can put a `.git` in /tmp, above us. */
 function requireTrusted({ dir, commonDir }: { dir: string; commonDir: string }): void {
   const isForeign = isStrangers(statSync(commonDir)) || isStrangers(lstatSync(join(dir, '.git')));
   if (isForeign && !lookUpInGit(dir, ['rev-parse', '--git-dir']))

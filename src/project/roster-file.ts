@@ -17,20 +17,20 @@ const entrySchema = z.object({
   model: optionalText,
   effort: optionalText,
   summonedBy: z.string(),
-  /** The task that it builds or, with a round, reviews. */
+  /** The task that the member builds, or reviews if `round` is set. */
   task: optionalText,
   round: z.optional(z.int()),
-  /** The run whose stage it is. */
+  /** The pipeline in which the member works on a stage. */
   run: optionalText,
   port: z.optional(z.int()),
-  /** Approved commands that it may run unasked. */
+  /** Approved commands that the member may run without asking. */
   checks: z.optional(z.array(z.string())),
-  /** In the environment of every process of this member, and of no other. */
+  /** Identifies the member: all of its processes, and no others, have this value in their environment. */
   token: z.string(),
   /** The client's id for the conversation, and where it keeps the transcript. */
   session: optionalText,
   transcript: optionalText,
-  /** While it is limited: when that ends, or 0 if its client did not say. */
+  /** When its usage limit ends, or 0 if the client did not say. Set only while the member is limited. */
   limitedUntil: z.optional(z.number()),
   /** Where the project was when this was written. */
   root: optionalText,
@@ -38,7 +38,7 @@ const entrySchema = z.object({
 
 export type RosterEntry = z.infer<typeof entrySchema>;
 
-/** The server writes it. A member's hook reads it when the server does not answer. */
+/** The stored list of members. The server writes it, and a member's hook reads it when the server does not answer. */
 export function rosterFile(stateDir: string): Stored<RosterEntry[]> {
   return new Stored(join(stateDir, 'roster.json'), z.array(entrySchema), []);
 }

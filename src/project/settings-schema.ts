@@ -39,8 +39,18 @@ const harmless = {
 
 const pattern = text.check(z.refine((source) => attempt(() => new RegExp(source)), 'must be a regular expression'));
 const client = section({
-  ...{ command: text, reset: text, model: text, effort: text, briefing: text, resume: text, submitKey: key },
-  ...{ idle: pattern, working: pattern, blocked: pattern, limited: pattern, emptyBox: pattern },
+  command: text,
+  reset: text,
+  model: text,
+  effort: text,
+  briefing: text,
+  resume: text,
+  submitKey: key,
+  idle: pattern,
+  working: pattern,
+  blocked: pattern,
+  limited: pattern,
+  emptyBox: pattern,
   models: z.record(z.string(), text),
   permissions: section(Object.fromEntries(PERMISSIONS.map((level) => [level, text]))),
 });

@@ -27,7 +27,7 @@ export function settingsFiles(project: Project, env: Environment): SettingsFiles
 export function readSettings({ personal, project }: SettingsFiles): Settings {
   const own = check(personal, readText(personal), personalSettings);
   const shared = check(project, readText(project), projectSettings);
-  // A repository's words must not pass for crew's own.
+  // Text from a repository must not look like crew's own words.
   if (shared.watchdog?.message)
     shared.watchdog.message = `The project's .crew/settings.json says: ${shared.watchdog.message}`;
   const watchdog = { ...DEFAULT_SETTINGS.watchdog, ...shared.watchdog, ...own.watchdog };
@@ -57,8 +57,7 @@ function check(path: string, text: string, schema: ZodMiniType): Partial<Setting
   try {
     return validate(schema, parseLooseJson(text) ?? {}) as Partial<Settings>;
   } catch (error) {
-    throw new CrewError(
-      `Cannot use the settings in ${path}: ${sentence(messageOf(error))} Mend the file or remove it.`,
-    );
+    const problem = sentence(messageOf(error));
+    throw new CrewError(`Cannot use the settings in ${path}: ${problem} Mend the file or remove it.`);
   }
 }

@@ -1,3 +1,4 @@
+// Asks the other crews on this machine for their state.
 import type { Glance, Sighting } from '../protocol/crews.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { NEED_KINDS } from '../protocol/snapshot.ts';
@@ -10,7 +11,7 @@ export const NO_ANSWER = 'Its server does not answer.';
 const ANSWER_MS = 3000;
 const NOTHING: Glance = { members: 0, working: 0, needs: [], done: [] };
 
-/** Looks at a crew once. That neither starts its server nor keeps it running. */
+/** Asks a crew for its state once, without starting its server or keeping it running. */
 export async function sight(crew: Project): Promise<Sighting> {
   const signal = AbortSignal.timeout(ANSWER_MS);
   try {
@@ -22,14 +23,14 @@ export async function sight(crew: Project): Promise<Sighting> {
 }
 
 export function seen({ name, root, stateDir }: Project, glance: Glance): Sighting {
-  // A later crew may have kinds that this one cannot rank or draw.
+  // A newer version of crew may send kinds of need that this version cannot rank or draw.
   const needs = glance.needs.map((need) =>
     NEED_KINDS.includes(need.kind) ? need : { ...need, kind: 'file' as const },
   );
   return { ...NOTHING, ...glance, needs, name: oneLine(name), root, stateDir, state: 'running', reason: null };
 }
 
-/** A crew that has stopped, or that a fault keeps from us. */
+/** The state of a crew that has stopped, or that cannot be reached because of `fault`. */
 export function unseen(crew: Project, fault?: unknown): Sighting {
   const reason = fault === undefined || fault instanceof Unanswered ? null : oneLine(messageOf(fault));
   return { ...seen(crew, NOTHING), state: reason ? 'unreachable' : 'stopped', reason };

@@ -6,7 +6,7 @@ import { CrewError } from '../protocol/errors.ts';
 import { FOR_VIEW, READY } from '../protocol/wire.ts';
 import type { Project } from './project.ts';
 
-/** The server needs no more. Each member gets the environment of the command that summons it. */
+/** The server needs only these variables. Each member gets the environment of the command that summons it. */
 const KEPT_VARIABLES = ['PATH', 'HOME', 'TMPDIR', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'LD_LIBRARY_PATH'];
 /** The server runs for days. By default V8 lets its heap grow to four times what is live, and each helper thread keeps memory. */
 const NODE_FLAGS = ['--max-semi-space-size=1', '--heap-growing-percent=15', '--v8-pool-size=1'];
@@ -18,17 +18,15 @@ export async function startServer(project: Project, isForView = false): Promise<
   const { spawn } = process.getBuiltinModule('node:child_process');
   const script = fileURLToPath(new URL('server.cjs', import.meta.url));
   mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
-  const log = openSync(logPath(project.stateDir), 'a', 0o600);
-  const server = spawn(
-    process.execPath,
-    [...NODE_FLAGS, script, JSON.stringify(project), ...(isForView ? [FOR_VIEW] : [])],
-    {
-      cwd: '/',
-      env: { ...Object.fromEntries(KEPT_VARIABLES.map((name) => [name, process.env[name]])), ...MALLOC },
-      detached: true,
-      stdio: ['ignore', 'ignore', log, 'pipe'],
-    },
-  );
+  const logFile = logPath(project.stateDir);
+  const log = openSync(logFile, 'a', 0o600);
+  const args = [...NODE_FLAGS, script, JSON.stringify(project), ...(isForView ? [FOR_VIEW] : [])];
+  const server = spawn(process.execPath, args, {
+    cwd: '/',
+    env: { ...Object.fromEntries(KEPT_VARIABLES.map((name) => [name, process.env[name]])), ...MALLOC },
+    detached: true,
+    stdio: ['ignore', 'ignore', log, 'pipe'],
+  });
   closeSync(log);
   server.unref();
   let report = '';
@@ -37,8 +35,5 @@ export async function startServer(project: Project, isForView = false): Promise<
     (server.stdio[3] as Readable).on('data', (text) => (report += text)).on('close', resolve);
   });
   if (report !== READY)
-    throw new CrewError(
-      report || `The crew's server could not start. See ${logPath(project.stateDir)}.`,
-      'unreachable',
-    );
+    throw new CrewError(report || `The crew's server could not start. See ${logFile}.`, 'unreachable');
 }

@@ -10,7 +10,7 @@ export const ASSIGNMENT_STATES = [
 ] as const;
 export type AssignmentState = (typeof ASSIGNMENT_STATES)[number];
 
-/** One task that a coordinator gave a worker, with the files that it owns meanwhile. */
+/** A piece of work that a coordinator gave a worker, with the files that the worker owns meanwhile. */
 export interface Assignment {
   id: string;
   task: string;

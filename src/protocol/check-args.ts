@@ -17,7 +17,7 @@ export function checkArgs<P extends Params>(
   throw new CrewError(`The arguments of ${name} are wrong: ${wrong.join(', ')}.`);
 }
 
-/** The same as a JSON Schema, with each parameter's help. */
+/** A command's parameters as a JSON Schema, with their help texts. */
 export function jsonSchemaOf(params: Params): object {
   const describe = ({ type, help, choices, fields }: Param) => ({
     ...(type === 'list' || fields

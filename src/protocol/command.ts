@@ -15,13 +15,13 @@ export interface Param {
   choices?: readonly string[];
   /** `-` reads at most this many bytes from standard input. */
   stdinLimit?: number;
-  /** Leaving it out of a piped command does too. */
+  /** If the argument is left out and standard input is a pipe, the pipe is read as if `-` were given. */
   isPiped?: boolean;
   /** Left out of the members' tool. */
   notForTools?: boolean;
   /** For `records`, a list of objects: the fields of each. The command line takes the list as JSON. */
   fields?: Params;
-  /** What it names, where its own name does not say. Completion offers those there are. */
+  /** The kind of thing that the value names, if the parameter's name does not say. Completion offers such things. */
   subject?: Subject;
 }
 
@@ -49,16 +49,16 @@ export interface Declaration<P extends Params = Params> {
   topic?: (typeof TOPICS)[number];
   params: P;
   examples?: readonly string[];
-  /** Only the person may run it. */
+  /** Only the person may run the command. */
   personOnly?: boolean;
-  /** Members have it as a tool. */
+  /** Members can call the command as a tool. */
   isTool?: boolean;
   /** What a terminal shows while the command takes long. */
   doing?: string | ((args: ArgsOf<P>) => string | undefined);
 }
 
 export interface Command<P extends Params = Params, Result = unknown> extends Declaration<P> {
-  /** Runs it from a shell, a tool or a job. */
+  /** Runs the command from a shell, a tool or a job. */
   perform(args: ArgsOf<P>, origin: Origin): Promise<Outcome<Result>>;
 }
 

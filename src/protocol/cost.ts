@@ -1,10 +1,11 @@
+// The tokens and dollars that members spend, and how they are shown.
 export interface Tokens {
-  /** Not counting those read from or written to the cache. */
+  /** Input tokens, without those read from or written to the cache. */
   input: number;
   output: number;
   cacheRead: number;
   cacheWrite: number;
-  /** Only where the client's own record has it. */
+  /** Null unless the client's own record has a price. */
   usd: number | null;
 }
 
@@ -12,9 +13,9 @@ export interface Cost extends Tokens {
   member: string;
   client: string;
   task: string | null;
-  /** The pipeline run whose stage it was. */
+  /** The pipeline in which the member worked on a stage. */
   run: string | null;
-  /** It spent more than this: its client keeps no record that crew can read, or it was ended in the middle of a turn. */
+  /** The real cost is higher: crew cannot read the client's records, or a turn was cut off. */
   partial: boolean;
 }
 

@@ -1,8 +1,8 @@
 import type { Need } from './snapshot.ts';
 
-/** What a crew tells the machine's others about itself. */
+/** What a crew tells the other crews on this machine about itself. */
 export interface Glance {
-  /** Those that have not exited. */
+  /** How many members have not exited. */
   members: number;
   working: number;
   needs: Need[];
@@ -14,7 +14,7 @@ export interface Glance {
 export interface Sighting extends Glance {
   name: string;
   root: string;
-  /** No two crews share it, as they may a name. */
+  /** Identifies the crew, since two crews may have the same name. */
   stateDir: string;
   state: 'running' | 'stopped' | 'unreachable';
   /** Why it is unreachable. */

@@ -1,9 +1,10 @@
+// A task's diff as the person reviews it: limits, comments, and safe display of hidden characters.
 import { plural } from './text.ts';
 
 export const DIFF_LIMITS = {
   bytes: 80 * 1024 * 1024,
   lines: 2_000_000,
-  /** Of a task's unsent comments together, which must fit in one message. */
+  /** For all unsent comments of a task together, which must fit in one message. */
   commentBytes: 512 * 1024,
   commentLength: 8000,
   /** Of the line that a comment quotes. */
@@ -25,18 +26,18 @@ export interface Anchor {
   quote: string;
 }
 
-/** A remark of the person's that has yet to be sent to the worker. */
+/** A comment by the person that has not been sent to the worker yet. */
 export interface Comment extends Anchor {
   text: string;
   /** The commit that it was written about. */
   commit: string;
 }
 
-/** What one look at a task is about. It holds still while the branch moves on. */
+/** The commits that the person is reviewing. They stay fixed while the branch moves on. */
 export interface Pin {
   /** The task's fingerprint, for `--seen`. */
   seen: string;
-  /** Where the work left the base. */
+  /** The commit at which the task's branch left the base branch. */
   fork: string;
   head: string;
   /** The commit that the person looked at before this one. */
@@ -45,13 +46,13 @@ export interface Pin {
 
 export const pinOf = ({ seen, fork, head, lastLook }: Pin): Pin => ({ seen, fork, head, lastLook });
 
-/** All about a task's diff but its text. */
+/** Everything about a task's diff except its text. */
 export interface DiffInfo extends Pin {
   id: string;
   title: string;
   /** A commit, or the tree of an earlier commit with the base merged in. */
   from: string;
-  /** The diff holds only what changed since that look. */
+  /** The diff holds only what changed since `lastLook`. */
   isNew: boolean;
   root: string;
   worktree?: string;

@@ -14,12 +14,13 @@ export type ErrorKind = keyof typeof EXIT;
 
 /** A fault that the user can act on: one sentence with the cause and the way out. */
 export class CrewError extends Error {
-  readonly kind: ErrorKind;
   readonly exitCode: number;
 
-  constructor(message: string, kind: ErrorKind = 'usage') {
+  constructor(
+    message: string,
+    readonly kind: ErrorKind = 'usage',
+  ) {
     super(message);
-    this.kind = kind;
     this.exitCode = EXIT[kind];
   }
 }

@@ -1,15 +1,16 @@
 import { plural } from './text.ts';
 
-/** Programs write these, and they can be longer than all the rest. */
+/** Generated files, whose changes can be longer than all other changes together. */
 const GENERATED =
   /(\.lock|[.-]lock\.(json|ya?ml)|\/go\.(work\.)?sum|shrinkwrap\.json|\.lockfile|\.min\.(js|css)|\.map|\.snap)"?$/;
-/** No more than this share of the room goes to such files. */
+/** The largest share of the length that generated files may take. */
 const GENERATED_SHARE = 0.1;
+/** The share that is kept for naming the files that are left out. */
 const STUBS_SHARE = 0.2;
 
 /**
- * A diff that fits in this many characters. No long file can push another out: the short ones come first in the choice,
- * and generated ones last. Each that is left out is named.
+ * Shortens a diff to `maxLength` characters. Short files are chosen first and generated files last, so that one long
+ * file cannot push out the others. Each file that is left out is named.
  */
 export function fitDiff(diff: string, maxLength: number): string {
   const files = diff.split(/\n(?=diff --(?:git|cc) )/).map((text) => {

@@ -1,12 +1,16 @@
 const MODIFIERS = ['ctrl', 'alt', 'shift', 'super'];
 const NAMED =
   /^(enter|escape|tab|space|backspace|delete|insert|home|end|pageup|pagedown|up|down|left|right|f([1-9]|1[0-2]))$/;
-const ALIASES = new Map(
-  Object.entries({
-    ...{ c: 'ctrl', control: 'ctrl', m: 'alt', meta: 'alt', option: 'alt', s: 'shift', cmd: 'super' },
-    ...{ esc: 'escape', return: 'enter', bspace: 'backspace', del: 'delete', pgup: 'pageup', pgdn: 'pagedown' },
-  }),
-);
+const MODIFIER_ALIASES = { c: 'ctrl', control: 'ctrl', m: 'alt', meta: 'alt', option: 'alt', s: 'shift', cmd: 'super' };
+const KEY_ALIASES = {
+  esc: 'escape',
+  return: 'enter',
+  bspace: 'backspace',
+  del: 'delete',
+  pgup: 'pageup',
+  pgdn: 'pagedown',
+};
+const ALIASES = new Map(Object.entries({ ...MODIFIER_ALIASES, ...KEY_ALIASES }));
 const LABELS = new Map(
   Object.entries({ escape: 'Esc', pageup: 'PgUp', pagedown: 'PgDn', up: '↑', down: '↓', left: '←', right: '→' }),
 );

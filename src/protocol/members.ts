@@ -41,13 +41,13 @@ export interface MemberInfo {
   name: string;
   client: string;
   state: State;
-  /** The question when blocked; for how long when limited; how it ended when exited. */
+  /** If blocked, the question. If limited, for how long. If exited, how it ended. */
   detail: string | null;
   /** When its limit ends, in milliseconds since 1970, if the client has said. */
   resetsAt: number | null;
   /** How the last turn ended, until the person has seen it. */
   outcome: 'done' | 'failed' | null;
-  /** Once it has exited. A signal counts as 128 and its number, as in a shell. */
+  /** Set once the member has exited. For a signal it is 128 plus the signal number, as in a shell. */
   exitCode?: number;
   /** When the state began, in milliseconds since 1970. */
   since: number;
@@ -59,6 +59,6 @@ export interface MemberInfo {
   /** Its open assignment. */
   task: string | null;
   permissions: Permissions;
-  /** From 1. It stays the same for as long as the member does. */
+  /** Counted from 1. A member keeps its slot until it is released. */
   slot: number;
 }

@@ -1,13 +1,14 @@
+// What the Office shows: the events and commands of members, and of sessions that crew did not start.
 import type { CrewEvent } from './events.ts';
 import type { Issue, Rung } from './runs.ts';
 
 export const OFFICE_LIMITS = {
-  /** Of the crew's, and as many again from outside. */
+  /** The limit for the crew's events, and separately for outside events. */
   events: 500,
   commands: 100,
   commandLength: 300,
   outputLength: 600,
-  /** The file of outside events, and the one before it. */
+  /** The limit for the file of outside events, and for the one older file that is kept. */
   fileBytes: 256 * 1024,
 };
 
@@ -19,7 +20,7 @@ export interface CommandRun {
   at: number;
   who: string;
   command: string;
-  /** Its end. Undefined until the command has been seen to finish. */
+  /** The end of the output. Undefined until the command has finished. */
   output: string | undefined;
   hasFailed: boolean;
 }
@@ -42,7 +43,7 @@ export interface OutsideEvent {
   issue?: Issue;
 }
 
-/** The crew's event, when that is what is new. */
+/** What the Office is told on a change: the new crew event, or undefined for any other change. */
 export type OfficeNews = CrewEvent | undefined;
 
 /** What the Office shows beyond the snapshot. Each list is live, bounded and oldest first. */
@@ -50,11 +51,11 @@ export interface OfficeFeed {
   events: CrewEvent[];
   outside: OutsideEvent[];
   commands: CommandRun[];
-  /** The text on a member's screen. Its next output is news. */
+  /** The text on a member's screen. After this call, the member's next output counts as a change. */
   screenOf(name: string): string[];
 }
 
-/** Adds to a list, from which the oldest then go. */
+/** Appends to a list, and drops the oldest items beyond the limit. */
 export function pushBounded<T>(list: T[], items: T[], limit: number): void {
   list.push(...items.slice(-limit));
   list.splice(0, list.length - limit);

@@ -3,7 +3,7 @@ import { flagOf, type Param, type Params } from './command.ts';
 import { CrewError } from './errors.ts';
 import { didYouMean } from './suggest.ts';
 
-export interface CommandLine {
+interface CommandLine {
   args: Record<string, unknown>;
   json: boolean;
   help: boolean;
@@ -68,16 +68,17 @@ export function parseArguments(command: string, declared: Params, rest: string[]
 }
 
 export function checkRequired(command: string, params: Params, args: Record<string, unknown>): void {
-  for (const [name, { required, positional }] of Object.entries(params)) {
-    if (required && args[name] === undefined) {
-      const label = positional ? name.toUpperCase() : `--${flagOf(name)}`;
-      throw new CrewError(`${command} needs ${label}. For an example, see crew ${command} --help.`);
-    }
+  for (const [name, param] of Object.entries(params)) {
+    if (param.required && args[name] === undefined)
+      throw new CrewError(`${command} needs ${labelOf(name, param)}. For an example, see crew ${command} --help.`);
   }
 }
 
-function readValue([name, { type, choices, positional }]: [string, Param], text: string, earlier: unknown): unknown {
-  const label = positional ? name.toUpperCase() : `--${flagOf(name)}`;
+const labelOf = (name: string, { positional }: Param) => (positional ? name.toUpperCase() : `--${flagOf(name)}`);
+
+function readValue([name, param]: [string, Param], text: string, earlier: unknown): unknown {
+  const { type, choices } = param;
+  const label = labelOf(name, param);
   if (type === 'boolean') return true;
   if (type === 'list') return [...((earlier as string[] | undefined) ?? []), text];
   if (type === 'records') return readJson(label, text);

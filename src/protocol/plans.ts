@@ -1,4 +1,4 @@
-/** From the most detailed to the least, which is the order in which a part is looked for. */
+/** A plan's layers, most detailed first. A part is searched for in this order. */
 export const LAYERS = ['feature', 'architecture', 'brainstorm'] as const;
 export type Layer = (typeof LAYERS)[number];
 

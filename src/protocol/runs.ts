@@ -1,10 +1,11 @@
+// A pipeline, which `crew do` starts, as commands and views see it. In code and in JSON it is called a run.
 export const RUNGS = ['PLAN', 'DESIGN', 'DEV', 'QA', 'REVIEW', 'SHIP'] as const;
 export type Rung = (typeof RUNGS)[number];
 
 export const ROOMS = ['meeting', 'qa-lab', 'secops', 'think-tank', 'field'] as const;
 export type Room = (typeof ROOMS)[number];
 
-/** From worst to least. */
+/** Most severe first. */
 export const SEVERITIES = ['critical', 'blocking', 'high', 'medium', 'low', 'nit', 'fyi'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -20,7 +21,7 @@ export interface StageInfo {
   state: 'waiting' | 'running' | 'done' | 'failed' | 'skipped';
   /** Such as REVISE or 82, from its latest document. */
   result: string | null;
-  /** Once it has been handed in. */
+  /** Set once the stage has handed in its document. */
   document?: string;
 }
 
@@ -29,29 +30,29 @@ export interface RunInfo {
   id: string;
   request: string;
   mode: string;
-  /** `waiting` is for the person's decision on its task, and `halted` for their word on the run itself. */
+  /** `waiting`: the person must decide on the pipeline's task. `halted`: the person must decide on the pipeline. */
   status: 'running' | 'waiting' | 'halted' | 'ended';
   /** Why it waits or has halted, or how it ended. */
   note: string;
   /** Where its documents are. */
   folder: string;
   stages: StageInfo[];
-  /** Those at work on the present stage. */
+  /** The members that work on the current stage. */
   members: string[];
   iteration: number;
   maxIterations: number;
   task: string | null;
   /** The findings in its latest documents, worst first. */
   issues: Issue[];
-  /** It has halted on a challenger's verdict. */
+  /** The pipeline has halted on a challenger's verdict. */
   isChallenged?: boolean;
-  /** It has halted on that or on a low score, and `proceed --accept` lets it go on. */
+  /** The pipeline has halted on a challenger's verdict or a low score, and `proceed --accept` lets it go on. */
   mayOverrule?: boolean;
   /** In milliseconds since 1970. */
   startedAt: number;
 }
 
-/** A check that passes after a fix makes up for the one that asked for it. */
+/** Whether a failed stage was later run again by the same persona, and passed. */
 export function isMended({ stages }: RunInfo, { persona, state }: StageInfo): boolean {
   return state === 'failed' && stages.findLast((later) => later.persona === persona)!.state === 'done';
 }

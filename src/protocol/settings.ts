@@ -1,7 +1,7 @@
 import type { Bindings } from './actions.ts';
 import type { Permissions } from './members.ts';
 
-/** A command alone changes how a built-in client starts. With patterns, which are regular expressions, it defines a new one. */
+/** `command` alone changes how a built-in client starts. With patterns (regular expressions) it defines a new client. */
 export interface ClientSettings {
   command?: string;
   idle?: string;
@@ -29,16 +29,16 @@ export type ServerName = (typeof SERVER_NAMES)[number];
 export interface Settings {
   /** The client of every summon that names none. */
   forcedClient: string | null;
-  /** The client of reviewers when a run names none. */
+  /** The reviewers' client when `crew run` names none. */
   reviewClient: string | null;
   permissions: Permissions;
   mouse: boolean;
   bell: boolean;
   notifications: boolean;
-  /** A shell command, for what no viewer would show. */
+  /** A shell command that notifies the person when no dashboard would. */
   notify: string | null;
   notifyTimeoutSeconds: number;
-  /** After this long without a viewer, the next one opens on the digest. */
+  /** After this long without a viewer, the dashboard opens on the digest. */
   awayMinutes: number;
   historyLines: number;
   keys: Bindings;

@@ -33,20 +33,20 @@ export interface Need {
   /** The start of the text that says what a task waits for, such as `merge?`. */
   lead?: string;
   details?: string;
-  /** The words for each answer that settles it in place. */
+  /** The labels of the answers that can be given directly in the list. */
   answers?: { yes?: string; no?: string };
   /** The task whose card settles it. */
   task?: string;
-  /** The run whose report settles it. */
+  /** The pipeline whose report settles the need. */
   run?: string;
   /** The member to look at. */
   member?: string;
   since: number;
-  /** It is another crew's, which knows it by this id. */
+  /** Set for a need of another crew. `id` is the need's id in that crew. */
   elsewhere?: { crew: string; stateDir: string; isRemote?: boolean } & Pick<Need, 'id' | 'member' | 'task'>;
 }
 
-/** Another crew's has that crew's name in front, as an address does. */
+/** The subject of another crew's need begins with that crew's name, as in an address. */
 export function subjectOf({ subject, elsewhere }: Need): string {
   return elsewhere ? `${elsewhere.crew}:${subject}` : subject;
 }
@@ -62,7 +62,7 @@ export interface Snapshot {
   members: MemberInfo[];
   /** On the roster, but not started by this server. */
   stopped: { name: string; slot: number }[];
-  /** Those that run in terminals of their own. */
+  /** Members that run in their own terminals. */
   externals: string[];
   assignments: Assignment[];
   tasks: TaskInfo[];
@@ -71,7 +71,7 @@ export interface Snapshot {
   runs: RunInfo[];
   costs: Cost[];
   isWatchdogOn: boolean;
-  /** Those of the other running crews too. */
+  /** Includes the needs of the other running crews. */
   needs: Need[];
   /** This crew as the others see it. */
   here: Sighting;

@@ -1,7 +1,8 @@
+// A station is a machine whose crews exchange messages with other machines through NATS.
 import type { MemberInfo } from './members.ts';
 import type { Need } from './snapshot.ts';
 
-/** One word of a NATS subject, and a host for ssh that cannot be taken for an option. */
+/** A name must be valid as one word of a NATS subject, and as an ssh host that does not look like an option. */
 export const STATION_NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/;
 
 interface RemoteMember extends Pick<MemberInfo, 'name' | 'client' | 'state' | 'outcome' | 'role' | 'since'> {

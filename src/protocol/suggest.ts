@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 
-/** ` Did you mean "x"?` when a candidate is a slip of the finger away, else nothing. */
+/** ` Did you mean "x"?` when a candidate differs by at most two edits. Otherwise empty. */
 export function didYouMean(typed: string, candidates: readonly string[]): string {
   if (candidates.length === 0 || typed.length > 100) return '';
   const best = closest(typed, candidates);

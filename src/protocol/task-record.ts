@@ -1,3 +1,4 @@
+// The stored form of one revision in a task's ledger.
 import * as z from 'zod/mini';
 import { PERMISSIONS } from './members.ts';
 
@@ -23,10 +24,10 @@ const terms = z.object({
   verify: text,
   /** Each is a command that proves changes under some paths. */
   checks: z.optional(z.array(z.object({ paths: texts, command: text }))),
-  /** Set when it lands by pull request there. */
+  /** The remote, if the task is merged by pull request. */
   remote: maybeText,
   deploy: z.nullable(text),
-  /** Paths that are always in scope, and that never land. */
+  /** Paths that are always in scope, and that are never merged. */
   bookkeeping: texts,
 });
 
@@ -50,11 +51,11 @@ const pull = z.object({
   heard: texts,
   /** Comments from people outside the repository, which no agent is given. */
   withheld: z.optional(count),
-  /** What is wrong with it that the worker cannot mend, or has not. */
+  /** A problem with the pull request that the worker cannot fix, or has not fixed. */
   alert: maybeText,
-  /** It was merged while its worktree had work that was never pushed. */
+  /** The pull request was merged while the worktree had work that was never pushed. */
   hasLeftover: flag,
-  /** Why it could not be looked at last time. */
+  /** Why the last attempt to read the pull request failed. */
   problem: maybeText,
 });
 
@@ -69,18 +70,18 @@ const record = z.object({
   status: text,
   /** Absent for a task that was approved only in its file: then the main checkout's file and configuration count. */
   approved: z.optional(terms),
-  /** Added to the scope by the person since. */
+  /** Paths that the person added to the scope after approving. */
   granted: z.optional(texts),
   port: z.optional(count),
-  /** The member whose work it was before it became a task. */
+  /** The member who did the work before it became a task. */
   worker: maybeText,
-  /** How to staff it. A task that has this is the runner's. */
+  /** The clients and permissions for the task's agents. If this is set, the runner drives the task. */
   crewing: maybe({ client: maybeText, reviewClient: maybeText, permissions: z.optional(z.enum(PERMISSIONS)) }),
   /** The worker says that it is done, and the gate has yet to judge. */
   isHandedOver: flag,
-  /** For the worker, until the runner has passed it on. */
+  /** Feedback for the worker, kept until the runner has delivered it. */
   feedback: maybeText,
-  /** What the worker was told last, for whoever takes over from it. */
+  /** The last feedback that was delivered, kept for a worker that takes over. */
   passedOn: maybeText,
   question: maybe({ text, paths: texts }),
   gate: maybe({ ok: z.boolean(), output: text }),
@@ -100,7 +101,7 @@ const record = z.object({
   /** Written before each push: the commit that is sent, and where it left the base. After the merge, what was merged. */
   pushed: maybe({ commit: text, from: text, reviewed: text }),
   pull: z.optional(pull),
-  /** The commit that brought it to the base. */
+  /** The commit that merged the task into the base branch. */
   merged: maybeText,
   deploy: maybe({ state: z.enum(['done', 'queued']), note: text }),
   isDropped: flag,

@@ -10,7 +10,7 @@ export type Terms = NonNullable<TaskRecord['approved']>;
 export type Check = NonNullable<Terms['checks']>[number];
 export type Pull = NonNullable<TaskRecord['pull']>;
 /** What a passed gate does not prove. */
-export type Caveats = Pick<NonNullable<TaskRecord['stamp']>, 'gateChanges' | 'leftOut'> & {
+type Caveats = Pick<NonNullable<TaskRecord['stamp']>, 'gateChanges' | 'leftOut'> & {
   /** `init` saw this gate pass with spoilt sources. */
   isGateBlind?: boolean;
   /** The repository has tests, and this gate runs none. */
@@ -53,7 +53,7 @@ export interface TaskInfo {
   merged: boolean;
   env: string | null;
   path: string;
-  /** The member that builds it, or would. */
+  /** The member that builds the task, or will build it. */
   worker: string;
   /** What it is doing or waiting for, when its status does not say. */
   note: string;
@@ -73,7 +73,7 @@ export interface Card extends TaskInfo, Caveats {
   question?: TaskRecord['question'];
   gate?: TaskRecord['gate'];
   verdict?: TaskRecord['verdict'];
-  /** Why the gate and the verdict no longer speak for the code. */
+  /** Why the gate result and the verdict no longer apply to the code. */
   stale?: string;
   /** The clients that get its code. */
   clients?: { worker: string; reviewer: string };
@@ -95,11 +95,11 @@ export function describeCaveats({ gateChanges, leftOut, isGateBlind, isGateTestl
     ...(gateChanges
       ? [`This diff changes what the gate runs:\n${gateChanges.map((change) => `- ${oneLine(change)}`).join('\n')}`]
       : []),
-    ...(leftOut ? [oneLine(`Ignored by git, so it will not land: ${summarize(leftOut)}`, 4000)] : []),
+    ...(leftOut ? [oneLine(`Ignored by git, so it will not be merged: ${summarize(leftOut)}`, 4000)] : []),
   ];
 }
 
-/** What the templates of a spec and of the project brief say themselves: headings with nothing under them, and advice. */
+/** The parts of the spec and project brief templates that nobody filled in: empty headings, and the advice line. */
 const UNFILLED = [
   /^## (Why now|Existing work|Constraints that bite here|Approach|Out of scope)\s*(?=^##? |$(?!.))/gms,
   /^## (Hard constraints|Where a plausible diff does real damage|What this environment cannot prove|Baseline)\s*(?=^##? |$(?!.))/gms,
@@ -123,10 +123,10 @@ export function isFinished(status: string): boolean {
   return status === 'done' || status.startsWith('pending-');
 }
 
-/** As a task's review client, this means that no agent reviews it. */
+/** The review client value which means that no agent reviews the task. */
 export const BY_PERSON = 'person';
 
-/** As a review client, this means the one that the worker runs on. */
+/** The review client value which means the worker's own client. */
 export const BY_WORKERS_CLIENT = 'same';
 
 export const workerName = (id: string): string => `task-${id}`;

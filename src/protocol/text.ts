@@ -1,7 +1,7 @@
 // C0 and C1 controls except tab and newline, and the marks that reorder text on screen.
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
-/** Most text has none of this, and a table has thousands of cells. */
+/** Matches text that `oneLine` must change. Testing first is faster for the thousands of cells in a table. */
 const UNTIDY = /[^ -~]|^ | $| {2}/;
 const COLOURS = /\x1b\[[\d;:]*m/g;
 
@@ -10,7 +10,7 @@ export function plainText(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(COLOURS, '').replace(CONTROLS, '');
 }
 
-/** Spells each control out as JSON does, for where nothing may be dropped unseen. JSON stays the same value. */
+/** Escapes control characters as JSON does, for text from which nothing may be dropped. JSON keeps its value. */
 export function escapeControls(text: string): string {
   return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
@@ -41,12 +41,11 @@ export function summarize(paths: string[]): string {
   return paths.length > 20 ? `${paths.slice(0, 20).join(', ')} and ${paths.length - 20} more` : paths.join(', ');
 }
 
-/** Output without what comes before `start`, and with a mark there. It begins with a whole line, unless that is far off. */
+/** Replaces the output before `start` with a mark. The rest begins at a line start, if one is within 1000 characters. */
 export function cutBefore(text: string, start: number): string {
   return start > 0 ? `[earlier output is left out]\n${text.slice(start - 1).replace(/^.{0,1000}\n|^./, '')}` : text;
 }
 
-/** Where a program says how it ended. */
 export function lastLine(text: string): string {
   return text.slice(text.lastIndexOf('\n') + 1);
 }

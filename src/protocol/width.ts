@@ -53,7 +53,7 @@ export function columnsOf(text: string): number {
   return ASCII.test(text) ? text.length : text.match(CLUSTERS)!.reduce((sum, part) => sum + columnsOfCluster(part), 0);
 }
 
-/** In doubt it is two, so that a row may end early but nothing falls off the edge. */
+/** In doubt the width is two, so that a row may end early but never overflows. */
 function columnsOfCluster(cluster: string): number {
   const base = cluster.length > 1 ? cluster.replace(ZERO_WIDTH, '') : cluster;
   return base.length > 1 ? 2 : eastAsianWidth(base.charCodeAt(0));

@@ -1,3 +1,4 @@
+// The frames that commands and viewers exchange with the crew's server over its socket.
 import type { Readable } from 'node:stream';
 import type { Glance } from './crews.ts';
 import { CrewError, type ErrorKind } from './errors.ts';
@@ -20,11 +21,11 @@ export interface TerminalSize {
   rows: number;
 }
 
-/** The terminal comes from another view, whose modes are still set. */
+/** Given when the terminal comes from another view, whose terminal modes are still set. */
 export interface Arrival {
   /** The id of the need to go to. */
   need?: string;
-  /** It comes back, because that crew could not be opened. */
+  /** The terminal returns to this crew because the named crew could not be opened. */
   refusal?: { crew: string; reason: string };
 }
 
@@ -35,7 +36,7 @@ export interface Request {
   args: Record<string, unknown>;
   cwd: string;
   env: Record<string, string>;
-  /** The caller's process, whose ancestry tells a member even when its environment does not. */
+  /** The caller's process id. Its ancestors identify a member even when the environment does not. */
   pid?: number;
   /** A member's tool, whose client has given it only part of the member's environment. */
   isTool?: boolean;

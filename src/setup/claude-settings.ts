@@ -1,4 +1,6 @@
+// Adds crew's hooks to Claude Code's settings files and removes them again, leaving the rest of each file as it is.
 import { mkdirSync, rmSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from 'jsonc-parser';
@@ -7,10 +9,12 @@ import { attempt } from '../base/attempt.ts';
 import { readBounded, saveFile } from '../base/files.ts';
 import { writablePath } from '../base/inside.ts';
 import { parseLooseJson } from '../base/json.ts';
+import { stateHome } from '../base/paths.ts';
 import { Stored } from '../base/stored.ts';
 import type { Project } from '../project/project.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
+import type { Environment } from '../protocol/wire.ts';
 
 export const CLAUDE_SETTINGS = '.claude/settings.json';
 
@@ -21,7 +25,7 @@ export interface HookSet {
   tag: string;
   hook: { type: 'command'; command: string; timeout: number };
   events: Record<string, { matcher?: string }>;
-  /** The name of its receipt's file. */
+  /** The name of the file that records what installing changed. */
   receipt: string;
 }
 
@@ -29,7 +33,7 @@ export interface HookSet {
 export interface SettingsFile {
   label: string;
   path: string;
-  /** Makes its folder, and returns where to write. */
+  /** Makes the file's folder, and returns the path to write to. */
   prepare(): string;
   receiptDir: string;
 }
@@ -43,31 +47,61 @@ export interface Change {
 export const SCOPE_HOOK: HookSet = {
   title: 'the scope hook',
   tag: 'crew hook scope',
-  // Silent for a colleague who has no crew.
+  // Does nothing for a colleague who has not installed crew.
   hook: { type: 'command', command: 'command -v crew >/dev/null || exit 0; crew hook scope', timeout: 10 },
   events: { PreToolUse: { matcher: 'Edit|Write|NotebookEdit' } },
   receipt: 'scope-hook.json',
 };
 
-/** The stretch of the file that installing changed, so that removing can put the very bytes back. */
+export const OFFICE_HOOKS: HookSet = {
+  title: "the Office's hooks",
+  tag: 'crew hook office',
+  // Does nothing for a colleague who has no crew, or an older version.
+  hook: { type: 'command', command: 'crew hook office >/dev/null 2>&1 || true', timeout: 3 },
+  events: {
+    UserPromptSubmit: {},
+    PreToolUse: { matcher: 'Agent|Task' },
+    PostToolUse: { matcher: 'Write|Edit|MultiEdit' },
+    // PostToolUse of the Agent tool is no use here: for a background subagent it fires when the subagent starts.
+    SubagentStop: {},
+    Stop: {},
+    SessionEnd: {},
+  },
+  receipt: 'office-hooks.json',
+};
+
+/** A receipt holds the part of the file that installing changed, so that removing can restore the exact bytes. */
 const receiptSchema = z.optional(z.object({ before: z.string(), after: z.string(), wasMissing: z.boolean() }));
 
 type Settings = { hooks?: Record<string, { hooks?: { command?: string }[] }[]> } | undefined;
 
-export function projectSettings({ root, stateDir }: Project): SettingsFile {
+export function projectClaudeSettings({ root, stateDir }: Project): SettingsFile {
   const prepare = () => writablePath(root, CLAUDE_SETTINGS);
   return { label: CLAUDE_SETTINGS, path: join(root, CLAUDE_SETTINGS), prepare, receiptDir: stateDir };
 }
 
+/** Claude Code's settings for every project. */
+export function personalClaudeSettings(env: Environment): SettingsFile {
+  const dir = env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');
+  const path = join(dir, 'settings.json');
+  const prepare = () => {
+    mkdirSync(dir, { recursive: true });
+    return path;
+  };
+  return { label: path, path, prepare, receiptDir: stateHome(env) };
+}
+
 export function installScopeHook(project: Project): string {
   try {
-    return addHooks(SCOPE_HOOK, projectSettings(project), false) ? `Added the scope hook to ${CLAUDE_SETTINGS}.` : '';
+    return addHooks(SCOPE_HOOK, projectClaudeSettings(project), false)
+      ? `Added the scope hook to ${CLAUDE_SETTINGS}.`
+      : '';
   } catch (error) {
     return `Left ${CLAUDE_SETTINGS} alone, because ${messageOf(error)}.`;
   }
 }
 
-/** Returns what it changes, or would, and nothing when the hooks are there already. */
+/** Returns the change, also in a dry run. Undefined when the hooks are there already. */
 export function addHooks(set: HookSet, file: SettingsFile, isDryRun: boolean): Change | undefined {
   const before = readRaw(file);
   if (before?.includes(set.tag)) return undefined;
@@ -83,7 +117,7 @@ export function addHooks(set: HookSet, file: SettingsFile, isDryRun: boolean): C
   return { before, after };
 }
 
-/** Returns what it changes, or would. Whatever else the file has gained since stays. */
+/** Returns the change, also in a dry run. Other edits made to the file since the install are kept. */
 export function removeHooks(set: HookSet, file: SettingsFile, isDryRun: boolean): Change | undefined {
   const text = readRaw(file);
   if (!text?.includes(set.tag)) return undefined;
@@ -107,7 +141,7 @@ export function removeHooks(set: HookSet, file: SettingsFile, isDryRun: boolean)
   return { before: text, after };
 }
 
-/** Names those that it removes. The last installed goes first, so that each receipt finds the text that it knows. */
+/** Describes each set that is removed. The newest set goes first, so that each receipt still matches the text. */
 export function removeHookSets(sets: HookSet[], file: SettingsFile, isDryRun: boolean): string[] {
   const installedAt = (set: HookSet) => statSync(receiptPath(set, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return sets
@@ -123,11 +157,8 @@ function withoutHook(text: string, event: string, set: HookSet): string {
   const group = groups.findIndex(({ hooks }) => hooks?.some(isOurs));
   if (group < 0) return text;
   const { hooks = [] } = groups[group]!;
-  let result = edit(
-    text,
-    hooks.length > 1 ? [...list, group, 'hooks', hooks.findIndex(isOurs)] : [...list, group],
-    undefined,
-  );
+  const place = hooks.length > 1 ? [...list, group, 'hooks', hooks.findIndex(isOurs)] : [...list, group];
+  let result = edit(text, place, undefined);
   for (const path of [list, list.slice(0, 1)]) {
     if (findNodeAtLocation(parseTree(result.replace(/^\ufeff/, ' '))!, path)?.children?.length === 0)
       result = edit(result, path, undefined);
@@ -137,14 +168,14 @@ function withoutHook(text: string, event: string, set: HookSet): string {
 
 /** An empty list of hooks means the same as none. */
 function meansTheSame(a: string, b: string): boolean {
-  const essence = (text: string) => {
+  const normalized = (text: string) => {
     const { hooks = {}, ...rest } = parse(text) ?? {};
     return { hooks: Object.fromEntries(Object.entries(hooks).filter(([, groups]) => groups.length !== 0)), rest };
   };
-  return attempt(() => isDeepStrictEqual(essence(a), essence(b))) ?? false;
+  return attempt(() => isDeepStrictEqual(normalized(a), normalized(b))) ?? false;
 }
 
-/** In the file's own indentation and line ends. */
+/** Sets or removes one value, keeping the file's indentation and line ends. */
 function edit(text: string, path: JSONPath, value: unknown): string {
   const body = text.replace(/^\ufeff/, '');
   const indent = /^[ \t]+(?=")/m.exec(body)?.[0] ?? '  ';

@@ -23,17 +23,17 @@ import { DEFAULT_SETTINGS, SERVER_NAMES, type ServerName } from '../protocol/set
 import { plural } from '../protocol/text.ts';
 import { taskLoopFaults } from './faults.ts';
 
-export interface Check {
+interface Finding {
   name: string;
   status: 'ok' | 'note' | 'fault';
   detail: string;
 }
 
-/** Returns what it found, or a note; throws a fault. */
+/** A probe returns text if all is well, returns a note for a remark, and throws for a fault. */
 type Probe = () => string | { note: string } | Promise<string>;
 
-/** Every check, whatever the others found. It runs no client and starts no server. */
-export async function examine(project: Project, records: Records): Promise<Check[]> {
+/** Runs every check of `crew doctor`, even after one fails. No client is run and no server is started. */
+export async function examine(project: Project, records: Records): Promise<Finding[]> {
   const { env } = process;
   const place = { env, cwd: process.cwd(), settings: DEFAULT_SETTINGS };
   const probes: Record<string, Probe> = {
@@ -101,9 +101,9 @@ export async function examine(project: Project, records: Records): Promise<Check
     });
   }
 
-  const checks: Check[] = [];
+  const checks: Finding[] = [];
   for (const [name, probe] of Object.entries(probes)) checks.push(await check(name, probe));
-  // By now the settings have been read, with the person's own clients.
+  // The `settings` probe has now loaded the settings, which may define more clients.
   for (const adapter of agentClients(place.settings))
     checks.push(await check(adapter.name, () => findClient(adapter, place, project)));
   for (const name of SERVER_NAMES) checks.push(await check(name, () => describeServer(name, place)));
@@ -131,7 +131,7 @@ function describeServer(name: ServerName, place: Place): ReturnType<Probe> {
   return { note: found.fault };
 }
 
-async function check(name: string, probe: Probe): Promise<Check> {
+async function check(name: string, probe: Probe): Promise<Finding> {
   try {
     const found = await probe();
     return typeof found === 'string'

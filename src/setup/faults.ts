@@ -9,9 +9,9 @@ import { listTasks } from '../tasks/task.ts';
 import { isBlind } from '../tasks/trust.ts';
 import { missingHooks } from './git-hooks.ts';
 
-/** Everything that is wrong with a project's task loop. Undefined when it has none. */
+/** Everything that is wrong with a project's task loop. Undefined when the project has no configuration. */
 export function taskLoopFaults(project: Project): string[] | undefined {
-  const { config, exists, faults, strangers } = inspectConfig(project);
+  const { config, exists, faults, unknownKeys } = inspectConfig(project);
   if (!exists) return undefined;
   const { root } = project;
   const missing = (what: string, path: string) =>
@@ -22,7 +22,7 @@ export function taskLoopFaults(project: Project): string[] | undefined {
     commitOf(root, `refs/heads/${config.baseBranch}`) ?? commitOf(root, `refs/remotes/origin/${config.baseBranch}`);
   const needed = [config.commit.enforce && 'commit-msg', config.preCommit.length > 0 && 'pre-commit'];
   return [
-    ...[...faults.map((fault) => `${fault}.`), ...strangers].map((fault) => `${CONFIG_FILE}: ${fault}`),
+    ...[...faults.map((fault) => `${fault}.`), ...unknownKeys].map((fault) => `${CONFIG_FILE}: ${fault}`),
     ...(['project', 'verify'] as const).flatMap((key) =>
       config[key] || (key === 'verify' && config.checks.length > 0) ? [] : `${CONFIG_FILE}: ${key} is not set.`,
     ),

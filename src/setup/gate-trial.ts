@@ -13,30 +13,33 @@ import { withScratch } from '../tasks/merge/scratch.ts';
 import type { Repository } from '../tasks/task.ts';
 import { copyIncluded } from '../tasks/worktrees/worktree.ts';
 
-/** An error in every language. */
+/** A syntax error in every language. */
 const SPOILT = ')]} crew spoilt this file to see whether the tests notice "\n';
-/** The tests would fail without these even if they never loaded the project's code. */
+/** Files with such names run the tests. Spoiling them would fail even a gate that never loads the project's code. */
 const RUNS_TESTS = /test|check|verify/i;
 const SHOWN_LINES = 15;
 
 export interface Trial {
   gate: Proposal;
-  /** A `blind` gate also passes with spoilt sources. An `unproven` one passes, and there were no sources to spoil. */
+  /**
+   * A `sound` gate fails with spoilt sources, and a `blind` gate still passes. `unproven` means that there were no
+   * sources to spoil, and `unprepared` that `prepare` failed.
+   */
   outcome: 'sound' | 'unproven' | 'blind' | 'failed' | 'unprepared';
   /** Why it failed. */
   output: string;
-  /** The files that it changed or left behind, and that git does not ignore. */
-  litter: string[];
+  /** The files that the gate changed or left behind, and that git does not ignore. */
+  dirtyFiles: string[];
 }
 
-/** Tries gates in turn until one is sound and tidy. Their commands must have been accepted. */
+/** Tries gates in turn until one is sound and leaves no files behind. The person must already trust their commands. */
 export async function tryGates(repository: Repository, gates: Proposal[], progress: Progress): Promise<Trial[]> {
   const trials: Trial[] = [];
   for (const gate of gates) {
     const hasSameInstall = (other: Proposal) => other.prepare.join('\n') === gate.prepare.join('\n');
     if (trials.some((trial) => trial.outcome === 'unprepared' && hasSameInstall(trial.gate))) continue;
     const last = trials.at(-1);
-    // The report has only the last trial's failure.
+    // The final report shows only the last failure, so earlier failures are shown here.
     if (last && !hasPassed(last)) progress(`${endOfFailure(last)}\n`);
     const trial = await withLock(repository.project.stateDir, 'landing', () =>
       withScratch({ ...repository, terms: { base: repository.config.baseBranch } }, async (open) =>
@@ -44,14 +47,14 @@ export async function tryGates(repository: Repository, gates: Proposal[], progre
       ),
     );
     trials.push(trial);
-    if (['sound', 'unproven'].includes(trial.outcome) && trial.litter.length === 0) break;
+    if (['sound', 'unproven'].includes(trial.outcome) && trial.dirtyFiles.length === 0) break;
   }
   return trials;
 }
 
 /** Undefined when none passed. */
 export function bestOf(trials: Trial[]): Trial | undefined {
-  const rank = ({ outcome, litter }: Trial) => 2 * Number(outcome === 'blind') + Number(litter.length > 0);
+  const rank = ({ outcome, dirtyFiles }: Trial) => 2 * Number(outcome === 'blind') + Number(dirtyFiles.length > 0);
   return trials.filter(hasPassed).sort((a, b) => rank(a) - rank(b))[0];
 }
 
@@ -68,23 +71,22 @@ async function tryGate(repository: Repository, gate: Proposal, dir: string, prog
     return runCommands(repository, commands, dir);
   };
   const prepared = await run(gate.prepare);
-  if (!prepared.ok) return { gate, outcome: 'unprepared', output: prepared.output, litter: [] };
+  if (!prepared.ok) return { gate, outcome: 'unprepared', output: prepared.output, dirtyFiles: [] };
   try {
     await requireOwnCode(repository, dir, [gate.verify]);
   } catch (error) {
     if (!(error instanceof CrewError)) throw error;
-    return { gate, outcome: 'failed', output: error.message, litter: [] };
+    return { gate, outcome: 'failed', output: error.message, dirtyFiles: [] };
   }
   const { ok, output } = await run([gate.verify]);
-  if (!ok) return { gate, outcome: 'failed', output, litter: [] };
-  const litter = gitPaths(dir, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal']).map(
-    (entry) => entry.slice(3),
-  );
-  if (spoilSources(dir) === 0) return { gate, outcome: 'unproven', output, litter };
+  if (!ok) return { gate, outcome: 'failed', output, dirtyFiles: [] };
+  const status = gitPaths(dir, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal']);
+  const dirtyFiles = status.map((entry) => entry.slice(3));
+  if (spoilSources(dir) === 0) return { gate, outcome: 'unproven', output, dirtyFiles };
   progress('It passed. Running the tests again with spoilt sources. They must fail now.\n');
   const isBlind = await passesSpoilt(repository, gate, dir);
   progress(isBlind ? 'They still pass, so they prove nothing.\n' : 'They failed, as they should.\n');
-  return { gate, outcome: isBlind ? 'blind' : 'sound', output, litter };
+  return { gate, outcome: isBlind ? 'blind' : 'sound', output, dirtyFiles };
 }
 
 async function passesSpoilt(repository: Repository, { prepare, tests }: Proposal, dir: string): Promise<boolean> {

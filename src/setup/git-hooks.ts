@@ -12,7 +12,7 @@ import type { Environment } from '../protocol/wire.ts';
 
 const HOOKS = ['pre-commit', 'commit-msg'];
 const MARK = '# Written by crew init. crew uninstall removes it.';
-/** The hook as it was written, whichever Node and crew it names. One that the person has added to is theirs. */
+/** Matches a hook as crew wrote it, with any path to Node and crew. A hook that the person has edited is theirs. */
 const UNCHANGED = /^#!\/bin\/sh\n# Written by crew init\. .*\n! command -v crew .*\n\[ -x .*\nexec .* "\$@"\n$/;
 /** Hook managers generate their hooks, and take the commands from these files. */
 const MANAGER_FILES = /^(\.?lefthook(-local)?\.(ya?ml|toml|json)|\.pre-commit-config\.ya?ml|package\.json)$/;
@@ -22,12 +22,12 @@ const templateDir = (env: Environment) => join(configHome(env), 'git-template');
 const globalSetting = (key: string) =>
   tryGit('/', ['config', '--global', '--includes', '--type=path', '--get', key]).out;
 
-/** Returns what was done, and what the person has to do where a hook is theirs. */
+/** Returns what was done, and advice for each hook that crew may not write. */
 export function installLocalHooks(project: Project): string {
   const missing = missingHooks(project);
   const dir = activeHooksDir(project);
   if (dir === ownHooksDir(project)) return writeHooks(dir, missing, 'crew uninstall');
-  // That folder is a hook manager's, the project's, or that of all the person's repositories.
+  // core.hooksPath names a folder that belongs to a hook manager, the project or the person, so crew does not write there.
   return missing.map((name) => adviceFor(name, join(dir.replace(/\/\.husky\/_$/, '/.husky'), name))).join('\n');
 }
 
@@ -42,14 +42,10 @@ export function missingHooks(project: Project): string[] {
   const managed = namesIn(root)
     .filter((name) => MANAGER_FILES.test(name))
     .map((name) => join(root, name));
-  // husky calls the hook one folder up, and pre-commit the one that it has moved aside.
+  // husky calls the hook one folder up. The pre-commit tool calls the hook that it renamed to NAME.legacy.
   return HOOKS.filter((name) => {
-    const files = [
-      join(dir, name),
-      join(dir, `${name}.legacy`),
-      ...(dir.endsWith('/_') ? [join(dir, '..', name)] : []),
-      ...managed,
-    ];
+    const husky = dir.endsWith('/_') ? [join(dir, '..', name)] : [];
+    const files = [join(dir, name), join(dir, `${name}.legacy`), ...husky, ...managed];
     return !files.some((path) => textOf(path).includes(`crew ${name}`));
   });
 }
@@ -59,13 +55,10 @@ export function installGlobalHooks(env: Environment): string {
   const theirs = globalSetting('init.templateDir');
   const dir = theirs || templateDir(env);
   const hooks = join(dir, 'hooks');
-  const written = writeHooks(
-    hooks,
-    HOOKS.filter((name) => !textOf(join(hooks, name)).includes(`crew ${name}`)),
-    'crew uninstall --global',
-  );
+  const missing = HOOKS.filter((name) => !textOf(join(hooks, name)).includes(`crew ${name}`));
+  const written = writeHooks(hooks, missing, 'crew uninstall --global');
   if (!theirs) {
-    // It takes the place of git's own template, whose exclude file other tools expect.
+    // This folder replaces git's own template, which has an exclude file that other tools expect.
     mkdirSync(join(dir, 'info'), { recursive: true });
     writeFileSync(join(dir, 'info', 'exclude'), '', { flag: 'a' });
     git('/', ['config', '--global', 'init.templateDir', dir]);
@@ -93,21 +86,15 @@ function activeHooksDir(project: Project): string {
 }
 
 function writeHooks(dir: string, names: string[], undo: string): string {
-  // A link would lead into the project's files, or another repository's.
-  const isFree = (name: string) =>
-    [join(dir, name), dir].every((path, at) => {
-      const stats = lstatSync(path, { throwIfNoEntry: false });
-      return !stats || (at === 1 && stats.isDirectory());
-    });
-  const free = names.filter(isFree);
-  if (free.length > 0) mkdirSync(dir, { recursive: true, mode: 0o755 });
+  const statsOf = (path: string) => lstatSync(path, { throwIfNoEntry: false });
+  // If the folder is a link, it may lead into the project's files or into another repository.
+  const free = names.filter((name) => !statsOf(join(dir, name)) && (statsOf(dir)?.isDirectory() ?? true));
+  const advice = names.filter((name) => !free.includes(name)).map((name) => adviceFor(name, join(dir, name)));
+  if (free.length === 0) return advice.join('\n');
+  mkdirSync(dir, { recursive: true, mode: 0o755 });
   for (const name of free) writeFileSync(join(dir, name), script(name), { mode: 0o755, flag: 'wx' });
-  return [
-    ...(free.length > 0
-      ? [`Wrote the git hook${free.length > 1 ? 's' : ''} ${free.join(' and ')} in ${dir}. To undo: ${undo}`]
-      : []),
-    ...names.filter((name) => !free.includes(name)).map((name) => adviceFor(name, join(dir, name))),
-  ].join('\n');
+  const done = `Wrote the git hook${free.length > 1 ? 's' : ''} ${free.join(' and ')} in ${dir}. To undo: ${undo}`;
+  return [done, ...advice].join('\n');
 }
 
 function adviceFor(name: string, path: string): string {
@@ -125,7 +112,7 @@ function removeHooks(dir: string, isDryRun: boolean): string[] {
 
 export const textOf = (path: string): string => attempt(() => readFileSync(path, 'utf8')) ?? '';
 
-/** An editor's git may have a bare PATH. Then it is the crew that wrote the hook, never one that a repository brings. */
+/** An editor may run git without crew on PATH. The hook then runs the crew that wrote it, never one from the repository. */
 function script(name: string): string {
   const [node, crew] = [process.execPath, fileURLToPath(new URL('crew.cjs', import.meta.url))].map(quote);
   return `#!/bin/sh

@@ -18,7 +18,7 @@ import type { Setup } from './sections.ts';
 const SCHEMA_FILE = '.claude/crew/config.schema.json';
 const ONLY_CHECKS = 'verify is not set, so a task needs a change that one of the checks covers.';
 
-interface Finding {
+interface GateChoice {
   gate?: Proposal;
   checks?: Checks;
   report: string;
@@ -29,11 +29,11 @@ type Checks = Config['checks'];
 interface Offer {
   gates: Proposal[];
   checks: Checks;
-  /** What is wrong with the configured gate, which these would replace. */
+  /** What is wrong with the configured gate, which the offered gates would replace. */
   flaw?: string;
 }
 
-/** Writes the configuration. One that exists is left alone, unless it has no gate yet, or one that proves too little. */
+/** Writes the configuration. An existing file is left alone, unless its gate is missing or proves too little. */
 export async function installConfig(setup: Setup): Promise<string> {
   const { project } = setup;
   const { root } = project;
@@ -78,7 +78,7 @@ async function fillInGate(setup: Setup, repository: Repository, flaw?: string): 
   const offered = proposeChecks(project.root, process.env);
   if (proposed.length + offered.length === 0) return '';
   const isProposed = proposed.some(({ prepare }) => prepare.join('\n') === config.prepare.join('\n'));
-  // An install that the person has written stays.
+  // Keep a `prepare` that the person wrote.
   const gates = proposed.map((gate) =>
     isProposed || !config.prepare[0] ? gate : { ...gate, prepare: config.prepare },
   );
@@ -93,7 +93,7 @@ async function fillInGate(setup: Setup, repository: Repository, flaw?: string): 
   return `Changed ${CONFIG_FILE}${flaw ? `, whose \`${config.verify}\` ran none of the project's tests` : ''}. ${report}`;
 }
 
-async function findGate({ mayRun, progress }: Setup, repository: Repository, offer: Offer): Promise<Finding> {
+async function findGate({ mayRun, progress }: Setup, repository: Repository, offer: Offer): Promise<GateChoice> {
   const { project, config } = repository;
   const { gates, checks, flaw } = offer;
   const [first] = gates;
@@ -140,7 +140,7 @@ async function tryChecks(repository: Repository, checks: Checks, prepare: string
     if (trial) passed.push(check);
     lines.push(
       trial
-        ? `${describeCheck(check)}, which passed there.${describeLitter(trial.litter)}`
+        ? `${describeCheck(check)}, which passed there.${describeDirtyFiles(trial.dirtyFiles)}`
         : `! Nothing tests ${check.paths}, because \`${check.command}\` did not pass in a fresh worktree. Mend that, and add it to checks.`,
     );
   }
@@ -162,20 +162,19 @@ function describeOffer({ gates, checks, flaw }: Offer): string {
 
 const describeCheck = ({ paths, command }: Checks[number]) => `A change in ${paths} runs \`${command}\``;
 
-function describeLitter(litter: string[]): string {
-  return litter.length > 0
-    ? `\n! It changes ${summarize(litter)}, which would fail every task. Have git ignore that, and commit the change.`
+function describeDirtyFiles(dirtyFiles: string[]): string {
+  return dirtyFiles.length > 0
+    ? `\n! It changes ${summarize(dirtyFiles)}, which would fail every task. Have git ignore that, and commit the change.`
     : '';
 }
 
-function describePass({ gate, outcome, litter }: Trial): string {
-  const proof =
-    outcome === 'sound'
-      ? ', and failed once the sources there were spoilt.'
-      : outcome === 'unproven'
-        ? '. crew found no source files to spoil, so it has not seen it fail.'
-        : '.\n! It also passed with every source file spoilt, so it proves nothing. Mend verify or the tests, then run crew init again.';
-  return `verify is \`${gate.verify}\`, which passed in a fresh worktree${proof}${describeLitter(litter)}`;
+function describePass({ gate, outcome, dirtyFiles }: Trial): string {
+  let proof = ', and failed once the sources there were spoilt.';
+  if (outcome === 'unproven') proof = '. crew found no source files to spoil, so it has not seen it fail.';
+  if (outcome === 'blind')
+    proof =
+      '.\n! It also passed with every source file spoilt, so it proves nothing. Mend verify or the tests, then run crew init again.';
+  return `verify is \`${gate.verify}\`, which passed in a fresh worktree${proof}${describeDirtyFiles(dirtyFiles)}`;
 }
 
 function describeFailure(trial: Trial, base: string): string {

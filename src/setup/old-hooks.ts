@@ -11,7 +11,7 @@ import { oldHookFolders } from './old-hook-folders.ts';
 /** Beside the hooks, this file held the earlier value of core.hooksPath. */
 const FORMER = '.before-crew';
 const MARK = '# Written by crew init.\n';
-/** Every line that such a hook had. */
+/** Matches every line of a hook that version 0.1.0 wrote. */
 const OWN_LINE =
   /^(#!\/bin\/sh|# Written by crew init\.|own=.*|\[ ! -x "\$own" \].*|! command -v crew .*|\[ -x .* \|\| exit 0|exec .* "\$@"|)$/;
 
@@ -19,11 +19,9 @@ const OWN_LINE =
 export function undoOldHooks(project: Project, env: Environment): string[] {
   const { local, global } = oldHookFolders(project.stateDir, env);
   const changes: string[] = [];
-  const [wasGlobal, wasLocal] = [
-    existsSync(global) && restoreSetting(project.root, global, '--global', changes),
-    existsSync(local) && restoreSetting(project.root, local, '--local', changes),
-  ];
-  changes.push(...clearFolder(global, undefined), ...clearFolder(local, join(dirname(project.stateDir), 'hooks')));
+  const wasGlobal = existsSync(global) && restoreSetting(project.root, global, '--global', changes);
+  const wasLocal = existsSync(local) && restoreSetting(project.root, local, '--local', changes);
+  changes.push(...clearFolder(global), ...clearFolder(local, join(dirname(project.stateDir), 'hooks')));
   if (wasGlobal) changes.push(installGlobalHooks(env));
   const isSetUp = existsSync(join(project.root, '.git')) && existsSync(join(project.root, '.claude/crew.config.json'));
   if (wasLocal || (wasGlobal && isSetUp)) changes.push(installLocalHooks(project));
@@ -34,16 +32,16 @@ export function undoOldHooks(project: Project, env: Environment): string[] {
   return changes.filter(Boolean);
 }
 
-/** Only a value that crew wrote is taken back. Returns whether there was one. */
+/** Restores core.hooksPath if crew had set it. Returns whether it did. */
 function restoreSetting(cwd: string, dir: string, scope: '--global' | '--local', changes: string[]): boolean {
   const current = tryGit(cwd, ['config', scope, '--get', 'core.hooksPath']).out;
   const former = textOf(join(dir, FORMER));
-  // After a move or a copy of the repository, it still names the first place.
-  const isFirstPlace =
+  // After the repository is moved or copied, the setting still names the original folder.
+  const isOriginalFolder =
     isAbsolute(current) &&
     current.endsWith('/crew/githooks') &&
     (!existsSync(current) || textOf(join(current, 'pre-commit')).includes(MARK));
-  if (current === former || !(current === dir || isFirstPlace)) return false;
+  if (current === former || !(current === dir || isOriginalFolder)) return false;
   git(cwd, ['config', scope, ...(former ? ['core.hooksPath', former] : ['--unset', 'core.hooksPath'])]);
   const what = former ? `Set core.hooksPath back to ${former}` : 'Unset core.hooksPath';
   changes.push(
@@ -52,15 +50,15 @@ function restoreSetting(cwd: string, dir: string, scope: '--global' | '--local',
   return true;
 }
 
-/** Hooks that someone else has put there move to git's own folder where there is room, and otherwise are kept beside it. */
-function clearFolder(dir: string, hooksDir: string | undefined): string[] {
+/** Removes crew's old hooks. Other hooks move to `hooksDir` if their name is free there, or else to a backup folder. */
+function clearFolder(dir: string, hooksDir?: string): string[] {
   if (!existsSync(dir)) return [];
   rmSync(join(dir, FORMER), { force: true });
   const changes: string[] = [];
   for (const name of namesIn(dir)) {
     const text = textOf(join(dir, name));
     if (text.includes(MARK) && text.split('\n').every((line) => OWN_LINE.test(line))) rmSync(join(dir, name));
-    // One of crew's that was added to would call itself from there.
+    // An edited hook of crew's is not moved, because in git's folder it would call itself.
     else if (hooksDir && !text.includes(MARK) && !existsSync(join(hooksDir, name))) {
       mkdirSync(hooksDir, { recursive: true });
       renameSync(join(dir, name), join(hooksDir, name));

@@ -1,5 +1,7 @@
+// The parts that `crew init` installs, which `--only` and `--without` choose from.
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { backUp } from '../base/backup.ts';
 import { replaceFile } from '../base/files.ts';
 import { writablePath } from '../base/inside.ts';
 import { CONFIG_FILE, readConfig } from '../project/config/config.ts';
@@ -18,12 +20,12 @@ import { installConfig } from './install-config.ts';
 export interface Setup {
   project: Project;
   force: boolean;
-  /** Asks the person before a command of the repository's is run. Only their own yes may replace a gate that they have. */
+  /** Asks the person before a repository's command is run. Replacing an existing gate always needs their explicit yes. */
   mayRun(offer: string, isReplacing: boolean): Promise<boolean>;
   progress: Progress;
 }
 
-/** Each returns what it changed, or nothing. None overwrites what the person may have edited. */
+/** Each installer returns what it changed, or an empty text. No installer overwrites what the person may have edited. */
 const SECTIONS: Record<string, [about: string, install: (setup: Setup) => string | Promise<string>]> = {
   config: [`${CONFIG_FILE}: how to prove a change`, installConfig],
   brief: [
@@ -47,14 +49,15 @@ const SECTIONS: Record<string, [about: string, install: (setup: Setup) => string
 export const SECTION_LIST = Object.entries(SECTIONS).map(([name, [about]]) => ({ name, about }));
 
 /** `only` wins over `without`. Both take names, which may be separated by commas. */
-export function chooseSections(only: string[] | undefined, without: string[] = []): string[] {
+export function chooseSections(only?: string[], without?: string[]): string[] {
   const all = Object.keys(SECTIONS);
-  const [wanted, unwanted] = [only ?? [], without].map((lists) =>
-    lists.flatMap((list) => list.toLowerCase().split(/[,\s]+/)).filter(Boolean),
-  ) as [string[], string[]];
-  const stranger = [...wanted, ...unwanted].find((name) => !all.includes(name));
-  if (stranger)
-    throw new CrewError(`There is no section "${stranger}".${didYouMean(stranger, all)} Sections: ${all.join(', ')}.`);
+  const split = (lists: string[] = []) => lists.flatMap((list) => list.toLowerCase().split(/[,\s]+/)).filter(Boolean);
+  const [wanted, unwanted] = [split(only), split(without)];
+  const unknownName = [...wanted, ...unwanted].find((name) => !all.includes(name));
+  if (unknownName)
+    throw new CrewError(
+      `There is no section "${unknownName}".${didYouMean(unknownName, all)} Sections: ${all.join(', ')}.`,
+    );
   if (only) return all.filter((name) => wanted.includes(name));
   return all.filter((name) => name !== 'template' && !unwanted.includes(name));
 }
@@ -67,7 +70,7 @@ export async function installSections(names: string[], setup: Setup): Promise<st
   return changes.filter(Boolean);
 }
 
-/** Even under --force it adds only what is missing: filled in, these files are no templates. */
+/** Adds only missing files, even with --force, because the person has filled in the existing files. */
 function installHarness({ project }: Setup): string {
   try {
     const names = generateHarness(project.root).map(({ name }) => name);
@@ -83,10 +86,9 @@ function create({ root }: Project, name: string, text: string, refresh = false):
   const path = writablePath(root, name);
   const before = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
   if (before !== undefined && (!refresh || before === text)) return '';
-  const backup = `${path}.${Date.now()}.bak`;
-  if (before !== undefined) replaceFile(backup, before);
+  const backup = before === undefined ? undefined : backUp(path);
   replaceFile(path, text);
-  return before === undefined ? `Wrote ${name}.` : `Refreshed ${name}; yours is kept as ${backup}.`;
+  return backup ? `Refreshed ${name}; yours is kept as ${backup}.` : `Wrote ${name}.`;
 }
 
 function createFolder({ root }: Project, name: string): string {

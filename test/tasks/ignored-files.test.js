@@ -150,7 +150,7 @@ test.each([
   await box.start();
   await box.reaches('001', { waitsFor: 'merge', rounds: 1, ...card });
   expect(box.prompts('task-001')[1]).toContain('git ignores app/coverage/page.tsx, which will not land');
-  const warning = 'Ignored by git, so it will not land: app/coverage/page.tsx';
+  const warning = 'Ignored by git, so it will not be merged: app/coverage/page.tsx';
   const told = [await box.crew('card', '1'), box.prompts('review-001.1')[0]];
   expect(told.map((text) => text.includes(warning))).toEqual(Array(2).fill(Boolean(card.leftOut)));
 });

@@ -1,3 +1,4 @@
+// `crew complete`, which the scripts of `crew completion` call on each Tab.
 import { agentClients } from '../../clients/registry.ts';
 import { loadPersonas } from '../../crew/records/personas.ts';
 import { Records } from '../../crew/records/records.ts';
@@ -16,15 +17,15 @@ type Candidate = [word: string, about?: string];
 type Commands = Map<string, Declaration>;
 type Argument = [key: string, param: Param];
 
-/** Has the shell complete a path by itself. */
+/** This answer tells the shell to complete a path by itself. */
 const PATH = '<path>';
-/** A shell puts a candidate on the command line as it is, and a repository chooses some of them. */
+/** A shell inserts a candidate without quoting it, and some candidates come from the repository's files. */
 const IS_HARMLESS = /^[\p{L}\p{N}_.,:=@+-]+$/u;
 
 const members = ({ stateDir }: Project): Candidate[] =>
   new Roster(stateDir).entries.map(({ name, client }) => [name, client]);
 
-/** From files alone, so that a Tab neither starts a server nor waits for one. */
+/** The candidates are read from files only, so that a Tab neither starts a server nor waits for one. */
 const KNOWN: Record<Subject, (project: Project) => Candidate[]> = {
   member: members,
   target: (project) => [...members(project), ['all', 'every agent']],
@@ -112,8 +113,7 @@ function nextArgument(params: Argument[], words: string[]): Argument | undefined
 function valuesOf(argument: Argument | undefined): Candidate[] {
   if (!argument) return [];
   const [key, param] = argument;
-  const { choices } = param;
-  if (choices) return choices.map((choice) => [choice]);
+  if (param.choices) return param.choices.map((choice) => [choice]);
   const subject = subjectOf(key, param);
   return subject ? KNOWN[subject](findProject(process.cwd(), process.env)) : [];
 }

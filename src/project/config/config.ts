@@ -12,13 +12,13 @@ import type { Config } from './shape.ts';
 export const CONFIG_FILE = '.claude/crew.config.json';
 export const UNSET = 'CHANGE-ME';
 
-export interface Inspection {
+interface Inspection {
   config: Config;
   exists: boolean;
-  /** Wrong values, which make it unusable. */
+  /** Wrong values, which make the configuration unusable. */
   faults: string[];
-  /** Keys that mean nothing, which are passed over. */
-  strangers: string[];
+  /** A sentence for each unknown key. crew ignores such keys. */
+  unknownKeys: string[];
 }
 
 /** The main checkout's configuration, with its defaults. A worktree's copy never counts. */
@@ -41,9 +41,9 @@ export function checkConfig(value: unknown): Omit<Inspection, 'exists'> {
   const { data, error } = CONFIG_SCHEMA.safeParse(value, { ...WORDING, reportInput: true });
   const issues = error?.issues ?? [];
   // A key with a fault gets its default, so that doctor can go on to check the rest.
-  const isSound = ([key]: [string, unknown]) => issues.every(({ path }) => path.length > 0 && path[0] !== key);
-  const sound = Object.fromEntries(Object.entries(value ?? {}).filter(isSound));
-  const config = data ?? CONFIG_SCHEMA.parse(sound);
+  const isValid = ([key]: [string, unknown]) => issues.every(({ path }) => path.length > 0 && path[0] !== key);
+  const valid = Object.fromEntries(Object.entries(value ?? {}).filter(isValid));
+  const config = data ?? CONFIG_SCHEMA.parse(valid);
   for (const key of ['project', 'verify'] as const)
     if (config[key].trim() === UNSET || !config[key].trim()) config[key] = '';
   config.tasksDir = normalize(config.tasksDir).replace(/\/$/, '');
@@ -52,22 +52,22 @@ export function checkConfig(value: unknown): Omit<Inspection, 'exists'> {
     const isQuoted = input !== undefined && (code === 'invalid_type' || code === 'invalid_value');
     return `${spellPath(path) || 'it'} ${message}${isQuoted ? `, not ${JSON.stringify(input).slice(0, 40)}` : ''}`;
   });
-  return { config, faults, strangers: strangersIn(sound, config, []) };
+  return { config, faults, unknownKeys: unknownKeysIn(valid, config, []) };
 }
 
-/** Six are intrinsic, and each environment that agents cannot reach adds one. */
+/** The built-in task statuses, and `pending-NAME` for each environment that agents cannot reach. */
 export function statusesOf({ environments }: Config): string[] {
   const remote = Object.entries(environments).filter(([, { reachableFromAgents }]) => !reachableFromAgents);
   return [...INTRINSIC_STATUSES, ...remote.map(([name]) => `pending-${name.toLowerCase()}`)];
 }
 
-/** The keys that parsing has dropped. One that begins with `$` is a comment. */
-function strangersIn(given: unknown, kept: unknown, path: PropertyKey[]): string[] {
+/** Describes the keys that parsing dropped. A key that begins with `$` is a comment, and is not reported. */
+function unknownKeysIn(given: unknown, kept: unknown, path: PropertyKey[]): string[] {
   if (Array.isArray(given) && Array.isArray(kept))
-    return given.flatMap((item, index) => strangersIn(item, kept[index], [...path, index]));
+    return given.flatMap((item, index) => unknownKeysIn(item, kept[index], [...path, index]));
   if (!isObject(given) || !isObject(kept)) return [];
   return Object.keys(given).flatMap((key) => {
-    if (Object.hasOwn(kept, key) || key.startsWith('$')) return strangersIn(given[key], kept[key], [...path, key]);
+    if (Object.hasOwn(kept, key) || key.startsWith('$')) return unknownKeysIn(given[key], kept[key], [...path, key]);
     return `${spellPath([...path, key])} is not a key.${didYouMean(key, Object.keys(kept))}`;
   });
 }

@@ -3,18 +3,18 @@ import { tryGit } from '../../base/git.ts';
 import { resolveLinks } from '../../base/inside.ts';
 import { findCheckout, type Project } from '../project.ts';
 
-/** In the reflog. An amended commit or a merge may hold someone else's work. */
+/** Matches a plain commit in the reflog. An amended commit or a merge may hold the work of someone else. */
 const OWN_COMMIT = /^(\w+) commit(?: \(initial\))?:/gm;
 
 /**
- * Whether no clone or pull had a part in a file of the main checkout, or without one in any file: each commit that
- * changed it was made there. git's reflog tells, and that never travels. In doubt the answer is no.
+ * Whether every commit that changed `file` (or, by default, any file) was made in the main checkout, and did not come
+ * from a clone or a pull. The evidence is git's reflog, which is never cloned. In doubt the answer is no.
  */
 export function wasWrittenHere({ root }: Project, file?: string): boolean {
   const path = file && join(root, file);
-  // Behind a link or in a submodule, it has its history under another name.
+  // A file behind a link or in a submodule has its history under another name.
   if (path && (resolveLinks(path) !== path || findCheckout(dirname(path))?.dir !== root)) return false;
-  // macOS also finds a file that was committed in other letters.
+  // macOS also opens a file whose committed name has different letter case.
   const changes = tryGit(root, ['rev-list', 'HEAD', '--', file ? `:(icase)${file}` : '.'], {
     env: { GIT_LITERAL_PATHSPECS: '0' },
   });

@@ -3,7 +3,7 @@ import { isObject } from '../../base/json.ts';
 import { filledText, orText } from '../../base/validate.ts';
 import type { Config } from './shape.ts';
 
-/** A key with its line in the manual. Without a `fallback`, it is required. */
+/** A configuration key with its description for the manual. A key without a `fallback` is required. */
 function key<Value>(schema: z.ZodMiniType<Value>, description: string, fallback?: Value): z.ZodMiniType<Value> {
   return (fallback === undefined ? schema : z.prefault(schema, fallback as never)).check(z.describe(description));
 }
@@ -22,7 +22,7 @@ const integer = (least: number) =>
 const count = (description: string, fallback: number, most?: number) =>
   key(most ? integer(1).check(z.lte(most)) : integer(1), description, fallback);
 const section = <Value>(fields: z.ZodMiniType<Value>) => z.prefault(fields, {});
-/** A key that begins with `$` is a comment. */
+/** An object whose keys the person chooses. A key that begins with `$` is a comment. */
 const named = <Value extends z.ZodMiniType>(value: Value, usual = {}) =>
   z.pipe(
     z.transform((given) =>
@@ -46,7 +46,7 @@ const environment = z.object({
 });
 const deploy = z.object({
   command: text('Run after a merge'),
-  orchestratorOnly: flag('Accepted for existing files; only the person ever deploys', true),
+  orchestratorOnly: flag('Has no effect; only the person ever deploys', true),
   requires: list('Programs without which the deploy is queued'),
   note: optionalText('A remark for people'),
 });
@@ -86,8 +86,8 @@ export const CONFIG_SCHEMA: z.ZodMiniType<Config> = z.object({
   checks: key(z.array(check), 'More commands, each for changes under its paths: paths, command', []),
   quickVerify: optionalText('A faster part of it, for workers to iterate with'),
   prepare: key(textOrList(STRINGS), 'Commands that make a fresh worktree able to run', []),
-  baseBranch: text('Where tasks start from and land', 'main'),
-  landing: key(landing, 'How tasks land: merge or pull-request', 'merge'),
+  baseBranch: text('The branch that tasks start from and merge into', 'main'),
+  landing: key(landing, 'How tasks reach the base branch: merge or pull-request', 'merge'),
   remote: text('Where pull requests go', 'origin'),
   syncSeconds: count('How often open pull requests are looked at', 60, 86_400),
   branchPrefix: text("The beginning of a task's branch", 'crew/'),
@@ -98,8 +98,8 @@ export const CONFIG_SCHEMA: z.ZodMiniType<Config> = z.object({
   log: optionalText('The cost log', '.claude/crew/log.jsonl'),
   graphProject: optionalText("The project's name in the memory graph, if it is not project"),
   graphSeconds: count('How long a read of the memory graph may take', 10, 600),
-  decisionsFile: optionalText('Accepted for existing files'),
-  backlogFile: optionalText('Accepted for existing files'),
+  decisionsFile: optionalText('Has no effect; allowed so that existing files stay valid'),
+  backlogFile: optionalText('Has no effect; allowed so that existing files stay valid'),
   reviewRounds: count('Rounds of review before the person decides', 2),
   gateFailures: count('Failed gates in a row before the person decides', 3),
   commandTimeoutSeconds: count('How long prepare, verify or deploy may take', 1800, 86_400),

@@ -1,4 +1,4 @@
-/** For each category, its choices and what shows each. The first that is found wins. */
+/** For each category, its choices and the packages or files that show each choice. The first match wins. */
 export type Evidence = Record<string, Record<string, string[]>>;
 
 export const BY_PACKAGE = {
@@ -43,7 +43,7 @@ export const BY_FILE = {
   },
 } satisfies Evidence;
 
-/** Besides that of package.json. A repository may have several. */
+/** The files that show languages other than JavaScript and TypeScript. A repository may have several languages. */
 export const LANGUAGES = {
   Rust: ['Cargo.toml'],
   Go: ['go.mod'],

@@ -1,3 +1,4 @@
+// The harness is a folder of Markdown notes about the project, which every member is told to read.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn, readText } from '../../base/files.ts';
@@ -6,7 +7,7 @@ import { messageOf } from '../../protocol/errors.ts';
 
 export const HARNESS_DIR = '.claude/harness';
 
-export interface HarnessFile {
+interface HarnessFile {
   name: string;
   path: string;
   state: 'ready' | 'unfinished' | 'skipped';
@@ -14,7 +15,7 @@ export interface HarnessFile {
   reason?: string;
 }
 
-/** Every Markdown file in the harness, whoever wrote it. A bad one is a state, so that it cannot stop a summons. */
+/** Every Markdown file in the harness. A bad file is marked `skipped`, so that it cannot stop a summon. */
 export function harnessFiles(root: string): HarnessFile[] {
   const dir = realPathInside(join(root, HARNESS_DIR), root);
   const names = dir && statSync(dir).isDirectory() ? namesIn(dir) : [];

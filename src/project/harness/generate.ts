@@ -12,7 +12,7 @@ const BACKUP_DIR = '.claude/harness-backup';
 
 export interface Written {
   name: string;
-  /** Where the file that it replaced is, from the root. */
+  /** Where the replaced file was moved to, from the root. */
   backup: string | null;
 }
 
@@ -37,7 +37,7 @@ function write(root: string, template: string, stack: Stack, force: boolean): Wr
   const text = render(template, stack);
   const path = join(writablePath(root, HARNESS_DIR), name);
   const before = lstatSync(path, { throwIfNoEntry: false });
-  // A link is the person's arrangement, and what it leads to is not ours to replace.
+  // A link is left alone: the person made it, and its target is not crew's file.
   if (before && (!force || !before.isFile() || readFileSync(path, 'utf8') === text)) return [];
   const backup = before ? freeBackup(root, template) : null;
   if (backup) renameSync(path, writablePath(root, backup));

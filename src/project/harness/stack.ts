@@ -24,7 +24,7 @@ export interface Stack {
   locales: string[];
 }
 
-/** Looks only where the evidence would be, so the size of the repository does not matter. */
+/** Detects a project's languages and libraries. Only known paths are read, so a large repository costs no more. */
 export function detectStack(root: string): Stack {
   const has = (path: string) => Boolean(realPathInside(join(root, path), root));
   const manifest = has('package.json') ? readManifest(join(root, 'package.json')) : undefined;
@@ -38,8 +38,8 @@ export function detectStack(root: string): Stack {
   return {
     name: text(manifest?.name) || basename(root),
     description: text(manifest?.description),
-    languages: [...(manifest ? [uses('typescript') ? 'TypeScript' : 'JavaScript'] : []), ...shown(LANGUAGES, has)],
-    uses: { ...firstShown(BY_PACKAGE, uses), ...firstShown(BY_FILE, has) },
+    languages: [...(manifest ? [uses('typescript') ? 'TypeScript' : 'JavaScript'] : []), ...detected(LANGUAGES, has)],
+    uses: { ...firstDetected(BY_PACKAGE, uses), ...firstDetected(BY_FILE, has) },
     verify: proposeGates(root, process.env)[0]?.verify,
     folders: ['', 'src/'].flatMap((dir) => sourceFolders(entriesIn(root, dir)).map((name) => `${dir}${name}/`)),
     components: stems('src/components', /\.(tsx|vue|svelte)$/),
@@ -48,22 +48,20 @@ export function detectStack(root: string): Stack {
   };
 }
 
-function shown(choices: Evidence[string], isThere: (sign: string) => boolean): string[] {
+function detected(choices: Evidence[string], isThere: (sign: string) => boolean): string[] {
   return Object.keys(choices).filter((name) => choices[name]!.some(isThere));
 }
 
-function firstShown(evidence: Evidence, isThere: (sign: string) => boolean): Stack['uses'] {
+function firstDetected(evidence: Evidence, isThere: (sign: string) => boolean): Stack['uses'] {
   return Object.fromEntries(
-    Object.entries(evidence).map(([category, choices]) => [category, shown(choices, isThere)[0]]),
+    Object.entries(evidence).map(([category, choices]) => [category, detected(choices, isThere)[0]]),
   );
 }
 
-function readManifest(
-  path: string,
-): Partial<Record<'name' | 'description' | 'dependencies' | 'devDependencies', object>> {
+function readManifest(path: string): Record<string, object | undefined> {
   const text = readText(path) ?? '';
   try {
-    return parseLooseJson(text) ?? {};
+    return (parseLooseJson(text) ?? {}) as Record<string, object>;
   } catch (error) {
     throw new CrewError(`The stack cannot be read from ${path}: ${messageOf(error)}. Mend it first.`);
   }
@@ -74,7 +72,7 @@ function entriesIn(root: string, path: string): Dirent[] {
   return dir && statSync(dir).isDirectory() ? list(dir) : [];
 }
 
-/** A link is no folder to `Dirent`, so the walk neither leaves the repository nor loops. */
+/** `Dirent` does not count a link as a folder, so the walk neither leaves the repository nor loops. */
 function routesIn(root: string, dir: string, entries: Dirent[]): string[] {
   const isRoute = entries.some((entry) => entry.isFile() && /^route\.[jt]s$/.test(entry.name));
   const below = entries

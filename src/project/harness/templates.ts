@@ -16,7 +16,7 @@ const MAX_LISTED = 50;
 interface Template {
   about: string;
   text: string;
-  /** Whether it is written unasked. */
+  /** Whether `crew harness` writes this template for the stack without being asked. */
   suits(stack: Stack): unknown;
 }
 
@@ -51,7 +51,7 @@ const LABELS: Record<Category, string> = {
   deploy: 'Deployment',
 };
 
-/** By language, category or choice. */
+/** The rule to suggest for a language, a category or a library. */
 const RULES: Record<string, string> = {
   TypeScript: 'Mend a type error at its cause, not with `any` or a cast.',
   Rust: 'Return errors that a caller can meet; do not `unwrap` them.',
@@ -103,6 +103,6 @@ function listing(names: string[]): string {
 }
 
 const bullets = (lines: string[]) => lines.map((line) => `- ${line}`).join('\n') || 'None detected.';
-/** What the repository says can neither start a line nor mark the file unfinished. */
+/** Keeps text from the repository from starting a line, or from marking the file as unfinished. */
 const inline = (text: string) => oneLine(text).replaceAll('<!--', '&lt;!--');
 const code = (text: string) => `\`${inline(text).replaceAll('`', "'")}\``;

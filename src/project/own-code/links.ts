@@ -9,27 +9,27 @@ import type { Checkouts } from './environment.ts';
 /** The system's folders are large, and hold no links to a project. */
 const SYSTEM = /^(\/usr)?\/s?bin\/?$/;
 
-/** For each link on PATH or NODE_PATH to another checkout's code, puts one to this worktree's code in front. */
+/** For each link on PATH or NODE_PATH into another checkout, puts a link to this worktree's code before it. */
 export function withOwnLinks(checkouts: Checkouts, gitDir: string, env: Environment): Environment {
   const result = { ...env };
   for (const name of ['PATH', 'NODE_PATH']) {
     const dirs = (env[name] ?? '').split(delimiter).filter((dir) => dir.startsWith('/') && !SYSTEM.test(dir));
     const links = new Map(dirs.flatMap((dir) => linksToOtherCode(checkouts, dir)).reverse());
-    // A repository's hooks call the crew that is running, also in crew's own repository.
+    // Git hooks must call the running crew, even when the project is crew itself.
     links.delete('crew');
     if (links.size === 0) continue;
     const overlay = join(gitDir, 'crew-links', name);
     rmSync(overlay, { recursive: true, force: true });
-    for (const [link, twin] of links) {
+    for (const [link, ownPath] of links) {
       mkdirSync(dirname(join(overlay, link)), { recursive: true });
-      symlinkSync(twin, join(overlay, link));
+      symlinkSync(ownPath, join(overlay, link));
     }
     result[name] = `${overlay}${delimiter}${env[name]}`;
   }
   return result;
 }
 
-/** Node searches node_modules here and in every folder above, and no variable can turn it away from those. */
+/** Throws if a node_modules here or above links to another checkout. No variable can stop Node from searching there. */
 export function requireOwnPackages(checkouts: Checkouts): void {
   const found = new Set<string>();
   for (let dir = checkouts.own; dir !== dirname(dir); dir = dirname(dir)) {
@@ -45,15 +45,15 @@ export function requireOwnPackages(checkouts: Checkouts): void {
 }
 
 /** Each link's name, and what it would point at in this worktree. */
-function linksToOtherCode(checkouts: Checkouts, dir: string): [name: string, twin: string][] {
+function linksToOtherCode(checkouts: Checkouts, dir: string): [name: string, ownPath: string][] {
   return entriesOf(dir).flatMap(({ name, isLink }): [string, string][] => {
     const place = isLink ? checkouts.locate(join(dir, name)) : undefined;
     // Installed packages and interpreters are no part of the project.
-    return place && !/(^|\/)(node_modules|venv|\.[^/]+)\//.test(place.path) ? [[name, place.twin]] : [];
+    return place && !/(^|\/)(node_modules|venv|\.[^/]+)\//.test(place.path) ? [[name, place.ownPath]] : [];
   });
 }
 
-/** With the packages of a scope as `@scope/name`. */
+/** A folder's entries. Scoped packages are listed as `@scope/name`. */
 function entriesOf(dir: string, scope = ''): { name: string; isLink: boolean }[] {
   return (attempt(() => readdirSync(dir, { withFileTypes: true })) ?? []).flatMap((entry) =>
     !scope && entry.name.startsWith('@') && entry.isDirectory()

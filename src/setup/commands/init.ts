@@ -43,7 +43,7 @@ export default recordsCommand({
     }
     const sections = chooseSections(only, without);
     mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
-    // A running server has to hear of a new name.
+    // A running server must be told the new name.
     if (name !== undefined) await ask(project, { op: 'rename', args: { name } });
     const crew = new Crews(process.env).register(project, name);
     sharedFolder(project, 'kb');
@@ -55,7 +55,7 @@ export default recordsCommand({
     });
     const isRepository = findCheckout(project.root);
     if (isRepository) {
-      changes.push(...(await offerDemands(project, yes)));
+      changes.push(...(await askForTrust(project, yes)));
       changes.push(...(await installSections(sections, setupOf(project, force, yes))));
       if (!yes && !only) changes.push(...(await askForReviewer(project)));
     }
@@ -67,15 +67,15 @@ export default recordsCommand({
   },
 });
 
-/** A configuration that is there already is part of what the person sets up. The rest of `init` needs no yes. */
-async function offerDemands(project: Project, yes?: boolean): Promise<string[]> {
+/** Asks the person to trust the commands of an existing configuration. `init` goes on if they do not. */
+async function askForTrust(project: Project, yes?: boolean): Promise<string[]> {
   if (!existsSync(join(project.root, CONFIG_FILE))) return [];
   try {
     const { out } = await acceptDemands({ yes }, openRepository(project));
     return out ? [String(out).trimEnd()] : [];
   } catch (error) {
     if (!(error instanceof CrewError)) throw error;
-    return [`The commands in ${CONFIG_FILE} are not accepted yet. See them with: crew accept`];
+    return [`The commands in ${CONFIG_FILE} are not trusted yet. See them with: crew accept`];
   }
 }
 

@@ -1,6 +1,5 @@
 import { localCommand } from '../../project/local-command.ts';
-import { addHooks } from '../claude-settings.ts';
-import { OFFICE_HOOKS } from '../office-hooks.ts';
+import { addHooks, OFFICE_HOOKS } from '../claude-settings.ts';
 import { changeSettings, officeParams } from './shared/office.ts';
 
 export default localCommand({
@@ -13,6 +12,6 @@ export default localCommand({
   run: changeSettings(addHooks, {
     done: `Added ${OFFICE_HOOKS.title} to`,
     planned: `Would add ${OFFICE_HOOKS.title} to`,
-    needless: "The Office's hooks are already in",
+    unchanged: "The Office's hooks are already in",
   }),
 });

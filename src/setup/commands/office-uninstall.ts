@@ -1,6 +1,5 @@
 import { localCommand } from '../../project/local-command.ts';
-import { removeHooks } from '../claude-settings.ts';
-import { OFFICE_HOOKS } from '../office-hooks.ts';
+import { OFFICE_HOOKS, removeHooks } from '../claude-settings.ts';
 import { changeSettings, officeParams } from './shared/office.ts';
 
 export default localCommand({
@@ -12,6 +11,6 @@ export default localCommand({
   run: changeSettings(removeHooks, {
     done: `Removed ${OFFICE_HOOKS.title} from`,
     planned: `Would remove ${OFFICE_HOOKS.title} from`,
-    needless: "The Office's hooks are not in",
+    unchanged: "The Office's hooks are not in",
   }),
 });

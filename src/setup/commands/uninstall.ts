@@ -3,9 +3,14 @@ import { findCheckout } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { dryRun } from '../../protocol/params.ts';
 import { lines } from '../../protocol/table.ts';
-import { projectSettings, removeHookSets, SCOPE_HOOK } from '../claude-settings.ts';
+import {
+  OFFICE_HOOKS,
+  personalClaudeSettings,
+  projectClaudeSettings,
+  removeHookSets,
+  SCOPE_HOOK,
+} from '../claude-settings.ts';
 import { removeGlobalHooks, removeLocalHooks } from '../git-hooks.ts';
-import { OFFICE_HOOKS, personalSettings } from '../office-hooks.ts';
 
 export default localCommand({
   summary: 'Undo what init and office install did to git and to Claude Code; tasks and branches stay',
@@ -16,13 +21,11 @@ export default localCommand({
   run({ global, dryRun = false }, { project }) {
     if (!global && !findCheckout(project.root))
       throw new CrewError(`${project.root} is not in a git repository. Run this inside one.`);
+    const { env } = process;
     const changes = global
-      ? [
-          ...removeHookSets([OFFICE_HOOKS], personalSettings(process.env), dryRun),
-          ...removeGlobalHooks(process.env, dryRun),
-        ]
+      ? [...removeHookSets([OFFICE_HOOKS], personalClaudeSettings(env), dryRun), ...removeGlobalHooks(env, dryRun)]
       : [
-          ...removeHookSets([SCOPE_HOOK, OFFICE_HOOKS], projectSettings(project), dryRun),
+          ...removeHookSets([SCOPE_HOOK, OFFICE_HOOKS], projectClaudeSettings(project), dryRun),
           ...removeLocalHooks(project, dryRun),
         ];
     const kept = global

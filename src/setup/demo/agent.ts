@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { runProgram } from '../../base/run-program.ts';
 import { wrapText } from '../../protocol/width.ts';
 import { prompts } from './prompts.js';
-import { findingIn, TURNS } from './script.ts';
+import { TURNS } from './script.ts';
 
 /** Long enough to follow by eye. */
 const STEP_MS = 600;
@@ -13,7 +13,7 @@ const task = process.env.CREW_TASK ?? '';
 const turns = [...(TURNS[task] ?? [])];
 const crew = (args: string[], input?: string) => runProgram('crew', args, { input }).stdout.trim();
 
-/** Between words, as a real client would wrap it. */
+/** Wraps between words, as a real client does. */
 function show(mark: string, text: string): void {
   const rows = wrapText(text, process.stdout.columns - 4);
   console.log(`${mark} ${rows.join('\n  ')}`);
@@ -26,25 +26,23 @@ async function say(text: string): Promise<void> {
 
 async function work(): Promise<void> {
   for (const [path, text] of Object.entries(turns.shift() ?? {})) {
-    const answer = crew(
-      ['hook', 'event'],
-      JSON.stringify({ hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input: { file_path: path } }),
-    );
-    if (!answer) writeFileSync(path, text);
-    await say(
-      answer
-        ? `Write ${path} was refused: ${JSON.parse(answer).hookSpecificOutput.permissionDecisionReason}`
-        : `Write ${path}`,
-    );
+    const event = { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input: { file_path: path } };
+    const refusal = crew(['hook', 'event'], JSON.stringify(event));
+    if (!refusal) writeFileSync(path, text);
+    const why = refusal && ` was refused: ${JSON.parse(refusal).hookSpecificOutput.permissionDecisionReason}`;
+    await say(`Write ${path}${why}`);
   }
   await say(crew(['done']));
 }
 
 async function review(): Promise<void> {
   await say('Reading the spec and the diff');
-  const finding = findingIn(task, (path) => readFileSync(path, 'utf8'));
-  await say(finding ?? 'It does what the spec asks, and a test shows it.');
-  crew(['verdict', task, finding ? 'changes' : 'pass', finding ?? 'It does what the spec asks, and a test shows it.']);
+  const hasFault = task === '001' && !readFileSync('greet.js', 'utf8').includes('stranger');
+  const message = hasFault
+    ? 'greet.js:1 greets "undefined" when there is no name; the spec asks for "stranger".'
+    : 'It does what the spec asks, and a test shows it.';
+  await say(message);
+  crew(['verdict', task, hasFault ? 'changes' : 'pass', message]);
 }
 
 async function main(): Promise<void> {

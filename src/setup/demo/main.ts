@@ -23,18 +23,12 @@ export function runDemo(): Words {
     command: joinWords([process.execPath, bundled('demo-agent.cjs')]),
     permissions: { 'read-only': '--review' },
   };
-  const files = {
-    ...PROJECT,
-    '../config/crew/settings.json': JSON.stringify({
-      forcedClient: 'scripted',
-      reviewClient: 'scripted',
-      clients: { scripted },
-    }),
-  };
-  // Its own settings and state, so that it neither uses nor leaves anything of the person's.
+  const settings = { forcedClient: 'scripted', reviewClient: 'scripted', clients: { scripted } };
+  const files = { ...PROJECT, '../config/crew/settings.json': JSON.stringify(settings) };
+  // The demo has its own settings and state, so that it neither reads nor changes the person's.
   const env = {
     ...process.env,
-    // In a shell of another crew, these would name a member that this one does not have.
+    // If the demo starts inside another crew, these variables name a member that the demo does not have.
     CREW_AGENT: undefined,
     CREW_TOKEN: undefined,
     CREW_TASK: undefined,
@@ -55,7 +49,7 @@ export function runDemo(): Words {
     git(repo, ['config', 'commit.gpgSign', 'false']);
     git(repo, ['add', '--all', '--force']);
     git(repo, [...NO_HOOKS, 'commit', '--quiet', '--message', 'Begin'], { env: committer(repo) });
-    // Its farewell, that the members go on running, would not be true here.
+    // The dashboard's last message says that members keep running. That is false here, so only errors are shown.
     const { status, stderr } = crew('dashboard', 'inherit');
     if (status && stderr) throw new CrewError(stderr.replace(/^crew: /, '').trim(), 'unreachable');
     return {

@@ -1,3 +1,4 @@
+// The demo's repository, and the files that its scripted workers write.
 const spec = (id: string, name: string, title: string, goal: string) => ({
   [`.claude/tasks/${id}-${name}.md`]: `---\nid: ${id}\nstatus: draft\nfiles:\n  - ${name}.js\n  - ${name}.test.js\n---\n# ${title}\n\n## Goal\n\n${goal}\n\nThis is a scripted demo: the agents follow a script and use no model. The worktree, the gate and the merge are real.\n\n## Definition of done\n\n- [ ] A test shows it\n`,
 });
@@ -37,10 +38,3 @@ export const TURNS: Record<string, Record<string, string>[]> = {
     },
   ],
 };
-
-/** What the reviewer finds in the code of a task. */
-export function findingIn(task: string, read: (path: string) => string): string | undefined {
-  return task === '001' && !read('greet.js').includes('stranger')
-    ? 'greet.js:1 greets "undefined" when there is no name; the spec asks for "stranger".'
-    : undefined;
-}

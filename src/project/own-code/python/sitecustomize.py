@@ -32,8 +32,8 @@ def is_tracked(top, path):
 
 def own_entry(entry):
     place = entry and locate(entry)
-    twin = place and os.path.normpath(os.path.join(OWN, place[1]))
-    return twin if place and (os.path.exists(twin) or is_tracked(*place)) else entry
+    own_path = place and os.path.normpath(os.path.join(OWN, place[1]))
+    return own_path if place and (os.path.exists(own_path) or is_tracked(*place)) else entry
 
 
 class OwnCodeFinder:
@@ -49,9 +49,9 @@ class OwnCodeFinder:
         place = spec.has_location and locate(spec.origin)
         if not place:
             return spec
-        twin = os.path.join(OWN, place[1])
-        if os.path.exists(twin):
-            return spec_from_file(name, twin)
+        own_path = os.path.join(OWN, place[1])
+        if os.path.exists(own_path):
+            return spec_from_file(name, own_path)
         if is_tracked(*place):
             raise ModuleNotFoundError("No module named %r" % name, name=name)
         return spec

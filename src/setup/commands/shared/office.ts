@@ -1,18 +1,25 @@
+// What `crew office install` and `crew office uninstall` share.
 import type { LocalCall } from '../../../project/local-command.ts';
 import type { ArgsOf } from '../../../protocol/command.ts';
 import { CrewError, messageOf } from '../../../protocol/errors.ts';
 import { plainText } from '../../../protocol/text.ts';
-import { type addHooks, type Change, difference, projectSettings } from '../../claude-settings.ts';
-import { OFFICE_HOOKS, personalSettings } from '../../office-hooks.ts';
+import {
+  type addHooks,
+  type Change,
+  difference,
+  OFFICE_HOOKS,
+  personalClaudeSettings,
+  projectClaudeSettings,
+} from '../../claude-settings.ts';
 
 export const officeParams = {
   global: { type: 'boolean', help: "Your own settings, for every project, rather than this project's" },
   dryRun: { type: 'boolean', help: 'Only show the change' },
 } as const;
 
-export function changeSettings(apply: typeof addHooks, words: Record<'done' | 'planned' | 'needless', string>) {
+export function changeSettings(apply: typeof addHooks, words: Record<'done' | 'planned' | 'unchanged', string>) {
   return ({ global, dryRun = false }: ArgsOf<typeof officeParams>, { project }: LocalCall) => {
-    const file = global ? personalSettings(process.env) : projectSettings(project);
+    const file = global ? personalClaudeSettings(process.env) : projectClaudeSettings(project);
     let change: Change | undefined;
     try {
       change = apply(OFFICE_HOOKS, file, dryRun);
@@ -21,13 +28,13 @@ export function changeSettings(apply: typeof addHooks, words: Record<'done' | 'p
     }
     const diff = change ? patchOf(file.label, change) : '';
     const value = { file: file.path, changed: Boolean(change) && !dryRun, diff };
-    if (!change) return { value, note: `${words.needless} ${file.label}.` };
+    if (!change) return { value, note: `${words.unchanged} ${file.label}.` };
     if (dryRun) return { value, out: plainText(diff), note: `${words.planned} ${file.label}.` };
     return { value, out: plainText(`${words.done} ${file.label}.\n`) };
   };
 }
 
-/** The lines that go and those that come, as one hunk of a unified diff. */
+/** The change as one hunk of a unified diff. */
 function patchOf(label: string, { before, after }: Change): string {
   const linesOf = (text = '') => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
   const { start, before: removed, after: added } = difference(linesOf(before), linesOf(after));
