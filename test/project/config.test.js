@@ -3,7 +3,7 @@ import { checkConfig } from '../../src/project/config/config.ts';
 import { configSchema } from '../../src/project/config/json-schema.ts';
 
 test('short forms are spelt out, comments are dropped, and a misspelt key is named', () => {
-  const { config, faults, strangers } = checkConfig({
+  const { config, faults, unknownKeys } = checkConfig({
     $schema: './schema.json',
     prepare: 'npm ci',
     landing: ' Pull_Request',
@@ -11,7 +11,7 @@ test('short forms are spelt out, comments are dropped, and a misspelt key is nam
     checks: [{ paths: 'docs/', command: 'make docs', comand: '' }],
   });
   expect(faults).toEqual([]);
-  expect(strangers).toEqual(['checks[0].comand is not a key. Did you mean "command"?']);
+  expect(unknownKeys).toEqual(['checks[0].comand is not a key. Did you mean "command"?']);
   expect(config).toMatchObject({ prepare: ['npm ci'], landing: 'pull-request', checks: [{ paths: ['docs/'] }] });
   expect(config.models).toEqual({ default: 'sonnet', critical: 'opus', quick: 'haiku' });
 });
@@ -24,7 +24,7 @@ test.each([
   [{ checks: [{ paths: '', command: 'a' }] }, 'checks[0].paths must not be empty'],
   [{ deploy: {} }, 'deploy.command is missing'],
 ])('%j is a fault, and the defaults stand in', (value, fault) => {
-  expect(checkConfig(value)).toEqual({ config: checkConfig({}).config, faults: [fault], strangers: [] });
+  expect(checkConfig(value)).toEqual({ config: checkConfig({}).config, faults: [fault], unknownKeys: [] });
 });
 
 test('the JSON Schema requires no key, and marks those that it does not know', () => {
