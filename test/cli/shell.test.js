@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { split } from 'shlex';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { examplesOf } from '../../src/cli/examples.ts';
 import { checkRequired, declarationOf, LISTED, parseCommand } from '../support/commands.js';
 import { TaskSandbox } from '../support/tasks.js';
@@ -71,4 +73,14 @@ test('a wait shows progress on a terminal, and leaves none of it behind', async 
   await sandbox.crew('keys', 'sh', 'ended');
   await Promise.all([gating.lacks('Running'), waiting.lacks('Waiting'), gating.exited, waiting.exited]);
   expect((await piped).stderr).toBe('');
+});
+
+test('an error keeps its exit code on the way from the station link to the shell', async () => {
+  const server = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+  onTestFinished(() => server.close());
+  await once(server, 'listening');
+  const url = `nats://127.0.0.1:${server.address().port}`;
+  const { exitCode, stderr } = await new TaskSandbox().run(['station', 'join', url, '--name', 'laptop']);
+  expect(stderr).toContain('Cannot reach the NATS server');
+  expect(exitCode).toBe(3);
 });
