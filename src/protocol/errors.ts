@@ -46,10 +46,7 @@ export function kindOf(error: unknown): ErrorKind {
   return codeOf(error) ? 'unreachable' : 'failed';
 }
 
-/** An error that came from another process or bundle may have an exit code that its `kind` does not give. */
-export function exitCodeOf(error: unknown): number {
-  return error instanceof CrewError ? error.exitCode : EXIT[kindOf(error)];
-}
+export const exitCodeOf = (error: unknown): number => EXIT[kindOf(error)];
 
 /** The system's name for an error, such as ENOENT. */
 export function codeOf(error: unknown): string | undefined {

@@ -55,7 +55,7 @@ export default serverCommand({
     files: { type: 'list', value: 'PATH', help: 'The files, folders and globs that the work must change, or none' },
     interface: { ...optional('Whether the work has a user interface'), value: 'ANSWER', choices: ['yes', 'no'] },
   },
-  examples: [`crew hand-in --findings '[{"severity": "high", "title": "The token is logged"}]' < review.md`],
+  examples: [`crew hand-in --findings '[{"severity": "high", "title": "The token is logged"}]' - < review.md`],
   server: 'running',
   isTool: true,
 
