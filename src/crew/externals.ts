@@ -7,7 +7,6 @@ import { Stored } from '../base/stored.ts';
 import { type Project, sharedFile } from '../project/project.ts';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
-import type { MemberInfo } from '../protocol/members.ts';
 import { checkName, nameKey } from './names.ts';
 
 const FILE = 'external-agents.json';
@@ -106,11 +105,6 @@ export class Externals extends EventEmitter<{ change: []; left: [name: string] }
     sharedFile(this.#project, FILE);
     this.#file.save(entries);
   }
-}
-
-export function describeExternal({ name, client, pid, cwd, since }: External): MemberInfo {
-  const unknown = { role: null, task: null, persona: null, detail: null, resetsAt: null, outcome: null, slot: 0 };
-  return { name, client, state: 'unknown', pid, cwd, backend: 'external', since, permissions: 'normal', ...unknown };
 }
 
 function hasEnded(pid: number): boolean {

@@ -1,9 +1,11 @@
+import { membersOf } from '../../project/ask-server.ts';
+import type { MemberInfo } from '../../protocol/members.ts';
+import { addressOf, type Peer } from '../../protocol/stations.ts';
 import { age, listing } from '../../protocol/table.ts';
 import { oneLine } from '../../protocol/text.ts';
-import { describeExternal } from '../externals.ts';
+import type { CrewParts } from '../call.ts';
 import { serverCommand } from '../server-command.ts';
-import { membersElsewhere } from '../stations/showing.ts';
-import { describeMember } from './shared/looking.ts';
+import { describeExternal, describeMember } from './shared/looking.ts';
 
 export default serverCommand({
   summary: 'List the members and their states',
@@ -39,3 +41,31 @@ export default serverCommand({
 
   withoutServer: () => [],
 });
+
+/** The members of all other crews, here and on other stations, each under its address. */
+async function membersElsewhere({ crews, project, stations }: CrewParts): Promise<MemberInfo[]> {
+  const others = crews.all.filter(({ stateDir }) => stateDir !== project.stateDir);
+  const near = await Promise.all(
+    others.map(async (crew) => {
+      const members = await membersOf(crew).catch(() => []);
+      return members.map((each) => ({ ...each, name: `${crew.name}:${each.name}` }));
+    }),
+  );
+  await stations.link?.ready;
+  return [...near.flat(), ...stations.peers.flatMap(membersOfPeer)];
+}
+
+function membersOfPeer(peer: Peer): MemberInfo[] {
+  const unknown = { resetsAt: null, pid: null, cwd: '', persona: null, task: null, slot: 0 };
+  const detail = peer.isOnline ? null : 'offline';
+  return peer.members.map(({ name, isListening: _, ...member }) => {
+    return {
+      ...member,
+      name: `${addressOf(peer)}:${name}`,
+      detail,
+      ...unknown,
+      backend: 'station',
+      permissions: 'normal',
+    };
+  });
+}

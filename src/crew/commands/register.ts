@@ -6,9 +6,8 @@ import { BACKENDS } from '../../protocol/members.ts';
 import { client, name } from '../../protocol/params.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Call } from '../call.ts';
-import { describeExternal } from '../externals.ts';
 import { serverCommand } from '../server-command.ts';
-import { describeMember } from './shared/looking.ts';
+import { describeExternal, describeMember } from './shared/looking.ts';
 
 export default serverCommand({
   summary: 'List an agent that runs in a terminal of its own; it takes no messages',

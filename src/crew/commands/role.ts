@@ -1,7 +1,7 @@
 import { CrewError } from '../../protocol/errors.ts';
 import { roleNamed } from '../../protocol/members.ts';
 import { requirePerson } from '../call.ts';
-import { roleCard } from '../roles/cards.ts';
+import { roleCard, roleRules } from '../roles/cards.ts';
 import { serverCommand } from '../server-command.ts';
 
 export default serverCommand({
@@ -35,7 +35,5 @@ export default serverCommand({
     return { name, role: role ?? null, card: name === own ? roleCard(role) : '' };
   },
 
-  format: ({ role, card }) => ({
-    out: `crew: ${role ?? 'no role'}\n${card.replace(/^crew: [a-z ]+\. (.*)$/s, '$1\n')}`,
-  }),
+  format: ({ role, card }) => ({ out: `crew: ${role ?? 'no role'}\n${card && `${roleRules(role ?? undefined)}\n`}` }),
 });

@@ -8,13 +8,16 @@ const VERBS: Record<Role, VerbName[]> = {
   tester: ['HELLO', 'VERDICT'],
 };
 
-/** What a member is told about its role. crew enforces the rules; this only saves it from running into them. */
-export function roleCard(role: Role | undefined): string {
-  if (!role) return 'crew: no role. Its rules no longer apply to you.';
+/** What a member is told when its role begins or ends. */
+export const roleCard = (role: Role | undefined): string => `crew: ${role ?? 'no role'}. ${roleRules(role)}`;
+
+/** crew enforces these rules itself. Telling them only saves the member from being refused. */
+export function roleRules(role: Role | undefined): string {
+  if (!role) return 'Its rules no longer apply to you.';
   const forms = [...VERBS[role], 'ASK', 'ANSWER', 'NOTICE'] as const;
   const to = role === 'coordinator' ? '' : ' to the coordinator';
   return [
-    `crew: ${role}. ${dutiesIn(role)} Start no subagents. Begin a message${to} with one of:`,
+    `${dutiesIn(role)} Start no subagents. Begin a message${to} with one of:`,
     ...forms.map((verb) => `- ${formOf(verb)}`),
   ].join('\n');
 }

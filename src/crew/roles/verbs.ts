@@ -127,10 +127,8 @@ function takeOutcome(verb: Verb, text: string): string {
   const [, word = '', rest = ''] = /^([A-Za-z]*)[\s:,.–—-]*(.*)$/s.exec(text) ?? [];
   verb.outcome = word.toUpperCase();
   if (!outcomes.includes(verb.outcome)) {
-    throw malformed(
-      verb.name,
-      `must be followed by one of ${outcomes.join(', ')}${didYouMean(verb.outcome, outcomes).replace(/^ (.*)\?$/, ' ($1?)')}`,
-    );
+    const hint = didYouMean(verb.outcome, outcomes).trim();
+    throw malformed(verb.name, `must be followed by one of ${outcomes.join(', ')}${hint && ` (${hint})`}`);
   }
   if (verb.outcome !== 'ITER') return rest;
   const [, count, note = ''] = /^([1-9]\d{0,5})\b[\s:,.]*(.*)$/s.exec(rest) ?? [];

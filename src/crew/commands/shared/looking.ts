@@ -1,11 +1,17 @@
 import { CrewError } from '../../../protocol/errors.ts';
 import { type MemberInfo, PERSON } from '../../../protocol/members.ts';
 import { type Call, type CrewParts, isConfined } from '../../call.ts';
+import type { External } from '../../externals.ts';
 import type { Member } from '../../member.ts';
 
 export function describeMember({ roles }: CrewParts, member: Member): MemberInfo {
   const task = roles.assignments.open.findLast(({ worker, verifier }) => [worker, verifier].includes(member.name));
   return { ...member.info, task: member.entry.task ?? task?.id ?? null };
+}
+
+export function describeExternal({ name, client, pid, cwd, since }: External): MemberInfo {
+  const unknown = { role: null, task: null, persona: null, detail: null, resetsAt: null, outcome: null, slot: 0 };
+  return { name, client, state: 'unknown', pid, cwd, backend: 'external', since, permissions: 'normal', ...unknown };
 }
 
 /** The person's shell shows things that a member's client would have had to ask for. */
