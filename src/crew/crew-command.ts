@@ -13,16 +13,15 @@ const CHOOSE_NODE = `node=${quote(process.execPath)}; [ -x "$node" ] || node=nod
 
 /** How members run crew, whether or not it is installed on their PATH. */
 export class CrewCommand {
-  readonly #script: string;
-  readonly #root: string;
   readonly #binDir: string;
   /** Read at the start, so that members' hooks are always of this server's version. */
   readonly #hookBundle: Buffer;
 
-  constructor(script: string, { stateDir, root }: Project) {
-    this.#root = root;
-    this.#script = script;
-    this.#binDir = join(stateDir, 'bin');
+  constructor(
+    private readonly script: string,
+    private readonly project: Project,
+  ) {
+    this.#binDir = join(project.stateDir, 'bin');
     this.#hookBundle = readFileSync(this.bundled(HOOK_BUNDLE));
   }
 
@@ -30,7 +29,7 @@ export class CrewCommand {
   install(): string[] {
     const file = join(this.#binDir, 'crew');
     mkdirSync(this.#binDir, { recursive: true });
-    const text = `#!/bin/sh\n${CHOOSE_NODE}\nexec "$node" ${quote(this.#script)} "$@"\n`;
+    const text = `#!/bin/sh\n${CHOOSE_NODE}\nexec "$node" ${quote(this.script)} "$@"\n`;
     replaceFile(file, text, { mode: 0o755 });
     return ['/bin/sh', file];
   }
@@ -38,7 +37,7 @@ export class CrewCommand {
   /** Writes the script that one member's hooks run. It says who that is, since a client may hide variables from hooks. */
   installHook(dir: string, token: string) {
     const [hookFile, bundle] = [join(dir, 'hook'), join(dir, HOOK_BUNDLE)];
-    const text = `export CREW_ROOT=${quote(this.#root)} CREW_TOKEN=${quote(token)}
+    const text = `export CREW_ROOT=${quote(this.project.root)} CREW_TOKEN=${quote(token)}
 ${CHOOSE_NODE}
 "$node" ${quote(bundle)} && exit
 echo ${quote(`crew's hook failed, so crew cannot check tool calls. If that lasts, the person must restart crew. ${HOW_TO_UPGRADE}`)} >&2
@@ -53,17 +52,17 @@ exit 1
 
   /** The Node that runs crew with this environment. Throws when an upgrade has left none, or has removed crew. */
   requireNode(env: Environment): string {
-    const node = existsSync(process.execPath) ? process.execPath : findExecutable('node', env, this.#root);
-    if (node && existsSync(this.#script)) return node;
+    const node = existsSync(process.execPath) ? process.execPath : findExecutable('node', env, this.project.root);
+    if (node && existsSync(this.script)) return node;
     throw new CrewError(`crew or its Node was removed while this server ran. ${HOW_TO_UPGRADE}`, 'unreachable');
   }
 
-  readonly bundled = (name: string): string => join(dirname(this.#script), name);
+  readonly bundled = (name: string): string => join(dirname(this.script), name);
 
   /** This PATH, with our own `crew` in front unless it finds that one already. */
   pathFor(env: Environment, cwd: string): string {
     const found = findExecutable('crew', env, cwd);
-    if (env.PATH && found && realpathSync(found) === this.#script) return env.PATH;
+    if (env.PATH && found && realpathSync(found) === this.script) return env.PATH;
     this.install();
     const rest = (env.PATH ?? '/usr/bin:/bin').split(delimiter).filter((dir) => dir !== this.#binDir);
     return [this.#binDir, ...rest].join(delimiter);

@@ -13,14 +13,10 @@ import { checkName, nameKey } from './names.ts';
 
 /** This machine's crews, by name. */
 export class Crews {
-  readonly #env: Environment;
-
-  constructor(env: Environment) {
-    this.#env = env;
-  }
+  constructor(private readonly env: Environment) {}
 
   get all(): Project[] {
-    return knownCrews(this.#env);
+    return knownCrews(this.env);
   }
 
   has(project: Project): boolean {
@@ -35,12 +31,8 @@ export class Crews {
         `Two crews are named ${name}: ${crew.root} and ${twin.root}. Run crew rename in one of them.`,
       );
     if (crew) return crew;
-    throw new CrewError(
-      `No crew on this machine is named "${oneLine(name, 60)}".${didYouMean(
-        name,
-        all.map((known) => known.name),
-      )}`,
-    );
+    const names = all.map((known) => known.name);
+    throw new CrewError(`No crew on this machine is named "${oneLine(name, 60)}".${didYouMean(name, names)}`);
   }
 
   /** A project under the name that it was given, if it has been given one. */
@@ -60,7 +52,7 @@ export class Crews {
       nameFile(project).save(newName);
     }
     const named = this.withName(project);
-    for (const dir of [project.stateDir, crewsDir(this.#env)]) mkdirSync(dir, { recursive: true, mode: 0o700 });
+    for (const dir of [project.stateDir, crewsDir(this.env)]) mkdirSync(dir, { recursive: true, mode: 0o700 });
     crewFile(this.#pathOf(project)).save(named);
     return named;
   }
@@ -70,7 +62,7 @@ export class Crews {
   }
 
   #pathOf({ stateDir }: Project): string {
-    return join(crewsDir(this.#env), `${shortHash(stateDir)}.json`);
+    return join(crewsDir(this.env), `${shortHash(stateDir)}.json`);
   }
 }
 

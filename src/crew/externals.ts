@@ -27,15 +27,13 @@ export type External = z.infer<typeof entrySchema>;
 
 /** Agents that run in terminals of their own. crew lists them, but can neither see them nor type to them. */
 export class Externals extends EventEmitter<{ change: []; left: [name: string] }> {
-  readonly #project: Project;
   readonly #file: Stored<External[]>;
   /** Seen alive by this server. A record that cannot be checked is kept, but not listed. */
   readonly #verified = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(project: Project) {
+  constructor(private readonly project: Project) {
     super();
-    this.#project = project;
     // It holds only claims about live processes, and a repository may bring anything: a damaged one is no reason to stop.
     this.#file = new Stored(join(project.sharedDir, FILE), z.array(entrySchema), [], { isDisposable: true });
     this.reconcile();
@@ -102,7 +100,7 @@ export class Externals extends EventEmitter<{ change: []; left: [name: string] }
   }
 
   #save(entries: External[]): void {
-    sharedFile(this.#project, FILE);
+    sharedFile(this.project, FILE);
     this.#file.save(entries);
   }
 }

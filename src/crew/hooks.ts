@@ -2,14 +2,12 @@ import * as z from 'zod/mini';
 import type { HookAnswer } from '../clients/adapter.ts';
 import { describeToolCall } from '../clients/hooks/tool-calls.ts';
 import { messageOf } from '../protocol/errors.ts';
+import type { CrewParts } from './call.ts';
 import { commandLogOf } from './command-log.ts';
 import { limitIn } from './limits/limit.ts';
 import { idsIn } from './mail/envelope.ts';
-import type { MessageQueue } from './mail/message-queue.ts';
 import type { Member } from './member.ts';
 import type { Members } from './members.ts';
-import type { Roles } from './roles/roles.ts';
-import type { ToolCallPolicy } from './roles/tool-call-policy.ts';
 import type { Reading } from './state.ts';
 
 const text = z.catch(z.optional(z.string()), undefined);
@@ -37,15 +35,8 @@ const eventSchema = z.object({
 });
 type HookEvent = z.infer<typeof eventSchema>;
 
-export interface HookParts {
-  members: Members;
-  mail: MessageQueue;
-  roles: Roles;
-  toolPolicy: ToolCallPolicy;
-}
-
 /** Takes one event from a member's client, and returns what its hook should print. */
-export async function takeHookEvent(json: string, member: Member, parts: HookParts): Promise<string> {
+export async function takeHookEvent(json: string, member: Member, parts: CrewParts): Promise<string> {
   const { adapter } = member;
   const event = eventSchema.parse(JSON.parse(json));
   const ownName = event.hook_event_name;
@@ -100,7 +91,7 @@ async function answerTo(
   name: string,
   event: HookEvent,
   member: Member,
-  { mail, roles, toolPolicy }: HookParts,
+  { mail, roles, toolPolicy }: CrewParts,
 ): Promise<HookAnswer> {
   const { role, task, run, permissions } = member.entry;
   if (name === 'PreToolUse' && (role || task || run || permissions !== 'trust')) {
@@ -116,7 +107,7 @@ async function answerTo(
   if (name.startsWith('PostToolUse')) return { context: mail.deliveryTo(member).takeMidTurn() };
   if (name !== 'UserPromptSubmit' || isMail(event)) return {};
   try {
-    return { context: roles.hear(member.name, event.prompt ?? '') };
+    return { context: roles.takeRoleFromPrompt(member.name, event.prompt ?? '') };
   } catch (error) {
     return { context: `crew: ${messageOf(error)}` };
   }

@@ -47,71 +47,57 @@ export class Launcher {
   readonly records = new Records(process.env);
   /** The size that a new pane would be shown in, while a viewer is attached. */
   viewerSize: () => Size | undefined = () => undefined;
-  readonly #project: Project;
-  readonly #crew: CrewCommand;
-  readonly #sshAgent: SshAgentLink;
   readonly #nextStart = new Map<string, number>();
 
-  constructor(project: Project, crew: CrewCommand, sshAgent: SshAgentLink) {
-    this.#project = project;
-    this.#crew = crew;
-    this.#sshAgent = sshAgent;
-  }
+  constructor(
+    private readonly project: Project,
+    private readonly crew: CrewCommand,
+    private readonly sshAgent: SshAgentLink,
+  ) {}
 
   /** Checks that the program can start and waits for its turn. The function returned starts it. */
   async prepare(entry: RosterEntry, { adapter, place, isResuming }: Start): Promise<() => Member> {
     const { cwd } = entry;
+    const { root } = this.project;
     if (!existsSync(cwd) || !statSync(cwd).isDirectory())
       throw new CrewError(`There is no folder ${cwd}. Make it, or name another.`);
     const [program = '', ...words] = entry.command ?? commandOf(adapter, place);
-    const inherited = await this.#leadingToOwnCode(place.env, cwd);
+    const inherited = await this.#withWorktreePaths(place.env, cwd);
     const env = {
       ...paneEnvironment(inherited),
-      ...this.#sshAgent.follow(place.env),
-      PATH: this.#crew.pathFor(inherited, cwd),
+      ...this.sshAgent.follow(place.env),
+      PATH: this.crew.pathFor(inherited, cwd),
       CREW_AGENT: entry.name,
-      CREW_ROOT: this.#project.root,
+      CREW_ROOT: root,
       CREW_TOKEN: entry.token,
       ...(entry.task && { CREW_TASK: entry.task }),
       ...(entry.port && { CREW_PORT: String(entry.port) }),
     };
     // The client is the person's, even if the worktree has a program of that name.
-    const [file, ...leadingArgs] =
-      findProgram(program, { ...env, PATH: this.#crew.pathFor(place.env, cwd) }, cwd) ?? [];
+    const [file, ...leadingArgs] = findProgram(program, { ...env, PATH: this.crew.pathFor(place.env, cwd) }, cwd) ?? [];
     if (!file) {
       const remedy = entry.command
         ? 'Check the name and PATH.'
         : `Install ${adapter.title}, or set its command in the settings.`;
       throw new CrewError(`Cannot run "${oneLine(program)}": no such executable was found. ${remedy}`, 'unreachable');
     }
-    if (adapter.kind === 'agent') this.#crew.requireNode(env);
+    if (adapter.kind === 'agent') this.crew.requireNode(env);
     const ownArgs = new OwnArgs(adapter.name, [file, ...leadingArgs, ...words]);
     const files = this.#filesFor(entry, adapter);
     const servers = this.#serversFor(entry, adapter, place);
-    const added = await adapter.launch({
-      ...entry,
-      root: this.#project.root,
-      ownArgs,
-      env,
-      isResuming,
-      servers,
-      unasked: unaskedCommands(entry.checks),
-      ...files,
-    });
+    const unasked = unaskedCommands(entry.checks);
+    const added = await adapter.launch({ ...entry, root, ownArgs, env, isResuming, servers, unasked, ...files });
     const args = [...ownArgs.program.slice(1), ...ownArgs.rest, ...added.args];
     const direct = { file, args, cwd, env: { ...env, ...added.env } };
     const tmux =
       entry.backend === 'tmux' ? await inTmux(direct, files.filesDir, adapter.kind === 'program') : undefined;
-    if (adapter.kind === 'agent') await this.#takeTurn(adapter.name);
+    if (adapter.kind === 'agent') await this.#waitToStart(adapter.name);
 
     return () => {
       const size = this.viewerSize() ?? UNWATCHED_SIZE;
       try {
-        const pane = new Pane(tmux?.launch ?? direct, {
-          size,
-          historyLines: place.settings.historyLines,
-          colours: this.colours,
-        });
+        const { historyLines } = place.settings;
+        const pane = new Pane(tmux?.launch ?? direct, { size, historyLines, colours: this.colours });
         const member = new Member(entry, adapter, pane, env, added.readRule);
         // Its hooks have reported to an earlier server, and have nothing to say until its next turn.
         if (tmux?.isRunning) member.reportHook();
@@ -124,38 +110,38 @@ export class Launcher {
   }
 
   /** Otherwise a member in a worktree would test the main checkout's code, and see none of its own changes. */
-  async #leadingToOwnCode(env: Environment, cwd: string): Promise<Environment> {
+  async #withWorktreePaths(env: Environment, cwd: string): Promise<Environment> {
     const dir = findCheckout(cwd)?.dir;
-    if (!dir || dir === this.#project.root || !findCheckout(this.#project.root)) return env;
-    const checkouts = new Checkouts(this.#project, dir);
+    if (!dir || dir === this.project.root || !findCheckout(this.project.root)) return env;
+    const checkouts = new Checkouts(this.project, dir);
     return checkouts.all.includes(dir) ? withOwnSearchPaths(checkouts, env) : env;
   }
 
   #filesFor(entry: RosterEntry, adapter: Adapter) {
-    const filesDir = join(this.#project.stateDir, 'members', nameKey(entry.name));
+    const filesDir = join(this.project.stateDir, 'members', nameKey(entry.name));
     const briefingFile = join(filesDir, 'briefing.md');
     const isBare = adapter.name === PROGRAM.name || adapter.name === SHELL.name;
-    const briefing = isBare && !entry.role && !entry.persona ? '' : writeBriefing(entry, this.#project, this.records);
+    const briefing = isBare && !entry.role && !entry.persona ? '' : writeBriefing(entry, this.project, this.records);
     mkdirSync(filesDir, { recursive: true });
     if (briefing) writeFileSync(briefingFile, briefing);
     return {
       briefing,
       briefingFile,
       filesDir,
-      sharedDir: this.#project.sharedDir,
-      crew: this.#crew.install(),
-      ...this.#crew.installHook(filesDir, entry.token),
-      bundled: this.#crew.bundled,
+      sharedDir: this.project.sharedDir,
+      crew: this.crew.install(),
+      ...this.crew.installHook(filesDir, entry.token),
+      bundled: this.crew.bundled,
     } satisfies Partial<LaunchOptions>;
   }
 
   #serversFor({ name, persona, permissions }: RosterEntry, adapter: Adapter, place: Place): Server[] {
     if (!persona || !findRecord(this.records, persona)) return [];
-    const folderOf = (server: string) => sharedFolder(this.#project, 'members', nameKey(name), server);
+    const folderOf = (server: string) => sharedFolder(this.project, 'members', nameKey(name), server);
     return serversFor(loadPersona(this.records, persona), adapter, place, permissions, folderOf);
   }
 
-  async #takeTurn(client: string): Promise<void> {
+  async #waitToStart(client: string): Promise<void> {
     const now = performance.now();
     const start = Math.max(now, this.#nextStart.get(client) ?? 0);
     this.#nextStart.set(client, start + STAGGER_MS);

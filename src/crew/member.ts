@@ -22,32 +22,29 @@ interface MemberEvents {
 
 /** A name, a client and a terminal. */
 export class Member extends EventEmitter<MemberEvents> {
-  entry: RosterEntry;
-  readonly adapter: Adapter;
-  readonly pane: Pane;
-  /** What it was launched with, before its adapter's additions. */
-  readonly env: Environment;
-  readonly readRule: ReadRule | undefined;
   readonly limits = new LimitKeeper(this, () => this.#update());
   readonly startedAt = performance.now();
   /** Counts the times that it has been seen to be anything but idle. */
   turns = 0;
   isGone = false;
+  /** False from the end of a turn, or of the program, until the person has looked. */
+  isSeen = true;
   readonly #tracker: StateTracker;
   #reading: Reading = { state: 'starting' };
   #since = Date.now();
   #changedAt = performance.now();
-  #isSeen = true;
   #hadDraft = false;
 
-  constructor(entry: RosterEntry, adapter: Adapter, pane: Pane, env: Environment, readRule?: ReadRule) {
+  constructor(
+    public entry: RosterEntry,
+    readonly adapter: Adapter,
+    readonly pane: Pane,
+    /** The environment that the member was launched with, before its adapter's additions. */
+    readonly env: Environment,
+    readonly readRule?: ReadRule,
+  ) {
     super();
     this.setMaxListeners(0);
-    this.entry = entry;
-    this.adapter = adapter;
-    this.pane = pane;
-    this.env = env;
-    this.readRule = readRule;
     this.#tracker = new StateTracker(pane, adapter, () => this.#update());
     pane.guard.isDialogOpen = () => this.state === 'blocked' || this.limits.isAsking;
     pane.on('input', () => this.#takeInput());
@@ -73,11 +70,6 @@ export class Member extends EventEmitter<MemberEvents> {
     return exit !== undefined && (exit.signal !== 0 || (exit.code !== 0 && this.adapter.kind !== 'shell'));
   }
 
-  /** False from the end of a turn, or of the program, until the person has looked. */
-  get isSeen(): boolean {
-    return this.#isSeen;
-  }
-
   get hasReported(): boolean {
     return this.#tracker.hasReported;
   }
@@ -87,7 +79,7 @@ export class Member extends EventEmitter<MemberEvents> {
     const { state } = this.#reading;
     const pid = this.pane.exit ? null : this.pane.pid;
     const detail = this.#reading.detail ? oneLine(this.#reading.detail) : null;
-    const outcome = (!this.#isSeen && this.#reading.outcome) || null;
+    const outcome = (!this.isSeen && this.#reading.outcome) || null;
     return {
       name,
       client,
@@ -115,8 +107,8 @@ export class Member extends EventEmitter<MemberEvents> {
   }
 
   markSeen(): void {
-    if (this.#isSeen) return;
-    this.#isSeen = true;
+    if (this.isSeen) return;
+    this.isSeen = true;
     this.emit('change');
   }
 
@@ -181,7 +173,7 @@ export class Member extends EventEmitter<MemberEvents> {
       // The screen and the hook word the same question differently, and come at different times.
       const isReworded = next.state === 'blocked' && last.state === 'blocked' && !this.pane.status.current?.message;
       if ((next.state !== 'idle' && !isReworded) || next.outcome) this.turns++;
-      this.#isSeen = !next.outcome && next.state !== 'exited';
+      this.isSeen = !next.outcome && next.state !== 'exited';
       this.#reading = next;
       this.pane.guard.flush();
       this.emit('change');

@@ -23,9 +23,6 @@ interface MembersEvents {
 
 /** Who is here. An exited member stays, with its last screen, until it is released, resumed or summoned anew. */
 export class Members extends EventEmitter<MembersEvents> {
-  readonly roster: Roster;
-  readonly externals: Externals;
-  readonly #launcher: Launcher;
   readonly #members = new Map<string, Member>();
   /** Those who wait for their turn to start hold a name and a slot already. */
   readonly #arriving = new Map<string, RosterEntry>();
@@ -33,13 +30,14 @@ export class Members extends EventEmitter<MembersEvents> {
   #ending = 0;
   #isStopping = false;
 
-  constructor(roster: Roster, externals: Externals, launcher: Launcher) {
+  constructor(
+    readonly roster: Roster,
+    readonly externals: Externals,
+    private readonly launcher: Launcher,
+  ) {
     super();
-    this.roster = roster;
-    this.externals = externals;
     externals.on('change', () => this.emit('change'));
     externals.on('left', (name) => this.emit('released', name, true));
-    this.#launcher = launcher;
   }
 
   /** By slot. */
@@ -103,14 +101,10 @@ export class Members extends EventEmitter<MembersEvents> {
     if (this.#arriving.has(key) || this.isRunning(key)) {
       throw new CrewError(`The name "${wanted.name}" is taken. Choose another, or release that member first.`);
     }
-    const entry = {
-      token: newToken(),
-      ...wanted,
-      slot: this.#chooseSlot(key, wanted.slot, start.firstSlot),
-    };
+    const entry = { token: newToken(), ...wanted, slot: this.#chooseSlot(key, wanted.slot, start.firstSlot) };
     this.#arriving.set(key, entry);
     try {
-      const launch = await this.#launcher.prepare(entry, start);
+      const launch = await this.launcher.prepare(entry, start);
       // What an earlier launch left running must not work beside the new one.
       const former = this.roster.find(key);
       const isReattaching = start.isResuming && entry.backend === 'tmux' && !this.find(key);

@@ -8,20 +8,20 @@ import type { ServerName } from '../protocol/settings.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { Persona } from './records/personas.ts';
 
-interface Known {
+interface KnownServer {
   title: string;
   /** What runs when the settings name nothing. Without one, the server is optional. */
-  usual?: string;
+  defaultCommand?: string;
   remedy: string;
   /** The flags that keep its writes in its own folder. One that has them is known to write files. */
   confine?(dir: string): string[];
   withheld: string[];
 }
 
-const KNOWN: Record<ServerName, Known> = {
+const KNOWN_SERVERS: Record<ServerName, KnownServer> = {
   playwright: {
     title: "Playwright's MCP server",
-    usual: 'playwright-mcp --headless --isolated',
+    defaultCommand: 'playwright-mcp --headless --isolated',
     remedy: 'run npm install -g @playwright/mcp, or set servers.playwright to its command',
     // It saves a named file under the client's roots, which are the repository, unless it is told to ignore them.
     confine: (dir) => ['--ignore-roots', '--output-dir', dir, '--file-paths', 'absolute'],
@@ -35,6 +35,7 @@ const KNOWN: Record<ServerName, Known> = {
 const IN_FOLDER = ['/bin/sh', '-c', 'cd "$0" && exec "$@"'];
 
 type Found = { url: string } | { command: string[] } | { fault: string };
+type Resolved = [ServerName, Found];
 
 /** The servers that a launch gets. `folderOf` makes the folder in which one runs and keeps its output. */
 export function serversFor(
@@ -46,7 +47,7 @@ export function serversFor(
 ): Server[] {
   return resolveAll(persona, adapter, place, permissions).flatMap(([name, found]): Server | [] => {
     if ('fault' in found) return [];
-    const { confine, withheld } = KNOWN[name];
+    const { confine, withheld } = KNOWN_SERVERS[name];
     // The person may have given their client a server of the plain name, which some clients would prefer.
     const server = { name: `crew-${name}`, withheld };
     if ('url' in found) return { ...server, ...found };
@@ -67,8 +68,8 @@ export function missingServers(
 
 /** Where a server is on this machine. Undefined for an optional one that is not configured. */
 export function findServer(name: ServerName, { env, cwd, settings }: Place): Found | undefined {
-  const { title, usual, remedy } = KNOWN[name];
-  const setting = settings.servers[name] ?? usual;
+  const { title, defaultCommand, remedy } = KNOWN_SERVERS[name];
+  const setting = settings.servers[name] ?? defaultCommand;
   if (setting === undefined) return undefined;
   if (/^https?:\/\//i.test(setting)) return { url: setting };
   const [program = '', ...args] = wordsOf(name, setting, 'server');
@@ -77,14 +78,9 @@ export function findServer(name: ServerName, { env, cwd, settings }: Place): Fou
   return { fault: `${title} is missing, as no executable "${oneLine(program)}" was found: ${remedy}.` };
 }
 
-function resolveAll(
-  persona: Persona,
-  adapter: Adapter,
-  place: Place,
-  permissions?: Permissions,
-): [ServerName, Found][] {
-  return (persona.servers ?? []).flatMap((name): [ServerName, Found][] => {
-    const { title, remedy, confine } = KNOWN[name];
+function resolveAll(persona: Persona, adapter: Adapter, place: Place, permissions?: Permissions): Resolved[] {
+  return (persona.servers ?? []).flatMap((name): Resolved[] => {
+    const { title, remedy, confine } = KNOWN_SERVERS[name];
     const found = findServer(name, place);
     if (!found) return [];
     if (!adapter.takesServers) {

@@ -20,13 +20,11 @@ export interface Request {
 
 /** What others have asked for that only the person may do. A request holds an environment, so it is never stored. */
 export class Requests extends EventEmitter<{ change: [] }> {
-  readonly #mail: MessageQueue;
   readonly #pending = new Map<string, Request & { id: string; since: number }>();
   #count = 0;
 
-  constructor(mail: MessageQueue) {
+  constructor(private readonly mail: MessageQueue) {
     super();
-    this.#mail = mail;
   }
 
   get all() {
@@ -56,7 +54,7 @@ export class Requests extends EventEmitter<{ change: [] }> {
     this.#pending.delete(id);
     this.emit('change');
     const tell = (outcome: string) =>
-      actor.kind === 'member' && this.#mail.notify(actor.name, `Your request to ${what} ${outcome}`);
+      actor.kind === 'member' && this.mail.notify(actor.name, `Your request to ${what} ${outcome}`);
     try {
       if (isApproved) await run();
     } catch (error) {

@@ -13,14 +13,15 @@ export const newToken = (): string => randomBytes(16).toString('hex');
 /** Who should be running. It outlasts the server, and holds no environment. */
 export class Roster {
   readonly #file: Stored<RosterEntry[]>;
-  readonly #root: string | undefined;
   #entries: RosterEntry[];
 
   /** Without the project's `root`, the entries are as they were stored. */
-  constructor(stateDir: string, root?: string) {
+  constructor(
+    stateDir: string,
+    private readonly root?: string,
+  ) {
     this.#file = rosterFile(stateDir);
-    this.#root = root;
-    this.#entries = this.#file.value.map((entry) => (root ? broughtTo(root, entry) : entry));
+    this.#entries = this.#file.value.map((entry) => (root ? relocated(root, entry) : entry));
   }
 
   get entries(): readonly RosterEntry[] {
@@ -33,7 +34,7 @@ export class Roster {
   }
 
   put(entry: RosterEntry): void {
-    this.#save([...this.#without([entry.name]), { ...entry, root: this.#root }].sort((a, b) => a.slot - b.slot));
+    this.#save([...this.#without([entry.name]), { ...entry, root: this.root }].sort((a, b) => a.slot - b.slot));
   }
 
   remove(names: string[]): void {
@@ -52,7 +53,7 @@ export class Roster {
 }
 
 /** A member follows a project that was moved or copied. In a copy, its token would mark the original's processes. */
-function broughtTo(root: string, entry: RosterEntry): RosterEntry {
+function relocated(root: string, entry: RosterEntry): RosterEntry {
   const { root: former = root, cwd } = entry;
   if (former === root) return entry;
   const hasMoved = isWithin(cwd, former) || !existsSync(cwd);

@@ -63,6 +63,6 @@ async function askServer<P extends Params, Result, Parts>(
 
 export function noServer({ root }: Project, { name, target, run }: Record<string, unknown>): CrewError {
   const named = name ?? target ?? run;
-  const cause = named === undefined ? 'No crew' : `No ${run ? 'run' : 'member'} is named "${named}": no crew`;
+  const cause = named === undefined ? 'No crew' : `No ${run ? 'pipeline' : 'member'} is named "${named}": no crew`;
   return new CrewError(`${cause} is running in ${root}. Start one with crew summon, crew resume or crew dashboard.`);
 }

@@ -19,9 +19,6 @@ const NO_HOOKS =
 export class StateTracker {
   /** There has been evidence of a state at some time. */
   hasReported = false;
-  readonly #pane: Pane;
-  readonly #adapter: Adapter;
-  readonly #onEvidence: () => void;
   readonly #timers = new Map<string, NodeJS.Timeout>();
   #hook: (Reading & { isFresh: boolean }) | undefined;
   #screen: Observed | undefined;
@@ -30,14 +27,13 @@ export class StateTracker {
   /** It is known to be past its start-up, so that an input box on screen means idle. */
   #isUp: boolean;
 
-  constructor(pane: Pane, adapter: Adapter, onEvidence: () => void) {
-    this.#pane = pane;
-    this.#adapter = adapter;
-    this.#onEvidence = onEvidence;
+  constructor(
+    private readonly pane: Pane,
+    private readonly adapter: Adapter,
+    private readonly onEvidence: () => void,
+  ) {
     this.#isUp = adapter.kind !== 'agent';
-    this.#after('start', STARTING_MS[adapter.kind], () => {
-      this.#isStarting = false;
-    });
+    this.#after('start', STARTING_MS[adapter.kind], () => (this.#isStarting = false));
     pane.on('status', () => {
       this.#isUp ||= pane.status.current?.state === 'idle';
       onEvidence();
@@ -62,16 +58,14 @@ export class StateTracker {
     const hook = { ...reading, isFresh: true };
     this.#hook = hook;
     // A plugin leaves no change unreported, so its word stands until its next.
-    if (this.#adapter.hasPlugin) return;
-    this.#after('hook', HOOK_FRESH_MS, () => {
-      hook.isFresh = false;
-    });
+    if (this.adapter.hasPlugin) return;
+    this.#after('hook', HOOK_FRESH_MS, () => (hook.isFresh = false));
   }
 
   read(): Reading {
-    const pane = this.#pane;
+    const pane = this.pane;
     // Whatever was reported, text typed now would go to a shell.
-    const isAtShell = this.#adapter.kind !== 'shell' && this.hasReported && isInteractiveShell(pane.foreground);
+    const isAtShell = this.adapter.kind !== 'shell' && this.hasReported && isInteractiveShell(pane.foreground);
     if (isAtShell) pane.status.clear();
     const status = pane.status.current;
     const screen = this.#readScreen();
@@ -88,7 +82,7 @@ export class StateTracker {
 
   /** A client whose hooks were switched off in a way that crew could not foresee gets no mail, and needs the person. */
   #untilFirstHook(reading: Reading): Reading {
-    const { kind, hooksStartLate } = this.#adapter;
+    const { kind, hooksStartLate } = this.adapter;
     if (kind !== 'agent' || this.#firstHook === 'heard' || reading.state === 'exited') return reading;
     const { state, outcome } = reading;
     // A dialog at its start may hold its hooks back for any time.
@@ -106,24 +100,20 @@ export class StateTracker {
 
   /** It reports no state, or a question without its text. */
   get #needsScreen(): boolean {
-    if (this.#adapter.hasPlugin && this.#hook) return false;
-    const status = this.#pane.status.current;
-    return Boolean(this.#adapter.readState) && (!status || (status.state === 'blocked' && !status.message));
+    if (this.adapter.hasPlugin && this.#hook) return false;
+    const status = this.pane.status.current;
+    return Boolean(this.adapter.readState) && (!status || (status.state === 'blocked' && !status.message));
   }
 
   #readScreen(): Observed | undefined {
     if (!this.#needsScreen) this.#screen = undefined;
-    else if (!this.#pane.frames.isMidFrame) this.#screen = this.#adapter.readState?.(this.#pane.screen.view());
+    else if (!this.pane.frames.isMidFrame) this.#screen = this.adapter.readState?.(this.pane.screen.view());
     if (this.#isUp || this.#screen?.state !== 'idle') {
       clearTimeout(this.#timers.get('settle'));
       this.#timers.delete('settle');
       return this.#screen;
     }
-    if (!this.#timers.has('settle')) {
-      this.#after('settle', BOX_SETTLE_MS, () => {
-        this.#isUp = true;
-      });
-    }
+    if (!this.#timers.has('settle')) this.#after('settle', BOX_SETTLE_MS, () => (this.#isUp = true));
     return undefined;
   }
 
@@ -132,7 +122,7 @@ export class StateTracker {
     const fire = () => {
       this.#timers.delete(name);
       action?.();
-      this.#onEvidence();
+      this.onEvidence();
     };
     this.#timers.set(name, setTimeout(fire, delayMs));
   }

@@ -36,13 +36,9 @@ function fromStatus({ state, kind, message }: Status, screen?: Observed): Readin
   if (state === 'done') return { state: 'idle', outcome: 'done' };
   if (state === 'error') return { state: 'idle', outcome: 'failed', detail: message };
   if (state !== 'blocked') return { state };
-  return {
-    state,
-    detail:
-      message ||
-      screen?.detail ||
-      (kind === 'auth' ? 'asks you to sign in' : kind === 'permission' ? 'asks for permission' : 'has a question'),
-  };
+  const question =
+    kind === 'auth' ? 'asks you to sign in' : kind === 'permission' ? 'asks for permission' : 'has a question';
+  return { state, detail: message || screen?.detail || question };
 }
 
 function describeExit({ code, signal }: Exit): string {

@@ -1,24 +1,22 @@
 import { createReadStream, statSync } from 'node:fs';
+import { attempt } from '../base/attempt.ts';
 import type { Adapter } from '../clients/adapter.ts';
 import { addTokens, NO_TOKENS, type Tokens } from '../protocol/cost.ts';
 
 /** Counts the tokens of one conversation and of its subagents, reading each line once. */
 export class TranscriptReader {
-  readonly #path: string;
-  readonly #adapter: Adapter;
   readonly #offsets = new Map<string, number>();
   /** Across the files, since a subagent's may begin with a copy of the conversation. */
   readonly #records = new Map<string, Tokens>();
 
-  constructor(path: string, adapter: Adapter) {
-    this.#path = path;
-    this.#adapter = adapter;
-  }
+  constructor(
+    private readonly path: string,
+    private readonly adapter: Adapter,
+  ) {}
 
   /** Undefined while the client has recorded none. */
   async read(): Promise<Tokens | undefined> {
-    for (const path of [this.#path, ...(this.#adapter.subagentTranscripts?.(this.#path) ?? [])])
-      await this.#readOn(path);
+    for (const path of [this.path, ...(this.adapter.subagentTranscripts?.(this.path) ?? [])]) await this.#readOn(path);
     return this.#records.size > 0 ? [...this.#records.values()].reduce(addTokens, NO_TOKENS) : undefined;
   }
 
@@ -44,11 +42,8 @@ export class TranscriptReader {
 
   #take(line: string, path: string): void {
     if (!/usage|tokens/.test(line)) return;
-    try {
-      const record = this.#adapter.usageIn?.(JSON.parse(line));
-      if (record) this.#records.set(record.key ?? path, { ...NO_TOKENS, ...record.tokens });
-    } catch {
-      // A line that the client left unfinished.
-    }
+    // The client may have left a line unfinished.
+    const record = attempt(() => this.adapter.usageIn?.(JSON.parse(line)));
+    if (record) this.#records.set(record.key ?? path, { ...NO_TOKENS, ...record.tokens });
   }
 }

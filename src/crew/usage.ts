@@ -32,16 +32,17 @@ const schema = z.record(z.string(), spendingSchema);
 /** Tokens by member, from the clients' own transcripts. crew estimates nothing, and says where it knows only a part. */
 export class Usage extends EventEmitter<{ change: []; rest: [] }> {
   readonly #file: Stored<z.infer<typeof schema>>;
-  readonly #members: Members;
   /** By a member's name, and then by transcript: a conversation that was cleared may still have subagents at work. */
   readonly #readers = new Map<string, Map<string, TranscriptReader>>();
   #waiting = 0;
   #last: Promise<void> = Promise.resolve();
 
-  constructor(stateDir: string, members: Members) {
+  constructor(
+    stateDir: string,
+    private readonly members: Members,
+  ) {
     super();
     this.#file = new Stored(join(stateDir, 'usage.json'), schema, {});
-    this.#members = members;
     members.on('joined', (member) => this.#follow(member));
     members.on('ended', (entry, wasInTurn) =>
       this.#inOrder(async () => {
@@ -53,9 +54,8 @@ export class Usage extends EventEmitter<{ change: []; rest: [] }> {
 
   get costs(): Cost[] {
     const costs = new Map<string, Cost>();
-    for (const { member, client, task = null, run = null, tokens, partial = false } of Object.values(
-      this.#file.value,
-    )) {
+    for (const spending of Object.values(this.#file.value)) {
+      const { member, client, task = null, run = null, tokens, partial = false } = spending;
       const key = `${member} ${client}`;
       const before = costs.get(key);
       const sum = addTokens(before ?? NO_TOKENS, tokens);
@@ -74,7 +74,7 @@ export class Usage extends EventEmitter<{ change: []; rest: [] }> {
   }
 
   /** Reads what the transcripts have gained. Resolves when that and all earlier reading is done. */
-  update(entries: readonly RosterEntry[] = this.#members.roster.entries): Promise<void> {
+  update(entries: readonly RosterEntry[] = this.members.roster.entries): Promise<void> {
     for (const entry of entries) this.#inOrder(() => this.#read(entry, false));
     return this.#last;
   }

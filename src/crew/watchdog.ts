@@ -6,18 +6,16 @@ import type { Members } from './members.ts';
 /** While it is on, nudges a lead that has been idle for too long. It is off whenever the server starts. */
 export class Watchdog extends EventEmitter<{ change: [] }> {
   isOn = false;
-  readonly #members: Members;
-  readonly #mail: MessageQueue;
-  readonly #settings: () => Settings;
   #timer: NodeJS.Timeout | undefined;
   /** The quiet spell counts from no earlier than this. */
   #armedAt = 0;
 
-  constructor(members: Members, mail: MessageQueue, settings: () => Settings) {
+  constructor(
+    private readonly members: Members,
+    private readonly mail: MessageQueue,
+    private readonly settings: () => Settings,
+  ) {
     super();
-    this.#members = members;
-    this.#mail = mail;
-    this.#settings = settings;
     members.on('change', () => this.check());
   }
 
@@ -30,13 +28,13 @@ export class Watchdog extends EventEmitter<{ change: [] }> {
 
   check(): void {
     clearTimeout(this.#timer);
-    const lead = this.isOn ? this.#members.lead : undefined;
+    const lead = this.isOn ? this.members.lead : undefined;
     if (lead?.state !== 'idle') return;
-    const { timeoutSeconds, message } = this.#settings().watchdog;
+    const { timeoutSeconds, message } = this.settings().watchdog;
     const wait = timeoutSeconds * 1000 - Math.min(lead.msInState, performance.now() - this.#armedAt);
     if (wait <= 0) this.#armedAt = performance.now();
     this.#timer = setTimeout(() => this.check(), wait > 0 ? wait : timeoutSeconds * 1000).unref();
     // One that is still held, by a draft for example, is nudge enough.
-    if (wait <= 0 && !this.#mail.isDelivering(lead)) this.#mail.notify(lead.name, message);
+    if (wait <= 0 && !this.mail.isDelivering(lead)) this.mail.notify(lead.name, message);
   }
 }

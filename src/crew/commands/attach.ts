@@ -1,6 +1,6 @@
 import { member } from '../../protocol/params.ts';
 import { serverCommand } from '../server-command.ts';
-import { attachElsewhere } from '../views/elsewhere.ts';
+import { attachByAddress } from '../views/attach-by-address.ts';
 import { lendTerminal, noResize, requireOwnTerminal } from './shared/views.ts';
 
 export default serverCommand({
@@ -16,5 +16,6 @@ export default serverCommand({
   },
 
   doing: undefined,
-  inCaller: (args) => (args.name.includes(':') ? attachElsewhere(args) : lendTerminal('attach', args, false)),
+  inCaller: (args) =>
+    args.name.includes(':') ? attachByAddress(args.name, args.noResize) : lendTerminal('attach', args, false),
 });

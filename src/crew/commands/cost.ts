@@ -16,21 +16,14 @@ export default serverCommand({
   format(costs) {
     const cells = (total: Total) => {
       const { input, output, cacheRead, cacheWrite, usd, partial, partialUsd } = total;
-      return [
-        ...[input, output, cacheRead, cacheWrite].map((count) =>
-          partial && totalOf(total) === 0 ? '-' : String(count),
-        ),
-        usd?.toFixed(2) ?? '-',
-        partial ? 'partial' : usd !== null && partialUsd ? 'USD partial' : '',
-      ];
+      const isUnknown = partial && totalOf(total) === 0;
+      const counts = [input, output, cacheRead, cacheWrite].map((count) => (isUnknown ? '-' : String(count)));
+      return [...counts, usd?.toFixed(2) ?? '-', partial ? 'partial' : usd !== null && partialUsd ? 'USD partial' : ''];
     };
     const rows = costs.map((cost) => [cost.member, cost.client, cost.task ?? '-', ...cells(cost)]);
     if (rows.length > 1) rows.push(['total', '', '', ...cells(sumOf(costs))]);
-    const outcome = listing(
-      ['MEMBER', 'CLIENT', 'TASK', 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'USD', ''],
-      rows,
-      'No client has recorded any tokens yet.',
-    );
+    const head = ['MEMBER', 'CLIENT', 'TASK', 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'USD', ''];
+    const outcome = listing(head, rows, 'No client has recorded any tokens yet.');
     return gapsIn(costs).partial ? { ...outcome, note: PARTIAL_COST } : outcome;
   },
 

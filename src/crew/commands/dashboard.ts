@@ -3,6 +3,7 @@ import { client } from '../../protocol/params.ts';
 import { serverCommand } from '../server-command.ts';
 import { lendTerminal, noResize, requireOwnTerminal } from './shared/views.ts';
 import start from './start.ts';
+
 export default serverCommand({
   summary: 'Open the dashboard',
   topic: 'Members',

@@ -26,15 +26,8 @@ export default serverCommand({
       ['SLOT', 'NAME', 'CLIENT', 'ROLE', 'STATE', 'FOR', 'FOLDER'],
       members.map(({ slot, name, client, role, task, state, outcome, detail, since, cwd }) => {
         const remark = outcome ?? (detail && oneLine(detail, 60));
-        return [
-          String(slot || '-'),
-          name,
-          client,
-          `${role ?? '-'} ${task ?? ''}`,
-          remark ? `${state}: ${remark}` : state,
-          age(since),
-          cwd,
-        ];
+        const status = remark ? `${state}: ${remark}` : state;
+        return [String(slot || '-'), name, client, `${role ?? '-'} ${task ?? ''}`, status, age(since), cwd];
       }),
       'No members are running. Start one with crew summon NAME, or bring back stopped ones with crew resume.',
     ),

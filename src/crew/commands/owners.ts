@@ -13,14 +13,9 @@ export default serverCommand({
   format: (assignments) =>
     listing(
       ['ID', 'WORKER', 'STATE', 'ITER', 'FILES', 'TASK'],
-      assignments.map(({ id, worker, state, iterations, maxIterations, files, task }) => [
-        id,
-        worker,
-        state,
-        `${iterations}/${maxIterations}`,
-        files.join(', '),
-        task,
-      ]),
+      assignments.map(({ id, worker, state, iterations, maxIterations, files, task }) => {
+        return [id, worker, state, `${iterations}/${maxIterations}`, files.join(', '), task];
+      }),
       'Nobody holds any files. A coordinator hands them out with ASSIGN.',
     ),
 

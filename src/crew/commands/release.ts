@@ -2,6 +2,7 @@ import { member } from '../../protocol/params.ts';
 import { requireAuthority, requireLead } from '../call.ts';
 import { serverCommand } from '../server-command.ts';
 import deregister from './deregister.ts';
+
 export default serverCommand({
   summary: 'End a member and every process that it started',
   topic: 'Members',

@@ -23,14 +23,8 @@ export default serverCommand({
     const sources = `the files, the mission and your inbox${transcript ? `, and the end of your last session in ${transcript}` : ''}`;
     const text = `Your conversation was reset. Recall where you were from ${sources}. Say it in a few lines, then wait.`;
     const ends = { from: actor.name, to: member.name };
-    return {
-      deliveries: app.mail
-        .send([
-          { ...ends, text: resetCommand, isCommand: true },
-          { ...ends, text },
-        ])
-        .map(deliveryOf),
-    };
+    const command = { ...ends, text: resetCommand, isCommand: true } as const;
+    return { deliveries: app.mail.send([command, { ...ends, text }]).map(deliveryOf) };
   },
 
   format: delivered,

@@ -27,11 +27,10 @@ export default serverCommand({
   format: ({ text }, { output }) => ({ out: text, file: output === '-' ? undefined : output }),
 });
 
+type Options = { lines?: number; all?: boolean; noTrim?: boolean };
+
 /** The screen row for row. History has its wrapped lines joined. */
-function screenText(
-  { pane: { screen } }: Member,
-  { lines: count, all, noTrim }: { lines?: number; all?: boolean; noTrim?: boolean },
-): string {
+function screenText({ pane: { screen } }: Member, { lines: count, all, noTrim }: Options): string {
   if (count !== undefined && !Number.isInteger(count)) throw new CrewError('-n takes a whole number of lines.');
   const tidy = (lines: string[]) => {
     if (noTrim) return lines;
@@ -39,17 +38,10 @@ function screenText(
     return trimmed.slice(0, trimmed.findLastIndex(Boolean) + 1);
   };
   let lines = tidy(screen.view().lines);
-  if (all || (count ?? 0) > lines.length)
-    lines = tidy(
-      screen
-        .snapshot()
-        .map(({ text }) => text)
-        .join('')
-        .split('\n')
-        .slice(0, -1),
-    );
-  return lines
-    .slice(Math.max(0, lines.length - (count ?? lines.length)))
-    .map((line) => `${line}\n`)
-    .join('');
+  if (all || (count ?? 0) > lines.length) {
+    const history = screen.snapshot().map(({ text }) => text);
+    lines = tidy(history.join('').split('\n').slice(0, -1));
+  }
+  const last = lines.slice(Math.max(0, lines.length - (count ?? lines.length)));
+  return last.map((line) => `${line}\n`).join('');
 }

@@ -6,6 +6,7 @@ import { loadPersonas } from '../records/personas.ts';
 import { serverCommand } from '../server-command.ts';
 import { resumeMember } from './shared/resume.ts';
 import summon from './summon.ts';
+
 export default serverCommand({
   summary: 'Summon the lead, who coordinates the crew',
   topic: 'Members',
@@ -23,15 +24,9 @@ export default serverCommand({
       return { ...members.get(former.name).info, deliveries: [], notes: [`${former.name} was stopped, and is back.`] };
     }
     // A persona that leads and names this client is preferred to the usual lead.
-    const leader =
-      client &&
-      loadPersonas(launcher.records).personas.find(
-        (each) => each.role === 'coordinator' && each.client === client.toLowerCase(),
-      );
-    return summon.run(
-      { name: LEAD_NAME, persona: leader ? leader.name : LEAD_NAME, role: 'coordinator', client },
-      call,
-    );
+    const personas = client ? loadPersonas(launcher.records).personas : [];
+    const leader = personas.find((each) => each.role === 'coordinator' && each.client === client?.toLowerCase());
+    return summon.run({ name: LEAD_NAME, persona: leader?.name ?? LEAD_NAME, role: 'coordinator', client }, call);
   },
 
   format: (lead) => summon.format!(lead, { name: lead.name }),

@@ -4,7 +4,7 @@ import type { Adapter } from '../../clients/adapter.ts';
 import { adapterForCommand, PROGRAM, SHELL } from '../../clients/programs.ts';
 import { chooseAdapter } from '../../clients/registry.ts';
 import { locateInProject } from '../../project/checkouts.ts';
-import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';
+import { CrewError, EXIT } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { BACKENDS, PERMISSIONS, type Permissions, roleNamed } from '../../protocol/members.ts';
 import { hasGoneWrong } from '../../protocol/messages.ts';
@@ -12,7 +12,7 @@ import { client, name, permissions } from '../../protocol/params.ts';
 import { plural } from '../../protocol/text.ts';
 import { type Call, isConfined, requireAuthority, requireChosenClient, requirePerson } from '../call.ts';
 import { deliveryLine } from '../mail/commands/shared.ts';
-import { checkText } from '../mail/message-router.ts';
+import { checkText, failedDelivery } from '../mail/message-router.ts';
 import { checkName } from '../names.ts';
 import { missingServers } from '../persona-servers.ts';
 import { findOwnRecord, loadPersona, type Persona } from '../records/personas.ts';
@@ -86,7 +86,10 @@ export default serverCommand({
       requirePerson(call, `summon ${name}`);
     const isReplacing = app.members.roster.find(name)?.session !== undefined;
     if (app.members.roster.find(name) && !app.members.isRunning(name)) requireAuthority(call, name, 'replace');
-    const permissions = grant(call, args, adapter, [place.settings.permissions, persona?.permissions ?? 'trust']);
+    const permissions = permissionsFor(call, args, adapter, [
+      place.settings.permissions,
+      persona?.permissions ?? 'trust',
+    ]);
     requireOwnFolder(call, name, place.cwd);
 
     const folder = args.worktree && args.cwd ? locateInProject(app.project, place.cwd)?.path : '.';
@@ -100,30 +103,25 @@ export default serverCommand({
 
     // A persona's model means something only to the client that it was written for.
     const tuning = persona && !command && (persona.client ?? adapter.name) === adapter.name ? persona : undefined;
-    const wanted = {
-      ...{ name, slot, client: adapter.name, command, cwd: place.cwd, permissions, role, persona: persona?.name },
-      ...{ model: args.model ?? tuning?.model, effort: args.effort ?? tuning?.effort, summonedBy: actor.name },
-    };
+    const tuned = { model: args.model ?? tuning?.model, effort: args.effort ?? tuning?.effort };
+    const wanted = { name, slot, client: adapter.name, command, cwd: place.cwd, permissions, role, ...tuned };
     const backend = args.backend === 'tmux' ? args.backend : undefined;
     const waiting = app.mail.mailbox.openFor(name).size;
     const member = await app.members.summon(
-      { ...wanted, backend, port: worktree?.port },
+      { ...wanted, persona: persona?.name, summonedBy: actor.name, backend, port: worktree?.port },
       { adapter, place, isResuming: false },
       () => app.roles.makeRoom(name, role),
     );
 
     const notes = [
-      ...(isReplacing
-        ? [`This replaces an earlier ${name} and its conversation, which crew resume would have brought back.`]
-        : []),
-      ...(args.backend === 'mux' ? [`The mux backend exists only on Windows, so ${name} is embedded.`] : []),
-      ...(adapter.isUntested ? [`crew has never been tested with ${adapter.title}.`] : []),
+      isReplacing &&
+        `This replaces an earlier ${name} and its conversation, which crew resume would have brought back.`,
+      args.backend === 'mux' && `The mux backend exists only on Windows, so ${name} is embedded.`,
+      adapter.isUntested && `crew has never been tested with ${adapter.title}.`,
       ...(persona ? missingServers(persona, adapter, place, permissions) : []),
-      ...(waiting > 0
-        ? [`${name} gets ${plural(waiting, 'message')} that waited for an earlier member of that name.`]
-        : []),
-    ];
-    const refused = (error: unknown) => [{ id: '', to: name, status: 'failed' as const, reason: messageOf(error) }];
+      waiting > 0 && `${name} gets ${plural(waiting, 'message')} that waited for an earlier member of that name.`,
+    ].filter((note) => typeof note === 'string');
+    const refused = (error: unknown) => [failedDelivery(name, error)];
     const sending = { sender: actor, cwd: call.cwd, signal: call.signal };
     const deliveries =
       message === undefined ? [] : await app.messageRouter.send({ target: name, message }, sending).catch(refused);
@@ -132,7 +130,7 @@ export default serverCommand({
 
   doing: ({ name }) => `Summoning ${name}`,
   format({ name, client, slot, deliveries, notes }) {
-    const out = `${name} is in slot ${slot}${client === 'command' ? '' : `, on ${client}`}.\n${deliveries.map(deliveryLine).join('')}`;
+    const out = `${name} is in slot ${slot}${client === PROGRAM.name ? '' : `, on ${client}`}.\n${deliveries.map(deliveryLine).join('')}`;
     return { out, note: notes.join('\n'), exitCode: deliveries.some(hasGoneWrong) ? EXIT.failed : 0 };
   },
 });
@@ -145,7 +143,7 @@ function personaFor({ name, persona, command, client }: Wanted, { app }: Call): 
 }
 
 /** A member cannot summon another with more than it has, and only the person chooses `trust`. */
-function grant(
+function permissionsFor(
   call: Call,
   { name, command, permissions }: Wanted,
   adapter: Adapter,
@@ -167,12 +165,8 @@ function grant(
 
 /** Working somewhere else would be more than the summoner has, too. */
 function requireOwnFolder(call: Call, name: string, cwd: string): void {
-  if (
-    !isConfined(call) ||
-    locateInProject(call.app.project, cwd) ||
-    isWithin(resolveLinks(cwd), call.member!.entry.cwd)
-  )
-    return;
+  if (!isConfined(call) || locateInProject(call.app.project, cwd)) return;
+  if (isWithin(resolveLinks(cwd), call.member!.entry.cwd)) return;
   requirePerson(call, `summon ${name} outside the project, in ${cwd}`);
 }
 

@@ -1,16 +1,18 @@
+import { attempt } from '../../base/attempt.ts';
+import { readPart } from '../../base/files.ts';
 import type { Failure } from '../../clients/adapter.ts';
 import type { Member } from '../member.ts';
 import type { Reading } from '../state.ts';
-import { recordsSince } from './transcript-tail.ts';
 
 /** A client reports a failed turn a moment before its transcript or its plugin has the reason. */
 const REASON_MS = 1000;
 /** How much of the text before a limit on screen is kept to know it again. */
 const CONTEXT_LENGTH = 200;
+/** A transcript's record of an error is short, and near the end. */
+const TAIL_BYTES = 128 * 1024;
 
 /** Finds out why a member's turn has failed, once for each turn. */
 export class Failures {
-  readonly #member: Member;
   /** Older records of the transcript are of other turns. */
   #since = Date.now();
   #reported: Failure | undefined;
@@ -19,11 +21,9 @@ export class Failures {
   #lastShown = '';
   /** Until then, a limit on screen is in the history of a resumed conversation. */
   #hasBeenPrompted = false;
-  #hasRested = false;
+  #hasBeenIdle = false;
 
-  constructor(member: Member) {
-    this.#member = member;
-  }
+  constructor(private readonly member: Member) {}
 
   /** What the latest hook has said. It may end a turn that the screen had seemed to end already. */
   takeReport(failure: Failure | undefined): void {
@@ -44,8 +44,8 @@ export class Failures {
 
   /** For a member at rest: a failure that has not been returned yet, or `pending` while its reason is awaited. */
   next({ state, outcome, detail }: Reading): Failure | 'pending' | undefined {
-    const { adapter, pane } = this.#member;
-    const failure = this.#onScreen() ?? (state === 'idle' ? this.#inherited() : undefined);
+    const { adapter, pane } = this.member;
+    const failure = this.#onScreen() ?? (state === 'idle' ? this.#limitOfLastLaunch() : undefined);
     if (failure) return this.#explain(failure);
     if (state !== 'idle' || this.#stage === 'explained') return undefined;
     if (outcome !== 'failed') {
@@ -66,21 +66,21 @@ export class Failures {
   }
 
   /** The limit under which its last launch ended. */
-  #inherited(): Failure | undefined {
-    const until = this.#hasRested ? undefined : this.#member.entry.limitedUntil;
-    this.#hasRested = true;
+  #limitOfLastLaunch(): Failure | undefined {
+    const until = this.#hasBeenIdle ? undefined : this.member.entry.limitedUntil;
+    this.#hasBeenIdle = true;
     if (until === undefined) return undefined;
     return { text: '', isLimit: true, resetsAt: until > 0 ? Math.max(until, Date.now()) : undefined };
   }
 
   #recorded(): Failure | undefined {
-    const { adapter, entry } = this.#member;
+    const { adapter, entry } = this.member;
     return entry.transcript ? adapter.failureIn?.(recordsSince(entry.transcript, this.#since)) : undefined;
   }
 
   /** A limit stays on screen after it is over, and may scroll or be wrapped anew. It is known by what precedes it. */
   #onScreen(): Failure | undefined {
-    const { adapter, pane } = this.#member;
+    const { adapter, pane } = this.member;
     this.#hasBeenPrompted ||= pane.guard.isHeld || Number.isFinite(pane.guard.lastInputAt);
     const shown = pane.frames.isMidFrame ? undefined : adapter.limitOn?.(pane.screen.view());
     if (!shown) return undefined;
@@ -89,4 +89,13 @@ export class Failures {
     this.#lastShown = context;
     return this.#hasBeenPrompted ? { text: shown.text, isLimit: true } : undefined;
   }
+}
+
+/** The last records of a transcript, from this time on. None when it cannot be read. */
+function recordsSince(path: string, since: number): unknown[] {
+  const lines = readPart(path, -TAIL_BYTES, TAIL_BYTES).split('\n');
+  // The first line is cut off, and the last may be unfinished.
+  return lines
+    .map((line) => attempt(() => JSON.parse(line)))
+    .filter((record) => Date.parse(record?.timestamp) >= since);
 }

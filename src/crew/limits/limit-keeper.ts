@@ -18,35 +18,34 @@ const REASON_CHECK_MS = 25;
 export class LimitKeeper {
   /** It is `limited` with a dialog open, which only the person answers. */
   isAsking = false;
-  readonly #member: Member;
   readonly #failures: Failures;
-  readonly #onChange: () => void;
   /** What stands in for the client's own reading until its next turn, and the report that it is about. */
-  #verdict: { reading: Reading; status?: Status } | undefined;
+  #override: { reading: Reading; status?: Status } | undefined;
   /** How often it has been told to go on since the model last answered. */
   #tries = 0;
   #triedAt = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(member: Member, onChange: () => void) {
-    this.#member = member;
+  constructor(
+    private readonly member: Member,
+    private readonly onChange: () => void,
+  ) {
     this.#failures = new Failures(member);
-    this.#onChange = onChange;
   }
 
   /** The reading to show in place of the client's own. */
   review(reading: Reading): Reading {
     // It takes no message that could tell it to go on.
-    if (this.#member.adapter.kind === 'shell') return reading;
-    const asked = reading.isAboutLimit && limitIn({ text: reading.detail ?? '' }, this.#member.env.TZ);
+    if (this.member.adapter.kind === 'shell') return reading;
+    const asked = reading.isAboutLimit && limitIn({ text: reading.detail ?? '' }, this.member.env.TZ);
     this.isAsking = Boolean(asked);
     if (asked) return { state: 'limited', detail: reading.detail, resetsAt: asked.reset?.at };
     const { state, resetsAt } = reading;
-    const status = this.#member.pane.status.current;
+    const status = this.member.pane.status.current;
     // A program need not report `working` before `done`.
-    const isDoneAnew = this.#verdict && status?.state === 'done' && status !== this.#verdict.status;
+    const isDoneAnew = this.#override && status?.state === 'done' && status !== this.#override.status;
     if (state === 'working' || state === 'exited' || isDoneAnew) {
-      this.#rule(undefined);
+      this.#setOverride(undefined);
       this.#failures.beginTurn();
     }
     // The client is waiting within its turn, and will try again by itself.
@@ -55,13 +54,13 @@ export class LimitKeeper {
 
     const failure = this.#failures.next(reading);
     if (failure === 'pending') {
-      this.#after(REASON_CHECK_MS, this.#onChange);
+      this.#after(REASON_CHECK_MS, this.onChange);
       return { state: 'working' };
     }
-    if (failure) this.#judge(failure);
-    else if (!this.#verdict && state === 'idle') this.#tries = 0;
-    const verdict = this.#verdict?.reading;
-    return verdict && (state === 'idle' || verdict.state === 'limited') ? verdict : reading;
+    if (failure) this.#handleFailure(failure);
+    else if (!this.#override && state === 'idle') this.#tries = 0;
+    const shown = this.#override?.reading;
+    return shown && (state === 'idle' || shown.state === 'limited') ? shown : reading;
   }
 
   takeReport({ failure }: Reading): void {
@@ -75,17 +74,17 @@ export class LimitKeeper {
 
   /** A prompt or a new conversation has taken the place of whatever a limit interrupted. */
   moveOn(isByMail = false): void {
-    if (!isByMail) this.#member.emit('movedOn');
+    if (!isByMail) this.member.emit('movedOn');
     this.#failures.forget();
-    if (this.#verdict?.reading.state === 'limited') this.#rule({ state: 'idle' });
+    if (this.#override?.reading.state === 'limited') this.#setOverride({ state: 'idle' });
   }
 
   dispose(): void {
     clearTimeout(this.#timer);
   }
 
-  #judge(failure: Failure): void {
-    const limit = limitIn(failure, this.#member.env.TZ);
+  #handleFailure(failure: Failure): void {
+    const limit = limitIn(failure, this.member.env.TZ);
     const now = Date.now();
     // Without hooks, only the time since the last try shows that it got somewhere.
     if (now - this.#triedAt > HOUR) this.#tries = 0;
@@ -95,11 +94,11 @@ export class LimitKeeper {
     // A client that keeps naming a time a few seconds away gets the growing pause too.
     const isTrusted = reset && (this.#tries === 0 || overAt >= pauseEnd);
     if (!limit || (!isTrusted && this.#tries >= MAX_TRIES)) {
-      this.#rule({ state: 'idle', outcome: 'failed', detail: failure.text });
+      this.#setOverride({ state: 'idle', outcome: 'failed', detail: failure.text });
       return;
     }
     const detail = isTrusted ? `until ${describeTime(reset.at)}` : `next try at ${describeTime(pauseEnd)}`;
-    this.#rule({ state: 'limited', detail, resetsAt: reset?.at });
+    this.#setOverride({ state: 'limited', detail, resetsAt: reset?.at });
     this.#waitUntil(isTrusted ? overAt : pauseEnd);
   }
 
@@ -109,15 +108,15 @@ export class LimitKeeper {
       this.#tries++;
       this.#triedAt = Date.now();
       // Its message is queued first, so that it is never seen at rest in between.
-      this.#member.emit('limitOver');
+      this.member.emit('limitOver');
       this.moveOn(true);
-      this.#onChange();
+      this.onChange();
     });
   }
 
-  #rule(reading: Reading | undefined): void {
+  #setOverride(reading: Reading | undefined): void {
     clearTimeout(this.#timer);
-    this.#verdict = reading && { reading, status: this.#member.pane.status.current };
+    this.#override = reading && { reading, status: this.member.pane.status.current };
   }
 
   #after(delayMs: number, action: () => void): void {

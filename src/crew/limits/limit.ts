@@ -5,7 +5,7 @@ import { DAY, HOUR, parseResetTime, type Reset } from './reset-time.ts';
 const LIMIT =
   /(?<![\w,.])429(?![\w,])|(rate|usage)[ _-]?limit|too many requests|resource.{0,200}exhausted|your (\w+ )?quota|quota exceeded for|hit your .*limit|free usage exceeded/i;
 /** Providers send these as rate limits, some even with a time, but no wait cures them. */
-const HOPELESS = /insufficient_quota|request too large|limit: 0(?!\.?\d)/i;
+const PERMANENT = /insufficient_quota|request too large|limit: 0(?!\.?\d)/i;
 /** Without a time of reset, these need the person's money. With one, they are only an offer. */
 const BILLING = /billing|balance|(out of|requires|insufficient) (usage )?credits|spend(ing)? (cap|limit)/i;
 /** Limits last a week at most. A later reset is that of a budget, which the person should hear of. */
@@ -14,7 +14,7 @@ const LONGEST_MS = 8 * DAY;
 /** The limit that a failure is, if waiting will cure it. `zone` is the client's time zone. */
 export function limitIn(failure: Failure, zone?: string): { reset?: Reset } | undefined {
   const { text, isLimit = LIMIT.test(text), resetsAt } = failure;
-  if (!isLimit || HOPELESS.test(text)) return undefined;
+  if (!isLimit || PERMANENT.test(text)) return undefined;
   const now = Date.now();
   const worded = parseResetTime(text, now, zone);
   if (!worded && BILLING.test(text)) return undefined;

@@ -95,6 +95,4 @@ function offsetIn({ sign, hours, minutes }: Moment): number {
   return (sign === '-' ? -1 : 1) * (Number(hours ?? 0) * HOUR + Number(minutes ?? 0) * MINUTE);
 }
 
-function isKnownZone(timeZone: string): boolean {
-  return Boolean(attempt(() => new Intl.DateTimeFormat('en-US', { timeZone })));
-}
+const isKnownZone = (timeZone: string) => Boolean(attempt(() => new Intl.DateTimeFormat('en-US', { timeZone })));

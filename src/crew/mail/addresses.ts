@@ -15,7 +15,7 @@ export interface Destination {
   isBroadcast: boolean;
 }
 
-export interface Addresses {
+interface Addresses {
   destinations: Destination[];
   /** Members on other stations, each by its full address. */
   remote: string[];
@@ -30,11 +30,8 @@ export function resolveAddresses(target: string, home: Project, crews: Crews, li
   const unknown: Addresses['unknown'] = [];
   const add = (crew: Project, name: string, isBroadcast: boolean) => {
     const known = destinations.get(crew.stateDir);
-    destinations.set(crew.stateDir, {
-      crew,
-      names: [...(known?.names ?? []), name],
-      isBroadcast: isBroadcast && (known?.isBroadcast ?? true),
-    });
+    const names = [...(known?.names ?? []), name];
+    destinations.set(crew.stateDir, { crew, names, isBroadcast: isBroadcast && (known?.isBroadcast ?? true) });
   };
   for (const entry of entries) {
     const [name = '', crew, station, ...excess] = entry.split(':').reverse();

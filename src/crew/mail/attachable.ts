@@ -16,13 +16,13 @@ export async function requireAttachable(call: Call, path: string): Promise<void>
     throw new CrewError(`Cannot attach ${path}: the settings of ${member.adapter.title} deny reading it.`, 'failed');
   if (!isConfined(call)) return;
   // People often guard `.env` files with a hook or an extension of their client, whose verdict crew cannot learn.
-  const doubt = spellings.some(isEnvFile) ? 'may hold secrets' : placeDoubt(call, real);
-  if (doubt) requirePerson(call, `attach ${real}, which ${doubt}`);
+  const reason = spellings.some(isEnvFile) ? 'may hold secrets' : whyNotReadable(call, real);
+  if (reason) requirePerson(call, `attach ${real}, which ${reason}`);
   if (rules.includes('ask')) requirePerson(call, `attach ${real}, which ${member.adapter.title} may not read unasked`);
 }
 
 /** A client reads unasked in its own checkout, in `.crew/` and in the temporary folder. */
-function placeDoubt({ app: { project }, member }: Call, path: string): string | undefined {
+function whyNotReadable({ app: { project }, member }: Call, path: string): string | undefined {
   const { entry, env } = member!;
   const checkout = locateInProject(project, path)?.checkout;
   if (!checkout) {

@@ -37,11 +37,8 @@ export async function saveAttachments(project: Project, paths: string[]): Promis
     try {
       const board = sharedFolder(project, 'mail-board');
       const real = realpathSync(path);
-      saved.push(
-        dirname(real) === board
-          ? real
-          : await placeOnBoard(project, basename(path), (draft) => copyExactly(path, draft)),
-      );
+      const copy = (draft: string) => copyExactly(path, draft);
+      saved.push(dirname(real) === board ? real : await placeOnBoard(project, basename(path), copy));
     } catch (error) {
       throw new CrewError(`${path} could not be attached: ${codeOf(error) ?? messageOf(error)}`, 'failed');
     }

@@ -15,24 +15,22 @@ export const keptFolder = ({ stateDir }: Project): string => join(stateDir, 'mai
 
 /** `git clean` erases the mail-board. So until a message has arrived and been read, its files are in the crew's private folder too. */
 export class KeptFiles {
-  readonly #project: Project;
-  readonly #mailbox: Mailbox;
-
-  constructor(project: Project, mailbox: Mailbox) {
-    this.#project = project;
-    this.#mailbox = mailbox;
+  constructor(
+    private readonly project: Project,
+    private readonly mailbox: Mailbox,
+  ) {
     const release = (message: Message) => {
-      if (namesOf(message).length === 0 || isAwaited(message)) return;
+      if (namesOf(message).length === 0 || needsFiles(message)) return;
       // A plugin can hold a message for long before its model reads it.
       attempt(() => this.restore(message));
-      this.#sweep();
+      this.#removeUnneeded();
     };
     mailbox.on('advanced', release).on('dismissed', release);
   }
 
   /** The person opens the files of their mail by path, at any time. */
   restoreUnread(): void {
-    for (const message of this.#mailbox.all)
+    for (const message of this.mailbox.all)
       if (message.isFlagged && message.to === PERSON.name) attempt(() => this.restore(message));
   }
 
@@ -40,18 +38,17 @@ export class KeptFiles {
   add(drafts: Draft[]): Message[] {
     try {
       this.#keep(drafts);
-      return this.#mailbox.add(drafts);
+      return this.mailbox.add(drafts);
     } catch (error) {
-      this.#sweep();
+      this.#removeUnneeded();
       throw error;
     }
   }
 
   #keep(messages: Content[]): void {
-    const { sharedDir } = this.#project;
-    const folder = keptFolder(this.#project);
+    const folder = keptFolder(this.project);
     for (const name of new Set(messages.flatMap(namesOf))) {
-      const path = join(sharedDir, 'mail-board', name);
+      const path = join(this.project.sharedDir, 'mail-board', name);
       if (!isFile(path)) continue;
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       duplicate(path, join(folder, name));
@@ -60,20 +57,18 @@ export class KeptFiles {
 
   /** For a server that starts: what waits already may have no copy, and what has arrived needs none. */
   recover(): void {
-    const kept = new Set(namesIn(keptFolder(this.#project)));
-    for (const message of this.#mailbox.all.filter(isAwaited))
+    const kept = new Set(namesIn(keptFolder(this.project)));
+    for (const message of this.mailbox.all.filter(needsFiles))
       if (namesOf(message).some((name) => !kept.has(name))) attempt(() => this.#keep([message]));
-    this.#sweep();
+    this.#removeUnneeded();
   }
 
   /** Puts a message's files back on the board, and returns it with the paths that they have now. Throws if one is lost. */
   restore(message: Message): Message {
     const onBoard = (former: string) => {
       const name = basename(former);
-      const [path, kept] = [
-        join(sharedFolder(this.#project, 'mail-board'), name),
-        join(keptFolder(this.#project), name),
-      ];
+      const path = join(sharedFolder(this.project, 'mail-board'), name);
+      const kept = join(keptFolder(this.project), name);
       if (isFile(path)) return path;
       if (!isFile(kept)) throw new Error(`its file ${former} is gone`);
       duplicate(kept, path);
@@ -83,15 +78,15 @@ export class KeptFiles {
     return { ...message, text: long ? pointerTo(onBoard(long)) : message.text, files: message.files?.map(onBoard) };
   }
 
-  #sweep(): void {
-    const folder = keptFolder(this.#project);
-    const wanted = new Set(this.#mailbox.all.filter(isAwaited).flatMap(namesOf));
+  #removeUnneeded(): void {
+    const folder = keptFolder(this.project);
+    const wanted = new Set(this.mailbox.all.filter(needsFiles).flatMap(namesOf));
     for (const name of namesIn(folder)) if (!wanted.has(name)) attempt(() => rmSync(join(folder, name)));
   }
 }
 
 /** One that has gone wrong can be sent again. Mail to the person is flagged until they have read it. */
-const isAwaited = (message: Message) => !isFinal(message) || hasGoneWrong(message) || message.isFlagged;
+const needsFiles = (message: Message) => !isFinal(message) || hasGoneWrong(message) || message.isFlagged;
 
 const isFile = (path: string) => Boolean(lstatSync(path, { throwIfNoEntry: false })?.isFile());
 

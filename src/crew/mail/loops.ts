@@ -37,7 +37,7 @@ export class Loops extends EventEmitter<{ change: [] }> {
   }
 
   holds({ from, to }: { from: string; to: string }): boolean {
-    return this.paused.size > 0 && this.paused.has(pairOf(from, to));
+    return this.paused.has(pairOf(from, to));
   }
 
   resume(pair: string): void {

@@ -70,7 +70,6 @@ const NEXT: Record<MessageStatus, MessageStatus[]> = {
 
 /** Every message and its status, on disk before anyone is told. */
 export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanced: [Message]; dismissed: [Message] }> {
-  readonly #stateDir: string;
   readonly #journal: Journal<Entry>;
   readonly #messages = new Map<string, Message>();
   /** The unfinished messages of each recipient, in order. */
@@ -81,10 +80,9 @@ export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanc
   #all: Message[] | undefined;
   #sizeAfterRotation = 0;
 
-  constructor(stateDir: string) {
+  constructor(private readonly stateDir: string) {
     super();
     this.setMaxListeners(0);
-    this.#stateDir = stateDir;
     this.#journal = new Journal(join(stateDir, 'mail.jsonl'), entrySchema);
     for (const entry of this.#journal.read()) this.#apply(entry);
     this.#sizeAfterRotation = this.#journal.size / 2;
@@ -169,7 +167,7 @@ export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanc
     for (const old of this.all.filter(isDone).slice(0, -KEPT)) this.#messages.delete(old.id);
     this.#all = undefined;
     const kept = this.all.map((message) => ({ message }));
-    this.#journal.rotate(join(this.#stateDir, `mail-${Date.now()}-${newId()}.jsonl`), kept);
+    this.#journal.rotate(join(this.stateDir, `mail-${Date.now()}-${newId()}.jsonl`), kept);
     this.#sizeAfterRotation = this.#journal.size;
   }
 

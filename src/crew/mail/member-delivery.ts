@@ -5,7 +5,7 @@ import type { Member } from '../member.ts';
 import { envelope } from './envelope.ts';
 import type { Mailbox, Message } from './mailbox.ts';
 import { type Hold, holdOn, refusalOf } from './readiness.ts';
-import { canType, typeInto } from './typist.ts';
+import { canType, typeInto } from './typing.ts';
 
 const RECEIPT_MS = 15_000;
 /** A client reports the turn that a message began a little after the receipt. */
@@ -14,7 +14,7 @@ const TURN_MS = 1000;
 const RESET_MS = 500;
 const RETRY_AFTER_FAULT_MS = 5000;
 
-export interface Route {
+export interface DeliveryParts {
   mailbox: Mailbox;
   isMuted(): boolean;
   /** It is part of a loop, and lets later messages pass. */
@@ -28,32 +28,27 @@ type Listener = (text: string | null) => void;
 
 /** Brings one member its messages, one at a time and in order: by its plugin if it has one, else by typing. */
 export class MemberDelivery {
-  readonly #member: Member;
-  readonly #route: Route;
-  #isBusy = false;
+  isBusy = false;
   #listener: Listener | undefined;
   #timer: NodeJS.Timeout | undefined;
   #immediate: NodeJS.Immediate | undefined;
   #lastReason: string | undefined;
 
-  constructor(member: Member, route: Route) {
-    this.#member = member;
-    this.#route = route;
+  constructor(
+    private readonly member: Member,
+    private readonly parts: DeliveryParts,
+  ) {
     member.on('activity', () => {
       if (member.isGone) this.#listener?.(null);
       // Activity is reported from inside the emulator's parser, where the screen may be half drawn.
-      if (!this.#isBusy && !this.#immediate && this.#queue.size > 0)
+      if (!this.isBusy && !this.#immediate && this.#queue.size > 0)
         this.#immediate = setImmediate(() => this.wake(false));
     });
   }
 
-  get isBusy(): boolean {
-    return this.#isBusy;
-  }
-
   /** Why a new message could not be delivered at once. */
   get obstacle(): string | undefined {
-    return this.#holdOn(false)?.reason ?? (this.#isBusy || this.#next ? 'another message is before it' : undefined);
+    return this.#holdOn(false)?.reason ?? (this.isBusy || this.#next ? 'another message is before it' : undefined);
   }
 
   /** For a client's plugin: the next message, or null when there will be none for this listener. */
@@ -72,14 +67,10 @@ export class MemberDelivery {
 
   /** For a hook after a tool call: as many waiting messages as its answer can carry. The client gives no receipt for them. */
   takeMidTurn(): string | undefined {
-    const { mailbox, withFiles, toBoard } = this.#route;
-    const { contextBytes: limit = 0, takesByFile } = this.#member.adapter;
+    const { mailbox, withFiles, toBoard, isMuted } = this.parts;
+    const { contextBytes: limit = 0, takesByFile } = this.member.adapter;
     const taken: string[] = [];
-    for (
-      let next = this.#next;
-      next?.status === 'queued' && !next.isCommand && !this.#route.isMuted();
-      next = this.#next
-    ) {
+    for (let next = this.#next; next?.status === 'queued' && !next.isCommand && !isMuted(); next = this.#next) {
       const ready = withFiles(next);
       if (!ready) continue;
       const whole = envelope(ready);
@@ -97,12 +88,12 @@ export class MemberDelivery {
     clearTimeout(this.#timer);
     clearImmediate(this.#immediate);
     this.#immediate = undefined;
-    if (this.#queue.size === 0 || this.#member.isGone) return;
+    if (this.#queue.size === 0 || this.member.isGone) return;
     try {
       const next = this.#next;
-      const refusal = refusalOf(this.#member);
-      const hold = this.#isBusy ? { reason: 'working' } : next && this.#holdOn(Boolean(next.isCommand));
-      if (refusal) for (const message of [...this.#queue]) this.#route.mailbox.advance(message, 'failed', refusal);
+      const refusal = refusalOf(this.member);
+      const hold = this.isBusy ? { reason: 'working' } : next && this.#holdOn(Boolean(next.isCommand));
+      if (refusal) for (const message of [...this.#queue]) this.parts.mailbox.advance(message, 'failed', refusal);
       else if (hold || !next) this.#hold(hold ?? { reason: 'paused' }, hasNewMail);
       else this.#begin(next);
     } catch (error) {
@@ -111,27 +102,27 @@ export class MemberDelivery {
   }
 
   get #queue(): ReadonlySet<Message> {
-    return this.#route.mailbox.openFor(this.#member.name);
+    return this.parts.mailbox.openFor(this.member.name);
   }
 
   get #next(): Message | undefined {
     for (const message of this.#queue) {
       // A busy client's plugin may hold several, until the model's next step.
-      if (message.status === 'submitted' && this.#member.adapter.hasPlugin) continue;
-      if (message.status !== 'queued' || !this.#route.isPaused(message)) return message;
+      if (message.status === 'submitted' && this.member.adapter.hasPlugin) continue;
+      if (message.status !== 'queued' || !this.parts.isPaused(message)) return message;
     }
     return undefined;
   }
 
   #holdOn(isCommand: boolean): Hold | undefined {
-    const { state, adapter } = this.#member;
-    if (this.#route.isMuted()) return { reason: 'muted' };
-    if (!adapter.hasPlugin) return holdOn(this.#member);
+    const { state, adapter } = this.member;
+    if (this.parts.isMuted()) return { reason: 'muted' };
+    if (!adapter.hasPlugin) return holdOn(this.member);
     if (state !== 'idle' && state !== 'working') return { reason: state };
     if (!this.#listener) return { reason: state === 'idle' ? 'starting' : state };
     if (!isCommand) return undefined;
     // A reset would take with it the messages that the plugin still holds, and the person's draft.
-    return [...this.#queue].some(({ status }) => status === 'submitted') ? { reason: 'working' } : holdOn(this.#member);
+    return [...this.#queue].some(({ status }) => status === 'submitted') ? { reason: 'working' } : holdOn(this.member);
   }
 
   #hold({ reason, retryMs }: Hold, hasNewMail: boolean): void {
@@ -139,12 +130,12 @@ export class MemberDelivery {
     if (reason === this.#lastReason && !hasNewMail) return;
     this.#lastReason = reason;
     for (const message of this.#queue)
-      this.#route.mailbox.explain(message, this.#route.isPaused(message) ? 'paused' : reason);
+      this.parts.mailbox.explain(message, this.parts.isPaused(message) ? 'paused' : reason);
   }
 
   #begin(message: Message): void {
-    const { mailbox, withFiles, toBoard } = this.#route;
-    const { hasPlugin, resetsByPlugin } = this.#member.adapter;
+    const { mailbox, withFiles, toBoard } = this.parts;
+    const { hasPlugin, resetsByPlugin } = this.member.adapter;
     const listener = (message.isCommand ? resetsByPlugin : hasPlugin) ? this.#listener : undefined;
     const ready = withFiles(message);
     if (!ready) {
@@ -152,33 +143,33 @@ export class MemberDelivery {
       return;
     }
     const whole = envelope(ready);
-    const text = listener || canType(this.#member, whole) ? whole : envelope(ready, toBoard);
+    const text = listener || canType(this.member, whole) ? whole : envelope(ready, toBoard);
     if (!mailbox.advance(message, 'submitting')) {
       // Its last status could not be written down, so it must not be delivered again.
       mailbox.advance(message, 'uncertain', 'its delivery could not be recorded');
       this.wake();
       return;
     }
-    this.#isBusy = true;
+    this.isBusy = true;
     this.#hold({ reason: 'working' }, true);
     this.#deliver(message, text, listener)
       .catch(log)
       .finally(() => {
-        this.#isBusy = false;
+        this.isBusy = false;
         this.wake();
-        this.#member.emit('activity');
+        this.member.emit('activity');
       });
   }
 
   async #deliver(message: Message, text: string, listener: Listener | undefined): Promise<void> {
-    const member = this.#member;
-    const { mailbox } = this.#route;
+    const member = this.member;
+    const { mailbox } = this.parts;
     const { turns, adapter, state } = member;
     const isReceived = () => message.status === 'accepted';
     const submitKey = (!message.isCommand && adapter.submitKey) || 'enter';
-    const doubt = listener ? listener(text) : await typeInto(member, { text, submitKey, isReceived });
-    if (doubt) {
-      mailbox.advance(message, 'uncertain', doubt);
+    const problem = listener ? listener(text) : await typeInto(member, { text, submitKey, isReceived });
+    if (problem) {
+      mailbox.advance(message, 'uncertain', problem);
     } else if (adapter.kind !== 'agent' || message.isCommand) {
       mailbox.advance(message, 'submitted');
       if (message.isCommand) await member.until(() => false, RESET_MS);
@@ -192,14 +183,14 @@ export class MemberDelivery {
   }
 
   async #awaitReceipt(message: Message): Promise<void> {
-    const member = this.#member;
+    const member = this.member;
     const isSettled = () => message.status === 'accepted' || member.state === 'exited' || member.isGone;
     // The model's next step can be a long way off, so for a plugin only the time at rest counts.
     const isMidTurn = () =>
       Boolean(member.adapter.hasPlugin) && ['working', 'blocked', 'limited'].includes(member.state);
     while (!isSettled() && (await member.until(() => isSettled() || isMidTurn(), RECEIPT_MS)))
       await member.until(() => isSettled() || !isMidTurn());
-    this.#route.mailbox.advance(message, 'uncertain', `it was submitted, but ${member.name} did not confirm it`);
+    this.parts.mailbox.advance(message, 'uncertain', `it was submitted, but ${member.name} did not confirm it`);
     this.wake();
     member.emit('activity');
   }

@@ -26,25 +26,23 @@ export type Letter = Pick<Draft, 'from' | 'to' | 'text'> &
   Partial<Pick<Draft, 'label' | 'files' | 'isCommand' | 'assignment' | 'endsRole' | 'remote'>> & { refusal?: string };
 
 /** Queues this crew's messages, hands them to memberDeliveries, and tells the sender when one goes wrong. */
-export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [about: Message, text: string] }> {
-  readonly mailbox: Mailbox;
+export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew: [about: Message, text: string] }> {
   readonly loops = new Loops();
   readonly outgoing: Outgoing;
-  readonly #project: Project;
-  readonly #members: Members;
   readonly #kept: KeptFiles;
   readonly #memberDeliveries = new WeakMap<Member, MemberDelivery>();
   /** Their sender is waiting for the result, and needs no notice. */
   readonly #awaited = new Set<Message>();
   #unmute: NodeJS.Timeout | undefined;
 
-  constructor(project: Project, members: Members, mailbox: Mailbox) {
+  constructor(
+    private readonly project: Project,
+    private readonly members: Members,
+    readonly mailbox: Mailbox,
+  ) {
     super();
-    this.#project = project;
-    this.#members = members;
-    this.mailbox = mailbox;
     this.#kept = new KeptFiles(project, mailbox);
-    this.outgoing = new Outgoing({ project, members, mailbox, loops: this.loops, kept: this.#kept });
+    this.outgoing = new Outgoing(project, members, mailbox, this.loops, this.#kept);
     members.on('joined', (member) => {
       goOnAfterLimits(member, this);
       this.deliveryTo(member).wake();
@@ -73,17 +71,16 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
   }
 
   deliveryTo(member: Member): MemberDelivery {
-    const memberDelivery =
-      this.#memberDeliveries.get(member) ??
-      new MemberDelivery(member, {
-        mailbox: this.mailbox,
-        isMuted: () => this.isMuted,
-        isPaused: (message) => this.loops.holds(message),
-        withFiles: (message) => this.withFiles(message),
-        toBoard: (text) => postToBoard(this.#project, text),
-      });
-    this.#memberDeliveries.set(member, memberDelivery);
-    return memberDelivery;
+    if (this.#memberDeliveries.has(member)) return this.#memberDeliveries.get(member)!;
+    const delivery = new MemberDelivery(member, {
+      mailbox: this.mailbox,
+      isMuted: () => this.isMuted,
+      isPaused: (message) => this.loops.holds(message),
+      withFiles: (message) => this.withFiles(message),
+      toBoard: (text) => postToBoard(this.project, text),
+    });
+    this.#memberDeliveries.set(member, delivery);
+    return delivery;
   }
 
   /** A queued message as it is to be delivered, with its files in place. Undefined when it has failed for want of one. */
@@ -115,23 +112,22 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
   send(letters: Letter[], isNowOrNever = false): Message[] {
     const onBoard = new Map<string, string>();
     const drafts = letters.map(({ refusal, label = null, ...letter }): Draft => {
-      const member = this.#members.find(letter.to);
+      const member = this.members.find(letter.to);
       const obstacle = isNowOrNever && (member ? this.deliveryTo(member).obstacle : 'offline');
       const reason =
         refusal ?? (member && refusalOf(member)) ?? (obstacle ? `cannot be delivered now: ${obstacle}` : null);
       const { text } = letter;
       if (Buffer.byteLength(text) > LIMITS.typedMessageBytes && !onBoard.has(text))
-        onBoard.set(text, postToBoard(this.#project, text));
+        onBoard.set(text, postToBoard(this.project, text));
       const draft = { ...letter, label, text: onBoard.get(text) ?? text, reason };
       if (reason) return { ...draft, status: 'failed' };
       // Another station's answer to the person is shown in Needs you.
-      return letter.to === PERSON.name
-        ? { ...draft, status: 'submitted', isFlagged: true }
-        : { ...draft, status: 'queued' };
+      if (letter.to === PERSON.name) return { ...draft, status: 'submitted', isFlagged: true };
+      return { ...draft, status: 'queued' };
     });
     const messages = this.#kept.add(drafts);
     for (const { from, to, status } of messages) {
-      if (status === 'queued' && (from.includes(':') || this.#members.find(from))) this.loops.note(from, to);
+      if (status === 'queued' && (from.includes(':') || this.members.find(from))) this.loops.note(from, to);
       this.#wake(to);
     }
     return messages;
@@ -139,14 +135,14 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
 
   /** A word from crew itself. Undefined when there is no such member. */
   notify(name: string, text: string): Message | undefined {
-    const to = this.#members.roster.find(name)?.name;
+    const to = this.members.roster.find(name)?.name;
     return to ? this.send([{ from: RUNNER.name, to, text: safeText(text) }])[0] : undefined;
   }
 
   /** Releases a member that crew has no more work for. What crew had yet to tell it is withdrawn, and other mail is kept. */
   dismiss(entry: RosterEntry): Promise<void> {
     this.withdrawNotices(entry.name);
-    return this.#members.release([entry], true);
+    return this.members.release([entry], true);
   }
 
   withdrawNotices(name: string): void {
@@ -175,7 +171,7 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
     const sent =
       message.remote?.way === 'out'
         ? this.outgoing.send(letter, [to])
-        : this.send([{ ...letter, to: this.#members.entryOf(to).name }]);
+        : this.send([{ ...letter, to: this.members.entryOf(to).name }]);
     this.mailbox.flag(message, false);
     return sent;
   }
@@ -183,7 +179,7 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
   /** A member's conversation has reported this prompt. */
   confirm(member: Member, prompt: string): void {
     for (const message of idsIn(prompt).flatMap((id) => this.mailbox.find(id) ?? [])) {
-      if (this.#members.find(message.to) === member && this.mailbox.advance(message, 'accepted'))
+      if (this.members.find(message.to) === member && this.mailbox.advance(message, 'accepted'))
         this.mailbox.flag(message, false);
     }
   }
@@ -209,13 +205,13 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
   }
 
   #wake(name: string): void {
-    const member = this.#members.find(name);
+    const member = this.members.find(name);
     if (member) this.deliveryTo(member).wake();
     else for (const message of this.mailbox.openFor(name)) this.mailbox.explain(message, 'offline');
   }
 
   #wakeAll(): void {
-    for (const { name } of this.#members.all) this.#wake(name);
+    for (const { name } of this.members.all) this.#wake(name);
     this.emit('change');
   }
 
@@ -238,11 +234,11 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
     // Its receipt tells the other station.
     if (message.remote?.way === 'in') return;
     const { id, from, to, status, reason } = message;
-    const address = from.includes(':') ? `${this.#project.name}:${to}` : to;
+    const address = from.includes(':') ? `${this.project.name}:${to}` : to;
     const text = `Your message ${id} to ${address} is ${status}: ${reason}.`;
     const notice = this.notify(from, text);
     if (notice && !hasGoneWrong(notice)) return;
     this.mailbox.flag(message, true);
-    if (from.includes(':')) this.emit('noticeForAbroad', message, text);
+    if (from.includes(':')) this.emit('noticeForOtherCrew', message, text);
   }
 }

@@ -1,24 +1,21 @@
 import { resolve } from 'node:path';
 import { ask, Unanswered } from '../../project/ask-server.ts';
-import type { Project } from '../../project/project.ts';
+import type { ArgsOf } from '../../protocol/command.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS, timeoutMs } from '../../protocol/limits.ts';
 import { type Actor, RUNNER } from '../../protocol/members.ts';
 import { type Deliveries, type Delivery, deliveryOf, hasGoneWrong } from '../../protocol/messages.ts';
 import { oneLine } from '../../protocol/text.ts';
-import type { Crews } from '../crews.ts';
-import type { Members } from '../members.ts';
-import type { Roles } from '../roles/roles.ts';
+import type { CrewParts } from '../call.ts';
 import { VerbRules } from '../roles/verb-rules.ts';
 import { parseVerb } from '../roles/verbs.ts';
 import { peerKey } from '../stations/names.ts';
-import type { Stations } from '../stations/stations.ts';
 import { type Destination, resolveAddresses } from './addresses.ts';
 import { checkAttachment, checkRemoteAttachments, saveAttachments } from './attachments.ts';
 import { saveToBoard } from './board.ts';
+import type { letterParams } from './commands/shared.ts';
 import { safeLabel, safeText } from './envelope.ts';
 import type { Message } from './mailbox.ts';
-import type { MessageQueue } from './message-queue.ts';
 import { inPlaceOfPatch } from './patches.ts';
 import { recipientsOf } from './targets.ts';
 
@@ -28,37 +25,19 @@ export interface Sending {
   signal: AbortSignal;
 }
 
-interface Letter {
-  message?: string;
-  file?: string[];
-  from?: string;
-  wait?: boolean;
-  timeout?: number;
-  now?: boolean;
-}
-
-interface Parts {
-  project: Project;
-  members: Members;
-  mail: MessageQueue;
-  roles: Roles;
-  crews: Crews;
-  stations: Stations;
-}
+type MessageArgs = Omit<ArgsOf<typeof letterParams>, 'target'>;
 
 /** Takes a message with any target, and gets it to each crew that the target names. One that fails does not stop the others. */
 export class MessageRouter {
-  readonly #parts: Parts;
   readonly #verbRules: VerbRules;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(private readonly parts: CrewParts) {
     this.#verbRules = new VerbRules(parts.project, parts.members, parts.mail.mailbox, parts.roles);
-    parts.mail.on('noticeForAbroad', (about, text) => this.#tellSender(about, text));
+    parts.mail.on('noticeForOtherCrew', (about, text) => this.#tellSender(about, text));
   }
 
-  async send({ target, ...given }: Letter & { target: string }, sending: Sending): Promise<Delivery[]> {
-    const { project, crews, members, stations } = this.#parts;
+  async send({ target, ...given }: ArgsOf<typeof letterParams>, sending: Sending): Promise<Delivery[]> {
+    const { project, crews, members, stations } = this.parts;
     // A server that this command has started does not know the other stations yet.
     if (stations.link && /:.*:|all-stations/i.test(target)) await stations.link.ready;
     const { destinations, remote, unknown } = resolveAddresses(target, project, crews, stations.link);
@@ -66,9 +45,9 @@ export class MessageRouter {
     letter.file?.forEach(checkAttachment);
     if (remote.length > 0) checkRemoteAttachments(letter.file ?? []);
     const home = destinations.find(({ crew }) => crew.stateDir === project.stateDir);
-    const abroad = destinations.filter((destination) => destination !== home);
+    const otherCrews = destinations.filter((destination) => destination !== home);
     const recipients = home ? recipientsOf(home.names, sending.sender, members) : [];
-    const isLeaving = abroad.length + remote.length > 0;
+    const isLeaving = otherCrews.length + remote.length > 0;
     const verb = parseVerb(letter.message);
     if (verb && verb.rule.from !== 'anyone' && isLeaving)
       throw new CrewError(`${verb.name} stays within one crew. Send ASK, NOTICE or a plain message.`, 'failed');
@@ -78,21 +57,21 @@ export class MessageRouter {
       if (recipients[0]) throw new CrewError(recipients[0].refusal!);
     }
     // Judged before anything leaves, so that a refusal here sends nothing to other crews either.
-    const judged = recipients.flatMap(({ name, refusal }) => (refusal ? [] : name));
-    if (judged.length > 0) this.#verbRules.review(sending.sender, judged, letter.message);
+    const reachable = recipients.flatMap(({ name, refusal }) => (refusal ? [] : name));
+    if (reachable.length > 0) this.#verbRules.review(sending.sender, reachable, letter.message);
 
-    const aside = inPlaceOfPatch(given.message ?? '', letter.message);
-    if (aside) {
+    const patchNotice = inPlaceOfPatch(given.message ?? '', letter.message);
+    if (patchNotice) {
       letter.file = [saveToBoard(project, given.message!, 'patch'), ...(letter.file ?? [])];
-      letter.message = aside;
+      letter.message = patchNotice;
     }
 
     const results = await Promise.all([
       home ? this.deliver(home.names, letter, sending) : [],
-      ...abroad.map((to) => this.#forward(to, letter, sending)),
+      ...otherCrews.map((to) => this.#forward(to, letter, sending)),
       remote.length > 0 ? this.#sendToStations(remote, letter, sending) : [],
     ]);
-    const deliveries = [...results.flat(), ...unknown.map(({ to, error }) => failure(to, error))];
+    const deliveries = [...results.flat(), ...unknown.map(({ to, error }) => failedDelivery(to, error))];
     if (deliveries.length === 0)
       throw new CrewError(
         `Nobody in ${oneLine(target, 60)} can take a message: none is running, or they are all shells.`,
@@ -102,31 +81,38 @@ export class MessageRouter {
   }
 
   /** To members of this crew. The attachments are in place before anyone hears of them. */
-  async deliver(names: string[], letter: Letter, { sender, signal }: Sending): Promise<Delivery[]> {
-    const { project, members, mail } = this.#parts;
+  async deliver(names: string[], letter: MessageArgs, { sender, signal }: Sending): Promise<Delivery[]> {
+    const { project, members, mail } = this.parts;
     const { message = '', file = [], from, now } = letter;
     const findKnown = () => recipientsOf(names, sender, members).flatMap(({ name, refusal }) => (refusal ? [] : name));
     let files: string[] | undefined;
     try {
       if (file.length > 0 && findKnown().length > 0) files = await saveAttachments(project, file);
     } catch (error) {
-      return recipientsOf(names, sender, members).map(({ name }) => failure(name, error));
+      return recipientsOf(names, sender, members).map(({ name }) => failedDelivery(name, error));
     }
 
     const known = findKnown();
-    const ruling = known.length > 0 ? this.#verbRules.review(sender, known, message) : undefined;
+    const decision = known.length > 0 ? this.#verbRules.review(sender, known, message) : undefined;
     const label = safeLabel(from);
     const letters = recipientsOf(names, sender, members).map(({ name: to, refusal }) => {
-      return { from: sender.name, label, to, files, refusal, ...(refusal ? { text: message } : ruling!.letterFor(to)) };
+      return {
+        from: sender.name,
+        label,
+        to,
+        files,
+        refusal,
+        ...(refusal ? { text: message } : decision!.letterFor(to)),
+      };
     });
     const sent = mail.send(letters, now);
-    ruling?.commit(sent.filter((each) => !hasGoneWrong(each)).map(({ to }) => to));
+    decision?.commit(sent.filter((each) => !hasGoneWrong(each)).map(({ to }) => to));
     return this.#report(sent, letter, signal);
   }
 
   /** The files wait on this crew's own mail-board, since the originals may change before a station is reached. */
-  async #sendToStations(addresses: string[], letter: Letter, { sender, signal }: Sending): Promise<Delivery[]> {
-    const { project, mail, stations } = this.#parts;
+  async #sendToStations(addresses: string[], letter: MessageArgs, { sender, signal }: Sending): Promise<Delivery[]> {
+    const { project, mail, stations } = this.parts;
     const { message: text = '', file = [], from, now } = letter;
     try {
       if (now) throw new Error('--now cannot be promised on another station');
@@ -135,50 +121,47 @@ export class MessageRouter {
       const sent = mail.outgoing.send({ from: sender.name, label: safeLabel(from), text, files }, addresses, listed);
       return this.#report(sent, letter, signal);
     } catch (error) {
-      return addresses.map((to) => failure(to, error));
+      return addresses.map((to) => failedDelivery(to, error));
     }
   }
 
   /** Once its sender in another crew has been told, a message that went wrong no longer needs the person. */
   async #tellSender(about: Message, message: string): Promise<void> {
-    const { project, mail } = this.#parts;
+    const { project, mail } = this.parts;
     const sending = { sender: RUNNER, cwd: project.root, signal: new AbortController().signal };
     const sent = await this.send({ target: about.from, message }, sending).catch(() => undefined);
     mail.mailbox.flag(about, !sent || sent.some(hasGoneWrong));
   }
 
-  async #report(sent: Message[], { wait, timeout }: Letter, signal: AbortSignal): Promise<Delivery[]> {
-    if (wait || timeout !== undefined) await this.#parts.mail.settled(sent, signal, timeoutMs(timeout));
+  async #report(sent: Message[], { wait, timeout }: MessageArgs, signal: AbortSignal): Promise<Delivery[]> {
+    if (wait || timeout !== undefined) await this.parts.mail.settled(sent, signal, timeoutMs(timeout));
     return sent.map(deliveryOf);
   }
 
   async #forward(
     { crew, names, isBroadcast }: Destination,
-    letter: Letter,
+    letter: MessageArgs,
     { sender, signal }: Sending,
   ): Promise<Delivery[]> {
-    const { project, mail } = this.#parts;
+    const { project, mail } = this.parts;
     const address = (name: string) => `${crew.name}:${name}`;
-    const signature = sender.kind === 'person' || sender === RUNNER ? sender.name : `${project.name}:${sender.name}`;
+    const senderName = sender.kind === 'person' || sender === RUNNER ? sender.name : `${project.name}:${sender.name}`;
     try {
-      const args = { ...letter, target: names.join(','), sender: signature };
+      const args = { ...letter, target: names.join(','), sender: senderName };
       const answer = await ask<Deliveries>(crew, { op: 'deliver', args }, { mayStart: !isBroadcast, signal });
-      const deliveries = (answer?.result.deliveries ?? []).map((each) => ({
-        ...each,
-        to: address(each.to),
-      }));
+      const deliveries = answer?.result.deliveries.map((each) => ({ ...each, to: address(each.to) })) ?? [];
       if (deliveries.length === 0 && !isBroadcast) throw new Error('no member there can take a message');
       if (sender.kind === 'member') for (const { to } of deliveries) mail.loops.note(sender.name, to);
       return deliveries;
     } catch (error) {
       const status = error instanceof Unanswered ? 'uncertain' : 'failed';
-      return names.map((name) => ({ ...failure(address(name), error), status }));
+      return names.map((name) => ({ ...failedDelivery(address(name), error), status }));
     }
   }
 }
 
 /** The text as it will be delivered. */
-export function checkText({ message = '', file = [] }: Pick<Letter, 'message' | 'file'>): string {
+export function checkText({ message = '', file = [] }: Pick<MessageArgs, 'message' | 'file'>): string {
   if (Buffer.byteLength(message) > LIMITS.messageBytes) {
     throw new CrewError(`A message is limited to ${formatBytes(LIMITS.messageBytes)}. Attach a file instead.`);
   }
@@ -189,6 +172,6 @@ export function checkText({ message = '', file = [] }: Pick<Letter, 'message' | 
 }
 
 /** A destination that failed before any message existed, which is why it has no id. */
-function failure(to: string, error: unknown): Delivery {
+export function failedDelivery(to: string, error: unknown): Delivery {
   return { id: '', to, status: 'failed', reason: messageOf(error) };
 }

@@ -5,7 +5,7 @@ import type { Members } from '../members.ts';
 import { nameKey } from '../names.ts';
 import { isSilent, refusalOf } from './readiness.ts';
 
-export interface Recipient {
+interface Recipient {
   name: string;
   /** There is no such member, or no way to reach it. */
   refusal?: string;
@@ -31,11 +31,7 @@ export function isListening(member: Member): boolean {
 
 function named(name: string, members: Members): Recipient {
   const entry = members.roster.find(name);
-  return entry
-    ? { name: entry.name }
-    : {
-        name: oneLine(name, 60),
-        refusal: members.describeUnknown(name),
-        isExternal: Boolean(members.externals.find(name)),
-      };
+  if (entry) return { name: entry.name };
+  const isExternal = Boolean(members.externals.find(name));
+  return { name: oneLine(name, 60), refusal: members.describeUnknown(name), isExternal };
 }

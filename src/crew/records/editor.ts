@@ -8,7 +8,11 @@ import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 
 /** New text for a record: what is piped in, or else what the person makes of `text` in their editor. */
-export async function revise(name: string, text: string, check: (text: string) => unknown = () => {}): Promise<string> {
+export async function editText(
+  name: string,
+  text: string,
+  check: (text: string) => unknown = () => {},
+): Promise<string> {
   const piped = fstatSync(0).isCharacterDevice() ? '' : readStdin(LIMITS.textFileBytes);
   if (piped.trim()) {
     const revised = toText(Buffer.from(piped), 'Standard input');

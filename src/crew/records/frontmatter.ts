@@ -1,5 +1,6 @@
-import { Lexer, LineCounter, Parser, parseDocument } from 'yaml';
+import { LineCounter, parseDocument } from 'yaml';
 import { splitFrontmatter } from '../../base/frontmatter.ts';
+import { isNestedOver } from '../../base/yaml.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
 import { oneLine } from '../../protocol/text.ts';
@@ -43,7 +44,11 @@ export function choiceField<Word extends string>(
 function parseYaml(yaml: string, linesBefore: number): unknown {
   // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
   const spaced = yaml.replaceAll('\u00a0', ' ');
-  requireModest(spaced);
+  // The library is slow on long input.
+  if (Buffer.byteLength(spaced) > LIMITS.frontmatterBytes)
+    throw new CrewError(`its frontmatter is over the limit of ${formatBytes(LIMITS.frontmatterBytes)}`);
+  if (isNestedOver(spaced, LIMITS.frontmatterDepth))
+    throw new CrewError(`its frontmatter is nested over ${LIMITS.frontmatterDepth} levels deep`);
   // Claude Code writes and accepts descriptions with a bare ": " in them, which YAML forbids.
   const quoted = spaced.replace(
     /^(description:[ \t]+)([^\s"'|>].*: .*)$/im,
@@ -61,16 +66,4 @@ function parseYaml(yaml: string, linesBefore: number): unknown {
   if (!error) return document.toJS();
   const line = lineCounter.linePos(error.pos[0]).line + linesBefore;
   throw new CrewError(`line ${line} is not valid YAML (${oneLine(error.message)})`);
-}
-
-/** The library is slow on long input, and on deep input overflows the stack in a way that can abort the process. */
-function requireModest(yaml: string): void {
-  if (Buffer.byteLength(yaml) > LIMITS.frontmatterBytes)
-    throw new CrewError(`its frontmatter is over the limit of ${formatBytes(LIMITS.frontmatterBytes)}`);
-  const parser = new Parser();
-  for (const lexeme of new Lexer().lex(yaml)) {
-    Array.from(parser.next(lexeme));
-    if (parser.stack.length > LIMITS.frontmatterDepth)
-      throw new CrewError(`its frontmatter is nested over ${LIMITS.frontmatterDepth} levels deep`);
-  }
 }

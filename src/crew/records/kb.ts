@@ -11,18 +11,19 @@ import { type Records, TEMPLATES } from './records.ts';
 
 const MAX_FINDINGS = 20;
 
+export interface Finding {
+  path: string;
+  line: number;
+  text: string;
+}
+
 /** The notes, records and reports that hold every word of the query, those with the most mentions first. */
 export function searchKb(query: string, project: Project, records: Records): Finding[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   if (words.length === 0) throw new CrewError('Give some words to look for.');
   const entries = new Map([...TEMPLATES].map(([name, text]) => [resolveLinks(records.pathOf(name)), () => text]));
-  for (const path of [
-    resolveLinks(records.dir),
-    join(project.sharedDir, 'kb'),
-    join(project.sharedDir, 'mail-board'),
-  ].flatMap(notesIn)) {
-    entries.set(path, () => readNote(path));
-  }
+  const folders = [resolveLinks(records.dir), join(project.sharedDir, 'kb'), join(project.sharedDir, 'mail-board')];
+  for (const path of folders.flatMap(notesIn)) entries.set(path, () => readNote(path));
   const findings = [...entries].flatMap(([path, read]) => {
     const text = read();
     const folded = `${path.slice(path.lastIndexOf('/'))}\n${text}`.toLowerCase();
@@ -53,10 +54,4 @@ function notesIn(dir: string): string[] {
     if (entry.isDirectory()) return notesIn(path);
     return entry.isFile() && /\.(md|txt)$/i.test(path) && statSync(path).size <= LIMITS.textFileBytes ? path : [];
   });
-}
-
-export interface Finding {
-  path: string;
-  line: number;
-  text: string;
 }

@@ -33,9 +33,8 @@ export function personaRecord(name: string): string {
 }
 
 export function personaNames(records: Records): string[] {
-  const dir = records.pathOf('personas');
   const shipped = [...SHIPPED.keys()].flatMap((path) => /^personas\/(.+)/.exec(path)?.[1] ?? []);
-  const files = [...shipped, ...namesIn(dir)];
+  const files = [...shipped, ...namesIn(records.pathOf('personas'))];
   return [...new Set(files.flatMap((file) => /^([^.].*)\.md$/i.exec(file)?.[1]?.toLowerCase() ?? []))].sort();
 }
 
@@ -43,8 +42,7 @@ export function personaNames(records: Records): string[] {
 export function findRecord(records: Records, name: string): string | undefined {
   const record = personaRecord(name);
   if (!personaNames(records).includes(nameKey(name))) return undefined;
-  const dir = records.pathOf('personas');
-  const file = namesIn(dir).find((entry) => `personas/${nameKey(entry)}` === record);
+  const file = namesIn(records.pathOf('personas')).find((entry) => `personas/${nameKey(entry)}` === record);
   return file ? `personas/${file}` : record;
 }
 
@@ -67,12 +65,8 @@ export function loadPersona(records: Records, name: string): Persona {
   const shipped = parseStageFields(parseFrontmatter(SPECIALISTS.get(personaRecord(name)) ?? '').fields);
   const own = parsePersona(records.read(record) ?? '', name, records.pathOf(record));
   // What is filled in counts only in a run. Summoned by hand, the person's own reviewer keeps the permissions that it had.
-  return {
-    ...shipped,
-    ...own,
-    name: nameKey(name),
-    permissions: own.access === 'read' ? 'read-only' : own.permissions,
-  };
+  const permissions = own.access === 'read' ? 'read-only' : own.permissions;
+  return { ...shipped, ...own, name: nameKey(name), permissions };
 }
 
 /** Every persona that can be read, and the faults of those that cannot. */

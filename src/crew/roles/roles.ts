@@ -4,44 +4,41 @@ import type { Role } from '../../protocol/members.ts';
 import type { Mailbox, Message } from '../mail/mailbox.ts';
 import type { Members } from '../members.ts';
 import { nameKey } from '../names.ts';
+import { refused } from './assignment-rules.ts';
 import { Assignments } from './assignments.ts';
 import { roleCard } from './cards.ts';
-import { refused } from './moves.ts';
 import { roleInWords } from './wording.ts';
 
 /** Who has which role and which assignment. */
 export class Roles extends EventEmitter<{ taken: [name: string, role: Role | undefined] }> {
   readonly assignments: Assignments;
-  readonly #members: Members;
 
-  constructor(project: Project, members: Members, mailbox: Mailbox) {
+  constructor(
+    project: Project,
+    private readonly members: Members,
+    mailbox: Mailbox,
+  ) {
     super();
     mailbox.on('advanced', (message) => this.#follow(message));
-    this.#members = members;
     this.assignments = new Assignments(project.stateDir);
     members.on('released', (name) => this.assignments.abandon(name, `${name} was released`));
   }
 
   /** One that is not running keeps the role, unless another member takes it. */
   get coordinator(): string | undefined {
-    return this.#members.roster.entries.find(({ role }) => role === 'coordinator')?.name;
+    return this.members.roster.entries.find(({ role }) => role === 'coordinator')?.name;
   }
 
   of(name: string): Role | undefined {
-    return this.#members.roster.find(name)?.role;
+    return this.members.roster.find(name)?.role;
   }
 
   /** Throws unless this member could have this role. */
   check(name: string, role: Role | undefined): void {
     const { coordinator } = this;
-    if (
-      role === 'coordinator' &&
-      coordinator &&
-      nameKey(coordinator) !== nameKey(name) &&
-      this.#members.isRunning(coordinator)
-    ) {
+    if (role !== 'coordinator' || !coordinator || nameKey(coordinator) === nameKey(name)) return;
+    if (this.members.isRunning(coordinator))
       throw refused(`${coordinator} is the coordinator, and a crew has only one. End its role first, or be a worker.`);
-    }
   }
 
   /** Clears the way for a member, present or about to start, to have this role. */
@@ -55,24 +52,20 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
   set(name: string, role: Role | undefined): void {
     if (this.of(name) === role) return;
     this.makeRoom(name, role);
-    this.#members.amend(name, { role });
+    this.members.amend(name, { role });
     this.emit('taken', name, role);
   }
 
   /** The role for a member that asks without naming one. */
   infer(name: string): Role {
-    if (this.coordinator && this.#members.isRunning(this.coordinator)) return 'worker';
-    if (
-      this.#members.all.some(
-        (other) => other.name !== name && other.adapter.kind !== 'shell' && other.state !== 'exited',
-      )
-    )
-      return 'coordinator';
+    if (this.coordinator && this.members.isRunning(this.coordinator)) return 'worker';
+    const others = this.members.all.filter((other) => other.name !== name);
+    if (others.some(({ adapter, state }) => adapter.kind !== 'shell' && state !== 'exited')) return 'coordinator';
     throw refused('Nobody else is here, so the role is not clear. Ask the person: coordinate, build or test?');
   }
 
   /** Takes the person's own words to a member. Returns what to tell the member, if they named a role. */
-  hear(name: string, prompt: string): string | undefined {
+  takeRoleFromPrompt(name: string, prompt: string): string | undefined {
     const wanted = roleInWords(prompt);
     const role = wanted === 'none' ? undefined : wanted;
     if (!wanted || role === this.of(name)) return undefined;
@@ -82,7 +75,7 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
 
   /** Throws unless this member may take this role on its own say. A coordinator has authority over everyone. */
   checkOwnChoice(name: string, role: Role | undefined): void {
-    if (role === 'coordinator' && !this.of(name) && this.#members.entryOf(name).permissions === 'read-only')
+    if (role === 'coordinator' && !this.of(name) && this.members.entryOf(name).permissions === 'read-only')
       throw refused('Only the person can make a read-only member the coordinator.');
     this.check(name, role);
   }
@@ -101,7 +94,7 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
   release(name: string, sender: string): void {
     if (!this.of(name)) return;
     this.set(name, undefined);
-    const hasCrew = this.#members.roster.entries.some(({ role }) => role === 'worker' || role === 'tester');
+    const hasCrew = this.members.roster.entries.some(({ role }) => role === 'worker' || role === 'tester');
     if (sender === this.coordinator && !hasCrew) this.set(sender, undefined);
   }
 }

@@ -11,8 +11,8 @@ import type { Role } from '../../protocol/members.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Member } from '../member.ts';
 import type { Members } from '../members.ts';
+import { filesAffectedBy } from './affected-files.ts';
 import type { Roles } from './roles.ts';
-import { stakesOf } from './stakes.ts';
 
 const MAKES_COMMITS = ['commit', 'merge', 'rebase', 'cherry-pick', 'revert', 'am', 'pull', 'push'];
 const PUBLISHING =
@@ -20,30 +20,25 @@ const PUBLISHING =
 const CHANGES_TREE = ['checkout', 'switch', 'reset', 'restore', 'stash', 'clean', 'apply', 'rm', 'mv'];
 
 /** Puts a question to the person, and calls back if they agree. */
-export type AskPerson = (member: Member, what: string, onApproved: () => void) => void;
+type AskPerson = (member: Member, what: string, onApproved: () => void) => void;
 
 /** What a task allows its worker to write. */
 export type ScopeOf = (task: string) => { files: string[]; objectToWrite(path: string): string | undefined };
 
 /** What a member may do with its tools. */
 export class ToolCallPolicy {
-  readonly #project: Project;
-  readonly #members: Members;
-  readonly #roles: Roles;
-  readonly #scopeOf: ScopeOf;
-  readonly #askPerson: AskPerson;
   /** For each coordinator, the one command that the person has approved. */
   readonly #approved = new WeakMap<Member, string>();
   /** For each member, the guarded files that the person has let it write once. */
   readonly #approvedWrites = new WeakMap<Member, string>();
 
-  constructor(project: Project, members: Members, roles: Roles, scopeOf: ScopeOf, askPerson: AskPerson) {
-    this.#scopeOf = scopeOf;
-    this.#project = project;
-    this.#members = members;
-    this.#roles = roles;
-    this.#askPerson = askPerson;
-  }
+  constructor(
+    private readonly project: Project,
+    private readonly members: Members,
+    private readonly roles: Roles,
+    private readonly scopeOf: ScopeOf,
+    private readonly askPerson: AskPerson,
+  ) {}
 
   /** Why this call is refused, or why the member's client must ask the person. */
   async judge(member: Member, call: ToolCall): Promise<HookAnswer> {
@@ -59,11 +54,11 @@ export class ToolCallPolicy {
   #judgeGuardedWrites(member: Member, { writes }: ToolCall): HookAnswer {
     const { adapter, entry, env } = member;
     if (writes.length === 0) return {};
-    const brief = attempt(() => readConfig(this.#project).projectBrief);
-    const guarded = guardedAmong(writes, this.#project, env, entry.cwd, brief);
+    const brief = attempt(() => readConfig(this.project).projectBrief);
+    const guarded = guardedAmong(writes, this.project, env, entry.cwd, brief);
     // A task's writes have been held to its worktree by now.
-    const files = entry.task && guarded.length > 0 ? this.#scopeOf(entry.task).files : [];
-    const paths = guarded.filter((path) => !isNamedBy(files, path, this.#project)).join(', ');
+    const files = entry.task && guarded.length > 0 ? this.scopeOf(entry.task).files : [];
+    const paths = guarded.filter((path) => !isNamedBy(files, path, this.project)).join(', ');
     if (!paths) return {};
     const reason = `git's data and the settings of crew and the clients are the person's to change: ${paths}.`;
     if (adapter.asksForHook) return { question: reason };
@@ -71,7 +66,7 @@ export class ToolCallPolicy {
       this.#approvedWrites.delete(member);
       return {};
     }
-    this.#askPerson(member, `write ${paths}`, () => this.#approvedWrites.set(member, paths));
+    this.askPerson(member, `write ${paths}`, () => this.#approvedWrites.set(member, paths));
     return { refusal: `${reason} They have been asked. When crew says that it is approved, make the same call again.` };
   }
 
@@ -79,7 +74,7 @@ export class ToolCallPolicy {
   async #objection(member: Member, call: ToolCall): Promise<string | undefined> {
     const { role, task, run, persona } = member.entry;
     if ((run || (task && persona)) && publishes(call))
-      return 'Nothing is pushed or published from a run. Say in your document what the person should do.';
+      return 'Nothing is pushed or published from a pipeline. Say in your document what the person should do.';
     if (run && (call.writes.some((path) => this.#isProjectFile(path)) || call.git.some(changesRepository)))
       return 'Your stage changes nothing in the project. Give your document to the hand-in tool.';
     const outOfScope = task && this.#objectForTask(member, task, call);
@@ -87,29 +82,27 @@ export class ToolCallPolicy {
     if (!role) return undefined;
     if (call.startsSubagent)
       return `A ${role} starts no subagents. Work goes to crew members, whom the person can see.`;
-    for (const path of call.writes) {
-      const objection = this.#objectToWrite(member, role, path);
-      if (objection) return objection;
-    }
+    const objection = call.writes.map((path) => this.#objectToWrite(member, role, path)).find(Boolean);
+    if (objection) return objection;
     if (role === 'worker') this.#claim(member, call.edits);
     return this.#objectToGit(member, role, call);
   }
 
   #isProjectFile(absolute: string): boolean {
-    const path = locateInProject(this.#project, absolute)?.path;
+    const path = locateInProject(this.project, absolute)?.path;
     return path !== undefined && !isWithin(path, '.crew');
   }
 
   #objectForTask({ entry }: Member, id: string, { writes }: ToolCall): string | undefined {
     if (writes.length === 0) return undefined;
-    const scope = this.#scopeOf(id);
-    if (entry.round && writes.some((path) => locateInProject(this.#project, path)))
+    const scope = this.scopeOf(id);
+    if (entry.round && writes.some((path) => locateInProject(this.project, path)))
       return 'A reviewer changes nothing. Report what you found with the verdict tool.';
     return writes.map(scope.objectToWrite).find(Boolean);
   }
 
   #objectToWrite({ name }: Member, role: Role, absolute: string): string | undefined {
-    const path = locateInProject(this.#project, absolute)?.path;
+    const path = locateInProject(this.project, absolute)?.path;
     if (path === undefined) return undefined;
     if (role === 'tester')
       return `A tester writes nothing in the project, so not ${path}. Report what you found with VERDICT.`;
@@ -117,16 +110,15 @@ export class ToolCallPolicy {
     if (role === 'coordinator')
       return `The coordinator writes no code, so not ${path}. ASSIGN it to a worker; notes can go in .crew/.`;
 
-    const { assignments } = this.#roles;
+    const { assignments } = this.roles;
     const holder = assignments.overlapping(path).find(({ worker }) => worker !== name);
-    if (holder) return `${path} belongs to ${holder.worker} under ${holder.id}. ASK the coordinator.`;
-    return undefined;
+    return holder && `${path} belongs to ${holder.worker} under ${holder.id}. ASK the coordinator.`;
   }
 
   async #objectToGit(member: Member, role: Role, call: ToolCall): Promise<string | undefined> {
     for (const each of call.git) {
       const { subcommand } = each;
-      const checkout = locateInProject(this.#project, each.cwd)?.checkout;
+      const checkout = locateInProject(this.project, each.cwd)?.checkout;
       const changes = changesRepository(each);
       if (!checkout || !(changes || subcommand === 'add')) continue;
       if (role === 'tester') return `A tester changes nothing, so no git ${subcommand}.`;
@@ -140,33 +132,33 @@ export class ToolCallPolicy {
 
   /** An approval is for one command on one state of the files, once. */
   async #requireApproval(member: Member, { git, command }: ToolCall, checkout: string): Promise<string | undefined> {
-    const stakes = await stakesOf(git, checkout);
-    const key = `${stakes.key} ${command}`;
+    const affected = await filesAffectedBy(git, checkout);
+    const key = `${affected.key} ${command}`;
     if (this.#approved.get(member) === key) {
       this.#approved.delete(member);
       return undefined;
     }
-    const files = stakes.files.length > 0 ? ` (changed: ${oneLine(stakes.files.join(', '), 300)})` : '';
-    this.#askPerson(member, `run ${command}${files}`, () => this.#approved.set(member, key));
+    const files = affected.files.length > 0 ? ` (changed: ${oneLine(affected.files.join(', '), 300)})` : '';
+    this.askPerson(member, `run ${command}${files}`, () => this.#approved.set(member, key));
     const what = git.some(({ subcommand }) => subcommand === 'commit') ? 'commit' : 'command';
     return `The person must approve this ${what}, and has been asked. End your turn. When crew says that it is approved, run exactly the same command again.`;
   }
 
   /** A file that nobody owns becomes this worker's, so that a second one cannot write it too. */
   #claim({ name }: Member, paths: string[]): void {
-    const { assignments } = this.#roles;
+    const { assignments } = this.roles;
     const own = assignments.open.findLast(
       ({ worker, state }) => worker === name && ['assigned', 'working'].includes(state),
     );
     const free = paths
-      .flatMap((path) => locateInProject(this.#project, path)?.path ?? [])
+      .flatMap((path) => locateInProject(this.project, path)?.path ?? [])
       .filter((path) => !isWithin(path, '.crew') && assignments.overlapping(path).length === 0);
     if (own && free.length > 0) assignments.put([{ ...own, files: [...new Set([...own.files, ...free])] }]);
   }
 
   #isShared(checkout: string, member: Member): boolean {
-    const isThere = ({ entry }: Member) => locateInProject(this.#project, entry.cwd)?.checkout === checkout;
-    return checkout === this.#project.root || this.#members.all.some((other) => other !== member && isThere(other));
+    const isThere = ({ entry }: Member) => locateInProject(this.project, entry.cwd)?.checkout === checkout;
+    return checkout === this.project.root || this.members.all.some((other) => other !== member && isThere(other));
   }
 }
 

@@ -13,7 +13,7 @@ interface Rule {
   /** The role that a member with none takes on receiving it. */
   implies?: Role;
   /** It goes to exactly one member. */
-  isPersonal?: true;
+  hasOneRecipient?: true;
 }
 
 const COORDINATOR: Pick<Rule, 'from' | 'to'> = { from: ['coordinator'], to: 'member' };
@@ -27,7 +27,7 @@ export const VERBS = {
     fields: ['FILES', 'TASK', 'UNTIL', 'MAX-ITER'],
     needs: 'the task',
     implies: 'worker',
-    isPersonal: true,
+    hasOneRecipient: true,
   },
   STATUS: { from: ['worker'], to: 'coordinator', outcomes: ['ACK', 'REJECT', 'ITER'], fields: ['ID'] },
   RESULT: {
@@ -37,7 +37,7 @@ export const VERBS = {
     fields: ['ID', 'EVIDENCE'],
     needs: 'evidence',
   },
-  VERIFY: { ...COORDINATOR, fields: ['ID', 'CLAIM'], needs: 'the claim', implies: 'tester', isPersonal: true },
+  VERIFY: { ...COORDINATOR, fields: ['ID', 'CLAIM'], needs: 'the claim', implies: 'tester', hasOneRecipient: true },
   VERDICT: {
     from: ['tester', 'worker'],
     to: 'coordinator',

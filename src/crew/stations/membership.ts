@@ -44,14 +44,6 @@ export function holdsCredentials(path: string): boolean {
   return existsSync(folder()) && dirname(realpathSync(path)) === realpathSync(folder());
 }
 
-function fileAt(path: string): Stored<Membership | null> {
-  return new Stored(path, z.nullable(schema), null);
-}
-
-function pathOf({ stateDir }: Project): string {
-  return join(folder(), `${shortHash(stateDir)}.json`);
-}
-
-function folder(): string {
-  return join(configHome(process.env), 'stations');
-}
+const folder = () => join(configHome(process.env), 'stations');
+const pathOf = ({ stateDir }: Project) => join(folder(), `${shortHash(stateDir)}.json`);
+const fileAt = (path: string) => new Stored<Membership | null>(path, z.nullable(schema), null);

@@ -12,13 +12,14 @@ import { type Membership, machineId, readMembership, saveMembership } from './me
 /** This crew's tie to other machines. Until it has joined, there is no link and none of the code for one is loaded. */
 export class Stations extends EventEmitter<{ change: [] }> {
   link: Link | undefined;
-  readonly #parts: Parts;
   readonly #load: () => typeof import('./link/main.ts');
   #startFault: string | undefined;
 
-  constructor(parts: Parts, findBundle: (name: string) => string) {
+  constructor(
+    private readonly parts: Parts,
+    findBundle: (name: string) => string,
+  ) {
     super();
-    this.#parts = parts;
     this.#load = () => createRequire(import.meta.url)(findBundle('stations.cjs'));
   }
 
@@ -33,7 +34,7 @@ export class Stations extends EventEmitter<{ change: [] }> {
 
   start(): void {
     try {
-      const membership = readMembership(this.#parts.project);
+      const membership = readMembership(this.parts.project);
       if (membership) this.#open(membership);
     } catch (error) {
       // Local work goes on.
@@ -48,7 +49,7 @@ export class Stations extends EventEmitter<{ change: [] }> {
 
   /** Joining again under the same name changes the address or the credentials, and keeps what is queued. */
   async join(access: Access, station: string, isForced: boolean): Promise<void> {
-    const { project } = this.#parts;
+    const { project } = this.parts;
     const known = this.link?.membership;
     if (known && known.station !== station)
       throw new CrewError(`This crew has joined as ${known.station}. Run crew station leave first.`);
@@ -63,10 +64,10 @@ export class Stations extends EventEmitter<{ change: [] }> {
 
   async leave(): Promise<boolean> {
     const link = this.require();
-    saveMembership(this.#parts.project, null);
+    saveMembership(this.parts.project, null);
     this.link = undefined;
     await link.close();
-    this.#parts.mail.outgoing.giveUpAll('this crew left the stations');
+    this.parts.mail.outgoing.giveUpAll('this crew left the stations');
     this.emit('change');
     return this.#load().withdraw(link.membership, machineId());
   }
@@ -80,12 +81,12 @@ export class Stations extends EventEmitter<{ change: [] }> {
     const link = this.require();
     const revision = link.revisionOf(key);
     // One that has left is in no list, but mail may still wait for it.
-    const isKnown = revision !== undefined || (link.isConnected && this.#parts.mail.mailbox.lastSeq('out', key) > 0);
+    const isKnown = revision !== undefined || (link.isConnected && this.parts.mail.mailbox.lastSeq('out', key) > 0);
     if (!isKnown) throw new CrewError(link.describeUnknown(key));
     if (link.find(key)?.isOnline) throw new CrewError(`${key} is running. Stop it there first.`, 'failed');
     if (revision !== undefined) link.membership.forgotten[key] = revision;
-    saveMembership(this.#parts.project, link.membership);
-    this.#parts.mail.outgoing.giveUpAll(`${key} was deleted`, key);
+    saveMembership(this.parts.project, link.membership);
+    this.parts.mail.outgoing.giveUpAll(`${key} was deleted`, key);
     this.emit('change');
   }
 
@@ -96,7 +97,7 @@ export class Stations extends EventEmitter<{ change: [] }> {
 
   #open(membership: Membership): void {
     this.#startFault = undefined;
-    this.link = new (this.#load().Link)(membership, machineId(), this.#parts, () => this.emit('change'));
+    this.link = new (this.#load().Link)(membership, machineId(), this.parts, () => this.emit('change'));
     this.emit('change');
   }
 }

@@ -1,5 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { attempt } from '../../base/attempt.ts';
 import { terminalId } from '../../base/terminal-id.ts';
 import type { OnFrame } from '../../project/ask-server.ts';
 import { LEAVE_VIEW } from '../../protocol/terminal-modes.ts';
@@ -79,11 +80,9 @@ function size(): TerminalSize {
 
 /** Where the server can open this terminal itself. Without /proc, or with CREW_RELAY set, we relay its bytes. */
 function device(): { path: string; id: string } | undefined {
-  try {
+  return attempt(() => {
     const id = terminalId(0);
     const path = readlinkSync('/proc/self/fd/0');
     return id === terminalId(1) && path !== '/dev/tty' && !process.env.CREW_RELAY ? { path, id } : undefined;
-  } catch {
-    return undefined;
-  }
+  });
 }

@@ -1,30 +1,27 @@
 import { hasTerminal } from '../../base/stdio.ts';
-import { type AskOptions, ask, type Question } from '../../project/ask-server.ts';
+import { ask, type Question } from '../../project/ask-server.ts';
 import type { Project } from '../../project/project.ts';
+import type { Words } from '../../protocol/command.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import type { Arrival, Parting } from '../../protocol/wire.ts';
 import { LentTerminal } from './lent-terminal.ts';
 
-interface Place {
+interface Target {
   project: Project;
   question: Question;
 }
 
 /** Shows a view, and then the dashboard of each crew that the person switches to. */
-export async function runView(
-  project: Project,
-  question: Question,
-  { mayStart }: AskOptions,
-): Promise<{ result: Parting } | undefined> {
+export async function runView(project: Project, question: Question, mayStart: boolean): Promise<Words | undefined> {
   requireTerminal(question.op);
   const terminal = new LentTerminal();
-  const show = async (place: Place, arrival?: Arrival) => {
-    const request = { ...place.question, terminal: { ...terminal.offer(), arrival } };
+  const show = async (target: Target, arrival?: Arrival) => {
+    const request = { ...target.question, terminal: { ...terminal.offer(), arrival } };
     const options = { mayStart: mayStart || Boolean(arrival), onFrame: terminal.onFrame };
-    return (await ask<Parting>(place.project, request, options))?.result;
+    return (await ask<Parting>(target.project, request, options))?.result;
   };
   try {
-    let here: Place = { project, question };
+    let here: Target = { project, question };
     let parting = await show(here);
     // The lead was summoned once, and only here.
     here.question = { ...question, args: { ...question.args, leadClient: undefined } };
@@ -41,7 +38,7 @@ export async function runView(
     }
     if (parting?.farewell && here.project.root !== project.root)
       parting.farewell = `In ${here.project.root}: ${parting.farewell}`;
-    return parting && { result: { farewell: parting.farewell } };
+    return parting && { note: parting.farewell };
   } finally {
     terminal.restore();
   }
@@ -54,7 +51,7 @@ export function requireTerminal(op: string): void {
 }
 
 /** As if `crew dashboard` had been run in that crew's folder. */
-function dashboardOf(project: Project, { args, env, pid }: Question): Place {
+function dashboardOf(project: Project, { args, env, pid }: Question): Target {
   const { root } = project;
   return {
     project,

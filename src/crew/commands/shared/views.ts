@@ -22,7 +22,7 @@ export function requireOwnTerminal({ member, openView }: Call): NonNullable<Call
 export async function lendTerminal(op: string, args: Record<string, unknown>, mayStart: boolean): Promise<Words> {
   const cwd = process.cwd();
   const project = findProject(cwd, process.env);
-  const answer = await runView(project, asCaller({ op, args, cwd }), { mayStart });
-  if (!answer) throw noServer(project, args);
-  return { note: answer.result.farewell };
+  const words = await runView(project, asCaller({ op, args, cwd }), mayStart);
+  if (!words) throw noServer(project, args);
+  return words;
 }

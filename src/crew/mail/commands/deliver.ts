@@ -1,11 +1,11 @@
 import { OUTSIDE_AGENT, PERSON } from '../../../protocol/members.ts';
 import { serverCommand } from '../../server-command.ts';
 import { splitTarget } from '../addresses.ts';
-import { letter } from './shared.ts';
+import { letterParams } from './shared.ts';
 
 export default serverCommand({
   summary: "Take a message from another crew's server",
-  params: { ...letter, sender: { type: 'string', required: true, help: 'Who wrote it' } },
+  params: { ...letterParams, sender: { type: 'string', required: true, help: 'Who wrote it' } },
   server: 'running',
   personOnly: true,
 

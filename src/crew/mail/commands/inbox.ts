@@ -26,14 +26,8 @@ export default serverCommand({
         const { id, sentAt, from, label, to, text, files = [], status, reason } = message;
         const isLong = reason !== null && reason.length > 20;
         const about = `${isLong ? `(${reason}) ` : ''}${oneLine(text, 200)} ${files.join(' ')}`;
-        return [
-          id,
-          age(sentAt),
-          label ? `${from} (${label})` : from,
-          to,
-          isLong ? status : describeStatus(message),
-          about,
-        ];
+        const sender = label ? `${from} (${label})` : from;
+        return [id, age(sentAt), sender, to, isLong ? status : describeStatus(message), about];
       }),
       'No messages. Send one with crew message NAME TEXT.',
     ),

@@ -4,12 +4,12 @@ import { EXIT, exitCodeOf, messageOf } from '../../../protocol/errors.ts';
 import { isFinal } from '../../../protocol/messages.ts';
 import { serverCommand } from '../../server-command.ts';
 import { requireAttachable } from '../attachable.ts';
-import { delivered, letter } from './shared.ts';
+import { delivered, letterParams } from './shared.ts';
 
 export default serverCommand({
   summary: 'Send a message, which arrives when the recipient can safely take it',
   topic: 'Messages',
-  params: letter,
+  params: letterParams,
   examples: [
     'crew message flint "Rebase on main" --wait',
     'git diff | crew message all -',

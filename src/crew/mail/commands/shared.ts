@@ -5,7 +5,7 @@ import { type Deliveries, type Delivery, describeStatus, hasGoneWrong, isFinal }
 import { name, timeout } from '../../../protocol/params.ts';
 import { oneLine } from '../../../protocol/text.ts';
 
-export const letter = {
+export const letterParams = {
   target: { ...name, help: 'A member, [HOST:]CREW:MEMBER, several with commas, all, all-crews or all-stations' },
   message: { type: 'string', positional: true, stdinLimit: LIMITS.messageBytes, isPiped: true, help: 'The text' },
   file: { type: 'list', value: 'FILE', help: "Files to copy to the recipient's mail-board" },

@@ -7,7 +7,7 @@ import { LIMITS } from '../../../protocol/limits.ts';
 import { name } from '../../../protocol/params.ts';
 import { nameKey } from '../../names.ts';
 import { findOwnRecord, parsePersona, personaRecord } from '../personas.ts';
-import { keptAs, recordsCommand } from './shared.ts';
+import { backupNote, recordsCommand } from './shared.ts';
 
 export default recordsCommand({
   summary: 'Add a persona from a Markdown file, such as a Claude Code agent file',
@@ -36,7 +36,7 @@ export default recordsCommand({
     return {
       value: { name, names },
       out: `Imported ${names.join(', ')}. Summon ${names.length > 1 ? 'one' : 'it'} with: crew summon ${name}\n`,
-      note: backups.map(keptAs).join('\n'),
+      note: backups.map(backupNote).join('\n'),
     };
   },
 });

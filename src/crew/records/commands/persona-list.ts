@@ -12,14 +12,9 @@ export default recordsCommand({
 
   run(_, { records }) {
     const { personas, faults } = loadPersonas(records);
-    const rows = personas.map(({ name, client = '-', role = '-', tier = '-', access = '-', description }) => [
-      name,
-      client,
-      role,
-      tier,
-      access,
-      oneLine(description, 100),
-    ]);
+    const rows = personas.map(({ name, client = '-', role = '-', tier = '-', access = '-', description }) => {
+      return [name, client, role, tier, access, oneLine(description, 100)];
+    });
     const value = personas.map(({ instructions, ...rest }) => rest);
     return {
       value,

@@ -5,7 +5,7 @@ import { CrewError } from '../../../protocol/errors.ts';
 import { name } from '../../../protocol/params.ts';
 import { plainText } from '../../../protocol/text.ts';
 import { nameKey } from '../../names.ts';
-import { revise } from '../editor.ts';
+import { editText } from '../editor.ts';
 import { parsePersona } from '../personas.ts';
 import { clientInstructions, Records } from '../records.ts';
 
@@ -17,23 +17,20 @@ export const clientName = { ...name, help: 'The client' } as const;
 
 export function showRecord(records: Records, name: string) {
   const text = records.read(name) ?? '';
-  return {
-    value: { path: records.pathOf(name), text },
-    out: plainText(text),
-    note: text ? undefined : 'There are none yet.',
-  };
+  const note = text ? undefined : 'There are none yet.';
+  return { value: { path: records.pathOf(name), text }, out: plainText(text), note };
 }
 
 export async function editRecord(records: Records, name: string, check?: (text: string) => void, blank = '') {
-  const backup = records.write(name, await revise(name, records.read(name) ?? blank, check));
+  const backup = records.write(name, await editText(name, records.read(name) ?? blank, check));
   return {
     value: { path: records.pathOf(name) },
     out: `Saved ${records.pathOf(name)}. Members get it when they are next summoned.\n`,
-    note: backup && keptAs(backup),
+    note: backup && backupNote(backup),
   };
 }
 
-export const keptAs = (backup: string) => `The earlier text is kept as ${backup}.`;
+export const backupNote = (backup: string) => `The earlier text is kept as ${backup}.`;
 
 export function checkPersona(text: string, name: string): void {
   const stated = parsePersona(text, name, name).name;

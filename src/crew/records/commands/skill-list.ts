@@ -10,9 +10,7 @@ export default localCommand({
 
   run() {
     const value = SKILL_NAMES.map(loadSkill).map(({ text, ...rest }) => rest);
-    return {
-      value,
-      out: table([['NAME', 'DESCRIPTION'], ...value.map(({ name, description }) => [name, description])]),
-    };
+    const rows = value.map(({ name, description }) => [name, description]);
+    return { value, out: table([['NAME', 'DESCRIPTION'], ...rows]) };
   },
 });

@@ -1,4 +1,5 @@
 import { name } from '../../../protocol/params.ts';
+
 export const url = { ...name, help: 'The NATS server: tls://HOST:PORT, or nats:// on loopback' } as const;
 
 export const access = {

@@ -3,6 +3,7 @@ import { readAccess } from '../access.ts';
 import { stationName } from '../names.ts';
 import { access, url } from './shared.ts';
 import list from './station-list.ts';
+
 export default serverCommand({
   summary: 'Exchange mail with the crews of other machines, through your NATS server',
   topic: 'Crews',

@@ -18,7 +18,7 @@ const CIPHER = 'aes-256-ctr';
 const COUNTER = Buffer.alloc(16);
 const STALLED_MS = 30_000;
 /** Git, or an agent's client, obeys files with these names wherever it finds them. */
-const OBEYED = /^(\.|(agents|claude|gemini|qwen)\b.*\.md$)/i;
+const INSTRUCTION_FILE = /^(\.|(agents|claude|gemini|qwen)\b.*\.md$)/i;
 
 /** The file itself is at fault, so trying again is of no use. */
 export class BadFile extends CrewError {}
@@ -64,7 +64,7 @@ export async function saveFiles(
     for (const [index, note] of files.entries()) {
       const name = oneLine(safeText(note.name));
       const write = (path: string) => download(store, objectName(station, id, index), note, path);
-      saved.push(await placeOnBoard(project, OBEYED.test(name) ? `${station}-${name}` : name, write));
+      saved.push(await placeOnBoard(project, INSTRUCTION_FILE.test(name) ? `${station}-${name}` : name, write));
     }
     return saved;
   } catch (error) {

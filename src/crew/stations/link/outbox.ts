@@ -14,7 +14,7 @@ import { type FileNote, type Packet, packetSchema, RECEIPTS_PER_PACKET, type Rec
 const RETRY_MS = 5000;
 
 /** What waits for one crew. */
-interface Lane {
+interface PeerQueue {
   letters: Set<Message>;
   /** The ids of letters to ask after. */
   inquiries: Set<string>;
@@ -34,17 +34,15 @@ export interface Session {
  * with every letter that has no receipt, and asks after the others, so the NATS server may even lose what it had taken.
  */
 export class Outbox implements Disposable {
-  readonly #session: Session;
-  readonly #unknown: (key: string) => string | undefined;
-  readonly #onTaken: (message: Message) => void;
-  readonly #lanes = new Map<string, Lane>();
+  readonly #queues = new Map<string, PeerQueue>();
   #isOpen = true;
 
   /** `unknown` gives the reason when there is no such crew. */
-  constructor(session: Session, unknown: (key: string) => string | undefined, onTaken: (message: Message) => void) {
-    this.#session = session;
-    this.#unknown = unknown;
-    this.#onTaken = onTaken;
+  constructor(
+    private readonly session: Session,
+    private readonly unknown: (key: string) => string | undefined,
+    private readonly onTaken: (message: Message) => void,
+  ) {
     const { mailbox } = session.mail;
     mailbox.on('added', this.#note).on('advanced', this.#note);
     mailbox.all.forEach(this.#note);
@@ -53,37 +51,37 @@ export class Outbox implements Disposable {
 
   /** Asks a crew, or all, after the letters that it has taken. It may have lost them, or its answer may be lost. */
   inquire(key?: string): void {
-    for (const { id, remote, status, receipt } of this.#session.mail.mailbox.all)
+    for (const { id, remote, status, receipt } of this.session.mail.mailbox.all)
       if (remote?.way === 'out' && remote.crew === (key ?? remote.crew) && status === 'queued' && receipt)
-        this.#laneTo(remote.crew).inquiries.add(id);
+        this.#queueFor(remote.crew).inquiries.add(id);
   }
 
   answer(key: string, receipt: Receipt, message?: Message): void {
-    this.#laneTo(key).receipts.set(receipt.id, { receipt, message });
+    this.#queueFor(key).receipts.set(receipt.id, { receipt, message });
   }
 
   [Symbol.dispose](): void {
     this.#isOpen = false;
-    this.#session.mail.mailbox.off('added', this.#note).off('advanced', this.#note);
+    this.session.mail.mailbox.off('added', this.#note).off('advanced', this.#note);
   }
 
   readonly #note = (message: Message): void => {
     const { remote, status, receipt } = message;
-    if (remote?.way === 'out' && status === 'queued' && !receipt) this.#laneTo(remote.crew).letters.add(message);
+    if (remote?.way === 'out' && status === 'queued' && !receipt) this.#queueFor(remote.crew).letters.add(message);
     if (remote?.way === 'in' && receipt !== receiptOf(message).status)
       this.answer(remote.crew, receiptOf(message), message);
   };
 
-  #laneTo(key: string): Lane {
-    const known = this.#lanes.get(key);
+  #queueFor(key: string): PeerQueue {
+    const known = this.#queues.get(key);
     if (known) return known;
-    const lane: Lane = { letters: new Set(), inquiries: new Set(), receipts: new Map() };
-    this.#lanes.set(key, lane);
-    queueMicrotask(() => this.#drain(key, lane));
-    return lane;
+    const queue: PeerQueue = { letters: new Set(), inquiries: new Set(), receipts: new Map() };
+    this.#queues.set(key, queue);
+    queueMicrotask(() => this.#drain(key, queue));
+    return queue;
   }
 
-  async #drain(key: string, { letters, inquiries, receipts }: Lane): Promise<void> {
+  async #drain(key: string, { letters, inquiries, receipts }: PeerQueue): Promise<void> {
     while (this.#isOpen && letters.size + inquiries.size + receipts.size > 0) {
       const [letter] = letters;
       try {
@@ -92,21 +90,19 @@ export class Outbox implements Disposable {
         if (!letter) continue;
         await this.#sendLetter(key, letter);
         letters.delete(letter);
-        this.#onTaken(letter);
+        this.onTaken(letter);
       } catch (error) {
-        if (letter && this.#isOpen && !this.#session.hub.connection.isClosed())
-          this.#session.mail.mailbox.explain(
-            letter,
-            `not taken by the NATS server (${oneLine(messageOf(error), 100)})`,
-          );
+        const reason = `not taken by the NATS server (${oneLine(messageOf(error), 100)})`;
+        if (letter && this.#isOpen && !this.session.hub.connection.isClosed())
+          this.session.mail.mailbox.explain(letter, reason);
         await sleep(RETRY_MS, undefined, { ref: false });
       }
     }
-    this.#lanes.delete(key);
+    this.#queues.delete(key);
   }
 
-  async #sendReceipts(key: string, waiting: Lane['receipts']): Promise<void> {
-    const { membership, mail } = this.#session;
+  async #sendReceipts(key: string, waiting: PeerQueue['receipts']): Promise<void> {
+    const { membership, mail } = this.session;
     const batch = [...waiting.values()].slice(0, RECEIPTS_PER_PACKET);
     const receipts = batch.map(({ receipt }) => receipt);
     await this.#publish(key, { version: 1, kind: 'receipts', crew: membership.crew, receipts });
@@ -114,19 +110,19 @@ export class Outbox implements Disposable {
     for (const sent of batch) if (waiting.get(sent.receipt.id) === sent) waiting.delete(sent.receipt.id);
   }
 
-  async #sendInquiry(key: string, waiting: Lane['inquiries']): Promise<void> {
+  async #sendInquiry(key: string, waiting: PeerQueue['inquiries']): Promise<void> {
     const ids = [...waiting].slice(0, RECEIPTS_PER_PACKET);
-    await this.#publish(key, { version: 1, kind: 'inquiry', crew: this.#session.membership.crew, ids });
+    await this.#publish(key, { version: 1, kind: 'inquiry', crew: this.session.membership.crew, ids });
     for (const id of ids) waiting.delete(id);
   }
 
   async #sendLetter(key: string, message: Message): Promise<void> {
-    const { store, membership, mail } = this.#session;
+    const { store, membership, mail } = this.session;
     const { station, crew, secret } = membership;
     const { id, from, label, text, remote } = message;
     const isDue = () => this.#isOpen && message.status === 'queued' && !message.receipt;
     if (!isDue()) return;
-    const unknown = !remote!.wasListed && this.#unknown(key);
+    const unknown = !remote!.wasListed && this.unknown(key);
     if (unknown) return mail.outgoing.giveUp(message, unknown);
     const files: FileNote[] = [];
     try {
@@ -151,7 +147,7 @@ export class Outbox implements Disposable {
   }
 
   async #publish(key: string, packet: Packet, msgID?: string): Promise<void> {
-    const { hub, membership } = this.#session;
+    const { hub, membership } = this.session;
     const subject = mailSubject(placeOf(key), membership.station);
     await hub.manager.jetstream().publish(subject, JSON.stringify(packet), { msgID });
   }

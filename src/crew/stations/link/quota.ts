@@ -5,7 +5,7 @@ import { isFinal } from '../../../protocol/messages.ts';
 import type { Mailbox, Message } from '../../mail/mailbox.ts';
 
 /** Why this station can send no more to this recipient for now. */
-export function excessOf(mailbox: Mailbox, station: string, to: string): string | undefined {
+export function quotaRefusal(mailbox: Mailbox, station: string, to: string): string | undefined {
   const waiting = mailFrom(mailbox, station).filter((message) => message.isFlagged || !isFinal(message));
   const isFull =
     to === PERSON.name

@@ -11,7 +11,7 @@ import { malformed, type Verb, type VerbName } from './verbs.ts';
 const DEFAULT_ITERATIONS = 5;
 const ACTIVE: AssignmentState[] = ['assigned', 'working'];
 
-interface Move {
+interface SentVerb {
   verb: Verb;
   from: string;
   /** The first recipient. */
@@ -21,10 +21,10 @@ interface Move {
 }
 
 /** The assignments as a verb leaves them, the one that it is about first. */
-type Rule = (move: Move) => Assignment[];
+type Rule = (sent: SentVerb) => Assignment[];
 
 /** What each verb does to assignments. A rule throws when the verb is not allowed, and changes nothing itself. */
-export const MOVES: Partial<Record<VerbName, Rule>> = {
+export const ASSIGNMENT_RULES: Partial<Record<VerbName, Rule>> = {
   ASSIGN({ verb, to, assignments, project }) {
     const files = claimsOf(verb, project);
     const maxIterations = Number(verb.fields.get('MAX-ITER') ?? DEFAULT_ITERATIONS);
@@ -52,10 +52,10 @@ export const MOVES: Partial<Record<VerbName, Rule>> = {
     ];
   },
 
-  STATUS(move) {
-    const { outcome, iteration = 0 } = move.verb;
-    const own = ownWork(move);
-    if (outcome === 'REJECT') return [moved(own, 'rejected', move)];
+  STATUS(sent) {
+    const { outcome, iteration = 0 } = sent.verb;
+    const own = ownWork(sent);
+    if (outcome === 'REJECT') return [withState(own, 'rejected', sent)];
     // Counted here too, so that repeating a number does not make a loop endless.
     const iterations = outcome === 'ITER' ? Math.max(iteration, own.iterations + 1) : own.iterations;
     if (iterations > own.maxIterations || (own.state === 'blocked' && own.iterations >= own.maxIterations)) {
@@ -63,66 +63,65 @@ export const MOVES: Partial<Record<VerbName, Rule>> = {
         `${own.id} is capped at ${own.maxIterations} iterations. Stop, and send RESULT DONE or RESULT BLOCKED with what you have.`,
       );
     }
-    return [{ ...moved(own, 'working', move), iterations }];
+    return [{ ...withState(own, 'working', sent), iterations }];
   },
 
-  RESULT: (move) => [moved(ownWork(move), move.verb.outcome === 'DONE' ? 'done' : 'blocked', move)],
+  RESULT: (sent) => [withState(ownWork(sent), sent.verb.outcome === 'DONE' ? 'done' : 'blocked', sent)],
 
-  VERIFY(move) {
-    const { verb, to, assignments } = move;
+  VERIFY(sent) {
+    const { verb, to, assignments } = sent;
     // A claim about no assignment can go to anyone who has built nothing that is still open.
     const isFree =
       !verb.fields.has('ID') && !assignments.open.some(({ state, worker }) => state === 'done' || worker === to);
     if (isFree) return [];
-    const work = pick(move, ({ state }) => state === 'done' || state === 'verifying', 'has been reported DONE');
+    const work = pick(sent, ({ state }) => state === 'done' || state === 'verifying', 'has been reported DONE');
     if (work.worker === to) throw refused(`${to} did the work of ${work.id}, so someone else must verify it.`);
     return [{ ...work, state: 'verifying', verifier: to }];
   },
 
-  VERDICT(move) {
-    const { verb, from, assignments } = move;
+  VERDICT(sent) {
+    const { verb, from, assignments } = sent;
     const id = verb.fields.get('ID')?.toUpperCase();
     const isAsked = ({ state, verifier }: Assignment) => state === 'verifying' && verifier === from;
     const isOwn = (work: Assignment) => work.worker === from && (id ? work.id === id : !assignments.open.some(isAsked));
     if (assignments.all.some(isOwn))
       throw refused('You did this work, so your verdict on it does not count. Send RESULT instead.');
     if (!id && !assignments.open.some(isAsked)) return [];
-    const work = pick(move, isAsked, 'waits for your verdict');
-    if (verb.outcome !== 'FAIL') return [moved(work, verb.outcome === 'PASS' ? 'passed' : 'done', move)];
+    const work = pick(sent, isAsked, 'waits for your verdict');
+    if (verb.outcome !== 'FAIL') return [withState(work, verb.outcome === 'PASS' ? 'passed' : 'done', sent)];
     const iterations = work.iterations + 1;
-    return [{ ...moved(work, iterations >= work.maxIterations ? 'blocked' : 'working', move), iterations }];
+    return [{ ...withState(work, iterations >= work.maxIterations ? 'blocked' : 'working', sent), iterations }];
   },
 
-  RELEASE: (move) =>
-    move.verb.fields.has('ID')
-      ? [
-          moved(
-            pick(move, () => true, 'is open'),
-            'dropped',
-            move,
-          ),
-        ]
-      : [],
+  RELEASE(sent) {
+    if (!sent.verb.fields.has('ID')) return [];
+    const work = pick(sent, () => true, 'is open');
+    return [withState(work, 'dropped', sent)];
+  },
 };
 
 export function refused(reason: string): CrewError {
   return new CrewError(reason, 'failed');
 }
 
-function moved(assignment: Assignment, state: AssignmentState, { verb }: Move): Assignment {
+function withState(assignment: Assignment, state: AssignmentState, { verb }: SentVerb): Assignment {
   return { ...assignment, state, note: oneLine([verb.outcome ?? verb.name, verb.text].filter(Boolean).join(': ')) };
 }
 
-function ownWork(move: Move): Assignment {
-  const isOwn = ({ worker }: Assignment) => worker === move.from;
+function ownWork(sent: SentVerb): Assignment {
+  const isOwn = ({ worker }: Assignment) => worker === sent.from;
   const hasActive =
-    !move.verb.fields.has('ID') && move.assignments.open.some((work) => isOwn(work) && ACTIVE.includes(work.state));
+    !sent.verb.fields.has('ID') && sent.assignments.open.some((work) => isOwn(work) && ACTIVE.includes(work.state));
   const states = hasActive ? ACTIVE : [...ACTIVE, 'blocked'];
-  return pick(move, (work) => isOwn(work) && states.includes(work.state), 'is yours and in progress');
+  return pick(sent, (work) => isOwn(work) && states.includes(work.state), 'is yours and in progress');
 }
 
 /** The assignment that a verb names, or the only one that it could mean. */
-function pick({ verb, assignments }: Move, fits: (assignment: Assignment) => boolean, condition: string): Assignment {
+function pick(
+  { verb, assignments }: SentVerb,
+  fits: (assignment: Assignment) => boolean,
+  condition: string,
+): Assignment {
   const id = verb.fields.get('ID')?.toUpperCase();
   const [only, ...others] = assignments.open.filter((work) => fits(work) && (!id || work.id === id));
   if (!only)

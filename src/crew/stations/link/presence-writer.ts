@@ -2,30 +2,27 @@ import { randomUUID } from 'node:crypto';
 import type { Showing } from '../../../protocol/stations.ts';
 import type { Membership } from '../membership.ts';
 import type { Hub } from './connect.ts';
-import { HEARTBEAT_MS } from './directory.ts';
 import { presenceKey } from './layout.ts';
 import { type Presence, SHOWN_NEEDS } from './packets.ts';
+import { HEARTBEAT_MS } from './peer-directory.ts';
 
 /** Changes within this time are told as one, since every station reads each of them. */
 const GATHER_MS = 100;
 
 /** Writes this crew's entry in the presence bucket: when it changes, and as a heartbeat. */
-export class Beacon {
-  readonly #membership: Membership;
+export class PresenceWriter {
   #showing: Showing = { members: [], needs: [] };
   #isOnline = true;
   #session = '';
   #beat: (() => Promise<void>) | undefined;
   #soon: NodeJS.Timeout | undefined;
 
-  constructor(membership: Membership) {
-    this.#membership = membership;
-  }
+  constructor(private readonly membership: Membership) {}
 
   /** Resolves when the first entry is written. `failed` is rejected when a later one cannot be. */
   async start({ presence, connection }: Hub): Promise<{ failed: Promise<never> }> {
     this.#session = randomUUID();
-    const put = async () => void (await presence.put(presenceKey(this.#membership), JSON.stringify(this.#entry)));
+    const put = async () => void (await presence.put(presenceKey(this.membership), JSON.stringify(this.#entry)));
     const failed = new Promise<never>((_, reject) => {
       this.#beat = () => put().catch(reject);
     });
@@ -54,7 +51,7 @@ export class Beacon {
   }
 
   get #entry(): Presence {
-    const { crew, place } = this.#membership;
+    const { crew, place } = this.membership;
     return { version: 1, crew, place, session: this.#session, isOnline: this.#isOnline, ...this.#showing };
   }
 }

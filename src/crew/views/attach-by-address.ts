@@ -13,13 +13,7 @@ import { requireTerminal, runView } from './view.ts';
 const SSH_FAILED = 255;
 
 /** `attach CREW:NAME` and `attach HOST:CREW:NAME`. */
-export async function attachElsewhere({
-  name: address,
-  noResize,
-}: {
-  name: string;
-  noResize?: boolean;
-}): Promise<Words> {
+export async function attachByAddress(address: string, noResize: boolean | undefined): Promise<Words> {
   const [name = '', crew = '', station, ...excess] = address.split(':').reverse();
   // ssh hands its command to a shell, to which a name means nothing special.
   if (excess.length > 0 || !isName(name) || !isName(crew))
@@ -29,9 +23,9 @@ export async function attachElsewhere({
     return overSsh(stationName(station), ['crew', 'attach', `${crew}:${name}`, ...(noResize ? ['--no-resize'] : [])]);
 
   const project = crewCalled(crew);
-  const answer = await runView(project, asCaller({ op: 'attach', args: { name, noResize } }), {});
-  if (!answer) throw new CrewError(`${project.name} is not running. Run crew resume in ${project.root}.`);
-  return { note: answer.result.farewell };
+  const words = await runView(project, asCaller({ op: 'attach', args: { name, noResize } }), false);
+  if (!words) throw new CrewError(`${project.name} is not running. Run crew resume in ${project.root}.`);
+  return words;
 }
 
 /** Other stations know a renamed crew by the name that it joined with. */

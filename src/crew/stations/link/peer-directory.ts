@@ -9,7 +9,7 @@ import { decode, presenceSchema } from './packets.ts';
 export const HEARTBEAT_MS = 10_000;
 const SILENT_MS = 2.5 * HEARTBEAT_MS;
 
-interface Heard {
+interface KnownPeer {
   peer: Peer;
   key: string;
   revision: number;
@@ -18,19 +18,16 @@ interface Heard {
 }
 
 /** The crews of the other stations, from the entries of the presence bucket. */
-export class Directory {
-  readonly #membership: Membership;
-  readonly #heard = new Map<string, Heard>();
+export class PeerDirectory {
+  readonly #heard = new Map<string, KnownPeer>();
   /** The NATS server's clock, which our own heartbeat keeps moving. The stations' clocks need not agree. */
   #now = 0;
 
-  constructor(membership: Membership) {
-    this.#membership = membership;
-  }
+  constructor(private readonly membership: Membership) {}
 
   /** By address. */
-  get known(): Heard[] {
-    const { forgotten } = this.#membership;
+  get known(): KnownPeer[] {
+    const { forgotten } = this.membership;
     return [...this.#heard.values()]
       .filter(({ key, revision }) => forgotten[key] !== revision)
       .map((heard) =>
@@ -45,7 +42,7 @@ export class Directory {
     this.#now = Math.max(this.#now, created.getTime());
     const before = this.#heard.get(key);
     this.#heard.delete(key);
-    if (station === this.#membership.station || !STATION_NAME.test(station)) return;
+    if (station === this.membership.station || !STATION_NAME.test(station)) return;
     const presence = decode(presenceSchema, value);
     if (!presence || this.#heard.size >= LIMITS.remoteCrews) return;
     const { crew, session, isOnline, members, needs } = presence;

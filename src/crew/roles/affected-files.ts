@@ -1,28 +1,28 @@
-import { createHash } from 'node:crypto';
 import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gitAsync } from '../../base/git-async.ts';
 import { isWithin, resolveLinks } from '../../base/inside.ts';
+import { sha256 } from '../../base/sha256.ts';
 import type { GitCall } from '../../clients/hooks/shell-effects.ts';
 
-export interface Stakes {
+interface AffectedFiles {
   /** Changes when anything does that the calls would commit or discard. */
   key: string;
   files: string[];
 }
 
 /** What these git calls put at stake. Files that they leave alone do not count, as workers may be writing those. */
-export async function stakesOf(calls: GitCall[], checkout: string): Promise<Stakes> {
+export async function filesAffectedBy(calls: GitCall[], checkout: string): Promise<AffectedFiles> {
   const git = (...args: string[]) => gitAsync(checkout, args);
-  const [head, staged, stagedNames, loose] = await Promise.all([
+  const [head, staged, stagedNames, unstaged] = await Promise.all([
     // Nothing, rather than a failure, before the first commit.
     git('rev-list', '--max-count=1', '--ignore-missing', 'HEAD', '--'),
     git('diff', '--cached', '--raw', '--no-abbrev'),
     git('diff', '--cached', '--name-only', '-z'),
     git('ls-files', '--modified', '--others', '--exclude-standard', '-z'),
   ]);
-  const places = calls.flatMap((call) => reachOf(call, checkout));
-  const reached = loose
+  const places = calls.flatMap((call) => pathsUsedBy(call, checkout));
+  const reached = unstaged
     .split('\0')
     .filter((file) => file && places.some((place) => isWithin(join(checkout, file), place)));
   const versions = reached.map((file) => {
@@ -30,15 +30,13 @@ export async function stakesOf(calls: GitCall[], checkout: string): Promise<Stak
     return `${file} ${stats?.size} ${stats?.ctimeNs}`;
   });
   return {
-    key: createHash('sha256')
-      .update([head, staged, ...versions].join('\0'))
-      .digest('hex'),
+    key: sha256([head, staged, ...versions].join('\0')),
     files: [...new Set([...stagedNames.split('\0').filter(Boolean), ...reached])],
   };
 }
 
 /** The files and folders in the working tree that a call reads or changes. In doubt, all of it. */
-function reachOf({ subcommand, args, cwd }: GitCall, checkout: string): string[] {
+function pathsUsedBy({ subcommand, args, cwd }: GitCall, checkout: string): string[] {
   if (['push', 'status', 'log', 'diff'].includes(subcommand)) return [];
   const words = args.filter((_, at) => !/^(-[a-zA-Z]*m|--message)$/.test(args[at - 1] ?? ''));
   const paths = words.filter((word) => !word.startsWith('-'));

@@ -5,7 +5,7 @@ import type { Member } from '../member.ts';
 /** How long a client may take to show a paste. */
 const SHOW_MS = 5000;
 /** For a program whose box we cannot read: some take an Enter this soon after a paste for a line break. */
-const BLIND_GAP_MS = 150;
+const PASTE_GAP_MS = 150;
 /** How long an Enter may take to have an effect, first and second time. */
 const SUBMIT_MS = [600, 2000];
 /** A turn that opens with a dialog is reported as working first. Deferred keys wait this long for the dialog. */
@@ -36,7 +36,7 @@ export interface Typing {
 export function typeInto(member: Member, { text, submitKey, isReceived }: Typing): Promise<string | undefined> {
   const { pane, adapter } = member;
   const turns = member.turns;
-  const hasMoved = () => member.isGone || member.turns !== turns;
+  const hasLeftIdle = () => member.isGone || member.turns !== turns;
   const holdsText = () =>
     !pane.frames.isMidFrame && (adapter.inputBox ? boxHolds(member, text) : endsAtCursor(member, text));
 
@@ -50,18 +50,18 @@ export function typeInto(member: Member, { text, submitKey, isReceived }: Typing
     // Until it is submitted, our own text is a draft that no later message may join.
     pane.guard.hasDraft = true;
     const isShown = adapter.inputBox
-      ? await member.until(() => hasMoved() || holdsText(), SHOW_MS)
-      : await waitBlind(member, hasMoved);
-    if (isShown && adapter.submitDelayMs) await member.until(hasMoved, adapter.submitDelayMs);
+      ? await member.until(() => hasLeftIdle() || holdsText(), SHOW_MS)
+      : await waitForWrite(member, hasLeftIdle);
+    if (isShown && adapter.submitDelayMs) await member.until(hasLeftIdle, adapter.submitDelayMs);
     if (!member.isGone) member.refresh();
-    if (hasMoved()) return `it was typed but not submitted, because ${describeMove(member)}`;
+    if (hasLeftIdle()) return `it was typed but not submitted, because ${describeChange(member)}`;
     if (!isShown) return 'it was typed but not submitted, because the input box did not show it';
 
     for (const waitMs of SUBMIT_MS) {
       write(pane.encode(keyNamed(submitKey)));
-      const hasGone = await member.until(() => isReceived() || hasMoved() || hasLeftBox(), waitMs);
+      const hasGone = await member.until(() => isReceived() || hasLeftIdle() || hasLeftBox(), waitMs);
       if (!hasGone && !member.isGone) member.refresh();
-      if (hasGone || hasMoved() || !holdsText()) {
+      if (hasGone || hasLeftIdle() || !holdsText()) {
         pane.guard.hasDraft = false;
         if (pane.guard.hasDeferred) await member.until(pane.guard.isDialogOpen, DIALOG_MS);
         return undefined;
@@ -79,10 +79,10 @@ export function canType({ pane, adapter }: Member, text: string): boolean {
   return !/[\t\n]/.test(text) && Buffer.byteLength(text) <= MAX_PLAIN_LINE_BYTES;
 }
 
-async function waitBlind(member: Member, hasMoved: () => boolean): Promise<boolean> {
-  for (let waited = 0; waited < SHOW_MS; waited += BLIND_GAP_MS) {
+async function waitForWrite(member: Member, hasLeftIdle: () => boolean): Promise<boolean> {
+  for (let waited = 0; waited < SHOW_MS; waited += PASTE_GAP_MS) {
     const isWritten = member.pane.backlog === 0;
-    if ((await member.until(hasMoved, BLIND_GAP_MS)) || member.isGone || isWritten) return true;
+    if ((await member.until(hasLeftIdle, PASTE_GAP_MS)) || member.isGone || isWritten) return true;
   }
   return false;
 }
@@ -91,22 +91,22 @@ async function waitBlind(member: Member, hasMoved: () => boolean): Promise<boole
 function boxHolds({ pane, adapter }: Member, text: string): boolean {
   const box = adapter.inputBox?.(pane.screen.view())?.trim();
   if (!box) return false;
-  return adapter.foldedPaste?.test(box) || essence(text).endsWith(essence(box));
+  return adapter.foldedPaste?.test(box) || lettersAndDigits(text).endsWith(lettersAndDigits(box));
 }
 
 function endsAtCursor({ pane }: Member, text: string): boolean {
   const { lines, cursor } = pane.screen.view();
-  const before = essence(lines[cursor.y]!.slice(0, cursor.x));
-  const tail = essence(text.slice(text.lastIndexOf('\n') + 1)).slice(-TAIL_LENGTH);
+  const before = lettersAndDigits(lines[cursor.y]!.slice(0, cursor.x));
+  const tail = lettersAndDigits(text.slice(text.lastIndexOf('\n') + 1)).slice(-TAIL_LENGTH);
   return before !== '' && tail !== '' && (before.endsWith(tail) || tail.endsWith(before));
 }
 
 /** What survives a client's wrapping, indenting and rendering. */
-function essence(text: string): string {
+function lettersAndDigits(text: string): string {
   return text.normalize('NFKD').replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-function describeMove(member: Member): string {
+function describeChange(member: Member): string {
   if (member.isGone || member.state === 'exited') return `${member.name} ended`;
   return member.pane.guard.isDialogOpen() ? 'a dialog opened' : `${member.name} did not stay idle`;
 }

@@ -14,24 +14,21 @@ import { crewToken, mailStream, mailSubject } from './layout.ts';
 import type { Parts } from './link.ts';
 import { type Outbox, receiptOf, type Session } from './outbox.ts';
 import { decode, type LetterPacket, packetSchema, type Receipt } from './packets.ts';
-import { excessOf, hasTooManyCrews } from './quota.ts';
+import { hasTooManyCrews, quotaRefusal } from './quota.ts';
 
 /** A packet that is offered again during a long download is only a duplicate. */
 const ACK_WAIT_MS = 30_000;
 
 /** Takes this crew's packets from its station's stream. Each is in the journal before it is acknowledged. */
-export class Intake {
-  readonly #parts: Session & Parts;
-  readonly #outbox: Outbox;
-
-  constructor(parts: Session & Parts, outbox: Outbox) {
-    this.#parts = parts;
-    this.#outbox = outbox;
-  }
+export class Receiver {
+  constructor(
+    private readonly parts: Session & Parts,
+    private readonly outbox: Outbox,
+  ) {}
 
   /** Ends with the connection. `onDropped` gets the station that sent something malformed. */
   async run(onDropped: (station: string) => void): Promise<void> {
-    const { hub, membership } = this.#parts;
+    const { hub, membership } = this.parts;
     const { manager } = hub;
     const stream = mailStream(membership.station);
     const name = crewToken(membership.crew);
@@ -54,19 +51,19 @@ export class Intake {
   }
 
   async #take(station: string, { subject, data }: JsMsg): Promise<boolean> {
-    const isOurs = STATION_NAME.test(station) && subject === mailSubject(this.#parts.membership, station);
+    const isOurs = STATION_NAME.test(station) && subject === mailSubject(this.parts.membership, station);
     const packet = isOurs && decode(packetSchema, data);
     if (!packet) return false;
     const key = peerKey({ station, crew: packet.crew });
-    if (packet.kind === 'letter' && hasTooManyCrews(this.#parts.mail.mailbox, station, key)) return false;
+    if (packet.kind === 'letter' && hasTooManyCrews(this.parts.mail.mailbox, station, key)) return false;
     try {
       if (packet.kind === 'letter') await this.#takeLetter(station, key, packet);
       else if (packet.kind === 'receipts') await this.#takeReceipts(key, packet.receipts);
       else this.#answerAgain(key, packet.ids, true);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).syscall === undefined || this.#parts.hub.connection.isClosed()) throw error;
+      if ((error as NodeJS.ErrnoException).syscall === undefined || this.parts.hub.connection.isClosed()) throw error;
       throw new Refused(
-        `Mail from other stations cannot be stored (${codeOf(error)}), and waits on the NATS server. Check the disk of ${this.#parts.project.stateDir}.`,
+        `Mail from other stations cannot be stored (${codeOf(error)}), and waits on the NATS server. Check the disk of ${this.parts.project.stateDir}.`,
       );
     }
     return true;
@@ -74,12 +71,12 @@ export class Intake {
 
   /** It goes straight to the queue. Past the roles, even a NOTICE would give its recipient one. */
   async #takeLetter(station: string, key: string, letter: LetterPacket): Promise<void> {
-    const { project, store, mail, members, hub } = this.#parts;
+    const { project, store, mail, members, hub } = this.parts;
     const { id, seq } = letter;
     if (seq <= mail.mailbox.lastSeq('in', key)) return this.#answerAgain(key, [id]);
     const text = safeText(letter.text);
     const to = letter.to === PERSON.name ? letter.to : members.roster.find(letter.to)?.name;
-    let refusal = to ? excessOf(mail.mailbox, station, to) : members.describeUnknown(letter.to);
+    let refusal = to ? quotaRefusal(mail.mailbox, station, to) : members.describeUnknown(letter.to);
     if (isRoleVerb(text)) refusal = "a role's verb stays within one crew";
     let files: string[] | undefined;
     try {
@@ -103,18 +100,18 @@ export class Intake {
 
   /** Whoever inquires knows that the letters are here, and needs to hear only of those that have ended. */
   #answerAgain(key: string, ids: string[], isInquiry = false): void {
-    const received = this.#parts.mail.mailbox.all.filter(({ remote }) => remote?.way === 'in' && remote.crew === key);
+    const received = this.parts.mail.mailbox.all.filter(({ remote }) => remote?.way === 'in' && remote.crew === key);
     const byId = new Map(received.map((message) => [message.remote!.id, message]));
     for (const id of ids) {
       const known = byId.get(id);
-      if (!known) this.#outbox.answer(key, { id, status: 'uncertain', reason: 'it is no longer on record' });
-      else if (!isInquiry || isFinal(known)) this.#outbox.answer(key, receiptOf(known), known);
+      if (!known) this.outbox.answer(key, { id, status: 'uncertain', reason: 'it is no longer on record' });
+      else if (!isInquiry || isFinal(known)) this.outbox.answer(key, receiptOf(known), known);
     }
   }
 
   /** A crew can answer only for what was sent to it. */
   async #takeReceipts(key: string, receipts: Receipt[]): Promise<void> {
-    const { mail, store, membership } = this.#parts;
+    const { mail, store, membership } = this.parts;
     const { mailbox } = mail;
     for (const { id, status, reason } of receipts) {
       const message = mailbox.find(id);
