@@ -25,7 +25,7 @@ export function writeBriefing(entry: RosterEntry, project: Project, records: Rec
     'CREW.md': [
       `# Crew\n\nYou are ${name}, a member of the crew "${project.name}": coding agents that one person runs side by side. `,
       `You were summoned by ${summonedBy}.\n`,
-      // One that has been deleted since the summons must not keep its member from resuming.
+      // A persona that was deleted after the summon must not keep its member from resuming.
       section('Persona', persona && findRecord(records, persona) && loadPersona(records, persona).instructions),
       section('Role', role && roleCard(role)),
       section('Communication', records.read('communication.md')),
@@ -41,7 +41,7 @@ export function writeBriefing(entry: RosterEntry, project: Project, records: Rec
   const dir = sharedFolder(project, 'members', nameKey(name));
   const files = Object.entries(documents).map(([file, text]) => {
     const path = join(dir, file);
-    // Made anew, so that a link left in its place is not followed.
+    // The file is created anew, so that a symbolic link in its place is not followed.
     rmSync(path, { force: true });
     writeFileSync(path, text, { flag: 'wx' });
     return path;
@@ -66,7 +66,7 @@ function skillPointers(): string {
   ].join('\n');
 }
 
-/** A worktree may lack the files, and a client asks before it reads outside its folder, except in `.crew/`. */
+/** A worktree may lack these files, so its member gets copies in `.crew/`, which a client reads without asking. */
 function harnessPointers({ name, cwd }: RosterEntry, project: Project): string | undefined {
   const place = ['members', nameKey(name)];
   rmSync(join(sharedFolder(project, ...place), 'harness'), { recursive: true, force: true });

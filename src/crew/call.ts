@@ -1,3 +1,4 @@
+// What a server command knows about its caller, and the checks of what that caller may do.
 import type { Adapter } from '../clients/adapter.ts';
 import { PROGRAM, SHELL } from '../clients/programs.ts';
 import type { LiveSettings } from '../project/live-settings.ts';
@@ -51,14 +52,14 @@ export interface CrewParts {
 export interface Call<Parts = CrewParts> {
   app: Parts;
   actor: Actor;
-  /** The member whose process asks. For the person's own shell, the actor is the person all the same. */
+  /** The member whose process calls. When that is the person's own shell, `actor` is still the person. */
   member?: Member;
   pid?: number;
   env: Environment;
   cwd: string;
-  /** Raised when the caller has gone. */
+  /** Aborted when the caller disconnects. */
   signal: AbortSignal;
-  /** Sends the caller something before the result. False when it has stopped reading. */
+  /** Sends the caller a frame before the result. False when the caller has stopped reading. */
   send(frame: ServerFrame): boolean;
   /** From now on, this call does not keep an idle server running. */
   letGo(): void;
@@ -87,7 +88,7 @@ export function requirePerson({ actor, isApproved }: Call, what: string): void {
   if (actor.kind !== 'person' && !isApproved) throw new NeedsApproval(what);
 }
 
-/** A member has a say over itself and those it summoned, and the lead over everyone. */
+/** A member may act on itself and on the members that it summoned. The lead may act on all. */
 export function requireAuthority(call: Call, name: string, verb: string): void {
   const { actor, app } = call;
   const entry = app.members.entryOf(name);

@@ -13,7 +13,7 @@ export function commandLogOf(members: Members): CommandLog {
 class CommandLog extends EventEmitter<{ change: [] }> {
   readonly runs: CommandRun[] = [];
 
-  /** Takes a command's start, which has no output, or its end. */
+  /** Records the start of a command (a report without output) or its end. */
   note(report: Omit<CommandRun, 'at'>): void {
     // Copied, because a slice would keep the whole of a long command in memory.
     const run = { ...report, command: structuredClone(report.command.slice(0, OFFICE_LIMITS.commandLength)) };

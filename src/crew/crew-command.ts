@@ -8,7 +8,7 @@ import { CrewError } from '../protocol/errors.ts';
 import { type Environment, HOW_TO_UPGRADE } from '../protocol/wire.ts';
 
 const HOOK_BUNDLE = 'event-hook.cjs';
-/** The server's Node, since a project may select an older one. An upgrade removes it, and then the one on PATH runs. */
+/** The server's Node, since a project may select an older one. If an upgrade removed it, the Node on PATH runs. */
 const CHOOSE_NODE = `node=${quote(process.execPath)}; [ -x "$node" ] || node=node`;
 
 /** How members run crew, whether or not it is installed on their PATH. */
@@ -34,7 +34,7 @@ export class CrewCommand {
     return ['/bin/sh', file];
   }
 
-  /** Writes the script that one member's hooks run. It says who that is, since a client may hide variables from hooks. */
+  /** Writes the script for a member's hooks, with the token in it, since a client may hide variables from hooks. */
   installHook(dir: string, token: string) {
     const [hookFile, bundle] = [join(dir, 'hook'), join(dir, HOOK_BUNDLE)];
     const text = `export CREW_ROOT=${quote(this.project.root)} CREW_TOKEN=${quote(token)}
@@ -46,7 +46,7 @@ exit 1
     replaceFile(bundle, this.#hookBundle);
     replaceFile(hookFile, text, { mode: 0o600 });
     const hookCommand = joinWords(['/bin/sh', hookFile]);
-    // Only exit code 2 refuses a call. A client takes any other failure for a yes.
+    // Only exit code 2 refuses a tool call. After any other failure, a client allows the call.
     return { hookFile, hookCommand, guardCommand: `${hookCommand} || exit 2` };
   }
 
@@ -59,7 +59,7 @@ exit 1
 
   readonly bundled = (name: string): string => join(dirname(this.script), name);
 
-  /** This PATH, with our own `crew` in front unless it finds that one already. */
+  /** The PATH of `env`, with this server's `crew` in front unless that PATH already finds it. */
   pathFor(env: Environment, cwd: string): string {
     const found = findExecutable('crew', env, cwd);
     if (env.PATH && found && realpathSync(found) === this.script) return env.PATH;

@@ -40,7 +40,7 @@ export class Crews {
     return { ...project, name: nameFile(project).value ?? project.name };
   }
 
-  /** Writes the entry even when it is the same: that is how the servers that watch the folder hear of this one. */
+  /** Writes the entry even when unchanged, because other servers watch the folder to learn of this server. */
   register(project: Project, newName?: string): Project {
     if (newName !== undefined) {
       checkName(newName);

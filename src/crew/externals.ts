@@ -28,13 +28,13 @@ export type External = z.infer<typeof entrySchema>;
 /** Agents that run in terminals of their own. crew lists them, but can neither see them nor type to them. */
 export class Externals extends EventEmitter<{ change: []; left: [name: string] }> {
   readonly #file: Stored<External[]>;
-  /** Seen alive by this server. A record that cannot be checked is kept, but not listed. */
+  /** The instances that this server has seen alive. An entry that cannot be checked is kept, but not listed. */
   readonly #verified = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly project: Project) {
     super();
-    // It holds only claims about live processes, and a repository may bring anything: a damaged one is no reason to stop.
+    // A damaged file is ignored: it describes only live processes, and a repository may bring any content.
     this.#file = new Stored(join(project.sharedDir, FILE), z.array(entrySchema), [], { isDisposable: true });
     this.reconcile();
   }
@@ -74,7 +74,7 @@ export class Externals extends EventEmitter<{ change: []; left: [name: string] }
     return entry;
   }
 
-  /** Ends no process: these are not ours. */
+  /** Ends no process, since crew did not start them. */
   remove(entries: External[]): void {
     if (entries.length === 0) return;
     this.#save(this.all.filter((entry) => !entries.includes(entry)));
@@ -85,7 +85,7 @@ export class Externals extends EventEmitter<{ change: []; left: [name: string] }
     this.emit('change');
   }
 
-  /** Drops those that are certainly gone, and lists those that are certainly there. */
+  /** Drops the entries whose process has certainly ended, and lists those whose process certainly runs. */
   reconcile(): void {
     clearTimeout(this.#timer);
     const known = this.#verified.size;

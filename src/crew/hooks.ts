@@ -80,7 +80,7 @@ function noteConversation(name: string, event: HookEvent, member: Member, member
 
 function noteCommand(name: string, event: HookEvent, member: Member, members: Members, refusal?: string): void {
   const command = event.tool_input.command ?? event.tool_input.cmd;
-  // A patch comes in a field of the same name.
+  // Patch tools also use the field `command`, for the patch.
   if (!command || !name.includes('ToolUse') || event.tool_name?.includes('patch')) return;
   const output = name === 'PreToolUse' ? refusal : (event.output_end ?? '');
   const hasFailed = Boolean(refusal) || name === 'PostToolUseFailure';
@@ -99,7 +99,7 @@ async function answerTo(
       const call = describeToolCall(event.tool_name ?? '', event.tool_input, event.cwd ?? member.entry.cwd);
       return await toolPolicy.judge(member, call);
     } catch (error) {
-      // A client would take a failed hook for a yes.
+      // A client allows the call when its hook fails.
       return { refusal: `crew could not check this call, so it is refused: ${messageOf(error)}` };
     }
   }
@@ -113,7 +113,7 @@ async function answerTo(
   }
 }
 
-/** A prompt without a header of ours is the person's own. */
+/** A prompt without crew's message header was typed by the person. */
 function isMail({ prompt = '' }: HookEvent): boolean {
   return idsIn(prompt).length > 0;
 }

@@ -73,7 +73,7 @@ export class Launcher {
       ...(entry.task && { CREW_TASK: entry.task }),
       ...(entry.port && { CREW_PORT: String(entry.port) }),
     };
-    // The client is the person's, even if the worktree has a program of that name.
+    // Look on the person's own PATH, so that a program in the worktree cannot stand in for the client.
     const [file, ...leadingArgs] = findProgram(program, { ...env, PATH: this.crew.pathFor(place.env, cwd) }, cwd) ?? [];
     if (!file) {
       const remedy = entry.command
@@ -99,7 +99,7 @@ export class Launcher {
         const { historyLines } = place.settings;
         const pane = new Pane(tmux?.launch ?? direct, { size, historyLines, colours: this.colours });
         const member = new Member(entry, adapter, pane, env, added.readRule);
-        // Its hooks have reported to an earlier server, and have nothing to say until its next turn.
+        // The client's hooks reported to an earlier server, and stay silent until its next turn.
         if (tmux?.isRunning) member.reportHook();
         tmux?.connect(pane);
         return member;
@@ -109,7 +109,7 @@ export class Launcher {
     };
   }
 
-  /** Otherwise a member in a worktree would test the main checkout's code, and see none of its own changes. */
+  /** Points search paths at the member's worktree. Otherwise the member would test the main checkout's code. */
   async #withWorktreePaths(env: Environment, cwd: string): Promise<Environment> {
     const dir = findCheckout(cwd)?.dir;
     if (!dir || dir === this.project.root || !findCheckout(this.project.root)) return env;

@@ -10,21 +10,21 @@ import type { Reading } from './state.ts';
 import { StateTracker } from './state-tracker.ts';
 
 interface MemberEvents {
-  /** Its state, or anything else in `info`. */
+  /** The member's state, or anything else in `info`, has changed. */
   change: [];
   /** Anything at all: output, input, a report. */
   activity: [];
-  /** It is about to be idle again after a limit. */
+  /** The member is about to be idle again after a limit. */
   limitOver: [];
-  /** It has had a prompt that is not mail, or its conversation was cleared. */
+  /** The member has had a prompt that is not mail, or its conversation was cleared. */
   movedOn: [];
 }
 
-/** A name, a client and a terminal. */
+/** A program that crew runs in a pane, with its roster entry and its state. */
 export class Member extends EventEmitter<MemberEvents> {
   readonly limits = new LimitKeeper(this, () => this.#update());
   readonly startedAt = performance.now();
-  /** Counts the times that it has been seen to be anything but idle. */
+  /** Counts the times that the member has been seen to be anything but idle. */
   turns = 0;
   isGone = false;
   /** False from the end of a turn, or of the program, until the person has looked. */
@@ -117,7 +117,7 @@ export class Member extends EventEmitter<MemberEvents> {
     this.#update(true);
   }
 
-  /** Waits until the condition holds. False if time runs out, the member goes or the signal is raised first. */
+  /** Waits until the condition holds. False if time runs out, the member is removed or the signal is aborted first. */
   until(condition: () => boolean, timeoutMs?: number, signal?: AbortSignal): Promise<boolean> {
     return new Promise((resolve, reject) => {
       const check = (isLast: boolean) => {

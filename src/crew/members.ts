@@ -16,15 +16,15 @@ export type Wanted = Omit<RosterEntry, 'slot' | 'token'> & Partial<Pick<RosterEn
 interface MembersEvents {
   change: [];
   joined: [Member];
-  /** Its processes are gone, and have written all that they will. */
+  /** A member's processes have ended, so its transcript is complete. */
   ended: [entry: RosterEntry, wasInTurn: boolean];
   released: [name: string, keepsMail: boolean];
 }
 
-/** Who is here. An exited member stays, with its last screen, until it is released, resumed or summoned anew. */
+/** The crew's members. An exited member stays, with its last screen, until it is released, resumed or summoned anew. */
 export class Members extends EventEmitter<MembersEvents> {
   readonly #members = new Map<string, Member>();
-  /** Those who wait for their turn to start hold a name and a slot already. */
+  /** Members that are waiting to start. Each holds its name and slot already. */
   readonly #arriving = new Map<string, RosterEntry>();
   /** Process trees that are being ended. */
   #ending = 0;
@@ -45,7 +45,7 @@ export class Members extends EventEmitter<MembersEvents> {
     return [...this.#members.values()].sort((a, b) => a.entry.slot - b.entry.slot);
   }
 
-  /** Those that an earlier server ran. */
+  /** The members that an earlier server ran, and that have not been resumed. */
   get stopped(): RosterEntry[] {
     return this.roster.entries.filter(({ name }) => !this.find(name) && !this.#arriving.has(nameKey(name)));
   }
@@ -72,7 +72,7 @@ export class Members extends EventEmitter<MembersEvents> {
     throw new CrewError(this.describeUnknown(name));
   }
 
-  /** Its entry, whether it runs or not. */
+  /** A member's roster entry, whether the member runs or not. */
   entryOf(name: string): RosterEntry {
     return this.roster.find(name) ?? this.get(name).entry;
   }
@@ -113,7 +113,7 @@ export class Members extends EventEmitter<MembersEvents> {
       if (start.isResuming && !this.roster.find(key))
         throw new CrewError(`${entry.name} was released meanwhile.`, 'failed');
       lastCheck?.();
-      // A terminal of crew's own replaces a claim from outside.
+      // A summoned member replaces an external member of the same name.
       this.externals.remove(this.externals.all.filter(({ name }) => nameKey(name) === key));
       return this.#admit(key, entry, launch);
     } finally {
@@ -165,7 +165,7 @@ export class Members extends EventEmitter<MembersEvents> {
     return member;
   }
 
-  /** So that a restart neither types into a limited member nor forgets to tell it to go on. */
+  /** Stores a member's limit, so that a restarted server neither types into it nor forgets to tell it to go on. */
   #keepLimit({ name, state, info, entry }: Member): void {
     if (!['limited', 'idle', 'working'].includes(state)) return;
     const limitedUntil = state === 'limited' ? (info.resetsAt ?? 0) : undefined;

@@ -11,7 +11,7 @@ export function nameKey(name: string): string {
   return name.normalize().toLowerCase();
 }
 
-/** It has the form of a name, which may be a reserved one. */
+/** True for any well-formed name, even a reserved one. */
 export function isName(name: string): boolean {
   return name.length <= LIMITS.nameLength && /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u.test(name);
 }
@@ -26,5 +26,5 @@ export function checkName(name: string): void {
     throw new CrewError(`"${shown}" is not a name. Begin with a letter or digit, then use those and . _ -`);
   }
   if (RESERVED.includes(nameKey(name)))
-    throw new CrewError(`"${name}" has a meaning in messages. Choose another name.`);
+    throw new CrewError(`"${name}" is reserved for addressing messages. Choose another name.`);
 }

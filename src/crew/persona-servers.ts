@@ -1,3 +1,4 @@
+// The MCP servers that a persona asks for, such as Playwright's.
 import { findProgram } from '../base/executables.ts';
 import type { Adapter } from '../clients/adapter.ts';
 import { wordsOf } from '../clients/custom.ts';
@@ -10,10 +11,10 @@ import type { Persona } from './records/personas.ts';
 
 interface KnownServer {
   title: string;
-  /** What runs when the settings name nothing. Without one, the server is optional. */
+  /** What runs when the settings name no command. A server without a default is optional. */
   defaultCommand?: string;
   remedy: string;
-  /** The flags that keep its writes in its own folder. One that has them is known to write files. */
+  /** The flags that keep the server's writes in its own folder. Only a server that writes files has them. */
   confine?(dir: string): string[];
   withheld: string[];
 }
@@ -23,9 +24,9 @@ const KNOWN_SERVERS: Record<ServerName, KnownServer> = {
     title: "Playwright's MCP server",
     defaultCommand: 'playwright-mcp --headless --isolated',
     remedy: 'run npm install -g @playwright/mcp, or set servers.playwright to its command',
-    // It saves a named file under the client's roots, which are the repository, unless it is told to ignore them.
+    // The server saves files under the client's roots, which are the repository, unless told to ignore them.
     confine: (dir) => ['--ignore-roots', '--output-dir', dir, '--file-paths', 'absolute'],
-    // Its two names for running any code in the server's process, outside every sandbox.
+    // Two names of the tool that runs any code in the server's process, outside every sandbox.
     withheld: ['browser_run_code_unsafe', 'browser_run_code'],
   },
   figma: { title: "Figma's MCP server", remedy: 'set servers.figma to its command or URL', withheld: [] },

@@ -11,7 +11,7 @@ export interface Request {
   what: string;
   /** All that would be done, for the person to see. */
   details?: string;
-  /** It takes the place of the actor's earlier request on this topic. */
+  /** A request replaces the same actor's earlier request on this topic. */
   topic?: string;
   run(): Promise<unknown>;
   /** Completes "Your request to … " once it has run. */

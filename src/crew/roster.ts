@@ -10,7 +10,7 @@ export type { RosterEntry };
 
 export const newToken = (): string => randomBytes(16).toString('hex');
 
-/** Who should be running. It outlasts the server, and holds no environment. */
+/** The members that should be running. The roster outlasts the server, and holds no environment. */
 export class Roster {
   readonly #file: Stored<RosterEntry[]>;
   #entries: RosterEntry[];
@@ -52,7 +52,7 @@ export class Roster {
   }
 }
 
-/** A member follows a project that was moved or copied. In a copy, its token would mark the original's processes. */
+/** Adapts an entry to a moved or copied project. A copy needs a new token: the old marks the original's processes. */
 function relocated(root: string, entry: RosterEntry): RosterEntry {
   const { root: former = root, cwd } = entry;
   if (former === root) return entry;

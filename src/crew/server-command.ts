@@ -1,4 +1,4 @@
-// Commands that the crew's server handles. The caller's process sends the arguments, and words the result.
+// Commands that the crew's server handles. The caller's process sends the arguments, and formats the result.
 
 import { existsSync } from 'node:fs';
 import { clearProgress } from '../base/progress.ts';

@@ -1,7 +1,7 @@
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import type { Environment } from '../protocol/wire.ts';
 
-/** A forwarded agent's socket dies with its SSH connection, so members get a link that follows the person. */
+/** A forwarded agent's socket dies with its SSH connection, so members get a link to the person's latest socket. */
 export class SshAgentLink {
   constructor(private readonly path: string) {}
 

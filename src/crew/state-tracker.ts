@@ -24,7 +24,7 @@ export class StateTracker {
   #screen: Observed | undefined;
   #isStarting = true;
   #firstHook: 'not due' | 'due' | 'overdue' | 'heard' = 'not due';
-  /** It is known to be past its start-up, so that an input box on screen means idle. */
+  /** The program is past its start-up, so an input box on screen means idle. */
   #isUp: boolean;
 
   constructor(
@@ -40,7 +40,7 @@ export class StateTracker {
     });
     pane.on('exit', onEvidence);
     pane.on('prompt', () => {
-      // The only sign of a shell that is out of our sight, behind ssh for example.
+      // A prompt is the only sign of a shell whose process crew cannot see, behind ssh for example.
       if (adapter.kind !== 'agent' && pane.status.current?.state === 'idle') pane.status.clear();
       onEvidence();
     });
@@ -50,14 +50,14 @@ export class StateTracker {
     });
   }
 
-  /** A hook has fired. Some say nothing about the state. */
+  /** Records that a hook has fired. Some hooks say nothing about the state. */
   takeHook(reading?: Reading): void {
     this.#isUp = true;
     this.#firstHook = 'heard';
     if (!reading) return;
     const hook = { ...reading, isFresh: true };
     this.#hook = hook;
-    // A plugin leaves no change unreported, so its word stands until its next.
+    // A plugin reports every change, so its report stays valid until the next one.
     if (this.adapter.hasPlugin) return;
     this.#after('hook', HOOK_FRESH_MS, () => (hook.isFresh = false));
   }
@@ -85,7 +85,7 @@ export class StateTracker {
     const { kind, hooksStartLate } = this.adapter;
     if (kind !== 'agent' || this.#firstHook === 'heard' || reading.state === 'exited') return reading;
     const { state, outcome } = reading;
-    // A dialog at its start may hold its hooks back for any time.
+    // A dialog at the client's start may delay its hooks for any time.
     const isDue = state === 'working' || (state === 'idle' && (!hooksStartLate || outcome));
     if (state === 'blocked' || (state === 'idle' && !isDue)) this.#firstHook = 'not due';
     else if (isDue && this.#firstHook === 'not due') {
@@ -98,7 +98,7 @@ export class StateTracker {
     return state === 'idle' && isDue ? { state: 'starting' } : reading;
   }
 
-  /** It reports no state, or a question without its text. */
+  /** The screen is read when the program reports no state, or a question without its text. */
   get #needsScreen(): boolean {
     if (this.adapter.hasPlugin && this.#hook) return false;
     const status = this.pane.status.current;

@@ -75,7 +75,8 @@ exit "$(cat ${file('code')})"
 
   const connect = (pane: Pane) => {
     pane.innerPid = () => Number(readFileSync(path('pid'), { encoding: 'utf8', flag: 'a+' }));
-    // Anything may have happened since, so mail waits until the person has typed a line or vouched for the box.
+    // After reattaching, the input box may hold anything. So mail waits until the person types a line or confirms it is
+    // empty.
     pane.guard.hasDraft = isRunning;
     if (lastReport) pane.takeStatus(lastReport);
     relayReports(path('output'), pane, (report) => keepsReport && writeFileSync(path('report'), report, 'latin1'));
@@ -84,7 +85,7 @@ exit "$(cat ${file('code')})"
 }
 
 function relayReports(pipe: string, pane: Pane, keep: (report: string) => void): void {
-  // Opened for writing too, so that it never reads as ended.
+  // The pipe is opened for writing too, so that it never reads as ended.
   const output = new Socket({ fd: openSync(pipe, constants.O_RDWR | constants.O_NONBLOCK), writable: false });
   let rest = '';
   output.setEncoding('latin1').on('data', (more: string) => {

@@ -6,7 +6,7 @@ import { addTokens, NO_TOKENS, type Tokens } from '../protocol/cost.ts';
 /** Counts the tokens of one conversation and of its subagents, reading each line once. */
 export class TranscriptReader {
   readonly #offsets = new Map<string, number>();
-  /** Across the files, since a subagent's may begin with a copy of the conversation. */
+  /** One map for all files, since a subagent's transcript may begin with a copy of the conversation. */
   readonly #records = new Map<string, Tokens>();
 
   constructor(
@@ -14,7 +14,7 @@ export class TranscriptReader {
     private readonly adapter: Adapter,
   ) {}
 
-  /** Undefined while the client has recorded none. */
+  /** Undefined while the client has recorded no tokens. */
   async read(): Promise<Tokens | undefined> {
     for (const path of [this.path, ...(this.adapter.subagentTranscripts?.(this.path) ?? [])]) await this.#readOn(path);
     return this.#records.size > 0 ? [...this.#records.values()].reduce(addTokens, NO_TOKENS) : undefined;

@@ -7,7 +7,7 @@ import type { Members } from './members.ts';
 export class Watchdog extends EventEmitter<{ change: [] }> {
   isOn = false;
   #timer: NodeJS.Timeout | undefined;
-  /** The quiet spell counts from no earlier than this. */
+  /** The lead's idle time counts from no earlier than this. */
   #armedAt = 0;
 
   constructor(
@@ -34,7 +34,7 @@ export class Watchdog extends EventEmitter<{ change: [] }> {
     const wait = timeoutSeconds * 1000 - Math.min(lead.msInState, performance.now() - this.#armedAt);
     if (wait <= 0) this.#armedAt = performance.now();
     this.#timer = setTimeout(() => this.check(), wait > 0 ? wait : timeoutSeconds * 1000).unref();
-    // One that is still held, by a draft for example, is nudge enough.
+    // Send no second nudge while a message is still waiting, behind a draft for example.
     if (wait <= 0 && !this.mail.isDelivering(lead)) this.mail.notify(lead.name, message);
   }
 }

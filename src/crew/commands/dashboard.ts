@@ -15,7 +15,7 @@ export default serverCommand({
     const openView = requireOwnTerminal(call);
     const lead =
       leadClient === undefined ? undefined : await start.run({ client: leadClient }, { ...call, actor: PERSON });
-    // For the digest: turns under way have spent tokens that are not counted yet.
+    // The digest shows tokens, so count those of the turns that are under way.
     await call.app.usage.update(call.app.members.all.flatMap(({ state, entry }) => (state === 'idle' ? [] : entry)));
     return openView({ noResize, focus: lead?.name, isAttached: false });
   },

@@ -28,7 +28,7 @@ export default serverCommand({
   run({ name, client, backend, pid }, call) {
     const { app, member, cwd } = call;
     const own = app.members.find(name);
-    // A hook that registers a member which crew launched changes nothing.
+    // A client's hook may register a member that crew launched itself. That changes nothing.
     if (own && own === member && backend !== 'external') return { ...describeMember(app, own), instance: null };
     if (app.members.roster.find(name))
       throw new CrewError(`The name "${name}" is taken. Choose another, or release that member first.`);

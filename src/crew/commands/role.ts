@@ -24,7 +24,7 @@ export default serverCommand({
     const role = word === undefined ? unasked() : word.toLowerCase() === 'none' ? undefined : roleNamed(word);
     if (role !== before) {
       if (members.find(name)?.adapter.kind === 'shell') throw new CrewError(`${name} is a shell, which takes no role.`);
-      // A role limits its holder, who therefore cannot simply drop it.
+      // A role limits its member, so the member may not drop the role without the person.
       const isFree =
         name === own ? !before : own !== undefined && own === roles.coordinator && before !== 'coordinator';
       if (!isFree) requirePerson(call, role ? `make ${name} the ${role}` : `end the role of ${name}`);

@@ -25,7 +25,7 @@ export default serverCommand({
 
   withoutServer: () => ({ stopped: [] }),
 
-  /** So that what follows `crew stop` finds the server gone. */
+  /** Waits for the server to exit, so that the next command does not find it. */
   async inCaller(_, send) {
     const outcome = await send();
     const lock = serverLock(findProject(process.cwd(), process.env).stateDir).read();

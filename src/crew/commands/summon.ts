@@ -81,7 +81,7 @@ export default serverCommand({
       throw new CrewError('A shell takes no message and no role: a message would run as a command.');
     }
     app.roles.check(name, role);
-    // A new member would be a way around the limits of the role.
+    // A worker or a tester could otherwise use a new member to avoid the limits of its role.
     if (actor.kind === 'member' && ['worker', 'tester'].includes(app.roles.of(actor.name) ?? ''))
       requirePerson(call, `summon ${name}`);
     const isReplacing = app.members.roster.find(name)?.session !== undefined;
@@ -96,7 +96,7 @@ export default serverCommand({
     if (!folder) throw new CrewError('With --worktree, --cwd names a folder of this repository.');
     if (args.worktree && app.members.isRunning(name))
       throw new CrewError(`The name "${name}" is taken. Choose another.`);
-    // Preparing it runs the repository's own commands.
+    // Preparing a worktree runs the repository's own commands.
     if (args.worktree) requirePerson(call, `summon ${name} in a new worktree, running the project's prepare commands`);
     const worktree = args.worktree ? await app.prepareWorktree(name, call) : undefined;
     if (worktree) place.cwd = resolve(worktree.dir, folder);
@@ -142,7 +142,7 @@ function personaFor({ name, persona, command, client }: Wanted, { app }: Call): 
   return chosen === undefined ? undefined : loadPersona(records, chosen);
 }
 
-/** A member cannot summon another with more than it has, and only the person chooses `trust`. */
+/** A member cannot give another more permissions than it has, and only the person chooses `trust`. */
 function permissionsFor(
   call: Call,
   { name, command, permissions }: Wanted,
@@ -163,14 +163,14 @@ function permissionsFor(
   return permissions ?? PERMISSIONS[Math.min(...[...defaults, ceiling].map(rank))]!;
 }
 
-/** Working somewhere else would be more than the summoner has, too. */
+/** A member in another folder could reach files that its summoner cannot. */
 function requireOwnFolder(call: Call, name: string, cwd: string): void {
   if (!isConfined(call) || locateInProject(call.app.project, cwd)) return;
   if (isWithin(resolveLinks(cwd), call.member!.entry.cwd)) return;
   requirePerson(call, `summon ${name} outside the project, in ${cwd}`);
 }
 
-/** An agent that names no client gets a colleague of its own vendor. */
+/** An agent that names no client summons a member on its own client. */
 function ownClient({ actor, member }: Call): string | undefined {
   return actor.kind === 'member' && member?.adapter.kind === 'agent' ? member.adapter.name : undefined;
 }

@@ -6,7 +6,7 @@ import type { Reading } from '../state.ts';
 
 /** A client reports a failed turn a moment before its transcript or its plugin has the reason. */
 const REASON_MS = 1000;
-/** How much of the text before a limit on screen is kept to know it again. */
+/** How many characters before a limit message are kept, to recognise the same message later. */
 const CONTEXT_LENGTH = 200;
 /** A transcript's record of an error is short, and near the end. */
 const TAIL_BYTES = 128 * 1024;
@@ -19,13 +19,13 @@ export class Failures {
   #stage: 'running' | 'ended' | 'explained' = 'ended';
   #failedAt: number | undefined;
   #lastShown = '';
-  /** Until then, a limit on screen is in the history of a resumed conversation. */
+  /** Before the first prompt, a limit message on screen is only the history of a resumed conversation. */
   #hasBeenPrompted = false;
   #hasBeenIdle = false;
 
   constructor(private readonly member: Member) {}
 
-  /** What the latest hook has said. It may end a turn that the screen had seemed to end already. */
+  /** Takes the latest hook's failure, if any. A hook may arrive after the screen has shown the turn's end. */
   takeReport(failure: Failure | undefined): void {
     this.#reported = failure;
     if (this.#stage === 'ended') this.#stage = 'running';
@@ -37,12 +37,12 @@ export class Failures {
     this.#hasBeenPrompted = true;
   }
 
-  /** What has been recorded until now is dealt with. */
+  /** Ignores all that the transcript has recorded until now. */
   forget(): void {
     this.#since = Date.now();
   }
 
-  /** For a member at rest: a failure that has not been returned yet, or `pending` while its reason is awaited. */
+  /** For a member that is not working: a failure not returned yet, or `pending` while its reason is awaited. */
   next({ state, outcome, detail }: Reading): Failure | 'pending' | undefined {
     const { adapter, pane } = this.member;
     const failure = this.#onScreen() ?? (state === 'idle' ? this.#limitOfLastLaunch() : undefined);
@@ -65,7 +65,6 @@ export class Failures {
     return failure;
   }
 
-  /** The limit under which its last launch ended. */
   #limitOfLastLaunch(): Failure | undefined {
     const until = this.#hasBeenIdle ? undefined : this.member.entry.limitedUntil;
     this.#hasBeenIdle = true;
@@ -78,7 +77,7 @@ export class Failures {
     return entry.transcript ? adapter.failureIn?.(recordsSince(entry.transcript, this.#since)) : undefined;
   }
 
-  /** A limit stays on screen after it is over, and may scroll or be wrapped anew. It is known by what precedes it. */
+  /** A limit message stays on screen afterwards, and may scroll or wrap anew. The text before it identifies it. */
   #onScreen(): Failure | undefined {
     const { adapter, pane } = this.member;
     this.#hasBeenPrompted ||= pane.guard.isHeld || Number.isFinite(pane.guard.lastInputAt);

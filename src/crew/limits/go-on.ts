@@ -3,7 +3,7 @@ import type { Message } from '../mail/mailbox.ts';
 import type { MessageQueue } from '../mail/message-queue.ts';
 import type { Member } from '../member.ts';
 
-/** With its header it fits one row of 80 columns, which simple patterns for an input box rely on. */
+/** With its header, this message fits one row of 80 columns. Simple patterns for an input box rely on that. */
 const GO_ON = 'Your limit should be over. Go on where you left off.';
 
 /** Tells a member to go on when its limit is over. The message is withdrawn if the member moves on before it is typed. */

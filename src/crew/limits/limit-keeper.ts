@@ -6,9 +6,9 @@ import { Failures } from './failures.ts';
 import { describeTime, limitIn } from './limit.ts';
 import { HOUR, MINUTE } from './reset-time.ts';
 
-/** The pause doubles with each try that gets nowhere. */
+/** The pause doubles with each try that hits the limit again. */
 const PAUSE_MS = { first: MINUTE, longest: HOUR };
-/** These take a little over a day, and so outlast a daily quota. */
+/** This many tries take a little over a day, and so outlast a daily quota. */
 const MAX_TRIES = 30;
 /** Timers stand still while the machine sleeps, so a long wait keeps looking at the clock. */
 const CLOCK_CHECK_MS = 10_000;
@@ -16,12 +16,12 @@ const REASON_CHECK_MS = 25;
 
 /** Holds a member `limited` from the turn that a limit has ended until it is time to go on. */
 export class LimitKeeper {
-  /** It is `limited` with a dialog open, which only the person answers. */
+  /** The member is `limited` with a dialog open, which only the person answers. */
   isAsking = false;
   readonly #failures: Failures;
-  /** What stands in for the client's own reading until its next turn, and the report that it is about. */
+  /** The reading that replaces the client's own until its next turn, and the status report that it replaces. */
   #override: { reading: Reading; status?: Status } | undefined;
-  /** How often it has been told to go on since the model last answered. */
+  /** How often the member has been told to go on since the model last answered. */
   #tries = 0;
   #triedAt = 0;
   #timer: NodeJS.Timeout | undefined;
@@ -35,7 +35,7 @@ export class LimitKeeper {
 
   /** The reading to show in place of the client's own. */
   review(reading: Reading): Reading {
-    // It takes no message that could tell it to go on.
+    // A shell takes no messages, so it could never be told to go on.
     if (this.member.adapter.kind === 'shell') return reading;
     const asked = reading.isAboutLimit && limitIn({ text: reading.detail ?? '' }, this.member.env.TZ);
     this.isAsking = Boolean(asked);
@@ -86,7 +86,7 @@ export class LimitKeeper {
   #handleFailure(failure: Failure): void {
     const limit = limitIn(failure, this.member.env.TZ);
     const now = Date.now();
-    // Without hooks, only the time since the last try shows that it got somewhere.
+    // Without hooks, the only sign that the last try worked is that it was long ago.
     if (now - this.#triedAt > HOUR) this.#tries = 0;
     const reset = limit?.reset && limit.reset.at > now - MINUTE ? limit.reset : undefined;
     const overAt = reset ? reset.at + (reset.isRounded ? MINUTE : 0) : 0;
@@ -107,7 +107,7 @@ export class LimitKeeper {
       if (Date.now() < time) return this.#waitUntil(time);
       this.#tries++;
       this.#triedAt = Date.now();
-      // Its message is queued first, so that it is never seen at rest in between.
+      // This queues the message to go on first, so that the member is never seen idle without mail.
       this.member.emit('limitOver');
       this.moveOn(true);
       this.onChange();

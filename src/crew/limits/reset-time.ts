@@ -3,7 +3,7 @@ import { attempt } from '../../base/attempt.ts';
 export interface Reset {
   /** In milliseconds since 1970. */
   at: number;
-  /** It was worded without seconds, so the limit may last until that minute is over. */
+  /** The client gave no seconds, so the limit may last until that minute is over. */
   isRounded: boolean;
 }
 

@@ -11,7 +11,7 @@ import { everyRemoteRecipient, remoteRecipients } from '../stations/recipients.t
 export interface Destination {
   crew: Project;
   names: string[];
-  /** Reached only because it is a crew: it is not started for this, and may have nobody to tell. */
+  /** The crew is reached only by a broadcast, so its server is not started, and it may have no recipient. */
   isBroadcast: boolean;
 }
 

@@ -5,7 +5,7 @@ import { locateInProject } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { type Call, isConfined, requirePerson } from '../call.ts';
 
-/** Attaching copies a file to where every member reads, so it must be no way around the rules of the sender's client. */
+/** Every member can read an attachment, so a member may attach only files that its client lets it read. */
 export async function requireAttachable(call: Call, path: string): Promise<void> {
   const { actor, member } = call;
   if (actor.kind !== 'member' || !member) return;
@@ -21,7 +21,7 @@ export async function requireAttachable(call: Call, path: string): Promise<void>
   if (rules.includes('ask')) requirePerson(call, `attach ${real}, which ${member.adapter.title} may not read unasked`);
 }
 
-/** A client reads unasked in its own checkout, in `.crew/` and in the temporary folder. */
+/** A client reads without asking in its own checkout, in `.crew/` and in the temporary folder. */
 function whyNotReadable({ app: { project }, member }: Call, path: string): string | undefined {
   const { entry, env } = member!;
   const checkout = locateInProject(project, path)?.checkout;

@@ -20,9 +20,9 @@ export function checkAttachment(path: string): void {
   if (holdsCredentials(path)) throw new CrewError(`Cannot attach ${path}: it holds a station's credentials.`);
 }
 
-/** The same for the stricter limits between stations. */
+/** Refuses attachments that exceed the stricter limits between stations. */
 export function checkRemoteAttachments(paths: string[]): void {
-  // One place is kept for a long text.
+  // One file is reserved for a text that is too long to type.
   if (paths.length >= LIMITS.remoteFiles)
     throw new CrewError(`A message to another station takes ${LIMITS.remoteFiles - 1} files at most.`);
   const large = paths.find((path) => statSync(path).size > LIMITS.remoteFileBytes);
@@ -46,7 +46,7 @@ export async function saveAttachments(project: Project, paths: string[]): Promis
   return saved;
 }
 
-/** A file appears under its name only when it is complete, and takes the name of no other, even one that is only kept. */
+/** The file appears only when it is complete. Its name differs from every file on the board and every kept copy. */
 export async function placeOnBoard(
   project: Project,
   wanted: string,
@@ -73,7 +73,7 @@ export async function placeOnBoard(
   }
 }
 
-/** What a server was writing when it was killed. Other crews' servers write here too. */
+/** Removes the drafts of servers that were killed. Other crews' running servers write drafts here too. */
 function removeStaleDrafts(board: string): void {
   for (const name of readdirSync(board)) {
     const writer = /^\.draft-(\d+)-[\da-f]{12}$/.exec(name)?.[1];

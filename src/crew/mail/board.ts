@@ -1,3 +1,4 @@
+// The mail-board is the folder `.crew/mail-board`. It holds attachments, and messages that cannot be typed.
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { saveFile } from '../../base/files.ts';
@@ -18,7 +19,7 @@ export function saveToBoard(project: Project, text: string, extension = 'md'): s
   return path;
 }
 
-/** A place for a file until it is complete. Its name says whose it is, for whoever finds it left behind. */
+/** A path for a file until it is complete. The writer's process id in the name shows which drafts are stale. */
 export const draftIn = (dir: string): string => join(dir, `.draft-${process.pid}-${randomBytes(6).toString('hex')}`);
 
 export const pointerTo = (path: string): string => POINTER + path;

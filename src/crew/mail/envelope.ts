@@ -24,7 +24,7 @@ export function idsIn(prompt: string): string[] {
   return Array.from(prompt.matchAll(/\[crew (\w+) from /g), ([, id]) => id!);
 }
 
-/** A label that cannot close the header that it stands in. */
+/** Removes brackets, with which a label could end the message's header. */
 export function safeLabel(label: string | null | undefined): string | null {
   return oneLine(label ?? '', 40).replace(/[()[\]]/g, '') || null;
 }

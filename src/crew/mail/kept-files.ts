@@ -21,7 +21,7 @@ export class KeptFiles {
   ) {
     const release = (message: Message) => {
       if (namesOf(message).length === 0 || needsFiles(message)) return;
-      // A plugin can hold a message for long before its model reads it.
+      // Restore the files first: a plugin can hold a message for a long time before its model reads it.
       attempt(() => this.restore(message));
       this.#removeUnneeded();
     };
@@ -55,7 +55,7 @@ export class KeptFiles {
     }
   }
 
-  /** For a server that starts: what waits already may have no copy, and what has arrived needs none. */
+  /** At the server's start: copies the files of waiting messages, and deletes the copies that no message needs. */
   recover(): void {
     const kept = new Set(namesIn(keptFolder(this.project)));
     for (const message of this.mailbox.all.filter(needsFiles))
@@ -85,7 +85,7 @@ export class KeptFiles {
   }
 }
 
-/** One that has gone wrong can be sent again. Mail to the person is flagged until they have read it. */
+/** A message that has gone wrong can be sent again. Mail to the person is flagged until the person has read it. */
 const needsFiles = (message: Message) => !isFinal(message) || hasGoneWrong(message) || message.isFlagged;
 
 const isFile = (path: string) => Boolean(lstatSync(path, { throwIfNoEntry: false })?.isFile());
@@ -94,7 +94,7 @@ function namesOf({ text, files = [] }: Content): string[] {
   return [pointedAt(text) ?? [], files].flat().map((path) => basename(path));
 }
 
-/** A second name for the same file takes neither time nor room. Outside git, the two folders may be on different disks. */
+/** A hard link takes neither time nor room. Outside git, the two folders may be on different disks. */
 function duplicate(from: string, to: string): void {
   const draft = draftIn(dirname(to));
   try {
@@ -104,6 +104,6 @@ function duplicate(from: string, to: string): void {
     copyFileSync(from, draft, constants.COPYFILE_EXCL);
   }
   renameSync(draft, to);
-  // When both are names of one file, a rename leaves both.
+  // When both paths are links to one file, a rename leaves both.
   rmSync(draft, { force: true });
 }

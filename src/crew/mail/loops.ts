@@ -9,7 +9,7 @@ interface Edge {
   at: number;
 }
 
-/** Notices agents that answer each other on and on, in a pair or a ring, and holds their mail until the person lets it go. */
+/** Holds the mail of agents that keep answering each other, in a pair or a ring, until the person resumes it. */
 export class Loops extends EventEmitter<{ change: [] }> {
   /** By pair, the time at which it was paused. */
   readonly paused = new Map<string, number>();
@@ -22,7 +22,7 @@ export class Loops extends EventEmitter<{ change: [] }> {
     const isRecent = (time: number) => now - time < WINDOW_MS;
     for (const [pair, times] of this.#replies) if (!isRecent(times.at(-1)!)) this.#replies.delete(pair);
     const last = this.#edges.findIndex((edge) => edge.from === from && edge.to === to);
-    // It is a reply if word has come back from the recipient since, through others or not.
+    // The message is a reply if mail has come back from the recipient since the last one, directly or through others.
     const heard = new Set([to]);
     for (const edge of this.#edges.slice(last + 1)) if (heard.has(edge.from)) heard.add(edge.to);
     this.#edges = [...this.#edges.filter(({ at }, index) => index !== last && isRecent(at)), { from, to, at: now }];
@@ -45,7 +45,7 @@ export class Loops extends EventEmitter<{ change: [] }> {
     if (this.paused.delete(pair)) this.emit('change');
   }
 
-  /** A member has gone, and its loops with it. */
+  /** Ends the pauses of a member that has left. */
   forget(name: string): void {
     for (const pair of this.paused.keys()) if (pair.split(' ⇄ ').includes(name)) this.resume(pair);
   }

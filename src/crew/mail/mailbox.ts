@@ -6,23 +6,23 @@ import { Journal } from '../../base/journal.ts';
 import { isFinal, type MessageStatus, STATUSES } from '../../protocol/messages.ts';
 import { nameKey } from '../names.ts';
 
-/** Finished messages that stay at hand. Older ones are in the archived journals. */
+/** How many finished messages stay in memory. Older ones are in the archived journals. */
 const KEPT = 500;
 const ROTATE_AFTER_BYTES = 256 * 1024;
 
 const text = z.string();
 const status = z.enum(STATUSES);
 
-/** Of a message to or from another station. */
+/** The extra fields of a message to or from another station. */
 const remoteSchema = z.object({
   way: z.enum(['in', 'out']),
   /** `station:crew`, as a key. */
   crew: text,
-  /** It grows with each message on this way, so the last one's is enough to recognise all duplicates. */
+  /** Grows with each message in this direction, so the last number is enough to recognise all duplicates. */
   seq: z.number(),
-  /** What its sender calls it. */
+  /** The message's id on the sender's station. */
   id: z.optional(text),
-  /** Its recipient's crew was once in the list of stations, so it is away, rather than misspelt, when it is not. */
+  /** The recipient's crew was once listed. So if that crew is missing later, it is offline and not misspelt. */
   wasListed: z.optional(z.boolean()),
 });
 
@@ -39,14 +39,14 @@ const messageSchema = z.object({
   sentAt: z.number(),
   /** A command of the client, typed without a header. Only `reset` sends one. */
   isCommand: z.optional(z.literal(true)),
-  /** The assignment that it hands out or sends to be verified, which is taken back if it never arrives. */
+  /** The assignment that this message hands out or sends to be verified. A lost message undoes that step. */
   assignment: z.optional(text),
-  /** Its recipient's role ends when it is delivered. */
+  /** The recipient's role ends when this message is delivered. */
   endsRole: z.optional(z.literal(true)),
-  /** It went wrong, and the person has yet to deal with it. */
+  /** The person has yet to deal with this message, which went wrong or is addressed to the person. */
   isFlagged: z.optional(z.boolean()),
   remote: z.optional(remoteSchema),
-  /** The status in the last receipt that went to its station, or came from there. */
+  /** The status in the last receipt that was exchanged with the other station. */
   receipt: z.optional(status),
 });
 const changeSchema = z.partial(z.pick(messageSchema, { status: true, reason: true, isFlagged: true, receipt: true }));
@@ -57,7 +57,7 @@ export type Remote = z.infer<typeof remoteSchema>;
 export type Draft = Omit<Message, 'id' | 'sentAt'>;
 type Entry = z.infer<typeof entrySchema>;
 
-/** Which status may follow which. A late receipt settles a doubt; nothing leads back to `queued`. */
+/** Which status may follow which. A late receipt turns `uncertain` into `accepted`; nothing leads back to `queued`. */
 const NEXT: Record<MessageStatus, MessageStatus[]> = {
   queued: ['submitting', 'cancelled', 'failed'],
   submitting: ['submitted', 'accepted', 'uncertain'],
@@ -76,7 +76,7 @@ export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanc
   readonly #open = new Map<string, Set<Message>>();
   /** The last message to and from each remote crew. These are never archived. */
   readonly #lastRemote = new Map<string, Message>();
-  /** Kept, since every change to the crew asks for it. */
+  /** A cache, since `all` is read on every change to the crew. */
   #all: Message[] | undefined;
   #sizeAfterRotation = 0;
 
@@ -121,7 +121,7 @@ export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanc
 
   /** False when the message is past the point where this status could follow. */
   advance(message: Message, status: MessageStatus, reason: string | null = null): boolean {
-    // The steps between are taken on the other station.
+    // A message to another station skips `submitting` here, since that step happens there.
     const isReported = message.remote?.way === 'out' && message.status === 'queued' && NEXT.submitting.includes(status);
     if (!isReported && !NEXT[message.status].includes(status)) return false;
     this.#record([{ id: message.id, status, reason }]);

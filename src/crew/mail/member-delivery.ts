@@ -17,9 +17,9 @@ const RETRY_AFTER_FAULT_MS = 5000;
 export interface DeliveryParts {
   mailbox: Mailbox;
   isMuted(): boolean;
-  /** It is part of a loop, and lets later messages pass. */
+  /** The message is part of a loop. Later messages pass it. */
   isPaused(message: Message): boolean;
-  /** Undefined when it has failed instead. */
+  /** The message with its files on the board. Undefined when a file is lost, which fails the message. */
   withFiles(message: Message): Message | undefined;
   toBoard(text: string): string;
 }
@@ -145,7 +145,7 @@ export class MemberDelivery {
     const whole = envelope(ready);
     const text = listener || canType(this.member, whole) ? whole : envelope(ready, toBoard);
     if (!mailbox.advance(message, 'submitting')) {
-      // Its last status could not be written down, so it must not be delivered again.
+      // The message's last status could not be recorded, so it must not be delivered again.
       mailbox.advance(message, 'uncertain', 'its delivery could not be recorded');
       this.wake();
       return;
@@ -185,7 +185,7 @@ export class MemberDelivery {
   async #awaitReceipt(message: Message): Promise<void> {
     const member = this.member;
     const isSettled = () => message.status === 'accepted' || member.state === 'exited' || member.isGone;
-    // The model's next step can be a long way off, so for a plugin only the time at rest counts.
+    // A plugin confirms at the model's next step, which can take long. So only the time between turns counts.
     const isMidTurn = () =>
       Boolean(member.adapter.hasPlugin) && ['working', 'blocked', 'limited'].includes(member.state);
     while (!isSettled() && (await member.until(() => isSettled() || isMidTurn(), RECEIPT_MS)))

@@ -25,13 +25,13 @@ const MUTE_MS = 60_000;
 export type Letter = Pick<Draft, 'from' | 'to' | 'text'> &
   Partial<Pick<Draft, 'label' | 'files' | 'isCommand' | 'assignment' | 'endsRole' | 'remote'>> & { refusal?: string };
 
-/** Queues this crew's messages, hands them to memberDeliveries, and tells the sender when one goes wrong. */
+/** Queues this crew's messages, hands them to each member's delivery, and tells the sender when one goes wrong. */
 export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew: [about: Message, text: string] }> {
   readonly loops = new Loops();
   readonly outgoing: Outgoing;
   readonly #kept: KeptFiles;
   readonly #memberDeliveries = new WeakMap<Member, MemberDelivery>();
-  /** Their sender is waiting for the result, and needs no notice. */
+  /** Messages whose sender is waiting for the result, and so needs no notice. */
   readonly #awaited = new Set<Message>();
   #unmute: NodeJS.Timeout | undefined;
 
@@ -83,7 +83,7 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
     return delivery;
   }
 
-  /** A queued message as it is to be delivered, with its files in place. Undefined when it has failed for want of one. */
+  /** A queued message with its files on the board. If a file is lost, fails the message and returns undefined. */
   withFiles(message: Message): Message | undefined {
     try {
       return this.#kept.restore(message);
@@ -108,7 +108,7 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
     this.#wakeAll();
   }
 
-  /** Puts letters on disk and on their way. The messages returned follow their status. */
+  /** Stores the letters and starts their delivery. The status of each message returned is kept up to date. */
   send(letters: Letter[], isNowOrNever = false): Message[] {
     const onBoard = new Map<string, string>();
     const drafts = letters.map(({ refusal, label = null, ...letter }): Draft => {
@@ -133,7 +133,7 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
     return messages;
   }
 
-  /** A word from crew itself. Undefined when there is no such member. */
+  /** Sends a message from crew itself. Undefined when there is no such member. */
   notify(name: string, text: string): Message | undefined {
     const to = this.members.roster.find(name)?.name;
     return to ? this.send([{ from: RUNNER.name, to, text: safeText(text) }])[0] : undefined;
@@ -164,7 +164,7 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
     const { from, label, to, text, files, status, isCommand } = message;
     if (!hasGoneWrong(message) || isCommand)
       throw new CrewError(`Message ${id} is ${status}. To repeat it, send a new one.`, 'failed');
-    // What a verb did was undone, or never allowed, so the rules must judge it anew.
+    // The verb's effect was undone or never allowed, so the rules must check it again as a new message.
     if (status !== 'uncertain' && (message.assignment || isRoleVerb(text)))
       throw new CrewError(`Message ${id} is a role's verb that never took effect. Send it as a new message.`, 'failed');
     const letter = { from, label, text, files };
@@ -176,7 +176,7 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
     return sent;
   }
 
-  /** A member's conversation has reported this prompt. */
+  /** Marks the messages in this prompt as accepted, since the member's client has reported the prompt. */
   confirm(member: Member, prompt: string): void {
     for (const message of idsIn(prompt).flatMap((id) => this.mailbox.find(id) ?? [])) {
       if (this.members.find(message.to) === member && this.mailbox.advance(message, 'accepted'))
@@ -184,7 +184,7 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
     }
   }
 
-  /** Resolves when all have their final status, when time runs out, or when the signal is raised. */
+  /** Resolves when all messages have their final status, when time runs out, or when the signal is aborted. */
   settled(messages: Message[], signal: AbortSignal, timeoutMs?: number): Promise<void> {
     return new Promise((resolve) => {
       const check = () => messages.every(isFinal) && finish();
@@ -228,10 +228,10 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
     );
   }
 
-  /** A sender that cannot be told leaves it to the person. */
+  /** Tells the sender that a message went wrong. If the sender cannot be told, flags the message for the person. */
   #tellSender(message: Message): void {
     if (!hasGoneWrong(message) || message.status === 'cancelled' || this.#awaited.has(message)) return;
-    // Its receipt tells the other station.
+    // A sender on another station learns of it from the receipt.
     if (message.remote?.way === 'in') return;
     const { id, from, to, status, reason } = message;
     const address = from.includes(':') ? `${this.project.name}:${to}` : to;

@@ -27,7 +27,7 @@ export interface Sending {
 
 type MessageArgs = Omit<ArgsOf<typeof letterParams>, 'target'>;
 
-/** Takes a message with any target, and gets it to each crew that the target names. One that fails does not stop the others. */
+/** Gets a message to each crew that its target names. A failure in one crew does not stop the others. */
 export class MessageRouter {
   readonly #verbRules: VerbRules;
 
@@ -51,12 +51,12 @@ export class MessageRouter {
     const verb = parseVerb(letter.message);
     if (verb && verb.rule.from !== 'anyone' && isLeaving)
       throw new CrewError(`${verb.name} stays within one crew. Send ASK, NOTICE or a plain message.`, 'failed');
-    // With nowhere to go, the mistake is in the command rather than in a delivery.
+    // When no recipient exists, the command itself is wrong, so throw instead of reporting failed deliveries.
     if (!isLeaving && recipients.every(({ refusal, isExternal }) => refusal && !isExternal)) {
       if (unknown[0]) throw unknown[0].error;
       if (recipients[0]) throw new CrewError(recipients[0].refusal!);
     }
-    // Judged before anything leaves, so that a refusal here sends nothing to other crews either.
+    // Check the verb first, so that a refusal here sends nothing to other crews either.
     const reachable = recipients.flatMap(({ name, refusal }) => (refusal ? [] : name));
     if (reachable.length > 0) this.#verbRules.review(sending.sender, reachable, letter.message);
 
@@ -80,7 +80,7 @@ export class MessageRouter {
     return deliveries;
   }
 
-  /** To members of this crew. The attachments are in place before anyone hears of them. */
+  /** Sends to members of this crew. The attachments are saved before any message is queued. */
   async deliver(names: string[], letter: MessageArgs, { sender, signal }: Sending): Promise<Delivery[]> {
     const { project, members, mail } = this.parts;
     const { message = '', file = [], from, now } = letter;
@@ -115,7 +115,7 @@ export class MessageRouter {
     const { project, mail, stations } = this.parts;
     const { message: text = '', file = [], from, now } = letter;
     try {
-      if (now) throw new Error('--now cannot be promised on another station');
+      if (now) throw new Error('--now does not work for a member on another station');
       const files = file.length > 0 ? await saveAttachments(project, file) : undefined;
       const listed = stations.peers.map(peerKey);
       const sent = mail.outgoing.send({ from: sender.name, label: safeLabel(from), text, files }, addresses, listed);

@@ -31,7 +31,7 @@ export class Outgoing {
     };
     const drafts = addresses.map((to, index): Draft => {
       const crew = nameKey(to.slice(0, to.lastIndexOf(':')));
-      // From the clock, so that it goes on growing in a crew whose journal was deleted.
+      // The number comes from the clock, so that it keeps growing even if the journal was deleted.
       const seq = Math.max(this.mailbox.lastSeq('out', crew) + 1, Date.now()) + index;
       const wasListed = listed.includes(crew) || this.mailbox.lastRemote('out', crew)?.wasListed;
       const remote = { way: 'out', crew, seq, wasListed } as const;
@@ -45,7 +45,7 @@ export class Outgoing {
     return messages;
   }
 
-  /** Ends the wait for a message to another station, which may have got there if it ever left. */
+  /** Stops waiting for a message to another station. If the message may have left, its status is `uncertain`. */
   giveUp(message: Message, reason: string): void {
     this.mailbox.advance(message, this.unsent.has(message) ? 'failed' : 'uncertain', reason);
   }

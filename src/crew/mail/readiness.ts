@@ -1,8 +1,9 @@
+// Whether a member can take a typed message: never, later or now.
 import type { Member } from '../member.ts';
 
 /** A key takes a moment to show in the box, or to start a turn. */
 const INPUT_SETTLE_MS = 400;
-/** A program that has reported nothing by then is taken never to. */
+/** A program that has reported no state after this long is assumed never to report one. */
 const FIRST_REPORT_MS = 10_000;
 
 export interface Hold {

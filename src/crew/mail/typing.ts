@@ -10,7 +10,7 @@ const PASTE_GAP_MS = 150;
 const SUBMIT_MS = [600, 2000];
 /** A turn that opens with a dialog is reported as working first. Deferred keys wait this long for the dialog. */
 const DIALOG_MS = 300;
-/** Enough of a text's end to know it again. */
+/** How many characters at the end of a text are enough to recognise it. */
 const TAIL_LENGTH = 12;
 
 /** Without bracketed paste, a terminal takes only one short line at a time, and a tab completes a word. */
@@ -101,7 +101,7 @@ function endsAtCursor({ pane }: Member, text: string): boolean {
   return before !== '' && tail !== '' && (before.endsWith(tail) || tail.endsWith(before));
 }
 
-/** What survives a client's wrapping, indenting and rendering. */
+/** Only letters and digits survive a client's wrapping, indenting and rendering. */
 function lettersAndDigits(text: string): string {
   return text.normalize('NFKD').replace(/[^\p{L}\p{N}]/gu, '');
 }

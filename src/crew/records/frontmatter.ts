@@ -22,7 +22,7 @@ export function parseFrontmatter(text: string): Document {
   return { fields, body: parts.body.trim() };
 }
 
-/** A field's text. One that is blank counts as absent. */
+/** A field's text. A blank field counts as absent. */
 export function textField(fields: Document['fields'], name: string): string | undefined {
   const value = fields[name.toLowerCase()] ?? '';
   if (typeof value === 'object') throw new CrewError(`its ${name} must be one line of text`);

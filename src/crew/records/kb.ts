@@ -43,10 +43,10 @@ export function searchKb(query: string, project: Project, records: Records): Fin
     .map(({ finding }) => finding);
 }
 
-/** One that is not text holds no words, and must not end the search. */
+/** A file that is not text counts as empty, so that it does not end the search. */
 const readNote = (path: string) => attempt(() => readText(path)) ?? '';
 
-/** Links are not followed: one in a repository could point at anything. */
+/** Symbolic links are not followed, since a repository's link could point anywhere. */
 function notesIn(dir: string): string[] {
   if (!lstatSync(dir, { throwIfNoEntry: false })?.isDirectory()) return [];
   return readdirSync(dir, { withFileTypes: true }).flatMap((entry) => {

@@ -21,7 +21,7 @@ export interface Persona extends StageFields {
   model?: string;
   effort?: string;
   role?: Role;
-  /** The most that it gets by default. A persona never raises permissions. */
+  /** The most permissions that its member gets by default. A persona never raises permissions. */
   permissions?: Permissions;
   instructions: string;
 }
@@ -46,7 +46,7 @@ export function findRecord(records: Records, name: string): string | undefined {
   return file ? `personas/${file}` : record;
 }
 
-/** The same, but not a specialist as crew ships it: names such as `reviewer` stay free for members and personas. */
+/** Like `findRecord`, but skips the specialists that crew ships, so names such as `reviewer` stay free for members. */
 export function findOwnRecord(records: Records, name: string): string | undefined {
   const record = findRecord(records, name);
   return record && SPECIALISTS.has(record) && !existsSync(records.pathOf(record)) ? undefined : record;
@@ -64,7 +64,7 @@ export function loadPersona(records: Records, name: string): Persona {
   const record = requireRecord(records, name);
   const shipped = parseStageFields(parseFrontmatter(SPECIALISTS.get(personaRecord(name)) ?? '').fields);
   const own = parsePersona(records.read(record) ?? '', name, records.pathOf(record));
-  // What is filled in counts only in a run. Summoned by hand, the person's own reviewer keeps the permissions that it had.
+  // The shipped fields count only in a pipeline. Summoned by hand, the person's own persona keeps its own permissions.
   const permissions = own.access === 'read' ? 'read-only' : own.permissions;
   return { ...shipped, ...own, name: nameKey(name), permissions };
 }

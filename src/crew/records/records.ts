@@ -20,7 +20,7 @@ export const TEMPLATES = new Map([
 /** All that crew ships. */
 export const SHIPPED = new Map([...TEMPLATES, ...SPECIALISTS]);
 
-/** The texts that briefings are made of. They are the person's, so a repository cannot put words in an agent's mouth. */
+/** The texts that briefings are made of. They are in the person's configuration, so no repository can change them. */
 export class Records {
   readonly dir: string;
 
@@ -37,7 +37,7 @@ export class Records {
     return readText(this.pathOf(name)) ?? SHIPPED.get(name);
   }
 
-  /** Returns where the text that it replaces was saved, if that was the person's own. */
+  /** Returns the path of a backup, if the text that was replaced was the person's own. */
   write(name: string, text: string): string | undefined {
     const path = this.pathOf(name);
     const isOwn = existsSync(path) && ![text, SHIPPED.get(name)].includes(attempt(() => readText(path)) ?? '');

@@ -20,7 +20,7 @@ import { didYouMean } from '../../protocol/suggest.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { parseFrontmatter, textField } from './frontmatter.ts';
 
-/** For whoever talks with the person: the task loop, then planning. */
+/** The skills of the agent that talks with the person: the task loop, then planning. */
 const LEADING = {
   setup,
   spec,
@@ -44,7 +44,7 @@ const SKILLS = {
   worker,
   tester,
 };
-/** What follows is for a session that loaded the skill by itself. */
+/** The part of a skill below this heading is only for a session that loaded the skill by itself. */
 const UNBRIEFED = '\n## If crew did not brief you\n';
 
 type SkillName = keyof typeof SKILLS;

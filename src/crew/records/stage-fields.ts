@@ -14,7 +14,7 @@ export interface StageFields {
   tier?: string;
   /** The name of the file that its stage hands in. */
   document?: string;
-  /** It only reads, may also run commands, or may edit code. */
+  /** Whether the persona only reads, may also run commands, or may edit code. */
   access?: (typeof ACCESS)[number];
   rung?: Rung;
   room?: Room;
@@ -22,12 +22,12 @@ export interface StageFields {
   judge?: (typeof JUDGES)[number];
   /** The lowest score that passes. */
   passMark?: number;
-  /** What is carried from one of its runs to the next. */
+  /** What the persona carries from one pipeline to the next. */
   keeps?: (typeof KEEPS)[number];
   servers?: ServerName[];
 }
 
-/** Only those that are given, so that the result can be laid over defaults. */
+/** Returns only the fields that are given, so that the result can be laid over defaults. */
 export function parseStageFields(fields: Document['fields']): StageFields {
   const all: StageFields = {
     tier: textField(fields, 'tier'),

@@ -6,12 +6,12 @@ import { sha256 } from '../../base/sha256.ts';
 import type { GitCall } from '../../clients/hooks/shell-effects.ts';
 
 interface AffectedFiles {
-  /** Changes when anything does that the calls would commit or discard. */
+  /** Changes whenever HEAD, the index or one of the files changes. */
   key: string;
   files: string[];
 }
 
-/** What these git calls put at stake. Files that they leave alone do not count, as workers may be writing those. */
+/** The files that these git calls would commit or discard. Other files do not count, as workers may be writing them. */
 export async function filesAffectedBy(calls: GitCall[], checkout: string): Promise<AffectedFiles> {
   const git = (...args: string[]) => gitAsync(checkout, args);
   const [head, staged, stagedNames, unstaged] = await Promise.all([

@@ -43,7 +43,7 @@ export const ASSIGNMENT_RULES: Partial<Record<VerbName, Rule>> = {
           );
       }
     }
-    // What it wrote before is still unverified, and stays its own.
+    // What the worker wrote before is still unverified, so those files stay assigned to it.
     for (const old of replaced) files.push(...old.files.filter((file) => !files.includes(file)));
     const task = oneLine(verb.text, 200);
     return [
@@ -56,7 +56,7 @@ export const ASSIGNMENT_RULES: Partial<Record<VerbName, Rule>> = {
     const { outcome, iteration = 0 } = sent.verb;
     const own = ownWork(sent);
     if (outcome === 'REJECT') return [withState(own, 'rejected', sent)];
-    // Counted here too, so that repeating a number does not make a loop endless.
+    // crew counts too, so that a worker that repeats a number cannot loop for ever.
     const iterations = outcome === 'ITER' ? Math.max(iteration, own.iterations + 1) : own.iterations;
     if (iterations > own.maxIterations || (own.state === 'blocked' && own.iterations >= own.maxIterations)) {
       throw refused(
@@ -70,7 +70,7 @@ export const ASSIGNMENT_RULES: Partial<Record<VerbName, Rule>> = {
 
   VERIFY(sent) {
     const { verb, to, assignments } = sent;
-    // A claim about no assignment can go to anyone who has built nothing that is still open.
+    // A claim about no assignment can go to any member that has no open assignment.
     const isFree =
       !verb.fields.has('ID') && !assignments.open.some(({ state, worker }) => state === 'done' || worker === to);
     if (isFree) return [];

@@ -24,7 +24,7 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
     members.on('released', (name) => this.assignments.abandon(name, `${name} was released`));
   }
 
-  /** One that is not running keeps the role, unless another member takes it. */
+  /** A coordinator that is not running keeps the role, unless another member takes it. */
   get coordinator(): string | undefined {
     return this.members.roster.entries.find(({ role }) => role === 'coordinator')?.name;
   }
@@ -41,7 +41,7 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
       throw refused(`${coordinator} is the coordinator, and a crew has only one. End its role first, or be a worker.`);
   }
 
-  /** Clears the way for a member, present or about to start, to have this role. */
+  /** Before a member takes this role: ends a stopped coordinator's role, and drops the member's assignments. */
   makeRoom(name: string, role: Role | undefined): void {
     this.check(name, role);
     if (this.of(name) === role) return;
@@ -64,7 +64,7 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
     throw refused('Nobody else is here, so the role is not clear. Ask the person: coordinate, build or test?');
   }
 
-  /** Takes the person's own words to a member. Returns what to tell the member, if they named a role. */
+  /** Gives a member the role that the person's prompt names, if any. Returns what to tell the member. */
   takeRoleFromPrompt(name: string, prompt: string): string | undefined {
     const wanted = roleInWords(prompt);
     const role = wanted === 'none' ? undefined : wanted;
@@ -73,7 +73,7 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
     return roleCard(role);
   }
 
-  /** Throws unless this member may take this role on its own say. A coordinator has authority over everyone. */
+  /** Throws unless a member may choose this role for itself. A coordinator has authority over every member. */
   checkOwnChoice(name: string, role: Role | undefined): void {
     if (role === 'coordinator' && !this.of(name) && this.members.entryOf(name).permissions === 'read-only')
       throw refused('Only the person can make a read-only member the coordinator.');
@@ -90,7 +90,7 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
     if (work.state === 'verifying') this.assignments.put([{ ...work, state: 'done', verifier: null }]);
   }
 
-  /** The coordinator's role ends with the last of the others'. */
+  /** Ends a member's role. When no worker or tester is left, the coordinator's role ends too. */
   release(name: string, sender: string): void {
     if (!this.of(name)) return;
     this.set(name, undefined);

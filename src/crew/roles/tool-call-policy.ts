@@ -56,7 +56,7 @@ export class ToolCallPolicy {
     if (writes.length === 0) return {};
     const brief = attempt(() => readConfig(this.project).projectBrief);
     const guarded = guardedAmong(writes, this.project, env, entry.cwd, brief);
-    // A task's writes have been held to its worktree by now.
+    // `#objection` has already refused a task's writes outside its worktree.
     const files = entry.task && guarded.length > 0 ? this.scopeOf(entry.task).files : [];
     const paths = guarded.filter((path) => !isNamedBy(files, path, this.project)).join(', ');
     if (!paths) return {};
@@ -70,7 +70,7 @@ export class ToolCallPolicy {
     return { refusal: `${reason} They have been asked. When crew says that it is approved, make the same call again.` };
   }
 
-  /** What the member's task, run or role has against this call. */
+  /** Why the member's task, pipeline or role forbids this call. */
   async #objection(member: Member, call: ToolCall): Promise<string | undefined> {
     const { role, task, run, persona } = member.entry;
     if ((run || (task && persona)) && publishes(call))

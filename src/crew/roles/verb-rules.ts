@@ -41,7 +41,7 @@ export class VerbRules {
     const [about] = changed;
     const facts = about && !verb.fields.has('ID') ? [`ID: ${about.id}`] : [];
     if (about && verb.name === 'ASSIGN' && !verb.fields.has('MAX-ITER')) facts.push(`MAX-ITER: ${about.maxIterations}`);
-    // A member that is running keeps its limits until it has heard.
+    // A running member keeps its role's limits until the RELEASE is delivered.
     const endsLater = (name: string) => isEnding && this.members.isRunning(name) && this.roles.of(name) !== undefined;
     const cardFor = (name: string) => (roleAfter(name) === this.roles.of(name) ? [] : ['', roleCard(roleAfter(name))]);
     return {
@@ -77,7 +77,7 @@ export class VerbRules {
     };
   }
 
-  /** The role in which a member sends this verb, which one with no role takes by sending it. The person may do a coordinator's part. */
+  /** The sender's role for this verb, which a member with no role takes. The person may send a coordinator's verbs. */
   #checkSender({ kind, name }: Actor, { name: verb, rule: { from }, fields }: Verb): Role | undefined {
     if (from === 'anyone' || (kind === 'person' && from.includes('coordinator'))) return undefined;
     const asked = fields.get('ROLE');

@@ -1,3 +1,4 @@
+// The verbs that begin a message between roles, such as ASSIGN and RESULT, and their parser.
 import { CrewError } from '../../protocol/errors.ts';
 import type { Role } from '../../protocol/members.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
@@ -8,11 +9,10 @@ interface Rule {
   /** One of these must follow the verb. */
   outcomes?: string[];
   fields: string[];
-  /** What its text must say. */
+  /** What the message's text must say. */
   needs?: string;
-  /** The role that a member with none takes on receiving it. */
+  /** The role that a recipient with no role takes. */
   implies?: Role;
-  /** It goes to exactly one member. */
   hasOneRecipient?: true;
 }
 
@@ -53,7 +53,7 @@ export const VERBS = {
 } satisfies Record<string, Rule>;
 
 export type VerbName = keyof typeof VERBS;
-/** These hold prose, which counts as the message's text. */
+/** These fields hold prose, which counts as the message's text. */
 const PROSE_FIELDS = ['TASK', 'EVIDENCE', 'CLAIM'];
 
 export interface Verb {
@@ -95,7 +95,7 @@ export function parseVerb(message: string): Verb | undefined {
   return verb;
 }
 
-/** It begins with a verb that only a role may send. */
+/** Whether the message begins with a verb that only a role may send. */
 export function isRoleVerb(message: string): boolean {
   const name = nameOfVerb(message);
   return name !== undefined && VERBS[name].from !== 'anyone';

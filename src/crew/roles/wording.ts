@@ -1,6 +1,6 @@
 import { ROLE_NAMES, type Role } from '../../protocol/members.ts';
 
-// Each must open the prompt. A role limits what a member may do, so a passing mention must not start or end one.
+// Each phrase must open the prompt. A role limits a member, so a passing mention must not start or end a role.
 const PHRASES: [RegExp, Role | 'none'][] = [
   [/^stop (crew|coordinating|working|testing)( now| please)?[.!]*$/, 'none'],
   [

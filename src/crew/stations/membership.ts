@@ -1,3 +1,4 @@
+// A crew's stored membership of a station: its address and its credentials.
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -13,7 +14,7 @@ const schema = z.extend(accessSchema, {
   crew: z.string(),
   /** Tells this crew from another of the same name on this station. */
   place: z.string(),
-  /** The keys of attachments are derived from it. */
+  /** The secret from which the keys of attachments are derived. */
   secret: z.string(),
   /** Crews that the person has deleted, each with the revision of its presence at that time. */
   forgotten: z.record(z.string(), z.number()),
@@ -24,7 +25,7 @@ export function readMembership(project: Project): Membership | null {
   return fileAt(pathOf(project)).value;
 }
 
-/** It is in the person's configuration, so that no repository can join itself. */
+/** The file is in the person's configuration, so that no repository can join a station by itself. */
 export function saveMembership(project: Project, membership: Membership | null): void {
   const path = pathOf(project);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

@@ -21,7 +21,7 @@ export function remoteRecipients(link: Link, station: string, crew: string, name
   return names.map((each) => `${addressOf(peer ?? place)}:${each}`);
 }
 
-/** Those of a station that is away are the ones it last showed. */
+/** For an offline station, these are the members that it last listed. */
 export function everyRemoteRecipient(link: Link): string[] {
   if (!link.isConnected && link.peers.length === 0) throw new CrewError(link.describeUnknown('all-stations'));
   return link.peers.flatMap(({ station, crew }) => remoteRecipients(link, station, crew, 'all'));

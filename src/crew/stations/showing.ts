@@ -3,7 +3,7 @@ import type { Showing } from '../../protocol/stations.ts';
 import type { CrewParts } from '../call.ts';
 import { isListening } from '../mail/targets.ts';
 
-/** Every station can read this, so it holds no folder and no message's text. */
+/** What this crew tells other stations. Every station can read it, so it holds no folder and no message's text. */
 export function showingOf({ members }: CrewParts, needs: Need[]): Showing {
   return {
     members: members.all.map((member) => {

@@ -9,7 +9,7 @@ import type { Access } from './access.ts';
 import type { Link, Parts } from './link/link.ts';
 import { type Membership, machineId, readMembership, saveMembership } from './membership.ts';
 
-/** This crew's tie to other machines. Until it has joined, there is no link and none of the code for one is loaded. */
+/** This crew's link to other machines. Until the crew has joined, the link's code is not even loaded. */
 export class Stations extends EventEmitter<{ change: [] }> {
   link: Link | undefined;
   readonly #load: () => typeof import('./link/main.ts');
@@ -27,7 +27,7 @@ export class Stations extends EventEmitter<{ change: [] }> {
     return this.link?.peers ?? [];
   }
 
-  /** What only the person can mend. */
+  /** A fault that only the person can mend. */
   get fault(): string | undefined {
     return this.#startFault ?? this.link?.refusal;
   }
@@ -37,7 +37,7 @@ export class Stations extends EventEmitter<{ change: [] }> {
       const membership = readMembership(this.parts.project);
       if (membership) this.#open(membership);
     } catch (error) {
-      // Local work goes on.
+      // The server starts without the link, so that local work goes on.
       this.#startFault = messageOf(error);
     }
   }
@@ -76,11 +76,11 @@ export class Stations extends EventEmitter<{ change: [] }> {
     return this.#load().prepare(access, stations).catch(rethrow);
   }
 
-  /** For this crew only, and until the other is heard from again: no station may write another's presence. */
+  /** Hides another crew from this crew until it connects again. No station may delete another station's presence. */
   forget(key: string): void {
     const link = this.require();
     const revision = link.revisionOf(key);
-    // One that has left is in no list, but mail may still wait for it.
+    // A crew that has left is in no list, but mail may still wait for it.
     const isKnown = revision !== undefined || (link.isConnected && this.parts.mail.mailbox.lastSeq('out', key) > 0);
     if (!isKnown) throw new CrewError(link.describeUnknown(key));
     if (link.find(key)?.isOnline) throw new CrewError(`${key} is running. Stop it there first.`, 'failed');

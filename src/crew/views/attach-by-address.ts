@@ -15,7 +15,7 @@ const SSH_FAILED = 255;
 /** `attach CREW:NAME` and `attach HOST:CREW:NAME`. */
 export async function attachByAddress(address: string, noResize: boolean | undefined): Promise<Words> {
   const [name = '', crew = '', station, ...excess] = address.split(':').reverse();
-  // ssh hands its command to a shell, to which a name means nothing special.
+  // ssh hands its command to a shell. A well-formed name has no character that is special there.
   if (excess.length > 0 || !isName(name) || !isName(crew))
     throw new CrewError(`"${oneLine(address, 80)}" is not an address. Write NAME, CREW:NAME or HOST:CREW:NAME.`);
   const joinedAs = readMembership(findProject(process.cwd(), process.env))?.station;
@@ -37,7 +37,7 @@ function crewCalled(name: string): Project {
   return all.find((crew) => isIt(readMembership(crew)?.crew)) ?? crews.get(name);
 }
 
-/** The host is the one that the person typed, as their ssh configuration knows it. No peer has a say in it. */
+/** The host is what the person typed, resolved by the person's ssh configuration. No other station can influence it. */
 function overSsh(host: string, command: string[]): Words {
   requireTerminal('attach');
   const { status, error } = runProgram('ssh', ['-t', '--', host, ...command], { stdio: 'inherit' });

@@ -15,7 +15,7 @@ export class LentTerminal {
   isLeaving = false;
   #server: Socket | undefined;
   #offered = size();
-  /** A server has put it on the alternate screen, where it stays between servers. */
+  /** A server has switched the terminal to the alternate screen, where it stays between servers. */
   #isInView = false;
 
   constructor() {
@@ -32,7 +32,7 @@ export class LentTerminal {
       .setRawMode(true);
   }
 
-  /** The server that it was last offered to has taken it. */
+  /** The server that was last offered the terminal has taken it. */
   get isInUse(): boolean {
     return this.#server !== undefined;
   }

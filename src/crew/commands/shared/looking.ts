@@ -1,3 +1,4 @@
+// For the commands that show members: how a member is described, and who may read its screen.
 import { CrewError } from '../../../protocol/errors.ts';
 import { type MemberInfo, PERSON } from '../../../protocol/members.ts';
 import { type Call, type CrewParts, isConfined } from '../../call.ts';
@@ -14,7 +15,7 @@ export function describeExternal({ name, client, pid, cwd, since }: External): M
   return { name, client, state: 'unknown', pid, cwd, backend: 'external', since, permissions: 'normal', ...unknown };
 }
 
-/** The person's shell shows things that a member's client would have had to ask for. */
+/** The person's shell may show things that an agent could not read without asking. */
 export function requireReadable(call: Call, { name, adapter, entry }: Member): void {
   if (isConfined(call) && adapter.kind === 'shell' && entry.summonedBy === PERSON.name)
     throw new CrewError(`${name} is the person's own shell. Ask them for what you need from it.`, 'failed');

@@ -8,7 +8,7 @@ import { runView } from '../../views/view.ts';
 
 export const noResize = { type: 'boolean', help: 'Watch without changing the size of any pane' } as const;
 
-/** Whoever types at a real terminal is the person, even if an agent's markers are about. A pane is not such a terminal. */
+/** A caller at a real terminal is the person, even with an agent's variables set. A member's pane does not count. */
 export function requireOwnTerminal({ member, openView }: Call): NonNullable<Call['openView']> {
   if (!openView) throw new CrewError('A view needs a terminal.');
   if (member)

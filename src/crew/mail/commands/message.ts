@@ -31,7 +31,7 @@ export default serverCommand({
     return { ...delivered(result), ...(isLate && { note, exitCode: EXIT.failed }) };
   },
 
-  /** A message that got to no recipient still has a result, which names its target. */
+  /** When the command fails, `--json` still gives a delivery that names the target. */
   inCaller: ({ target: to }, send) =>
     send().catch((error) => {
       const reason = messageOf(error);

@@ -7,7 +7,7 @@ import type { Access } from '../access.ts';
 import { PRESENCE_BUCKET } from './layout.ts';
 
 const CONNECT_MS = 5000;
-/** A machine that has slept finds its connection dead after three of these. */
+/** After a machine has slept, its dead connection is noticed within three pings. */
 const PING_MS = 5000;
 
 export interface Hub extends AsyncDisposable {
@@ -16,14 +16,14 @@ export interface Hub extends AsyncDisposable {
   presence: KV;
 }
 
-/** The server said no, and trying again will not change that. */
+/** A fault that trying again will not mend, such as a refusal by the NATS server. */
 export class Refused extends CrewError {
   constructor(message: string) {
     super(message, 'unreachable');
   }
 }
 
-/** One connection, which is never resumed: a new one starts from the journal, so nothing can overtake. */
+/** The connection never reconnects. A new connection starts from the journal, which keeps messages in order. */
 export async function connectTo({ url, login, creds, ca }: Access, user: string): Promise<Hub> {
   const connection = await connect({
     servers: new URL(url).host,
@@ -49,7 +49,7 @@ export async function connectTo({ url, login, creds, ca }: Access, user: string)
   }
 }
 
-/** A client's error as a sentence with the way out. */
+/** Turns an error of the NATS client into a message with a remedy. */
 export function explain(error: unknown, url: string): CrewError {
   if (error instanceof CrewError) return error;
   const cause = oneLine(messageOf(error) || (codeOf(error) ?? ''), 200);
@@ -58,7 +58,7 @@ export function explain(error: unknown, url: string): CrewError {
   if (/credentials|nkeys/i.test(cause)) return new Refused('The .creds file is damaged. Join with a whole one.');
   if (/permissions violation/i.test(cause))
     return new Refused(
-      `The NATS server at ${url} does not allow this user that (${cause}). Check --name, and that its administrator has run crew station prepare.`,
+      `The NATS server at ${url} does not allow this user to do that (${cause}). Check --name, and that its administrator has run crew station prepare.`,
     );
   if (/(stream|store) not found/i.test(cause))
     return new Refused(`The NATS server at ${url} has lost crew's streams. Run crew station prepare, or join again.`);

@@ -1,3 +1,4 @@
+// Preparing a NATS server, and joining or leaving it.
 import { DiscardPolicy, RetentionPolicy, type StreamConfig } from '@nats-io/jetstream';
 import { type KvEntry, Kvm } from '@nats-io/kv';
 import { Objm } from '@nats-io/obj';
@@ -8,7 +9,7 @@ import { connectTo, explain, type Hub, ignoreMissing } from './connect.ts';
 import { claimKey, crewToken, FILES_BUCKET, mailStream, mailSubjects, PRESENCE_BUCKET, presenceKey } from './layout.ts';
 import { decode, PACKET_BYTES, presenceSchema } from './packets.ts';
 
-/** The administrator's part. A station that could define a stream could copy other stations' mail into it. */
+/** Only the administrator creates streams. A station that could create one could copy other stations' mail into it. */
 export function prepare(access: Access, stations: string[]): Promise<void> {
   return withHub(access, 'admin', (hub) => createStreams(hub, stations));
 }
@@ -24,7 +25,7 @@ export function enrol(membership: Membership, machine: string, isForced: boolean
   });
 }
 
-/** Claims the station's name for this machine, and the crew's name for this crew. Returns what stands against that. */
+/** Claims the station's name for this machine, and the crew's name for this crew. Returns any conflict. */
 export async function claim(
   { presence }: Hub,
   membership: Membership,
@@ -57,7 +58,7 @@ export function withdraw(membership: Membership, machine: string): Promise<boole
   const { station, crew } = membership;
   return withHub(membership, station, async (hub) => {
     const { manager, presence } = hub;
-    // What is there belongs to whoever took the name over.
+    // Another machine or crew has taken the name over, so its entries must stay.
     if (await claim(hub, membership, machine)) return;
     await manager.consumers.delete(mailStream(station), crewToken(crew)).catch(ignoreMissing);
     await presence.delete(presenceKey(membership));

@@ -14,7 +14,7 @@ import { safeText } from '../../mail/envelope.ts';
 import type { FileNote, LetterPacket } from './packets.ts';
 
 const CIPHER = 'aes-256-ctr';
-/** A key serves one content only, so the counter can start at zero. */
+/** Each key encrypts only one content, so the counter can start at zero. */
 const COUNTER = Buffer.alloc(16);
 const STALLED_MS = 30_000;
 /** Git, or an agent's client, obeys files with these names wherever it finds them. */

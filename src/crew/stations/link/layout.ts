@@ -11,7 +11,7 @@ export const mailStream = (station: string) => `crew-mail-${station}`;
 
 export const mailSubjects = (station: string) => `crew.mail.${station}.*.*`;
 
-/** It ends with the sender's station, which the server's permissions tie to its user. */
+/** The subject ends with the sender's station, which the server's permissions tie to its user. */
 export const mailSubject = ({ station, crew }: CrewAddress, from: string) =>
   `crew.mail.${station}.${crewToken(crew)}.${from}`;
 

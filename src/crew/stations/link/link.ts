@@ -105,7 +105,7 @@ export class Link {
     }
   }
 
-  /** Lasts as long as one connection. */
+  /** Connects, and exchanges mail until that connection ends. */
   async #serve(onConnected: () => void): Promise<void> {
     const { membership } = this;
     await using hub = await connectTo(membership, membership.station);

@@ -16,7 +16,7 @@ const RETRY_MS = 5000;
 /** What waits for one crew. */
 interface PeerQueue {
   letters: Set<Message>;
-  /** The ids of letters to ask after. */
+  /** The ids of letters whose status is to be asked for. */
   inquiries: Set<string>;
   /** By the sender's id. There is no message when it has been archived. */
   receipts: Map<string, { receipt: Receipt; message?: Message }>;
@@ -49,7 +49,7 @@ export class Outbox implements Disposable {
     this.inquire();
   }
 
-  /** Asks a crew, or all, after the letters that it has taken. It may have lost them, or its answer may be lost. */
+  /** Asks one crew, or all, for the status of letters that it has taken. A letter or its receipt may be lost. */
   inquire(key?: string): void {
     for (const { id, remote, status, receipt } of this.session.mail.mailbox.all)
       if (remote?.way === 'out' && remote.crew === (key ?? remote.crew) && status === 'queued' && receipt)

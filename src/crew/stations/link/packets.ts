@@ -53,7 +53,7 @@ const receiptSchema = z.object({ id, status: z.enum(STATUSES), reason: z.nullabl
 export const packetSchema = z.discriminatedUnion('kind', [
   letterSchema,
   z.object({ version, kind: z.literal('receipts'), crew: name, receipts: list(receiptSchema, RECEIPTS_PER_PACKET) }),
-  // Asks after letters that were taken, and whose final status has not come.
+  // Asks for the status of letters that were taken, and whose final status has not come.
   z.object({ version, kind: z.literal('inquiry'), crew: name, ids: list(id, RECEIPTS_PER_PACKET) }),
 ]);
 
@@ -61,7 +61,7 @@ export const presenceSchema = z.object({
   version,
   crew: name,
   place: line(40),
-  /** It differs for each connection. */
+  /** A new id for each connection. */
   session: z.optional(line(40)),
   isOnline: z.boolean(),
   members: list(

@@ -36,7 +36,7 @@ export class PeerDirectory {
       .sort((a, b) => (a.key < b.key ? -1 : 1));
   }
 
-  /** The station is the key's, since only that station may write there. Returns a crew that has connected anew. */
+  /** The entry's key proves the station, since no other may write there. Returns the key of a newly connected crew. */
   take({ key, value, revision, created }: KvEntry): string | undefined {
     const [station = ''] = key.split('.');
     this.#now = Math.max(this.#now, created.getTime());
@@ -53,7 +53,7 @@ export class PeerDirectory {
   }
 }
 
-/** Nothing is known of the states of a crew that cannot be heard. */
+/** The states of an offline crew's members are unknown. */
 export function asOffline(peer: Peer): Peer {
   const members = peer.members.map((member) => ({ ...member, state: 'unknown' as const, outcome: null }));
   return { ...peer, isOnline: false, members, needs: [] };

@@ -6,7 +6,7 @@ import { presenceKey } from './layout.ts';
 import { type Presence, SHOWN_NEEDS } from './packets.ts';
 import { HEARTBEAT_MS } from './peer-directory.ts';
 
-/** Changes within this time are told as one, since every station reads each of them. */
+/** Changes within this time are written together, since every station reads each write. */
 const GATHER_MS = 100;
 
 /** Writes this crew's entry in the presence bucket: when it changes, and as a heartbeat. */
@@ -26,7 +26,7 @@ export class PresenceWriter {
     const failed = new Promise<never>((_, reject) => {
       this.#beat = () => put().catch(reject);
     });
-    // It may be rejected before anyone waits for it.
+    // `failed` may be rejected before the caller waits for it.
     failed.catch(() => {});
     const heartbeat = setInterval(() => this.#beat?.(), HEARTBEAT_MS);
     connection.closed().then(() => clearInterval(heartbeat));

@@ -69,7 +69,7 @@ export class Receiver {
     return true;
   }
 
-  /** It goes straight to the queue. Past the roles, even a NOTICE would give its recipient one. */
+  /** The letter bypasses the rules of roles, by which even a NOTICE would give its recipient a role. */
   async #takeLetter(station: string, key: string, letter: LetterPacket): Promise<void> {
     const { project, store, mail, members, hub } = this.parts;
     const { id, seq } = letter;
@@ -98,7 +98,7 @@ export class Receiver {
     }
   }
 
-  /** Whoever inquires knows that the letters are here, and needs to hear only of those that have ended. */
+  /** Repeats receipts. A crew that inquires knows that its letters arrived, and needs only the final statuses. */
   #answerAgain(key: string, ids: string[], isInquiry = false): void {
     const received = this.parts.mail.mailbox.all.filter(({ remote }) => remote?.way === 'in' && remote.crew === key);
     const byId = new Map(received.map((message) => [message.remote!.id, message]));
@@ -116,14 +116,14 @@ export class Receiver {
     for (const { id, status, reason } of receipts) {
       const message = mailbox.find(id);
       if (message?.remote?.way !== 'out' || message.remote.crew !== key) continue;
-      // It ends up in a notice that crew signs, where it must not pass for crew's own words.
+      // The reason goes into a notice from crew, so it is quoted and cannot pass for crew's own words.
       const quoted = reason && `${key} says "${reason.replaceAll('"', "'")}"`;
       // A crew that has archived a message since no longer knows how it ended.
       if (isFinal(message) && status === 'uncertain') continue;
       if (status === 'cancelled') mailbox.advance(message, 'failed', 'it was cancelled there');
       else if (status !== 'queued' && status !== 'submitting') mailbox.advance(message, status, quoted);
       else if (!message.receipt) mailbox.noteReceipts([[message, 'queued']]);
-      // One that stays behind only takes up room.
+      // A failed delete is ignored, since a leftover file only takes up room.
       for (const index of message.files?.keys() ?? [])
         await store.delete(objectName(membership.station, id, index)).catch(() => {});
     }
