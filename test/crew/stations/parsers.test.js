@@ -50,7 +50,6 @@ test("a remote crew's last number outlives the archiving of its messages", () =>
     [1, 7].map((seq) => ({ ...draft, receipt: 'failed', remote: { way: 'in', crew: 'a:b', seq } })),
   );
   for (let round = 0; round < 3; round++) mailbox.add(Array(600).fill(draft));
-  mailbox.close();
   const reopened = new Mailbox(dir);
   expect([reopened.find(old.id), reopened.lastSeq('in', 'a:b')]).toEqual([undefined, 7]);
   reopened.close();
