@@ -52,5 +52,4 @@ test("a remote crew's last number outlives the archiving of its messages", () =>
   for (let round = 0; round < 3; round++) mailbox.add(Array(600).fill(draft));
   const reopened = new Mailbox(dir);
   expect([reopened.find(old.id), reopened.lastSeq('in', 'a:b')]).toEqual([undefined, 7]);
-  reopened.close();
 });
