@@ -7,7 +7,6 @@ import { Stored } from '../base/stored.ts';
 import { type Project, sharedFile } from '../project/project.ts';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
-import type { MemberInfo } from '../protocol/members.ts';
 import { checkName, nameKey } from './names.ts';
 
 const FILE = 'external-agents.json';
@@ -28,16 +27,14 @@ export type External = z.infer<typeof entrySchema>;
 
 /** Agents that run in terminals of their own. crew lists them, but can neither see them nor type to them. */
 export class Externals extends EventEmitter<{ change: []; left: [name: string] }> {
-  readonly #project: Project;
   readonly #file: Stored<External[]>;
-  /** Seen alive by this server. A record that cannot be checked is kept, but not listed. */
+  /** The instances that this server has seen alive. An entry that cannot be checked is kept, but not listed. */
   readonly #verified = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(project: Project) {
+  constructor(private readonly project: Project) {
     super();
-    this.#project = project;
-    // It holds only claims about live processes, and a repository may bring anything: a damaged one is no reason to stop.
+    // A damaged file is ignored: it describes only live processes, and a repository may bring any content.
     this.#file = new Stored(join(project.sharedDir, FILE), z.array(entrySchema), [], { isDisposable: true });
     this.reconcile();
   }
@@ -77,7 +74,7 @@ export class Externals extends EventEmitter<{ change: []; left: [name: string] }
     return entry;
   }
 
-  /** Ends no process: these are not ours. */
+  /** Ends no process, since crew did not start them. */
   remove(entries: External[]): void {
     if (entries.length === 0) return;
     this.#save(this.all.filter((entry) => !entries.includes(entry)));
@@ -88,7 +85,7 @@ export class Externals extends EventEmitter<{ change: []; left: [name: string] }
     this.emit('change');
   }
 
-  /** Drops those that are certainly gone, and lists those that are certainly there. */
+  /** Drops the entries whose process has certainly ended, and lists those whose process certainly runs. */
   reconcile(): void {
     clearTimeout(this.#timer);
     const known = this.#verified.size;
@@ -103,14 +100,9 @@ export class Externals extends EventEmitter<{ change: []; left: [name: string] }
   }
 
   #save(entries: External[]): void {
-    sharedFile(this.#project, FILE);
+    sharedFile(this.project, FILE);
     this.#file.save(entries);
   }
-}
-
-export function describeExternal({ name, client, pid, cwd, since }: External): MemberInfo {
-  const unknown = { role: null, task: null, persona: null, detail: null, resetsAt: null, outcome: null, slot: 0 };
-  return { name, client, state: 'unknown', pid, cwd, backend: 'external', since, permissions: 'normal', ...unknown };
 }
 
 function hasEnded(pid: number): boolean {

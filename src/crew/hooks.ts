@@ -2,14 +2,12 @@ import * as z from 'zod/mini';
 import type { HookAnswer } from '../clients/adapter.ts';
 import { describeToolCall } from '../clients/hooks/tool-calls.ts';
 import { messageOf } from '../protocol/errors.ts';
+import type { CrewParts } from './call.ts';
 import { commandLogOf } from './command-log.ts';
 import { limitIn } from './limits/limit.ts';
 import { idsIn } from './mail/envelope.ts';
-import type { MessageQueue } from './mail/message-queue.ts';
 import type { Member } from './member.ts';
 import type { Members } from './members.ts';
-import type { Roles } from './roles/roles.ts';
-import type { ToolCallPolicy } from './roles/tool-call-policy.ts';
 import type { Reading } from './state.ts';
 
 const text = z.catch(z.optional(z.string()), undefined);
@@ -37,15 +35,8 @@ const eventSchema = z.object({
 });
 type HookEvent = z.infer<typeof eventSchema>;
 
-export interface HookParts {
-  members: Members;
-  mail: MessageQueue;
-  roles: Roles;
-  toolPolicy: ToolCallPolicy;
-}
-
 /** Takes one event from a member's client, and returns what its hook should print. */
-export async function takeHookEvent(json: string, member: Member, parts: HookParts): Promise<string> {
+export async function takeHookEvent(json: string, member: Member, parts: CrewParts): Promise<string> {
   const { adapter } = member;
   const event = eventSchema.parse(JSON.parse(json));
   const ownName = event.hook_event_name;
@@ -89,7 +80,7 @@ function noteConversation(name: string, event: HookEvent, member: Member, member
 
 function noteCommand(name: string, event: HookEvent, member: Member, members: Members, refusal?: string): void {
   const command = event.tool_input.command ?? event.tool_input.cmd;
-  // A patch comes in a field of the same name.
+  // Patch tools also use the field `command`, for the patch.
   if (!command || !name.includes('ToolUse') || event.tool_name?.includes('patch')) return;
   const output = name === 'PreToolUse' ? refusal : (event.output_end ?? '');
   const hasFailed = Boolean(refusal) || name === 'PostToolUseFailure';
@@ -100,7 +91,7 @@ async function answerTo(
   name: string,
   event: HookEvent,
   member: Member,
-  { mail, roles, toolPolicy }: HookParts,
+  { mail, roles, toolPolicy }: CrewParts,
 ): Promise<HookAnswer> {
   const { role, task, run, permissions } = member.entry;
   if (name === 'PreToolUse' && (role || task || run || permissions !== 'trust')) {
@@ -108,7 +99,7 @@ async function answerTo(
       const call = describeToolCall(event.tool_name ?? '', event.tool_input, event.cwd ?? member.entry.cwd);
       return await toolPolicy.judge(member, call);
     } catch (error) {
-      // A client would take a failed hook for a yes.
+      // A client allows the call when its hook fails.
       return { refusal: `crew could not check this call, so it is refused: ${messageOf(error)}` };
     }
   }
@@ -116,13 +107,13 @@ async function answerTo(
   if (name.startsWith('PostToolUse')) return { context: mail.deliveryTo(member).takeMidTurn() };
   if (name !== 'UserPromptSubmit' || isMail(event)) return {};
   try {
-    return { context: roles.hear(member.name, event.prompt ?? '') };
+    return { context: roles.takeRoleFromPrompt(member.name, event.prompt ?? '') };
   } catch (error) {
     return { context: `crew: ${messageOf(error)}` };
   }
 }
 
-/** A prompt without a header of ours is the person's own. */
+/** A prompt without crew's message header was typed by the person. */
 function isMail({ prompt = '' }: HookEvent): boolean {
   return idsIn(prompt).length > 0;
 }

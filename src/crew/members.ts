@@ -16,30 +16,28 @@ export type Wanted = Omit<RosterEntry, 'slot' | 'token'> & Partial<Pick<RosterEn
 interface MembersEvents {
   change: [];
   joined: [Member];
-  /** Its processes are gone, and have written all that they will. */
+  /** A member's processes have ended, so its transcript is complete. */
   ended: [entry: RosterEntry, wasInTurn: boolean];
   released: [name: string, keepsMail: boolean];
 }
 
-/** Who is here. An exited member stays, with its last screen, until it is released, resumed or summoned anew. */
+/** The crew's members. An exited member stays, with its last screen, until it is released, resumed or summoned anew. */
 export class Members extends EventEmitter<MembersEvents> {
-  readonly roster: Roster;
-  readonly externals: Externals;
-  readonly #launcher: Launcher;
   readonly #members = new Map<string, Member>();
-  /** Those who wait for their turn to start hold a name and a slot already. */
+  /** Members that are waiting to start. Each holds its name and slot already. */
   readonly #arriving = new Map<string, RosterEntry>();
   /** Process trees that are being ended. */
   #ending = 0;
   #isStopping = false;
 
-  constructor(roster: Roster, externals: Externals, launcher: Launcher) {
+  constructor(
+    readonly roster: Roster,
+    readonly externals: Externals,
+    private readonly launcher: Launcher,
+  ) {
     super();
-    this.roster = roster;
-    this.externals = externals;
     externals.on('change', () => this.emit('change'));
     externals.on('left', (name) => this.emit('released', name, true));
-    this.#launcher = launcher;
   }
 
   /** By slot. */
@@ -47,7 +45,7 @@ export class Members extends EventEmitter<MembersEvents> {
     return [...this.#members.values()].sort((a, b) => a.entry.slot - b.entry.slot);
   }
 
-  /** Those that an earlier server ran. */
+  /** The members that an earlier server ran, and that have not been resumed. */
   get stopped(): RosterEntry[] {
     return this.roster.entries.filter(({ name }) => !this.find(name) && !this.#arriving.has(nameKey(name)));
   }
@@ -74,7 +72,7 @@ export class Members extends EventEmitter<MembersEvents> {
     throw new CrewError(this.describeUnknown(name));
   }
 
-  /** Its entry, whether it runs or not. */
+  /** A member's roster entry, whether the member runs or not. */
   entryOf(name: string): RosterEntry {
     return this.roster.find(name) ?? this.get(name).entry;
   }
@@ -103,14 +101,10 @@ export class Members extends EventEmitter<MembersEvents> {
     if (this.#arriving.has(key) || this.isRunning(key)) {
       throw new CrewError(`The name "${wanted.name}" is taken. Choose another, or release that member first.`);
     }
-    const entry = {
-      token: newToken(),
-      ...wanted,
-      slot: this.#chooseSlot(key, wanted.slot, start.firstSlot),
-    };
+    const entry = { token: newToken(), ...wanted, slot: this.#chooseSlot(key, wanted.slot, start.firstSlot) };
     this.#arriving.set(key, entry);
     try {
-      const launch = await this.#launcher.prepare(entry, start);
+      const launch = await this.launcher.prepare(entry, start);
       // What an earlier launch left running must not work beside the new one.
       const former = this.roster.find(key);
       const isReattaching = start.isResuming && entry.backend === 'tmux' && !this.find(key);
@@ -119,7 +113,7 @@ export class Members extends EventEmitter<MembersEvents> {
       if (start.isResuming && !this.roster.find(key))
         throw new CrewError(`${entry.name} was released meanwhile.`, 'failed');
       lastCheck?.();
-      // A terminal of crew's own replaces a claim from outside.
+      // A summoned member replaces an external member of the same name.
       this.externals.remove(this.externals.all.filter(({ name }) => nameKey(name) === key));
       return this.#admit(key, entry, launch);
     } finally {
@@ -171,7 +165,7 @@ export class Members extends EventEmitter<MembersEvents> {
     return member;
   }
 
-  /** So that a restart neither types into a limited member nor forgets to tell it to go on. */
+  /** Stores a member's limit, so that a restarted server neither types into it nor forgets to tell it to go on. */
   #keepLimit({ name, state, info, entry }: Member): void {
     if (!['limited', 'idle', 'working'].includes(state)) return;
     const limitedUntil = state === 'limited' ? (info.resetsAt ?? 0) : undefined;

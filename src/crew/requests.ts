@@ -11,7 +11,7 @@ export interface Request {
   what: string;
   /** All that would be done, for the person to see. */
   details?: string;
-  /** It takes the place of the actor's earlier request on this topic. */
+  /** A request replaces the same actor's earlier request on this topic. */
   topic?: string;
   run(): Promise<unknown>;
   /** Completes "Your request to … " once it has run. */
@@ -20,13 +20,11 @@ export interface Request {
 
 /** What others have asked for that only the person may do. A request holds an environment, so it is never stored. */
 export class Requests extends EventEmitter<{ change: [] }> {
-  readonly #mail: MessageQueue;
   readonly #pending = new Map<string, Request & { id: string; since: number }>();
   #count = 0;
 
-  constructor(mail: MessageQueue) {
+  constructor(private readonly mail: MessageQueue) {
     super();
-    this.#mail = mail;
   }
 
   get all() {
@@ -56,7 +54,7 @@ export class Requests extends EventEmitter<{ change: [] }> {
     this.#pending.delete(id);
     this.emit('change');
     const tell = (outcome: string) =>
-      actor.kind === 'member' && this.#mail.notify(actor.name, `Your request to ${what} ${outcome}`);
+      actor.kind === 'member' && this.mail.notify(actor.name, `Your request to ${what} ${outcome}`);
     try {
       if (isApproved) await run();
     } catch (error) {

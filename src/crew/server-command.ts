@@ -1,4 +1,4 @@
-// Commands that the crew's server handles. The caller's process sends the arguments, and words the result.
+// Commands that the crew's server handles. The caller's process sends the arguments, and formats the result.
 
 import { existsSync } from 'node:fs';
 import { clearProgress } from '../base/progress.ts';
@@ -63,6 +63,6 @@ async function askServer<P extends Params, Result, Parts>(
 
 export function noServer({ root }: Project, { name, target, run }: Record<string, unknown>): CrewError {
   const named = name ?? target ?? run;
-  const cause = named === undefined ? 'No crew' : `No ${run ? 'run' : 'member'} is named "${named}": no crew`;
+  const cause = named === undefined ? 'No crew' : `No ${run ? 'pipeline' : 'member'} is named "${named}": no crew`;
   return new CrewError(`${cause} is running in ${root}. Start one with crew summon, crew resume or crew dashboard.`);
 }

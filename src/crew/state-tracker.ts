@@ -19,32 +19,28 @@ const NO_HOOKS =
 export class StateTracker {
   /** There has been evidence of a state at some time. */
   hasReported = false;
-  readonly #pane: Pane;
-  readonly #adapter: Adapter;
-  readonly #onEvidence: () => void;
   readonly #timers = new Map<string, NodeJS.Timeout>();
   #hook: (Reading & { isFresh: boolean }) | undefined;
   #screen: Observed | undefined;
   #isStarting = true;
   #firstHook: 'not due' | 'due' | 'overdue' | 'heard' = 'not due';
-  /** It is known to be past its start-up, so that an input box on screen means idle. */
+  /** The program is past its start-up, so an input box on screen means idle. */
   #isUp: boolean;
 
-  constructor(pane: Pane, adapter: Adapter, onEvidence: () => void) {
-    this.#pane = pane;
-    this.#adapter = adapter;
-    this.#onEvidence = onEvidence;
+  constructor(
+    private readonly pane: Pane,
+    private readonly adapter: Adapter,
+    private readonly onEvidence: () => void,
+  ) {
     this.#isUp = adapter.kind !== 'agent';
-    this.#after('start', STARTING_MS[adapter.kind], () => {
-      this.#isStarting = false;
-    });
+    this.#after('start', STARTING_MS[adapter.kind], () => (this.#isStarting = false));
     pane.on('status', () => {
       this.#isUp ||= pane.status.current?.state === 'idle';
       onEvidence();
     });
     pane.on('exit', onEvidence);
     pane.on('prompt', () => {
-      // The only sign of a shell that is out of our sight, behind ssh for example.
+      // A prompt is the only sign of a shell whose process crew cannot see, behind ssh for example.
       if (adapter.kind !== 'agent' && pane.status.current?.state === 'idle') pane.status.clear();
       onEvidence();
     });
@@ -54,24 +50,22 @@ export class StateTracker {
     });
   }
 
-  /** A hook has fired. Some say nothing about the state. */
+  /** Records that a hook has fired. Some hooks say nothing about the state. */
   takeHook(reading?: Reading): void {
     this.#isUp = true;
     this.#firstHook = 'heard';
     if (!reading) return;
     const hook = { ...reading, isFresh: true };
     this.#hook = hook;
-    // A plugin leaves no change unreported, so its word stands until its next.
-    if (this.#adapter.hasPlugin) return;
-    this.#after('hook', HOOK_FRESH_MS, () => {
-      hook.isFresh = false;
-    });
+    // A plugin reports every change, so its report stays valid until the next one.
+    if (this.adapter.hasPlugin) return;
+    this.#after('hook', HOOK_FRESH_MS, () => (hook.isFresh = false));
   }
 
   read(): Reading {
-    const pane = this.#pane;
+    const pane = this.pane;
     // Whatever was reported, text typed now would go to a shell.
-    const isAtShell = this.#adapter.kind !== 'shell' && this.hasReported && isInteractiveShell(pane.foreground);
+    const isAtShell = this.adapter.kind !== 'shell' && this.hasReported && isInteractiveShell(pane.foreground);
     if (isAtShell) pane.status.clear();
     const status = pane.status.current;
     const screen = this.#readScreen();
@@ -88,10 +82,10 @@ export class StateTracker {
 
   /** A client whose hooks were switched off in a way that crew could not foresee gets no mail, and needs the person. */
   #untilFirstHook(reading: Reading): Reading {
-    const { kind, hooksStartLate } = this.#adapter;
+    const { kind, hooksStartLate } = this.adapter;
     if (kind !== 'agent' || this.#firstHook === 'heard' || reading.state === 'exited') return reading;
     const { state, outcome } = reading;
-    // A dialog at its start may hold its hooks back for any time.
+    // A dialog at the client's start may delay its hooks for any time.
     const isDue = state === 'working' || (state === 'idle' && (!hooksStartLate || outcome));
     if (state === 'blocked' || (state === 'idle' && !isDue)) this.#firstHook = 'not due';
     else if (isDue && this.#firstHook === 'not due') {
@@ -104,26 +98,22 @@ export class StateTracker {
     return state === 'idle' && isDue ? { state: 'starting' } : reading;
   }
 
-  /** It reports no state, or a question without its text. */
+  /** The screen is read when the program reports no state, or a question without its text. */
   get #needsScreen(): boolean {
-    if (this.#adapter.hasPlugin && this.#hook) return false;
-    const status = this.#pane.status.current;
-    return Boolean(this.#adapter.readState) && (!status || (status.state === 'blocked' && !status.message));
+    if (this.adapter.hasPlugin && this.#hook) return false;
+    const status = this.pane.status.current;
+    return Boolean(this.adapter.readState) && (!status || (status.state === 'blocked' && !status.message));
   }
 
   #readScreen(): Observed | undefined {
     if (!this.#needsScreen) this.#screen = undefined;
-    else if (!this.#pane.frames.isMidFrame) this.#screen = this.#adapter.readState?.(this.#pane.screen.view());
+    else if (!this.pane.frames.isMidFrame) this.#screen = this.adapter.readState?.(this.pane.screen.view());
     if (this.#isUp || this.#screen?.state !== 'idle') {
       clearTimeout(this.#timers.get('settle'));
       this.#timers.delete('settle');
       return this.#screen;
     }
-    if (!this.#timers.has('settle')) {
-      this.#after('settle', BOX_SETTLE_MS, () => {
-        this.#isUp = true;
-      });
-    }
+    if (!this.#timers.has('settle')) this.#after('settle', BOX_SETTLE_MS, () => (this.#isUp = true));
     return undefined;
   }
 
@@ -132,7 +122,7 @@ export class StateTracker {
     const fire = () => {
       this.#timers.delete(name);
       action?.();
-      this.#onEvidence();
+      this.onEvidence();
     };
     this.#timers.set(name, setTimeout(fire, delayMs));
   }

@@ -3,6 +3,7 @@ import { client } from '../../protocol/params.ts';
 import { serverCommand } from '../server-command.ts';
 import { lendTerminal, noResize, requireOwnTerminal } from './shared/views.ts';
 import start from './start.ts';
+
 export default serverCommand({
   summary: 'Open the dashboard',
   topic: 'Members',
@@ -14,7 +15,7 @@ export default serverCommand({
     const openView = requireOwnTerminal(call);
     const lead =
       leadClient === undefined ? undefined : await start.run({ client: leadClient }, { ...call, actor: PERSON });
-    // For the digest: turns under way have spent tokens that are not counted yet.
+    // The digest shows tokens, so count those of the turns that are under way.
     await call.app.usage.update(call.app.members.all.flatMap(({ state, entry }) => (state === 'idle' ? [] : entry)));
     return openView({ noResize, focus: lead?.name, isAttached: false });
   },

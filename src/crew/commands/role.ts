@@ -1,7 +1,7 @@
 import { CrewError } from '../../protocol/errors.ts';
 import { roleNamed } from '../../protocol/members.ts';
 import { requirePerson } from '../call.ts';
-import { roleCard } from '../roles/cards.ts';
+import { roleCard, roleRules } from '../roles/cards.ts';
 import { serverCommand } from '../server-command.ts';
 
 export default serverCommand({
@@ -24,7 +24,7 @@ export default serverCommand({
     const role = word === undefined ? unasked() : word.toLowerCase() === 'none' ? undefined : roleNamed(word);
     if (role !== before) {
       if (members.find(name)?.adapter.kind === 'shell') throw new CrewError(`${name} is a shell, which takes no role.`);
-      // A role limits its holder, who therefore cannot simply drop it.
+      // A role limits its member, so the member may not drop the role without the person.
       const isFree =
         name === own ? !before : own !== undefined && own === roles.coordinator && before !== 'coordinator';
       if (!isFree) requirePerson(call, role ? `make ${name} the ${role}` : `end the role of ${name}`);
@@ -35,7 +35,5 @@ export default serverCommand({
     return { name, role: role ?? null, card: name === own ? roleCard(role) : '' };
   },
 
-  format: ({ role, card }) => ({
-    out: `crew: ${role ?? 'no role'}\n${card.replace(/^crew: [a-z ]+\. (.*)$/s, '$1\n')}`,
-  }),
+  format: ({ role, card }) => ({ out: `crew: ${role ?? 'no role'}\n${card && `${roleRules(role ?? undefined)}\n`}` }),
 });

@@ -3,7 +3,7 @@ import { attempt } from '../../base/attempt.ts';
 export interface Reset {
   /** In milliseconds since 1970. */
   at: number;
-  /** It was worded without seconds, so the limit may last until that minute is over. */
+  /** The client gave no seconds, so the limit may last until that minute is over. */
   isRounded: boolean;
 }
 
@@ -95,6 +95,4 @@ function offsetIn({ sign, hours, minutes }: Moment): number {
   return (sign === '-' ? -1 : 1) * (Number(hours ?? 0) * HOUR + Number(minutes ?? 0) * MINUTE);
 }
 
-function isKnownZone(timeZone: string): boolean {
-  return Boolean(attempt(() => new Intl.DateTimeFormat('en-US', { timeZone })));
-}
+const isKnownZone = (timeZone: string) => Boolean(attempt(() => new Intl.DateTimeFormat('en-US', { timeZone })));

@@ -5,7 +5,7 @@ import { locateInProject } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { type Call, isConfined, requirePerson } from '../call.ts';
 
-/** Attaching copies a file to where every member reads, so it must be no way around the rules of the sender's client. */
+/** Every member can read an attachment, so a member may attach only files that its client lets it read. */
 export async function requireAttachable(call: Call, path: string): Promise<void> {
   const { actor, member } = call;
   if (actor.kind !== 'member' || !member) return;
@@ -16,13 +16,13 @@ export async function requireAttachable(call: Call, path: string): Promise<void>
     throw new CrewError(`Cannot attach ${path}: the settings of ${member.adapter.title} deny reading it.`, 'failed');
   if (!isConfined(call)) return;
   // People often guard `.env` files with a hook or an extension of their client, whose verdict crew cannot learn.
-  const doubt = spellings.some(isEnvFile) ? 'may hold secrets' : placeDoubt(call, real);
-  if (doubt) requirePerson(call, `attach ${real}, which ${doubt}`);
+  const reason = spellings.some(isEnvFile) ? 'may hold secrets' : whyNotReadable(call, real);
+  if (reason) requirePerson(call, `attach ${real}, which ${reason}`);
   if (rules.includes('ask')) requirePerson(call, `attach ${real}, which ${member.adapter.title} may not read unasked`);
 }
 
-/** A client reads unasked in its own checkout, in `.crew/` and in the temporary folder. */
-function placeDoubt({ app: { project }, member }: Call, path: string): string | undefined {
+/** A client reads without asking in its own checkout, in `.crew/` and in the temporary folder. */
+function whyNotReadable({ app: { project }, member }: Call, path: string): string | undefined {
   const { entry, env } = member!;
   const checkout = locateInProject(project, path)?.checkout;
   if (!checkout) {

@@ -25,26 +25,24 @@ const MUTE_MS = 60_000;
 export type Letter = Pick<Draft, 'from' | 'to' | 'text'> &
   Partial<Pick<Draft, 'label' | 'files' | 'isCommand' | 'assignment' | 'endsRole' | 'remote'>> & { refusal?: string };
 
-/** Queues this crew's messages, hands them to memberDeliveries, and tells the sender when one goes wrong. */
-export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [about: Message, text: string] }> {
-  readonly mailbox: Mailbox;
+/** Queues this crew's messages, hands them to each member's delivery, and tells the sender when one goes wrong. */
+export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew: [about: Message, text: string] }> {
   readonly loops = new Loops();
   readonly outgoing: Outgoing;
-  readonly #project: Project;
-  readonly #members: Members;
   readonly #kept: KeptFiles;
   readonly #memberDeliveries = new WeakMap<Member, MemberDelivery>();
-  /** Their sender is waiting for the result, and needs no notice. */
+  /** Messages whose sender is waiting for the result, and so needs no notice. */
   readonly #awaited = new Set<Message>();
   #unmute: NodeJS.Timeout | undefined;
 
-  constructor(project: Project, members: Members, mailbox: Mailbox) {
+  constructor(
+    private readonly project: Project,
+    private readonly members: Members,
+    readonly mailbox: Mailbox,
+  ) {
     super();
-    this.#project = project;
-    this.#members = members;
-    this.mailbox = mailbox;
     this.#kept = new KeptFiles(project, mailbox);
-    this.outgoing = new Outgoing({ project, members, mailbox, loops: this.loops, kept: this.#kept });
+    this.outgoing = new Outgoing(project, members, mailbox, this.loops, this.#kept);
     members.on('joined', (member) => {
       goOnAfterLimits(member, this);
       this.deliveryTo(member).wake();
@@ -73,20 +71,19 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
   }
 
   deliveryTo(member: Member): MemberDelivery {
-    const memberDelivery =
-      this.#memberDeliveries.get(member) ??
-      new MemberDelivery(member, {
-        mailbox: this.mailbox,
-        isMuted: () => this.isMuted,
-        isPaused: (message) => this.loops.holds(message),
-        withFiles: (message) => this.withFiles(message),
-        toBoard: (text) => postToBoard(this.#project, text),
-      });
-    this.#memberDeliveries.set(member, memberDelivery);
-    return memberDelivery;
+    if (this.#memberDeliveries.has(member)) return this.#memberDeliveries.get(member)!;
+    const delivery = new MemberDelivery(member, {
+      mailbox: this.mailbox,
+      isMuted: () => this.isMuted,
+      isPaused: (message) => this.loops.holds(message),
+      withFiles: (message) => this.withFiles(message),
+      toBoard: (text) => postToBoard(this.project, text),
+    });
+    this.#memberDeliveries.set(member, delivery);
+    return delivery;
   }
 
-  /** A queued message as it is to be delivered, with its files in place. Undefined when it has failed for want of one. */
+  /** A queued message with its files on the board. If a file is lost, fails the message and returns undefined. */
   withFiles(message: Message): Message | undefined {
     try {
       return this.#kept.restore(message);
@@ -111,42 +108,41 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
     this.#wakeAll();
   }
 
-  /** Puts letters on disk and on their way. The messages returned follow their status. */
+  /** Stores the letters and starts their delivery. The status of each message returned is kept up to date. */
   send(letters: Letter[], isNowOrNever = false): Message[] {
     const onBoard = new Map<string, string>();
     const drafts = letters.map(({ refusal, label = null, ...letter }): Draft => {
-      const member = this.#members.find(letter.to);
+      const member = this.members.find(letter.to);
       const obstacle = isNowOrNever && (member ? this.deliveryTo(member).obstacle : 'offline');
       const reason =
         refusal ?? (member && refusalOf(member)) ?? (obstacle ? `cannot be delivered now: ${obstacle}` : null);
       const { text } = letter;
       if (Buffer.byteLength(text) > LIMITS.typedMessageBytes && !onBoard.has(text))
-        onBoard.set(text, postToBoard(this.#project, text));
+        onBoard.set(text, postToBoard(this.project, text));
       const draft = { ...letter, label, text: onBoard.get(text) ?? text, reason };
       if (reason) return { ...draft, status: 'failed' };
       // Another station's answer to the person is shown in Needs you.
-      return letter.to === PERSON.name
-        ? { ...draft, status: 'submitted', isFlagged: true }
-        : { ...draft, status: 'queued' };
+      if (letter.to === PERSON.name) return { ...draft, status: 'submitted', isFlagged: true };
+      return { ...draft, status: 'queued' };
     });
     const messages = this.#kept.add(drafts);
     for (const { from, to, status } of messages) {
-      if (status === 'queued' && (from.includes(':') || this.#members.find(from))) this.loops.note(from, to);
+      if (status === 'queued' && (from.includes(':') || this.members.find(from))) this.loops.note(from, to);
       this.#wake(to);
     }
     return messages;
   }
 
-  /** A word from crew itself. Undefined when there is no such member. */
+  /** Sends a message from crew itself. Undefined when there is no such member. */
   notify(name: string, text: string): Message | undefined {
-    const to = this.#members.roster.find(name)?.name;
+    const to = this.members.roster.find(name)?.name;
     return to ? this.send([{ from: RUNNER.name, to, text: safeText(text) }])[0] : undefined;
   }
 
   /** Releases a member that crew has no more work for. What crew had yet to tell it is withdrawn, and other mail is kept. */
   dismiss(entry: RosterEntry): Promise<void> {
     this.withdrawNotices(entry.name);
-    return this.#members.release([entry], true);
+    return this.members.release([entry], true);
   }
 
   withdrawNotices(name: string): void {
@@ -168,27 +164,27 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
     const { from, label, to, text, files, status, isCommand } = message;
     if (!hasGoneWrong(message) || isCommand)
       throw new CrewError(`Message ${id} is ${status}. To repeat it, send a new one.`, 'failed');
-    // What a verb did was undone, or never allowed, so the rules must judge it anew.
+    // The verb's effect was undone or never allowed, so the rules must check it again as a new message.
     if (status !== 'uncertain' && (message.assignment || isRoleVerb(text)))
       throw new CrewError(`Message ${id} is a role's verb that never took effect. Send it as a new message.`, 'failed');
     const letter = { from, label, text, files };
     const sent =
       message.remote?.way === 'out'
         ? this.outgoing.send(letter, [to])
-        : this.send([{ ...letter, to: this.#members.entryOf(to).name }]);
+        : this.send([{ ...letter, to: this.members.entryOf(to).name }]);
     this.mailbox.flag(message, false);
     return sent;
   }
 
-  /** A member's conversation has reported this prompt. */
+  /** Marks the messages in this prompt as accepted, since the member's client has reported the prompt. */
   confirm(member: Member, prompt: string): void {
     for (const message of idsIn(prompt).flatMap((id) => this.mailbox.find(id) ?? [])) {
-      if (this.#members.find(message.to) === member && this.mailbox.advance(message, 'accepted'))
+      if (this.members.find(message.to) === member && this.mailbox.advance(message, 'accepted'))
         this.mailbox.flag(message, false);
     }
   }
 
-  /** Resolves when all have their final status, when time runs out, or when the signal is raised. */
+  /** Resolves when all messages have their final status, when time runs out, or when the signal is aborted. */
   settled(messages: Message[], signal: AbortSignal, timeoutMs?: number): Promise<void> {
     return new Promise((resolve) => {
       const check = () => messages.every(isFinal) && finish();
@@ -209,13 +205,13 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
   }
 
   #wake(name: string): void {
-    const member = this.#members.find(name);
+    const member = this.members.find(name);
     if (member) this.deliveryTo(member).wake();
     else for (const message of this.mailbox.openFor(name)) this.mailbox.explain(message, 'offline');
   }
 
   #wakeAll(): void {
-    for (const { name } of this.#members.all) this.#wake(name);
+    for (const { name } of this.members.all) this.#wake(name);
     this.emit('change');
   }
 
@@ -232,17 +228,17 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForAbroad: [a
     );
   }
 
-  /** A sender that cannot be told leaves it to the person. */
+  /** Tells the sender that a message went wrong. If the sender cannot be told, flags the message for the person. */
   #tellSender(message: Message): void {
     if (!hasGoneWrong(message) || message.status === 'cancelled' || this.#awaited.has(message)) return;
-    // Its receipt tells the other station.
+    // A sender on another station learns of it from the receipt.
     if (message.remote?.way === 'in') return;
     const { id, from, to, status, reason } = message;
-    const address = from.includes(':') ? `${this.#project.name}:${to}` : to;
+    const address = from.includes(':') ? `${this.project.name}:${to}` : to;
     const text = `Your message ${id} to ${address} is ${status}: ${reason}.`;
     const notice = this.notify(from, text);
     if (notice && !hasGoneWrong(notice)) return;
     this.mailbox.flag(message, true);
-    if (from.includes(':')) this.emit('noticeForAbroad', message, text);
+    if (from.includes(':')) this.emit('noticeForOtherCrew', message, text);
   }
 }

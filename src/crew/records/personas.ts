@@ -21,7 +21,7 @@ export interface Persona extends StageFields {
   model?: string;
   effort?: string;
   role?: Role;
-  /** The most that it gets by default. A persona never raises permissions. */
+  /** The most permissions that its member gets by default. A persona never raises permissions. */
   permissions?: Permissions;
   instructions: string;
 }
@@ -33,9 +33,8 @@ export function personaRecord(name: string): string {
 }
 
 export function personaNames(records: Records): string[] {
-  const dir = records.pathOf('personas');
   const shipped = [...SHIPPED.keys()].flatMap((path) => /^personas\/(.+)/.exec(path)?.[1] ?? []);
-  const files = [...shipped, ...namesIn(dir)];
+  const files = [...shipped, ...namesIn(records.pathOf('personas'))];
   return [...new Set(files.flatMap((file) => /^([^.].*)\.md$/i.exec(file)?.[1]?.toLowerCase() ?? []))].sort();
 }
 
@@ -43,12 +42,11 @@ export function personaNames(records: Records): string[] {
 export function findRecord(records: Records, name: string): string | undefined {
   const record = personaRecord(name);
   if (!personaNames(records).includes(nameKey(name))) return undefined;
-  const dir = records.pathOf('personas');
-  const file = namesIn(dir).find((entry) => `personas/${nameKey(entry)}` === record);
+  const file = namesIn(records.pathOf('personas')).find((entry) => `personas/${nameKey(entry)}` === record);
   return file ? `personas/${file}` : record;
 }
 
-/** The same, but not a specialist as crew ships it: names such as `reviewer` stay free for members and personas. */
+/** Like `findRecord`, but skips the specialists that crew ships, so names such as `reviewer` stay free for members. */
 export function findOwnRecord(records: Records, name: string): string | undefined {
   const record = findRecord(records, name);
   return record && SPECIALISTS.has(record) && !existsSync(records.pathOf(record)) ? undefined : record;
@@ -66,13 +64,9 @@ export function loadPersona(records: Records, name: string): Persona {
   const record = requireRecord(records, name);
   const shipped = parseStageFields(parseFrontmatter(SPECIALISTS.get(personaRecord(name)) ?? '').fields);
   const own = parsePersona(records.read(record) ?? '', name, records.pathOf(record));
-  // What is filled in counts only in a run. Summoned by hand, the person's own reviewer keeps the permissions that it had.
-  return {
-    ...shipped,
-    ...own,
-    name: nameKey(name),
-    permissions: own.access === 'read' ? 'read-only' : own.permissions,
-  };
+  // The shipped fields count only in a pipeline. Summoned by hand, the person's own persona keeps its own permissions.
+  const permissions = own.access === 'read' ? 'read-only' : own.permissions;
+  return { ...shipped, ...own, name: nameKey(name), permissions };
 }
 
 /** Every persona that can be read, and the faults of those that cannot. */

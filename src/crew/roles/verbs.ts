@@ -1,3 +1,4 @@
+// The verbs that begin a message between roles, such as ASSIGN and RESULT, and their parser.
 import { CrewError } from '../../protocol/errors.ts';
 import type { Role } from '../../protocol/members.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
@@ -8,12 +9,11 @@ interface Rule {
   /** One of these must follow the verb. */
   outcomes?: string[];
   fields: string[];
-  /** What its text must say. */
+  /** What the message's text must say. */
   needs?: string;
-  /** The role that a member with none takes on receiving it. */
+  /** The role that a recipient with no role takes. */
   implies?: Role;
-  /** It goes to exactly one member. */
-  isPersonal?: true;
+  hasOneRecipient?: true;
 }
 
 const COORDINATOR: Pick<Rule, 'from' | 'to'> = { from: ['coordinator'], to: 'member' };
@@ -27,7 +27,7 @@ export const VERBS = {
     fields: ['FILES', 'TASK', 'UNTIL', 'MAX-ITER'],
     needs: 'the task',
     implies: 'worker',
-    isPersonal: true,
+    hasOneRecipient: true,
   },
   STATUS: { from: ['worker'], to: 'coordinator', outcomes: ['ACK', 'REJECT', 'ITER'], fields: ['ID'] },
   RESULT: {
@@ -37,7 +37,7 @@ export const VERBS = {
     fields: ['ID', 'EVIDENCE'],
     needs: 'evidence',
   },
-  VERIFY: { ...COORDINATOR, fields: ['ID', 'CLAIM'], needs: 'the claim', implies: 'tester', isPersonal: true },
+  VERIFY: { ...COORDINATOR, fields: ['ID', 'CLAIM'], needs: 'the claim', implies: 'tester', hasOneRecipient: true },
   VERDICT: {
     from: ['tester', 'worker'],
     to: 'coordinator',
@@ -53,7 +53,7 @@ export const VERBS = {
 } satisfies Record<string, Rule>;
 
 export type VerbName = keyof typeof VERBS;
-/** These hold prose, which counts as the message's text. */
+/** These fields hold prose, which counts as the message's text. */
 const PROSE_FIELDS = ['TASK', 'EVIDENCE', 'CLAIM'];
 
 export interface Verb {
@@ -95,7 +95,7 @@ export function parseVerb(message: string): Verb | undefined {
   return verb;
 }
 
-/** It begins with a verb that only a role may send. */
+/** Whether the message begins with a verb that only a role may send. */
 export function isRoleVerb(message: string): boolean {
   const name = nameOfVerb(message);
   return name !== undefined && VERBS[name].from !== 'anyone';
@@ -127,10 +127,8 @@ function takeOutcome(verb: Verb, text: string): string {
   const [, word = '', rest = ''] = /^([A-Za-z]*)[\s:,.–—-]*(.*)$/s.exec(text) ?? [];
   verb.outcome = word.toUpperCase();
   if (!outcomes.includes(verb.outcome)) {
-    throw malformed(
-      verb.name,
-      `must be followed by one of ${outcomes.join(', ')}${didYouMean(verb.outcome, outcomes).replace(/^ (.*)\?$/, ' ($1?)')}`,
-    );
+    const hint = didYouMean(verb.outcome, outcomes).trim();
+    throw malformed(verb.name, `must be followed by one of ${outcomes.join(', ')}${hint && ` (${hint})`}`);
   }
   if (verb.outcome !== 'ITER') return rest;
   const [, count, note = ''] = /^([1-9]\d{0,5})\b[\s:,.]*(.*)$/s.exec(rest) ?? [];

@@ -8,7 +8,7 @@ import { runView } from '../../views/view.ts';
 
 export const noResize = { type: 'boolean', help: 'Watch without changing the size of any pane' } as const;
 
-/** Whoever types at a real terminal is the person, even if an agent's markers are about. A pane is not such a terminal. */
+/** A caller at a real terminal is the person, even with an agent's variables set. A member's pane does not count. */
 export function requireOwnTerminal({ member, openView }: Call): NonNullable<Call['openView']> {
   if (!openView) throw new CrewError('A view needs a terminal.');
   if (member)
@@ -22,7 +22,7 @@ export function requireOwnTerminal({ member, openView }: Call): NonNullable<Call
 export async function lendTerminal(op: string, args: Record<string, unknown>, mayStart: boolean): Promise<Words> {
   const cwd = process.cwd();
   const project = findProject(cwd, process.env);
-  const answer = await runView(project, asCaller({ op, args, cwd }), { mayStart });
-  if (!answer) throw noServer(project, args);
-  return { note: answer.result.farewell };
+  const words = await runView(project, asCaller({ op, args, cwd }), mayStart);
+  if (!words) throw noServer(project, args);
+  return words;
 }

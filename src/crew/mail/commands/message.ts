@@ -4,12 +4,12 @@ import { EXIT, exitCodeOf, messageOf } from '../../../protocol/errors.ts';
 import { isFinal } from '../../../protocol/messages.ts';
 import { serverCommand } from '../../server-command.ts';
 import { requireAttachable } from '../attachable.ts';
-import { delivered, letter } from './shared.ts';
+import { delivered, letterParams } from './shared.ts';
 
 export default serverCommand({
   summary: 'Send a message, which arrives when the recipient can safely take it',
   topic: 'Messages',
-  params: letter,
+  params: letterParams,
   examples: [
     'crew message flint "Rebase on main" --wait',
     'git diff | crew message all -',
@@ -31,7 +31,7 @@ export default serverCommand({
     return { ...delivered(result), ...(isLate && { note, exitCode: EXIT.failed }) };
   },
 
-  /** A message that got to no recipient still has a result, which names its target. */
+  /** When the command fails, `--json` still gives a delivery that names the target. */
   inCaller: ({ target: to }, send) =>
     send().catch((error) => {
       const reason = messageOf(error);

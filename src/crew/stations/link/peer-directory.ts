@@ -9,7 +9,7 @@ import { decode, presenceSchema } from './packets.ts';
 export const HEARTBEAT_MS = 10_000;
 const SILENT_MS = 2.5 * HEARTBEAT_MS;
 
-interface Heard {
+interface KnownPeer {
   peer: Peer;
   key: string;
   revision: number;
@@ -18,19 +18,16 @@ interface Heard {
 }
 
 /** The crews of the other stations, from the entries of the presence bucket. */
-export class Directory {
-  readonly #membership: Membership;
-  readonly #heard = new Map<string, Heard>();
+export class PeerDirectory {
+  readonly #heard = new Map<string, KnownPeer>();
   /** The NATS server's clock, which our own heartbeat keeps moving. The stations' clocks need not agree. */
   #now = 0;
 
-  constructor(membership: Membership) {
-    this.#membership = membership;
-  }
+  constructor(private readonly membership: Membership) {}
 
   /** By address. */
-  get known(): Heard[] {
-    const { forgotten } = this.#membership;
+  get known(): KnownPeer[] {
+    const { forgotten } = this.membership;
     return [...this.#heard.values()]
       .filter(({ key, revision }) => forgotten[key] !== revision)
       .map((heard) =>
@@ -39,13 +36,13 @@ export class Directory {
       .sort((a, b) => (a.key < b.key ? -1 : 1));
   }
 
-  /** The station is the key's, since only that station may write there. Returns a crew that has connected anew. */
+  /** The entry's key proves the station, since no other may write there. Returns the key of a newly connected crew. */
   take({ key, value, revision, created }: KvEntry): string | undefined {
     const [station = ''] = key.split('.');
     this.#now = Math.max(this.#now, created.getTime());
     const before = this.#heard.get(key);
     this.#heard.delete(key);
-    if (station === this.#membership.station || !STATION_NAME.test(station)) return;
+    if (station === this.membership.station || !STATION_NAME.test(station)) return;
     const presence = decode(presenceSchema, value);
     if (!presence || this.#heard.size >= LIMITS.remoteCrews) return;
     const { crew, session, isOnline, members, needs } = presence;
@@ -56,7 +53,7 @@ export class Directory {
   }
 }
 
-/** Nothing is known of the states of a crew that cannot be heard. */
+/** The states of an offline crew's members are unknown. */
 export function asOffline(peer: Peer): Peer {
   const members = peer.members.map((member) => ({ ...member, state: 'unknown' as const, outcome: null }));
   return { ...peer, isOnline: false, members, needs: [] };
