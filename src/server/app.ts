@@ -138,7 +138,7 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     this.taskWork = new TaskWork(this, (task) => pipelineWork.directionsFor(task));
     this.runner.add(this.taskWork);
     this.runner.add(pipelineWork);
-    // These only look, so the server's own environment will do where a task has none.
+    // These watches change nothing, so the server's own environment will do where a task has none.
     const run = this.jobs.of<TaskJobs>();
     this.#watches = [
       new PullWatch(this.tasks, (id) => run('sync', { id }, { env: environments.of(id) ?? process.env })),
@@ -152,28 +152,14 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     this.uncaught = new UncaughtFault(project.stateDir);
     this.neighbours = new Neighbours(project);
 
-    this.members.on('joined', (member) => this.#welcome(member));
+    this.members.on('joined', (member) => this.#onJoined(member));
     this.tasks.on('change', () => this.#noteTasks());
     this.settings.on('change', () => this.watchdog.check());
     const { settings, members, mail, mission, requests, roles, watchdog, usage } = this;
-    for (const part of [
-      settings,
-      members,
-      mail,
-      mission,
-      requests,
-      roles.assignments,
-      watchdog,
-      usage,
-      this.tasks,
-      this.runs,
-      this.notifier,
-      this.uncaught,
-      this.neighbours,
-      this.stations,
-    ] as EventEmitter[]) {
-      part.on('change', () => this.#publishSoon());
-    }
+    const { tasks, runs, notifier, uncaught, neighbours, stations } = this;
+    const crewParts = [settings, members, mail, requests, roles.assignments, watchdog, usage, stations];
+    const otherParts = [mission, tasks, runs, notifier, uncaught, neighbours];
+    for (const part of [...crewParts, ...otherParts] as EventEmitter[]) part.on('change', () => this.#publishSoon());
     usage.on('rest', () => members.isEmpty && this.#publishSoon());
     mail.recover();
     this.stations.start();
@@ -194,13 +180,13 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     return members.isEmpty && !this.usage.isBusy && (this.isStopping || !(isBusy || this.stations.link));
   }
 
-  /** This crew's own. */
+  /** What waits for the person in this crew, without the needs of other crews. */
   get needs(): Need[] {
     return this.#needs.list(this);
   }
 
   /** Keeps the server up for work that may outlast the viewer who began it. */
-  async staysFor<T>(work: () => Promise<T>): Promise<T> {
+  async keepAliveDuring<T>(work: () => Promise<T>): Promise<T> {
     this.#commands++;
     try {
       return await work();
@@ -220,14 +206,14 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     this.#publishSoon();
   }
 
-  /** Tells the other crews that this server is in use. One that only answers a command would flicker in their lists. */
+  /** Registers this crew, once. A server that only answers a command does not, or it would flicker in other crews' lists. */
   announce(): void {
     if (this.#isAnnounced) return;
     this.#isAnnounced = true;
     try {
       this.register();
     } catch (error) {
-      // This crew works. Only the others cannot find it.
+      // This crew still works, though other crews cannot find it.
       log(error);
     }
   }
@@ -265,19 +251,11 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
   }
 
   dispose(): void {
-    for (const part of [
-      this.jobs,
-      this.settings,
-      this.mission,
-      this.tasks,
-      this.sshAgent,
-      this.notifier,
-      this.neighbours,
-    ])
-      part.dispose();
+    const { jobs, settings, mission, tasks, sshAgent, notifier, neighbours } = this;
+    for (const part of [jobs, settings, mission, tasks, sshAgent, notifier, neighbours]) part.dispose();
   }
 
-  #welcome(member: Member): void {
+  #onJoined(member: Member): void {
     this.viewers.follow(member);
     member.on('change', () => {
       if (member.state === 'working') attempt(() => restoreBriefing(member.entry, this.project, this.launcher.records));

@@ -11,9 +11,9 @@ import { oneLine } from '../protocol/text.ts';
 import { encodeFrame, HOW_TO_UPGRADE, PROTOCOL_VERSION, readFrames, type ServerFrame } from '../protocol/wire.ts';
 import type { App } from './app.ts';
 import { dispatch } from './dispatch.ts';
-import { Link, terminalSchema } from './viewer/link.ts';
+import { TerminalLink, terminalSchema } from './viewer/link.ts';
 
-/** All that every version's requests have in common. */
+/** The fields that the requests of every version of crew have in common. */
 const greetingSchema = z.object({ version: z.number(), op: z.unknown() });
 const requestSchema = z.object({
   op: z.string(),
@@ -25,11 +25,11 @@ const requestSchema = z.object({
   terminal: z.optional(terminalSchema),
 });
 
-/** Answers one connection: a request, for a view its further frames, then a result or an error. */
+/** Answers one connection: reads its request and, for a dashboard, its input. Ends with a result or an error. */
 export function serve(socket: Socket, app: App, letGo: () => void): void {
   const hangUp = new AbortController();
   let hasRequest = false;
-  let link: Link | undefined;
+  let link: TerminalLink | undefined;
   const finish = (frame: ServerFrame) => {
     if (socket.writable) socket.end(encodeFrame(frame));
   };
@@ -48,14 +48,11 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
       throw new CrewError(`This crew's server is from another version of crew. ${HOW_TO_UPGRADE}`, 'unreachable');
     const request = requestSchema.parse(frame);
     const { op, args, pid, isTool, terminal } = request;
-    link = terminal && new Link(socket, terminal);
+    link = terminal && new TerminalLink(socket, terminal);
     const ancestry = ancestryOf(pid ?? 0);
     const member = memberBehind(request.env, ancestry, app.members);
-    const actor = identify(
-      request.env,
-      member,
-      app.externals.live.find((external) => ancestry.includes(external.pid)),
-    );
+    const external = app.externals.live.find((known) => ancestry.includes(known.pid));
+    const actor = identify(request.env, member, external);
     const { env, cwd } = isTool && member ? { env: member.env, cwd: member.entry.cwd } : request;
     // Only an agent has tools, whatever its environment shows.
     const caller: Call<App> = {

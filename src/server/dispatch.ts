@@ -27,10 +27,8 @@ export async function dispatch(name: string, rawArgs: unknown, call: Call<App>):
       details: JSON.stringify(args),
       run: () => dispatch(name, args, later),
     });
-    throw new CrewError(
-      `Only the person may ${oneLine(cause.message)}. It is now a request in their Needs you.`,
-      'failed',
-    );
+    const what = oneLine(cause.message);
+    throw new CrewError(`Only the person may ${what}. It is now a request in their Needs you.`, 'failed');
   }
 }
 

@@ -6,22 +6,20 @@ import { serve } from './connection.ts';
 
 /** The command that started the server gets this long to connect. */
 const FIRST_CONNECTION_MS = 10_000;
-/** Once stopped, connections get this long to take their answers. */
+/** After the crew has stopped, connections get this long to read their answers. */
 const LAST_ANSWERS_MS = 1000;
 
-/** The socket, and with it the server's life: it lasts while there are members, or connections that have not let go. */
+/** Listens on the socket, and ends the server once the crew is idle and no connection needs it. */
 export class Listener {
-  readonly #app: App;
-  readonly #path: string;
-  readonly #exit: () => void;
   readonly #connections = new Set<Socket>();
   #server: Server | undefined;
   #grace: NodeJS.Timeout | undefined;
 
-  constructor(app: App, path: string, exit: () => void) {
-    this.#app = app;
-    this.#path = path;
-    this.#exit = exit;
+  constructor(
+    private readonly app: App,
+    private readonly path: string,
+    private readonly exit: () => void,
+  ) {
     this.#grace = setTimeout(() => this.#endGrace(), FIRST_CONNECTION_MS);
     app.on('idle', () => this.#exitIfIdle());
     app.on('stopped', () => {
@@ -31,24 +29,24 @@ export class Listener {
   }
 
   async listen(): Promise<void> {
-    if (this.#server && existsSync(this.#path)) return;
+    if (this.#server && existsSync(this.path)) return;
     this.#server?.close();
     runtimeDir();
-    rmSync(this.#path, { force: true });
+    rmSync(this.path, { force: true });
     const server = createServer((socket) => this.#accept(socket));
     this.#server = server;
-    await new Promise<void>((resolve, reject) => server.on('error', reject).listen(this.#path, resolve));
+    await new Promise<void>((resolve, reject) => server.on('error', reject).listen(this.path, resolve));
   }
 
   #accept(socket: Socket): void {
     // Hanging up without a greeting makes the command wait for the next server.
-    if (this.#app.isStopping) {
+    if (this.app.isStopping) {
       socket.destroy();
       return;
     }
     this.#connections.add(socket);
     socket.on('close', () => this.#connections.delete(socket) && this.#endGrace());
-    serve(socket, this.#app, () => {
+    serve(socket, this.app, () => {
       this.#connections.delete(socket);
       this.#exitIfIdle();
     });
@@ -61,6 +59,6 @@ export class Listener {
   }
 
   #exitIfIdle(): void {
-    if (!this.#grace && this.#connections.size === 0 && this.#app.isIdle) this.#exit();
+    if (!this.#grace && this.#connections.size === 0 && this.app.isIdle) this.exit();
   }
 }

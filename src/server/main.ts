@@ -1,4 +1,5 @@
-// The background process of one crew. `crew` starts it, and reads from descriptor 3 whether that worked.
+// The background process of one crew. `crew` starts it, and reads from descriptor 3 whether the start worked.
+import { attempt } from '../base/attempt.ts';
 import './viewer/ink-worker.ts';
 import { closeSync, mkdirSync, rmSync, writeSync } from 'node:fs';
 import { serverLock } from '../base/lock.ts';
@@ -14,7 +15,7 @@ import { stopWhenProjectGoes } from './watch-project.ts';
 
 const STARTER = 3;
 
-// It has been read by now, and is not meant for what the server starts.
+// glibc has read this setting by now. The programs that the server starts must not inherit it.
 delete process.env.GLIBC_TUNABLES;
 keepDescriptorsPrivate();
 
@@ -30,18 +31,17 @@ start(JSON.parse(process.argv[2]!) as Project).then(
   },
 );
 
+/** The write fails if the command that started the server was interrupted. */
 function report(text: string): void {
-  try {
+  attempt(() => {
     writeSync(STARTER, text);
     closeSync(STARTER);
-  } catch {
-    // The command that started us was interrupted.
-  }
+  });
 }
 
 async function start(project: Project): Promise<void> {
   mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
-  // A command that finds the socket gone sends this, as with tmux. Without a handler it would end us.
+  // A command that finds the socket gone sends SIGUSR2, as with tmux. Without a handler the signal would end the server.
   let listener: Listener | undefined;
   process.on('SIGUSR2', () => listener?.listen());
   const socket = serverAddress(project.stateDir);

@@ -32,7 +32,7 @@ export function keepDescriptorsPrivate(): void {
     spawnSync(file, args, covered(options))) as typeof spawnSync;
 }
 
-/** In rising order. */
+/** The open descriptors that a child process would inherit, in rising order. */
 function inheritable(): number[] {
   const flagsOf = (fd: number) =>
     attempt(() => /^flags:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${fd}`, 'utf8'))?.[1]);

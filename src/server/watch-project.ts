@@ -1,4 +1,5 @@
 import { existsSync, watch } from 'node:fs';
+import { attempt } from '../base/attempt.ts';
 import { serverLock } from '../base/lock.ts';
 import type { App } from './app.ts';
 
@@ -9,15 +10,10 @@ import type { App } from './app.ts';
 export function stopWhenProjectGoes(app: App): void {
   const { root, stateDir } = app.project;
   const paths = [root, serverLock(stateDir).path];
-  // Later, since stopping changes the members too.
+  // The check is deferred, because stopping the crew changes the members and so raises this event again.
   const check = () => setImmediate(() => app.isStopping || paths.every((path) => existsSync(path)) || app.stop());
   // A move of a folder further up raises no event.
   app.members.on('change', check);
-  for (const path of paths) {
-    try {
-      watch(path, { persistent: false }, check).on('error', check);
-    } catch {
-      // The system has no watch to spare.
-    }
-  }
+  // The system may have no watch to spare.
+  for (const path of paths) attempt(() => watch(path, { persistent: false }, check).on('error', check));
 }

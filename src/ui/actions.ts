@@ -13,14 +13,12 @@ import { openPlan } from './dialogs/plan.ts';
 import { openBoard, openCost, openEvents } from './dialogs/reports.ts';
 import { openSettings } from './dialogs/settings.ts';
 import { openSummon } from './dialogs/summon.ts';
-import { nameOf } from './keymap.ts';
+import { keyNameOf } from './keymap.ts';
 import { openOffice } from './office/page.ts';
 import { focusedMember } from './store.ts';
 import type { View } from './view.ts';
 
-type Run = (view: View, index: number) => void;
-
-const RUN: Partial<Record<ActionName, Run>> = {
+const HANDLERS: Partial<Record<ActionName, (view: View, index: number) => void>> = {
   slot: (view, index) => goToSlot(view, index + 1),
   menuSlot: (view, index) => goToSlot(view, index + 1),
   releaseSlot: (view, index) => release(view, nameInSlot(view, index + 1)),
@@ -28,18 +26,12 @@ const RUN: Partial<Record<ActionName, Run>> = {
   restart,
   resume: (view) => view.attempt(() => resume(view)),
   board: openBoard,
-  plan: openPlan,
-  land: (view) => view.host.holdInput(view.attempt(() => openLand(view))),
+  plan: (view) => view.attempt(() => openPlan(view)),
+  land: (view) => view.attemptHoldingInput(() => openLand(view)),
   office: openOffice,
   cost: openCost,
   events: (view) => view.attempt(() => openEvents(view)),
-  watchdog: (view) =>
-    view.attempt(async () => {
-      const { on, timeoutSeconds } = await view.host.request('watchdog', {
-        action: view.state.snapshot.isWatchdogOn ? 'off' : 'on',
-      });
-      return on ? `The watchdog nudges the lead after ${timeoutSeconds} idle seconds.` : 'The watchdog is off.';
-    }),
+  watchdog: (view) => view.attempt(() => toggleWatchdog(view)),
   previous: (view) => step(view, -1),
   menuPrevious: (view) => step(view, -1),
   next: (view) => step(view, 1),
@@ -50,8 +42,7 @@ const RUN: Partial<Record<ActionName, Run>> = {
   log: openLog,
   needs: (view) => openNeeds(view),
   crews: openCrews,
-  digest: (view) =>
-    view.host.holdInput(view.attempt(async () => openDigest(view, await view.host.request('digest', {})))),
+  digest: (view) => view.attemptHoldingInput(async () => openDigest(view, await view.host.request('digest', {}))),
   nextNeed,
   palette: (view) => openPalette(view, (action) => runAction(view, action)),
   settings: openSettings,
@@ -72,10 +63,10 @@ const RUN: Partial<Record<ActionName, Run>> = {
 };
 
 export function runAction(view: View, action: ActionName, index = 0): void {
-  RUN[action]?.(view, index);
+  HANDLERS[action]?.(view, index);
 }
 
-/** Gives typing to the menu, an open dialog or a direct key. False when it is none of theirs. */
+/** Gives typing to the menu, an open dialog or a direct key. False when none of them takes it. */
 export function takeTyping(view: View, typing: Typing): boolean {
   const { keymap, dialog, isMenuOpen, isAttached } = view.state;
   const direct = typing.type === 'key' ? keymap.find('direct', typing) : undefined;
@@ -91,7 +82,7 @@ export function takeTyping(view: View, typing: Typing): boolean {
   } else if (dialog) {
     dialog.type(typing);
     view.set();
-  } else if (nameOf(typing) === 'enter' && !view.state.scroll && focusedMember(view.state)?.state === 'exited')
+  } else if (keyNameOf(typing) === 'enter' && !view.state.scroll && focusedMember(view.state)?.state === 'exited')
     restart(view);
   else return false;
   return true;
@@ -112,7 +103,7 @@ function nameInSlot({ state: { snapshot } }: View, slot: number): string | undef
 
 function restart(view: View): void {
   const member = focusedMember(view.state);
-  if (member?.state === 'exited') view.host.holdInput(view.attempt(() => resume(view, member.name)));
+  if (member?.state === 'exited') view.attemptHoldingInput(() => resume(view, member.name));
   else view.say('Only a member that has exited can be restarted.', 'alert');
 }
 
@@ -135,7 +126,7 @@ function step(view: View, direction: number): void {
   if (member) view.goTo(member.name);
 }
 
-/** Those who wait on the person, in any crew, come first, then those with a finished turn to look at. */
+/** Goes to the next member that waits for the person, in any crew, and after those to members with a finished turn. */
 function nextNeed(view: View): void {
   const { needs, members } = view.state.snapshot;
   const stops = new Map<string, () => void>();
@@ -150,6 +141,11 @@ function nextNeed(view: View): void {
   if (go) go();
   else if (needs.length > 0) openNeeds(view);
   else view.say('Nobody needs you.');
+}
+
+async function toggleWatchdog({ state, host }: View): Promise<string> {
+  const { on, timeoutSeconds } = await host.request('watchdog', { action: state.snapshot.isWatchdogOn ? 'off' : 'on' });
+  return on ? `The watchdog nudges the lead after ${timeoutSeconds} idle seconds.` : 'The watchdog is off.';
 }
 
 function toggleLayout(view: View, layout: 'grid' | 'full'): void {

@@ -5,7 +5,7 @@ import { openDigest } from './dialogs/digest.ts';
 import { goToNeed } from './dialogs/needs.ts';
 import type { View } from './view.ts';
 
-/** What a new view shows first. The digest does not cover what the person came for. */
+/** Opens what a new view shows first. A need that the person came for goes before the digest. */
 export function arrive(view: View, { need: id, refusal }: Arrival, digest: Digest | undefined): void {
   const { snapshot, keymap, isAttached } = view.state;
   const need = snapshot.needs.find((known) => known.id === id);

@@ -2,7 +2,7 @@
 
 import type { Args, CommandName, Result } from '../catalog/types.ts';
 import { lastLine } from '../protocol/text.ts';
-import { coverQuestion } from './dialogs/notice.ts';
+import { guardMemberDialog } from './dialogs/notice.ts';
 import type { View } from './view.ts';
 
 /** `$1` is the file and `$2` the line, if there is one. Most editors take `+LINE`, and these few take `FILE:LINE`. */
@@ -14,11 +14,11 @@ case \${2:+\${program##*/}} in
   *) exec $editor \${2:+"+$2"} "$1" ;;
 esac`;
 
-/** 130 is Ctrl+C, which is the person's own doing. */
+/** 130 means that the person pressed Ctrl+C, which is no failure. */
 const GOOD_EXIT_CODES = [0, 130];
 
-/** The way back from each pane. When the person leaves one open and asks for it again, the later way counts. */
-const latest = new Map<string, () => void>();
+/** The `back` callback for each pane, by name. If the person asks again for a pane that is still open, the later one counts. */
+const backByPane = new Map<string, () => void>();
 
 /** Runs a command as the person, and names it in the bottom line if it takes long. Throws when the command fails. */
 export async function runCommand<Name extends CommandName>(
@@ -27,19 +27,15 @@ export async function runCommand<Name extends CommandName>(
   args: Args<Name>,
   doing = `Running crew ${name}`,
 ): Promise<{ value: Result<Name>; text: string }> {
-  const {
-    value,
-    out = '',
-    note,
-    exitCode,
-  } = await view.during(doing, (onProgress) => view.host.perform(name, args, { onProgress }));
+  const outcome = await view.during(doing, (onProgress) => view.host.perform(name, args, { onProgress }));
+  const { value, out = '', note, exitCode } = outcome;
   const text = out.toString().trimEnd();
   if (exitCode) throw new Error(note || text);
   return { value: value!, text };
 }
 
-/** The same for a decision, of which only the words are shown. With `doing`, it is announced at once. */
-export async function decide<Name extends CommandName>(
+/** Runs a command and returns only its text. If `doing` is given, the bottom line shows it at once. */
+export async function runForText<Name extends CommandName>(
   view: View,
   name: Name,
   args: Args<Name>,
@@ -53,7 +49,10 @@ export function editorCommand(path: string, line?: number): string[] {
   return ['/bin/sh', '-c', EDIT, 'sh', path, ...(line ? [String(line)] : [])];
 }
 
-/** Runs a program in a pane of its own, which goes when the program does. `back` is called if the person is still there. */
+/**
+ * Runs a program in a pane of its own, and releases the pane when the program ends. Calls `back` if the pane still had
+ * the focus.
+ */
 export async function runInPane(view: View, program: Args<'summon'>, back: () => void): Promise<void> {
   const { name } = program;
   const { host } = view;
@@ -61,18 +60,18 @@ export async function runInPane(view: View, program: Args<'summon'>, back: () =>
   const shown = showPane(view, program);
   host.holdInput(shown.catch(() => {}));
   await shown;
-  latest.set(name, back);
+  backByPane.set(name, back);
   const waiting = host.perform('wait', { name, state: 'exited' }, { outlastsView: true });
   // The wait fails if the pane is released meanwhile.
   const { detail, exitCode = 0 } = (await waiting.catch(() => undefined))?.value ?? {};
-  if (latest.get(name) !== back) return;
-  latest.delete(name);
+  if (backByPane.get(name) !== back) return;
+  backByPane.delete(name);
   if (!detail) return;
   const { text } = await host.request('screen', { name });
   if (!view.signal.aborted && view.state.focus === name) {
     if (!view.state.dialog) back();
     if (before) view.goTo(before);
-    coverQuestion(view);
+    guardMemberDialog(view);
   }
   await host.request('release', { name });
   // A shell's exit code is that of the person's last command.
@@ -85,6 +84,5 @@ async function showPane(view: View, program: Args<'summon'>): Promise<void> {
   if (view.state.snapshot.members.some((member) => member.name === name && member.state !== 'exited'))
     view.say(`${name} was still open.`, 'alert');
   else await view.host.request('summon', program);
-  view.close();
-  view.goTo(name);
+  view.showMember(name);
 }

@@ -1,7 +1,7 @@
 import { Worker, type WorkerOptions } from 'node:worker_threads';
 import { log } from '../base/log.ts';
 
-export interface ThreadOptions extends WorkerOptions {
+interface ThreadOptions extends WorkerOptions {
   /** The thread is replaced after this many jobs. */
   maxJobs?: number;
   /** A job that takes longer fails. */
@@ -10,21 +10,19 @@ export interface ThreadOptions extends WorkerOptions {
   idleMs?: number;
 }
 
-/** A thread that answers each message with one. It holds no state, so losing it loses only the job in progress. */
+/** A thread that answers each job with one message. It holds no state, so losing it loses only the job in progress. */
 export class JobThread<Job, Result> {
-  /** The server has its own way, since an upgrade may replace the bundles while it runs. */
+  /** The server replaces this function, because an upgrade may replace the bundles while the server runs. */
   static findBundle = (name: string): string | URL => new URL(name, import.meta.url);
-  readonly #bundle: string;
-  readonly #options: ThreadOptions;
   #worker: Worker | undefined;
   #timer: NodeJS.Timeout | undefined;
   #jobs = 0;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(bundle: string, options: ThreadOptions) {
-    this.#bundle = bundle;
-    this.#options = options;
-  }
+  constructor(
+    private readonly bundle: string,
+    private readonly options: ThreadOptions,
+  ) {}
 
   /** Does one job after another. Undefined when the thread failed. */
   run(job: Job): Promise<Result | undefined> {
@@ -34,7 +32,7 @@ export class JobThread<Job, Result> {
   }
 
   #run(job: Job): Promise<Result | undefined> {
-    const { maxJobs = Number.POSITIVE_INFINITY, timeoutMs, idleMs } = this.#options;
+    const { maxJobs = Number.POSITIVE_INFINITY, timeoutMs, idleMs } = this.options;
     if (this.#jobs++ >= maxJobs) this.#retire();
     const worker = this.#worker ?? this.start();
     this.#retireAfter(timeoutMs);
@@ -49,9 +47,9 @@ export class JobThread<Job, Result> {
     });
   }
 
-  /** The first job does this, unless it has been done ahead. */
+  /** Starts the thread. The first job does so, unless the thread was started ahead of time. */
   start(): Worker {
-    const worker = new Worker(JobThread.findBundle(this.#bundle), this.#options);
+    const worker = new Worker(JobThread.findBundle(this.bundle), this.options);
     worker.on('error', log);
     worker.on('exit', () => {
       if (this.#worker === worker) this.#worker = undefined;

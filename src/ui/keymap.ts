@@ -9,7 +9,7 @@ import {
 import { keyLabel } from '../protocol/key-names.ts';
 import type { Typing } from '../pty/types.ts';
 
-export interface Binding {
+interface Binding {
   action: ActionName;
   /** Which of the action's keys it is. */
   index: number;
@@ -18,10 +18,8 @@ export interface Binding {
 /** The one source of what keys do, and of how hints, help and the manual name them. */
 export class Keymap {
   readonly #byKey = new Map<string, Binding>();
-  readonly #bindings: Bindings;
 
-  constructor(bindings: Bindings) {
-    this.#bindings = bindings;
+  constructor(private readonly bindings: Bindings) {
     // The person's own bindings come last, so they take a key away from its default.
     const names = ACTION_NAMES.toSorted((a, b) => Number(a in bindings) - Number(b in bindings));
     for (const action of names) {
@@ -32,17 +30,17 @@ export class Keymap {
   }
 
   find(scope: Scope, typing: Typing): Binding | undefined {
-    return this.#byKey.get(`${scope} ${nameOf(typing)}`);
+    return this.#byKey.get(`${scope} ${keyNameOf(typing)}`);
   }
 
   keysOf(action: ActionName): string[] {
     const { scope, keys } = ACTIONS[action];
-    return (this.#bindings[action] ?? keys).filter((key) => this.#byKey.get(`${scope} ${key}`)?.action === action);
+    return (this.bindings[action] ?? keys).filter((key) => this.#byKey.get(`${scope} ${key}`)?.action === action);
   }
 
   /** One key of an action, or nothing when it has none. */
   label(action: ActionName, index = 0): string {
-    const key = (this.#bindings[action] ?? ACTIONS[action].keys)[index];
+    const key = (this.bindings[action] ?? ACTIONS[action].keys)[index];
     return key && this.keysOf(action).includes(key) ? keyLabel(key) : '';
   }
 
@@ -61,7 +59,7 @@ export class Keymap {
 }
 
 /** The name that bindings use for a key or a single character. */
-export function nameOf(typing: Typing): string {
+export function keyNameOf(typing: Typing): string {
   if (typing.type === 'key') return typing.name;
   return typing.type === 'paste' ? '' : typing.text === ' ' ? 'space' : typing.text;
 }

@@ -1,3 +1,4 @@
+// The glyphs, words and colours that show the state of members, needs, assignments and tasks.
 import type { Assignment, AssignmentState } from '../protocol/assignments.ts';
 import type { MemberInfo, State } from '../protocol/members.ts';
 import type { Need } from '../protocol/snapshot.ts';
@@ -38,13 +39,16 @@ const NEED_GLYPHS: Record<Need['kind'], Span> = {
   file: bold('✗', 'bad'),
 };
 
-export function memberLook({
-  state,
-  outcome,
-  client,
-  since,
-}: Pick<MemberInfo, 'state' | 'outcome' | 'client' | 'since'>): { glyph: Span; word: Span } {
-  const { glyph, word, tone } = LOOKS[outcome ?? (client === 'shell' && state === 'unknown' ? 'shell' : state)];
+type MemberFacts = Pick<MemberInfo, 'state' | 'outcome' | 'client' | 'since'>;
+
+/** A shell that reports no state. It is shown as `shell`, and not as `unknown`. */
+export function isPlainShell({ state, outcome, client }: MemberFacts): boolean {
+  return client === 'shell' && state === 'unknown' && !outcome;
+}
+
+export function memberLook(member: MemberFacts): { glyph: Span; word: Span } {
+  const { state, outcome, since } = member;
+  const { glyph, word, tone } = LOOKS[isPlainShell(member) ? 'shell' : (outcome ?? state)];
   const age = Date.now() - since;
   const text = state === 'working' && age >= 60_000 ? `${word} ${formatAge(age)}` : word;
   return tone ? { glyph: bold(glyph, tone), word: toned(text, tone) } : { glyph: dim(glyph), word: dim(text) };
@@ -70,9 +74,6 @@ export function assignmentState({ state }: Assignment): Span {
 export function taskStatus({ status, stage, merged, waitsFor }: TaskInfo): Span {
   const isFiner = stage === 'gating' || stage === 'dropped';
   const text = oneLine(merged && status === 'done' ? 'merged' : isFiner ? stage : status, 20);
-  return waitsFor
-    ? toned(`◆ ${text}`, status === 'blocked' ? 'bad' : 'alert')
-    : isUnderWay(status)
-      ? toned(text, 'busy')
-      : dim(text);
+  if (waitsFor) return toned(`◆ ${text}`, status === 'blocked' ? 'bad' : 'alert');
+  return isUnderWay(status) ? toned(text, 'busy') : dim(text);
 }

@@ -16,20 +16,11 @@ export class Pager {
 
   /** Moves by a key's name. */
   scroll(key: string): void {
-    const [page, all] = [this.#size, 1e9];
-    const steps = {
-      up: -1,
-      k: -1,
-      down: 1,
-      j: 1,
-      pageup: -page,
-      pagedown: page,
-      space: page,
-      home: -all,
-      g: -all,
-      end: all,
-      G: all,
-    };
-    this.top += new Map(Object.entries(steps)).get(key) ?? 0;
+    if (key === 'up' || key === 'k') this.top--;
+    else if (key === 'down' || key === 'j') this.top++;
+    else if (key === 'pageup') this.top -= this.#size;
+    else if (key === 'pagedown' || key === 'space') this.top += this.#size;
+    else if (key === 'home' || key === 'g') this.top = 0;
+    else if (key === 'end' || key === 'G') this.top = Number.POSITIVE_INFINITY;
   }
 }

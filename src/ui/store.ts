@@ -14,12 +14,12 @@ export interface ViewState {
   keymap: Keymap;
   /** The member that gets the keys. */
   focus: string | undefined;
-  /** Counts the times that the view was sent to a member, even the one in front. */
+  /** Counts the times that the view was sent to a member, even to the focused member. */
   jumps: number;
-  /** That member has been released, and the person has yet to choose another. */
+  /** The focused member has been released, and the person has yet to choose another. */
   hasLostFocus: boolean;
   layout: 'single' | 'grid' | 'full';
-  /** `crew attach`: one member, and no key of ours but the prefix. */
+  /** For `crew attach`: one member is shown, and crew takes no key but the prefix. */
   isAttached: boolean;
   showsSidebar: boolean;
   showsMission: boolean;

@@ -1,3 +1,4 @@
+// Styled text, and the plain data from which every part of the screen is drawn.
 import { columnsOf } from '../protocol/width.ts';
 
 export type Tone = 'accent' | 'good' | 'busy' | 'alert' | 'bad' | 'special';
@@ -49,12 +50,12 @@ export interface Cells {
   lines: Cell[][];
 }
 
-/** With a `ground`, its text is half blocks, and that is the colour of their other halves. */
+/** A span of half blocks may have a `ground`, which is the colour of their other halves. */
 export interface Cell extends Span {
   ground?: Tone;
 }
 
-export interface Job {
+export interface DrawJob {
   drawing: Drawing;
   cols: number;
   rows: number;
@@ -66,8 +67,11 @@ export const dim = (text: string): Span => ({ text, dim: true });
 export const bold = (text: string, tone?: Tone): Span => ({ text, bold: true, tone });
 export const toned = (text: string, tone?: Tone): Span => ({ text, tone });
 
-/** `F12 menu  F1 summon`, leaving out those that have no key or no room. */
-export function hints(pairs: [key: string, does: string][], maxWidth = Number.POSITIVE_INFINITY): Span[] {
+/** A key and what it does. A hint without a key is not shown. */
+export type Hint = [key: string, does: string, ...unknown[]];
+
+/** Hints on one row, such as `F12 menu  F1 summon`. Those that have no key or no room are left out. */
+export function hints(pairs: Hint[], maxWidth = Number.POSITIVE_INFINITY): Span[] {
   const spans: Span[] = [];
   let width = 0;
   for (const [key, does] of pairs.filter(([key]) => key)) {
@@ -79,7 +83,7 @@ export function hints(pairs: [key: string, does: string][], maxWidth = Number.PO
 }
 
 /** Every hint that has a key, on as many rows as it takes. */
-export function hintRows(pairs: [key: string, does: string][], maxWidth: number): Span[][] {
+export function hintRows(pairs: Hint[], maxWidth: number): Span[][] {
   const rows: Span[][] = [];
   for (const hint of pairs.map((pair) => hints([pair])).filter((spans) => spans.length > 0)) {
     const last = rows.at(-1);

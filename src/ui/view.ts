@@ -19,7 +19,7 @@ import type { Tone } from './surface.ts';
 const TOAST_MS = 5000;
 const WAIT_TICK_MS = 1000;
 
-export interface Performing {
+export interface PerformOptions {
   onProgress?(text: string): void;
   /** A command on the server usually ends when its view does. */
   outlastsView?: boolean;
@@ -28,15 +28,19 @@ export interface Performing {
 /** What a view may ask of the server. */
 export interface Host {
   /** Runs a command as the person. Its result is given as data and in the words that a shell would print. */
-  perform<Name extends CommandName>(name: Name, args: Args<Name>, options?: Performing): Promise<Outcome<Result<Name>>>;
+  perform<Name extends CommandName>(
+    name: Name,
+    args: Args<Name>,
+    options?: PerformOptions,
+  ): Promise<Outcome<Result<Name>>>;
   request<Name extends CommandName>(name: Name, args: Args<Name>): Promise<Result<Name>>;
   look(id: string, options: Look): Promise<{ info: DiffInfo; patch: string }>;
   /** Returns all of the task's unsent comments. */
   saveComment(id: string, comment: Comment): Promise<Comment[]>;
-  /** The clients that this viewer could summon, the default first. */
-  clients(): ClientChoice[];
+  /** The installed agent clients, the default first. */
+  agentClients(): ClientChoice[];
   personaNames(): string[];
-  /** Undefined when it cannot be read. Reading them all would take longer than a frame. */
+  /** One persona, or undefined if it cannot be read. Reading all personas at once would take longer than a frame. */
   persona(
     name: string,
   ): { name: string; description: string; client?: string; room?: Room; permissions?: Permissions } | undefined;
@@ -54,27 +58,26 @@ export interface Host {
   holdInput(work: Promise<unknown>): void;
   beginScroll(): void;
   pasteCopied(): void;
-  /** The person's home folder. */
-  home: string;
   /** Starts another crew's server if need be. Fails when it cannot be used. */
-  reach(stateDir: string): Promise<unknown>;
-  /** Hands the terminal to that crew, which goes to the need with this id. */
-  moveTo(stateDir: string, need?: string): void;
+  reachCrew(stateDir: string): Promise<unknown>;
+  /** Hands the terminal to another crew, whose view opens at the need with this id. */
+  switchToCrew(stateDir: string, need?: string): void;
   leave(): void;
 }
 
 /** One viewer's state, and the small steps that actions and dialogs are made of. */
 export class View {
-  readonly store: ViewStore;
-  readonly host: Host;
   readonly #life = new AbortController();
-  /** Raised when the viewer has gone. */
-  readonly signal = this.#life.signal;
   #toastTimer: NodeJS.Timeout | undefined;
 
-  constructor(store: ViewStore, host: Host) {
-    this.store = store;
-    this.host = host;
+  constructor(
+    readonly store: ViewStore,
+    readonly host: Host,
+  ) {}
+
+  /** Aborted when the viewer has gone. */
+  get signal(): AbortSignal {
+    return this.#life.signal;
   }
 
   get state(): ViewState {
@@ -85,24 +88,26 @@ export class View {
     this.store.setState(change);
   }
 
-  /** Takes the crew's latest state. When the focused member goes, nobody gets its keys: they could answer another's dialog. */
+  /** Takes the crew's latest state. If the focused member goes, the focus stays empty: keys could answer another's dialog. */
   update(snapshot: Snapshot): void {
     const { members, settings } = snapshot;
     const { focus, snapshot: before } = this.state;
     const keymap = settings === before.settings ? this.state.keymap : new Keymap(settings.keys);
-    const isLookedAt = before.members.some(({ name }) => name === focus);
-    const isKept =
-      members.some(({ name }) => name === focus) || (members.length > 0 && (isLookedAt || this.state.hasLostFocus));
-    this.set({
-      snapshot,
-      keymap,
-      focus: isKept ? focus : members[0]?.name,
-      hasLostFocus: isKept && !members.some(({ name }) => name === focus),
-    });
+    const isFocused = ({ name }: { name: string }) => name === focus;
+    const isPresent = members.some(isFocused);
+    const hasLostFocus =
+      !isPresent && members.length > 0 && (before.members.some(isFocused) || this.state.hasLostFocus);
+    this.set({ snapshot, keymap, focus: isPresent || hasLostFocus ? focus : members[0]?.name, hasLostFocus });
   }
 
   goTo(name: string): void {
     this.set({ focus: name, hasLostFocus: false, jumps: this.state.jumps + 1 });
+  }
+
+  /** Goes to a member, and closes any dialog or page that would hide its pane. */
+  showMember(name: string): void {
+    this.set({ dialog: undefined, isMenuOpen: false });
+    this.goTo(name);
   }
 
   open(dialog: Dialog): void {
@@ -127,6 +132,11 @@ export class View {
     } catch (error) {
       this.say(messageOf(error), 'bad');
     }
+  }
+
+  /** Like `attempt`. Keys that are typed meanwhile wait, and then go to whatever the work has opened. */
+  attemptHoldingInput(work: () => unknown): void {
+    this.host.holdInput(this.attempt(work));
   }
 
   /** Names the work in the bottom line, with its seconds, from the first second to its end. */

@@ -121,7 +121,7 @@ test.each([
   const box = new TaskSandbox();
   await box.reviewed();
   const { ada, terminal } = await behindQuestion(box);
-  await openCard(terminal, 'merge?', 'a accept and merge');
+  await openCard(terminal, 'merge?', 'a merge');
   terminal.press(...keys, 'Enter', 'y');
   await terminal.shows(outcome);
   await terminal.shows('Esc go to ada');

@@ -97,3 +97,12 @@ test('the command bar passes the level and the mode, and asks before trust', asy
   expect(host.request).toHaveBeenLastCalledWith('command', { word });
   await expect.poll(text).toContain('Started.');
 });
+
+test("watching a member from a pipeline's report leaves the Office, which would hide its pane", async () => {
+  const { view, host, press } = office({ runs: [{ ...RUN, members: ['m1'] }] });
+  host.request.mockResolvedValue({ ...RUN, report: '', notes: [] });
+  press('r');
+  await vi.waitFor(() => expect(view.state.dialog.content).toBeDefined());
+  press('w');
+  expect(view.state).toMatchObject({ focus: 'm1', dialog: undefined });
+});

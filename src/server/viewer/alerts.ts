@@ -3,9 +3,9 @@ import { oneLine } from '../../protocol/text.ts';
 import type { OuterTerminal } from '../../pty/outer-terminal.ts';
 
 interface Attention {
-  /** The member that the person is looking at, who needs no announcing. */
+  /** The member that the person is looking at. Its finished turns are not announced. */
   watched: string | undefined;
-  /** When the view opened. Other crews report just after that, and what they had by then is no news. */
+  /** When the view opened. Other crews report just after that, and their older needs and turns are not announced. */
   since: number;
 }
 
@@ -22,10 +22,7 @@ export function alert(terminal: OuterTerminal, before: Snapshot, after: Snapshot
   const done = doneIn(after, attention).filter((member) => !wasDone.has(member) && member !== attention.watched);
 
   if (settings.bell && fresh.length > 0) terminal.bell();
-  const news = [
-    ...fresh.map((need) => `${subjectOf(need)} ${need.text}`),
-    ...done.map((member) => `${member} is done`),
-  ];
+  const news = [...fresh.map((need) => `${subjectOf(need)} ${need.text}`), ...done.map((name) => `${name} is done`)];
   if (settings.notifications && news.length > 0) terminal.notify(title, oneLine(news.join(' · '), 200));
   terminal.setTitle(needs.length > 0 ? `(${needs.length}) ${title}` : title);
 }

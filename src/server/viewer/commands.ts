@@ -4,7 +4,7 @@ import { paneEnvironment } from '../../project/environment.ts';
 import type { JobOptions } from '../../project/jobs.ts';
 import type { Outcome } from '../../protocol/command.ts';
 import type { TaskJobs } from '../../tasks/jobs.ts';
-import type { Host, Performing } from '../../ui/view.ts';
+import type { Host, PerformOptions } from '../../ui/view.ts';
 import type { App } from '../app.ts';
 import { dispatch, serverCommandNamed } from '../dispatch.ts';
 
@@ -18,21 +18,17 @@ export function viewerCommands(call: Call<App>): Pick<Host, 'perform' | 'request
     return { env, caller: callerOf(call), onProgress };
   };
 
-  async function perform(
-    name: string,
-    args: Record<string, unknown>,
-    options: Performing = {},
-  ): Promise<Outcome<never>> {
+  async function perform(name: string, args: Record<string, unknown>, options: PerformOptions = {}) {
     const command = await serverCommandNamed(name);
     if (!command) {
       const job = () => app.jobs.of<CommandJobs>()('command', { name, args }, asPerson(args.task, options.onProgress));
       // The person may leave the dashboard while the job runs.
-      return app.staysFor(() => job().finally(() => app.runner.drive())) as never;
+      return app.keepAliveDuring(() => job().finally(() => app.runner.drive())) as never;
     }
     const signal = options.outlastsView ? new AbortController().signal : call.signal;
     const value = await dispatch(name, args, { ...call, signal, openView: undefined });
     app.publish();
-    return { ...command.format?.(value, args as never), value: value as never };
+    return { ...command.format?.(value, args as never), value } as Outcome<never>;
   }
 
   const run = app.jobs.of<TaskJobs>();
@@ -40,6 +36,6 @@ export function viewerCommands(call: Call<App>): Pick<Host, 'perform' | 'request
     perform,
     request: async (name, args) => (await perform(name, args)).value!,
     look: (id, options) => run('look', { id, ...options }, asPerson(id)),
-    saveComment: (id, comment) => app.staysFor(() => run('saveComment', { id, comment }, asPerson(id))),
+    saveComment: (id, comment) => app.keepAliveDuring(() => run('saveComment', { id, comment }, asPerson(id))),
   };
 }

@@ -4,7 +4,7 @@ import type { Cursor, Point, Rect, RowRange, Size } from '../../pty/types.ts';
 import { contains } from '../../ui/scene/scene.ts';
 import type { Drawn } from './surfaces.ts';
 
-export interface Layers {
+interface Layers {
   chrome: Drawn[];
   panes: { frame: Frame; rect: Rect; hasCursor: boolean }[];
   overlays: Drawn[];
@@ -41,7 +41,7 @@ export class Composer {
   }
 }
 
-/** A pane that is larger than its place shows the part with the cursor. */
+/** The top left of what is shown of a pane. A pane that is larger than its place shows the part with the cursor. */
 export function cropOf({ cursor }: Frame, { cols, rows }: Rect): Point {
   return { x: Math.max(0, cursor.x - cols + 1), y: Math.max(0, cursor.y - rows + 1) };
 }

@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { wholeNeed } from '../../attention/needs.ts';
 import { watchOffice } from '../../attention/office/feed.ts';
 import { attempt } from '../../base/attempt.ts';
-import { SHELL } from '../../clients/programs.ts';
 import { installedAgents } from '../../clients/registry.ts';
 import type { Call } from '../../crew/call.ts';
 import { searchKb } from '../../crew/records/kb.ts';
@@ -24,15 +22,14 @@ export function hostFor(viewer: Viewer, call: Call<App>): Host {
   const neighbour = (stateDir: string) => {
     const crew = app.neighbours.find(stateDir);
     if (crew && existsSync(crew.root) && existsSync(stateDir)) return crew;
-    throw new CrewError('It has been deleted, or its folder has gone.');
+    throw new CrewError('That crew has been deleted, or its folder has gone.');
   };
   return {
     ...viewerCommands(call),
-    clients() {
+    agentClients() {
       const settings = app.settings.current;
       const isForced = ({ name }: { name: string }) => Number(name === settings.forcedClient);
-      const agents = installedAgents({ env, cwd, settings }).sort((a, b) => isForced(b) - isForced(a));
-      return [...agents, SHELL].map(({ name, title }) => ({ name, title }));
+      return installedAgents({ env, cwd, settings }).sort((a, b) => isForced(b) - isForced(a));
     },
     personaNames: () => personaNames(app.launcher.records),
     persona: (name) => attempt(() => loadPersona(app.launcher.records, name)),
@@ -57,9 +54,8 @@ export function hostFor(viewer: Viewer, call: Call<App>): Host {
       if (app.viewers.copied) viewer.type({ type: 'paste', text: app.viewers.copied });
       else viewer.view.say('Nothing has been copied yet.', 'alert');
     },
-    home: homedir(),
-    reach: (stateDir) => ask(neighbour(stateDir), { op: 'glance', args: {} }, { mayStart: true, signal }),
-    moveTo: (stateDir, need) => viewer.close({ farewell: '', next: { crew: neighbour(stateDir), need } }),
+    reachCrew: (stateDir) => ask(neighbour(stateDir), { op: 'glance', args: {} }, { mayStart: true, signal }),
+    switchToCrew: (stateDir, need) => viewer.close({ farewell: '', next: { crew: neighbour(stateDir), need } }),
     leave: () => viewer.close(),
   };
 }

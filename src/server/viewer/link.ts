@@ -24,40 +24,39 @@ const frameSchema = z.union([
   z.object({ leave: z.literal(true) }),
 ]);
 
-export interface LinkEvents {
+interface LinkEvents {
   input(bytes: Buffer): void;
   resize(size: Size): void;
   drain(): void;
   leave(): void;
 }
 
-/** The way to a viewer's terminal: the device itself where we can open it, else relayed by the command. */
-export class Link implements Output {
+/** Reads and writes a viewer's terminal: directly if the server can open the device, else through the `crew` command. */
+export class TerminalLink implements Output {
   size: Size;
   readonly arrival: Arrival | undefined;
-  readonly #socket: Socket;
-  readonly #device: { path: string; id: string } | undefined;
   #events: LinkEvents | undefined;
   #direct: { writer: FdWriter; close(): void } | undefined;
   #wantsToLeave = false;
 
-  constructor(socket: Socket, terminal: z.infer<typeof terminalSchema>) {
-    this.#socket = socket;
-    this.#device = terminal.device;
+  constructor(
+    private readonly socket: Socket,
+    private readonly terminal: z.infer<typeof terminalSchema>,
+  ) {
     this.size = bounded(terminal);
     this.arrival = terminal.arrival;
   }
 
   get backlog(): number {
-    return this.#direct?.writer.backlog ?? this.#socket.writableLength;
+    return this.#direct?.writer.backlog ?? this.socket.writableLength;
   }
 
   open(events: LinkEvents): void {
     this.#events = events;
-    this.#direct = this.#device && openDevice(this.#device, events);
-    this.#socket.on('close', () => events.leave());
+    this.#direct = this.terminal.device && openDevice(this.terminal.device, events);
+    this.socket.on('close', () => events.leave());
     this.#send({ opened: this.#direct ? 'direct' : 'relay' });
-    if (this.#wantsToLeave || this.#socket.destroyed) queueMicrotask(() => events.leave());
+    if (this.#wantsToLeave || this.socket.destroyed) queueMicrotask(() => events.leave());
   }
 
   write(text: string): void {
@@ -80,12 +79,12 @@ export class Link implements Output {
   close(): void {
     this.#events = undefined;
     // The command restores the terminal itself, unless it was killed outright.
-    if (this.#socket.destroyed) this.#direct?.writer.write(LEAVE_VIEW);
+    if (this.socket.destroyed) this.#direct?.writer.write(LEAVE_VIEW);
     this.#direct?.close();
   }
 
   #send(frame: ServerFrame, onWritten?: () => void): void {
-    if (this.#socket.writable) this.#socket.write(encodeFrame(frame), onWritten);
+    if (this.socket.writable) this.socket.write(encodeFrame(frame), onWritten);
   }
 }
 
@@ -97,7 +96,7 @@ function openDevice({ path, id }: { path: string; id: string }, events: LinkEven
     opened.push(fd);
     // In another container, the same path is a different terminal.
     if (terminalId(fd) !== id) throw new Error('Not the same terminal.');
-    // libuv reads through a descriptor of its own, and leaves this one to us.
+    // libuv reads through a descriptor of its own, so `fd` must still be closed here.
     const stream = readTty(fd, (bytes) => events.input(bytes)).on('close', () => events.leave());
     const writer = new FdWriter(fd);
     writer.onDrain = () => events.drain();

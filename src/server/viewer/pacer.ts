@@ -1,23 +1,20 @@
 const FRAME_MS = 16;
-/** An echo can come in a few pieces, and each is shown as it comes. */
+/** A key's echo can come in a few pieces, and each piece is painted at once. */
 const PAINTS_AFTER_KEY = 3;
 
-/** When to paint: at once after a key or a quiet spell, otherwise at most once a frame. No timer runs while idle. */
+/** Decides when to paint: at once after a key or a pause, otherwise at most once a frame. No timer runs while idle. */
 export class Pacer {
-  readonly #paint: () => void;
   #timer: NodeJS.Timeout | undefined;
   #lastPaint = 0;
   #urgent = 0;
 
-  constructor(paint: () => void) {
-    this.#paint = paint;
-  }
+  constructor(private readonly paint: () => void) {}
 
   expectEcho(): void {
     this.#urgent = PAINTS_AFTER_KEY;
   }
 
-  /** For a pane's output. */
+  /** Paints a pane's new output, at once if the pace allows it. */
   now(): void {
     const wait = this.#lastPaint + FRAME_MS - performance.now();
     if (this.#urgent > 0 || wait <= 0) {
@@ -26,7 +23,7 @@ export class Pacer {
     } else this.#timer ??= setTimeout(() => this.#run(), wait);
   }
 
-  /** For a terminal that has caught up. */
+  /** Paints the frame that was skipped while the terminal was busy. */
   soon(): void {
     this.#timer ??= setTimeout(() => this.#run(), 0);
   }
@@ -39,6 +36,6 @@ export class Pacer {
   #run(): void {
     this.cancel();
     this.#lastPaint = performance.now();
-    this.#paint();
+    this.paint();
   }
 }

@@ -15,26 +15,23 @@ const DOUBLE_CLICK_MS = 400;
 
 type Target = { pane: Pane; rect: Rect };
 
-/** Where one viewer's mouse events go: to crew's own parts, to a program that wants them, or to scrolling and selecting. */
+/** Sends a viewer's mouse events to crew's own surfaces, to a program that wants them, or to scrolling and selecting. */
 export class Pointer {
-  readonly #viewer: Viewer;
   /** The press that a drag began with. The drag stays with that pane wherever it goes. */
   #press: (Target & Point) | undefined;
   #lastClick = { x: -1, y: -1, time: 0 };
 
-  constructor(viewer: Viewer) {
-    this.#viewer = viewer;
-  }
+  constructor(private readonly viewer: Viewer) {}
 
   handle(mouse: Mouse): void {
-    const { app, view, scene, typedAhead } = this.#viewer;
+    const { app, view, scene, typedAhead } = this.viewer;
     if (mouse.action === 'press' || !this.#press) {
       if (this.#handleOwn(mouse)) return;
       const place = scene.panes.find(({ rect }) => contains(rect, mouse));
-      const pane = place && this.#viewer.paneOf(place.name);
+      const pane = place && this.viewer.paneOf(place.name);
       if (!place || !pane) return;
       const member = app.members.get(place.name);
-      // The second half of a double click on a list, or a tile, may land on an answer.
+      // The second click of a double click on a list or a tile could hit an answer in the member's dialog.
       if (mouse.action === 'press' && place.name === view.state.focus && typedAhead.stops(mouse, member)) return;
       // A click on another tile only moves the focus: it should not also choose something there.
       if (place.name === view.state.focus) this.#handlePane({ pane, rect: place.rect }, mouse);
@@ -44,7 +41,7 @@ export class Pointer {
   }
 
   #handleOwn(mouse: Mouse): boolean {
-    const { view, scene, surfaces } = this.#viewer;
+    const { view, scene, surfaces } = this.viewer;
     const { dialog, isMenuOpen } = view.state;
     const surface = [...scene.chrome, ...scene.overlays].findLast(({ id, rect }) =>
       contains(surfaces.get(id)?.rect ?? rect, mouse),
@@ -71,7 +68,7 @@ export class Pointer {
 
   #handlePane(target: Target, mouse: Mouse): void {
     const { pane, rect } = target;
-    const { scrolling } = this.#viewer;
+    const { scrolling } = this.viewer;
     const point = { x: mouse.x - rect.x, y: mouse.y - rect.y };
     const wheel = WHEEL.get(mouse.button);
     if (mouse.action === 'press' && !wheel) this.#press = { ...target, ...point };
@@ -84,19 +81,19 @@ export class Pointer {
   }
 
   #turnWheel({ pane, rect }: Target, direction: number): void {
-    const { scrolling } = this.#viewer;
+    const { scrolling } = this.viewer;
     if (!scrolling.mode && pane.screen.isAlternate) {
       // A full-screen program such as less has no history, and scrolls by arrow keys.
       for (let row = 0; row < WHEEL_ROWS; row++) pane.type(keyNamed(direction < 0 ? 'up' : 'down'));
     } else if (scrolling.mode || direction < 0) {
       const mode = scrolling.begin(pane, rect, true);
       mode.scroll(direction * WHEEL_ROWS);
-      this.#settle();
+      this.#showOrEndScrolling();
     }
   }
 
   #select({ pane, rect }: Target, action: Mouse['action'], point: Point): void {
-    const { scrolling } = this.#viewer;
+    const { scrolling } = this.viewer;
     if (action === 'press') {
       const last = this.#lastClick;
       this.#lastClick = { ...point, time: performance.now() };
@@ -116,11 +113,11 @@ export class Pointer {
       scrolling.copySelection(scrolling.mode);
       scrolling.mode.clearSelection();
     }
-    this.#settle();
+    this.#showOrEndScrolling();
   }
 
-  #settle(): void {
-    const { scrolling } = this.#viewer;
+  #showOrEndScrolling(): void {
+    const { scrolling } = this.viewer;
     const { mode } = scrolling;
     if (mode && scrolling.isByMouse && mode.isAtBottom && !mode.isSelecting) scrolling.end();
     else if (mode) scrolling.show();

@@ -2,7 +2,7 @@ import type { InputEvent, Typing } from '../../pty/types.ts';
 import { takeTyping } from '../../ui/actions.ts';
 import { isNewCard } from '../../ui/dialogs/card.ts';
 import { isCancel } from '../../ui/dialogs/dialog.ts';
-import { nameOf } from '../../ui/keymap.ts';
+import { keyNameOf } from '../../ui/keymap.ts';
 import { Pointer } from './pointer.ts';
 import type { Drawn } from './surfaces.ts';
 import type { Viewer } from './viewer.ts';
@@ -10,23 +10,21 @@ import type { Viewer } from './viewer.ts';
 const MAX_HELD_EVENTS = 4096;
 
 /** Sends each of a viewer's events to crew or to the focused pane. It decides at once, and never waits for Ink. */
-export class Router {
-  readonly #viewer: Viewer;
+export class InputRouter {
   readonly #pointer: Pointer;
   #holds = 0;
   #held: InputEvent[] = [];
-  /** While a new card is being drawn: the picture that stands in for it. */
+  /** Set while a new card is being drawn. `standIn` is the earlier picture that is still on the screen. */
   #undrawn: { standIn: Drawn | undefined } | undefined;
 
-  constructor(viewer: Viewer) {
-    this.#viewer = viewer;
+  constructor(private readonly viewer: Viewer) {
     this.#pointer = new Pointer(viewer);
-    // The viewer has no view yet.
+    // Deferred, because the viewer's constructor has not made its view yet.
     queueMicrotask(() => this.#watchForCards());
   }
 
   route(event: InputEvent): void {
-    const viewer = this.#viewer;
+    const viewer = this.viewer;
     if (event.type === 'colour') viewer.app.launcher.colours.set(event.slot, event.value);
     else if (event.type === 'focus') viewer.setWindowFocus(event.focused);
     else if (event.type === 'refused') viewer.view.say(event.reason, 'bad');
@@ -49,9 +47,9 @@ export class Router {
     });
   }
 
-  /** What is typed before a new card is on the screen is dropped: it would decide on something unseen. */
+  /** Drops what is typed before a new card is on the screen, so that no key decides on a card that the person has not seen. */
   #watchForCards(): void {
-    const { view, surfaces } = this.#viewer;
+    const { view, surfaces } = this.viewer;
     view.store.subscribe(({ dialog }, before) => {
       if (dialog === before.dialog) return;
       this.#undrawn = isNewCard(dialog) ? { standIn: surfaces.get('dialog') } : undefined;
@@ -61,15 +59,15 @@ export class Router {
 
   get #isCardUndrawn(): boolean {
     if (!this.#undrawn) return false;
-    return [undefined, this.#undrawn.standIn].includes(this.#viewer.surfaces.get('dialog'));
+    return [undefined, this.#undrawn.standIn].includes(this.viewer.surfaces.get('dialog'));
   }
 
   #type(typing: Typing): void {
-    const { view, scrolling } = this.#viewer;
+    const { view, scrolling } = this.viewer;
     const { isMenuOpen, dialog } = view.state;
-    // In a window too small to draw it, Esc is the way out.
-    if (this.#isCardUndrawn && !isCancel(nameOf(typing))) return;
-    // Quick typing arrives as one run of text, of which each character may be a key of ours.
+    // Esc still works, because a window may be too small ever to draw the card.
+    if (this.#isCardUndrawn && !isCancel(keyNameOf(typing))) return;
+    // Quick typing arrives as one piece of text, and each of its characters may be one of crew's keys.
     if (typing.type === 'text' && (isMenuOpen || dialog || scrolling.mode) && typing.text.length > 1) {
       const characters = [...typing.text];
       if (characters.length > 1) {
@@ -78,6 +76,6 @@ export class Router {
       }
     }
     if (takeTyping(view, typing) || (scrolling.mode && scrolling.type(scrolling.mode, typing))) return;
-    this.#viewer.type(typing);
+    this.viewer.type(typing);
   }
 }

@@ -5,7 +5,7 @@ import type { Pane } from '../../pty/pane.ts';
 import type { Size, Typing } from '../../pty/types.ts';
 import { isCancel } from '../../ui/dialogs/dialog.ts';
 import { edit, type Field, fieldOf, textOf } from '../../ui/field.ts';
-import { nameOf } from '../../ui/keymap.ts';
+import { keyNameOf } from '../../ui/keymap.ts';
 import type { View } from '../../ui/view.ts';
 
 const MOVES: Partial<Record<ActionName, (mode: CopyMode) => void>> = {
@@ -31,17 +31,15 @@ const MOVES: Partial<Record<ActionName, (mode: CopyMode) => void>> = {
 export class Scrolling {
   mode: CopyMode | undefined;
   pane: Pane | undefined;
-  /** Begun with the mouse: it ends at the bottom, or when the person types on. */
+  /** Scrolling that began with the mouse ends at the bottom, or when the person types. */
   isByMouse = false;
-  readonly #view: View;
-  readonly #copy: (text: string) => void;
   #search: Field | undefined;
   #query = '';
 
-  constructor(view: View, copy: (text: string) => void) {
-    this.#view = view;
-    this.#copy = copy;
-  }
+  constructor(
+    private readonly view: View,
+    private readonly copy: (text: string) => void,
+  ) {}
 
   begin(pane: Pane, size: Size, isByMouse: boolean): CopyMode {
     this.isByMouse = isByMouse && (!this.mode || this.isByMouse);
@@ -56,14 +54,14 @@ export class Scrolling {
   }
 
   show(): void {
-    this.#view.set({ scroll: this.mode && { linesBack: this.mode.linesBack, search: this.#search } });
+    this.view.set({ scroll: this.mode && { linesBack: this.mode.linesBack, search: this.#search } });
   }
 
   /** False when the typing ends the scrolling and is meant for the member. */
   type(mode: CopyMode, typing: Typing): boolean {
-    const action = this.#view.state.keymap.find('scroll', typing)?.action;
+    const action = this.view.state.keymap.find('scroll', typing)?.action;
     if (this.#search) this.#editSearch(mode, this.#search, typing);
-    // After the wheel, letters and Enter are most likely the next prompt, and must not be eaten.
+    // After the wheel, letters and Enter are most likely the next prompt, so they must reach the member.
     else if (this.isByMouse && (typing.type !== 'key' || !action || action === 'copy')) {
       this.end();
       return false;
@@ -80,13 +78,13 @@ export class Scrolling {
 
   copySelection({ text }: CopyMode): void {
     if (!text) return;
-    this.#copy(text);
+    this.copy(text);
     const lines = text.split('\n').length;
-    this.#view.say(`Copied ${lines > 1 ? plural(lines, 'line') : plural([...text].length, 'character')}.`);
+    this.view.say(`Copied ${lines > 1 ? plural(lines, 'line') : plural([...text].length, 'character')}.`);
   }
 
   #editSearch(mode: CopyMode, search: Field, typing: Typing): void {
-    const name = nameOf(typing);
+    const name = keyNameOf(typing);
     this.#search = name === 'enter' || isCancel(name) ? undefined : edit(search, typing);
     if (name !== 'enter') return;
     this.#query = textOf(search) || this.#query;
@@ -95,10 +93,10 @@ export class Scrolling {
 
   #find(mode: CopyMode, direction: 1 | -1): void {
     const search = mode.search(this.#query, direction).then((isFound) => {
-      if (isFound) this.#view.set({ toast: undefined });
-      else this.#view.say(`No match for "${this.#query}".`, 'alert');
+      if (isFound) this.view.set({ toast: undefined });
+      else this.view.say(`No match for "${this.#query}".`, 'alert');
       this.show();
     });
-    this.#view.host.holdInput(search);
+    this.view.host.holdInput(search);
   }
 }

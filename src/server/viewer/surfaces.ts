@@ -13,19 +13,17 @@ export interface Drawn {
   rect: Rect;
 }
 
-/** One viewer's surfaces as cells. Until a change has been drawn, the picture before it stands in. */
+/** One viewer's surfaces as cells. Until a changed surface has been drawn, its earlier picture is shown. */
 export class Surfaces {
-  readonly #hasColour: boolean;
-  readonly #onDrawn: () => void;
   readonly #cache = new Map<string, Grid | undefined>();
   #wanted: { surface: Surface; key: string }[] = [];
   #drawn = new Map<string, Drawn>();
   #isDrawing = false;
 
-  constructor(hasColour: boolean, onDrawn: () => void) {
-    this.#hasColour = hasColour;
-    this.#onDrawn = onDrawn;
-  }
+  constructor(
+    private readonly hasColour: boolean,
+    private readonly onDrawn: () => void,
+  ) {}
 
   get(id: string): Drawn | undefined {
     return this.#drawn.get(id);
@@ -34,7 +32,7 @@ export class Surfaces {
   want(surfaces: Surface[]): void {
     this.#wanted = surfaces.map((surface) => {
       const { drawing, rect } = surface;
-      const ansi = drawing.view === 'cells' ? ansiOf(drawing.lines, this.#hasColour) : undefined;
+      const ansi = drawing.view === 'cells' ? ansiOf(drawing.lines, this.hasColour) : undefined;
       const key = JSON.stringify([ansi ?? drawing, rect.cols, rect.rows]);
       if (ansi !== undefined && !this.#cache.has(key)) this.#cache.set(key, renderBlock(ansi, rect));
       return { surface, key };
@@ -45,10 +43,8 @@ export class Surfaces {
 
   #collect(): void {
     const drawn = new Map<string, Drawn>();
-    for (const {
-      surface: { id, rect },
-      key,
-    } of this.#wanted) {
+    for (const { surface, key } of this.#wanted) {
+      const { id, rect } = surface;
       const grid = this.#cache.get(key);
       if (this.#cache.delete(key)) this.#cache.set(key, grid);
       const picture = grid ? { grid, rect: { ...rect, rows: grid.rows } } : this.#drawn.get(id);
@@ -60,7 +56,7 @@ export class Surfaces {
     }
   }
 
-  /** In rounds, so that the parts of one change appear together and a burst of changes is drawn once. */
+  /** Draws in rounds, so that the parts of one change appear together and a burst of changes is drawn once. */
   async #drawMissing(): Promise<void> {
     this.#isDrawing = true;
     // Equal drawings, such as a grid's dividers, are drawn once.
@@ -70,7 +66,7 @@ export class Surfaces {
       for (let missing = findMissing(); missing.length > 0; missing = findMissing()) {
         await Promise.all(missing.map(async ([key, surface]) => this.#cache.set(key, await this.#draw(surface))));
         this.#collect();
-        this.#onDrawn();
+        this.onDrawn();
       }
     } finally {
       this.#isDrawing = false;
@@ -79,7 +75,7 @@ export class Surfaces {
 
   async #draw({ drawing, rect: { cols, rows } }: Surface): Promise<Grid | undefined> {
     if (drawing.view === 'cells') return undefined;
-    const job = { drawing, cols, rows, hasColour: this.#hasColour };
+    const job = { drawing, cols, rows, hasColour: this.hasColour };
     // A second try runs in a new thread. What fails twice is left undrawn.
     const ansi = (await ink.run(job)) ?? (await ink.run(job));
     return ansi === undefined ? undefined : renderBlock(ansi, { cols, rows: Math.min(rows, ansi.split('\n').length) });

@@ -1,7 +1,7 @@
 import type { Member } from '../../crew/member.ts';
 import type { Mouse, Typing } from '../../pty/types.ts';
-import { coverQuestion } from '../../ui/dialogs/notice.ts';
-import { nameOf } from '../../ui/keymap.ts';
+import { guardMemberDialog } from '../../ui/dialogs/notice.ts';
+import { keyNameOf } from '../../ui/keymap.ts';
 import type { View } from '../../ui/view.ts';
 
 /** Nobody reads a question and answers it sooner than this, and keys typed from habit follow each other faster. */
@@ -9,17 +9,16 @@ const GLANCE_MS = 500;
 
 /** Keeps input that was on its way when the view jumped to a pane from answering a dialog there. */
 export class TypedAhead {
-  readonly #view: View;
-  readonly #publish: () => void;
-  /** When the pane was first painted after the jump. Infinity until then, and undefined once the person is there. */
+  /** When the pane was first painted after the jump. Infinity until then, and undefined once input may pass freely. */
   #shownAt: number | undefined = Number.POSITIVE_INFINITY;
 
-  constructor(view: View, publish: () => void) {
-    this.#view = view;
-    this.#publish = publish;
+  constructor(
+    private readonly view: View,
+    private readonly publish: () => void,
+  ) {
     view.store.subscribe(({ jumps, focus, dialog }, before) => {
       if (jumps !== before.jumps || focus !== before.focus) this.#shownAt = Number.POSITIVE_INFINITY;
-      // From here on, it is the dialog that takes the keys.
+      // One of crew's dialogs has opened, and takes the keys from now on.
       else if (dialog && dialog !== before.dialog) this.#shownAt = undefined;
     });
   }
@@ -28,20 +27,20 @@ export class TypedAhead {
     if (this.#shownAt === Number.POSITIVE_INFINITY) this.#shownAt = performance.now();
   }
 
-  /** True when this must not reach the focused member. The person is then told. */
+  /** True when the input must not reach the focused member. The person is then told why. */
   stops(input: Typing | Mouse, member: Member): boolean {
     if (this.#shownAt === undefined || performance.now() - this.#shownAt > GLANCE_MS) return false;
     member.refresh();
     if (member.pane.guard.isDialogOpen()) {
       // The view may not have heard of the dialog yet.
-      this.#publish();
-      coverQuestion(this.#view);
+      this.publish();
+      guardMemberDialog(this.view);
       return true;
     }
     if (member.state !== 'starting' || member.adapter.kind !== 'agent') this.#shownAt = undefined;
-    else if (!('button' in input) && nameOf(input) === 'enter') {
+    else if (!('button' in input) && keyNameOf(input) === 'enter') {
       // A client may open with a question, such as whether to trust the folder.
-      this.#view.say(`${member.name} is still starting, so that Enter was dropped.`, 'alert');
+      this.view.say(`${member.name} is still starting, so that Enter was dropped.`, 'alert');
       return true;
     }
     return false;

@@ -16,9 +16,9 @@ import type { App } from '../app.ts';
 import { alert } from './alerts.ts';
 import { Composer } from './compose.ts';
 import { hostFor } from './host.ts';
-import type { Link } from './link.ts';
+import type { TerminalLink } from './link.ts';
 import { Pacer } from './pacer.ts';
-import { Router } from './router.ts';
+import { InputRouter } from './router.ts';
 import { Scrolling } from './scrolling.ts';
 import { Surfaces } from './surfaces.ts';
 import { TypedAhead } from './typed-ahead.ts';
@@ -36,7 +36,7 @@ export interface ViewOptions {
 export class Viewer {
   readonly app: App;
   readonly view: View;
-  readonly router = new Router(this);
+  readonly router = new InputRouter(this);
   readonly scrolling: Scrolling;
   readonly typedAhead: TypedAhead;
   readonly surfaces: Surfaces;
@@ -46,23 +46,24 @@ export class Viewer {
   hasWindowFocus = true;
   #scene: Scene | undefined;
   readonly #composer = new Composer();
-  readonly #link: Link;
   readonly #decoder = new InputDecoder((event) => this.#take(event));
-  readonly #onClose: (parting: Parting) => void;
   readonly #openedAt = Date.now();
   #ageTimer: NodeJS.Timeout | undefined;
   #isOpen = true;
-  /** The terminal still shows the crew that it comes from. */
+  /** After a switch of crews, the terminal shows the previous crew until this one has been drawn. */
   #isArriving: boolean;
-  #isSettling = false;
+  #isRenderPending = false;
   #hasMissedFrame = false;
 
-  constructor(call: Call<App>, link: Link, { noResize, ...start }: ViewOptions, onClose: (parting: Parting) => void) {
+  constructor(
+    call: Call<App>,
+    private readonly link: TerminalLink,
+    { noResize, ...start }: ViewOptions,
+    private readonly onClose: (parting: Parting) => void,
+  ) {
     const { app, env } = call;
     this.app = app;
     this.noResize = noResize;
-    this.#link = link;
-    this.#onClose = onClose;
     this.#isArriving = Boolean(link.arrival);
     this.view = new View(createViewStore({ ...start, size: link.size, snapshot: app.snapshot() }), hostFor(this, call));
     this.typedAhead = new TypedAhead(this.view, () => app.publish());
@@ -111,7 +112,7 @@ export class Viewer {
   /** Types into the focused member. */
   type(typing: Typing): void {
     // A key that changed the layout may have come in the same read: the pane gets its new size first.
-    if (this.#isSettling) this.settle();
+    if (this.#isRenderPending) this.render();
     const member = this.app.members.find(this.view.state.focus ?? '');
     if (!member || this.typedAhead.stops(typing, member)) return;
     this.pacer.expectEcho();
@@ -130,8 +131,8 @@ export class Viewer {
   }
 
   /** Lays the screen out and paints it: once for all the changes that one event made. */
-  settle(): void {
-    this.#isSettling = false;
+  render(): void {
+    this.#isRenderPending = false;
     if (!this.#isOpen) return;
     const { chrome, overlays, panes, showsAge } = this.scene;
     const { mode } = this.scrolling;
@@ -154,10 +155,10 @@ export class Viewer {
     this.#decoder.dispose();
     this.view.dispose();
     this.surfaces.want([]);
-    this.#link.close();
+    this.link.close();
     const running = this.app.members.all.filter(({ state }) => state !== 'exited').length;
     const farewell = `${plural(running, 'member')} still running. Come back with crew; end with crew stop.`;
-    this.#onClose(parting ?? { farewell: running > 0 ? farewell : '' });
+    this.onClose(parting ?? { farewell: running > 0 ? farewell : '' });
   }
 
   /** Keys typed before this crew is on the screen are dropped: a second Enter could answer a dialog unseen. */
@@ -170,9 +171,9 @@ export class Viewer {
     this.#scene = undefined;
     const { scrolling } = this;
     if (scrolling.mode && scrolling.pane !== this.paneOf(this.view.state.focus)) scrolling.end();
-    if (this.#isSettling) return;
-    this.#isSettling = true;
-    queueMicrotask(() => this.#isSettling && this.settle());
+    if (this.#isRenderPending) return;
+    this.#isRenderPending = true;
+    queueMicrotask(() => this.#isRenderPending && this.render());
   }
 
   #paint(): void {

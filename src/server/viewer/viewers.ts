@@ -6,26 +6,23 @@ import type { Size } from '../../pty/types.ts';
 import { arrive } from '../../ui/arrive.ts';
 import { paneSize } from '../../ui/scene/build.ts';
 import type { App } from '../app.ts';
-import type { Link } from './link.ts';
+import type { TerminalLink } from './link.ts';
 import { Viewer, type ViewOptions } from './viewer.ts';
 
 /** A flood of bells from a pane becomes at most one in this time. */
 const BELL_GAP_MS = 500;
 
-/** All attached terminals, and what follows for the panes from who looks at which. */
+/** All attached terminals. They decide each pane's size and focus, and get its output. */
 export class Viewers {
   /** What was last copied, for pasting into another member. */
   copied = '';
-  readonly #app: App;
-  /** The one last in use comes first. */
+  /** The viewer that was used last comes first. */
   #viewers: Viewer[] = [];
   #watchers = new Map<Member, Viewer[]>();
   #lastFocus: string | undefined;
   #lastBell = Number.NEGATIVE_INFINITY;
 
-  constructor(app: App) {
-    this.#app = app;
-  }
+  constructor(private readonly app: App) {}
 
   get isEmpty(): boolean {
     return this.#viewers.length === 0;
@@ -37,8 +34,8 @@ export class Viewers {
   }
 
   /** Shows a view until it is left. */
-  open(call: Call<App>, link: Link, options: ViewOptions): Promise<Parting> {
-    const app = this.#app;
+  open(call: Call<App>, link: TerminalLink, options: ViewOptions): Promise<Parting> {
+    const app = this.app;
     app.sshAgent.follow(call.env);
     app.notifier.adopt(call.env);
     app.announce();
@@ -49,8 +46,8 @@ export class Viewers {
         resolve(parting);
       });
       const isFirst = this.#viewers.unshift(viewer) === 1;
-      // The pane is shown before what follows, which waits for the disk.
-      viewer.settle();
+      // Paint first, because the steps below wait for the disk.
+      viewer.render();
       const digest = isFirst ? app.absence.end() : undefined;
       app.neighbours.watch();
       app.publish();
@@ -58,7 +55,7 @@ export class Viewers {
     });
   }
 
-  /** Passes a member's output and signals on to whoever is looking at it then. */
+  /** Passes a member's output, bell and clipboard to the viewers that show its pane at that time. */
   follow(member: Member): void {
     const { pane } = member;
     const watchers = () => this.#watchers.get(member) ?? [];
@@ -67,7 +64,7 @@ export class Viewers {
     });
     pane.on('clipboard', (base64) => (watchers()[0] ?? this.#viewers[0])?.terminal.copy(base64));
     pane.on('bell', () => {
-      if (!this.#app.settings.current.bell || performance.now() - this.#lastBell < BELL_GAP_MS) return;
+      if (!this.app.settings.current.bell || performance.now() - this.#lastBell < BELL_GAP_MS) return;
       this.#lastBell = performance.now();
       for (const { terminal } of watchers()) terminal.bell();
     });
@@ -77,7 +74,7 @@ export class Viewers {
     for (const viewer of this.#viewers) viewer.update(snapshot);
   }
 
-  /** False when it was in front already. */
+  /** False when the viewer was in front already. */
   bringToFront(viewer: Viewer): boolean {
     if (this.#viewers[0] === viewer) return false;
     this.#viewers = [viewer, ...this.#viewers.filter((other) => other !== viewer)];
@@ -92,7 +89,7 @@ export class Viewers {
     this.#watchers = new Map();
     for (const viewer of this.#viewers) {
       for (const { name, rect } of viewer.scene.panes) {
-        const member = this.#app.members.find(name);
+        const member = this.app.members.find(name);
         if (!member) continue;
         this.#watchers.set(member, [...(this.#watchers.get(member) ?? []), viewer]);
         if (!viewer.noResize && !sizes.has(member)) sizes.set(member, rect);
@@ -118,7 +115,7 @@ export class Viewers {
     this.#viewers = this.#viewers.filter((other) => other !== viewer);
     this.arrange();
     if (!this.isEmpty) return;
-    this.#app.neighbours.dispose();
-    this.#app.absence.begin();
+    this.app.neighbours.dispose();
+    this.app.absence.begin();
   }
 }

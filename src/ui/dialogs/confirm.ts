@@ -1,10 +1,10 @@
-import { nameOf } from '../keymap.ts';
+import { keyNameOf } from '../keymap.ts';
 import { bold, hints, plain } from '../surface.ts';
 import type { View } from '../view.ts';
 import { isCancel } from './dialog.ts';
-import { coverQuestion } from './notice.ts';
+import { guardMemberDialog } from './notice.ts';
 
-/** Only `y` agrees. Any other key, Enter too, cancels. */
+/** Asks a question. Only `y` agrees. Any other key, Enter too, cancels. */
 export function confirm(view: View, title: string, question: string, work: () => unknown, onCancel?: () => void): void {
   const keys = hints([
     ['y', 'yes'],
@@ -14,12 +14,12 @@ export function confirm(view: View, title: string, question: string, work: () =>
     cols: 56,
     content: () => ({ title: [bold(title)], tone: 'alert', rows: [], notes: [[plain(question)], [], keys] }),
     type(typing) {
-      const name = nameOf(typing).toLowerCase();
+      const name = keyNameOf(typing).toLowerCase();
       view.close();
       if (name === 'y') view.attempt(work);
       else onCancel?.();
-      // After the work has begun, since that may move the focus.
-      if (!isCancel(name)) coverQuestion(view);
+      // This comes after the work has begun, because the work may move the focus.
+      if (!isCancel(name)) guardMemberDialog(view);
     },
   });
 }

@@ -1,17 +1,18 @@
+import { homedir } from 'node:os';
 import type { Sighting } from '../../protocol/crews.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { type Need, needCount } from '../../protocol/snapshot.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { bold, dim, type Span, toned, widthOf } from '../surface.ts';
 import type { View } from '../view.ts';
-import { type Item, ListDialog } from './list.ts';
-import { closeByDecision, notice } from './notice.ts';
+import { type Item, openList } from './list.ts';
+import { closeAndGuard, notice } from './notice.ts';
 
 const MAX_NAME_WIDTH = 20;
 /** Below this width a row has no room for its folder. */
 const FOLDERS_FROM_COLS = 72;
 
-/** The switcher. Running crews come first and this one last, so that with two crews Enter goes to the other. */
+/** Lists the crews to switch to. Running crews come first and this crew last, so that with two crews Enter goes to the other. */
 export function openCrews(view: View): void {
   const items = (query: string) => {
     const { here, neighbours } = view.state.snapshot;
@@ -19,29 +20,24 @@ export function openCrews(view: View): void {
     const crews = [...neighbours.toSorted((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name)), here];
     const widest = (width: (crew: Sighting) => number) => Math.max(...crews.map(width));
     const widths = {
-      name: Math.min(
-        MAX_NAME_WIDTH,
-        widest(({ name }) => name.length),
-      ),
+      name: widest(({ name }) => Math.min(MAX_NAME_WIDTH, name.length)),
       work: widest((crew) => widthOf([workOf(crew)])),
       needs: widest(({ needs }) => (needs.length > 0 ? needCount(needs.length).length + 2 : 0)),
     };
-    // A few letters are found in almost any path, so names come first.
+    // Folders are searched only if no name matches, because a few letters are found in almost any path.
     const named = crews.filter(({ name }) => name.toLowerCase().includes(query.toLowerCase()));
     return named.length > 0
       ? named.map((crew) => ({ ...crewItem(view, crew, widths), keywords: crew.name }))
       : crews.map((crew) => crewItem(view, crew, widths));
   };
-  view.open(
-    new ListDialog(view, { title: 'Crews', cols: 84, filter: 'type to search', empty: 'No crew matches.', items }),
-  );
+  openList(view, { title: 'Crews', cols: 84, filter: 'type to search', empty: 'No crew matches.', items });
 }
 
 function crewItem(view: View, crew: Sighting, widths: Record<'name' | 'work' | 'needs', number>): Item {
   const { name, root, stateDir, reason, needs } = crew;
   const { snapshot, size } = view.state;
   const isHere = crew === snapshot.here;
-  const { home } = view.host;
+  const home = homedir();
   const folder = oneLine(`${root}/`.startsWith(`${home}/`) ? `~${root.slice(home.length)}` : root);
   const work = workOf(crew);
   const alone = snapshot.neighbours.length === 0 && 'Run crew in another project, and it is listed here.';
@@ -61,7 +57,7 @@ function crewItem(view: View, crew: Sighting, widths: Record<'name' | 'work' | '
     note: reason || alone || (needs[0] ? `${needs[0].subject}: ${needs[0].text}` : folder),
     keys: [
       isHere
-        ? ['enter', 'stay', () => closeByDecision(view)]
+        ? ['enter', 'stay', () => closeAndGuard(view)]
         : ['enter', crew.state === 'stopped' ? 'start and switch' : 'switch', () => switchTo(view, name, stateDir)],
     ],
   };
@@ -79,16 +75,16 @@ function workOf({ state, members, working }: Sighting): Span {
   return dim(members > 0 ? plural(members, 'member') : 'running');
 }
 
-export async function goElsewhere(
+export async function goToOtherCrew(
   view: View,
   { crew, stateDir, isRemote, id, member }: NonNullable<Need['elsewhere']>,
 ): Promise<void> {
-  if (isRemote) showWayTo(view, crew, member);
+  if (isRemote) showHowToReach(view, crew, member);
   else await switchTo(view, crew, stateDir, id);
 }
 
-/** Nothing on another station can be answered from here. */
-export function showWayTo(view: View, crew: string, member?: string): void {
+/** Says how to reach a crew on another station, whose needs cannot be answered from here. */
+export function showHowToReach(view: View, crew: string, member?: string): void {
   const way = member
     ? `In another terminal, run: crew attach ${crew}:${member}`
     : 'Open its dashboard on that machine.';
@@ -101,8 +97,8 @@ async function switchTo(view: View, name: string, stateDir: string, need?: strin
   view.open(waiting);
   const isWanted = () => view.state.dialog === waiting;
   try {
-    await view.host.reach(stateDir);
-    if (isWanted()) view.host.moveTo(stateDir, need);
+    await view.host.reachCrew(stateDir);
+    if (isWanted()) view.host.switchToCrew(stateDir, need);
   } catch (error) {
     if (isWanted()) showRefusal(view, { crew: name, reason: messageOf(error) });
   }

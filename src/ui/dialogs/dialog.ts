@@ -12,27 +12,30 @@ export interface PanelContent extends Heading {
 /** Something that fills the window, in place of the panes. */
 export interface Page {
   surfaces(): Surface[];
-  /** Opens it with no panel in front. */
+  /** Opens the page with no panel in front of it. */
   show(): void;
   wheel(direction: number): void;
 }
 
 /** Something in front of the panes that takes the keys. */
 export interface Dialog {
-  /** The width that it would like. */
+  /** The width of its panel, where the window has room. */
   cols?: number;
-  /** What lies behind its panel. A dialog with no content is only this. */
+  /** The page behind its panel. A dialog with no content shows only this page. */
   page?: Page;
-  /** Even the keys that switch member or open the menu. */
+  /** The dialog takes even the keys that switch member or open the menu. */
   takesEveryKey?: boolean;
   content?(room: Size): PanelContent;
   type(typing: Typing): void;
   click?(row: number): void;
 }
 
+/** A key of a dialog, the words of its hint, and its action. */
+export type Choice = [key: string, does: string, run: () => unknown];
+
 export function isCancel(name: string): boolean {
   return name === 'escape' || name === 'ctrl+c';
 }
 
-/** What one notch of the mouse wheel scrolls. */
+/** The rows that one notch of the mouse wheel scrolls. */
 export const WHEEL_ROWS = 3;

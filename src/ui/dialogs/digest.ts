@@ -1,29 +1,30 @@
 import { type Digest, describeCost, describeLength, describeTurns } from '../../protocol/digest.ts';
 import { formatAge, oneLine } from '../../protocol/text.ts';
 import type { Size } from '../../pty/types.ts';
-import { nameOf } from '../keymap.ts';
+import { keyNameOf } from '../keymap.ts';
 import { focusedMember } from '../store.ts';
+import type { Hint } from '../surface.ts';
 import { bold, dim, hints, plain, type Row, toned } from '../surface.ts';
 import type { View } from '../view.ts';
 import { isCancel, type PanelContent } from './dialog.ts';
 import { needRow } from './needs.ts';
-import { closeByDecision, isAsking } from './notice.ts';
+import { closeAndGuard, isAsking } from './notice.ts';
 
 /** Three headings, the gaps between them, the cost, and the hints with their gap. */
 const OTHER_ROWS = 8;
 
 /**
- * It opens unasked, in front of a member that the person may be about to type to. Typing therefore closes it and goes
- * on to the member, but Enter and Esc only close it, and nothing passes to a dialog that it may be hiding.
+ * The digest opens unasked, in front of a member that the person may be about to type to. So typing closes the digest
+ * and goes on to the member, unless that member has a dialog open. Enter and Esc only close the digest.
  */
 export function openDigest(view: View, digest: Digest): void {
   view.open({
     cols: 76,
     content: (room) => contentOf(view, digest, room),
     type(typing) {
-      const name = nameOf(typing);
+      const name = keyNameOf(typing);
       if (isCancel(name)) view.close();
-      else if (name === 'enter') closeByDecision(view);
+      else if (name === 'enter') closeAndGuard(view);
       else if (takesTyping(view)) {
         view.close();
         view.host.type(typing);
@@ -49,7 +50,7 @@ function contentOf(view: View, digest: Digest, room: Size): PanelContent {
     ...section('Cost', cost ? [{ left: [plain(cost)] }] : [], 1),
   ];
   const ago = Date.now() - digest.until;
-  const keys: [string, string][] = [
+  const keys: Hint[] = [
     ['Esc', 'close'],
     [waiting.length > 0 ? keymap.chord('needs') : '', 'Needs you'],
     [takesTyping(view) ? 'typing' : '', `goes to ${focus}`],

@@ -3,12 +3,13 @@ import { oneLine } from '../../protocol/text.ts';
 import { wrapText } from '../../protocol/width.ts';
 import type { Size, Typing } from '../../pty/types.ts';
 import { edit, type Field, fieldOf, fieldSpans, textOf } from '../field.ts';
-import { nameOf } from '../keymap.ts';
+import { keyNameOf } from '../keymap.ts';
 import { Pager } from '../pager.ts';
+import type { Hint } from '../surface.ts';
 import { bold, dim, hintRows, plain, type Span, toned, widthOf, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
 import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
-import { closeByDecision } from './notice.ts';
+import { closeAndGuard } from './notice.ts';
 
 const LABEL_WIDTH = 14;
 const STEPS = new Map(Object.entries({ up: -1, 'shift+tab': -1, down: 1, tab: 1 }));
@@ -24,7 +25,7 @@ export interface FormField {
   isShown?(values: Values): boolean;
 }
 
-export interface FormSpec {
+interface FormSpec {
   title: string;
   fields: FormField[];
   /** The field that has the cursor at first. */
@@ -33,28 +34,31 @@ export interface FormSpec {
   verb: string;
   /** While this fails, the form stays open and shows why. */
   submit(values: Values): Promise<string | undefined>;
-  /** Where Esc leads. By default the form just closes. */
+  /** Called after Esc has closed the form. */
   onCancel?(): void;
 }
 
-export class FormDialog implements Dialog {
+export function openForm(view: View, spec: FormSpec): void {
+  view.open(new FormDialog(view, spec));
+}
+
+class FormDialog implements Dialog {
   readonly cols = 76;
-  readonly #view: View;
-  readonly #spec: FormSpec;
   readonly #texts: Map<FormField, Field>;
   readonly #pager = new Pager();
   #current: FormField;
   #error: string | undefined;
 
-  constructor(view: View, spec: FormSpec) {
-    this.#view = view;
-    this.#spec = spec;
+  constructor(
+    private readonly view: View,
+    private readonly spec: FormSpec,
+  ) {
     this.#current = spec.fields[spec.start ?? 0]!;
     this.#texts = new Map(spec.fields.map((field) => [field, fieldOf(field.value ?? field.choices?.[0]?.value)]));
   }
 
   content({ cols, rows: height }: Size): PanelContent {
-    const { title, note, verb } = this.#spec;
+    const { title, note, verb } = this.spec;
     const values = this.#values;
     const width = cols - LABEL_WIDTH;
     const rows = this.#shown.map((field) => {
@@ -67,15 +71,9 @@ export class FormDialog implements Dialog {
       return { left: [isCurrent ? bold(`› ${text}`, 'accent') : plain(`  ${text}`), ...value] };
     });
     const remark = this.#error ? toned(`✗ ${this.#error}`, 'bad') : dim(note?.(values) ?? '');
-    const keys = hintRows(
-      [
-        ['Enter', verb],
-        [this.#current.choices ? '←→' : '', 'choose'],
-        [rows.length > 1 ? 'Tab' : '', 'next field'],
-        ['Esc', 'cancel'],
-      ],
-      cols,
-    );
+    const choose: Hint = [this.#current.choices ? '←→' : '', 'choose'];
+    const next: Hint = [rows.length > 1 ? 'Tab' : '', 'next field'];
+    const keys = hintRows([['Enter', verb], choose, next, ['Esc', 'cancel']], cols);
     const all = remark.text ? wrapText(remark.text, cols) : [];
     const { shown, place } = this.#pager.show(all, height - rows.length - keys.length - 2);
     return {
@@ -87,7 +85,7 @@ export class FormDialog implements Dialog {
   }
 
   type(typing: Typing): void {
-    const name = nameOf(typing);
+    const name = keyNameOf(typing);
     const shown = this.#shown;
     const at = shown.indexOf(this.#current);
     const { choices } = this.#current;
@@ -96,7 +94,7 @@ export class FormDialog implements Dialog {
     if (!isPaging) this.#error = undefined;
     if (isPaging) this.#pager.scroll(name);
     else if (isCancel(name)) this.#cancel();
-    else if (name === 'enter') this.#view.host.holdInput(this.#submit());
+    else if (name === 'enter') this.view.host.holdInput(this.#submit());
     else if (step) this.#current = shown.at((at + step) % shown.length)!;
     else if (choices && ['left', 'right', 'space'].includes(name)) this.#choose(name === 'left' ? -1 : 1);
     else if (!choices || typing.type !== 'key') {
@@ -113,8 +111,8 @@ export class FormDialog implements Dialog {
   }
 
   get #shown(): FormField[] {
-    const all = this.#valuesOf(this.#spec.fields);
-    return this.#spec.fields.filter(({ isShown }) => isShown?.(all) ?? true);
+    const all = this.#valuesOf(this.spec.fields);
+    return this.spec.fields.filter(({ isShown }) => isShown?.(all) ?? true);
   }
 
   get #values(): Values {
@@ -133,18 +131,18 @@ export class FormDialog implements Dialog {
   }
 
   #cancel(): void {
-    this.#view.close();
-    this.#spec.onCancel?.();
+    this.view.close();
+    this.spec.onCancel?.();
   }
 
   async #submit(): Promise<void> {
     try {
-      const report = await this.#view.during(this.#spec.title, () => this.#spec.submit(this.#values));
-      if (this.#view.state.dialog === this) closeByDecision(this.#view);
-      if (report) this.#view.say(report);
+      const report = await this.view.during(this.spec.title, () => this.spec.submit(this.#values));
+      if (this.view.state.dialog === this) closeAndGuard(this.view);
+      if (report) this.view.say(report);
     } catch (error) {
       this.#error = oneLine(messageOf(error));
-      this.#view.set();
+      this.view.set();
     }
   }
 }

@@ -2,10 +2,10 @@ import { ACTION_NAMES, ACTIONS, type ActionName } from '../../protocol/actions.t
 import type { Keymap } from '../keymap.ts';
 import { bold, dim, plain, type Row } from '../surface.ts';
 import type { View } from '../view.ts';
-import { ListDialog } from './list.ts';
+import { openList } from './list.ts';
 
 export function openHelp(view: View): void {
-  const list = new ListDialog(view, {
+  openList(view, {
     title: 'Keys',
     cols: 80,
     filter: 'type to search',
@@ -18,7 +18,6 @@ export function openHelp(view: View): void {
         note: view.state.size.cols < 80 ? ACTIONS[action].help : undefined,
       })),
   });
-  view.open(list);
 }
 
 export function keyRow(keymap: Keymap, action: ActionName): Row {

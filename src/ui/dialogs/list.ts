@@ -3,9 +3,11 @@ import { oneLine } from '../../protocol/text.ts';
 import { wrap } from '../../protocol/width.ts';
 import type { Size, Typing } from '../../pty/types.ts';
 import { edit, fieldOf, fieldSpans, textOf } from '../field.ts';
-import { nameOf } from '../keymap.ts';
+import { keyNameOf } from '../keymap.ts';
+import type { Hint } from '../surface.ts';
 import { bold, dim, hintRows, plain, type Row, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
+import type { Choice } from './dialog.ts';
 import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
 import { openReader } from './reader.ts';
 
@@ -17,42 +19,50 @@ const STEPS = new Map(
 
 export interface Item extends Row {
   id: string;
-  /** Shown below the list while the item is selected. One that is too long for that can be opened. */
+  /** Shown below the list while the item is selected. A note that is too long for that place can be opened whole. */
   note?: string | (() => string);
-  /** The key that agrees to all that the note says. It opens a note that is too long, and works there. */
+  /** The key that agrees to the note. If the note is cut, this key opens it whole, and agrees only there. */
   agreesBy?: string;
   /** What the filter matches; by default, all that the row shows. */
   keywords?: string;
   /** Listed whatever the filter says. */
   isPinned?: boolean;
-  /** What keys do to it. */
-  keys?: [key: string, does: string, run: () => unknown][];
+  /** The keys that act on this item. */
+  keys?: Choice[];
 }
 
-export interface ListSpec {
+interface ListSpec {
   title: string;
   cols?: number;
-  /** With a placeholder, typing filters the list. */
+  /** The filter's placeholder. Only if it is given does typing filter the list. */
   filter?: string;
   empty: string;
-  /** Asked at every draw, so the list is live. */
-  items(query: string): Item[];
+  /** A function is called at every draw, so that the list is live. */
+  items: Item[] | ((query: string) => Item[]);
+  /** The id of the item that is selected at first. */
+  selected?: string;
 }
 
-export class ListDialog implements Dialog {
+export function openList(view: View, spec: ListSpec) {
+  const list = new ListDialog(view, spec);
+  view.open(list);
+  return list;
+}
+
+class ListDialog implements Dialog {
   readonly cols: number;
-  readonly #view: View;
-  readonly #spec: ListSpec;
   #query = fieldOf();
-  /** By id, so that a list which changes under the cursor does not change what a key acts on. */
+  /** An id and not an index, so that a list which changes under the cursor does not change what a key acts on. */
   #selected: string | undefined;
   #shown: (Item | undefined)[] = [];
   #room: Size | undefined;
 
-  constructor(view: View, spec: ListSpec) {
-    this.#view = view;
-    this.#spec = spec;
+  constructor(
+    private readonly view: View,
+    private readonly spec: ListSpec,
+  ) {
     this.cols = spec.cols ?? 72;
+    this.#selected = spec.selected;
   }
 
   setQuery(text: string): void {
@@ -60,12 +70,8 @@ export class ListDialog implements Dialog {
     this.#selected = undefined;
   }
 
-  select(id: string | undefined): void {
-    this.#selected = id;
-  }
-
   content(room: Size): PanelContent {
-    const { title, filter, empty } = this.#spec;
+    const { title, filter, empty } = this.spec;
     const { items, index } = this.#current();
     const item = items[index];
     this.#selected = item?.id;
@@ -75,12 +81,10 @@ export class ListDialog implements Dialog {
     this.#room = room;
     const noteRows = items.some(({ note }) => note) ? noteRowsIn(room) : 0;
     const clipped = clip(noteOf(item), room);
-    const choices = (item?.keys ?? []).map(([key, does]): [string, string] => [key === 'enter' ? 'Enter' : key, does]);
+    const choices = (item?.keys ?? []).map(([key, does]): Hint => [key === 'enter' ? 'Enter' : key, does]);
     const keys = hintRows([...choices, [clipped.isCut && !filter ? '→' : '', 'read all'], ['Esc', 'close']], room.cols);
-    const size = Math.max(
-      1,
-      Math.min(MAX_ROWS, room.rows - head.length - 1 - keys.length - (noteRows && noteRows + 1)),
-    );
+    const otherRows = head.length + 1 + keys.length + (noteRows && noteRows + 1);
+    const size = Math.max(1, Math.min(MAX_ROWS, room.rows - otherRows));
     const start = windowStart(index, items.length, size);
     const shown = items.slice(start, start + size);
     this.#shown = [...head.map(() => undefined), ...shown];
@@ -96,24 +100,19 @@ export class ListDialog implements Dialog {
   }
 
   type(typing: Typing): void {
-    const name = nameOf(typing);
+    const name = keyNameOf(typing);
     const { items, index } = this.#current();
     const item = items[index];
     const isStale = this.#selected !== undefined && item?.id !== this.#selected;
     const run = item?.keys?.find(([key]) => key.toLowerCase() === name)?.[2];
-    const step = STEPS.get(this.#spec.filter ? name : ({ j: 'down', k: 'up' }[name as 'j'] ?? name));
-    if (isCancel(name) || (name === 'q' && !this.#spec.filter)) this.#view.close();
+    const step = STEPS.get(this.spec.filter ? name : ({ j: 'down', k: 'up' }[name as 'j'] ?? name));
+    const wantsWholeNote = name === item?.agreesBy || (name === 'right' && !this.spec.filter);
+    if (isCancel(name) || (name === 'q' && !this.spec.filter)) this.view.close();
     else if (step) this.#selected = items[Math.max(0, Math.min(index + step, items.length - 1))]?.id;
-    else if (
-      item &&
-      !isStale &&
-      (name === item.agreesBy || (name === 'right' && !this.#spec.filter)) &&
-      this.#isCut(item)
-    )
-      this.#read(item);
+    else if (item && !isStale && wantsWholeNote && this.#isCut(item)) this.#read(item);
     else if (run) {
-      if (!isStale) this.#view.attempt(run);
-    } else if (this.#spec.filter) {
+      if (!isStale) this.view.attempt(run);
+    } else if (this.spec.filter) {
       this.#query = edit(this.#query, typing);
       this.#selected = undefined;
     }
@@ -124,39 +123,34 @@ export class ListDialog implements Dialog {
     if (!item) return;
     this.#selected = item.id;
     const run = item.keys?.find(([key]) => key === 'enter')?.[2];
-    if (run) this.#view.attempt(run);
+    if (run) this.view.attempt(run);
   }
 
   #isCut(item: Item): boolean {
     // A key may come before the list is drawn.
-    return clip(noteOf(item), this.#room ?? leastRoom(this.#view.state.size)).isCut;
+    return clip(noteOf(item), this.#room ?? leastRoom(this.view.state.size)).isCut;
   }
 
   #read(item: Item): void {
-    const view = this.#view;
+    const view = this.view;
     const decision = item.keys?.find(([key]) => key === item.agreesBy);
-    openReader(view, { title: this.#spec.title, text: noteOf(item), decision, back: () => view.open(this) });
+    openReader(view, { title: this.spec.title, text: noteOf(item), decision, back: () => view.open(this) });
   }
 
   #current(): { items: Item[]; index: number } {
     const query = textOf(this.#query).trimStart();
-    let items = this.#spec.items(query);
+    let items = Array.isArray(this.spec.items) ? this.spec.items : this.spec.items(query);
     if (query) {
       const key = ({ keywords, left, right = [] }: Item) =>
         keywords ?? [...left, plain(' '), ...right].map(({ text }) => text).join('');
       const others = items.filter(({ isPinned }) => !isPinned);
       const matches = fuzzysort.go(query.slice(0, 80), others, { key, threshold: 0 }).map(({ obj }) => obj);
       items = [...items.filter(({ isPinned }) => isPinned), ...matches];
-      // Its cache of every text that it has seen would grow for as long as the server runs.
+      // fuzzysort caches every text that it has seen, and would grow for as long as the server runs.
       fuzzysort.cleanup();
     }
-    return {
-      items,
-      index: Math.max(
-        0,
-        items.findIndex(({ id }) => id === this.#selected),
-      ),
-    };
+    const index = items.findIndex(({ id }) => id === this.#selected);
+    return { items, index: Math.max(0, index) };
   }
 }
 

@@ -4,23 +4,19 @@ import { formatAge, oneLine } from '../../protocol/text.ts';
 import { focusedMember } from '../store.ts';
 import { bold, dim, plain, toned } from '../surface.ts';
 import type { View } from '../view.ts';
-import { FormDialog } from './form.ts';
-import { type Item, ListDialog } from './list.ts';
+import type { Choice } from './dialog.ts';
+import { openForm } from './form.ts';
+import { type Item, openList } from './list.ts';
 
 export function openCompose(view: View): void {
   const member = focusedMember(view.state);
   const to = member?.client === 'shell' ? undefined : member?.name;
-  const dialog = new FormDialog(view, {
+  openForm(view, {
     title: 'Message',
     verb: 'send',
     start: to ? 1 : 0,
     fields: [
-      {
-        name: 'target',
-        label: 'To',
-        value: to,
-        placeholder: () => 'a name, CREW:NAME, several with commas, or all',
-      },
+      { name: 'target', label: 'To', value: to, placeholder: () => 'a name, CREW:NAME, several with commas, or all' },
       { name: 'message', label: 'Text' },
       { name: 'files', label: 'Attach', placeholder: () => 'optional: paths of files' },
     ],
@@ -28,7 +24,6 @@ export function openCompose(view: View): void {
     submit: async ({ target = '', message = '', files = '' }) =>
       describeSent((await view.host.request('message', { target, message, file: split(files) })).deliveries),
   });
-  view.open(dialog);
 }
 
 /** One line about what was sent. Throws when nothing was. */
@@ -41,18 +36,17 @@ export function describeSent(deliveries: Delivery[]): string {
 }
 
 export function openLog(view: View): void {
-  const list = new ListDialog(view, {
+  openList(view, {
     title: 'Message log',
     cols: 100,
     empty: `No messages yet. ${view.state.keymap.chord('message')} writes one.`,
     items: () => view.state.snapshot.messages.toReversed().map((message) => logItem(view, message)),
   });
-  view.open(list);
 }
 
 function logItem(view: View, message: MessageInfo): Item {
   const { id, from, to, text, status, reason, sentAt } = message;
-  const keys: Item['keys'] = [];
+  const keys: Choice[] = [];
   if (status === 'queued') keys.push(['c', 'cancel', () => view.host.request('cancel', { id })]);
   if (hasGoneWrong(message)) keys.push(['r', 'resend', () => resend(view, id)]);
   const tone = hasGoneWrong(message) ? 'bad' : isFinal(message) ? 'good' : 'alert';

@@ -4,14 +4,15 @@ import { needSpans } from '../look.ts';
 import { dim, plain, type Row, type Span, toned } from '../surface.ts';
 import type { View } from '../view.ts';
 import { openCard } from './card.ts';
-import { goElsewhere } from './crews.ts';
-import { type Item, ListDialog } from './list.ts';
+import { goToOtherCrew } from './crews.ts';
+import type { Choice } from './dialog.ts';
+import { type Item, openList } from './list.ts';
 import { resend } from './mail.ts';
-import { closeByDecision } from './notice.ts';
-import { openRun } from './run.ts';
+import { closeAndGuard } from './notice.ts';
+import { openPipeline } from './pipeline.ts';
 
 export function openNeeds(view: View, selected?: string): void {
-  const list = new ListDialog(view, {
+  openList(view, {
     title: 'Needs you',
     cols: 90,
     empty: 'Nothing needs you. Questions, crashes and stuck messages appear here.',
@@ -22,9 +23,8 @@ export function openNeeds(view: View, selected?: string): void {
         ...noteOn(view, need),
         keys: keysFor(view, need),
       })),
+    selected,
   });
-  list.select(selected);
-  view.open(list);
 }
 
 function noteOn(view: View, { id, kind, text, details, elsewhere }: Need): Pick<Item, 'note' | 'agreesBy'> {
@@ -45,49 +45,34 @@ export function labelledSpans(need: Need): Span[] {
   return [glyph!, plain(' '), crew, { ...subject, text: need.subject }, ...rest];
 }
 
-/** To its crew, and there to its member, its card or its line in the list. */
+/** Goes to a need's crew, and there to its member, its card, its pipeline or its line in the list. */
 export function goToNeed(view: View, { id, member, task, run, elsewhere }: Need): void {
-  if (elsewhere) goElsewhere(view, elsewhere);
+  if (elsewhere) goToOtherCrew(view, elsewhere);
   else if (member) view.goTo(member);
   else if (task) openCard(view, task);
-  else if (run) view.attempt(() => openRun(view, run));
+  else if (run) view.attempt(() => openPipeline(view, run));
   else openNeeds(view, id);
 }
 
-function keysFor(view: View, { id, kind, member, task, run, elsewhere, answers = {} }: Need): Item['keys'] {
-  // It is answered only in its own crew.
-  if (elsewhere)
-    return [
-      [
-        'enter',
-        `${elsewhere.isRemote ? 'how to reach' : 'switch to'} ${elsewhere.crew}`,
-        () => goElsewhere(view, elsewhere),
-      ],
-    ];
-  const answer = (approve: boolean) => () => view.host.request('answer', { id, approve });
-  const keys: Item['keys'] = [];
-  if (member) {
-    const show = () => {
-      view.close();
-      view.goTo(member);
-    };
-    keys.push(['enter', `go to ${member}`, show]);
+function keysFor(view: View, { id, kind, member, task, run, elsewhere, answers = {} }: Need): Choice[] {
+  // Another crew's need can be answered only in that crew.
+  if (elsewhere) {
+    const does = `${elsewhere.isRemote ? 'how to reach' : 'switch to'} ${elsewhere.crew}`;
+    return [['enter', does, () => goToOtherCrew(view, elsewhere)]];
   }
+  const answer = (approve: boolean) => () => view.host.request('answer', { id, approve });
+  const resumeAll = () => {
+    closeAndGuard(view);
+    return resume(view);
+  };
+  const keys: Choice[] = [];
+  if (member) keys.push(['enter', `go to ${member}`, () => view.showMember(member)]);
   if (task) keys.push(['enter', 'open', () => openCard(view, task)]);
-  if (run) keys.push(['enter', 'open', () => openRun(view, run)]);
+  if (run) keys.push(['enter', 'open', () => openPipeline(view, run)]);
   if (kind === 'undelivered') keys.push(['r', 'resend', () => resend(view, id)]);
   if (answers.yes) keys.push(['y', answers.yes, answer(true)]);
   if (answers.no) keys.push([answers.yes ? 'n' : 'd', answers.no, answer(false)]);
-  if (kind === 'stopped') {
-    keys.push([
-      'enter',
-      'resume all',
-      () => {
-        closeByDecision(view);
-        return resume(view);
-      },
-    ]);
-  }
+  if (kind === 'stopped') keys.push(['enter', 'resume all', resumeAll]);
   return keys;
 }
 

@@ -4,24 +4,28 @@ import type { Dialog, Page } from './dialog.ts';
 
 /** A view whose dialogs lie on a page, and close back to it. */
 export class ViewOverPage extends View {
-  readonly #view: View;
-  readonly #page: Page;
-
-  constructor(view: View, page: Page) {
+  constructor(
+    private readonly view: View,
+    private readonly page: Page,
+  ) {
     super(view.store, view.host);
-    this.#view = view;
-    this.#page = page;
+  }
+
+  override get signal(): AbortSignal {
+    return this.view.signal;
   }
 
   override open(dialog: Dialog): void {
-    super.open(Object.assign(dialog, { page: this.#page }));
+    // The person may have left the page, such as for an editor.
+    if (this.state.dialog?.page !== this.page) this.page.show();
+    super.open(Object.assign(dialog, { page: this.page }));
   }
 
   override close(): void {
-    this.#page.show();
+    this.page.show();
   }
 
   override say(text: string, tone?: Tone): void {
-    this.#view.say(text, tone);
+    this.view.say(text, tone);
   }
 }

@@ -16,9 +16,9 @@ import { oneLine } from '../../protocol/text.ts';
 import { memberLook } from '../look.ts';
 import { bold, dim, plain } from '../surface.ts';
 import type { View } from '../view.ts';
-import { type Item, ListDialog } from './list.ts';
+import { type Item, openList } from './list.ts';
 import { describeSent } from './mail.ts';
-import { coverQuestion } from './notice.ts';
+import { guardMemberDialog } from './notice.ts';
 import { openFindings } from './reports.ts';
 import { openPersonas } from './summon.ts';
 
@@ -35,7 +35,7 @@ const SHELL_COMMANDS = {
   cancel: cancelCommand,
   resend: resendCommand,
 };
-/** These show something in the dashboard, where the command line would print it. */
+/** These commands show their result in the dashboard, where the command line would print it. */
 const VIEW_COMMANDS: Record<string, [summary: string, run: (view: View, rest: string) => unknown]> = {
   screen: ['Go to a member', goToNamed],
   crew: ['List the members', (view) => openPalette(view, () => {}, true)],
@@ -56,11 +56,12 @@ export function openPalette(view: View, run: (action: ActionName) => void, isMem
     try {
       return work();
     } finally {
-      // After the work has begun, since that may open a dialog or move the focus. While scrolling, no key reaches a member.
-      if (!view.state.scroll) coverQuestion(view);
+      // This comes after the work, which may open a dialog or move the focus. While scrolling, no key reaches a member.
+      if (!view.state.scroll) guardMemberDialog(view);
     }
   };
-  const list: ListDialog = new ListDialog(view, {
+  const fillIn = (text: string): void => list.setQuery(text);
+  const list = openList(view, {
     title: isMembersOnly ? 'Members' : 'Palette',
     cols: 80,
     filter: 'a member, an action, or a command such as /msg NAME TEXT',
@@ -78,12 +79,8 @@ export function openPalette(view: View, run: (action: ActionName) => void, isMem
       const members = snapshot.members.map((member): Item => {
         const { glyph, word } = memberLook(member);
         const left = [glyph, bold(` ${member.name}`), dim(` ${member.client}`)];
-        return {
-          id: `@${member.name}`,
-          left,
-          right: [word],
-          keys: [['enter', 'go', closeThen(() => view.goTo(member.name))]],
-        };
+        const go = closeThen(() => view.goTo(member.name));
+        return { id: `@${member.name}`, left, right: [word], keys: [['enter', 'go', go]] };
       });
       const actions = ACTION_NAMES.filter((name) => ACTIONS[name].scope === 'menu' && !UNLISTED.includes(name)).map(
         (name): Item => ({
@@ -98,13 +95,12 @@ export function openPalette(view: View, run: (action: ActionName) => void, isMem
           id: `/${name}`,
           keywords: `/${name}`,
           left: [bold(`/${name} `), dim(summary)],
-          keys: [['enter', 'fill in', () => list.setQuery(`/${name} `)]],
+          keys: [['enter', 'fill in', () => fillIn(`/${name} `)]],
         }),
       );
       return isMembersOnly ? members : [...members, ...actions, ...commands];
     },
   });
-  view.open(list);
 }
 
 async function runLine(view: View, line: string): Promise<unknown> {

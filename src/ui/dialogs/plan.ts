@@ -3,7 +3,8 @@ import { runCommand } from '../commands.ts';
 import { bold, dim, plain, type Span, toned } from '../surface.ts';
 import type { View } from '../view.ts';
 import { openCard } from './card.ts';
-import { type Item, ListDialog } from './list.ts';
+import type { Choice, Dialog } from './dialog.ts';
+import { type Item, openList } from './list.ts';
 
 const COLS = 100;
 
@@ -18,27 +19,21 @@ const LOOKS: Record<OutlineRow['kind'], (text: string) => Span> = {
 
 /** The plans as an outline, with each open question under its part. */
 export function openPlan(view: View): void {
-  view.attempt(() => {
-    const rows = view.host.planOutline();
-    const items = rows.map((row, index) => itemOf(view, row, String(index), () => view.open(outline)));
-    const outline: ListDialog = new ListDialog(view, {
-      title: 'Plan',
-      cols: COLS,
-      filter: 'type to filter; ? for the open questions',
-      empty:
-        rows.length > 0
-          ? 'Nothing matches.'
-          : `There is no plan yet. Ask an agent to map the work, with ${view.state.keymap.chord('message')}.`,
-      items: () => items,
-    });
-    view.open(outline);
+  const rows = view.host.planOutline();
+  const noPlan = `There is no plan yet. Ask an agent to map the work, with ${view.state.keymap.chord('message')}.`;
+  const outline: Dialog = openList(view, {
+    title: 'Plan',
+    cols: COLS,
+    filter: 'type to filter; ? for the open questions',
+    empty: rows.length > 0 ? 'Nothing matches.' : noPlan,
+    items: rows.map((row, index) => itemOf(view, row, String(index), () => view.open(outline))),
   });
 }
 
 function itemOf(view: View, { kind, depth, text, part }: OutlineRow, id: string, back: () => void): Item {
   const left = [plain('  '.repeat(depth)), LOOKS[kind](text)];
   if (!part) return { id, left, note: kind === 'fault' ? text : undefined };
-  const keys: Item['keys'] = [['enter', 'details', () => openPart(view, part, back)]];
+  const keys: Choice[] = [['enter', 'details', () => openPart(view, part, back)]];
   if (kind === 'question') return { id, left, note: text, keys, right: [dim(part.id)] };
   return {
     id,
@@ -51,7 +46,7 @@ function itemOf(view: View, { kind, depth, text, part }: OutlineRow, id: string,
 
 async function openPart(view: View, { id, map, task }: NonNullable<OutlineRow['part']>, back: () => void) {
   const [title = '', ...lines] = (await runCommand(view, 'plan', { part: id, map })).text.split('\n').filter(Boolean);
-  const keys: Item['keys'] = [['enter', 'back', back]];
+  const keys: Choice[] = [['enter', 'back', back]];
   if (task) keys.push(['t', `task ${task}`, () => openCard(view, task)]);
   const items = lines.map((line, index) => {
     const isHeading = !line.startsWith(' ');
@@ -62,5 +57,5 @@ async function openPart(view: View, { id, map, task }: NonNullable<OutlineRow['p
       keys,
     };
   });
-  view.open(new ListDialog(view, { title, cols: COLS, empty: 'The map says no more.', items: () => items }));
+  openList(view, { title, cols: COLS, empty: 'The map says no more.', items });
 }

@@ -1,19 +1,26 @@
 import { wrapText } from '../../protocol/width.ts';
-import { nameOf } from '../keymap.ts';
+import { keyNameOf } from '../keymap.ts';
 import { Pager } from '../pager.ts';
+import type { Hint } from '../surface.ts';
 import { bold, dim, hintRows, plain } from '../surface.ts';
 import type { View } from '../view.ts';
+import type { Choice } from './dialog.ts';
 import { isCancel } from './dialog.ts';
 
-export interface Reading {
+const KEYS: Hint[] = [
+  ['↑↓', 'scroll'],
+  ['Esc', 'back'],
+];
+
+interface Reading {
   title: string;
   text: string;
-  /** It is offered once the end of the text has been in sight. */
-  decision?: [key: string, does: string, run: () => unknown];
+  /** The decision is offered once the end of the text has been shown. */
+  decision?: Choice;
   back(): void;
 }
 
-/** The whole of a text that had no room where it was. */
+/** Shows the whole of a text that was too long for its place. */
 export function openReader(view: View, { title, text, decision, back }: Reading): void {
   const pager = new Pager();
   let wrapped = { cols: 0, rows: [''] };
@@ -21,15 +28,7 @@ export function openReader(view: View, { title, text, decision, back }: Reading)
     cols: 100,
     content({ cols, rows }) {
       if (wrapped.cols !== cols) wrapped = { cols, rows: wrapText(text, cols) };
-      const keysWith = (isOffered: boolean) =>
-        hintRows(
-          [
-            [(isOffered && decision?.[0]) || '', decision?.[1] ?? ''],
-            ['↑↓', 'scroll'],
-            ['Esc', 'back'],
-          ],
-          cols,
-        );
+      const keysWith = (isOffered: boolean) => hintRows(isOffered && decision ? [decision, ...KEYS] : KEYS, cols);
       const { shown, place } = pager.show(wrapped.rows, rows - 1 - keysWith(true).length);
       return {
         title: [bold(title)],
@@ -39,7 +38,7 @@ export function openReader(view: View, { title, text, decision, back }: Reading)
       };
     },
     type(typing) {
-      const name = nameOf(typing);
+      const name = keyNameOf(typing);
       const isDecided = name === decision?.[0] && pager.hasShownEnd;
       pager.scroll(name);
       if (isDecided || isCancel(name) || name === 'left') back();

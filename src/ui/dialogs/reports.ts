@@ -1,3 +1,4 @@
+// The lists that report on the crew: the board, the cost, the events and the results of a search.
 import { type Assignment, isOpen } from '../../protocol/assignments.ts';
 import { describeDollars, describeTokens, formatCount, PARTIAL_COST } from '../../protocol/cost.ts';
 import type { RunInfo } from '../../protocol/runs.ts';
@@ -5,11 +6,11 @@ import { describeConflict, type TaskInfo } from '../../protocol/tasks.ts';
 import { formatAge, oneLine } from '../../protocol/text.ts';
 import { assignmentState, taskStatus } from '../look.ts';
 import { bold, dim, plain, toned } from '../surface.ts';
-import { staffOf } from '../task-staff.ts';
+import { membersOfTask } from '../task-members.ts';
 import type { View } from '../view.ts';
 import { openCard } from './card.ts';
-import { type Item, ListDialog } from './list.ts';
-import { openRun } from './run.ts';
+import { type Item, openList } from './list.ts';
+import { openPipeline } from './pipeline.ts';
 
 const SHOWN_EVENTS = 300;
 
@@ -23,23 +24,22 @@ export function openBoard(view: View): void {
     return [
       ...warnings,
       ...tasks.map((task) => taskItem(view, task)),
-      ...runs.toReversed().map((run) => runItem(view, run)),
-      ...newestFirst.map((each) => boardItem(view, each)),
+      ...runs.toReversed().map((run) => pipelineItem(view, run)),
+      ...newestFirst.map((each) => assignmentItem(view, each)),
     ];
   };
-  const board = new ListDialog(view, {
+  openList(view, {
     title: 'Board',
     cols: 100,
     empty: `No tasks or assignments. Write a spec with crew spec TITLE, or ask an agent for one with ${view.state.keymap.chord('message')}.`,
     items,
+    selected: view.state.snapshot.tasks[0]?.id,
   });
-  board.select(view.state.snapshot.tasks[0]?.id);
-  view.open(board);
 }
 
 function taskItem(view: View, task: TaskInfo): Item {
   const { id, title, note, rounds, warning } = task;
-  const limited = Object.values(staffOf(view.state.snapshot, task)).find((member) => member?.state === 'limited');
+  const limited = Object.values(membersOfTask(view.state.snapshot, task)).find((member) => member?.state === 'limited');
   const limit = limited ? `limited ${limited.detail ? `${limited.detail} ` : ''}` : '';
   return {
     id,
@@ -50,22 +50,19 @@ function taskItem(view: View, task: TaskInfo): Item {
   };
 }
 
-function runItem(view: View, { id, request, mode, status, note }: RunInfo): Item {
+function pipelineItem(view: View, { id, request, mode, status, note }: RunInfo): Item {
   return {
     id,
     left: [dim(`${id.padEnd(3)} `), plain(request)],
     right: [dim(`${mode} `), plain(status)],
     note,
-    keys: [['enter', 'open', () => openRun(view, id)]],
+    keys: [['enter', 'open', () => openPipeline(view, id)]],
   };
 }
 
-function boardItem(view: View, assignment: Assignment): Item {
+function assignmentItem(view: View, assignment: Assignment): Item {
   const { id, worker, task, files, iterations, maxIterations, verifier, note } = assignment;
-  const show = () => {
-    view.close();
-    view.goTo(worker);
-  };
+  const show = () => view.showMember(worker);
   return {
     id,
     left: [dim(`${id.padEnd(3)} `), bold(`${worker} `), plain(task)],
@@ -90,13 +87,11 @@ export function openCost(view: View): void {
         ].join(' · '),
       };
     });
-  view.open(
-    new ListDialog(view, {
-      title: 'Cost',
-      empty: `No tokens yet. They are counted after each turn of an agent, and ${view.state.keymap.chord('summon')} summons one.`,
-      items,
-    }),
-  );
+  openList(view, {
+    title: 'Cost',
+    empty: `No tokens yet. They are counted after each turn of an agent, and ${view.state.keymap.chord('summon')} summons one.`,
+    items,
+  });
 }
 
 export async function openEvents(view: View): Promise<void> {
@@ -105,18 +100,16 @@ export async function openEvents(view: View): Promise<void> {
     id: String(index),
     left: [dim(`${formatAge(Date.now() - Date.parse(time)).padStart(3)} `), plain(oneLine(text))],
   }));
-  view.open(
-    new ListDialog(view, {
-      title: 'Events',
-      cols: 100,
-      filter: 'type to search',
-      empty:
-        events.length > 0
-          ? 'No event matches.'
-          : `Nothing has happened yet. ${view.state.keymap.chord('summon')} summons a member.`,
-      items: () => items,
-    }),
-  );
+  openList(view, {
+    title: 'Events',
+    cols: 100,
+    filter: 'type to search',
+    empty:
+      events.length > 0
+        ? 'No event matches.'
+        : `Nothing has happened yet. ${view.state.keymap.chord('summon')} summons a member.`,
+    items,
+  });
 }
 
 export function openFindings(view: View, query: string): void {
@@ -125,12 +118,10 @@ export function openFindings(view: View, query: string): void {
     left: [bold(`${oneLine(path.slice(path.lastIndexOf('/') + 1))} `), plain(text)],
     note: `${path}:${line}`,
   }));
-  view.open(
-    new ListDialog(view, {
-      title: `Knowledge: ${oneLine(query, 40)}`,
-      cols: 100,
-      empty: 'Nothing matches. Notes go in .crew/kb/.',
-      items: () => items,
-    }),
-  );
+  openList(view, {
+    title: `Knowledge: ${oneLine(query, 40)}`,
+    cols: 100,
+    empty: 'Nothing matches. Notes go in .crew/kb/.',
+    items,
+  });
 }

@@ -1,8 +1,8 @@
 import type { ReviewCard } from '../../protocol/card.ts';
 import { countComments } from '../../protocol/diff.ts';
-import { decide } from '../commands.ts';
+import { runForText } from '../commands.ts';
 import type { View } from '../view.ts';
-import { FormDialog } from './form.ts';
+import { openForm } from './form.ts';
 
 /** Sends a task's work back with a text, and with the comments on its diff. */
 export function openSendBack(
@@ -11,17 +11,16 @@ export function openSendBack(
   { onSent, onCancel }: { onSent?(): void; onCancel?(): void },
 ): void {
   const hasComments = comments.length > 0;
-  const form = new FormDialog(view, {
+  openForm(view, {
     title: `Send back: task ${id}`,
     verb: 'send',
     fields: [{ name: 'text', label: 'Text', placeholder: () => (hasComments ? 'optional' : '') }],
     note: () => (hasComments ? `With your ${countComments(comments)} on the diff.` : undefined),
     onCancel,
     async submit({ text = '' }) {
-      const report = await decide(view, 'comments', { task: id, send: true, seen, message: text });
+      const report = await runForText(view, 'comments', { task: id, send: true, seen, message: text });
       onSent?.();
       return report;
     },
   });
-  view.open(form);
 }

@@ -3,20 +3,18 @@ import { PERMISSIONS } from '../../protocol/members.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import { SETTING_HELP } from '../../protocol/settings-help.ts';
 import { oneLine } from '../../protocol/text.ts';
-import { nameOf } from '../keymap.ts';
+import { keyNameOf } from '../keymap.ts';
 import { bold, hints, plain } from '../surface.ts';
 import type { View } from '../view.ts';
+import type { Choice, Dialog } from './dialog.ts';
 import { keyRow } from './help.ts';
-import { type Item, ListDialog } from './list.ts';
+import { type Item, openList } from './list.ts';
 
-type Choice = [name: keyof Settings & keyof typeof SETTING_HELP, label: string, values: readonly unknown[]];
+type Setting = [name: keyof Settings & keyof typeof SETTING_HELP, label: string, values: readonly unknown[]];
 
 export function openSettings(view: View): void {
-  const clients = view.host
-    .clients()
-    .map(({ name }) => name)
-    .filter((name) => name !== 'shell');
-  const choices: Choice[] = [
+  const clients = view.host.agentClients().map(({ name }) => name);
+  const choices: Setting[] = [
     ['forcedClient', 'Forced summon client', [null, ...clients.sort()]],
     ['permissions', 'Permissions of new members', PERMISSIONS],
     ['mouse', 'Mouse', [true, false]],
@@ -24,7 +22,7 @@ export function openSettings(view: View): void {
     ['notifications', 'Desktop notifications', [true, false]],
     ['historyLines', 'Lines of history for new members', [1000, 10_000, 50_000, 100_000]],
   ];
-  const list: ListDialog = new ListDialog(view, {
+  const list: Dialog = openList(view, {
     title: 'Settings',
     cols: 80,
     filter: 'type to search',
@@ -34,10 +32,9 @@ export function openSettings(view: View): void {
       ...ACTION_NAMES.map((action) => keyItem(view, action, list)),
     ],
   });
-  view.open(list);
 }
 
-function choiceItem(view: View, [name, label, values]: Choice): Item {
+function choiceItem(view: View, [name, label, values]: Setting): Item {
   const value = view.state.snapshot.settings[name];
   const shown = typeof value === 'boolean' ? (value ? 'on' : 'off') : oneLine(String(value ?? 'none'));
   const change = () => view.host.changeSetting([name], values[(values.indexOf(value) + 1) % values.length]);
@@ -51,15 +48,15 @@ function choiceItem(view: View, [name, label, values]: Choice): Item {
   };
 }
 
-function keyItem(view: View, action: ActionName, list: ListDialog): Item {
-  const keys: Item['keys'] = [['enter', 'rebind', () => rebind(view, action, list)]];
+function keyItem(view: View, action: ActionName, list: Dialog): Item {
+  const keys: Choice[] = [['enter', 'rebind', () => rebind(view, action, list)]];
   if (action in view.state.snapshot.settings.keys) {
     keys.push(['Ctrl+R', 'restore', () => view.host.changeSetting(['keys', action], undefined)]);
   }
   return { id: action, ...keyRow(view.state.keymap, action), keys };
 }
 
-function rebind(view: View, action: ActionName, list: ListDialog): void {
+function rebind(view: View, action: ActionName, list: Dialog): void {
   const isSeries = hasKeyForEachSlot(action);
   const ask = isSeries ? 'Press the key for slot 1, such as Alt+1. The other eight follow it.' : 'Press the new key.';
   view.open({
@@ -71,7 +68,7 @@ function rebind(view: View, action: ActionName, list: ListDialog): void {
       notes: [[plain(ask)], [], hints([['Esc', 'cancel']])],
     }),
     type(typing) {
-      const key = nameOf(typing);
+      const key = keyNameOf(typing);
       view.open(list);
       if (key === 'escape' || !key) return;
       view.attempt(() => {

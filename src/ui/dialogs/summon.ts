@@ -1,9 +1,10 @@
 import { split } from 'shlex';
+import { SHELL } from '../../clients/programs.ts';
 import { PERMISSIONS, type Permissions, ROLES } from '../../protocol/members.ts';
 import { bold, dim, plain } from '../surface.ts';
 import type { View } from '../view.ts';
-import { FormDialog } from './form.ts';
-import { type Item, ListDialog } from './list.ts';
+import { openForm } from './form.ts';
+import { openList } from './list.ts';
 
 const MEANINGS: Record<Permissions, string> = {
   'read-only': 'It can read, but not change anything.',
@@ -11,14 +12,14 @@ const MEANINGS: Record<Permissions, string> = {
   normal: 'It edits files and runs checks unasked, and asks before riskier steps.',
   trust: 'It never asks. Use this only where it can do no harm.',
 };
-/** Not a client's name, since those have no spaces. */
+/** The choice for any other program. It cannot clash with a client's name, because those have no spaces. */
 const OTHER = 'other program';
 
 const choicesOf = (values: readonly string[]) => values.map((value) => ({ value, label: value || 'none' }));
 
 export function openSummon(view: View, slot?: number, persona?: { name: string; client?: string }): void {
   const { members, stopped, settings } = view.state.snapshot;
-  const clients = view.host.clients();
+  const clients = [...view.host.agentClients(), SHELL];
   const isAgent = ({ client }: Record<string, string>) => client !== 'shell' && client !== OTHER;
   const freeName = ({ client = '', persona: chosen }: Record<string, string>) => {
     const base = client === OTHER ? 'program' : chosen || client;
@@ -28,12 +29,12 @@ export function openSummon(view: View, slot?: number, persona?: { name: string; 
       if (!taken.has(name)) return name;
     }
   };
-  // Left as it was, the level may be lowered by the persona.
+  // If the person keeps the default permissions, the persona may lower them.
   const levelOf = ({ permissions, persona: chosen }: Record<string, string>) => {
     const asked = permissions === settings.permissions && chosen && view.host.persona(chosen)?.permissions;
     return PERMISSIONS.find((level) => level === permissions || level === asked)!;
   };
-  const dialog = new FormDialog(view, {
+  openForm(view, {
     title: slot ? `Summon into slot ${slot}` : 'Summon',
     verb: 'summon',
     fields: [
@@ -82,45 +83,35 @@ export function openSummon(view: View, slot?: number, persona?: { name: string; 
       const given = (name: string) => values[name]?.trim() || undefined;
       const { client, permissions } = values;
       const member = await view.host.request('summon', {
-        ...{
-          name: given('name') ?? freeName(values),
-          message: given('message'),
-          role: given('role'),
-          persona: given('persona'),
-        },
+        name: given('name') ?? freeName(values),
+        message: given('message'),
+        role: given('role'),
+        persona: given('persona'),
         ...(client === OTHER ? { command: split(given('command') ?? '') } : { client }),
-        // Left as it was, it lets a persona ask for less.
+        // The default is not sent, so that a persona may lower it.
         permissions: permissions === settings.permissions ? undefined : (permissions as Permissions | undefined),
         cwd: given('cwd'),
         slot,
       });
       view.goTo(member.name);
-      return [
-        ...member.notes,
-        ...member.deliveries.flatMap(({ status, reason }) => (status === 'failed' && reason) || []),
-      ].join(' ');
+      const failures = member.deliveries.flatMap(({ status, reason }) => (status === 'failed' && reason) || []);
+      return [...member.notes, ...failures].join(' ');
     },
   });
-  view.open(dialog);
 }
 
 export function openPersonas(view: View): void {
   const personas = view.host.personaNames().flatMap((name) => view.host.persona(name) ?? []);
-  const items = personas.map(
-    (persona): Item => ({
+  openList(view, {
+    title: 'Personas',
+    cols: 90,
+    filter: 'type to search',
+    empty: 'None. Add one with crew persona add.',
+    items: personas.map((persona) => ({
       id: persona.name,
       left: [bold(`${persona.name} `), plain(persona.description)],
       right: [dim(persona.client ?? '')],
       keys: [['enter', 'summon', () => openSummon(view, undefined, persona)]],
-    }),
-  );
-  view.open(
-    new ListDialog(view, {
-      title: 'Personas',
-      cols: 90,
-      filter: 'type to search',
-      empty: 'None. Add one with crew persona add.',
-      items: () => items,
-    }),
-  );
+    })),
+  });
 }

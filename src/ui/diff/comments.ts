@@ -12,7 +12,7 @@ export function anchorAt(patch: Patch, index: number): Anchor {
   return { path, line: isRemoved ? line.oldNumber : line.newNumber, isRemoved, quote };
 }
 
-/** The first line of an anchor's file that is not before it, or else the file's last. Undefined without that file. */
+/** The first line at or after an anchor in its file, or else the file's last line. Undefined if the diff lacks that file. */
 export function lineNear(patch: Patch, { path, line, isRemoved }: Anchor): number | undefined {
   // A file that became a link is there twice: deleted, and then added.
   const isIt = (file: { path: string }) => file.path === path;

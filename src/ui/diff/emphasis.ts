@@ -20,7 +20,7 @@ export function changedWords(patch: Patch, index: number): Range | undefined {
   return isAlike ? [before.length, text.length - after.length] : undefined;
 }
 
-/** Where some lines are replaced by as many others, each has the one in its own position. */
+/** The other version of a changed line. Lines pair up by position, and only where as many were added as removed. */
 function partnerOf(patch: Patch, index: number): number | undefined {
   const { kind } = patch.line(index);
   if (kind !== 'added' && kind !== 'removed') return undefined;

@@ -9,28 +9,28 @@ const CONTEXTS = [0, 3, 10, 30, 100, 1000];
 
 const pageBy =
   (share: number) =>
-  ({ review: { viewport } }: DiffPage) =>
+  ({ diff: { viewport } }: DiffPage) =>
     viewport.page(Math.trunc(share * (viewport.height - 1)));
 
-const RUN: Record<DiffAction, (page: DiffPage) => unknown> = {
-  diffDown: ({ review }) => review.viewport.move(1),
-  diffUp: ({ review }) => review.viewport.move(-1),
+const HANDLERS: Record<DiffAction, (page: DiffPage) => unknown> = {
+  diffDown: ({ diff }) => diff.viewport.move(1),
+  diffUp: ({ diff }) => diff.viewport.move(-1),
   diffPageDown: pageBy(1),
   diffPageUp: pageBy(-1),
   diffHalfPageDown: pageBy(0.5),
   diffHalfPageUp: pageBy(-0.5),
-  diffBeginning: ({ review }) => review.viewport.jump(0),
-  diffEnd: ({ review }) => review.viewport.jumpToEnd(),
+  diffBeginning: ({ diff }) => diff.viewport.jump(0),
+  diffEnd: ({ diff }) => diff.viewport.jumpToEnd(),
   diffNextFile: (page) => stepThrough(page, 'files', 1),
   diffPreviousFile: (page) => stepThrough(page, 'files', -1),
   diffNextHunk: (page) => stepThrough(page, 'hunks', 1),
   diffPreviousHunk: (page) => stepThrough(page, 'hunks', -1),
   diffFiles: openFiles,
-  diffSearch: ({ review }) => Object.assign(review, { query: fieldOf(), search: undefined }),
+  diffSearch: ({ diff }) => Object.assign(diff, { query: fieldOf(), search: undefined }),
   diffNextMatch: (page) => stepThrough(page, 'matches', 1),
   diffPreviousMatch: (page) => stepThrough(page, 'matches', -1),
-  diffComment: (page) => writeComment(page),
-  diffDeleteComment: (page) => deleteComment(page, page.review.comment),
+  diffComment: writeComment,
+  diffDeleteComment: (page) => deleteComment(page, page.diff.comment),
   diffComments: openComments,
   diffSendBack: sendComments,
   diffWhole: toggleWhole,
@@ -42,7 +42,7 @@ const RUN: Record<DiffAction, (page: DiffPage) => unknown> = {
   diffShell: openShell,
   diffHelp: openKeys,
   diffBack: (page) => {
-    if (page.review.search) page.review.search = undefined;
+    if (page.diff.search) page.diff.search = undefined;
     else page.leave();
   },
 };
@@ -57,18 +57,18 @@ const WORK_WHEN_EMPTY: DiffAction[] = [
 ];
 
 export function runDiffAction(page: DiffPage, action: DiffAction): unknown {
-  return (WORK_WHEN_EMPTY.includes(action) || !page.review.isEmpty) && RUN[action](page);
+  return (WORK_WHEN_EMPTY.includes(action) || !page.diff.isEmpty) && HANDLERS[action](page);
 }
 
 function toggleWhole(page: DiffPage): void {
-  const isNew = !page.review.scope.isNew;
+  const isNew = !page.diff.scope.isNew;
   page.hold(async () => {
-    if (page.review.info.lastLook) await page.reload({ isNew });
-    if (page.review.scope.isNew !== isNew) page.view.say('There is no earlier look to compare with.', 'alert');
+    if (page.diff.info.lastLook) await page.reload({ isNew });
+    if (page.diff.scope.isNew !== isNew) page.view.say('There is no earlier look to compare with.', 'alert');
   });
 }
 
 function changeContext(page: DiffPage, step: number): void {
-  const context = CONTEXTS[CONTEXTS.indexOf(page.review.scope.context) + step];
+  const context = CONTEXTS[CONTEXTS.indexOf(page.diff.scope.context) + step];
   if (context !== undefined) page.hold(() => page.reload({ context }).then(() => `${context} lines of context.`));
 }

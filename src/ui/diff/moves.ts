@@ -1,18 +1,18 @@
 import { oneLine } from '../../protocol/text.ts';
 import type { View } from '../view.ts';
 import { lastWhere } from './patch.ts';
-import type { Review } from './review.ts';
+import type { DiffState } from './state.ts';
 
 type Stops = 'files' | 'hunks' | 'matches';
 
 /** Goes to the next or the previous file, hunk or match. Matches go round, and may include the cursor's own line. */
 export function stepThrough(
-  { view, review }: { view: View; review: Review },
+  { view, diff }: { view: View; diff: DiffState },
   stops: Stops,
   direction: 1 | -1,
   mayStay = false,
 ): void {
-  const { patch, search, viewport } = review;
+  const { patch, search, viewport } = diff;
   const lines = {
     files: () => patch.files.map(({ start }) => start),
     hunks: () => patch.hunks,
@@ -25,10 +25,10 @@ export function stepThrough(
   } else if (lines.length > 0) {
     viewport.jump(lines.at(at % lines.length)!, viewport.height >> 1);
     // In a long line, the match may be many rows down.
-    const row = review.rows.of(viewport.cursor.line).findIndex(({ spans }) => spans.some(({ inverse }) => inverse));
+    const row = diff.rows.of(viewport.cursor.line).findIndex(({ spans }) => spans.some(({ inverse }) => inverse));
     viewport.move(Math.max(0, row));
   } else {
     view.say(search ? `"${oneLine(search.query)}" is not in this diff.` : 'Press / to search first.', 'alert');
-    review.search = undefined;
+    diff.search = undefined;
   }
 }

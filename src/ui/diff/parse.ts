@@ -44,7 +44,7 @@ function addPieces(patch: Patch, kind: Kind, start: number, end: number, oldNumb
   let from = start;
   do {
     let to = Math.min(end, from + PIECE_LENGTH);
-    // Not between the halves of a surrogate pair.
+    // A piece must not end between the halves of a surrogate pair.
     if (to < end && patch.text.codePointAt(to - 1)! > 0xffff) to--;
     patch.add(kind, from, to, oldNumber, newNumber, from > start);
     from = to;
@@ -52,7 +52,7 @@ function addPieces(patch: Patch, kind: Kind, start: number, end: number, oldNumb
 }
 
 function addFile(patch: Patch, names: string): PatchFile {
-  // A name may hold " b/". But the two are equally long, unless the lines of a rename follow and give them again.
+  // A name may hold " b/", so split in the middle. The two names differ only in a rename, whose later lines give them again.
   const path = unquote(names.slice(0, names.length >> 1)).slice('a/'.length);
   if (patch.length > 0) patch.add('gap', 0, 0, 0, 0);
   const file: PatchFile = { path, oldPath: path, status: 'M', notes: [], added: 0, removed: 0, start: patch.length };

@@ -27,13 +27,12 @@ export interface Line {
   /** The numbers that it has, or that the next line has, in the old and the new file. */
   oldNumber: number;
   newNumber: number;
-  /** It goes on from the piece before it. */
+  /** This piece continues the long line of the piece before it. */
   isRest: boolean;
 }
 
-/** git's text with an index of its lines. They are numbers in one array, which the garbage collector need not walk. */
+/** git's text with an index of its lines. The index is one array of numbers, which the garbage collector need not walk. */
 export class Patch {
-  readonly text: string;
   readonly files: PatchFile[] = [];
   /** The index of each hunk's heading. */
   readonly hunks: number[] = [];
@@ -42,9 +41,7 @@ export class Patch {
   removed = 0;
   #fields = new Int32Array(1024 * FIELDS);
 
-  constructor(text: string) {
-    this.text = text;
-  }
+  constructor(readonly text: string) {}
 
   add(kind: Kind, start: number, end: number, oldNumber: number, newNumber: number, isRest = false): void {
     let at = this.length++ * FIELDS;
@@ -62,7 +59,7 @@ export class Patch {
     fields[at] = Number(isRest);
   }
 
-  /** Beyond either end there are only gaps. */
+  /** An index outside the patch gives a gap. */
   line(index: number): Line {
     const field = (offset: number) => this.#fields[index * FIELDS + offset] ?? 0;
     return {
@@ -79,7 +76,7 @@ export class Patch {
     return this.text.slice(start, end);
   }
 
-  /** The position in `files` of the one that a line belongs to. */
+  /** The position in `files` of the file that a line belongs to. */
   fileAt(index: number): number {
     return lastWhere(this.files.length, (at) => this.files[at]!.start <= index);
   }
@@ -99,7 +96,7 @@ export class Patch {
 
 export const isCode = ({ kind }: Line): boolean => kind === 'context' || kind === 'added' || kind === 'removed';
 
-/** The last of `count` positions at which something still holds that holds only up to a point; -1 for none. */
+/** Binary search: the last of `count` positions at which `holds` is true, or -1. It must be true up to a point, and then false. */
 export function lastWhere(count: number, holds: (at: number) => boolean): number {
   let [low, high] = [-1, count];
   while (high - low > 1) {

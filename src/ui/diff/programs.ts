@@ -1,10 +1,11 @@
+// The person's own tools, opened from the diff in a pane.
 import { join } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
 import { editorCommand, runInPane } from '../commands.ts';
 import type { DiffPage } from './page.ts';
 
 export function openEditor(page: DiffPage): Promise<void> {
-  const { info, patch, viewport, file } = page.review;
+  const { info, patch, viewport, file } = page.diff;
   const { path, status } = patch.files[file]!;
   if (status === 'D') throw new CrewError('This file is deleted, so there is nothing to edit.');
   const cwd = worktreeOf(page);
@@ -13,9 +14,9 @@ export function openEditor(page: DiffPage): Promise<void> {
 }
 
 export function openDifftool(page: DiffPage, isOneFile: boolean): Promise<void> {
-  const { info, patch, file } = page.review;
+  const { info, patch, file } = page.diff;
   const { path, oldPath } = patch.files[file]!;
-  // For every file, git asks before each one, which is also the way to stop.
+  // With all files, git asks before it opens each file, which lets the person stop.
   const rest = isOneFile ? ['--no-prompt', info.from, info.head, '--', oldPath, path] : [info.from, info.head, '--'];
   const command = ['git', '--literal-pathspecs', 'difftool', '--find-renames', ...rest];
   const cwd = info.worktree ?? info.root;
@@ -23,11 +24,11 @@ export function openDifftool(page: DiffPage, isOneFile: boolean): Promise<void> 
 }
 
 export function openShell(page: DiffPage): Promise<void> {
-  const shell = { name: `shell-${page.review.info.id}`, cwd: worktreeOf(page), client: 'shell' };
+  const shell = { name: `shell-${page.diff.info.id}`, cwd: worktreeOf(page), client: 'shell' };
   return runInPane(page.view, shell, () => page.comeBack());
 }
 
-function worktreeOf({ review: { info } }: DiffPage): string {
+function worktreeOf({ diff: { info } }: DiffPage): string {
   if (!info.worktree)
     throw new CrewError(`Task ${info.id} has no worktree. It has one only from crew run until it is merged.`);
   return info.worktree;

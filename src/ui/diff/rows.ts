@@ -4,8 +4,8 @@ import { bold, dim, plain, type Span, toned, widthOf } from '../surface.ts';
 import { changedWords } from './emphasis.ts';
 import { countSpans, statusSpan } from './files.ts';
 import { isCode, type Line, type PatchFile } from './patch.ts';
-import type { Review } from './review.ts';
-import { type Mark, type Range, spread, styled, wrap } from './text.ts';
+import type { DiffState } from './state.ts';
+import { justify, type Mark, type Range, styled, wrap } from './text.ts';
 
 /** Below this width a line shows one of its two numbers. */
 const BOTH_NUMBERS_FROM_COLS = 72;
@@ -16,19 +16,16 @@ const MATCH = { inverse: true, tone: 'alert', dim: false } as const;
 export interface Row {
   gutter: Span[];
   spans: Span[];
-  /** Of the comment that this row is a part of. */
+  /** The anchor of the comment that this row is a part of. */
   anchor?: Anchor;
 }
 
 /** The rows that each line takes on the screen, with the comments under it. They are made anew for each frame. */
 export class Rows {
-  readonly #review: Review;
   readonly #made = new Map<number, Row[]>();
   #width = 80;
 
-  constructor(review: Review) {
-    this.#review = review;
-  }
+  constructor(private readonly diff: DiffState) {}
 
   beginFrame(width: number): void {
     this.#width = width;
@@ -42,7 +39,7 @@ export class Rows {
   }
 
   #make(index: number): Row[] {
-    const { patch, commentsAt, draft } = this.#review;
+    const { patch, commentsAt, draft } = this.diff;
     const line = patch.line(index);
     if (line.kind === 'gap') return [{ gutter: [], spans: [] }];
     const at = patch.fileAt(index);
@@ -80,7 +77,7 @@ export class Rows {
   }
 
   #spans(index: number, line: Line): Span[] {
-    const { patch, syntax, search } = this.#review;
+    const { patch, syntax, search } = this.diff;
     const text = patch.textOf(line);
     const all = (look: Mark[2]): Mark[] => [[0, text.length, look]];
     if (line.kind === 'hunk')
@@ -96,14 +93,14 @@ export class Rows {
 
   #heading(file: PatchFile): Span[][] {
     const path = spelledOut(file.path);
-    const name = styled(path, [[0, path.length, { bold: true }], ...marksOf(this.#review.search?.inText(path), MATCH)]);
+    const name = styled(path, [[0, path.length, { bold: true }], ...marksOf(this.diff.search?.inText(path), MATCH)]);
     const counts = file.added + file.removed > 0 ? [plain(' '), ...countSpans(file), dim(' ━')] : [];
     const title = wrap([dim('━ '), statusSpan(file), plain(' '), ...name, plain(' ')], this.#width - widthOf(counts));
     const notes = [...(file.status === 'R' ? [`renamed from ${spelledOut(file.oldPath)}`] : []), ...file.notes];
     if (notes.length + counts.length === 0) notes.push('empty file');
     return [
       ...title.slice(0, -1),
-      spread(title.at(-1)!, counts, this.#width, dim('━')),
+      justify(title.at(-1)!, counts, this.#width, dim('━')),
       ...notes.flatMap((note) => wrap([dim(note)], this.#width - 4)).map((spans) => [plain('    '), ...spans]),
     ];
   }
@@ -111,7 +108,7 @@ export class Rows {
 
 const marksOf = (ranges: Range[] | undefined, look: Mark[2]) => (ranges ?? []).map((range): Mark => [...range, look]);
 
-/** With a caret, it is being written. */
+/** A comment in a frame. Only a comment that is being written has a caret. */
 function commentBox(about: string, text: string, caret: number | undefined, width: number): Span[][] {
   const edge = (part: string) => toned(part, caret === undefined ? 'alert' : 'accent');
   let start = 0;
@@ -124,10 +121,10 @@ function commentBox(about: string, text: string, caret: number | undefined, widt
   const inner = Math.min(width - 2, 100);
   const rows = [...(about ? [styled(about, [[0, about.length, { dim: true }]])] : []), ...lines];
   return [
-    spread([edge('╭─ Comment ')], [edge('╮')], inner + 4, edge('─')),
+    justify([edge('╭─ Comment ')], [edge('╮')], inner + 4, edge('─')),
     ...rows
       .flatMap((spans) => wrap(spans, inner))
-      .map((spans) => spread([edge('│ '), ...spans], [edge(' │')], inner + 4)),
+      .map((spans) => justify([edge('│ '), ...spans], [edge(' │')], inner + 4)),
     [edge(`╰${'─'.repeat(inner + 2)}╯`)],
   ];
 }

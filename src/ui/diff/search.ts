@@ -7,20 +7,21 @@ const LINES_BETWEEN_PAUSES = 20;
 /** Plain text to look for, in the lines and the names of the files. Its case counts only if it has a capital. */
 export class Search {
   readonly query: string;
-  /** The lines that have it, once `findAll` has run. */
+  /** The lines that match, once `findAll` has run. */
   lines: number[] = [];
-  readonly #patch: Patch;
   readonly #pattern: RegExp;
 
-  constructor(patch: Patch, query: string) {
-    this.#patch = patch;
+  constructor(
+    private readonly patch: Patch,
+    query: string,
+  ) {
     this.query = query.slice(0, MAX_QUERY_LENGTH);
     const flags = this.query === this.query.toLowerCase() ? 'gi' : 'g';
     this.#pattern = new RegExp(this.query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), flags);
   }
 
   *findAll(): Generator<void, void> {
-    for (let index = 0; index < this.#patch.length; index++) {
+    for (let index = 0; index < this.patch.length; index++) {
       if (index % LINES_BETWEEN_PAUSES === 0) yield;
       if (this.inLine(index).some(([start]) => start >= 0)) this.lines.push(index);
     }
@@ -28,7 +29,7 @@ export class Search {
 
   /** A match may begin in the piece before, or end in the piece after. */
   inLine(index: number): Range[] {
-    const patch = this.#patch;
+    const patch = this.patch;
     const { kind, start, end, isRest } = patch.line(index);
     if (kind === 'file') return this.inText(patch.files[patch.fileAt(index)]!.path);
     if (kind === 'hunk') return [];

@@ -1,4 +1,4 @@
-// The highlighter runs here, so that neither loading it nor a slow pattern of its can hold up a pane.
+// The highlighter's thread. Neither loading the highlighter nor a slow pattern in it can hold up a pane.
 import { parentPort } from 'node:worker_threads';
 import dart from 'highlight.js/lib/languages/dart';
 import dockerfile from 'highlight.js/lib/languages/dockerfile';
@@ -14,7 +14,7 @@ import type { Mark } from './text.ts';
 type Look = Mark[2];
 type Nodes = ReturnType<typeof lowlight.highlight>['children'];
 
-/** Neither red nor green, which say removed and added. */
+/** No scope is red or green, because those colours mean removed and added. */
 const SCOPES: [scopes: string, look: Look][] = [
   ['keyword selector-tag name doctag template-tag bullet', { tone: 'special' }],
   ['string regexp code link', { tone: 'alert' }],

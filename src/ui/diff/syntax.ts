@@ -16,25 +16,23 @@ const highlighter = new JobThread<SyntaxJob, Mark[][]>('syntax.cjs', { timeoutMs
 
 /** The syntax colours of the lines that are asked for. Until they arrive, a line has none. */
 export class Syntax {
-  readonly #patch: Patch;
-  readonly #onColoured: () => void;
   /** By the index of a block's first line. */
   readonly #blocks = new Map<number, Mark[][]>();
   readonly #wanted = new Set<number>();
   #isBusy = false;
 
-  constructor(patch: Patch, onColoured: () => void) {
-    this.#patch = patch;
-    this.#onColoured = onColoured;
-  }
+  constructor(
+    private readonly patch: Patch,
+    private readonly onColoured: () => void,
+  ) {}
 
-  /** What has scrolled past uncoloured is no longer worth colouring. */
+  /** Forgets the blocks that were asked for, because they may have scrolled out of sight. */
   beginFrame(): void {
     this.#wanted.clear();
   }
 
   marksOf(index: number): Mark[] {
-    const { hunks } = this.#patch;
+    const { hunks } = this.patch;
     const hunk = hunks[lastWhere(hunks.length, (at) => hunks[at]! <= index)];
     if (hunk === undefined) return [];
     const offset = (index - hunk) % BLOCK_LINES;
@@ -47,20 +45,20 @@ export class Syntax {
 
   async #colourWanted(): Promise<void> {
     this.#isBusy = true;
-    // The frame that asks comes first.
+    // Let the frame that asked for the colours be painted first.
     await setImmediate();
     for (const start of this.#wanted) {
       this.#blocks.set(start, (await highlighter.run(this.#jobAt(start))) ?? []);
       this.#wanted.delete(start);
       if (this.#blocks.size > CACHED_BLOCKS) this.#blocks.delete(this.#blocks.keys().next().value!);
-      this.#onColoured();
+      this.onColoured();
     }
     this.#isBusy = false;
   }
 
-  /** The new file's text. Removed lines are not part of it, and very long ones would take too long. */
+  /** A block of the new file's text. Removed lines are left empty, and so are very long lines, which would take too long. */
   #jobAt(start: number): SyntaxJob {
-    const patch = this.#patch;
+    const patch = this.patch;
     const lines: string[] = [];
     for (let index = start; index < start + BLOCK_LINES; index++) {
       const line = patch.line(index);

@@ -1,3 +1,4 @@
+// Styling, wrapping and aligning spans, for the pages that are drawn without Ink.
 import { nameOfUnseen, UNSEEN } from '../../protocol/diff.ts';
 import { columnsOf, rowRanges } from '../../protocol/width.ts';
 import { dim, plain, type Span, widthOf } from '../surface.ts';
@@ -30,20 +31,20 @@ export function styled(text: string, marks: Mark[] = []): Span[] {
   return spans;
 }
 
-/** Rows of at most `width` columns. One ends after a space if that leaves it mostly full. */
+/** Rows of at most `width` columns. A row ends after a space if that leaves it mostly full. */
 export function wrap(spans: Span[], width: number): Span[][] {
   const text = spans.map((span) => span.text).join('');
   return rowRanges(text, width, 0, 1 / 3).map(([start, end]) => slice(spans, start, end));
 }
 
 /** One row of exactly `width` columns, with `fill` between its sides. When it is too long, the left side is cut. */
-export function spread(left: Span[], right: Span[], width: number, fill = plain(' ')): Span[] {
+export function justify(left: Span[], right: Span[], width: number, fill = plain(' ')): Span[] {
   const room = width - widthOf(right);
   const kept = widthOf(left) > room ? [...wrap(left, room - 1)[0]!, dim('…')] : left;
   return [...kept, { ...fill, text: fill.text.repeat(Math.max(0, room - widthOf(kept))) }, ...right];
 }
 
-/** The end of a path that is too long, since that says the most. */
+/** Cuts the start of a path that is too long, because the end says the most. */
 export function tailOf(path: string, width: number): string {
   if (columnsOf(path) <= width) return path;
   const characters = [...path].slice(-width);

@@ -12,15 +12,13 @@ export class Viewport {
   top: Spot = { line: 0, row: 0 };
   cursor: Spot = { line: 0, row: 0 };
   height = 1;
-  /** Asked for by a jump. Lines have their heights only once there is a frame to draw. */
+  /** The rows to show above the cursor after a jump. Applied at the next frame, because only then do lines have heights. */
   #rowsAbove: number | undefined;
-  readonly #count: number;
-  readonly #heightOf: (line: number) => number;
 
-  constructor(count: number, heightOf: (line: number) => number) {
-    this.#count = count;
-    this.#heightOf = heightOf;
-  }
+  constructor(
+    private readonly count: number,
+    private readonly heightOf: (line: number) => number,
+  ) {}
 
   move(rows: number): void {
     this.cursor = this.#step(this.cursor, rows);
@@ -39,19 +37,19 @@ export class Viewport {
     this.cursor = rows > 0 ? later(this.cursor, first!) : earlier(this.cursor, last!);
   }
 
-  /** With so many rows above it, as far as the margins allow. */
+  /** Puts the cursor on a line, with `rowsAbove` rows above it as far as the margins allow. */
   jump(line: number, rowsAbove = 0): void {
-    this.cursor = { line: Math.max(0, Math.min(line, this.#count - 1)), row: 0 };
+    this.cursor = { line: Math.max(0, Math.min(line, this.count - 1)), row: 0 };
     this.#rowsAbove = rowsAbove;
   }
 
   jumpToEnd(): void {
-    this.cursor = { line: this.#count - 1, row: this.#heightOf(this.#count - 1) - 1 };
+    this.cursor = { line: this.count - 1, row: this.heightOf(this.count - 1) - 1 };
   }
 
   /** The rows to show, after bringing the cursor into view. */
   visible(): Spot[] {
-    if (this.#count === 0) return [];
+    if (this.count === 0) return [];
     const [below, margin] = [this.height - 1, this.#margin];
     this.move(0);
     if (this.#rowsAbove !== undefined) this.top = this.#step(this.cursor, -this.#rowsAbove);
@@ -61,8 +59,8 @@ export class Viewport {
     // The window never hangs over the end.
     this.top = this.#step(this.#step(this.top, below), -below);
     const spots: Spot[] = [];
-    for (let { line, row } = this.top; line < this.#count && spots.length < this.height; line++, row = 0)
-      for (; row < this.#heightOf(line) && spots.length < this.height; row++) spots.push({ line, row });
+    for (let { line, row } = this.top; line < this.count && spots.length < this.height; line++, row = 0)
+      for (; row < this.heightOf(line) && spots.length < this.height; row++) spots.push({ line, row });
     return spots;
   }
 
@@ -71,12 +69,12 @@ export class Viewport {
   }
 
   #step(from: Spot, rows: number): Spot {
-    if (this.#count === 0) return from;
+    if (this.count === 0) return from;
     let { line } = from;
-    let row = Math.min(from.row, this.#heightOf(line) - 1) + rows;
-    while (row < 0 && line > 0) row += this.#heightOf(--line);
-    while (row >= this.#heightOf(line) && line < this.#count - 1) row -= this.#heightOf(line++);
-    return { line, row: Math.max(0, Math.min(row, this.#heightOf(line) - 1)) };
+    let row = Math.min(from.row, this.heightOf(line) - 1) + rows;
+    while (row < 0 && line > 0) row += this.heightOf(--line);
+    while (row >= this.heightOf(line) && line < this.count - 1) row -= this.heightOf(line++);
+    return { line, row: Math.max(0, Math.min(row, this.heightOf(line) - 1)) };
   }
 }
 

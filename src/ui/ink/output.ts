@@ -1,7 +1,7 @@
 type Transformer = (line: string, index: number) => string;
 
 /**
- * Takes the place of Ink's own output.js in the bundle. That one splits every text into styled characters and joins
+ * Takes the place of Ink's own output.js in the bundle. The original splits every text into styled characters and joins
  * them again, which is most of a drawing's time. Here a terminal reads the result, so placing its cursor is enough.
  * No view hides its overflow, so there is no clipping.
  */

@@ -1,3 +1,4 @@
+// The Office's pixel art: sprites, desks and each room's furniture.
 import type { Room } from '../../protocol/runs.ts';
 import type { Tone } from '../surface.ts';
 import type { Picture } from './canvas.ts';
@@ -26,7 +27,7 @@ const PLANT = furniture('g.g.g', '.ggg.', '..g..', '..g..', '.rrr.', '.rrr.');
 const TREE = furniture('..ggg..', '.ggggg.', 'ggggggg', '.ggggg.', '...y...', '...y...');
 const RACK = furniture('wwwwww', 'w....w', 'wg.ggw', 'w....w', 'wr.ggw', 'wwwwww');
 
-/** Each room's furniture is in the order in which it is given a place. */
+/** Furniture is listed by priority: what comes first gets a place first. */
 export const ROOM_LOOKS: Record<Room, { title: string; tone: Tone; furniture: Picture[] }> = {
   meeting: {
     title: 'Meeting',

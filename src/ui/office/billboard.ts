@@ -1,3 +1,4 @@
+// The Office's billboard, which shows one pipeline's request, stages and findings.
 import {
   hasEndedBadly,
   type Issue,
@@ -10,7 +11,7 @@ import {
 } from '../../protocol/runs.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import type { Size } from '../../pty/types.ts';
-import { spread, wrap } from '../diff/text.ts';
+import { justify, wrap } from '../diff/text.ts';
 import { bold, dim, hints, plain, type Span, type Tone, toned, widthOf } from '../surface.ts';
 
 type Look = [glyph: string, tone?: Tone];
@@ -30,23 +31,23 @@ const STATUSES: Record<RunInfo['status'], Look> = {
 const SEVERITY_TONES: (Tone | undefined)[] = ['bad', 'bad', 'alert', 'special'];
 const NO_RUN = [dim('No request yet. '), ...hints([[':', 'starts one']])];
 
-/** The run on show, and its place among the others. */
-export interface Showing {
+/** The pipeline on the billboard, and its place among the others. */
+export interface ShownPipeline {
   run: RunInfo | undefined;
   index: number;
   count: number;
 }
 
-/** For a wide window: the billboard in a frame, with the ladder standing in it. */
-export function tallBillboard(showing: Showing, { cols, rows }: Size): Span[][] {
+/** For a wide window: the billboard in a frame, with one row for each rung of stages. */
+export function tallBillboard(showing: ShownPipeline, { cols, rows }: Size): Span[][] {
   const { run } = showing;
   const width = cols - 4;
   const rule = (ends: string, title: string, aside: Span[] = []) => [
     dim(ends[0]!),
-    ...spread(title ? [bold(` ${title} `)] : [], aside, cols - 2, dim('─')),
+    ...justify(title ? [bold(` ${title} `)] : [], aside, cols - 2, dim('─')),
     dim(ends[1]!),
   ];
-  const framed = (spans: Span[]) => [dim('│ '), ...spread(spans, [], width), dim(' │')];
+  const framed = (spans: Span[]) => [dim('│ '), ...justify(spans, [], width), dim(' │')];
   const clamp = (spans: Span[], most: number) => {
     const lines = wrap(spans, width);
     return [...lines.slice(0, most - 1), ...(lines.length >= most ? [lines.slice(most - 1).flat()] : [])];
@@ -54,7 +55,7 @@ export function tallBillboard(showing: Showing, { cols, rows }: Size): Span[][] 
   const head = run
     ? [
         ...clamp([bold(oneLine(run.request))], 2),
-        spread(stageSpans(run), iterationSpans(run), width),
+        justify(stageSpans(run), iterationSpans(run), width),
         ...(run.note ? clamp([noteSpan(run)], rows > 22 ? 3 : 2) : []),
       ]
     : [NO_RUN];
@@ -73,10 +74,10 @@ export function tallBillboard(showing: Showing, { cols, rows }: Size): Span[][] 
   return [...lines.slice(0, rows - 1), ...rest, rule('╰╯', '')];
 }
 
-/** For a narrow window: the ladder lying down, and the billboard in a few lines. */
-export function flatBillboard(showing: Showing, cols: number): Span[][] {
+/** For a narrow window: the rungs side by side, and the rest of the billboard in a few lines. */
+export function flatBillboard(showing: ShownPipeline, cols: number): Span[][] {
   const { run } = showing;
-  const line = (left: Span[], right: Span[] = []) => spread([plain(' '), ...left], [...right, plain(' ')], cols);
+  const line = (left: Span[], right: Span[] = []) => justify([plain(' '), ...left], [...right, plain(' ')], cols);
   const ladder = line(flatLadder(run, cols - 2));
   if (!run) return [ladder, line(NO_RUN)];
   const [worst, ...others] = worstFirst(run);
@@ -108,7 +109,7 @@ function rungRow(run: RunInfo | undefined, rung: Rung, width: number): Span[] {
   const { tone } = spans[0]!;
   const who = { text: oneLine(stage?.persona ?? ''), dim: stage?.state !== 'running' };
   const left = [tone ? toned('╟─╢ ', tone) : dim('╟─╢ '), ...spans, plain(' '.repeat(7 - rung.length)), who];
-  return spread(left, stage?.result ? [bold(` ${oneLine(stage.result, 10)}`)] : [], width);
+  return justify(left, stage?.result ? [bold(` ${oneLine(stage.result, 10)}`)] : [], width);
 }
 
 function rungSpans(run: RunInfo | undefined, rung: Rung): Span[] {
@@ -124,7 +125,7 @@ function stagesOn(run: RunInfo | undefined, rung: Rung): StageInfo[] {
   return run?.stages.filter((stage) => stage.rung === rung) ?? [];
 }
 
-/** Between stages, it is the one that comes next. */
+/** The stage that runs or has halted. Between stages, the one that comes next. */
 function presentStage({ status, stages }: RunInfo): StageInfo | undefined {
   if (status === 'ended') return undefined;
   const halted = status === 'halted' ? stages.findLast(({ state }) => state === 'failed') : undefined;
@@ -141,8 +142,8 @@ function iterationSpans({ iteration, maxIterations }: RunInfo): Span[] {
   return maxIterations > 1 ? [dim(` iteration ${iteration}/${maxIterations}`)] : [];
 }
 
-function placeSpans({ index, count }: Showing): Span[] {
-  return count > 1 ? [toned(` run ${index + 1}/${count} `, 'accent')] : [];
+function placeSpans({ index, count }: ShownPipeline): Span[] {
+  return count > 1 ? [toned(` pipeline ${index + 1}/${count} `, 'accent')] : [];
 }
 
 function noteSpan({ note, status }: RunInfo): Span {

@@ -19,7 +19,7 @@ export class Canvas {
     this.#rows = Array.from({ length: rows }, () => Array<Cell>(cols).fill(BLANK));
   }
 
-  /** With neighbours of one look joined. */
+  /** The rows, with neighbouring cells that look alike joined into one span. */
   get lines(): Cell[][] {
     return this.#rows.map((row) => {
       const runs: Cell[] = [];

@@ -3,13 +3,14 @@ import { PERSON } from '../../protocol/members.ts';
 import { type CommandRun, OFFICE_LIMITS, pushBounded } from '../../protocol/office.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Typing } from '../../pty/types.ts';
-import { decide, runCommand } from '../commands.ts';
+import { runCommand, runForText } from '../commands.ts';
 import { confirm } from '../dialogs/confirm.ts';
 import { isCancel } from '../dialogs/dialog.ts';
-import { type Item, ListDialog } from '../dialogs/list.ts';
-import { spread } from '../diff/text.ts';
+import { type Item, openList } from '../dialogs/list.ts';
+import { justify } from '../diff/text.ts';
 import { edit, fieldOf, fieldSpans, textOf } from '../field.ts';
-import { nameOf } from '../keymap.ts';
+import { keyNameOf } from '../keymap.ts';
+import type { Hint } from '../surface.ts';
 import { bold, dim, plain, type Span, toned, widthOf } from '../surface.ts';
 import type { View } from '../view.ts';
 
@@ -17,7 +18,7 @@ const LEVELS = ['strict', 'normal', 'trust'] as const;
 const LEVEL_TONES = { strict: 'accent', normal: 'good', trust: 'bad' } as const;
 const AUTOMATIC = { name: 'auto', about: 'Chosen from the words of the request' };
 
-export const BAR_HINTS: [string, string][] = [
+export const BAR_HINTS: Hint[] = [
   ['Enter', 'start'],
   ['Tab', 'permissions'],
   ['Ctrl+O', 'mode'],
@@ -27,36 +28,31 @@ export const BAR_HINTS: [string, string][] = [
 /** Where a request is written, and started with `crew do`. */
 export class CommandBar {
   hasKeys = false;
-  /** What it has run, for the Terminal tab. */
+  /** The commands that the bar has run, for the Terminal tab. */
   readonly requests: CommandRun[] = [];
-  readonly #view: View;
-  readonly #onStart: () => void;
   #field = fieldOf();
   #level: (typeof LEVELS)[number] = 'normal';
   #mode: string | undefined;
 
-  constructor(view: View, onStart: () => void) {
-    this.#view = view;
-    this.#onStart = onStart;
-  }
+  constructor(
+    private readonly view: View,
+    private readonly onStart: () => void,
+  ) {}
 
   spans(cols: number): Span[] {
     const level = { ...bold(` ${this.#level} `, LEVEL_TONES[this.#level]), inverse: this.hasKeys };
-    const right = [
-      this.#mode ? toned(` ${oneLine(this.#mode, 20)} `, 'accent') : dim(cols < 72 ? ' ' : ' auto mode '),
-      level,
-      plain(' '),
-    ];
+    const mode = this.#mode ? toned(` ${oneLine(this.#mode, 20)} `, 'accent') : dim(cols < 72 ? ' ' : ' auto mode ');
+    const right = [mode, level, plain(' ')];
     const placeholder = this.hasKeys ? 'What should the crew do?' : 'Press : to write a request';
     const field = fieldSpans(this.#field, cols - widthOf(right) - 3, this.hasKeys, placeholder);
-    return spread([bold(' › ', 'accent'), ...field], right, cols);
+    return justify([bold(' › ', 'accent'), ...field], right, cols);
   }
 
   type(typing: Typing): void {
-    const name = nameOf(typing);
+    const name = keyNameOf(typing);
     if (isCancel(name)) this.hasKeys = false;
     else if (name === 'enter') this.#submit();
-    else if (name === 'ctrl+o') this.#view.host.holdInput(this.#view.attempt(() => this.#chooseMode()));
+    else if (name === 'ctrl+o') this.view.attemptHoldingInput(() => this.#chooseMode());
     else if (name === 'tab' || name === 'shift+tab')
       this.#level = LEVELS.at((LEVELS.indexOf(this.#level) + (name === 'tab' ? 1 : -1)) % LEVELS.length)!;
     else this.#field = edit(this.#field, typing);
@@ -67,7 +63,7 @@ export class CommandBar {
     if (!request) return;
     const start = () => this.#start(request);
     const question = `Start "${oneLine(request, 200)}" with trust? Its members will run any command without asking.`;
-    if (this.#level === 'trust') confirm(this.#view, 'Trust', question, start);
+    if (this.#level === 'trust') confirm(this.view, 'Trust', question, start);
     else start();
   }
 
@@ -78,23 +74,23 @@ export class CommandBar {
     pushBounded(this.requests, [run], OFFICE_LIMITS.commands);
     this.#field = fieldOf();
     this.hasKeys = false;
-    this.#onStart();
+    this.onStart();
     try {
-      run.output = await decide(this.#view, 'do', { request, permissions: this.#level, mode: this.#mode });
+      run.output = await runForText(this.view, 'do', { request, permissions: this.#level, mode: this.#mode });
     } catch (error) {
       Object.assign(run, { output: messageOf(error), hasFailed: true });
-      // It comes back to be mended, unless another is being written.
+      // The request goes back into the bar to be corrected, unless the person is writing another.
       if (!textOf(this.#field)) this.#field = fieldOf(request);
       if (kindOf(error) === 'unclear mode') {
         this.hasKeys = true;
-        await this.#view.attempt(() => this.#chooseMode('Which mode do you mean?'));
-      } else this.#view.say(messageOf(error), 'bad');
+        await this.view.attempt(() => this.#chooseMode('Which mode do you mean?'));
+      } else this.view.say(messageOf(error), 'bad');
     }
-    this.#view.set();
+    this.view.set();
   }
 
   async #chooseMode(title = 'Mode'): Promise<void> {
-    const view = this.#view;
+    const view = this.view;
     const { value: modes } = await runCommand(view, 'modes', {});
     const items = [AUTOMATIC, ...modes].map((mode): Item => {
       const choose = () => {
@@ -104,7 +100,6 @@ export class CommandBar {
       const left = [bold(`${oneLine(mode.name).padEnd(20)} `), dim(oneLine(mode.about))];
       return { id: mode.name, keywords: mode.name, left, keys: [['enter', 'choose', choose]] };
     });
-    const spec = { title, cols: 90, filter: 'type to find a mode', empty: 'No mode matches.' };
-    view.open(new ListDialog(view, { ...spec, items: () => items }));
+    openList(view, { title, cols: 90, filter: 'type to find a mode', empty: 'No mode matches.', items });
   }
 }

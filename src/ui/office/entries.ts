@@ -5,7 +5,7 @@ import type { Snapshot } from '../../protocol/snapshot.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
 import { bold, dim, plain, type Span, type Tone, toned } from '../surface.ts';
 import { toneOf } from './art.ts';
-import { sessionName } from './people.ts';
+import { sessionName } from './occupants.ts';
 
 export const TABS = ['Events', 'Dialogue', 'Terminal'] as const;
 export type Tab = (typeof TABS)[number];
@@ -18,12 +18,12 @@ const EVENT_TONES = new Map<string, Tone>(
 /** One thing in a tab. Its lines are made only if they are shown or searched. */
 export interface Entry {
   at: number;
-  /** Whom it concerns. The first is shown beside it. */
+  /** The members or sessions that the entry concerns. The first is shown beside it. */
   sources: string[];
   lines(): Span[][];
 }
 
-/** Oldest first. `requests` are the command bar's. */
+/** A tab's entries, oldest first. `requests` are the commands that the command bar has run. */
 export function entriesOf(tab: Tab, snapshot: Snapshot, feed: OfficeFeed, requests: CommandRun[]): Entry[] {
   const make = {
     Events: () => events(feed),
@@ -78,12 +78,9 @@ function dialogue({ messages }: Snapshot, { outside }: OfficeFeed): Entry[] {
 }
 
 function command({ at, who, command, output, hasFailed }: CommandRun, most = 0): Entry {
+  const mark = hasFailed ? bold('✗ ', 'bad') : bold('$ ', 'good');
   const lines = () => [
-    [
-      bold(hasFailed ? '✗ ' : '$ ', hasFailed ? 'bad' : 'good'),
-      bold(oneLine(command)),
-      dim(output === undefined ? ' …' : ''),
-    ],
+    [mark, bold(oneLine(command)), dim(output === undefined ? ' …' : '')],
     ...linesOf(output ?? '')
       .slice(-most)
       .map((line) => [{ text: `  ${line}`, dim: most > 0 }]),

@@ -1,34 +1,36 @@
-import { spread } from '../diff/text.ts';
+import { justify } from '../diff/text.ts';
 import { bold, type Cell, dim, plain, type Span, widthOf } from '../surface.ts';
 import { DESK, type Pose, ROOM_LOOKS, SPRITE, spriteOf } from './art.ts';
 import { Canvas } from './canvas.ts';
+import type { FloorPlan, RoomPlan, Seat } from './floor-plan.ts';
 import type { Walker } from './motion.ts';
-import type { Person } from './people.ts';
-import type { Plan, RoomPlan, Seat } from './plan.ts';
+import type { Occupant } from './occupants.ts';
 
-/** By the sides that a wall goes on to: up 1, down 2, left 4, right 8. */
+/** Wall characters, indexed by the sum of the directions that the wall goes in: up 1, down 2, left 4, right 8. */
 const WALLS = ' │││─╯╮┤─╰╭├─┴┬┼';
-const POSES: Partial<Record<Person['state'], Pose>> = { working: 'working', blocked: 'asking' };
+const POSES: Partial<Record<Occupant['state'], Pose>> = { working: 'working', blocked: 'asking' };
 
 /** The five rooms, with everyone in a seat or on the way to one. */
-export function drawFloor(plan: Plan, walkers: Walker[], selected: string | undefined): Cell[][] {
+export function drawFloor(plan: FloorPlan, walkers: Walker[], selected: string | undefined): Cell[][] {
   const canvas = new Canvas(plan.size);
-  const away = new Set(walkers.map(({ person }) => person?.name));
+  const away = new Set(walkers.map(({ occupant }) => occupant?.name));
   drawWalls(canvas, plan);
   for (const room of plan.rooms) {
     if (plan.hall.rows > 1) drawDoor(canvas, room);
     drawFurniture(canvas, room);
-    for (const seat of room.seats) drawSeat(canvas, seat, seat.person.name === selected, away.has(seat.person.name));
+    for (const seat of room.seats)
+      drawSeat(canvas, seat, seat.occupant.name === selected, away.has(seat.occupant.name));
   }
   for (const room of plan.rooms) drawSign(canvas, room);
-  for (const { person, spot, isStriding, carries } of walkers) {
-    if (person) canvas.paint(spot, spriteOf(person.name, person.shirt, isStriding ? 'striding' : 'resting', false));
+  for (const { occupant, spot, isStriding, carries } of walkers) {
+    if (occupant)
+      canvas.paint(spot, spriteOf(occupant.name, occupant.shirt, isStriding ? 'striding' : 'resting', false));
     if (carries) canvas.write({ x: spot.x + SPRITE.cols - 1, y: spot.y + 1 }, [bold(carries)]);
   }
   return canvas.lines;
 }
 
-function drawWalls(canvas: Canvas, { size, rooms }: Plan): void {
+function drawWalls(canvas: Canvas, { size, rooms }: FloorPlan): void {
   const sides = new Map<number, number>();
   const join = (x: number, y: number, side: number) =>
     sides.set(y * size.cols + x, (sides.get(y * size.cols + x) ?? 0) | side);
@@ -62,7 +64,7 @@ function drawSign(canvas: Canvas, { room, inside, count, seats }: RoomPlan): voi
   canvas.write({ x: inside.x, y: inside.y - 1 }, fit([bold(` ${title} `, tone)], tally, inside.cols));
 }
 
-/** Along the back wall, in whatever space the people leave. */
+/** Furniture stands along the back wall, in whatever space the seats leave. */
 function drawFurniture(canvas: Canvas, { room, inside, seats }: RoomPlan): void {
   if (inside.rows < SPRITE.rows) return;
   const y = inside.y + (inside.rows === SPRITE.rows + 1 || inside.rows > 8 ? 1 : 0);
@@ -77,11 +79,11 @@ function drawFurniture(canvas: Canvas, { room, inside, seats }: RoomPlan): void 
   }
 }
 
-function drawSeat(canvas: Canvas, { person, rect, spot, hasDesk }: Seat, isSelected: boolean, isAway: boolean): void {
-  const { name, shirt, state, glyph } = person;
+function drawSeat(canvas: Canvas, { occupant, rect, spot, hasDesk }: Seat, isSelected: boolean, isAway: boolean): void {
+  const { name, shirt, state, glyph } = occupant;
   const indent = rect.rows === 2 ? SPRITE.cols : 1;
   const room = rect.cols - indent - 2;
-  // A run's members differ only at the end of their names.
+  // A long name is cut in the middle, because a pipeline's members differ only at the end of their names.
   const text =
     name.length > room && room > 4 ? `${name.slice(0, room >> 2)}…${name.slice((room >> 2) + 1 - room)}` : name;
   const label = fit([glyph, plain(' '), { text, inverse: isSelected, bold: isSelected }], [], rect.cols - indent);
@@ -93,7 +95,7 @@ function drawSeat(canvas: Canvas, { person, rect, spot, hasDesk }: Seat, isSelec
   if (!isAway) canvas.paint(spot, spriteOf(name, shirt, pose, state === 'exited'));
 }
 
-/** Cut to a width, but not filled out to it. */
+/** Cuts spans to a width, but does not pad them to it. */
 function fit(left: Span[], right: Span[], width: number): Span[] {
-  return spread(left, right, Math.min(width, widthOf([...left, ...right])));
+  return justify(left, right, Math.min(width, widthOf([...left, ...right])));
 }

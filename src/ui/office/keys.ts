@@ -1,6 +1,6 @@
 import { keyLabel } from '../../protocol/key-names.ts';
 import { ROOMS } from '../../protocol/runs.ts';
-import { type Item, ListDialog } from '../dialogs/list.ts';
+import { type Item, openList } from '../dialogs/list.ts';
 import { openNeeds } from '../dialogs/needs.ts';
 import { fieldOf, textOf } from '../field.ts';
 import { bold, dim, plain } from '../surface.ts';
@@ -24,7 +24,9 @@ export const OFFICE_KEYS: OfficeKey[] = [
   key('left right h l', 'Select a sprite', (page, index) => page.stepSelection(way(index))),
   key('1 2 3 4 5', 'Select in that room', (page, index) => page.selectIn(ROOMS[index]!)),
   key('enter', 'Go to its pane', (page) => page.visit(page.selected)),
-  key('space', 'Show only its part of the tabs, or all again', (page) => page.toggleSource(page.selected?.source)),
+  key('space', 'Filter the tabs by the selected sprite, or undo that', (page) =>
+    page.toggleSource(page.selected?.source),
+  ),
   key('f', 'Filter the tabs by member or session', openSources),
   key('shift+tab tab', 'Previous or next tab', ({ log }, index) => log.stepTab(way(index))),
   key('/', 'Search the tab', ({ log }) => log.change({ query: fieldOf(), isSearching: true })),
@@ -32,8 +34,8 @@ export const OFFICE_KEYS: OfficeKey[] = [
   key('pageup pagedown', 'Scroll further', ({ log }, index) => log.scroll(way(index) * PAGE_ROWS)),
   key('G end', 'The newest in the tab', ({ log }) => log.change({})),
   key('z', 'Give the tab the whole window, or undo that', ({ log }) => Object.assign(log, { isLarge: !log.isLarge })),
-  key('[ ]', 'Previous or next run', (page, index) => page.stepRun(way(index))),
-  key('r', 'Open the run', (page) => page.openRun()),
+  key('[ ]', 'Previous or next pipeline', (page, index) => page.stepPipeline(way(index))),
+  key('r', "Open the pipeline's report", (page) => page.openPipeline()),
   key(':', 'Write a request', ({ bar }) => Object.assign(bar, { hasKeys: true })),
   key('i', 'Show what needs you', ({ view }) => openNeeds(view)),
   key('?', 'These keys', openKeys),
@@ -44,27 +46,23 @@ export const OFFICE_KEYS: OfficeKey[] = [
 ];
 
 function openSources(page: OfficePage): void {
-  const { over, log } = page;
+  const { overPage, log } = page;
   const items = [undefined, ...page.sources].map((source): Item => {
     const choose = () => {
       log.change({ source });
-      over.close();
+      overPage.close();
     };
-    return {
-      id: source ?? '',
-      left: [source ? nameSpan(source) : bold('Everyone')],
-      keys: [['enter', 'show', choose]],
-    };
+    const left = [source ? nameSpan(source) : bold('Everyone')];
+    return { id: source ?? '', left, keys: [['enter', 'show', choose]] };
   });
-  const spec = { title: 'Show only', cols: 44, filter: 'type a name', empty: 'Nobody has that name.' };
-  over.open(new ListDialog(over, { ...spec, items: () => items }));
+  openList(overPage, { title: 'Show only', cols: 44, filter: 'type a name', empty: 'Nobody has that name.', items });
 }
 
-function openKeys({ over }: OfficePage): void {
+function openKeys({ overPage }: OfficePage): void {
   const items = OFFICE_KEYS.map(({ keys, help }) => ({
     id: help,
     left: [plain(help)],
     right: [dim(' '), bold(keys.map(keyLabel).join(' '), 'accent')],
   }));
-  over.open(new ListDialog(over, { title: 'Keys of the Office', empty: '', items: () => items }));
+  openList(overPage, { title: 'Keys of the Office', empty: '', items });
 }

@@ -1,6 +1,6 @@
 import { oneLine } from '../../protocol/text.ts';
 import type { Size } from '../../pty/types.ts';
-import { spread, wrap } from '../diff/text.ts';
+import { justify, wrap } from '../diff/text.ts';
 import { type Field, fieldOf, textOf } from '../field.ts';
 import { dim, plain, type Span } from '../surface.ts';
 import { type Entry, nameSpan, TABS, type Tab } from './entries.ts';
@@ -14,10 +14,10 @@ export class Log {
   source: string | undefined;
   query: Field = fieldOf();
   isSearching = false;
-  /** It takes the floor's place. */
+  /** The log takes the floor's place too. */
   isLarge = false;
   rowsBack = 0;
-  /** While scrolled back, what is newer than this waits, so that the text stands still. */
+  /** While the log is scrolled back, entries newer than this time are hidden, so that the text stands still. */
   #until = Number.POSITIVE_INFINITY;
 
   change(change: Partial<Pick<Log, 'tab' | 'source' | 'query' | 'isSearching'>>): void {
@@ -58,7 +58,7 @@ function rowsOf({ at, sources: [source = ''], lines }: Entry, cols: number): Spa
   const nameCols = cols < NARROW_COLS ? 7 : cols < 120 ? 11 : 16;
   const clock = new Date(at).toTimeString().slice(0, cols < NARROW_COLS ? 5 : 8);
   const time = at ? clock : 'now'.padEnd(clock.length);
-  const gutter = [dim(` ${time} `), ...spread([nameSpan(oneLine(source))], [], nameCols), dim(' │ ')];
+  const gutter = [dim(` ${time} `), ...justify([nameSpan(oneLine(source))], [], nameCols), dim(' │ ')];
   const indent = time.length + nameCols + 2;
   return lines()
     .flatMap((spans) => wrap(spans, cols - indent - 4))

@@ -4,24 +4,24 @@ import { oneLine } from '../../protocol/text.ts';
 import type { Typing } from '../../pty/types.ts';
 import { isCancel, type Page, WHEEL_ROWS } from '../dialogs/dialog.ts';
 import { ViewOverPage } from '../dialogs/over-page.ts';
-import { openRun } from '../dialogs/run.ts';
+import { openPipeline } from '../dialogs/pipeline.ts';
 import { edit, fieldOf } from '../field.ts';
-import { nameOf } from '../keymap.ts';
+import { keyNameOf } from '../keymap.ts';
 import type { Surface } from '../scene/scene.ts';
 import type { ViewState } from '../store.ts';
 import type { View } from '../view.ts';
-import type { Showing } from './billboard.ts';
+import type { ShownPipeline } from './billboard.ts';
 import { CommandBar } from './command-bar.ts';
 import { OFFICE_KEYS } from './keys.ts';
 import { Log } from './log.ts';
 import { Motion } from './motion.ts';
-import { OUTSIDE_MODE, outsideRuns } from './outside-runs.ts';
-import { type Person, peopleOf, sessionName } from './people.ts';
+import { type Occupant, occupantsOf, sessionName } from './occupants.ts';
+import { outsidePipelines } from './outside-pipelines.ts';
 import { officeSurfaces } from './screen.ts';
 
 const CARRIED = { message: '✉', document: '▤' };
 
-/** One for each viewer, so that a visit to a pane loses neither the tab nor a half-written request. */
+/** One page for each viewer, so that a visit to a pane loses neither the tab nor a half-written request. */
 const pages = new WeakMap<View, OfficePage>();
 
 export function openOffice(view: View): void {
@@ -35,9 +35,8 @@ export function showsOnlyOffice({ dialog }: ViewState): boolean {
 
 /** The Office. While it is hidden it has no feed, no timer and no listener. */
 export class OfficePage implements Page {
-  readonly view: View;
   /** Dialogs opened through this lie on the Office, and close back to it. */
-  readonly over: View;
+  readonly overPage: View;
   readonly log = new Log();
   readonly bar: CommandBar;
   readonly motion = new Motion(() => this.view.set());
@@ -46,48 +45,45 @@ export class OfficePage implements Page {
   #selected: string | undefined;
   #run: string | undefined;
 
-  constructor(view: View) {
-    this.view = view;
-    this.over = new ViewOverPage(view, this);
-    this.bar = new CommandBar(this.over, () => {
+  constructor(readonly view: View) {
+    this.overPage = new ViewOverPage(view, this);
+    this.bar = new CommandBar(this.overPage, () => {
       this.log.change({ tab: 'Terminal', source: undefined, query: fieldOf() });
       this.#run = undefined;
     });
   }
 
-  get people(): Person[] {
-    return peopleOf(this.view.state.snapshot, this.#feed?.outside ?? [], (persona) => {
+  get occupants(): Occupant[] {
+    return occupantsOf(this.view.state.snapshot, this.#feed?.outside ?? [], (persona) => {
       if (!this.#homes.has(persona)) this.#homes.set(persona, this.view.host.persona(persona)?.room);
       return this.#homes.get(persona);
     });
   }
 
-  get selected(): Person | undefined {
-    const { people } = this;
-    return people.find(({ name }) => name === this.#selected) ?? people[0];
+  get selected(): Occupant | undefined {
+    const { occupants } = this;
+    return occupants.find(({ name }) => name === this.#selected) ?? occupants[0];
   }
 
-  /** Those whom the tabs can be filtered by, present or gone. */
+  /** The members and sessions that the tabs can be filtered by, present or gone. */
   get sources(): string[] {
     const { events = [], outside = [] } = this.#feed ?? {};
-    const gone = [
-      ...events.map(({ member }) => oneLine(member ?? '')),
-      ...outside.map(({ mark }) => sessionName(mark)),
-    ];
-    return [...new Set([...this.people.map(({ source }) => source), ...gone])].filter(Boolean);
+    const members = events.map(({ member }) => oneLine(member ?? ''));
+    const sessions = outside.map(({ mark }) => sessionName(mark));
+    return [...new Set([...this.occupants.map(({ source }) => source), ...members, ...sessions])].filter(Boolean);
   }
 
-  /** The run that the person chose, else the latest that has not ended, else the latest. */
-  get showing(): Showing {
+  /** The pipeline that the person chose, else the latest that has not ended, else the latest. */
+  get showing(): ShownPipeline {
     const runs = this.#runs;
     const run =
       runs.find(({ id }) => id === this.#run) ?? runs.findLast(({ status }) => status !== 'ended') ?? runs.at(-1);
     return { run, index: run ? runs.indexOf(run) : 0, count: runs.length };
   }
 
-  /** The crew's own come last, so that they are shown first. */
+  /** The crew's own pipelines come last, because the latest is the one shown. */
   get #runs(): RunInfo[] {
-    return [...outsideRuns(this.#feed?.outside ?? [], this.people), ...this.view.state.snapshot.runs];
+    return [...outsidePipelines(this.#feed?.outside ?? [], this.occupants), ...this.view.state.snapshot.runs];
   }
 
   show(): void {
@@ -104,37 +100,38 @@ export class OfficePage implements Page {
   }
 
   stepSelection(step: number): void {
-    const { people, selected } = this;
-    this.#selected = people.at((people.findIndex(({ name }) => name === selected?.name) + step) % people.length)?.name;
+    const { occupants, selected } = this;
+    this.#selected = occupants.at(
+      (occupants.findIndex(({ name }) => name === selected?.name) + step) % occupants.length,
+    )?.name;
   }
 
   selectIn(room: Room): void {
-    this.#selected = this.people.find((person) => person.room === room)?.name ?? this.#selected;
+    this.#selected = this.occupants.find((occupant) => occupant.room === room)?.name ?? this.#selected;
   }
 
-  /** Goes to a member's pane. An outside session has none, so the tabs show its part. */
-  visit(person: Person | undefined): void {
-    this.#selected = person?.name;
-    if (person?.isMember) {
-      this.view.close();
-      this.view.goTo(person.name);
-    } else this.toggleSource(person?.source);
+  /** Goes to a member's pane. An outside session has no pane, so the tabs are filtered by it instead. */
+  visit(occupant: Occupant | undefined): void {
+    this.#selected = occupant?.name;
+    if (occupant?.isMember) this.view.showMember(occupant.name);
+    else this.toggleSource(occupant?.source);
   }
 
   toggleSource(source: string | undefined): void {
     this.log.change({ source: source === this.log.source ? undefined : source });
   }
 
-  stepRun(step: number): void {
+  stepPipeline(step: number): void {
     const { index, count } = this.showing;
     this.#run = this.#runs.at((index + step) % count)?.id;
   }
 
-  openRun(): void {
+  openPipeline(): void {
     const { run } = this.showing;
-    if (run?.mode === OUTSIDE_MODE) this.toggleSource(run.id);
-    else if (run) this.view.attempt(() => openRun(this.over, run.id));
-    else this.view.say('There is no run yet. Press : to write a request.', 'alert');
+    if (!run) this.view.say('There is no pipeline yet. Press : to write a request.', 'alert');
+    else if (this.view.state.snapshot.runs.includes(run)) this.view.attempt(() => openPipeline(this.overPage, run.id));
+    // An outside session has no report.
+    else this.toggleSource(run.id);
   }
 
   /** Follows the crew until something else takes the window, or the viewer goes. */
@@ -143,11 +140,11 @@ export class OfficePage implements Page {
     this.#homes.clear();
     this.#selected = state.focus;
     const shown = new AbortController();
-    this.#feed = host.watchOffice((news) => this.#hear(news), shown.signal);
+    this.#feed = host.watchOffice((news) => this.#onNews(news), shown.signal);
     const atWork = new Map(state.snapshot.runs.map(({ id, members }) => [id, members]));
     const unsubscribe = store.subscribe((now, before) => {
       if (before.dialog?.page === this && now.dialog?.page !== this) hide();
-      else if (now.snapshot !== before.snapshot) this.#handOn(now.snapshot.runs, atWork);
+      else if (now.snapshot !== before.snapshot) this.#carryDocuments(now.snapshot.runs, atWork);
     });
     const hide = () => {
       unsubscribe();
@@ -159,13 +156,13 @@ export class OfficePage implements Page {
     signal.addEventListener('abort', hide, { signal: shown.signal });
   }
 
-  #hear(news: OfficeNews): void {
+  #onNews(news: OfficeNews): void {
     if (news?.type === 'message') this.motion.send(String(news.from), news.member, CARRIED.message);
     this.view.set();
   }
 
-  /** Whoever last worked on a run takes its documents to those who now do. */
-  #handOn(runs: RunInfo[], atWork: Map<string, string[]>): void {
+  /** When a pipeline's stage changes, the previous member carries the documents to each new member. */
+  #carryDocuments(runs: RunInfo[], atWork: Map<string, string[]>): void {
     for (const { id, members } of runs.filter((run) => run.members.length > 0)) {
       const last = atWork.get(id) ?? [];
       for (const name of members)
@@ -176,7 +173,7 @@ export class OfficePage implements Page {
 
   #type(typing: Typing): void {
     const { log, bar, view } = this;
-    const name = nameOf(typing);
+    const name = keyNameOf(typing);
     if (view.state.toast) view.set({ toast: undefined });
     if (bar.hasKeys) bar.type(typing);
     else if (log.isSearching) {

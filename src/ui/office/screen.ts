@@ -2,20 +2,21 @@ import type { OfficeFeed } from '../../protocol/office.ts';
 import { needCount } from '../../protocol/snapshot.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import type { Point, Rect, Size } from '../../pty/types.ts';
-import { spread } from '../diff/text.ts';
+import { justify } from '../diff/text.ts';
 import { fieldSpans, textOf } from '../field.ts';
 import { contains, type Surface } from '../scene/scene.ts';
+import type { Hint } from '../surface.ts';
 import { bold, type Cell, dim, hints, plain, type Span, toned, widthOf } from '../surface.ts';
 import { flatBillboard, tallBillboard } from './billboard.ts';
 import { BAR_HINTS } from './command-bar.ts';
 import { entriesOf, linesOf, nameSpan, TABS, type Tab } from './entries.ts';
 import { drawFloor } from './floor.ts';
+import { planFloor } from './floor-plan.ts';
 import type { OfficePage } from './page.ts';
-import { planFloor } from './plan.ts';
 
 /** From this size on, the billboard stands beside the floor. */
 const WIDE: Size = { cols: 120, rows: 30 };
-/** Two rows of names and their walls; the same with sprites; and all that furniture can fill. */
+/** The floor's height: enough for two rows of names and their walls, for sprites, and the most that furniture can fill. */
 const FLOOR_ROWS = { least: 5, sprites: 11, most: 26 };
 const EMPTY: Record<Tab, string> = {
   Events: 'Nothing has happened yet.',
@@ -38,12 +39,12 @@ export function officeSurfaces(page: OfficePage, feed: OfficeFeed): Surface[] {
   add('header', 1, [header(page, cols)]);
   const side = cols >= WIDE.cols && rows >= WIDE.rows ? Math.min(52, Math.round(cols * 0.28)) : 0;
   const flat = side > 0 || log.isLarge ? [] : flatBillboard(showing, cols).slice(0, rows - 6);
-  if (flat.length > 0) add('billboard', flat.length, flat, () => page.openRun());
+  if (flat.length > 0) add('billboard', flat.length, flat, () => page.openPipeline());
   const floorRows = log.isLarge ? 0 : floorHeight(rows - y - 3);
   if (floorRows === 0) page.motion.stop();
   else {
     const place = { x: cols - side, cols: side, rows: floorRows };
-    if (side > 0) add('billboard', floorRows, tallBillboard(showing, place), () => page.openRun(), place);
+    if (side > 0) add('billboard', floorRows, tallBillboard(showing, place), () => page.openPipeline(), place);
     const { lines, click } = floor(page, { cols: cols - side, rows: floorRows });
     add('floor', floorRows, lines, click, { cols: cols - side });
     y += floorRows;
@@ -64,13 +65,13 @@ function floorHeight(rows: number): number {
 }
 
 function floor(page: OfficePage, size: Size): { lines: Cell[][]; click(point: Point): void } {
-  const { people, selected } = page;
-  const plan = planFloor(size, people, selected?.name);
+  const { occupants, selected } = page;
+  const plan = planFloor(size, occupants, selected?.name);
   const click = (point: Point) => {
     const seat = plan.rooms.flatMap(({ seats }) => seats).find(({ rect }) => contains(rect, point));
-    if (seat) page.visit(seat.person);
+    if (seat) page.visit(seat.occupant);
   };
-  return { lines: drawFloor(plan, page.motion.advance(plan, people), selected?.name), click };
+  return { lines: drawFloor(plan, page.motion.advance(plan, occupants), selected?.name), click };
 }
 
 function header({ view, selected }: OfficePage, cols: number): Span[] {
@@ -85,19 +86,14 @@ function header({ view, selected }: OfficePage, cols: number): Span[] {
     ? [selected.glyph, bold(` ${selected.name}`), dim(` · ${selected.about}`)]
     : [dim('Nobody is in. '), ...hints([[keymap.chord('summon'), 'summons']])];
   const crew = cols < 72 ? [] : [dim(' · '), bold(oneLine(name, 24))];
-  return spread([bold(' Office', 'accent'), ...crew, plain('   '), ...who], right, cols);
+  return justify([bold(' Office', 'accent'), ...crew, plain('   '), ...who], right, cols);
 }
 
 const tabLabel = (tab: Tab) => ` ${tab} `;
 
 function tabAt(x: number): Tab | undefined {
-  return TABS.find(
-    (_, index) =>
-      x <=
-      TABS.slice(0, index + 1)
-        .map(tabLabel)
-        .join('').length,
-  );
+  const labels = TABS.map(tabLabel);
+  return TABS.find((_, index) => x <= labels.slice(0, index + 1).join('').length);
 }
 
 function tabs({ log }: OfficePage, cols: number): Span[] {
@@ -110,7 +106,7 @@ function tabs({ log }: OfficePage, cols: number): Span[] {
     ...(query ? [toned(` /${query} `, 'alert')] : []),
     ...(log.rowsBack > 0 ? [toned(` ↑${log.rowsBack} `, 'alert')] : []),
   ];
-  return spread([dim('─'), ...labels, dim('─'), ...notes], [], cols, dim('─'));
+  return justify([dim('─'), ...labels, dim('─'), ...notes], [], cols, dim('─'));
 }
 
 function logRows({ log, bar, view }: OfficePage, feed: OfficeFeed, size: Size): Span[][] {
@@ -122,20 +118,19 @@ function logRows({ log, bar, view }: OfficePage, feed: OfficeFeed, size: Size): 
     if (screen.length > 0) entries.push({ at: 0, sources: [source], lines: () => screen });
   }
   const rows = log.rows(entries, size);
-  return rows.length > 0
-    ? rows
-    : [[dim(` ${entries.length > 0 ? 'Nothing matches. Esc shows everything.' : EMPTY[tab]}`)]];
+  if (rows.length > 0) return rows;
+  return [[dim(` ${entries.length > 0 ? 'Nothing matches. Esc shows everything.' : EMPTY[tab]}`)]];
 }
 
 function keys({ log, bar, showing, selected }: OfficePage, cols: number): Span[] {
   if (log.isSearching) return [bold(' Search: ', 'accent'), ...fieldSpans(log.query, cols - 10, true)];
   if (bar.hasKeys) return [plain(' '), ...hints(BAR_HINTS, cols - 2)];
-  const pairs: [string, string][] = [
+  const pairs: Hint[] = [
     [selected ? '←→' : '', 'select'],
     [selected?.isMember ? 'Enter' : '', 'pane'],
     ['Tab', 'tabs'],
-    [showing.run ? 'r' : '', 'run'],
-    [showing.count > 1 ? '[ ]' : '', 'runs'],
+    [showing.run ? 'r' : '', 'report'],
+    [showing.count > 1 ? '[ ]' : '', 'pipelines'],
     ['Esc', 'back'],
     ['f', 'filter'],
     ['/', 'search'],
@@ -143,5 +138,5 @@ function keys({ log, bar, showing, selected }: OfficePage, cols: number): Span[]
     ['i', 'Needs you'],
   ];
   const right = [...hints([['?', 'keys']]), plain(' ')];
-  return spread([plain(' '), ...hints(pairs, cols - widthOf(right) - 3)], right, cols);
+  return justify([plain(' '), ...hints(pairs, cols - widthOf(right) - 3)], right, cols);
 }

@@ -5,10 +5,13 @@ import { runAction } from '../actions.ts';
 import { fieldSpans } from '../field.ts';
 import { memberLook } from '../look.ts';
 import { focusedMember, type ViewState } from '../store.ts';
+import type { Hint, Tone } from '../surface.ts';
 import { bold, dim, hints, plain, type Row, type Span, toned, widthOf, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
 import type { Surface } from './scene.ts';
 
+const TOAST_GLYPHS: Partial<Record<Tone, string>> = { good: '✓', busy: '●' };
+/** The reasons for which a queued message waits for the person, and how the footer names each. */
 const HELD_BY: Record<string, string> = { draft: 'your draft', blocked: 'a dialog', paused: 'a loop' };
 
 export function header(view: View, hasTabs: boolean): Surface {
@@ -16,7 +19,7 @@ export function header(view: View, hasTabs: boolean): Surface {
   const { name, mission, needs, members, costs, isWatchdogOn } = snapshot;
   const facts = [
     ...(size.cols < 80 ? [] : [isWatchdogOn && 'watchdog', describeTokens(sumOf(costs))]),
-    // Tabs take the place of the name, which matters once there is a choice of crews.
+    // The tabs hide the crew's name, so it is shown here if other crews are running.
     hasTabs && members.length > 0 && hasNeighbours(snapshot) && oneLine(name, 12),
   ].filter(Boolean);
   const right = [
@@ -51,11 +54,8 @@ export function footer(view: View): Surface {
   };
 }
 
-/** Names where all fit, else only the focused one's, else a window around it. */
-function tabsOf(
-  { snapshot: { members }, focus }: ViewState,
-  width: number,
-): { name: string; spans: Span[]; end: number }[] {
+/** The members as tabs: with all names if they fit, else with only the focused name, else only the tabs around the focus. */
+function tabsOf({ snapshot: { members }, focus }: ViewState, width: number) {
   const build = (hasNames: boolean) =>
     members.map((member) => {
       const { name, slot } = member;
@@ -65,12 +65,9 @@ function tabsOf(
   const fits = (tabs: { spans: Span[] }[]) => widthOf(tabs.flatMap(({ spans }) => spans)) <= width;
   let tabs = fits(build(true)) ? build(true) : build(false);
   const all = tabs;
+  const focusedAt = members.findIndex(({ name }) => name === focus);
   for (let size = all.length - 1; size > 0 && !fits(tabs); size--) {
-    const start = windowStart(
-      members.findIndex(({ name }) => name === focus),
-      all.length,
-      size,
-    );
+    const start = windowStart(focusedAt, all.length, size);
     const next = all[start + size] ?? all[0]!;
     tabs = [...all.slice(start, start + size), { name: next.name, spans: [dim(`+${all.length - size}`)] }];
   }
@@ -85,42 +82,25 @@ function footerRow(state: ViewState): Row {
   const { keymap, scroll, toast, size, snapshot, waits } = state;
   if (scroll?.search)
     return { left: [bold('Search up: ', 'accent'), ...fieldSpans(scroll.search, size.cols - 14, true)] };
-  const wait =
-    waits[0] &&
-    toned(
-      `● ${waits[0].doing}… ${Math.round((Date.now() - waits[0].since) / 1000)} s  ${waits[0].progress}`.trimEnd(),
-      'busy',
-    );
+  const wait = waits[0] && waitSpan(waits[0]);
   if (wait && toast?.tone === 'busy') return { left: [wait] };
-  if (toast)
-    return {
-      left: [toned(`${toast.tone === 'good' ? '✓' : toast.tone === 'busy' ? '●' : '!'} ${toast.text}`, toast.tone)],
-    };
-  const right = scroll
-    ? [bold(`↑ ${plural(scroll.linesBack, 'line')} back`, 'alert')]
-    : wait
-      ? [wait]
-      : mailStatus(snapshot);
+  if (toast) return { left: [toned(`${TOAST_GLYPHS[toast.tone] ?? '!'} ${toast.text}`, toast.tone)] };
+  const status = wait ? [wait] : mailStatus(snapshot);
+  const right = scroll ? [bold(`↑ ${plural(scroll.linesBack, 'line')} back`, 'alert')] : status;
   const room = size.cols - widthOf(right) - 5;
   if (scroll) {
-    const keys = [
-      ['endScroll', 'return'],
-      ['search', 'search'],
-      ['nextMatch', 'next'],
-      ['select', 'select'],
-      ['copy', 'copy'],
-    ] as const;
-    return {
-      left: hints(
-        keys.map(([action, does]) => [keymap.label(action), does]),
-        room,
-      ),
-      right,
-    };
+    const keys: Hint[] = [
+      [keymap.label('endScroll'), 'return'],
+      [keymap.label('search'), 'search'],
+      [keymap.label('nextMatch'), 'next'],
+      [keymap.label('select'), 'select'],
+      [keymap.label('copy'), 'copy'],
+    ];
+    return { left: hints(keys, room), right };
   }
   const member = focusedMember(state);
   const hasExited = member?.state === 'exited';
-  const pairs: [string, string][] = [
+  const pairs: Hint[] = [
     [keymap.label('prefix'), 'menu'],
     [hasExited ? 'Enter' : '', 'restart'],
     [hasExited ? keymap.chord('release') : '', 'release'],
@@ -134,11 +114,15 @@ function footerRow(state: ViewState): Row {
   return { left: hints(pairs, room), right };
 }
 
+function waitSpan({ doing, since, progress }: ViewState['waits'][number]): Span {
+  return toned(`● ${doing}… ${Math.round((Date.now() - since) / 1000)} s  ${progress}`.trimEnd(), 'busy');
+}
+
 function hasNeighbours({ neighbours }: Snapshot): boolean {
   return neighbours.some(({ state }) => state === 'running');
 }
 
-/** Waiting for a turn to end is ordinary. Waiting for the person is not. */
+/** Queued mail is shown dim if it waits for a turn to end, and as an alert if it waits for the person. */
 function mailStatus({ messages, isMuted }: Snapshot): Span[] {
   const queued = messages.filter(({ status }) => status === 'queued');
   if (isMuted) return [toned(queued.length > 0 ? `mail muted, ${queued.length} held` : 'mail muted', 'alert')];
@@ -146,9 +130,6 @@ function mailStatus({ messages, isMuted }: Snapshot): Span[] {
   const [first] = held.length > 0 ? held : queued;
   if (!first) return [];
   const count = plural((held.length > 0 ? held : queued).filter(({ to }) => to === first.to).length, 'message');
-  return [
-    held.length > 0
-      ? toned(`${count} held: ${HELD_BY[first.reason!]} (${first.to})`, 'alert')
-      : dim(`${count} queued for ${first.to}`),
-  ];
+  if (held.length === 0) return [dim(`${count} queued for ${first.to}`)];
+  return [toned(`${count} held: ${HELD_BY[first.reason!]} (${first.to})`, 'alert')];
 }

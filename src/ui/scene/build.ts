@@ -1,13 +1,13 @@
 import type { MemberInfo } from '../../protocol/members.ts';
 import type { Rect, Size } from '../../pty/types.ts';
-import { memberLook } from '../look.ts';
+import { isPlainShell, memberLook } from '../look.ts';
 import { focusedMember, type ViewState } from '../store.ts';
 import { bold, dim, plain, type Span, toned } from '../surface.ts';
 import type { View } from '../view.ts';
 import { footer, header } from './bars.ts';
 import { dialogSurface, menuSurface } from './floating.ts';
 import { missionSurface } from './mission.ts';
-import type { Scene } from './scene.ts';
+import type { Scene, Surface } from './scene.ts';
 import { sidebar } from './sidebar.ts';
 import { tile } from './tiles.ts';
 import { welcome } from './welcome.ts';
@@ -23,7 +23,7 @@ export function buildScene(view: View): Scene {
   const member = focusedMember(state);
   const showsAge = Boolean(dialog) || state.showsMission || snapshot.members.some((each) => each.state === 'working');
   const scene: Scene = { panes: [], chrome: [], overlays: [], showsAge };
-  const isTiny = size.cols < MIN_SIZE.cols || size.rows < MIN_SIZE.rows;
+  const isTiny = isTooSmall(size);
   let main = whole;
 
   if (dialog?.page && !isTiny) {
@@ -42,11 +42,10 @@ export function buildScene(view: View): Scene {
     scene.chrome.push(header(view, side === 0), footer(view));
     if (side > 0) scene.chrome.push(sidebar(view, { x: 0, y: 1, cols: side, rows: main.rows }));
     if (member) addPanes(scene, view, layout === 'grid' ? snapshot.members : [member], main);
-    else
-      scene.chrome.push(
-        { id: 'rule 0', rect: { ...main, rows: 1 }, drawing: { view: 'rule', title: [] } },
-        welcome(view, below(main)),
-      );
+    else {
+      const rule: Surface = { id: 'rule 0', rect: { ...main, rows: 1 }, drawing: { view: 'rule', title: [] } };
+      scene.chrome.push(rule, welcome(view, below(main)));
+    }
     main = below(main);
   }
   if (isTiny) return scene;
@@ -60,13 +59,13 @@ export function buildScene(view: View): Scene {
 export function paneSize(state: ViewState): Size | undefined {
   const { cols, rows } = state.size;
   if (state.layout === 'full') return state.size;
-  return cols < MIN_SIZE.cols || rows < MIN_SIZE.rows
-    ? undefined
-    : { cols: cols - sidebarWidth(state), rows: rows - 3 };
+  return isTooSmall(state.size) ? undefined : { cols: cols - sidebarWidth(state), rows: rows - 3 };
 }
 
+const isTooSmall = ({ cols, rows }: Size) => cols < MIN_SIZE.cols || rows < MIN_SIZE.rows;
+
 function sidebarWidth({ size, showsSidebar, layout }: ViewState): number {
-  // Each tile has a title of its own, and in a small window needs the room more.
+  // A small grid has no sidebar: each tile has a title of its own, and needs the room.
   if (layout === 'grid' && size.cols < 112) return 0;
   if (!showsSidebar || size.cols < SIDEBAR_FROM_COLS) return 0;
   return size.cols < 110 ? 23 : 30;
@@ -74,18 +73,13 @@ function sidebarWidth({ size, showsSidebar, layout }: ViewState): number {
 
 function addPanes(scene: Scene, view: View, members: MemberInfo[], area: Rect): void {
   const { focus } = view.state;
-  const { first, rects } = tile(
-    members.length,
-    members.findIndex(({ name }) => name === focus),
-    area,
-  );
+  const focusedAt = members.findIndex(({ name }) => name === focus);
+  const { first, rects } = tile(members.length, focusedAt, area);
+  const range = dim(`${first + 1}–${first + rects.length} of ${members.length}`);
   for (const [index, rect] of rects.entries()) {
     const member = members[first + index]!;
     const isFocused = member.name === focus;
-    const more =
-      members.length > rects.length && index === 0
-        ? [dim(`${first + 1}–${first + rects.length} of ${members.length}`)]
-        : undefined;
+    const more = members.length > rects.length && index === 0 ? [range] : undefined;
     scene.panes.push({ name: member.name, rect: below(rect) });
     scene.chrome.push({
       id: `rule ${index}`,
@@ -94,11 +88,8 @@ function addPanes(scene: Scene, view: View, members: MemberInfo[], area: Rect): 
       click: () => view.goTo(member.name),
     });
     if (rect.x > area.x) {
-      scene.chrome.push({
-        id: `divider ${index}`,
-        rect: { ...rect, x: rect.x - 1, cols: 1 },
-        drawing: { view: 'divider' },
-      });
+      const column = { ...rect, x: rect.x - 1, cols: 1 };
+      scene.chrome.push({ id: `divider ${index}`, rect: column, drawing: { view: 'divider' } });
     }
   }
 }
@@ -108,7 +99,7 @@ function paneTitle(member: MemberInfo, isMarked: boolean): Span[] {
   const { glyph, word } = memberLook(member);
   const title = [isMarked ? { ...bold(` ${name} `, 'accent'), inverse: true } : bold(name)];
   if (name !== client) title.push(dim(` · ${client}`));
-  if (word.text !== client) title.push(dim(' · '), glyph, plain(' '), word);
+  if (!isPlainShell(member)) title.push(dim(' · '), glyph, plain(' '), word);
   if (detail) title.push(plain(`: ${detail}`));
   if (role) title.push(dim(` · ${role}${task ? ` ${task}` : ''}`));
   if (permissions !== 'normal' && client !== 'shell' && client !== 'command')

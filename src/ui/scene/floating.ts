@@ -1,3 +1,4 @@
+// The panels that float over the panes: a dialog and the menu.
 import { ACTION_NAMES, ACTIONS } from '../../protocol/actions.ts';
 import type { Rect } from '../../pty/types.ts';
 import { runAction } from '../actions.ts';
@@ -11,7 +12,7 @@ export const PANEL_EDGE = { cols: 2, rows: 1 };
 const MENU_COLUMN = 19;
 const MAX_MENU_COLUMNS = 4;
 
-/** Over the panes where it fits there, so that the sidebar stays readable. */
+/** A dialog lies only over the panes if it fits there, so that the sidebar stays readable. */
 export function dialogSurface(view: View, dialog: Dialog, area: Rect): Surface[] {
   if (!dialog.content) return [];
   const { size } = view.state;
@@ -28,7 +29,7 @@ export function dialogSurface(view: View, dialog: Dialog, area: Rect): Surface[]
   return [{ id: 'dialog', rect, drawing: { view: 'panel', tone: 'accent', ...content }, click }];
 }
 
-/** A margin of a few columns would show only scraps of what lies behind. */
+/** Widens a panel to fill the room, if the margin would show only scraps of what lies behind. */
 function withoutScraps(wanted: number, room: number): number {
   return room - wanted < 12 ? room : wanted;
 }
@@ -48,25 +49,15 @@ export function menuSurface(view: View): Surface {
       }),
   }));
   const height = Math.min(down + 2 * PANEL_EDGE.rows, size.rows);
+  const cols = withoutScraps(across * MENU_COLUMN + 2 * PANEL_EDGE.cols, size.cols);
+  const aside = [dim(`${keymap.label('prefix')} again sends it`)];
   return {
     id: 'menu',
-    rect: {
-      x: 0,
-      y: Math.max(0, size.rows - 1 - height),
-      cols: withoutScraps(across * MENU_COLUMN + 2 * PANEL_EDGE.cols, size.cols),
-      rows: height,
-    },
-    drawing: {
-      view: 'panel',
-      tone: 'accent',
-      title: [bold('Menu')],
-      aside: [dim(`${keymap.label('prefix')} again sends it`)],
-      rows,
-    },
+    rect: { x: 0, y: Math.max(0, size.rows - 1 - height), cols, rows: height },
+    drawing: { view: 'panel', tone: 'accent', title: [bold('Menu')], aside, rows },
     click({ x, y }) {
-      const action =
-        rows[y - PANEL_EDGE.rows] &&
-        actions[Math.floor((x - PANEL_EDGE.cols) / MENU_COLUMN) * down + y - PANEL_EDGE.rows];
+      const row = y - PANEL_EDGE.rows;
+      const action = rows[row] && actions[Math.floor((x - PANEL_EDGE.cols) / MENU_COLUMN) * down + row];
       view.close();
       if (action) runAction(view, action);
     },

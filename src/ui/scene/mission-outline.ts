@@ -8,7 +8,7 @@ export interface OutlineRow {
   isFolded: boolean;
 }
 
-// What a short panel keeps, first to last.
+// Ranks of rows. A short panel keeps the lowest ranks.
 const ACTIVE = 0;
 const ARTIFACT = 1;
 const ANCESTOR = 2;

@@ -15,11 +15,8 @@ const MAX_INDENT = 5;
 export function missionSurface({ snapshot, keymap }: ViewState, area: Rect): Surface {
   const cols = Math.min(area.cols, Math.max(40, Math.min(60, Math.floor(area.cols / 2))));
   const rect = { ...area, x: area.x + area.cols - cols, cols };
-  return {
-    id: 'mission',
-    rect,
-    drawing: { view: 'panel', ...content(snapshot.mission, keymap, area.rows - 2 * PANEL_EDGE.rows) },
-  };
+  const panel = content(snapshot.mission, keymap, area.rows - 2 * PANEL_EDGE.rows);
+  return { id: 'mission', rect, drawing: { view: 'panel', ...panel } };
 }
 
 function content(state: MissionState, keymap: Keymap, room: number): PanelContent {
@@ -29,19 +26,17 @@ function content(state: MissionState, keymap: Keymap, room: number): PanelConten
       [keymap.chord('message'), 'message'],
       [keymap.chord('mission'), 'hide'],
     ]);
-    return {
-      title,
-      rows: [],
-      notes: [[plain('No mission yet. Ask an agent to set one, or see crew mission set --help.')], [], keys],
-    };
+    const advice = 'No mission yet. Ask an agent to set one, or see crew mission set --help.';
+    return { title, rows: [], notes: [[plain(advice)], [], keys] };
   }
   if (state.kind === 'invalid') {
-    const notes = [
-      [bold('✗ Invalid mission record', 'bad')],
-      [plain(oneLine(state.error))],
-      [dim(oneLine(state.path))],
-    ];
-    return { title, tone: 'bad', rows: [], notes };
+    const heading = [bold('✗ Invalid mission record', 'bad')];
+    return {
+      title,
+      tone: 'bad',
+      rows: [],
+      notes: [heading, [plain(oneLine(state.error))], [dim(oneLine(state.path))]],
+    };
   }
   const { mission, done, total } = state;
   const { status, status_at: statusAt } = mission;

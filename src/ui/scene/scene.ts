@@ -15,7 +15,7 @@ export interface Scene {
   panes: { name: string; rect: Rect }[];
   chrome: Surface[];
   overlays: Surface[];
-  /** It shows an age, which goes stale. */
+  /** The scene shows an age, so it must be built again as time passes. */
   showsAge: boolean;
 }
 

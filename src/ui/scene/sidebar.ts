@@ -4,9 +4,9 @@ import { addressOf, type Peer } from '../../protocol/stations.ts';
 import { plural } from '../../protocol/text.ts';
 import type { Rect } from '../../pty/types.ts';
 import { goToSlot, runAction } from '../actions.ts';
-import { showWayTo } from '../dialogs/crews.ts';
+import { showHowToReach } from '../dialogs/crews.ts';
 import { goToNeed, labelledSpans } from '../dialogs/needs.ts';
-import { openRun } from '../dialogs/run.ts';
+import { openPipeline } from '../dialogs/pipeline.ts';
 import { assignmentState, memberLook, taskStatus } from '../look.ts';
 import { focusedMember } from '../store.ts';
 import { bold, dim, type Heading, plain, type Row, type Span, toned, widthOf, windowStart } from '../surface.ts';
@@ -38,7 +38,7 @@ export function sidebar(view: View, rect: Rect): Surface {
     { row: { title: [bold('Crew')], aside } },
     ...slots.slice(start, start + room).map((slot) => slotLine(view, slot, rect.cols - 3)),
   ];
-  const addSection = (title: Span, section: Line[], click: () => void) => {
+  const addSection = (title: Span, section: Line[], click?: () => void) => {
     if (section.length === 0 || lines.length + 2 > rect.rows) return;
     if (lines.length + section.length + 1 < rect.rows) lines.push({ row: { left: [] } });
     lines.push({ row: { title: [title] }, click }, ...section.map((line) => ({ click, ...line })));
@@ -62,16 +62,13 @@ export function sidebar(view: View, rect: Rect): Surface {
         left: [dim(`${id} `), plain(stages.find(({ state }) => state === 'running')?.persona ?? '')],
         right: [toned(status, status === 'running' ? 'busy' : 'alert')],
       },
-      click: () => view.attempt(() => openRun(view, id)),
+      click: () => view.attempt(() => openPipeline(view, id)),
     }));
-  addSection(bold('Runs'), going, () => runAction(view, 'board'));
+  addSection(bold('Pipelines'), going, () => runAction(view, 'board'));
   const outside = externals.map((name) => ({ row: { left: [dim(`? ${name}`)] } }));
   addSection(bold('External'), outside, () => view.say('External members run in terminals of their own.', 'alert'));
-  addSection(
-    bold('Stations'),
-    peers.slice(0, rect.rows).flatMap((peer) => peerLines(view, peer)),
-    () => {},
-  );
+  const stations = peers.slice(0, rect.rows).flatMap((peer) => peerLines(view, peer));
+  addSection(bold('Stations'), stations);
 
   const drawing = { view: 'sidebar', rows: lines.slice(0, rect.rows).map(({ row }) => row) } as const;
   return { id: 'sidebar', rect, drawing, click: ({ y }) => lines[y]?.click?.() };
@@ -84,7 +81,7 @@ function peerLines(view: View, peer: Peer): Line[] {
     const { glyph, word } = memberLook(member);
     return {
       row: { left: [plain('   '), glyph, plain(` ${member.name}`)], right: [word] },
-      click: () => showWayTo(view, address, member.name),
+      click: () => showHowToReach(view, address, member.name),
     };
   });
   return [{ row: { left: [toned(address, 'accent')] } }, ...members];
@@ -123,6 +120,6 @@ function slotLine(view: View, slot: number, width: number): Line {
   const { glyph, word } = memberLook(member);
   const isSelected = member.name === focus;
   const left = [label, glyph, plain(' '), { text: member.name, bold: isSelected }];
-  // The glyph tells the state too, and nothing else tells task-001 from task-002.
+  // Without room, the state's word goes and the name stays whole: the glyph tells the state too.
   return { row: { left, right: widthOf([...left, word]) < width ? [word] : [], isSelected }, click };
 }

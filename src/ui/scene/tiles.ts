@@ -5,7 +5,7 @@ const MIN_TILE: Size = { cols: 39, rows: 10 };
 /** Columns for each row in a tile that looks like a terminal. */
 const SHAPE = 3.3;
 
-/** The page of tiles that holds the focused one. A column is left between tiles for a divider. */
+/** The page of tiles that holds the focused tile. A column is left between tiles for a divider. */
 export function tile(count: number, focused: number, area: Rect): { first: number; rects: Rect[] } {
   const maxAcross = Math.max(1, Math.floor((area.cols + 1) / (MIN_TILE.cols + 1)));
   const maxDown = Math.max(1, Math.floor(area.rows / MIN_TILE.rows));

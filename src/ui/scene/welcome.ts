@@ -6,25 +6,21 @@ import type { Surface } from './scene.ts';
 
 /** What stands in for a pane: what crew is and the keys to begin with, or how to go on from here. */
 export function welcome(view: View, rect: Rect): Surface {
-  const { keymap, snapshot, focus, hasLostFocus } = view.state;
-  const lines = hasLostFocus
-    ? [[bold(`${focus} was released`)], [], key(keymap.labels('slot'), 'choose another member')]
-    : snapshot.stopped.length > 0
-      ? comeBack(view)
-      : snapshot.tasks.length > 0
-        ? withTasks(view)
-        : firstRun(view);
-  return { id: 'notice', rect, drawing: { view: 'notice', lines } };
+  return { id: 'notice', rect, drawing: { view: 'notice', lines: linesFor(view) } };
 }
 
-function comeBack({ state: { keymap, snapshot } }: View): Span[][] {
+function linesFor(view: View): Span[][] {
+  const { keymap, snapshot, focus, hasLostFocus } = view.state;
+  if (hasLostFocus) return [[bold(`${focus} was released`)], [], key(keymap.labels('slot'), 'choose another member')];
+  if (snapshot.stopped.length > 0) return afterStop(view);
+  return snapshot.tasks.length > 0 ? withTasks(view) : firstRun(view);
+}
+
+function afterStop({ state: { keymap, snapshot } }: View): Span[][] {
+  const names = oneLine(snapshot.stopped.map(({ name }) => name).join(', '), 200);
   return [
     [bold('Welcome back')],
-    [
-      plain(
-        `${oneLine(snapshot.stopped.map(({ name }) => name).join(', '), 200)} ran here until crew was stopped or the machine went down.`,
-      ),
-    ],
+    [plain(`${names} ran here until crew was stopped or the machine went down.`)],
     [],
     key(keymap.chord('resume'), 'resume all, each in its own conversation'),
     key(keymap.labels('slot'), 'resume one, or summon into an empty slot'),
@@ -46,7 +42,7 @@ function withTasks({ state: { keymap } }: View): Span[][] {
 }
 
 function firstRun({ state: { keymap }, host }: View): Span[][] {
-  const agents = host.clients().filter(({ name }) => name !== 'shell');
+  const agents = host.agentClients();
   const found =
     agents.length > 0
       ? `Found here: ${agents.map(({ title }) => title).join(', ')}.`

@@ -12,7 +12,7 @@ export function ansiOf(lines: Cell[][], hasColour: boolean): string {
     const styles = [...STYLES.filter((style) => span[style]), ...(hasColour && span.tone ? [COLOURS[span.tone]] : [])];
     const codes = styles.map((style) => inspect.colors[style]![0]);
     if (span.ground && hasColour) codes.push(inspect.colors[COLOURS[span.ground]]![0] + TO_BACKGROUND);
-    // Without colour, two halves make a whole.
+    // Without colour, a cell of two coloured halves is drawn as a full block.
     const text = span.ground && !hasColour ? '█'.repeat(span.text.length) : plainText(span.text);
     return `\x1b[${[0, ...codes].join(';')}m${text}`;
   };

@@ -1,10 +1,10 @@
 import { Box, Text } from 'ink';
-import type { Drawing, Job } from '../surface.ts';
+import type { Drawing, DrawJob } from '../surface.ts';
 import { HasColour, Line, Rule, Spans, useColour } from './text.tsx';
 
 type Of<View extends Drawing['view']> = Extract<Drawing, { view: View }> & { height: number };
 
-export function Root({ drawing, cols, rows, hasColour }: Job) {
+export function Root({ drawing, cols, rows, hasColour }: DrawJob) {
   return (
     <HasColour value={hasColour}>
       <Box width={cols} flexDirection="column">

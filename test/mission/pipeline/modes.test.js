@@ -240,7 +240,7 @@ test("the Office's command bar begins a run, whose findings reach the billboard 
   await box.runReaches(ENDED);
   await terminal.shows(/HIGH.*Tokens are logged/i);
   terminal.press('r');
-  await terminal.shows(/Run r1 · security[\s\S]*security-auditor +REVISE/);
+  await terminal.shows(/Pipeline r1 · security[\s\S]*security-auditor +REVISE/);
   terminal.press('Esc');
   await terminal.shows('SecOps');
   terminal.press('F12', 'b');

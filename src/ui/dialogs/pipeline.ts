@@ -5,10 +5,9 @@ import { bold, dim, plain, type Span, toned } from '../surface.ts';
 import type { View } from '../view.ts';
 import { openCard } from './card.ts';
 import { confirm } from './confirm.ts';
-import { FormDialog } from './form.ts';
-import { type Item, ListDialog } from './list.ts';
-
-type Keys = NonNullable<Item['keys']>;
+import type { Choice } from './dialog.ts';
+import { openForm } from './form.ts';
+import { type Item, openList } from './list.ts';
 
 const MARKS: Record<StageInfo['state'], Span> = {
   done: bold('✓', 'good'),
@@ -18,24 +17,22 @@ const MARKS: Record<StageInfo['state'], Span> = {
   skipped: dim('–'),
 };
 
-/** A run's stages, findings and score, with the decisions that are open on it. */
-export async function openRun(view: View, id: string): Promise<void> {
+/** A pipeline's stages, findings and score, with the decisions that are open on it. */
+export async function openPipeline(view: View, id: string): Promise<void> {
   const report = await view.host.request('runs', { run: id });
   if (!('report' in report)) return;
   const items = () => {
     const run = view.state.snapshot.runs.find((each) => each.id === id) ?? report;
     const choices = choicesOn(view, run);
-    const read = (document: string | undefined): Keys => {
+    const read = (document: string | undefined): Choice[] => {
       const program = { name: `read-${id}`, command: editorCommand(`${run.folder}/${document}`) };
       return document
-        ? [['enter', 'read', () => runInPane(view, program, () => view.attempt(() => openRun(view, id)))]]
+        ? [['enter', 'read', () => runInPane(view, program, () => view.attempt(() => openPipeline(view, id)))]]
         : [];
     };
     const documentOf = (persona: string) =>
       run.stages.findLast((stage) => stage.persona === persona && stage.document)?.document;
-    const facts = [report.score && `Coordination Score: ${report.score}`, ...report.notes].flatMap(
-      (text) => text || [],
-    );
+    const facts = [...(report.score ? [`Coordination Score: ${report.score}`] : []), ...report.notes.filter(Boolean)];
     const rows: Omit<Item, 'id'>[] = [
       {
         left: [bold(run.status, run.status === 'halted' ? 'bad' : 'accent'), plain(` · ${run.note}`)],
@@ -55,44 +52,36 @@ export async function openRun(view: View, id: string): Promise<void> {
     ];
     return rows.map((row, index) => ({ ...row, id: String(index), keys: [...(row.keys ?? []), ...choices] }));
   };
-  view.open(
-    new ListDialog(view, {
-      title: `Run ${id} · ${report.mode} · ${oneLine(report.request, 60)}`,
-      cols: 100,
-      empty: '',
-      items,
-    }),
-  );
+  openList(view, {
+    title: `Pipeline ${id} · ${report.mode} · ${oneLine(report.request, 60)}`,
+    cols: 100,
+    empty: '',
+    items,
+  });
 }
 
-function choicesOn(view: View, { id: run, status, isChallenged, mayOverrule, task, members }: RunInfo): Keys {
+function choicesOn(view: View, { id: run, status, isChallenged, mayOverrule, task, members }: RunInfo): Choice[] {
   const { request } = view.host;
-  const told = ({ note }: RunInfo) => `Run ${run}: ${note}.`;
-  const direct = () =>
-    view.open(
-      new FormDialog(view, {
-        title: `Let run ${run} go on`,
-        verb: 'go on',
-        fields: [{ name: 'message', label: 'Direction', placeholder: () => 'optional: what the stage is told' }],
-        submit: async ({ message }) => told(await request('proceed', { run, message })),
-      }),
-    );
+  const describe = ({ note }: RunInfo) => `Pipeline ${run}: ${note}.`;
+  const askForDirection = () =>
+    openForm(view, {
+      title: `Let pipeline ${run} go on`,
+      verb: 'go on',
+      fields: [{ name: 'message', label: 'Direction', placeholder: () => 'optional: what the stage is told' }],
+      submit: async ({ message }) => describe(await request('proceed', { run, message })),
+    });
   const watched = members.find((name) => view.state.snapshot.members.some((member) => member.name === name));
-  const watch = () => {
-    view.close();
-    view.goTo(watched!);
-  };
   const abandon = () =>
-    confirm(view, `Abandon run ${run}`, 'End it? Its documents and its task stay.', async () =>
-      told(await request('abandon', { run })),
+    confirm(view, `Abandon pipeline ${run}`, 'End it? Its documents and its task stay.', async () =>
+      describe(await request('abandon', { run })),
     );
-  const all: [isOpen: unknown, ...Keys[number]][] = [
-    [status === 'halted', 'r', isChallenged ? 'revise' : 'try again', direct],
-    [mayOverrule, 'a', 'go on anyway', async () => told(await request('proceed', { run, accept: true }))],
-    [task, 't', `task ${task}`, () => openCard(view, task!)],
-    [watched, 'w', 'watch', watch],
-    [status === 'ended', 'o', 'second opinion', async () => told(await request('second-opinion', { run }))],
-    [status !== 'ended', 'd', 'abandon', abandon],
-  ];
-  return all.flatMap(([isOpen, ...key]) => (isOpen ? [key] : []));
+  const choices: Choice[] = [];
+  if (status === 'halted') choices.push(['r', isChallenged ? 'revise' : 'try again', askForDirection]);
+  if (mayOverrule) choices.push(['a', 'go on anyway', () => request('proceed', { run, accept: true }).then(describe)]);
+  if (task) choices.push(['t', `task ${task}`, () => openCard(view, task)]);
+  if (watched) choices.push(['w', 'watch', () => view.showMember(watched)]);
+  if (status === 'ended')
+    choices.push(['o', 'second opinion', () => request('second-opinion', { run }).then(describe)]);
+  else choices.push(['d', 'abandon', abandon]);
+  return choices;
 }

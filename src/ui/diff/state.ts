@@ -15,18 +15,16 @@ export interface Scope {
   context: number;
 }
 
-/** Where the person was, in terms that outlast a new diff. */
+/** The person's place, in a form that can be found again in a newer diff. */
 export interface Bookmark {
   anchor: Anchor;
   rowsAbove: number;
-  draft: Review['draft'];
+  draft: DiffState['draft'];
 }
 
 /** One diff of a task, and the person's place in it. */
-export class Review {
-  readonly info: DiffInfo;
+export class DiffState {
   readonly scope: Scope;
-  readonly patch: Patch;
   readonly syntax: Syntax;
   readonly rows = new Rows(this);
   readonly viewport: Viewport;
@@ -38,17 +36,20 @@ export class Review {
   /** A search that is being typed. */
   query: Field | undefined;
 
-  /** With a pin, it is another view of the same commit. Without, it is a look at the branch's latest. */
-  static async load(view: View, id: string, { isNew, context }: Scope, pin?: Pin): Promise<Review> {
+  /** With a pin, loads the pinned commit again. Without one, loads the branch's latest commit, which counts as a look. */
+  static async load(view: View, id: string, { isNew, context }: Scope, pin?: Pin): Promise<DiffState> {
     const options = { new: isNew, context, pin: pin && pinOf(pin) };
     const { info, patch } = await view.during('Reading the diff', () => view.host.look(id, options));
-    return new Review(info, context, await inSlices(parsePatch(patch)), () => view.set());
+    return new DiffState(info, context, await inSlices(parsePatch(patch)), () => view.set());
   }
 
-  constructor(info: DiffInfo, context: number, patch: Patch, redraw: () => void) {
-    this.info = info;
+  constructor(
+    readonly info: DiffInfo,
+    context: number,
+    readonly patch: Patch,
+    redraw: () => void,
+  ) {
     this.scope = { isNew: info.isNew, context };
-    this.patch = patch;
     this.syntax = new Syntax(patch, redraw);
     this.viewport = new Viewport(patch.length, (line) => this.rows.of(line).length);
     this.setComments(info.comments);
@@ -73,7 +74,7 @@ export class Review {
     return this.patch.fileAt(this.viewport.cursor.line);
   }
 
-  /** The comment that the cursor is on, or else the one on its line. */
+  /** The comment that the cursor is on, or else the comment on the cursor's line. */
   get comment(): Comment | undefined {
     const { line, row } = this.viewport.cursor;
     const anchor = this.rows.of(line)[row]?.anchor ?? anchorAt(this.patch, line);

@@ -7,13 +7,13 @@ import { memberLook } from '../look.ts';
 import type { Span, Tone } from '../surface.ts';
 import { toneOf } from './art.ts';
 
-/** A session that was killed never says that it has gone. */
+/** A session that is silent for this long is no longer shown, because a killed session never reports its end. */
 const SILENCE_MS = 60 * 60_000;
 
 /** Someone with a sprite: a member, an outside session or one of its subagents. */
-export interface Person {
+export interface Occupant {
   name: string;
-  /** What the tabs know it by: a member's name, or its session's. */
+  /** Its name in the tabs: a member's name, or the name of its session. */
   source: string;
   isMember: boolean;
   room: Room;
@@ -23,19 +23,24 @@ export interface Person {
   about: string;
 }
 
-/** By persona, in lower case. */
-export type Homes = (persona: string) => Room | undefined;
+/** Finds a persona's room, by the persona's name in lower case. */
+type Homes = (persona: string) => Room | undefined;
 
-/** No member can have this name. */
+/** An outside session's name. It has a space, so no member can have the same name. */
 export const sessionName = (mark: string): string => `session ${mark}`;
 
-/** Room by room. */
-export function peopleOf(snapshot: Snapshot, outside: OutsideEvent[], homes: Homes): Person[] {
-  const members = snapshot.members.map((member): Person => {
+/** Everyone in the Office, in the order of the rooms. */
+export function occupantsOf(snapshot: Snapshot, outside: OutsideEvent[], homes: Homes): Occupant[] {
+  const members = snapshot.members.map((member): Occupant => {
     const { name, client, state, outcome, detail, persona, role, task } = member;
     const facts = [client, persona !== name && persona, role, task, outcome ?? state, detail];
     return {
-      ...{ name, state, source: name, isMember: true, shirt: toneOf(name), glyph: memberLook(member).glyph },
+      name,
+      state,
+      source: name,
+      isMember: true,
+      shirt: toneOf(name),
+      glyph: memberLook(member).glyph,
       room: homeOf(persona, homes) ?? roomByWork(member, snapshot),
       about: oneLine(facts.filter(Boolean).join(' · ')),
     };
@@ -55,7 +60,7 @@ function roomByWork({ name, role, task }: MemberInfo, { tasks }: Snapshot): Room
 }
 
 /** Plays the outside events through, to see who is there and at work now. */
-function visitors(events: OutsideEvent[], homes: Homes): Person[] {
+function visitors(events: OutsideEvent[], homes: Homes): Occupant[] {
   type Work = 'working' | 'named' | 'done';
   const sessions = new Map<string, { at: number; agents: Map<string, Work> }>();
   for (const { mark, at, type, agent, isMention } of events) {
@@ -68,17 +73,20 @@ function visitors(events: OutsideEvent[], homes: Homes): Person[] {
     if (type === 'session.start') agents.set('', 'working');
     else if (type === 'agent.dispatched') agents.set(agent, isMention ? 'named' : 'working');
     else if (type === 'agent.completed') finish((name) => (agent ? name === agent : name !== ''));
-    // A subagent may work on in the background. One that was only named never reports an end.
+    // A subagent may work on in the background. A subagent that was only named never reports an end.
     else if (type === 'session.end') finish((name, work) => name === '' || work === 'named');
     else if (type === 'session.left') sessions.delete(mark);
   }
   const present = [...sessions].filter(([, { at }]) => Date.now() - at < SILENCE_MS);
   return present.flatMap(([mark, { agents }]) =>
-    [...agents].map(([agent, work]): Person => {
+    [...agents].map(([agent, work]): Occupant => {
       const source = sessionName(mark);
       const state = work === 'done' ? 'idle' : 'working';
       return {
-        ...{ source, state, isMember: false, shirt: toneOf(source) },
+        source,
+        state,
+        isMember: false,
+        shirt: toneOf(source),
         name: agent ? `${mark}·${agent}` : source,
         room: homeOf(agent, homes) ?? (agent ? 'field' : 'meeting'),
         glyph: memberLook({ state } as MemberInfo).glyph,

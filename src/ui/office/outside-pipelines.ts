@@ -1,19 +1,26 @@
 import type { OutsideEvent } from '../../protocol/office.ts';
 import { RUNGS, type RunInfo, type StageInfo } from '../../protocol/runs.ts';
-import { type Person, sessionName } from './people.ts';
+import { type Occupant, sessionName } from './occupants.ts';
 
-export const OUTSIDE_MODE = 'outside crew';
-
-/** A run for each outside session that has reported a stage or an issue. It runs while anyone of that session works. */
-export function outsideRuns(events: OutsideEvent[], people: Person[]): RunInfo[] {
+/** A pipeline to show for each outside session that has reported a stage or an issue. It runs while that session works. */
+export function outsidePipelines(events: OutsideEvent[], occupants: Occupant[]): RunInfo[] {
   const marks = new Set(events.filter(({ rung, issue }) => rung ?? issue).map(({ mark }) => mark));
   return [...marks].map((mark) => {
     const own = events.filter((event) => event.mark === mark);
     const name = sessionName(mark);
-    const isRunning = people.some(({ source, state }) => source === name && state === 'working');
+    const isRunning = occupants.some(({ source, state }) => source === name && state === 'working');
     return {
-      ...{ id: name, request: name, mode: OUTSIDE_MODE, status: isRunning ? 'running' : 'ended', note: '', folder: '' },
-      ...{ members: [], iteration: 1, maxIterations: 1, task: null, startedAt: own[0]!.at },
+      id: name,
+      request: name,
+      mode: 'outside crew',
+      status: isRunning ? 'running' : 'ended',
+      note: '',
+      folder: '',
+      members: [],
+      iteration: 1,
+      maxIterations: 1,
+      task: null,
+      startedAt: own[0]!.at,
       stages: stagesIn(own, isRunning),
       issues: own.flatMap(({ issue }) => issue ?? []),
     };

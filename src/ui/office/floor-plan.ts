@@ -2,9 +2,9 @@ import { ROOMS, type Room } from '../../protocol/runs.ts';
 import type { Point, Rect, Size } from '../../pty/types.ts';
 import { plain, widthOf, windowStart } from '../surface.ts';
 import { DESK_COLS, SPRITE } from './art.ts';
-import type { Person } from './people.ts';
+import type { Occupant } from './occupants.ts';
 
-/** A sprite, and its name below. */
+/** The height of a sprite with its name below. */
 const SEAT_ROWS = SPRITE.rows + 1;
 /** A longer name is cut before sprites give way to a list. */
 const NAME_COLS = 12;
@@ -12,8 +12,8 @@ const HALL_FROM_ROWS = 20;
 const WINGS = [ROOMS.slice(0, 3), ROOMS.slice(3)];
 
 export interface Seat {
-  person: Person;
-  /** In a full room it is two rows high, for a head beside a name, or one, for the name alone. */
+  occupant: Occupant;
+  /** In a full room a seat is two rows high, for a head beside a name, or one row, for the name alone. */
   rect: Rect;
   hasDesk: boolean;
   /** The top left of its sprite. */
@@ -22,28 +22,28 @@ export interface Seat {
 
 export interface RoomPlan {
   room: Room;
-  /** Without its walls. */
+  /** The room without its walls. */
   inside: Rect;
   door: Point;
   seats: Seat[];
-  /** All who belong here, with a seat or not. */
+  /** How many occupants belong here, with a seat or not. */
   count: number;
 }
 
 /** Three rooms above a hall and two below. In a low window the hall is only a wall. */
-export interface Plan {
+export interface FloorPlan {
   size: Size;
   hall: { y: number; rows: number };
   rooms: RoomPlan[];
 }
 
-export function planFloor(size: Size, people: Person[], selected: string | undefined): Plan {
+export function planFloor(size: Size, occupants: Occupant[], selected: string | undefined): FloorPlan {
   const hallRows = size.rows >= HALL_FROM_ROWS ? 3 : 1;
   const hall = { y: (size.rows - hallRows) >> 1, rows: hallRows };
   const rooms = WINGS.flatMap((wing, index) => {
     const y = index === 0 ? 1 : hall.y + hall.rows;
     const rows = (index === 0 ? hall.y : size.rows - 1) - y;
-    const groups = wing.map((room) => people.filter((person) => person.room === room));
+    const groups = wing.map((room) => occupants.filter((occupant) => occupant.room === room));
     // A crowded room is wider. It grows in steps, so that the walls seldom move.
     const shares = groups.map(({ length }) => 2 + Math.min(3, Math.floor(length / 7)));
     const wallAt = (count: number) => Math.round(((size.cols - 1) * sum(shares.slice(0, count))) / sum(shares));
@@ -56,49 +56,42 @@ export function planFloor(size: Size, people: Person[], selected: string | undef
   return { size, hall, rooms };
 }
 
-/** Sprites where all fit, else heads, else a list, else the part of the list around the selected one. */
-function seat(people: Person[], inside: Rect, selected: string | undefined): Seat[] {
-  const longest = Math.max(SPRITE.cols, ...people.map(({ name }) => widthOf([plain(name)]) + 2)) + 1;
+/** Seats a room's occupants: as sprites where all fit, else as heads, else as a list, cut around the selected name. */
+function seat(occupants: Occupant[], inside: Rect, selected: string | undefined): Seat[] {
+  const longest = Math.max(SPRITE.cols, ...occupants.map(({ name }) => widthOf([plain(name)]) + 2)) + 1;
   const most = Math.max(1, Math.floor(inside.cols / Math.min(longest, NAME_COLS)));
   const spriteRows = Math.floor(inside.rows / SEAT_ROWS);
-  const hasSprites = people.length <= most * spriteRows;
-  const headsAcross = Math.ceil(people.length / (inside.rows >> 1));
+  const hasSprites = occupants.length <= most * spriteRows;
+  const headsAcross = Math.ceil(occupants.length / (inside.rows >> 1));
   if (!hasSprites && headsAcross * (SPRITE.cols + Math.min(longest, NAME_COLS)) <= inside.cols)
-    return heads(people, inside, headsAcross);
+    return heads(occupants, inside, headsAcross);
   const roomy = Math.floor(inside.cols / Math.max(longest, SPRITE.cols + DESK_COLS + 1));
-  const needed = Math.ceil(people.length / (hasSprites ? spriteRows : inside.rows));
+  const needed = Math.ceil(occupants.length / (hasSprites ? spriteRows : inside.rows));
   const across = Math.max(1, Math.min(most, Math.max(needed, hasSprites ? roomy : 1)));
   const cols = Math.floor(inside.cols / across);
   const capacity = across * inside.rows;
-  const first = windowStart(
-    people.findIndex(({ name }) => name === selected),
-    people.length,
-    capacity,
-  );
+  const selectedAt = occupants.findIndex(({ name }) => name === selected);
+  const first = windowStart(selectedAt, occupants.length, capacity);
   // One row of sprites stands clear of the wall, where there is room.
-  const floor = inside.y + inside.rows - (people.length <= across && inside.rows > 2 * SEAT_ROWS ? 1 : 0);
-  return people.slice(first, first + capacity).map((person, index) => {
+  const floor = inside.y + inside.rows - (occupants.length <= across && inside.rows > 2 * SEAT_ROWS ? 1 : 0);
+  return occupants.slice(first, first + capacity).map((occupant, index) => {
     const [x, row] = [inside.x + (index % across) * cols, Math.floor(index / across)];
     if (!hasSprites) {
       const rect = { x, y: inside.y + row, cols, rows: 1 };
-      return { person, rect, hasDesk: false, spot: { x, y: rect.y - 1 } };
+      return { occupant, rect, hasDesk: false, spot: { x, y: rect.y - 1 } };
     }
     const rect = { x, y: floor - (row + 1) * SEAT_ROWS, cols, rows: SEAT_ROWS };
-    const hasDesk = person.state === 'working' && cols >= SPRITE.cols + DESK_COLS;
-    return {
-      person,
-      rect,
-      hasDesk,
-      spot: { x: x + ((cols - SPRITE.cols - (hasDesk ? DESK_COLS : 0)) >> 1), y: rect.y },
-    };
+    const hasDesk = occupant.state === 'working' && cols >= SPRITE.cols + DESK_COLS;
+    const margin = (cols - SPRITE.cols - (hasDesk ? DESK_COLS : 0)) >> 1;
+    return { occupant, rect, hasDesk, spot: { x: x + margin, y: rect.y } };
   });
 }
 
-function heads(people: Person[], inside: Rect, across: number): Seat[] {
+function heads(occupants: Occupant[], inside: Rect, across: number): Seat[] {
   const cols = Math.floor(inside.cols / across);
-  return people.map((person, index) => {
+  return occupants.map((occupant, index) => {
     const spot = { x: inside.x + (index % across) * cols, y: inside.y + 2 * Math.floor(index / across) };
-    return { person, rect: { ...spot, cols, rows: 2 }, hasDesk: false, spot };
+    return { occupant, rect: { ...spot, cols, rows: 2 }, hasDesk: false, spot };
   });
 }
 
