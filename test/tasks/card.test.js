@@ -47,7 +47,7 @@ test("a worker's question and its request for a file are answered on the card", 
   expect(box.prompts('task-001')[1]).toContain('Green');
 });
 
-test('finished work is sent back with a comment, then accepted, then undone', async () => {
+test('finished work is sent back with a comment, then merged, then undone', async () => {
   const turns = {
     'task-001': [build('a.txt'), build('a.txt', 'better')],
     'review-001.1': [PASS],

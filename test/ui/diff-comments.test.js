@@ -47,7 +47,7 @@ test('comments are edited, deleted, kept over a restart, and reach the worker in
   expect(await box.json('comments', '1')).toEqual([]);
 });
 
-test('comments outlast a refused sending and a newer commit, and accepting asks about them', async () => {
+test('comments outlast a refused sending and a newer commit, and merging asks about them', async () => {
   const box = new TaskSandbox();
   const task = await box.reviewed({ 'src/a.txt': 'two\n' });
   const terminal = await openDiff(box);

@@ -22,7 +22,8 @@ function office({ cols = 160, rows = 45, count = 2, runs = [RUN] } = {}) {
     persona: (name) => (name === 'qa' ? { name, room: 'qa-lab' } : undefined),
     watchOffice: () => ({ events: [], outside: [], commands: [] }),
     holdInput() {},
-    request: vi.fn(async (_, { word }) => ({ out: word[0] === 'do' ? 'Started.' : '[{"name":"debug","about":""}]' })),
+    request: vi.fn(),
+    perform: vi.fn(async (name) => (name === 'do' ? { out: 'Started.' } : { value: [{ name: 'debug', about: '' }] })),
   };
   const view = new View(createViewStore({ size: { cols, rows }, snapshot }), host);
   onTestFinished(() => view.dispose());
@@ -91,10 +92,10 @@ test('the command bar passes the level and the mode, and asks before trust', asy
   press(':', ...'-fix', 'tab', 'ctrl+o');
   await expect.poll(() => view.state.dialog.content).toBeDefined();
   press('down', 'enter', 'enter', 'n');
-  expect(host.request).toHaveBeenCalledTimes(1);
+  expect(host.perform).toHaveBeenCalledTimes(1);
   press('enter', 'y');
-  const word = ['do', '--permissions', 'trust', '--mode', 'debug', '--', '-fix'];
-  expect(host.request).toHaveBeenLastCalledWith('command', { word });
+  const args = { request: '-fix', permissions: 'trust', mode: 'debug' };
+  expect(host.perform).toHaveBeenLastCalledWith('do', args, expect.anything());
   await expect.poll(text).toContain('Started.');
 });
 
