@@ -12,7 +12,7 @@ test('a narrow card names every choice, and a slow merge shows its seconds to th
   terminal.press('F12', 'b');
   await terminal.shows('◆ done');
   terminal.press('Enter');
-  await terminal.shows(/a merge[\s\S]*d drop +Esc leave it/);
+  await terminal.shows(/a merge +s send back +d drop[\s\S]*Esc leave it/);
   expect(terminal.text).toMatch(/Base {6}main has not moved.*\n│ {11}\S/);
   terminal.press('a');
   await terminal.shows(/Merging task 001… \d+ s/);
