@@ -47,7 +47,7 @@ test("a worker's question and its request for a file are answered on the card", 
   expect(box.prompts('task-001')[1]).toContain('Green');
 });
 
-test('finished work is sent back with a comment, then accepted, then undone', async () => {
+test('finished work is sent back with a comment, then merged, then undone', async () => {
   const turns = {
     'task-001': [build('a.txt'), build('a.txt', 'better')],
     'review-001.1': [PASS],
@@ -121,7 +121,7 @@ test.each([
   const box = new TaskSandbox();
   await box.reviewed();
   const { ada, terminal } = await behindQuestion(box);
-  await openCard(terminal, 'merge?', 'a accept and merge');
+  await openCard(terminal, 'merge?', 'a merge');
   terminal.press(...keys, 'Enter', 'y');
   await terminal.shows(outcome);
   await terminal.shows('Esc go to ada');

@@ -22,6 +22,7 @@ function office({ cols = 160, rows = 45, count = 2, runs = [RUN] } = {}) {
     persona: (name) => (name === 'qa' ? { name, room: 'qa-lab' } : undefined),
     watchOffice: () => ({ events: [], outside: [], commands: [] }),
     holdInput() {},
+    request: vi.fn(),
     perform: vi.fn(async (name) => (name === 'do' ? { out: 'Started.' } : { value: [{ name: 'debug', about: '' }] })),
   };
   const view = new View(createViewStore({ size: { cols, rows }, snapshot }), host);
@@ -93,9 +94,16 @@ test('the command bar passes the level and the mode, and asks before trust', asy
   press('down', 'enter', 'enter', 'n');
   expect(host.perform).toHaveBeenCalledTimes(1);
   press('enter', 'y');
-  expect(host.perform.mock.lastCall.slice(0, 2)).toEqual([
-    'do',
-    { request: '-fix', permissions: 'trust', mode: 'debug' },
-  ]);
+  const args = { request: '-fix', permissions: 'trust', mode: 'debug' };
+  expect(host.perform).toHaveBeenLastCalledWith('do', args, expect.anything());
   await expect.poll(text).toContain('Started.');
+});
+
+test("watching a member from a pipeline's report leaves the Office, which would hide its pane", async () => {
+  const { view, host, press } = office({ runs: [{ ...RUN, members: ['m1'] }] });
+  host.request.mockResolvedValue({ ...RUN, report: '', notes: [] });
+  press('r');
+  await vi.waitFor(() => expect(view.state.dialog.content).toBeDefined());
+  press('w');
+  expect(view.state).toMatchObject({ focus: 'm1', dialog: undefined });
 });
