@@ -1,9 +1,12 @@
-import { git, tryGit } from '../base/git.ts';
+// Tasks whose work exists before their spec: a member's worktree (`crew land`), and the revert of a pull request.
+
+import { tryGit } from '../base/git.ts';
 import { branchIn, checkoutsOf, locateInProject } from '../project/checkouts.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { TaskRecord } from '../protocol/tasks.ts';
 import { approve } from './approval.ts';
 import { committer } from './commits/commit.ts';
+import { subjectsBetween } from './commits/commit-message.ts';
 import { requireVerify } from './gate/checks.ts';
 import { changedBetween, isInScope, stateOf } from './gate/scope.ts';
 import { newSpec } from './new-spec.ts';
@@ -13,27 +16,27 @@ import { listTasks, type Repository, type Task } from './task.ts';
 import { advance, HANDED_OVER, NO_EVIDENCE, stageOf } from './transitions.ts';
 import { baseOf } from './worktrees/base.ts';
 import { forkPoint, scratchCommit } from './worktrees/fork-point.ts';
-import { cutWorktree, NO_HOOKS, worktreePath } from './worktrees/worktree.ts';
+import { ensureWorktree, NO_HOOKS, worktreePath } from './worktrees/worktree.ts';
 
 /** What a worktree holds beyond the base, committed or not. */
-export interface Work {
+export interface MemberWork {
   dir: string;
   branch: string;
   changed: string[];
-  /** Of its commits, oldest first. */
+  /** The subjects of its commits, oldest first. */
   subjects: string[];
-  /** The task that it has become already. */
+  /** The task that was made from this work earlier, if any. */
   task?: Task;
 }
 
-export function workIn(repository: Repository, cwd: string, name: string): Work {
+export function workIn(repository: Repository, cwd: string, name: string): MemberWork {
   const { project, config } = repository;
   const place = locateInProject(project, cwd);
   const checkout = checkoutsOf(project).find(({ dir }) => dir === place?.checkout && dir !== project.root);
   const branch = checkout && branchIn(checkout.gitDir);
   if (!branch || branch === config.baseBranch)
     throw new CrewError(
-      `${name} has no worktree with a branch of its own. Work that is to land begins with: crew summon NAME --worktree`,
+      `${name} has no worktree with a branch of its own. To give a member one: crew summon NAME --worktree`,
     );
   const { dir } = checkout;
   const task = listTasks(repository).tasks.find((each) => isLive(each) && each.terms.branch === branch);
@@ -46,28 +49,20 @@ export function workIn(repository: Repository, cwd: string, name: string): Work 
   const { head, dirty } = stateOf(subject, dir);
   const changed = [...new Set([...changedBetween(subject, dir, from, head), ...dirty])].sort();
   if (changed.length === 0) throw new CrewError(`${name} has changed nothing in ${dir}.`, 'failed');
-  const subjects = git(dir, [
-    'log',
-    '--reverse',
-    '--no-merges',
-    '--no-show-signature',
-    '--format=%s',
-    `${from}..${head}`,
-  ]);
-  return { dir, branch, changed, subjects: subjects.split('\n').filter(Boolean), task };
+  return { dir, branch, changed, subjects: subjectsBetween(dir, from, head), task };
 }
 
 /** Makes work that had no spec an approved task, with its diff as its scope, and hands it over for the gate. */
 export async function adopt(
   repository: Repository,
-  work: Work,
+  work: MemberWork,
   spec: { title: string; body: string },
   change: Partial<TaskRecord>,
   by: string,
 ): Promise<Task> {
   const { dir, branch, changed } = work;
   const task = work.task ?? approve(await newSpec(repository, { ...spec, branch, files: changed }), by);
-  await cutWorktree(task, dir, branch, task.terms, task.id);
+  await ensureWorktree(task, dir, branch, task.terms, task.id);
   const granted = [...(task.record.granted ?? []), ...changed.filter((path) => !isInScope(task, path))];
   const handedOver = { ...change, granted, ...HANDED_OVER };
   const stage = stageOf(task.record);
@@ -77,7 +72,7 @@ export async function adopt(
   return advance(task, stage === 'blocked' ? 'retry' : 'send back', by, { ...reopened, ...handedOver });
 }
 
-/** What landed by pull request is undone by another. Returns the task for that, with the change taken out in its worktree. */
+/** A merged pull request is undone by another pull request. Returns the new task, with the revert in its worktree. */
 export async function revertTask(task: Task, change: Partial<TaskRecord>, by: string): Promise<Task> {
   const { id, terms, project, record } = task;
   const { from, commit } = record.pushed!;
@@ -86,18 +81,16 @@ export async function revertTask(task: Task, change: Partial<TaskRecord>, by: st
   if (earlier) throw new CrewError(`Task ${earlier.id} reverts task ${id} already.`, 'failed');
   const body = `## Goal\n\nThe change of ${record.pull!.url} is taken out again, and nothing else changes.`;
   const spec = await newSpec(task, { title, body, files: changedBetween(task, project.root, from, commit) });
-  const dir = await cutWorktree(spec, worktreePath(spec, spec.id), spec.terms.branch, spec.terms, spec.id);
+  const dir = await ensureWorktree(spec, worktreePath(spec, spec.id), spec.terms.branch, spec.terms, spec.id);
   const env = committer(dir);
   // The whole change as one commit, however the server merged it.
   const whole = scratchCommit(dir, `${commit}^{tree}`, [from]);
   const { ok, error } = tryGit(dir, [...NO_HOOKS, 'revert', '--no-commit', whole], { env });
-  // Commands that have changed since the person approved the task need their eye first.
+  // If the commands have changed since the person approved the original task, the person must approve the revert.
   const commandsOf = ({ prepare, verify, checks, deploy }: Task['terms']) =>
     JSON.stringify([prepare, verify, checks, deploy]);
   if (commandsOf(spec.terms) !== commandsOf(terms)) return spec;
   const feedback = `The revert was begun in your worktree, but later work builds on the change. Finish it, then call done.\n\n${error}`;
-  return advance(approve(spec, by), ok ? 'hand over' : 'dispatch', by, {
-    ...change,
-    ...(ok ? HANDED_OVER : { feedback }),
-  });
+  if (ok) return advance(approve(spec, by), 'hand over', by, { ...change, ...HANDED_OVER });
+  return advance(approve(spec, by), 'dispatch', by, { ...change, feedback });
 }

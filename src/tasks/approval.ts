@@ -26,7 +26,7 @@ export function proposal(task: Task): Task {
   const { env, branch } = proposed.terms;
   // A copied spec brings its branch along, and closing either task would remove the other's worktree.
   const { tasks } = listTasks(task);
-  // A member's branch is free again once its work has landed.
+  // A member's branch can be used again once its earlier task is merged.
   const holds = ({ record }: Task) =>
     record.approved?.branch === branch && !record.isDropped && !(record.worker && record.merged);
   const owner = tasks.find((other) => other.id !== task.id && holds(other));
@@ -35,9 +35,8 @@ export function proposal(task: Task): Task {
   const folder = proposed.terms.files.find((entry) => !entry.endsWith('/') && isFolder(join(task.project.root, entry)));
   if (folder) throw new CrewError(`${task.path}: files: has ${folder}, which is a folder. Write it as ${folder}/.`);
   const known = Object.keys(task.config.environments);
-  if (env && known.length > 0 && !known.some((name) => name.toLowerCase() === env.toLowerCase())) {
+  if (env && known.length > 0 && !known.some((name) => name.toLowerCase() === env.toLowerCase()))
     throw new CrewError(`${task.path}: env: is ${env}, but the environments are ${known.join(', ')}.`);
-  }
   return proposed;
 }
 
@@ -45,11 +44,11 @@ export function approve(task: Task, by: string): Task {
   const { terms } = proposal(task);
   const { approved, status } = task.record;
   // Notes and the deploy command have no bearing on the gate or the review, so their evidence stands.
-  const bearing = (each: Terms) => normalizedTerms({ ...each, deploy: null });
-  if (approved && bearing(approved) === bearing(terms) && status !== 'draft')
-    return JSON.stringify(approved) === JSON.stringify(terms)
-      ? task
-      : advance(task, 'approve', by, { approved: terms });
+  const gatedPart = (each: Terms) => normalizedTerms({ ...each, deploy: null });
+  if (approved && gatedPart(approved) === gatedPart(terms) && status !== 'draft') {
+    const isSame = JSON.stringify(approved) === JSON.stringify(terms);
+    return isSame ? task : advance(task, 'approve', by, { approved: terms });
+  }
   const hasBegun = status !== 'draft' && status !== 'approved' && task.record.revision > 0;
   const feedback = hasBegun
     ? `The person has changed the terms of your task. It is now:\n\n${terms.spec}\nFiles: ${terms.files.join(', ')}`
@@ -77,7 +76,7 @@ function requireOrder(task: Task, tasks: Task[]): void {
   }
 }
 
-/** A submodule is one path to git. */
+/** A submodule does not count as a folder, because git treats it as a single path. */
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory() && !existsSync(join(path, '.git'));
 }

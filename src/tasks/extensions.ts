@@ -6,7 +6,10 @@ export interface TaskExtension {
   onDraft?(task: Task): string | undefined;
   /** A section of a worker's or a reviewer's brief. */
   brief?(task: Task, reader: 'worker' | 'reviewer'): string;
-  /** Takes what it needs from a worktree, and then calls `remove`, or says why not. Returns the remarks of both. */
+  /**
+   * Wraps the removal of the task's worktree. The extension may skip `remove`. Returns its own remark and that of
+   * `remove`.
+   */
   aroundRemoval?(task: Task, remove: () => Promise<string>): Promise<string>;
 }
 

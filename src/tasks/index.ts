@@ -18,7 +18,7 @@ export { gate, requireStamp } from './gate/gate.ts';
 export { isInScope } from './gate/scope.ts';
 export { objectToWrite } from './gate/write-guard.ts';
 export { deploy } from './merge/deploy.ts';
-export { merge, merge as close, undo } from './merge/landing.ts';
+export { merge, merge as close, undo } from './merge/merge.ts';
 export { newSpec } from './new-spec.ts';
 export { syncPull } from './pulls/sync.ts';
 export { startable } from './schedule.ts';
@@ -27,4 +27,4 @@ export { findTask, listTasks, openRepository, type Repository, type Task } from 
 export { parseTaskFile } from './task-file.ts';
 export { stageOf } from './transitions.ts';
 export { type Collision, collisionsOf } from './worktrees/collisions.ts';
-export { cleanUp } from './worktrees/unsaved.ts';
+export { cleanUp } from './worktrees/remove.ts';

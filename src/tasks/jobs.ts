@@ -1,4 +1,4 @@
-// The work on tasks that runs git or a repository's commands. The server has a process of its own do each.
+// Work on tasks that runs git or a repository's commands. The server runs each job in a separate process.
 
 import { getPriority, setPriority } from 'node:os';
 import type { Comment } from '../protocol/diff.ts';
@@ -12,7 +12,7 @@ import { type Look, look } from './review/look.ts';
 import { saveComment } from './review/review-notes.ts';
 import { reviewerBrief, workerBrief } from './runner/briefs.ts';
 import { listTasks } from './task.ts';
-import { isAccepted } from './trust.ts';
+import { isTrusted } from './trust.ts';
 import { conflictsAmong } from './worktrees/conflicts.ts';
 import { prepareMemberWorktree } from './worktrees/member-worktree.ts';
 
@@ -32,12 +32,12 @@ export const TASK_JOBS = {
     await syncAndReport(find(id), caller.name);
   },
 
-  /** The brief of whoever's turn it is, and the commands that they may run unasked. */
+  /** The brief for the worker or, in a review, the reviewer, and the commands that this agent may run without asking. */
   async brief({ id }: Of, { find, project, config }: TaskContext) {
     const task = find(id);
     const text = task.record.status === 'review' ? reviewerBrief(task, await fullCardOf(task, [])) : workerBrief(task);
     const commands = [...possibleCommands(task), config.quickVerify ?? ''];
-    return { text, checks: commands.filter((command) => command && isAccepted(project, command)) };
+    return { text, checks: commands.filter((command) => command && isTrusted(project, command)) };
   },
 
   card: ({ id }: Of, { find }: TaskContext) => fullCardOf(find(id), []),

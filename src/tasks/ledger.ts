@@ -1,3 +1,4 @@
+// The ledger holds the state of every task, as one file for each revision. Agents can edit a task's file, so only the ledger counts.
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn } from '../base/files.ts';
@@ -11,9 +12,8 @@ export const ledgerDir = ({ stateDir }: Project): string => join(stateDir, 'task
 const pathOf = (project: Project, id: string, revision: number) => `${ledgerDir(project)}/${id}.${revision}.json`;
 
 function revisionFile(project: Project, id: string, revision: number) {
-  return new Stored<TaskRecord | undefined>(pathOf(project, id, revision), taskRecordSchema, undefined, {
-    isFlat: true,
-  });
+  const path = pathOf(project, id, revision);
+  return new Stored<TaskRecord | undefined>(path, taskRecordSchema, undefined, { isFlat: true });
 }
 
 /** The latest revision of each task that has any. */
@@ -54,8 +54,7 @@ export function appendRecord(project: Project, record: TaskRecord): void {
   try {
     revisionFile(project, record.id, record.revision).create(record);
   } catch (error) {
-    throw codeOf(error) === 'EEXIST'
-      ? new CrewError(`Task ${record.id} changed meanwhile. Look at it, and try again.`, 'outdated')
-      : error;
+    if (codeOf(error) !== 'EEXIST') throw error;
+    throw new CrewError(`Task ${record.id} changed meanwhile. Look at it, and try again.`, 'outdated');
   }
 }

@@ -1,3 +1,4 @@
+// The steps of a task between its start and its merge: hand-over, gate, review, and the person's answers.
 import { statusesOf } from '../project/config/config.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { TaskRecord } from '../protocol/tasks.ts';
@@ -10,6 +11,8 @@ import { describeLeftOut } from './gate/left-out.ts';
 import type { Task } from './task.ts';
 import { advance, HANDED_OVER, NO_EVIDENCE, requireStage, stageOf } from './transitions.ts';
 
+type VerdictKind = NonNullable<TaskRecord['verdict']>['kind'];
+
 export function requireCurrentApproval(task: Task): void {
   if (needsApprovalAgain(task))
     throw new CrewError(
@@ -19,7 +22,7 @@ export function requireCurrentApproval(task: Task): void {
 }
 
 /** Commits what the worker left, gates it, and opens the review or hands the failure back. */
-export async function settle(found: Task, by: string, progress?: Progress): Promise<Task> {
+export async function gateAndOpenReview(found: Task, by: string, progress?: Progress): Promise<Task> {
   const refusal = await commitWork(found);
   const { task, result } = refusal
     ? { task: found, result: { ok: false, output: refusal } }
@@ -33,13 +36,11 @@ export async function settle(found: Task, by: string, progress?: Progress): Prom
     feedback: `The gate failed. Mend this, then call done again.\n\n${result.output}`,
   };
   if (gateFailures < task.config.gateFailures) return advance(task, 'send back', by, change);
-  return advance(task, 'block', by, {
-    ...change,
-    blocked: { by: 'gate', reason: `the gate failed ${gateFailures} times: ${lastLine(result.output)}` },
-  });
+  const reason = `the gate failed ${gateFailures} times: ${lastLine(result.output)}`;
+  return advance(task, 'block', by, { ...change, blocked: { by: 'gate', reason } });
 }
 
-/** A worker hears once of the files that git would leave out. If it leaves them so, the card names them. */
+/** Tells the worker, once, of new files that git ignores. If they stay ignored, the card names them. */
 function askAboutLeftOut(task: Task, by: string): Task | undefined {
   const { stamp, crewing, worker, hasHeardOfLeftOut } = task.record;
   if (!stamp?.leftOut || !crewing || worker || hasHeardOfLeftOut) return undefined;
@@ -66,18 +67,13 @@ export function openRound(task: Task, by: string): Task {
   });
 }
 
-export function giveVerdict(
-  task: Task,
-  kind: NonNullable<TaskRecord['verdict']>['kind'],
-  message: string,
-  by: string,
-): Task {
+export function giveVerdict(task: Task, kind: VerdictKind, message: string, by: string): Task {
   requireStage(task, 'pass');
   const { reviewing: commit } = task.record;
   if (!commit) throw new CrewError(`Task ${task.id} has no open round. Run: crew review ${task.id}`, 'failed');
   const stale = staleness(task, commit);
   if (stale) {
-    // The round was spent on code that is no longer there.
+    // The review was of code that is no longer there.
     advance(task, 'send back', by, {
       ...NO_EVIDENCE,
       feedback: `The review does not count, because ${stale} it began. Call done when you have really finished.`,
@@ -90,10 +86,13 @@ export function giveVerdict(
   return recordVerdict(task, kind, message, by);
 }
 
-/** Without a look at the worktree. If that has changed, the card and the close will not take the verdict. */
+/**
+ * Does not check the worktree. If the worktree has changed, the card shows the verdict as stale, and the merge is
+ * refused.
+ */
 export function recordVerdict(
   task: Task,
-  kind: NonNullable<TaskRecord['verdict']>['kind'],
+  kind: VerdictKind,
   message: string,
   by: string,
   feedback = `The reviewer asks for changes. Make them, then call done again.\n\n${message}`,
@@ -102,11 +101,8 @@ export function recordVerdict(
   const verdict = { kind, commit: reviewing!, by, message };
   if (kind === 'pass') return advance(task, 'pass', by, { verdict, status: finishedStatus(task) });
   if (kind === 'changes' && rounds < roundLimit(task)) return advance(task, 'send back', by, { verdict, feedback });
-  return advance(task, 'block', by, {
-    verdict,
-    feedback,
-    blocked: { by: kind === 'changes' ? 'rounds' : 'reviewer', reason: message },
-  });
+  const blocked = { by: kind === 'changes' ? 'rounds' : 'reviewer', reason: message } as const;
+  return advance(task, 'block', by, { verdict, feedback, blocked });
 }
 
 export function finishedStatus({ terms, config }: Task): string {
@@ -133,7 +129,7 @@ export function reply(task: Task, message: string, isGranted: boolean, by: strin
   });
 }
 
-/** For a reason that is not the reviewer's, so it gets a round to be reviewed in. */
+/** Sends the work back for a reason other than a verdict. If its rounds of review are used up, the task gets one more. */
 export function sendBack(task: Task, feedback: string, by: string): Task {
   return advance(task, 'send back', by, { ...NO_EVIDENCE, ...withRoundToSpare(task), feedback });
 }
@@ -144,23 +140,23 @@ export function withRoundToSpare(task: Task): Pick<TaskRecord, 'extraRounds'> {
 }
 
 export function retry(task: Task, rounds: number | undefined, by: string): Task {
-  // Its reviewer never answered, so there is nothing for the worker to mend.
+  // The reviewer never answered, so the worker has nothing to mend.
   if (task.record.reviewing && !task.record.verdict && task.record.blocked?.by !== 'rounds')
     return advance(task, 'retry', by, { blocked: undefined, status: 'review' });
-  const {
-    extraRounds,
-    rounds: used,
-    feedback = 'The person lets you go on. Call done when you have finished.',
-  } = task.record;
+  const { extraRounds, rounds: used } = task.record;
+  const feedback = task.record.feedback ?? 'The person lets you go on. Call done when you have finished.';
   const more = rounds ?? Math.max(0, used + 1 - roundLimit(task));
   if (!Number.isInteger(more)) throw new CrewError('--rounds takes a whole number.');
   return advance(task, 'retry', by, { blocked: undefined, gateFailures: 0, extraRounds: extraRounds + more, feedback });
 }
 
 export function drop(task: Task, by: string): Task {
-  const cleared = { ...NO_EVIDENCE, crewing: undefined, question: undefined, feedback: undefined, blocked: undefined };
   return advance(task, 'drop', by, {
-    ...cleared,
+    ...NO_EVIDENCE,
+    crewing: undefined,
+    question: undefined,
+    feedback: undefined,
+    blocked: undefined,
     isDropped: true,
     worker: undefined,
     passedOn: undefined,

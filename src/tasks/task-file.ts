@@ -1,3 +1,4 @@
+// Reads and edits the frontmatter of a task's Markdown file.
 import { splitFrontmatter } from '../base/frontmatter.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { oneLine } from '../protocol/text.ts';
@@ -63,10 +64,7 @@ function valuesIn(raw: string, isList: boolean, fail: (problem: string) => Error
   // `[lang]/[id]` is one path, although it too begins and ends with a bracket.
   const isBracketed = /^\[.*\]$/s.test(text) && !/^\[[^[\]"']*\][^,]*\[|^\[\[[^\]]*\]\][^\]]/.test(text);
   if (isList && text.startsWith('[') && !text.includes(']')) throw fail('a list in brackets must end on its line');
-  const parts = isList
-    ? (text
-        .slice(Number(isBracketed), text.length - Number(isBracketed))
-        .match(/(?:"[^"]*"|'[^']*'|\{[^{}]*\}|[^,])+/g) ?? [])
-    : [text];
+  const inner = isBracketed ? text.slice(1, -1) : text;
+  const parts = isList ? (inner.match(/(?:"[^"]*"|'[^']*'|\{[^{}]*\}|[^,])+/g) ?? []) : [text];
   return parts.flatMap((part) => part.trim().replace(/^(["'`])(.*)\1$/s, '$2') || []);
 }

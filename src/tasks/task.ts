@@ -1,3 +1,4 @@
+// Finds and loads tasks. A task is its Markdown file together with its record in the ledger.
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { namesIn } from '../base/files.ts';
@@ -9,11 +10,21 @@ import { didYouMean } from '../protocol/suggest.ts';
 import { type TaskRecord, type Terms, workerName } from '../protocol/tasks.ts';
 import { oneLine, sentence } from '../protocol/text.ts';
 import { latestRevisions, readRecord } from './ledger.ts';
-import { idOf, readStated } from './terms.ts';
+import { idOf, readTerms } from './terms.ts';
 
-/** Where runs keep their documents, in the main checkout. */
+/** Where pipelines keep their documents, in the main checkout. */
 export const PIPELINE_DIR = '.claude/pipeline';
 const FILE_NAME = /^(\d{3,})-(.+)\.md$/i;
+const NO_LEDGER = {
+  version: 1,
+  revision: 0,
+  event: '',
+  by: '',
+  at: '',
+  gateFailures: 0,
+  rounds: 0,
+  extraRounds: 0,
+} as const;
 
 export interface Repository {
   project: Project;
@@ -26,7 +37,7 @@ export interface Task extends Repository {
   path: string;
   /** The approved terms, or else the present ones. */
   terms: Terms;
-  /** As the main checkout's file and configuration state them now. Undefined when the file is gone or broken. */
+  /** The terms that the main checkout's file and configuration state now. Undefined when the file is gone or broken. */
   proposed: Terms | undefined;
   /** Revision 0 for a task that has no ledger yet. */
   record: TaskRecord;
@@ -58,18 +69,14 @@ export function findTask(repository: Repository, reference: string): Task {
   const own = files.filter((file) => file.id === id);
   const record = id ? readRecord(repository.project, id) : undefined;
   if (own.length > 0 || record) return loadTask(repository, own, record);
-  throw new CrewError(
-    `There is no task "${oneLine(reference, 80)}".${didYouMean(
-      name,
-      files.map(({ slug }) => slug),
-    )} See crew board.`,
-  );
+  const slugs = files.map(({ slug }) => slug);
+  throw new CrewError(`There is no task "${oneLine(reference, 80)}".${didYouMean(name, slugs)} See crew board.`);
 }
 
 /** A task that has not been read yet. */
 export interface Listing {
   id: string;
-  /** Changes whenever its file or its ledger does. */
+  /** Changes whenever the task's file or ledger does. */
   state(): string;
   load(): Task;
 }
@@ -80,19 +87,18 @@ export function listingsOf(repository: Repository): Listing[] {
   const byId = new Map<string, TaskFileName[]>([...revisions.keys()].map((id) => [id, []]));
   for (const file of taskFiles(repository)) if (!byId.get(file.id)?.push(file)) byId.set(file.id, [file]);
   const dir = join(project.root, config.tasksDir);
-  const listings: Listing[] = [];
-  byId.forEach((files, id) => {
+  const listings = Array.from(byId, ([id, files]) => {
     const revision = revisions.get(id) ?? 0;
-    listings.push({
+    return {
       id,
       state: () => files.reduce((state, { name }) => `${state} ${stateOfFile(dir, name)}`, String(revision)),
       load: () => loadTask(repository, files, readRecord(project, id, revision)),
-    });
+    };
   });
   return listings.sort((a, b) => Number(a.id) - Number(b.id));
 }
 
-/** Every task, by id. One that cannot be read is a fault, and hides no other. */
+/** Every task, by id. A task that cannot be read is listed in `faults`, and does not hide the others. */
 export function listTasks(repository: Repository): { tasks: Task[]; faults: string[] } {
   const { found, faults } = readEach(listingsOf(repository), ({ load }) => load());
   return { tasks: found, faults };
@@ -118,12 +124,10 @@ interface TaskFileName {
 }
 
 export function taskFiles({ project, config }: Repository): TaskFileName[] {
-  const files: TaskFileName[] = [];
-  for (const name of namesIn(join(project.root, config.tasksDir))) {
+  return namesIn(join(project.root, config.tasksDir)).flatMap((name) => {
     const match = FILE_NAME.exec(name);
-    if (match) files.push({ id: idOf(match[1]!), slug: match[2]!, name });
-  }
-  return files;
+    return match ? { id: idOf(match[1]!), slug: match[2]!, name } : [];
+  });
 }
 
 function stateOfFile(dir: string, name: string): string {
@@ -140,23 +144,13 @@ function loadTask({ project, config }: Repository, files: TaskFileName[], known:
   const name = file?.name ?? `${id}-${known!.slug}.md`;
   const path = `${project.root}/${config.tasksDir}/${name}`;
   if (twin) throw new CrewError(`${path} and ${twin.name} have the same number. Renumber one of them.`);
-  let stated: ReturnType<typeof readStated> | undefined;
+  let stated: ReturnType<typeof readTerms> | undefined;
   try {
-    stated = readStated(path, name, config);
+    stated = readTerms(path, name, config);
   } catch (error) {
     if (!known?.approved) throw new CrewError(`${path}: ${sentence(messageOf(error))}`);
   }
-  const unwritten = {
-    version: 1,
-    revision: 0,
-    event: '',
-    by: '',
-    at: '',
-    gateFailures: 0,
-    rounds: 0,
-    extraRounds: 0,
-  } as const;
-  const record = known ?? { ...unwritten, id, slug: file!.slug, status: stated!.status };
+  const record = known ?? { ...NO_LEDGER, id, slug: file!.slug, status: stated!.status };
   return {
     project,
     config,

@@ -13,7 +13,7 @@ const PLACEHOLDERS =
   /What is true afterwards that is not true now\.|One thing that can be checked|(?<=^files: )path\/to\/file$/gm;
 
 export function specTemplate({ project }: Repository): string {
-  // A repository could link it to any file of the person's.
+  // A repository could make the template a link to any file of the person's.
   const path = realPathInside(join(project.root, TEMPLATE_FILE), project.root);
   return (path && readText(path)) ?? DEFAULT_TEMPLATE;
 }
@@ -23,7 +23,7 @@ export function draftBody(repository: Repository, title: string): string {
   return templateBody(repository).replace(PLACEHOLDERS, () => title);
 }
 
-/** A worker would take the template's own words for its task. */
+/** Refuses a spec that still has the template's placeholders, which a worker would take for its task. */
 export function requireFilledIn(task: Task): void {
   const { spec, files } = task.terms;
   const left = [spec, ...files.map((entry) => `files: ${entry}`)].join('\n').match(PLACEHOLDERS)?.[0];

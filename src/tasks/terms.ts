@@ -1,3 +1,4 @@
+// A task's terms are what the person approves: its spec, its files, its branch and the commands that will run.
 import { join } from 'node:path';
 import { readBounded } from '../base/files.ts';
 import type { Config } from '../project/config/shape.ts';
@@ -15,7 +16,7 @@ export const idOf = (digits: string): string => String(Number(digits)).padStart(
 export const entryOf = (path: string): string => path.replace(/^\.?\//, '');
 
 /** What a task's file and the configuration say now. */
-export function readStated(path: string, name: string, config: Config) {
+export function readTerms(path: string, name: string, config: Config) {
   const bytes = readBounded(path, LIMITS.textFileBytes);
   if (!bytes) throw new CrewError('it is gone');
   const { fields, title, body } = parseTaskFile(bytes.toString());

@@ -12,42 +12,57 @@ const WORKABLE: Stage[] = ['approved', ...BUILDING, 'review', 'ready'];
 const LIVE: Stage[] = [...WORKABLE, 'blocked'];
 const UNMERGED: Stage[] = ['draft', 'dropped', ...LIVE];
 
-/** Every change that a task can undergo, with the stages that it may come from and the status that it leads to. */
-const TRANSITIONS = {
-  approve: { from: UNMERGED },
-  queue: { from: ['approved', ...BUILDING, 'review'] },
-  reassign: { from: ['approved', ...BUILDING, 'review', 'blocked'] },
-  dispatch: { from: ['approved', ...BUILDING], to: 'building' },
-  'hand over': { from: ['approved', ...BUILDING], to: 'building' },
-  ask: { from: BUILDING },
-  answer: { from: BUILDING },
-  'pass on': { from: BUILDING },
-  'begin gate': { from: LIVE },
-  gate: { from: LIVE },
-  review: { from: WORKABLE, to: 'review' },
-  pass: { from: ['review'] },
-  'send back': { from: [...BUILDING, 'review', 'ready'], to: 'building' },
-  block: { from: WORKABLE, to: 'blocked' },
-  retry: { from: ['blocked'], to: 'building' },
-  drop: { from: UNMERGED, to: 'draft' },
-  prove: { from: ['ready', 'merged'], to: 'done' },
-  land: { from: ['ready', 'merging', 'merged', 'reverting'] },
-  close: { from: ['ready', 'merging'] },
-  push: { from: ['ready'] },
-  sync: { from: LIVE },
-  'merge on the server': { from: UNMERGED },
-  deploy: { from: ['merged'] },
-  undo: { from: ['merged', 'reverting'], to: 'building' },
-} satisfies Record<string, { from: Stage[]; to?: string }>;
+interface Transition {
+  from: Stage[];
+  /** The status that follows. Without one, the status stays, or the caller sets it. */
+  to?: string;
+  /** Completes the refusal "Task 007 is blocked, so it cannot …". */
+  action: string;
+}
 
-export type TaskEvent = keyof typeof TRANSITIONS;
+/** Every change that a task can undergo. The keys are stored in the ledger as events. */
+const TRANSITIONS = {
+  approve: { from: UNMERGED, action: 'be approved' },
+  queue: { from: ['approved', ...BUILDING, 'review'], action: 'be started' },
+  reassign: { from: ['approved', ...BUILDING, 'review', 'blocked'], action: 'be given to another client' },
+  dispatch: { from: ['approved', ...BUILDING], to: 'building', action: 'be started' },
+  'hand over': { from: ['approved', ...BUILDING], to: 'building', action: 'be handed over' },
+  ask: { from: BUILDING, action: 'take a question' },
+  answer: { from: BUILDING, action: 'take an answer' },
+  'pass on': { from: BUILDING, action: 'take feedback' },
+  'begin gate': { from: LIVE, action: 'go through the gate' },
+  gate: { from: LIVE, action: 'go through the gate' },
+  review: { from: WORKABLE, to: 'review', action: 'be reviewed' },
+  pass: { from: ['review'], action: 'take a verdict' },
+  'send back': { from: [...BUILDING, 'review', 'ready'], to: 'building', action: 'be sent back' },
+  block: { from: WORKABLE, to: 'blocked', action: 'be blocked' },
+  retry: { from: ['blocked'], to: 'building', action: 'be retried' },
+  drop: { from: UNMERGED, to: 'draft', action: 'be dropped' },
+  prove: { from: ['ready', 'merged'], to: 'done', action: 'be proven' },
+  land: { from: ['ready', 'merging', 'merged', 'reverting'], action: 'be merged or reverted' },
+  close: { from: ['ready', 'merging'], action: 'be merged' },
+  push: { from: ['ready'], action: 'be pushed' },
+  sync: { from: LIVE, action: 'follow its pull request' },
+  'merge on the server': { from: UNMERGED, action: 'be merged' },
+  deploy: { from: ['merged'], action: 'be deployed' },
+  undo: { from: ['merged', 'reverting'], to: 'building', action: 'be reverted' },
+} satisfies Record<string, Transition>;
+
+type TaskEvent = keyof typeof TRANSITIONS;
 const LOGGED: TaskEvent[] = ['dispatch', 'gate', 'review', 'close', 'merge on the server', 'block'];
 
-const WAYS_ON: Partial<Record<Stage, string>> = {
-  draft: 'The person approves it with crew approve.',
-  dropped: 'The person approves it again with crew approve.',
-  blocked: 'The person lets it go on with crew retry.',
-  merged: 'crew undo reopens it.',
+const STAGE_WORDS: Partial<Record<Stage, string>> = {
+  draft: 'a draft',
+  dropped: 'dropped',
+  review: 'in review',
+  merged: 'merged',
+};
+/** How a refusal ends, before the task's id. Both the person and agents read these. */
+const ADVICE: Partial<Record<Stage, string>> = {
+  draft: 'It needs approval first: crew approve',
+  dropped: 'It needs approval again: crew approve',
+  blocked: 'It needs a retry first: crew retry',
+  merged: 'To reopen it: crew undo',
 };
 
 export function stageOf({ status, merged, intent, isDropped, isHandedOver, question }: TaskRecord): Stage {
@@ -60,42 +75,33 @@ export function stageOf({ status, merged, intent, isDropped, isHandedOver, quest
 
 export function requireStage({ id, record }: Task, event: TaskEvent): void {
   const stage = stageOf(record);
-  if ((TRANSITIONS[event].from as Stage[]).includes(stage)) return;
-  // The base may have moved already, so anything else could leave the ledger at odds with it.
+  const { from, action }: Transition = TRANSITIONS[event];
+  if (from.includes(stage)) return;
+  // The base may have moved already, so any other change could make the ledger disagree with git.
   if (record.intent)
     throw new CrewError(
-      `Task ${id} is in the middle of landing. If that was interrupted, run: crew ${stage === 'merging' ? 'merge' : 'undo'} ${id}`,
+      `Task ${id} is in the middle of ${stage}. If that was interrupted, run: crew ${stage === 'merging' ? 'merge' : 'undo'} ${id}`,
       'failed',
     );
-  const status = record.merged ? 'merged' : record.status === 'review' ? 'in review' : record.status;
-  throw new CrewError(
-    `Task ${id} is ${status}, which does not allow "${event}". ${WAYS_ON[stage] ?? 'See crew board.'}`,
-    'failed',
-  );
+  const status = STAGE_WORDS[stage] ?? record.status;
+  const advice = ADVICE[stage] ? `${ADVICE[stage]} ${id}` : 'See crew board.';
+  throw new CrewError(`Task ${id} is ${status}, so it cannot ${action}. ${advice}`, 'failed');
 }
 
 /** The one way to change a task. It fails if anyone else has changed it since it was read. */
 export function advance(task: Task, event: TaskEvent, by: string, change: Partial<TaskRecord> = {}): Task {
   requireStage(task, event);
-  const transition: { from: Stage[]; to?: string } = TRANSITIONS[event];
-  const status = transition.to ?? task.record.status;
-  const record = {
-    ...task.record,
-    status,
-    ...change,
-    revision: task.record.revision + 1,
-    event,
-    by,
-    at: new Date().toISOString(),
-  };
+  const { to: status = task.record.status }: Transition = TRANSITIONS[event];
+  const at = new Date().toISOString();
+  const record = { ...task.record, status, ...change, revision: task.record.revision + 1, event, by, at };
   appendRecord(task.project, record);
   const next = { ...task, record, terms: record.approved ?? task.terms };
   try {
-    // The gate's end follows, and writes the file once for both.
-    if (event !== 'begin gate') mirror(next);
+    // The `gate` event follows, and writes the file once for both.
+    if (event !== 'begin gate') copyStateToFile(next);
     if (LOGGED.includes(event)) logEvent(next, event);
   } catch {
-    // The ledger has it. A file that is gone or read-only only misses its copy.
+    // The ledger has the change. A task file that is gone or read-only only misses its copy.
   }
   return next;
 }
@@ -116,8 +122,7 @@ export function logEvent({ project, config, id, record, terms, session }: Task, 
     declared: terms.files.length,
     commits: stamp ? String(stamp.commits) : null,
   };
-  const path = writablePath(project.root, config.log);
-  appendFileSync(path, `${JSON.stringify(entry)}\n`);
+  appendFileSync(writablePath(project.root, config.log), `${JSON.stringify(entry)}\n`);
   return entry;
 }
 
@@ -131,7 +136,7 @@ export function editTaskFile({ path, project }: Task, change: (text: string) => 
   if (after !== before) replaceFile(path, after, { encoding: 'latin1', mode: stats.mode, flag: 'wx' });
 }
 
-function mirror(task: Task): void {
+function copyStateToFile(task: Task): void {
   const { status, rounds, stamp, merged, blocked } = task.record;
   const fields = {
     status,
@@ -145,6 +150,6 @@ function mirror(task: Task): void {
   editTaskFile(task, (text) => withFields(text, fields));
 }
 
-/** What no longer counts once the work has to go on. */
+/** Clears the results of the gate and the review, which no longer count once the work goes on. */
 export const NO_EVIDENCE = { stamp: undefined, verdict: undefined, reviewing: undefined, isHandedOver: undefined };
 export const HANDED_OVER = { isHandedOver: true, question: undefined, feedback: undefined, passedOn: undefined };

@@ -1,4 +1,5 @@
-// A repository's configuration can name commands, and a place outside it. Someone else's count only once the person has seen them.
+// A repository's configuration can name commands, and a folder outside the repository for worktrees. If someone else
+// wrote the configuration, crew uses these only once the person trusts them.
 
 import { mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -14,12 +15,12 @@ import type { Config } from '../project/config/shape.ts';
 import type { Project } from '../project/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { Terms } from '../protocol/tasks.ts';
-import { escapeControls, oneLine } from '../protocol/text.ts';
+import { oneLine } from '../protocol/text.ts';
 import { latestRevisions, readRecord } from './ledger.ts';
 import type { Repository } from './task.ts';
 
-/** What the configuration asks for under one of its keys. */
-export interface Demand {
+/** A command or a folder that the configuration names under `key`. */
+interface TrustItem {
   key: string;
   value: string;
 }
@@ -29,16 +30,15 @@ const answersSchema = z.object({
   accepted: texts,
   /** What `init` or an agent put in the configuration without the person's yes. */
   unseen: z.optional(texts),
-  /** The `verify` commands that passed in `init`'s trial although the sources were spoilt. */
+  /** The `verify` commands that passed in `init`'s trial although every source file was broken on purpose. */
   blind: z.optional(texts),
 });
 
-/** All that the person has yet to accept. */
-export function openDemands(repository: Repository): Demand[] {
-  return demandsOf(repository).filter(({ value }) => !isAccepted(repository.project, value));
+export function untrustedItems(repository: Repository): TrustItem[] {
+  return trustItemsOf(repository).filter(({ value }) => !isTrusted(repository.project, value));
 }
 
-export function demandsOf(repository: Repository): Demand[] {
+export function trustItemsOf(repository: Repository): TrustItem[] {
   const { config } = repository;
   const byKey = {
     prepare: config.prepare,
@@ -47,16 +47,9 @@ export function demandsOf(repository: Repository): Demand[] {
     quickVerify: [config.quickVerify],
     deploy: [config.deploy?.command],
     preCommit: config.preCommit.map(toolLine),
-    worktreeDir: [unusualPlace(repository)],
+    worktreeDir: [unusualFolder(repository)],
   };
   return Object.entries(byKey).flatMap(([key, values]) => values.flatMap((value) => (value ? { key, value } : [])));
-}
-
-/** Each value whole and on one line, so that no part of it can hide. */
-export function listDemands(demands: Demand[]): string {
-  return demands
-    .map(({ key, value }) => `  ${key.padEnd(13)}${escapeControls(value).replaceAll('\n', '\\n')}\n`)
-    .join('');
 }
 
 export function accept(project: Project, values: string[]): void {
@@ -75,18 +68,17 @@ export function isBlind(project: Project, verify: string): boolean {
   return answersFile(project).value.blind?.includes(verify) ?? false;
 }
 
-function change(
-  project: Project,
-  kind: keyof z.infer<typeof answersSchema>,
-  edit: (known: string[]) => string[],
-): void {
+function change(project: Project, kind: 'accepted' | 'unseen' | 'blind', edit: (known: string[]) => string[]): void {
   const file = answersFile(project);
   mkdirSync(project.stateDir, { recursive: true, mode: 0o700 });
   file.save({ ...file.value, [kind]: [...new Set(edit(file.value[kind] ?? []))] });
 }
 
-/** By `crew accept` or `init`, with any task that the person approved, or because the configuration is their own. */
-export function isAccepted(project: Project, value: string): boolean {
+/**
+ * A value is trusted through `crew accept` or `init`, through a task that the person approved, or because the person
+ * wrote the configuration.
+ */
+export function isTrusted(project: Project, value: string): boolean {
   const cameWithTask = ([id, revision]: [string, number]) =>
     commandsOf(readRecord(project, id, revision)?.approved).includes(value);
   const { accepted, unseen = [] } = answersFile(project).value;
@@ -98,25 +90,25 @@ export function isAccepted(project: Project, value: string): boolean {
 function isCommitted(project: Project, value: string): boolean {
   const { out } = tryGit(project.root, ['cat-file', 'blob', `HEAD:${CONFIG_FILE}`]);
   const config = attempt(() => checkConfig(parseLooseJson(out.replace(/^\ufeff/, '')) ?? {}).config);
-  return Boolean(config && demandsOf({ project, config }).some((demand) => demand.value === value));
+  return Boolean(config && trustItemsOf({ project, config }).some((item) => item.value === value));
 }
 
-export function requireAccepted(project: Project, values: string[]): void {
-  const open = values.find((value) => !isAccepted(project, value));
-  if (open !== undefined) throw new CrewError(describeUnaccepted(open), 'failed');
+export function requireTrusted(project: Project, values: string[]): void {
+  const open = values.find((value) => !isTrusted(project, value));
+  if (open !== undefined) throw new CrewError(describeUntrusted(open), 'failed');
 }
 
-export function describeUnaccepted(value: string): string {
-  return `${CONFIG_FILE} asks for \`${oneLine(value, 120)}\`, which the person has not accepted. They see it with: crew accept`;
+export function describeUntrusted(value: string): string {
+  return `${CONFIG_FILE} asks for \`${oneLine(value, 120)}\`, which is not trusted yet. To see it and trust it: crew accept`;
 }
 
-/** Before a checkout is made. In the wrong folder, its files would be another program's settings. */
-export function requireAcceptedPlace(repository: Repository): void {
-  const place = unusualPlace(repository);
-  if (place) requireAccepted(repository.project, [place]);
+/** Call before making a checkout. In the wrong folder, the checkout's files would be another program's settings. */
+export function requireTrustedFolder(repository: Repository): void {
+  const place = unusualFolder(repository);
+  if (place) requireTrusted(repository.project, [place]);
 }
 
-/** As a list, so that no two tools have the same line. */
+/** Identifies a pre-commit tool. JSON keeps the arguments apart, so that two different tools never give the same text. */
 export function toolLine({ tool, args }: Config['preCommit'][number]): string {
   return JSON.stringify([tool, ...args]);
 }
@@ -128,7 +120,7 @@ export function commandsOf(terms: Terms | undefined): string[] {
 }
 
 /** Where worktrees really go, unless that is beside the repository or among its files. */
-function unusualPlace({ project: { root }, config }: Repository): string | undefined {
+function unusualFolder({ project: { root }, config }: Repository): string | undefined {
   const place = resolveLinks(resolve(root, config.worktreeDir));
   return place === dirname(root) || isAmongFiles(place, root) ? undefined : `worktrees in ${place}`;
 }

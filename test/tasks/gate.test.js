@@ -88,7 +88,9 @@ test.each([
 test('a draft is not gated', async () => {
   const box = new TaskSandbox();
   await box.draft();
-  expect(await box.refused(['gate', '1'])).toContain('is draft');
+  expect(await box.refused(['gate', '1'])).toContain(
+    'is a draft, so it cannot go through the gate. It needs approval first: crew approve 001',
+  );
 });
 
 test('a task on the base branch is neither gated nor started', async () => {

@@ -12,7 +12,7 @@ interface Row {
   state: string;
   info: TaskInfo;
   slug: string;
-  /** It may hold others up, or be held up by them or by its plan. */
+  /** The task may delay other tasks, or may wait for them or for its plan. */
   isActive: boolean;
 }
 
@@ -27,12 +27,8 @@ export function readBoard(repository: Repository): { infos: TaskInfo[]; conflict
   const { project, config } = repository;
   // Another build of crew may word the rows differently.
   const basis = JSON.stringify([statSync(__filename).ctimeMs, project.root, config]);
-  const index = new Stored(
-    join(project.stateDir, 'board.json'),
-    indexSchema,
-    { basis, rows: [] },
-    { isDisposable: true },
-  );
+  const path = join(project.stateDir, 'board.json');
+  const index = new Stored(path, indexSchema, { basis, rows: [] }, { isDisposable: true });
   const known = new Map(index.value.basis === basis ? index.value.rows.map((row) => [row.info.id, row]) : []);
   const listings = listingsOf(repository);
   let hasChanged = false;
@@ -63,16 +59,12 @@ function rowOf(task: Task, state: string): Row {
   return { state, info: describeTask(task, []), slug: record.slug, isActive: Boolean(mayWait) || isLive(task) };
 }
 
-/** Those under way or waiting, and those that they wait for. What is said of them depends on each other. */
+/** Loads the active tasks and the tasks that they wait for. Their rows depend on each other, so cannot be cached. */
 function loadActive(rows: Row[], listings: Listing[]): Task[] {
   const load = (isWanted: (row: Row) => boolean) => {
     const ids = new Set(rows.filter(isWanted).map(({ info }) => info.id));
-    return ids.size > 0
-      ? readEach(
-          listings.filter(({ id }) => ids.has(id)),
-          (listing) => listing.load(),
-        ).found
-      : [];
+    const wanted = listings.filter(({ id }) => ids.has(id));
+    return readEach(wanted, (listing) => listing.load()).found;
   };
   const active = load(({ isActive }) => isActive);
   const awaited = new Set(active.flatMap(({ terms }) => terms.after));

@@ -1,8 +1,9 @@
+// What the board says about each task, and in which order.
 import { BY_PERSON, isFinished, isUnderWay, type TaskInfo } from '../../protocol/tasks.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { needsApprovalAgain } from '../changed-terms.ts';
 import { planHold } from '../plans/parts.ts';
-import { holdOf, isNamed } from '../schedule.ts';
+import { isNamed, reasonToWait } from '../schedule.ts';
 import { roundLimit } from '../steps.ts';
 import { type Task, workerOf } from '../task.ts';
 import { stageOf } from '../transitions.ts';
@@ -12,7 +13,7 @@ const RANKS = new Map(Object.entries({ building: 1, review: 1, approved: 2, done
 
 export function describeTask(task: Task, tasks: Task[]): TaskInfo {
   const { id, path, terms, record } = task;
-  const [waitsFor, note = ''] = waitingOf(task, tasks);
+  const [waitsFor, note = ''] = whatItWaitsFor(task, tasks);
   return {
     id,
     title: terms.title,
@@ -33,14 +34,12 @@ export function describeTask(task: Task, tasks: Task[]): TaskInfo {
 
 export const isUnstarted = ({ record }: Task): boolean => record.status === 'draft' || record.status === 'approved';
 
-function waitingOf(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: string] {
+function whatItWaitsFor(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: string] {
   const { status, merged, question, blocked, deploy, verdict, isDropped, isHandedOver, crewing } = task.record;
-  const env = status.slice('pending-'.length);
   if (merged && deploy?.state === 'queued') return ['deploy', `its deploy is queued: ${deploy.note}`];
-  const leftover = task.record.pull?.hasLeftover
-    ? `work that was never pushed is kept on ${task.terms.branch}, and in its worktree`
-    : '';
-  if (merged) return status === 'done' ? [null, leftover] : ['proof', `to be proven on ${env}`];
+  if (merged && status !== 'done') return ['proof', `to be proven on ${status.slice('pending-'.length)}`];
+  const leftover = `work that was never pushed is kept on ${task.terms.branch}, and in its worktree`;
+  if (merged) return [null, task.record.pull?.hasLeftover ? leftover : ''];
   if (isDropped) return [null, 'dropped'];
   const unsettled = isUnstarted(task) && planHold(task);
   if (unsettled) return ['plan', unsettled];
@@ -53,20 +52,18 @@ function waitingOf(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?: str
     tasks.find((other) => other.record.isDropped && task.terms.after.some((name) => isNamed(other, name)));
   if (dropped) return ['approval', `it comes after task ${dropped.id}, which was dropped`];
   if (question) return ['answer', question.text];
-  if (isFinished(status)) return verdict?.kind === 'pass' ? nextInLanding(task) : [status === 'done' ? null : 'proof'];
+  if (isFinished(status)) return verdict?.kind === 'pass' ? nextForMerge(task) : [status === 'done' ? null : 'proof'];
   if (status === 'review' && crewing?.reviewClient === BY_PERSON)
     return ['verdict', 'the gate passed; the review is yours'];
   if (!crewing && status === 'building' && task.record.pull?.alert)
     return ['sync', `${task.record.pull.alert}; mend that, then run crew done`];
   if (!crewing && task.record.revision > 0 && isUnderWay(status))
     return [null, `no agent; next is crew ${status === 'review' ? 'verdict' : 'done or crew run'}`];
-  return [
-    null,
-    isHandedOver ? 'at the gate' : crewing && status === 'approved' ? (holdOf(task, tasks) ?? 'queued') : '',
-  ];
+  if (isHandedOver) return [null, 'at the gate'];
+  return [null, crewing && status === 'approved' ? (reasonToWait(task, tasks) ?? 'queued') : ''];
 }
 
-function nextInLanding({ project, terms, record: { pull, stamp } }: Task): [TaskInfo['waitsFor'], note: string] {
+function nextForMerge({ project, terms, record: { pull, stamp } }: Task): [TaskInfo['waitsFor'], note: string] {
   const but =
     stamp?.gateChanges || stamp?.leftOut || isBlind(project, terms.verify) ? ', but its card has a warning' : '';
   if (!terms.remote) return ['merge', `ready to merge${but}`];
@@ -75,14 +72,12 @@ function nextInLanding({ project, terms, record: { pull, stamp } }: Task): [Task
   if (pull.commit !== stamp?.commit) return ['merge', `ready to push to its pull request${but}`];
   if (pull.problem) return ['sync', `its pull request cannot be followed: ${pull.problem}`];
   if (pull.alert) return ['sync', `${pull.alert}; see ${pull.url}`];
-  const withheld = pull.withheld
-    ? `; ${plural(pull.withheld, 'comment')} from outside the repository not passed on`
-    : '';
-  return [null, `waits in ${pull.url}${withheld}`];
+  if (!pull.withheld) return [null, `waits in ${pull.url}`];
+  return [null, `waits in ${pull.url}; ${plural(pull.withheld, 'comment')} from outside the repository not passed on`];
 }
 
-/** Those that wait on the person come first, then those in flight. */
+/** Tasks that wait for the person come first, then tasks in flight. */
 export function inBoardOrder(infos: TaskInfo[]): TaskInfo[] {
   const rank = ({ status, waitsFor }: TaskInfo) => (waitsFor ? 0 : (RANKS.get(status) ?? 4));
-  return [0, 1, 2, 3, 4].flatMap((wanted) => infos.filter((info) => rank(info) === wanted));
+  return infos.toSorted((a, b) => rank(a) - rank(b));
 }

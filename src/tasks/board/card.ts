@@ -5,7 +5,7 @@ import { DIFF_LIMITS } from '../../protocol/diff.ts';
 import { fitDiff } from '../../protocol/fit-diff.ts';
 import { normalizedTerms } from '../changed-terms.ts';
 import { staleness } from '../gate/gate.ts';
-import { changedBetween } from '../gate/scope.ts';
+import { changedBetween, filesOf } from '../gate/scope.ts';
 import { patchUpTo, rangeOf, sizeOf } from '../review/changes.ts';
 import { readNotes } from '../review/review-notes.ts';
 import type { Task } from '../task.ts';
@@ -14,10 +14,10 @@ import { tipOf } from '../worktrees/base.ts';
 import { describeTask } from './board.ts';
 
 const MAX_DIFF_LENGTH = 8 * 1024 * 1024;
-/** A brief card has the diff only if it can be read there. */
+/** A brief card includes the diff only up to this size. */
 const BRIEF = { lines: 300, bytes: 64 * 1024 };
 
-/** With the task's next approval in view, its terms are the proposed ones. */
+/** If the task waits for approval, the card shows the proposed terms instead of the approved ones. */
 export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
   const { project, record } = task;
   const info = describeTask(task, tasks);
@@ -32,20 +32,25 @@ export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
     : { text: '', isCut: false };
   const fitted = fitDiff(text, MAX_DIFF_LENGTH);
   const cut = isBrief ? '' : `${fitted}\n… The rest is too long to show. See git diff ${terms.base}...${terms.branch}`;
-  const stale =
-    info.waitsFor === 'merge' && checkoutOf(project, terms.branch)
-      ? staleness(task, record.verdict!.commit)
-      : undefined;
+  const canGoStale = info.waitsFor === 'merge' && checkoutOf(project, terms.branch);
+  const stale = canGoStale && staleness(task, record.verdict!.commit);
   return {
     ...info,
     ...(stale && { stale, note: 'not ready to merge' }),
-    ...{ terms: { ...terms, files: [...terms.files, ...(record.granted ?? [])] }, seen: fingerprint(task), changed },
-    ...{ question: record.question, gate: record.gate, verdict: record.verdict },
-    ...{ gateChanges: record.stamp?.gateChanges, leftOut: record.stamp?.leftOut, message: record.message },
+    terms: { ...terms, files: filesOf(shown) },
+    seen: fingerprint(task),
+    changed,
+    question: record.question,
+    gate: record.gate,
+    verdict: record.verdict,
+    gateChanges: record.stamp?.gateChanges,
+    leftOut: record.stamp?.leftOut,
+    message: record.message,
     isGateBlind: isBlind(project, terms.verify) || undefined,
-    // With no agent to mail it to, it is for the person. A failed gate speaks for itself.
+    // The card shows feedback only when there is no agent to send it to. A failed gate's output is shown anyway.
     feedback: record.crewing || record.gate?.ok === false || record.status !== 'building' ? undefined : record.feedback,
-    ...{ size, comments: readNotes(task).comments },
+    size,
+    comments: readNotes(task).comments,
     hasBaseMoved: Boolean(range && !record.merged && tipOf(project.root, terms) !== range.from),
     diff: isCut ? cut : fitted,
   };
@@ -59,15 +64,8 @@ export async function fullCardOf(task: Task, tasks: Task[], isBrief = false): Pr
   return skipsTests(task.project.root, card.terms) ? { ...card, isGateTestless: true } : card;
 }
 
-/** What a decision of the person's is about. */
+/** A hash of what the person decides about. `--seen` compares it, to refuse a decision about an older state. */
 export function fingerprint({ proposed, terms, record }: Task): string {
-  return sha256(
-    JSON.stringify([
-      normalizedTerms(proposed ?? terms),
-      record.stamp?.commit,
-      record.verdict,
-      record.question,
-      ...(record.message ? [record.message] : []),
-    ]),
-  );
+  const shown = [normalizedTerms(proposed ?? terms), record.stamp?.commit, record.verdict, record.question];
+  return sha256(JSON.stringify(record.message ? [...shown, record.message] : shown));
 }

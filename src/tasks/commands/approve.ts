@@ -1,7 +1,7 @@
 import { confirm } from '../../base/prompt.ts';
 import { task, yes } from '../../protocol/params.ts';
 import { approve, proposal } from '../approval.ts';
-import { describeUnaccepted, openDemands } from '../trust.ts';
+import { describeUntrusted, untrustedItems } from '../trust.ts';
 import { taskCommand } from './shared/context.ts';
 import { seen } from './shared/params.ts';
 import { reportStatus, requireSeen, summaryOf } from './shared/report.ts';
@@ -18,7 +18,7 @@ export default taskCommand({
     requireSeen(task, seen);
     await confirm(`Approve task ${task.id}?`, yes, yes ? '' : await summaryOf(proposed));
     const approved = approve(task, caller.name);
-    const [open] = openDemands(approved);
-    return { ...reportStatus(approved), note: open && describeUnaccepted(open.value) };
+    const [open] = untrustedItems(approved);
+    return { ...reportStatus(approved), note: open && describeUntrusted(open.value) };
   },
 });

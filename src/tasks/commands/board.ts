@@ -22,11 +22,10 @@ export default taskCommand({
       note,
     ]);
     const empty = rows.length + faults.length === 0 ? 'No tasks. Write one with crew spec TITLE.' : '';
+    const board = rows.length > 0 ? table([['ID', 'STATUS', 'TASK', ''], ...rows]) : '';
     return {
       value: infos,
-      out:
-        (rows.length > 0 ? table([['ID', 'STATUS', 'TASK', ''], ...rows]) : '') +
-        lines(warnings.map((text) => `! ${text}`)),
+      out: board + lines(warnings.map((text) => `! ${text}`)),
       note: faults.join('\n') || empty,
       exitCode: faults.length > 0 ? EXIT.failed : 0,
     };

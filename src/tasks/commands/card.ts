@@ -1,9 +1,8 @@
-import { cardLines } from '../../protocol/card.ts';
 import { task } from '../../protocol/params.ts';
 import { fullCardOf } from '../board/card.ts';
 import { listTasks } from '../task.ts';
 import { taskCommand } from './shared/context.ts';
-import { clientsOf } from './shared/report.ts';
+import { cardText, clientsOf } from './shared/report.ts';
 
 export default taskCommand({
   summary: 'Show a task with its evidence and its diff',
@@ -13,11 +12,6 @@ export default taskCommand({
   async run({ task: name, brief }, context) {
     const task = context.find(name);
     const card = { ...(await fullCardOf(task, listTasks(context).tasks, brief)), clients: await clientsOf(task) };
-    return {
-      value: card,
-      out: cardLines(card)
-        .map(({ text }) => `${text}\n`)
-        .join(''),
-    };
+    return { value: card, out: cardText(card) };
   },
 });

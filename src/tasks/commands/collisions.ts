@@ -12,11 +12,7 @@ export default taskCommand({
 
   run({ task }, { find, project }) {
     const hits = collisionsOf(find(task), checkoutHere(project));
-    return {
-      value: hits,
-      out: hits
-        .map(({ branch, commit, subject, path }) => `${branch}  ${commit} ${oneLine(subject)}  [${oneLine(path)}]\n`)
-        .join(''),
-    };
+    const rows = hits.map((hit) => `${hit.branch}  ${hit.commit} ${oneLine(hit.subject)}  [${oneLine(hit.path)}]\n`);
+    return { value: hits, out: rows.join('') };
   },
 });

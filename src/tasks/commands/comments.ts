@@ -8,8 +8,9 @@ import { headOf } from '../review/changes.ts';
 import { changeNotes, readNotes } from '../review/review-notes.ts';
 import { reply } from '../steps.ts';
 import { taskCommand } from './shared/context.ts';
+import { seen } from './shared/params.ts';
 import { reportStatus, requireSeen } from './shared/report.ts';
-import { carryOn } from './shared/runner-link.ts';
+import { continueTask } from './shared/runner-link.ts';
 
 export default taskCommand({
   summary: "List your unsent comments on a task's diff, or send the work back with them",
@@ -18,7 +19,7 @@ export default taskCommand({
     task,
     message: { type: 'string', positional: true, stdinLimit: LIMITS.messageBytes, help: 'Sent before the comments' },
     send: { type: 'boolean', help: 'Send them to the worker, in one message' },
-    seen: { type: 'string', value: 'ID', help: 'Only if the task is still as crew card showed it' },
+    seen,
   },
   examples: ['crew comments 7 --send "Nearly there"'],
   personOnly: true,
@@ -29,11 +30,10 @@ export default taskCommand({
     if (!send) {
       if (message) throw new CrewError('A message goes with --send.');
       const { comments } = readNotes(task);
-      return comments.length > 0
-        ? { value: comments, out: `${textOf(comments)}\n` }
-        : { value: comments, note: `Task ${task.id} has no unsent comments.` };
+      if (comments.length === 0) return { value: comments, note: `Task ${task.id} has no unsent comments.` };
+      return { value: comments, out: `${textOf(comments)}\n` };
     }
-    // A reply would be taken for the answer.
+    // `reply` would treat the comments as the answer to the open question.
     if (task.record.question) throw new CrewError(`Task ${task.id} waits for an answer. Give that first.`, 'failed');
     let sent = task;
     await changeNotes(task, ({ comments }) => {
@@ -41,6 +41,6 @@ export default taskCommand({
       sent = reply(task, plainText(`${message}\n\n${textOf(comments)}`).trim(), false, context.caller.name);
       return { comments: [] };
     });
-    return reportStatus(await carryOn(sent));
+    return reportStatus(await continueTask(sent));
   },
 });

@@ -13,11 +13,8 @@ export default gitHookCommand({
     const message = readText(file);
     if (message === undefined) throw new CrewError(`There is no file ${file}.`);
     const faults = commitFaults(message, config, checkoutHere(project));
-    return faults.length > 0
-      ? {
-          note: `crew: This commit message breaks the convention:\n${faults.map((fault) => `- ${fault}`).join('\n')}`,
-          exitCode: EXIT.failed,
-        }
-      : {};
+    if (faults.length === 0) return {};
+    const list = faults.map((fault) => `- ${fault}`).join('\n');
+    return { note: `crew: This commit message breaks the convention:\n${list}`, exitCode: EXIT.failed };
   },
 });

@@ -13,11 +13,8 @@ export default taskCommand({
 
   async run(_, context) {
     const queued = listTasks(context).tasks.filter(({ record }) => record.merged && record.deploy?.state === 'queued');
-    const tasks = await deploy(
-      queued.sort((a, b) => a.record.at.localeCompare(b.record.at)),
-      context.caller.name,
-      context.progress,
-    );
+    queued.sort((a, b) => a.record.at.localeCompare(b.record.at));
+    const tasks = await deploy(queued, context.caller.name, context.progress);
     const reports = tasks.map((task) => ({
       ...reportStatus(task),
       exitCode: task.record.deploy?.state === 'queued' ? EXIT.failed : 0,

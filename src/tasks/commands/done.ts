@@ -2,7 +2,7 @@ import { describeTask } from '../board/board.ts';
 import { handOver } from '../steps.ts';
 import { taskCommand } from './shared/context.ts';
 import { optionalTask } from './shared/params.ts';
-import { END_TURN, ownTask, settleAndReport } from './shared/work.ts';
+import { END_TURN, gateAndReport, ownTask } from './shared/work.ts';
 
 export default taskCommand({
   summary: 'Hand work over to be committed, gated and reviewed',
@@ -18,6 +18,6 @@ export default taskCommand({
     const task = handOver(ownTask(context, name), message ?? '', context.caller.name);
     if (task.record.crewing)
       return { value: describeTask(task, []), out: `Task ${task.id} is handed over. Change nothing more. ${END_TURN}` };
-    return settleAndReport(task, context);
+    return gateAndReport(task, context);
   },
 });

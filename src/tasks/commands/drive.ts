@@ -18,7 +18,7 @@ export default serverCommand({
     const workers = tasks.infos.filter(({ id }) => ids.includes(id)).map(({ worker }) => worker);
     for (const entry of members.stopped.filter(({ task = '', name }) => ids.includes(task) || workers.includes(name)))
       await resumeMember(entry, call).catch(() => {
-        // It stays in Needs you as stopped, and resuming it from there gives the reason.
+        // The member stays in Needs you as stopped. Resuming it from there shows the reason.
       });
     const staffed = tasks.infos.filter(({ worker }) => members.find(worker));
     return { workers: Object.fromEntries(staffed.map(({ id, worker }) => [id, worker])) };

@@ -3,6 +3,8 @@ import { kindOf } from '../../protocol/errors.ts';
 import { task, yes } from '../../protocol/params.ts';
 import { hasOpenPull } from '../pulls/sync.ts';
 import { drop } from '../steps.ts';
+import type { Task } from '../task.ts';
+import { findTask } from '../task.ts';
 import { requireStage } from '../transitions.ts';
 import { taskCommand } from './shared/context.ts';
 import { reportStatus } from './shared/report.ts';
@@ -19,18 +21,18 @@ export default taskCommand({
     const task = find(name);
     requireStage(task, 'drop');
     await confirm(`Drop task ${task.id}? Its branch and any edits are kept.`, yes);
-    const dropped = despiteChanges(() => drop(find(task.id), caller.name));
+    const dropped = dropLatest(task, caller.name);
     const pull = hasOpenPull(task) ? `${task.record.pull!.url} is still open. ` : '';
     return reportStatus(dropped, pull + (await dismiss(dropped)));
   },
 });
 
-/** For a decision that holds whatever the runner has done to the task between its reading and its writing. */
-function despiteChanges<T>(decide: () => T): T {
+/** Tries again if the runner changes the task at the same moment, since the person's decision still holds. */
+function dropLatest(task: Task, by: string): Task {
   try {
-    return decide();
+    return drop(findTask(task, task.id), by);
   } catch (error) {
-    if (kindOf(error) === 'outdated') return despiteChanges(decide);
+    if (kindOf(error) === 'outdated') return dropLatest(task, by);
     throw error;
   }
 }

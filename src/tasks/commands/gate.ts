@@ -19,9 +19,8 @@ export default taskCommand({
     }
     const { task, result } = await gate(found, caller.name, progress);
     const remark = needsApprovalAgain(task) ? '\nThe approved terms were used. The edited ones need crew approve.' : '';
-    const value = { ...result, commit: task.record.stamp?.commit ?? null };
     return {
-      value,
+      value: { ...result, commit: task.record.stamp?.commit ?? null },
       out: `The gate ${result.ok ? 'passed' : 'failed'}.\n`,
       note: result.output + remark,
       exitCode: result.ok ? 0 : EXIT.failed,

@@ -12,6 +12,8 @@ import { escapeControls } from '../../protocol/text.ts';
 import { currentTaskName, objectToWrite } from '../gate/write-guard.ts';
 import { findTask, openRepository } from '../task.ts';
 
+type HookEvent = { cwd?: string; tool_input?: { file_path?: string; notebook_path?: string } };
+
 let hasTask = Boolean(process.env.CREW_TASK);
 
 export default {
@@ -23,14 +25,14 @@ export default {
     try {
       return refuse(judge());
     } catch (error) {
-      // With a task, whatever goes wrong must not switch the guard off. Without one, it must not get in the way.
+      // With a task, an error must not switch the guard off. Without a task, an error must not block the write.
       return hasTask ? refuse(`The write could not be checked against your task: ${messageOf(error)}`) : {};
     }
   },
 } satisfies Command;
 
 function judge(): string | undefined {
-  const event = readEvent();
+  const event = attempt((): HookEvent => JSON.parse(decodeText(readFileSync(0))));
   const cwd = event?.cwd ?? process.cwd();
   const project = findProject(cwd, process.env);
   const current = currentTaskName(project, cwd, process.env);
@@ -43,10 +45,6 @@ function judge(): string | undefined {
   if (!event) throw new Error('its input is not JSON.');
   const path = event.tool_input?.file_path ?? event.tool_input?.notebook_path;
   return path === undefined ? undefined : objectToWrite(task, resolve(cwd, path));
-}
-
-function readEvent(): { cwd?: string; tool_input?: { file_path?: string; notebook_path?: string } } | undefined {
-  return attempt(() => JSON.parse(decodeText(readFileSync(0))));
 }
 
 function refuse(reason: string | undefined): Words {

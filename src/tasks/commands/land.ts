@@ -14,7 +14,7 @@ import { commandsFor } from '../gate/checks.ts';
 import { clientsFor, crewingFor } from './shared/clients.ts';
 import { taskCommand } from './shared/context.ts';
 import { reviewClient, seen } from './shared/params.ts';
-import { settleAndReport } from './shared/work.ts';
+import { gateAndReport } from './shared/work.ts';
 
 /** What `--dry-run` shows. */
 export interface LandingPlan {
@@ -40,10 +40,8 @@ export default taskCommand({
   personOnly: true,
   doing: 'Handing the work over',
 
-  async run(
-    { member: name, title, reviewClient, dryRun, seen, yes },
-    context,
-  ): Promise<Outcome<TaskInfo | LandingPlan>> {
+  async run(args, context): Promise<Outcome<TaskInfo | LandingPlan>> {
+    const { member: name, reviewClient, dryRun, seen, yes } = args;
     const { project, config, caller } = context;
     const members = await membersOf(context.project);
     const member = members.find((each) => nameKey(each.name) === nameKey(name));
@@ -52,7 +50,7 @@ export default taskCommand({
         `${member.name} is in the middle of a turn. Land its work when it has finished: crew wait ${member.name}`,
         'failed',
       );
-    // One that was released or stopped has left its worktree behind.
+    // A member that was released or stopped has left its worktree behind.
     const cwd = member?.cwd ?? checkoutOf(project, config.branchPrefix + name.toLowerCase())?.dir;
     if (!cwd) throw new CrewError(`No member or worktree is named "${name}". See crew list.`);
     const worker = member?.name ?? name;
@@ -63,7 +61,7 @@ export default taskCommand({
       );
     const terms = work.task?.terms ?? config;
     const commands = [...terms.prepare, ...commandsFor(terms, work.changed)];
-    // The approval covers these too.
+    // The approval also covers the commands that may run later, so they are shown too.
     const later = [...config.checks.map(({ command }) => command), config.deploy?.command ?? []]
       .flat()
       .filter((command) => !commands.includes(command));
@@ -71,31 +69,16 @@ export default taskCommand({
     const chosen = { client: agent?.client, reviewClient: reviewClient ?? work.task?.record.crewing?.reviewClient };
     const reviewer = attempt(() => clientsFor(project, chosen).reviewer) ?? BY_PERSON;
     const details = `Files     ${summarize(work.changed)}\nReviewer  ${reviewer}\nCommands  ${commands.join(' ; ')}\n${later.length > 0 ? `If needed ${later.join(' ; ')}\n` : ''}`;
-    const named = work.task?.terms.title ?? (title || work.subjects[0] || `Land the work of ${worker}`);
+    const title = work.task?.terms.title ?? (args.title || work.subjects[0] || `Land the work of ${worker}`);
     const shown = sha256(JSON.stringify([work.changed, commands, later]));
     if ((seen ?? shown) !== shown)
       throw new CrewError(`The files of ${worker} have changed since you looked. Look again.`, 'failed');
-    if (dryRun)
-      return {
-        value: { title: named, files: work.changed, commands, summary: details, seen: shown },
-        out: details,
-      };
+    if (dryRun) return { value: { title, files: work.changed, commands, summary: details, seen: shown }, out: details };
     const crewing = crewingFor(project, chosen.reviewClient, chosen.client);
     await confirm(`Take the work of ${worker} through the gate and a review?`, yes, `${details}\n`);
     const commits = work.subjects.map((subject) => `- ${subject}\n`).join('');
-    const spec = {
-      title: named,
-      body: `## Goal\n\n${worker} did this work without a spec. It should be correct and complete in itself, and change nothing by accident.${commits && `\n\n## Commits\n\n${commits}`}`,
-    };
-    return settleAndReport(
-      await adopt(
-        context,
-        work,
-        spec,
-        { worker, crewing: { ...crewing, permissions: agent?.permissions } },
-        caller.name,
-      ),
-      context,
-    );
+    const body = `## Goal\n\n${worker} did this work without a spec. It should be correct and complete in itself, and change nothing by accident.${commits && `\n\n## Commits\n\n${commits}`}`;
+    const change = { worker, crewing: { ...crewing, permissions: agent?.permissions } };
+    return gateAndReport(await adopt(context, work, { title, body }, change, caller.name), context);
   },
 });

@@ -4,7 +4,7 @@ import { task, yes } from '../../protocol/params.ts';
 import { summarize } from '../../protocol/text.ts';
 import { fingerprint } from '../board/card.ts';
 import { deploy } from '../merge/deploy.ts';
-import { merge, requireEvidence } from '../merge/landing.ts';
+import { merge, requireEvidence } from '../merge/merge.ts';
 import { hasOpenPull, syncPull } from '../pulls/sync.ts';
 import { taskCommand } from './shared/context.ts';
 import { seen } from './shared/params.ts';
@@ -25,8 +25,8 @@ export default taskCommand({
     const { id, terms, record } = task;
     // Merging again finishes whatever an interrupted merge left behind.
     if (record.merged) {
-      const landed = await merge(task, caller.name, () => {}, progress);
-      return reportStatus(landed, `It had landed already. ${await dismiss(landed)}`);
+      const merged = await merge(task, caller.name, () => {}, progress);
+      return reportStatus(merged, `It was merged already. ${await dismiss(merged)}`);
     }
     if (record.status !== before.record.status)
       return { ...reportStatus(task, 'Its pull request has sent it back.'), exitCode: EXIT.failed };
@@ -43,8 +43,8 @@ export default taskCommand({
       return reportStatus(after);
     }
     const { leftOut } = after.record.stamp ?? {};
-    const unlanded = leftOut ? `git ignores ${summarize(leftOut)}, which did not land. ` : '';
-    const remark = unlanded + (await dismiss(after));
+    const unmerged = leftOut ? `git ignores ${summarize(leftOut)}, which was not merged. ` : '';
+    const remark = unmerged + (await dismiss(after));
     const [deployed = after] = after.record.deploy ? await deploy([find(id)], caller.name, progress) : [];
     return reportStatus(deployed, remark);
   },

@@ -1,7 +1,7 @@
 import { attempt } from '../../base/attempt.ts';
 import { EXIT } from '../../protocol/errors.ts';
 import { runPreCommit } from '../commits/pre-commit.ts';
-import { markUnseen, openDemands } from '../trust.ts';
+import { markUnseen, untrustedItems } from '../trust.ts';
 import { checkoutHere, gitHookCommand } from './shared/context.ts';
 
 export default gitHookCommand({
@@ -11,13 +11,9 @@ export default gitHookCommand({
 
   run(_, { config, project, caller }) {
     // Once committed here, an agent's edit of the configuration would pass for the person's own.
+    const untrusted = () => untrustedItems({ project, config }).map(({ value }) => value);
     if (caller.kind !== 'person' && checkoutHere(project) === project.root)
-      attempt(() =>
-        markUnseen(
-          project,
-          openDemands({ project, config }).map(({ value }) => value),
-        ),
-      );
+      attempt(() => markUnseen(project, untrusted()));
     const { ok, report } = runPreCommit({ project, config }, checkoutHere(project));
     return { note: report, exitCode: ok ? 0 : EXIT.failed };
   },

@@ -13,7 +13,7 @@ const KEEP_SAVES_DAYS = 14;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 export default taskCommand({
-  summary: 'Remove the worktrees and branches whose work has all landed, and offer to delete old saves',
+  summary: 'Remove the worktrees and branches whose work is all merged, and offer to delete old saves',
   topic: 'Setup',
   params: {
     dryRun,
@@ -29,16 +29,15 @@ export default taskCommand({
     const leftovers = await prune(openRepository(project), [...new Roster(project.stateDir).entries], dryRun);
     const report = leftovers.map(({ branch, worktree, kept, ignored }) => {
       const what = worktree ? `${branch} and ${worktree}` : branch;
-      return kept
-        ? `Kept ${what}: ${kept}.`
-        : `${dryRun ? 'Would remove' : 'Removed'} ${what}.${ignored ? ` Its ignored files are saved in ${ignored}.` : ''}`;
+      if (kept) return `Kept ${what}: ${kept}.`;
+      return `${dryRun ? 'Would remove' : 'Removed'} ${what}.${ignored ? ` Its ignored files are saved in ${ignored}.` : ''}`;
     });
     if (old.length > 0) report.push(await clearSaves(project, old, dryRun, yes));
     return { value: leftovers, out: lines(report), note: report.length > 0 ? '' : 'There is nothing to prune.' };
   },
 });
 
-/** Saves are the only copy of what they hold, so they go only on the person's yes. */
+/** A save is the only copy of its content, so it is deleted only if the person agrees. */
 async function clearSaves(project: Project, saves: Save[], isDryRun: boolean, yes?: boolean): Promise<string> {
   const rows = saves.map((save) => {
     const size = sizeOfSave(save);
@@ -46,15 +45,11 @@ async function clearSaves(project: Project, saves: Save[], isDryRun: boolean, ye
   });
   const list = `${plural(saves.length, 'old save')} from removed worktrees:\n${rows.join('\n')}`;
   if (isDryRun) return `Would ask to delete ${list}`;
-  const isAllowed = await confirm(
-    'Delete them for good?',
-    yes,
-    `There ${saves.length > 1 ? 'are' : 'is'} ${list}\n`,
-  ).then(
-    () => true,
-    () => false,
-  );
-  if (!isAllowed) return `Kept ${list}\nTo delete them: crew prune --yes`;
+  try {
+    await confirm('Delete them for good?', yes, `There ${saves.length > 1 ? 'are' : 'is'} ${list}\n`);
+  } catch {
+    return `Kept ${list}\nTo delete them: crew prune --yes`;
+  }
   for (const save of saves) deleteSave(project, save);
   return `Deleted ${list}`;
 }

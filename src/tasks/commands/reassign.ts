@@ -8,7 +8,7 @@ import { advance, requireStage } from '../transitions.ts';
 import { clientsFor } from './shared/clients.ts';
 import { taskCommand } from './shared/context.ts';
 import { reportStatus } from './shared/report.ts';
-import { carryOn } from './shared/runner-link.ts';
+import { continueTask } from './shared/runner-link.ts';
 
 export default taskCommand({
   summary: 'Give a task to another client: its review while one is open, else its building',
@@ -22,14 +22,10 @@ export default taskCommand({
     const task = find(name);
     requireStage(task, 'reassign');
     const { status, crewing, reviewing, verdict } = task.record;
-    const choice =
-      status === 'review' || (status === 'blocked' && reviewing && !verdict)
-        ? { reviewClient: client.toLowerCase() }
-        : { client: client.toLowerCase() };
-    const members = await membersOf(task.project);
-    const holder = members.find(
-      ({ name }) => name === ('client' in choice ? workerOf(task) : reviewerName(task.id, task.record.rounds)),
-    );
+    const isReview = status === 'review' || (status === 'blocked' && reviewing && !verdict);
+    const choice = isReview ? { reviewClient: client.toLowerCase() } : { client: client.toLowerCase() };
+    const holderName = isReview ? reviewerName(task.id, task.record.rounds) : workerOf(task);
+    const holder = (await membersOf(task.project)).find(({ name }) => name === holderName);
     if (holder?.client === client.toLowerCase()) throw new CrewError(`${holder.name} is on ${holder.client} already.`);
     if (holder && !holder.task)
       throw new CrewError(`${holder.name} is no agent, and holds the task's worktree. Release it first.`);
@@ -37,8 +33,8 @@ export default taskCommand({
     const given = advance(find(task.id), 'reassign', caller.name, { crewing: { ...crewing, ...choice } });
     const freed = status === 'blocked' ? retry(given, undefined, caller.name) : given;
     return reportStatus(
-      await carryOn(freed, 'renew'),
-      `Its ${'client' in choice ? 'worker' : 'reviewer'} is now ${client}.`,
+      await continueTask(freed, 'renew'),
+      `Its ${isReview ? 'reviewer' : 'worker'} is now ${client}.`,
     );
   },
 });

@@ -4,7 +4,7 @@ import { reply } from '../steps.ts';
 import { taskCommand } from './shared/context.ts';
 import { seen } from './shared/params.ts';
 import { reportStatus, requireSeen } from './shared/report.ts';
-import { carryOn } from './shared/runner-link.ts';
+import { continueTask } from './shared/runner-link.ts';
 
 export default taskCommand({
   summary: "Answer a worker's question, or send finished work back with a comment",
@@ -21,6 +21,6 @@ export default taskCommand({
   async run({ task: name, message = '', grant = false, seen }, { find, caller }) {
     const task = find(name);
     requireSeen(task, seen);
-    return reportStatus(await carryOn(reply(task, plainText(message).trim(), grant, caller.name)));
+    return reportStatus(await continueTask(reply(task, plainText(message).trim(), grant, caller.name)));
   },
 });

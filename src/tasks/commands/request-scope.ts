@@ -12,10 +12,8 @@ export default taskCommand({
   },
   isTool: true,
 
-  run: ({ path, why }, context) =>
-    askAndReport(
-      context,
-      why,
-      path.map((entry) => entryOf(oneLine(entry))),
-    ),
+  run({ path, why }, context) {
+    const entries = path.map((entry) => entryOf(oneLine(entry)));
+    return askAndReport(context, why, entries);
+  },
 });

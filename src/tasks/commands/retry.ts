@@ -2,7 +2,7 @@ import { task } from '../../protocol/params.ts';
 import { retry } from '../steps.ts';
 import { taskCommand } from './shared/context.ts';
 import { reportStatus } from './shared/report.ts';
-import { carryOn } from './shared/runner-link.ts';
+import { continueTask } from './shared/runner-link.ts';
 
 export default taskCommand({
   summary: 'Let a blocked task go on',
@@ -14,5 +14,5 @@ export default taskCommand({
   personOnly: true,
 
   run: async ({ task, rounds }, { find, caller }) =>
-    reportStatus(await carryOn(retry(find(task), rounds, caller.name), 'renew')),
+    reportStatus(await continueTask(retry(find(task), rounds, caller.name), 'renew')),
 });

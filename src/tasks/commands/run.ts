@@ -10,7 +10,7 @@ import { approve, proposal } from '../approval.ts';
 import { needsApprovalAgain } from '../changed-terms.ts';
 import { dispatch } from '../dispatch.ts';
 import { planHold } from '../plans/parts.ts';
-import { holdOf, startable } from '../schedule.ts';
+import { reasonToWait, startable } from '../schedule.ts';
 import { requireCurrentApproval } from '../steps.ts';
 import { listTasks, type Task } from '../task.ts';
 import { advance, requireStage } from '../transitions.ts';
@@ -29,7 +29,7 @@ export default taskCommand({
     client: { ...client, help: "The workers' client" },
     reviewClient,
     permissions: { ...permissions, notForTools: true, help: "The workers' permissions" },
-    noAgent: { type: 'boolean', notForTools: true, help: 'Only cut and prepare the worktree' },
+    noAgent: { type: 'boolean', notForTools: true, help: 'Only make and prepare the worktree' },
   },
   examples: ['crew run 7', 'crew run --all --client claude --review-client codex'],
   isTool: true,
@@ -38,13 +38,12 @@ export default taskCommand({
   async run({ task: names = [], all, noAgent, ...crewing }, context) {
     const { caller, find, project, progress } = context;
     if (Boolean(all) === names.length > 0) throw new CrewError('Name the tasks, or give --all.');
-    if (caller.kind !== 'person' && (crewing.permissions || !caller.mayStaff)) {
+    if (caller.kind !== 'person' && (crewing.permissions || !caller.mayStaff))
       throw new CrewError(
         'Workers would get more permissions than you have, or you chose theirs. Ask the person to run it.',
         'failed',
       );
-    }
-    // An unknown client is refused before anything is cut.
+    // An unknown client is refused before any worktree is made.
     if (!noAgent) clientsFor(project, crewing);
 
     const isReady = (task: Task) =>
@@ -55,26 +54,20 @@ export default taskCommand({
     if (caller.kind !== 'person' && chosen[0])
       await requireChosenClients(chosen[0], [crewing.client, crewing.reviewClient]);
     const { tasks } = listTasks(context);
-    const starting = all ? startable(chosen, tasks) : startable(chosen, tasks, Number.POSITIVE_INFINITY);
+    const starting = startable(chosen, tasks, all ? context.config.parallelTasks : Infinity);
     const held = chosen.filter((task) => !starting.includes(task));
-    const holds = held.map((task) => sentence(`Task ${task.id} ${holdOf(task, tasks) ?? 'waits for its turn'}`));
+    const holds = held.map((task) => sentence(`Task ${task.id} ${reasonToWait(task, tasks) ?? 'waits for its turn'}`));
     if (noAgent && starting.length === 0 && held.length > 0) throw new CrewError(holds.join(' '), 'failed');
 
     const staffing = noAgent ? {} : { crewing };
     const failures: unknown[] = [];
-    // One that cannot be prepared does not hold up the others.
+    // A task that cannot be prepared does not stop the others.
     for (const task of starting)
       await dispatch(task, caller.name, progress, staffing).catch((error) => failures.push(error));
     if (failures.length === 1 && chosen.length === 1) throw failures[0];
     for (const task of noAgent ? [] : held) advance(find(task.id), 'queue', caller.name, staffing);
-    const workers: Record<string, string> =
-      noAgent || chosen.length === 0
-        ? {}
-        : await driveTasks(
-            context,
-            chosen.map(({ id }) => id),
-            'renew',
-          );
+    const ids = chosen.map(({ id }) => id);
+    const workers = noAgent || ids.length === 0 ? {} : await driveTasks(context, ids, 'renew');
     const value = chosen.map(({ id, terms: { branch } }) => ({
       task: id,
       branch,
@@ -85,16 +78,14 @@ export default taskCommand({
       .map(({ id }) => find(id).record)
       .filter(({ blocked }) => blocked)
       .map(({ id, blocked }) => `Task ${id} is blocked: ${blocked!.reason}`);
+    const rows = value.map(({ task, worktree, member }) =>
+      worktree ? `Task ${task}: ${worktree}${member ? `, with ${member}` : ''}\n` : '',
+    );
+    const problems = [...holds, ...blocked, ...failures.map(messageOf)];
     return {
       value,
-      out: value
-        .map(({ task, worktree, member }) =>
-          worktree ? `Task ${task}: ${worktree}${member ? `, with ${member}` : ''}\n` : '',
-        )
-        .join(''),
-      note:
-        [...holds, ...blocked, ...failures.map(messageOf)].join('\n') ||
-        (chosen.length > 0 ? '' : 'No approved task is waiting to start.'),
+      out: rows.join(''),
+      note: chosen.length > 0 ? problems.join('\n') : 'No approved task is waiting to start.',
       exitCode: blocked.length + failures.length > 0 || held.some(planHold) ? EXIT.failed : 0,
     };
   },
@@ -123,7 +114,7 @@ async function runnable(task: Task, { caller }: TaskContext): Promise<Task> {
   const proposed = proposal(task);
   if (caller.kind !== 'person' || !hasTerminal())
     throw new CrewError(
-      `The person has not approved task ${task.id}; what its file says proves nothing. They run: crew approve ${task.id}`,
+      `The person has not approved task ${task.id}: a status in its file does not count. To approve it: crew approve ${task.id}`,
       'failed',
     );
   await confirm(`Approve task ${task.id}, and run it?`, false, await summaryOf(proposed));

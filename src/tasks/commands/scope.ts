@@ -26,11 +26,7 @@ export default taskCommand({
       strays.length > 0
         ? `Outside the files of task ${task.id}:\n${lines(strays)}`
         : `${plural(changed.length, 'changed file')}, all in scope.\n`;
-    return {
-      value: { changed, strays, warning: warning ?? null },
-      out,
-      note: warning,
-      exitCode: strays.length > 0 ? EXIT.failed : 0,
-    };
+    const value = { changed, strays, warning: warning ?? null };
+    return { value, out, note: warning, exitCode: strays.length > 0 ? EXIT.failed : 0 };
   },
 });

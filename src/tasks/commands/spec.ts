@@ -27,12 +27,7 @@ export default taskCommand({
     const task = await newSpec(context, args);
     const { id, path, terms } = task;
     const remarks = context.caller.task ? [] : extensions.flatMap(({ onDraft }) => onDraft?.(task) ?? []);
-    return {
-      value: { id, path, title: terms.title },
-      out: `${path}\n`,
-      note: [`Task ${id} is a draft. Fill it in; the person approves it with: crew approve ${id}`, ...remarks].join(
-        '\n',
-      ),
-    };
+    const advice = `Task ${id} is a draft. Fill it in; the person approves it with: crew approve ${id}`;
+    return { value: { id, path, title: terms.title }, out: `${path}\n`, note: [advice, ...remarks].join('\n') };
   },
 });

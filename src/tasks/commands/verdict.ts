@@ -23,9 +23,8 @@ export default taskCommand({
   run({ task: name, verdict, message = '', seen }, { find, caller }) {
     const task = find(name);
     requireSeen(task, seen);
-    if (caller.kind !== 'person' && (caller.task !== task.id || caller.round !== task.record.rounds)) {
+    if (caller.kind !== 'person' && (caller.task !== task.id || caller.round !== task.record.rounds))
       throw refusal(caller, `Only this round's reviewer of task ${task.id}, or the person, gives its verdict.`);
-    }
     if (verdict !== 'pass' && !message.trim())
       throw new CrewError(`Say why: crew verdict ${task.id} ${verdict} "the findings"`);
     return reportStatus(giveVerdict(task, verdict, plainText(message).trim(), caller.name));

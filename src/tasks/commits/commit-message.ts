@@ -1,4 +1,4 @@
-import { tryGit } from '../../base/git.ts';
+import { git } from '../../base/git.ts';
 import { filesOf } from '../gate/scope.ts';
 import type { Task } from '../task.ts';
 import { forkPoint } from '../worktrees/fork-point.ts';
@@ -9,13 +9,15 @@ export function messagesFor(task: Task): string[] {
   const { record, terms, config, project } = task;
   if (record.message) return [record.message];
   const branch = `refs/heads/${terms.branch}`;
-  const log = ['log', '--reverse', '--no-merges', '--no-show-signature', '--format=%s'];
-  const range = `${forkPoint(task, project.root, branch)}..${branch}`;
-  const [firstCommit] = tryGit(project.root, [...log, range, '--']).out.split('\n');
-  const isKept = commitFaults(terms.title, config, project.root).length === 0;
-  return [isKept && terms.title, conventional(task), firstCommit].filter((message): message is string =>
-    Boolean(message),
-  );
+  const [firstCommit = ''] = subjectsBetween(project.root, forkPoint(task, project.root, branch), branch);
+  const titleFits = commitFaults(terms.title, config, project.root).length === 0;
+  return [titleFits ? terms.title : '', conventional(task), firstCommit].filter(Boolean);
+}
+
+/** The subjects of these commits, oldest first. */
+export function subjectsBetween(dir: string, from: string, to: string): string[] {
+  const log = ['log', '--reverse', '--no-merges', '--no-show-signature', '--format=%s', `${from}..${to}`, '--'];
+  return git(dir, log).split('\n').filter(Boolean);
 }
 
 /** The title as `type(scope): summary`. */

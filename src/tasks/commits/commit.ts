@@ -1,4 +1,4 @@
-// Every commit that crew makes for a branch: with the person's identity and signature, past the repository's hooks.
+// Every commit that crew makes for a branch uses the person's identity and signature, and runs the repository's hooks.
 
 import { existsSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -9,15 +9,9 @@ import { maskSecrets } from '../../base/secrets.ts';
 import { runShell, type ShellResult } from '../../base/shell.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { cutBefore } from '../../protocol/text.ts';
-import { shellOptions, type Work } from '../gate/commands.ts';
+import { type RunContext, shellOptions } from '../gate/commands.ts';
+import { CREW_IDENTITY } from '../worktrees/fork-point.ts';
 
-/** For where the person has no identity. */
-const IDENTITY = {
-  GIT_AUTHOR_NAME: 'crew',
-  GIT_AUTHOR_EMAIL: 'crew@localhost',
-  GIT_COMMITTER_NAME: 'crew',
-  GIT_COMMITTER_EMAIL: 'crew@localhost',
-};
 /** Long enough to touch a key, or to type a passphrase into a window. */
 const SIGNING_SECONDS = 30;
 /** git exits with this when a hook refuses, and with 128 for a fault of its own. */
@@ -25,7 +19,7 @@ const REFUSED = 1;
 
 /** The environment for a commit: the person's identity, if they have one. */
 export function committer(dir: string): Record<string, string> {
-  return tryGit(dir, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT']).ok ? {} : IDENTITY;
+  return tryGit(dir, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT']).ok ? {} : CREW_IDENTITY;
 }
 
 /**
@@ -33,21 +27,22 @@ export function committer(dir: string): Record<string, string> {
  * printed if it refused. Any other failure is thrown, since no worker could mend it.
  */
 export async function commit(
-  work: Work,
+  context: RunContext,
   dir: string,
   messages: string[],
   paths: string[] = [],
 ): Promise<string | undefined> {
-  // Hooks may take as long as a gate, so a signer that waits for someone is found out beforehand.
-  if (isSigning(dir) && !isAttended()) await commitTree(work, dir, 'HEAD^{tree}', [], 'Try the signature');
+  // The commit gets a long time limit for its hooks. So a signer that waits for input is detected first, with a short
+  // one.
+  if (isSigning(dir) && !isAttended()) await commitTree(context, dir, 'HEAD^{tree}', [], 'Try the signature');
   const messageFile = resolve(dir, git(dir, ['rev-parse', '--git-path', 'COMMIT_EDITMSG']));
-  const hooks = hooksOption(work, dir);
+  const hooks = hooksOption(context, dir);
   const only = paths.map((path) => `:(literal)${path}`);
   let refusal: string | undefined;
   for (const message of new Set(messages)) {
     rmSync(messageFile, { force: true });
     const args = [...hooks, 'commit', '--quiet', '--allow-empty', '--message', message, '--', ...only];
-    const { ok, exitCode, report } = await runGit(work, dir, args, work.config.commandTimeoutSeconds);
+    const { ok, exitCode, report } = await runGit(context, dir, args, context.config.commandTimeoutSeconds);
     if (ok) return undefined;
     if (exitCode !== REFUSED) throw new CrewError(`Cannot commit in ${dir}. ${report}`, 'failed');
     // git writes the message only once the pre-commit hook has passed.
@@ -57,9 +52,9 @@ export async function commit(
   return refusal;
 }
 
-/** A commit of a tree that is in no checkout, so that no hook could look at it. */
+/** Commits a tree that is in no checkout. No hook runs, since a hook would have no files to check. */
 export async function commitTree(
-  work: Work,
+  context: RunContext,
   dir: string,
   tree: string,
   parents: string[],
@@ -67,7 +62,7 @@ export async function commitTree(
 ): Promise<string> {
   const args = ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), '-m', message, tree];
   if (!isSigning(dir)) return git(dir, args, { env: committer(dir) });
-  const { report } = await runGit(work, dir, [...args, '--gpg-sign'], SIGNING_SECONDS, []);
+  const { report } = await runGit(context, dir, [...args, '--gpg-sign'], SIGNING_SECONDS, []);
   const made = /^[\da-f]{40,64}$/m.exec(report)?.[0];
   if (made) return made;
   throw new CrewError(
@@ -87,19 +82,19 @@ function isAttended(): boolean {
 }
 
 /** The main checkout's hooks count. A manager such as husky keeps them in an ignored folder, which a worktree may lack. */
-function hooksOption({ project: { root } }: Work, dir: string): string[] {
+function hooksOption({ project: { root } }: RunContext, dir: string): string[] {
   const [main, own] = [root, dir].map((top) => resolve(top, git(top, ['rev-parse', '--git-path', 'hooks'])));
   return main !== own && existsSync(main!) ? ['-c', `core.hooksPath=${main}`] : [];
 }
 
 async function runGit(
-  work: Work,
+  context: RunContext,
   dir: string,
   args: string[],
   timeoutSeconds: number,
   masked?: string[],
 ): Promise<ShellResult> {
-  const options = await shellOptions(work, dir);
+  const options = await shellOptions(context, dir);
   const env = { ...options.env, ...committer(dir), ...FOR_HOOKS, GIT_OPTIONAL_LOCKS: undefined };
   const secrets = masked ?? options.secrets ?? [];
   if (!isAttended())

@@ -1,5 +1,8 @@
+// The commit message convention, from `commit` and `scopes` in the configuration.
+
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import type { Config } from '../../project/config/shape.ts';
 
 export const SUBJECT = /^([a-z]+)(?:\(([a-z\d._/-]+)\))?!?: (.+)$/;
@@ -34,10 +37,7 @@ export function commitFaults(message: string, config: Config, root: string): str
     [summary && /^[A-Z]([a-z\s]|$)/.test(summary), 'the summary must begin in lower case'],
     [summary && NOT_IMPERATIVE.test(summary), 'the summary must be imperative: "add", not "added" or "adds"'],
     [summary && requireScope && !scope, 'the subject needs a scope'],
-    [
-      scope && scopes.length > 0 && !scopes.includes(scope),
-      `the scope must be one of ${scopes.slice(0, 30).join(', ')}`,
-    ],
+    [scopes.length > 0 && !scopes.includes(scope!), `the scope must be one of ${scopes.slice(0, 30).join(', ')}`],
     [body[0], 'a blank line must follow the subject'],
     [bodyLines > bodyMaxLines, `the body has ${bodyLines} lines, and may have ${bodyMaxLines}`],
   ];
@@ -49,15 +49,11 @@ export function allowedScopes({ scopes }: Config, root: string): string[] {
 }
 
 function namesUnder(dir: string): string[] {
-  try {
-    return readdirSync(dir, { withFileTypes: true }).flatMap((entry) => {
-      if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
-      return entry.isDirectory()
-        ? [entry.name, ...namesUnder(join(dir, entry.name))]
-        : (SOURCE_FILE.exec(entry.name)?.[1] ?? []);
-    });
-  } catch {
-    // crew doctor reports a source folder that is missing.
-    return [];
-  }
+  // crew doctor reports a source folder that is missing.
+  const entries = attempt(() => readdirSync(dir, { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => {
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
+    if (entry.isDirectory()) return [entry.name, ...namesUnder(join(dir, entry.name))];
+    return SOURCE_FILE.exec(entry.name)?.[1] ?? [];
+  });
 }

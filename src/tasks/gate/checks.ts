@@ -1,3 +1,4 @@
+// Which commands a gate runs, and what must hold before they run.
 import { covers, matchesEntry, overlap } from '../../base/glob.ts';
 import { withLock } from '../../base/lock.ts';
 import { CONFIG_FILE } from '../../project/config/config.ts';
@@ -23,23 +24,21 @@ export function commandsFor(terms: Proofs, changed: string[]): string[] {
   return commandsWhere(terms, (entry) => changed.some((path) => matchesEntry(entry, path) || covers(entry, path)));
 }
 
-/** All that the task's work could come to need. */
+/** Every command that the gate could run for a change within the task's files. */
 export function possibleCommands(task: Task): string[] {
   const bare = (entry: string) => entry.replace(/\/$/, '');
   return commandsWhere(task.terms, (entry) => filesOf(task).some((own) => overlap(bare(entry), bare(own))));
 }
 
-/** Throws when these commands would test another checkout's code, in a way that no environment can turn aside. */
+/** Throws when these commands would test another checkout's code, and no environment variable can prevent that. */
 export async function requireOwnCode({ project }: Repository, dir: string, commands: string[]): Promise<void> {
   const checkouts = new Checkouts(project, dir);
   requireOwnPackages(checkouts);
   const places = commands.flatMap(
     (command) => command.match(/(?<=\b(cd|pushd) +|(PATH|LIB)=)("[^"]*"|'[^']*'|[^\s;&|)]+)/g) ?? [],
   );
-  for (const path of places.flatMap((place) => [
-    ...pathsUnder(checkouts.all, place),
-    ...(place.startsWith('../') ? [place] : []),
-  ]))
+  const pathsIn = (place: string) => [...pathsUnder(checkouts.all, place), ...(place.startsWith('../') ? [place] : [])];
+  for (const path of places.flatMap(pathsIn))
     if (await checkouts.locateSource(path))
       throw new CrewError(
         `A command in ${CONFIG_FILE} leads to ${path}, so the gate would not test this task's code. Write that path from the top of the repository.`,

@@ -11,7 +11,7 @@ import type { Project } from '../../project/project.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { Repository } from '../task.ts';
-import { commandsOf, requireAccepted } from '../trust.ts';
+import { commandsOf, requireTrusted } from '../trust.ts';
 import { includedFiles } from '../worktrees/worktree.ts';
 import { withMainVenv, withOwnVenv } from './python-environment.ts';
 import { keepingHooks, withoutHookInstalls } from './shared-hooks.ts';
@@ -20,29 +20,28 @@ export type Progress = (text: string) => void;
 
 export interface GateResult {
   ok: boolean;
-  /** The evidence, or what to mend. */
+  /** What the commands printed, or why the gate failed. */
   output: string;
 }
 
-export type Work = Repository & { record?: Pick<TaskRecord, 'port' | 'approved'> };
+/** A task, or a repository alone for commands that belong to no task. */
+export type RunContext = Repository & { record?: Pick<TaskRecord, 'port' | 'approved'> };
 
 /**
- * Runs commands that the person has accepted, in turn, up to the first that fails. The output is the last one's, with a
- * line for each that passed before it.
+ * Runs trusted commands in order, and stops at the first failure. After a pass, the output is the last command's, plus
+ * one line for each earlier command.
  */
 export async function runCommands(
-  work: Work,
+  context: RunContext,
   commands: string[],
   cwd: string,
   progress?: Progress,
 ): Promise<GateResult> {
-  requireAccepted(
-    work.project,
-    commands.filter((command) => !commandsOf(work.record?.approved).includes(command)),
-  );
+  const unapproved = commands.filter((command) => !commandsOf(context.record?.approved).includes(command));
+  requireTrusted(context.project, unapproved);
   if (commands.length === 0) return { ok: true, output: '' };
-  const { project } = work;
-  const options = await shellOptions(work, cwd, commands);
+  const { project } = context;
+  const options = await shellOptions(context, cwd, commands);
   if (cwd === project.root) return runInTurn(commands, options, progress);
   const checkout = checkoutAt(project, cwd);
   const env = withoutHookInstalls(project, checkout, options.env!);
@@ -55,10 +54,7 @@ async function runInTurn(commands: string[], options: ShellOptions, progress?: P
   for (const command of commands) {
     progress?.(`$ ${command}\n`);
     // A command that sets its own search path would drop crew's part of it.
-    const script = command.replace(
-      /(?<=^|[\s;(])PYTHONPATH=/g,
-      (found) => `${found}${quote(pythonHelper())}${delimiter}`,
-    );
+    const script = command.replace(/(?<=^|[\s;(])PYTHONPATH=/g, (found) => found + quote(pythonHelper()) + delimiter);
     const { ok, report, exitCode } = await runShell(script, { ...options, label: command, onOutput: progress });
     if (!ok) return { ok, output: report + adviceOn(report, exitCode) };
     output = `${report}${passed}`;
@@ -74,20 +70,23 @@ function adviceOn(report: string, exitCode: number | null): string {
     : '';
 }
 
-/** How anything of the repository's is run in a checkout: on that checkout's own code, and with secrets masked. */
-export async function shellOptions(work: Work, cwd: string, commands: string[] = []): Promise<ShellOptions> {
-  const { project, config, record } = work;
+/**
+ * The options for any of the repository's commands in a checkout: they use that checkout's own code, and secrets are
+ * masked.
+ */
+export async function shellOptions(context: RunContext, cwd: string, commands: string[] = []): Promise<ShellOptions> {
+  const { project, config, record } = context;
   const inherited = { ...withoutGitContext(process.env), ...(record?.port && { CREW_PORT: String(record.port) }) };
   const files = [...namesIn(cwd), ...namesIn(project.root), ...includedFiles(project)].filter(mayHoldSecrets);
   return {
     cwd,
-    env: cwd === project.root ? inherited : await worktreeEnvironment(work, cwd, inherited, commands),
+    env: cwd === project.root ? inherited : await worktreeEnvironment(context, cwd, inherited, commands),
     secrets: secretsIn(inherited, [...new Set(files.flatMap((path) => [join(cwd, path), join(project.root, path)]))]),
     timeoutSeconds: config.commandTimeoutSeconds,
   };
 }
 
-async function worktreeEnvironment({ project }: Work, dir: string, inherited: Environment, commands: string[]) {
+async function worktreeEnvironment({ project }: RunContext, dir: string, inherited: Environment, commands: string[]) {
   const checkout = checkoutAt(project, dir);
   const { gitDir } = checkout;
   const env = { ...withMainVenv(project.root, inherited, commands) };

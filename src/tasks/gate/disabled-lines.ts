@@ -34,12 +34,12 @@ function runningLines(text: string, tokens: RegExp): string[] {
     blocks.push({ indent, isCondition: /^if\b/.test(code) });
     running.push(line);
   }
-  // What is left around a comment or a string of several lines is no line of the file.
+  // Removing a comment or a string of several lines can leave fragments, which are not lines of the file.
   const whole = new Set(text.split('\n'));
   return running.filter((line) => whole.has(line));
 }
 
-/** Those of `before` that `after` lacks. A line that repeats counts each time. */
+/** The lines of `before` that `after` lacks. A line that repeats counts each time. */
 function lostLines(before: string[], after: string[]): string[] {
   const left = new Map<string, number>();
   const add = (line: string, step: number) => left.set(line, (left.get(line) ?? 0) + step).get(line)!;

@@ -30,7 +30,7 @@ const MANIFEST_KEYS = ['workspaces', 'jest', 'mocha', 'ava', 'tap', 'c8', 'nyc',
 const DESCRIPTIVE_TABLE = /^\[+(project|package|tool\.poetry\]|[^\]]*dependenc)/;
 const SKIPS =
   /\b(it|test|describe|suite|context)(\.\w+)*\.(skip|only|todo|fixme)\w*\b|\b[xf](it|describe)\(|\bskip: *true|mark\.(skip|xfail)|\b(pytest|unittest)\.(skip|xfail|expectedFailure|importorskip)|[sS]kipTest\b|\b__test__ *= *False|\b(this|t|ctx)\.skip\(|\b[tb]\.Skip|#\[ignore|@(Disabled|Ignore)\b|^\s*(skip|pending)\b|^\/\/go:build/;
-/** A line that gains only this is named as a skip, and not as a change too. */
+/** A line that gains only such a word is reported as a skip, and not also as a changed line. */
 const SKIP_WORD = /\.(skip|only|todo|fixme)\b|\b[xf](?=(it|describe)\()/;
 /** For tests that lie among the sources, as Rust's and doctests do. */
 const INLINE_TEST = /^\s*(#\[(\w+::)?test\b|#\[cfg\(test\)\]|>>> )/;
@@ -55,9 +55,8 @@ export function gateChangesIn(task: Task, range: Range, commands: string[], chan
       const read = READERS.get(basename(path));
       const parts = read && differingParts(read(textAt(range.from, path)), read(textAt(range.head, path)));
       if (parts) return parts.length > 0 ? `changes ${parts.join(', ')} in ${path}` : [];
-      return CONFIGURATION.test(basename(path)) || CONFIGURATION_FOLDER.test(path) || isScript(path)
-        ? `changes ${path}`
-        : [];
+      const affectsGate = CONFIGURATION.test(basename(path)) || CONFIGURATION_FOLDER.test(path) || isScript(path);
+      return affectsGate ? `changes ${path}` : [];
     }),
     ...(changed.some((path) => TEST_FILE.test(path)) ? removedTests(root, range) : []),
     ...(changed.some((path) => TEST_FILE.test(path) || /\.(rs|py)$/.test(path))
@@ -76,11 +75,10 @@ const READERS = new Map<string, (text: string) => Map<string, unknown>>([
 
 function manifestParts(text: string): Map<string, unknown> {
   const manifest = (attempt(() => parseLooseJson(text.replace(/^\ufeff/, ''))) ?? {}) as Record<string, object>;
-  const scripts = Object.entries(manifest.scripts ?? {}).map(([name, script]): [string, unknown] => [
-    `the script "${name}"`,
-    script,
-  ]);
-  return new Map([...scripts, ...MANIFEST_KEYS.map((key): [string, unknown] => [`"${key}"`, manifest[key]])]);
+  const parts = new Map<string, unknown>();
+  for (const [name, script] of Object.entries(manifest.scripts ?? {})) parts.set(`the script "${name}"`, script);
+  for (const key of MANIFEST_KEYS) parts.set(`"${key}"`, manifest[key]);
+  return parts;
 }
 
 function tomlTables(text: string): Map<string, unknown> {
@@ -105,24 +103,22 @@ function scriptsOf(commands: string[], read: (path: string) => string, changed: 
   const isRunnable = (path: string) => /\.(sh|bash|[cm]?[jt]s|py|rb|pl)$|(^|\/)[^./]+$/.test(path);
   if (!changed.some(isRunnable)) return () => false;
   const wordsIn = (text: string) => (text.match(/[\w@./-]+/g) ?? []).map((word) => word.replace(/^\.\//, ''));
+  const shellScriptsIn = (path: string) => wordsIn(read(path)).filter((word) => word.endsWith('.sh'));
   const line = commands.join('\n');
   const scripts = /\b(npm|pnpm|yarn|bun)\b/.test(line) ? [...manifestParts(read('package.json'))] : [];
   const named = [
     ...wordsIn(line),
-    // A build script names the sources themselves.
+    // Only scripts that test or check count, because a build script names the source files themselves.
     ...scripts.flatMap(([name, script]) => (/test|check|lint|verify|"ci/.test(name) ? wordsIn(String(script)) : [])),
-    ...(/\bmake\b/.test(line) ? wordsIn(read('Makefile')).filter((word) => word.endsWith('.sh')) : []),
+    ...(/\bmake\b/.test(line) ? shellScriptsIn('Makefile') : []),
   ];
   const shellScripts = [...new Set(named.filter((word) => word.endsWith('.sh')))];
-  const all = new Set([
-    ...named,
-    ...shellScripts.flatMap((path) => wordsIn(read(path)).filter((word) => word.endsWith('.sh'))),
-  ]);
+  const all = new Set([...named, ...shellScripts.flatMap(shellScriptsIn)]);
   return (path) => all.has(path) && isRunnable(path);
 }
 
 function removedTests(root: string, { from, head }: Range): string[] {
-  // Under another name or in another folder, the runner may no longer find it.
+  // The test runner may no longer find a test that was renamed or moved.
   return treeChanges(root, ['--find-renames', '--diff-filter=DR', from, head])
     .filter(({ path }) => TEST_FILE.test(path))
     .map(({ path, movedTo }) => (movedTo ? `moves the test ${path} to ${movedTo}` : `deletes the test ${path}`));

@@ -17,6 +17,7 @@ import {
   changedBetween,
   checkoutOfTask,
   commentWarning,
+  describeStrays,
   judgeScope,
   requireFiles,
   stateAsync,
@@ -29,7 +30,7 @@ export function gate(found: Task, by: string, progress?: Progress): Promise<{ ta
   return withLock(found.project.stateDir, `gate-${found.id}`, async () => {
     let task = findTask(found, found.id);
     requireStage(task, 'gate');
-    // A gate that is interrupted, or cannot run, must not leave the last stamp standing.
+    // A gate that is interrupted, or cannot run, must not leave the earlier stamp valid.
     if (task.record.stamp) task = advance(task, 'begin gate', by, { stamp: undefined });
     const { stamp, ...result } = await inGateSlot(task, () => examineAndNote(task, progress), progress);
     const latest = findTask(task, task.id);
@@ -39,7 +40,7 @@ export function gate(found: Task, by: string, progress?: Progress): Promise<{ ta
   });
 }
 
-/** Why evidence about a commit says nothing about the worktree as it is now. Undefined when it still does. */
+/** Names the files that have changed since this commit was gated or reviewed. Undefined if there are none. */
 export function staleness(task: Task, commit: string): string | undefined {
   const dir = worktreeOf(task);
   const { head, dirty } = stateOf(task, dir);
@@ -73,7 +74,7 @@ async function examineAndNote(task: Task, progress?: Progress): Promise<Finding>
   const { ok, output, stamp } = await noteMadeFiles(checkout, false, () => examine(task, progress));
   const leftOut = leftOutOf(task, checkout);
   if (leftOut.length === 0) return { ok, output, stamp };
-  // The last line of a failure stands for it on the board.
+  // The board shows the last line of a failure, so the failure comes last.
   const lines = ok ? [output, describeLeftOut(leftOut)] : [describeLeftOut(leftOut), output];
   return { ok, output: lines.join('\n'), stamp: stamp && { ...stamp, leftOut } };
 }
@@ -91,12 +92,10 @@ async function examine(task: Task, progress?: Progress): Promise<Finding> {
   };
   const [before, { from, tip, commits, committed }] = await Promise.all([stateAsync(task, dir), readHistory()]);
   const { changed, strays } = judgeScope(task, committed, before);
-  if (strays.length > 0)
-    return fail(
-      `Outside the task's files: ${summarize(strays)}. Undo those changes, or ask for the files with request-scope.`,
-    );
+  if (strays.length > 0) return fail(describeStrays(strays));
   if (changed.length === 0) return fail('Nothing was changed, so there is nothing to prove.');
-  if (before.dirty.length > 0) return fail(`Not committed: ${summarize(before.dirty)}. A stamp is for a commit.`);
+  if (before.dirty.length > 0)
+    return fail(`Not committed: ${summarize(before.dirty)}. The gate judges only committed work.`);
   const commands = commandsFor(terms, changed);
   if (commands.length === 0) return fail(`No check covers ${summarize(changed)}, and verify is not set.`);
   await requireOwnCode(task, dir, commands);

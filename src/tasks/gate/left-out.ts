@@ -7,17 +7,16 @@ import { filesIn, ignoredEntries, isCopy } from '../worktrees/ignored.ts';
 import { madeFilesOf } from '../worktrees/made-files.ts';
 import { filesOf, isInScope } from './scope.ts';
 
-/** Nobody writes these by hand. They are saved like any other, but are not worth a worker's turn. */
+/** Generated files. They are saved like other ignored files, but the worker is not asked about them. */
 const CACHES =
   /(^|\/)(node_modules|__pycache__|[^/]+\.egg-info|\.[^/]+)\/$|\.(pyc|log|tsbuildinfo|o|class)$|(^|\/)\.(DS_Store|coverage|eslintcache)$/;
 const CACHE_MARKS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 const MAX_NAMED = 100;
 
-/** New files that are among the task's, but that git ignores. They look like part of the work, and would not land. */
+/** New files in the task's scope that git ignores. They look like part of the work, but would not be merged. */
 export function leftOutOf(task: Task, checkout: Checkout): string[] {
   const { dir } = checkout;
   const { root } = task.project;
-  if (dir === root) return [];
   const howMade = madeFilesOf(checkout);
   const isOutput = (entry: string) =>
     CACHES.test(entry) || CACHE_MARKS.some((mark) => existsSync(join(dir, entry, mark)));

@@ -11,7 +11,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import { lastLine } from '../../protocol/text.ts';
 import type { Environment } from '../../protocol/wire.ts';
 
-/** These install into the active environment if there is one, and otherwise make the worktree its own. */
+/** These tools install into the active environment if there is one, and otherwise make an environment in the worktree. */
 const MANAGES_ENVIRONMENT = /\b(poetry|pdm|pipenv|uv) (?!pip )/;
 const PIP_INSTALL = /(^|[\s;&|(])pip[\d.]* (-\S+ )*install\b/;
 
@@ -61,7 +61,7 @@ export function withOwnVenv({ dir, gitDir }: Checkout, inherited: Environment, c
     makeVenv(python, venv, gitDir);
   }
   const path = env.PATH?.split(delimiter) ?? [];
-  // Behind any environment that prepare makes in the worktree.
+  // An environment that `prepare` makes in the worktree stays earlier on PATH.
   path.splice(Math.max(0, path.indexOf(dirname(python))), 0, join(venv, 'bin'));
   const isActive = !isManaged && (installs || env.VIRTUAL_ENV || env.CONDA_PREFIX);
   return { ...env, PATH: path.join(delimiter), ...(isActive && { VIRTUAL_ENV: venv }) };

@@ -1,3 +1,5 @@
+// Which files a task may change, and which files it has changed.
+
 import { lstatSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { git, gitPaths } from '../../base/git.ts';
@@ -6,6 +8,7 @@ import { matchesEntry, overlap } from '../../base/glob.ts';
 import { type Checkout, checkoutOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
+import { summarize } from '../../protocol/text.ts';
 import type { Task } from '../task.ts';
 
 export function filesOf({ terms, record }: Task): string[] {
@@ -28,10 +31,10 @@ export function requireFiles({ id, path, terms }: Task): void {
 
 export function requireOwnBranch({ id, terms }: Task): void {
   if (terms.branch === terms.base)
-    throw new CrewError(`Task ${id} names the base branch as its own. Give it a branch: of its own.`);
+    throw new CrewError(`Task ${id} names the base branch as its own. Set branch: in its file to another name.`);
 }
 
-/** The checkout that has the task's branch. Wherever a command is called from, this is what it judges. */
+/** The checkout that has the task's branch. Commands judge this checkout, whichever folder they are called from. */
 export function checkoutOfTask(task: Task): Checkout {
   const { project, id, terms } = task;
   requireOwnBranch(task);
@@ -48,7 +51,7 @@ export const worktreeOf = (task: Task): string => checkoutOfTask(task).dir;
 /** A task, or work that has yet to become one. */
 type Judged = { terms: Pick<Task['terms'], 'bookkeeping'> };
 
-export interface State {
+interface State {
   head: string;
   /** Edited, staged or untracked, bookkeeping aside. */
   dirty: string[];
@@ -70,7 +73,7 @@ export function stateOf(task: Judged, dir: string): State {
   return stateIn(task, git(dir, STATUS));
 }
 
-/** For a worker that is at rest. git may then save what it has learnt in the index, as it does for a person. */
+/** Only for when the worker is idle, because git may lock the index here, to refresh its cache of file states. */
 export async function stateAsync(task: Judged, dir: string): Promise<State> {
   return stateIn(task, await gitAsync(dir, STATUS, { env: { GIT_OPTIONAL_LOCKS: '1' } }));
 }
@@ -89,24 +92,16 @@ function stateIn({ terms }: Judged, status: string): State {
 /** What differs between two commits, bookkeeping aside. */
 export function changedBetween({ terms }: Judged, dir: string, from: string, to: string): string[] {
   if (from === to) return [];
-  return gitPaths(dir, [
-    'diff-tree',
-    '-r',
-    '-z',
-    '--name-only',
-    '--no-renames',
-    '--ignore-submodules=none',
-    from,
-    to,
-  ]).filter((path) => !terms.bookkeeping.includes(path));
+  const flags = ['-r', '-z', '--name-only', '--no-renames', '--ignore-submodules=none'];
+  return gitPaths(dir, ['diff-tree', ...flags, from, to]).filter((path) => !terms.bookkeeping.includes(path));
 }
 
-export interface Scope {
-  changed: string[];
-  strays: string[];
+export function describeStrays(paths: string[]): string {
+  return `Outside the task's files: ${summarize(paths)}. Undo those changes, or ask for the files with request-scope.`;
 }
 
-export function judgeScope(task: Task, committed: string[], { dirty }: State): Scope {
+/** All changed files, committed or not. `strays` are those outside the task's files. */
+export function judgeScope(task: Task, committed: string[], { dirty }: State): { changed: string[]; strays: string[] } {
   const changed = [...new Set([...committed, ...dirty])].sort();
   return { changed, strays: changed.filter((path) => !isInScope(task, path)) };
 }
@@ -133,16 +128,9 @@ export function commentWarning(
     .map((path) => join(dir, path))
     .filter(isReadable)
     .flatMap((path) => readFileSync(path, 'utf8').trimEnd().split('\n'));
-  const added = [
-    ...diff
-      .split('\n')
-      .filter((line) => line.startsWith('>'))
-      .map((line) => line.slice(1)),
-    ...fresh,
-  ];
+  const added = [...diff.split('\n').flatMap((line) => (line.startsWith('>') ? line.slice(1) : [])), ...fresh];
   const percent = Math.round((100 * added.filter((line) => /^\s*(\/\/|\/\*|\*|#)/.test(line)).length) / added.length);
   const limit = Math.round(config.comments.warnAddedRatio * 100);
-  return percent > limit
-    ? `${percent}% of the added lines are comments; over ${limit}% usually means that they retell the code.`
-    : undefined;
+  if (added.length === 0 || percent <= limit) return undefined;
+  return `${percent}% of the added lines are comments; over ${limit}% usually means that they retell the code.`;
 }

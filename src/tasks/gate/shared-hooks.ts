@@ -11,7 +11,7 @@ import type { Project } from '../../project/project.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { isCopy } from '../worktrees/ignored.ts';
 
-/** In a worktree's own git folder. */
+/** This folder is in the worktree's own git folder. */
 const WRAPPERS_DIR = 'crew-wrappers';
 /** By program, the shell pattern of the arguments that install hooks. husky does it through git. */
 const INSTALLS = {
@@ -47,18 +47,21 @@ exec ${quote(program ?? '')} "$@"
   return { ...env, ...skips, PATH: [wrappers, ...others].join(delimiter) };
 }
 
-/** A manager that the work installs in the worktree is found before its wrapper. The hooks that it writes are taken back. */
+/**
+ * Does the work, and undoes any hooks that it installs. The wrappers miss a hook manager that is installed in the
+ * worktree itself.
+ */
 export async function keepingHooks<T>(project: Project, checkout: Checkout, work: () => Promise<T>): Promise<T> {
-  const settle = () => withLock(project.stateDir, 'hooks', () => settleHooks(project, checkout));
-  await settle();
-  return work().finally(settle);
+  const restore = () => withLock(project.stateDir, 'hooks', () => restoreAndSaveHooks(project, checkout));
+  await restore();
+  return work().finally(restore);
 }
 
 /**
  * Puts back each hook that names this worktree, and saves those that name no worktree of crew's, which are the person's.
  * Gates that run at once share the saved hooks, so none of them mistakes another's hook for the person's.
  */
-function settleHooks(project: Project, checkout: Checkout): void {
+function restoreAndSaveHooks(project: Project, checkout: Checkout): void {
   const [hooks, saved] = [join(dirname(project.stateDir), 'hooks'), join(project.stateDir, 'hooks-before')];
   const namesWorktree = (name: string, { dir, gitDir }: Checkout) =>
     [dir, gitDir].some((place) => attempt(() => readFileSync(join(hooks, name), 'utf8').includes(`${place}/`)));

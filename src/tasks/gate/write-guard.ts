@@ -1,3 +1,4 @@
+// Decides whether an agent's write to a file is within its task.
 import type { ScopeOf } from '../../crew/roles/tool-call-policy.ts';
 import { branchIn, checkoutsOf, locateInProject } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
@@ -6,7 +7,7 @@ import { findTask, openRepository, type Task } from '../task.ts';
 import { markedTask } from '../worktrees/worktree.ts';
 import { filesOf, isInScope } from './scope.ts';
 
-/** What names the task of whoever works here: CREW_TASK, the worktree's mark, or a branch such as `crew/007-name`. */
+/** Finds the current task from CREW_TASK, the worktree's task mark, or a branch name such as `crew/007-name`. */
 export function currentTaskName(
   project: Project,
   cwd: string,
@@ -28,9 +29,8 @@ export function objectToWrite(task: Task, absolute: string): string | undefined 
   const place = locateInProject(project, absolute);
   if (!place) return undefined;
   const checkout = checkoutsOf(project).find(({ dir }) => dir === place.checkout);
-  if (!checkout || branchIn(checkout.gitDir) !== terms.branch) {
+  if (!checkout || branchIn(checkout.gitDir) !== terms.branch)
     return `Task ${id} writes only where ${terms.branch} is checked out, and ${place.checkout} is not on that branch.`;
-  }
   if (isInScope(task, place.path)) return undefined;
   return `${place.path} is outside the files of task ${id} (${filesOf(task).join(', ') || 'none'}). If you need it, ask with request-scope.`;
 }

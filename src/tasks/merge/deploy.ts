@@ -7,7 +7,7 @@ import { type GateResult, type Progress, runCommands } from '../gate/commands.ts
 import { findTask, isBookkeeping, type Task } from '../task.ts';
 import { advance } from '../transitions.ts';
 
-/** What changes in a task that has landed. Its deploy is queued until it has run. */
+/** The change to a task's record when it is merged. Its deploy is queued until it has run. */
 export function asMerged({ terms }: Task, commit: string): Partial<TaskRecord> {
   const deploy = terms.deploy ? ({ state: 'queued', note: 'it has not run yet' } as const) : undefined;
   return { intent: undefined, merged: commit, crewing: undefined, deploy };
@@ -22,7 +22,7 @@ export async function deploy(tasks: Task[], by: string, progress?: Progress): Pr
   return tasks.map((task) => advance(findTask(task, task.id), 'deploy', by, { deploy: result }));
 }
 
-/** It runs where the base branch is checked out, and only on what has landed. */
+/** The deploy command runs in the base branch's checkout, and only if that has the merge and no uncommitted edits. */
 export async function runDeploy(task: Task, progress?: Progress): Promise<GateResult> {
   const { project, config, terms, record } = task;
   const refuse = (output: string) => ({ ok: false, output });

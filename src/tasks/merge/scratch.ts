@@ -7,16 +7,16 @@ import { type Base, fetchBranch } from '../worktrees/base.ts';
 import { discardIgnoredFolders } from '../worktrees/trash.ts';
 import { NO_HOOKS, NOT_SPARSE, scratchPath, withWorktrees } from '../worktrees/worktree.ts';
 
-/** A clean checkout of the base's tip, where a landing is tried. */
+/** A clean checkout of the base's tip, where a merge is tried. */
 export interface Scratch {
   dir: string;
   base: string;
 }
 
-/** How the name of the branch ends that the checkout is on while it commits. */
+/** Ends the name of the temporary branch that the scratch checkout commits on. */
 const BRANCH_ENDING = '-landing';
 
-/** Only under the landing lock. The checkout is made on demand, and is gone afterwards. */
+/** The caller must hold the `landing` lock. The checkout is made on demand, and is removed afterwards. */
 export async function withScratch<T>(
   subject: Repository & { terms: Base },
   work: (open: () => Promise<Scratch>) => Promise<T>,
@@ -26,7 +26,7 @@ export async function withScratch<T>(
   const clear = () => {
     const checkout = checkoutsOf(project).find((each) => each.dir === dir);
     const branch = checkout && branchIn(checkout.gitDir);
-    // Only ever what we made.
+    // A checkout that crew did not make is never removed.
     if (!checkout || (branch && !branch.endsWith(BRANCH_ENDING))) return;
     discardIgnoredFolders(project, dir);
     if (!tryGit(project.root, ['worktree', 'remove', '--force', '--force', dir]).ok)
@@ -46,7 +46,10 @@ export async function withScratch<T>(
   return work(open).finally(() => withWorktrees(project, clear));
 }
 
-/** Hooks often check the branch's name, or take a ticket's number from it. So it is named after the task's for a while. */
+/**
+ * Does the work on a temporary branch named after the task's. Hooks often check the branch's name, or take a ticket
+ * number from it.
+ */
 export async function onBranchLike<T>({ dir }: Scratch, branch: string, work: () => Promise<T>): Promise<T> {
   const name = branch + BRANCH_ENDING;
   if (!tryGit(dir, [...NO_HOOKS, 'switch', '--quiet', '--create', name]).ok) return work();

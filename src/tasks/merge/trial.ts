@@ -12,7 +12,7 @@ import { findTask, type Task } from '../task.ts';
 import { forkPoint, scratchCommit } from '../worktrees/fork-point.ts';
 import { compareWithCleanRun } from '../worktrees/made-files.ts';
 import { copyIncluded, NO_HOOKS } from '../worktrees/worktree.ts';
-import { mergeBaseIntoWorktree } from './merging.ts';
+import { mergeBaseIntoWorktree } from './into-worktree.ts';
 import { onBranchLike, type Scratch } from './scratch.ts';
 
 const MAX_QUOTED_DIFF = 8000;
@@ -31,8 +31,8 @@ export async function tryMerge(
   const { id, terms, project } = task;
   const { dir, base } = scratch;
   const refuse = async (reason: string) => {
-    await handBack(findTask(task, id), base, `Your work did not land. ${reason}`, by);
-    return new CrewError(`Task ${id} did not land, and is back with its worker. ${reason}`, 'failed');
+    await handBack(findTask(task, id), base, `Your work was not merged. ${reason}`, by);
+    return new CrewError(`Task ${id} was not merged, and is back with its worker. ${reason}`, 'failed');
   };
   const change = scratchCommit(dir, `${head}^{tree}`, [forkPoint(task, dir, head)]);
   const pick = [...NO_HOOKS, '-c', 'rerere.enabled=false', 'cherry-pick', '--no-commit', change];
@@ -42,16 +42,13 @@ export async function tryMerge(
   const conflicts = conflictsIn(dir);
   if (conflicts.length > 0) throw await refuse(`It conflicts with ${terms.base} in ${summarize(conflicts)}.`);
   const changed = changedBetween(task, dir, base, git(dir, ['write-tree']));
-  if (changed.length === 0)
-    throw new CrewError(
-      `${terms.base} has the changes of task ${id} already. To end it, run: crew drop ${id}`,
-      'failed',
-    );
+  if (changed.length === 0) throw alreadyOnBase(task, 'changes');
   // A rename on the base can carry an edit to a file that was never approved.
   const strays = changed.filter((path) => !isInScope(task, path));
   if (strays.length > 0)
     throw await refuse(`Merged with ${terms.base}, it changes ${summarize(strays)}, outside its files.`);
-  // Even on an unmoved base: the gate may have passed thanks to an ignored file, which does not land.
+  // The gate runs again even if the base has not moved: it may have passed thanks to an ignored file, which is not
+  // merged.
   const { made, failure } = await commitAndGate(task, scratch, messagesFor(task), progress);
   if (!made) throw await refuse(`Merged with ${terms.base} in a clean checkout, it ${failure}`);
   const checkout = checkoutOf(project, terms.branch);
@@ -59,7 +56,7 @@ export async function tryMerge(
   return made;
 }
 
-/** Commits what is staged there, and gates it. A failure reads as the end of a sentence about the change. */
+/** Commits what is staged in the scratch checkout, and gates it. `failure` completes a sentence such as "The change …". */
 export function commitAndGate(
   task: Task,
   scratch: Scratch,
@@ -71,7 +68,7 @@ export function commitAndGate(
   const commands = commandsFor(task.terms, changedBetween(task, dir, base, tree));
   copyIncluded(task.project, dir);
   const run = async () => {
-    // First, because hooks use the tools that it installs.
+    // `prepare` runs first, because hooks use the tools that it installs.
     const prepared = await runCommands(task, task.terms.prepare, dir, progress);
     if (!prepared.ok) return { failure: `fails the gate:\n${prepared.output}` };
     const refusal = await onBranchLike(scratch, task.terms.branch, () => commit(task, dir, messages));
@@ -80,7 +77,7 @@ export function commitAndGate(
     const added = git(dir, ['diff-tree', '--patch', tree, made]).slice(0, MAX_QUOTED_DIFF);
     if (added)
       return {
-        failure: `is changed by a git hook of the repository. Only what was reviewed lands, so make this change in the work itself:\n${added}`,
+        failure: `is changed by a git hook of the repository. Only reviewed code is merged, so make this change in the work itself:\n${added}`,
       };
     await requireOwnCode(task, dir, commands);
     const verified = await runCommands(task, commands, dir, progress);
@@ -91,13 +88,14 @@ export function commitAndGate(
 
 /** The worker may be unable to run git, so the base is merged into its worktree for it, conflicts and all. */
 export async function handBack(task: Task, base: string, reason: string, by: string): Promise<Task> {
-  return sendBackMerged(task, { name: task.terms.base, obstacle: await mergeBaseIntoWorktree(task, base) }, reason, by);
+  return sendBackMerged(task, task.terms.base, await mergeBaseIntoWorktree(task, base), reason, by);
 }
 
 /** Tells the worker what has been merged into its worktree, or what kept crew from that. */
 export function sendBackMerged(
   task: Task,
-  { name, obstacle }: { name: string; obstacle?: string },
+  name: string,
+  obstacle: string | undefined,
   reason: string,
   by: string,
 ): Task {
@@ -105,6 +103,13 @@ export function sendBackMerged(
     ? `${name} could not be merged into your worktree: ${obstacle}\nMerge it and mend this`
     : `${name} has been merged into your worktree. Mend this there`;
   return sendBack(task, `${reason}\n\n${advice}, removing any conflict markers, then call done again.`, by);
+}
+
+export function alreadyOnBase({ id, terms }: Task, what: 'commits' | 'changes'): CrewError {
+  return new CrewError(
+    `${terms.base} has the ${what} of task ${id} already. To end it, run: crew drop ${id}`,
+    'failed',
+  );
 }
 
 const conflictsIn = (dir: string): string[] => gitPaths(dir, ['diff', '--name-only', '-z', '--diff-filter=U']);

@@ -5,35 +5,33 @@ import type { Finding } from './map.ts';
 
 /** One object of a map's JSON. A wrong value is noted and read as an empty one, so that one fault hides no other. */
 export class Fields {
-  readonly at: (string | number)[];
   readonly #value: Record<string, unknown>;
-  readonly #findings: Finding[];
-  #node: string;
-  #prefix: string;
 
-  constructor(value: unknown, findings: Finding[], at: Fields['at'] = [], node = '', prefix = '') {
-    this.at = at;
+  constructor(
+    value: unknown,
+    private readonly findings: Finding[],
+    readonly at: (string | number)[] = [],
+    private node = '',
+    private prefix = '',
+  ) {
     this.#value = isObject(value) ? value : {};
-    this.#findings = findings;
-    this.#node = node;
-    this.#prefix = prefix;
   }
 
   /** From here on, findings are about this node rather than the one that holds it. */
   name(node: string): void {
-    this.#node = node || this.at.join('.').replace(/\.(\d+)/g, '[$1]');
-    this.#prefix = '';
+    this.node = node || this.at.join('.').replace(/\.(\d+)/g, '[$1]');
+    this.prefix = '';
   }
 
   fault(message: string, severity: Finding['severity'] = 'error'): void {
-    this.#findings.push({ severity, node: this.#node, message: this.#prefix + message });
+    this.findings.push({ severity, node: this.node, message: this.prefix + message });
   }
 
   raw(key: string): unknown {
     return this.#value[key] ?? undefined;
   }
 
-  /** With `missing`, it is required, and that is the fault. */
+  /** If `missing` is given, the key is required, and `missing` is the fault to report without it. */
   text(key: string, missing?: string | false): string {
     const value = this.raw(key) ?? '';
     const text = isText(value) ? plainText(String(value)).trim() : undefined;
@@ -66,19 +64,19 @@ export class Fields {
   }
 
   object(key: string): Fields {
-    return new Fields(this.raw(key), this.#findings, [...this.at, key], this.#node, `${this.#prefix}${key}: `);
+    return new Fields(this.raw(key), this.findings, [...this.at, key], this.node, `${this.prefix}${key}: `);
   }
 
   objects(key: string, missing?: string | false): Fields[] {
     return this.list(key, missing).flatMap((item, index) => {
       if (isObject(item))
-        return new Fields(item, this.#findings, [...this.at, key, index], this.#node, `${key}[${index}]: `);
+        return new Fields(item, this.findings, [...this.at, key, index], this.node, `${key}[${index}]: `);
       this.fault(`${key}[${index}] must be an object`);
       return [];
     });
   }
 
-  /** A path from the top of the repository. One that leaves it is a fault, and is read as none. */
+  /** A path from the top of the repository. A path that leads outside is a fault, and is read as empty. */
   path(text: string): string {
     const path = text && posix.normalize(text.replaceAll('\\', '/'));
     if (!/^(\/|~\/|[a-z]:|\.\.(\/|$)|\.git(\/|$)|\.\/?$)|\n/i.test(path)) return path;

@@ -5,12 +5,12 @@ export interface PlanMap {
   path: string;
   layer: Layer;
   id: string;
-  /** Without one of its own, it is named after its file. */
+  /** False if the file states no id. `id` then comes from the file's name. */
   hasId: boolean;
   title: string;
   summary: string;
   centre: string;
-  /** The repository that it says it is about. */
+  /** The repository that the map says it describes. */
   repo: string;
   groups: Group[];
   /** By id, in the file's order. */
@@ -33,7 +33,7 @@ export interface Part {
   status: string;
   kind: string;
   group: string;
-  /** In a brainstorm, the node that it hangs from. */
+  /** In a brainstorm, the id of the parent node. */
   parent: string;
   depth: number;
   purpose: string;
@@ -57,7 +57,7 @@ export interface MapSymbol {
   signature: string;
   change: string;
   note: string;
-  /** Its place in the JSON. */
+  /** The keys and indexes that lead to the symbol in the JSON. */
   at: (string | number)[];
 }
 
@@ -70,7 +70,7 @@ export interface Edge {
 }
 
 export interface Decision {
-  /** Empty for one about the whole map. */
+  /** Empty for a decision about the whole map. */
   part: string;
   decided: string;
   why: string;
@@ -78,7 +78,7 @@ export interface Decision {
 
 export interface Finding {
   severity: 'error' | 'warning';
-  /** An id, or the place in the file of something that has none. */
+  /** The node's id, or its place in the file if it has no id. */
   node: string;
   message: string;
 }

@@ -1,3 +1,4 @@
+// Finds the part of a plan that a task builds, with the part's decisions and open questions.
 import { LAYERS } from '../../protocol/plans.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Task } from '../task.ts';
@@ -36,7 +37,10 @@ export function tracedBy({ plan, map, part }: Placed): Placed[] {
   });
 }
 
-/** A part, and the parts of the architecture that it realises. Their questions, decisions and boundaries are its own. */
+/**
+ * A part, and the architecture parts that it implements. Their questions, decisions and boundaries apply to the part
+ * too.
+ */
 export function withArchitecture(placed: Placed): Placed[] {
   return [placed, ...tracedBy(placed).filter(({ map }) => map.layer === 'architecture')];
 }
@@ -54,7 +58,10 @@ export function questionsOn(placed: Placed): string[] {
   return [...new Set(withArchitecture(placed).flatMap(({ map, part }) => ownQuestions(map, part)))];
 }
 
-/** Why its plan keeps a task from starting, to follow "Task N". A map that cannot be read may hold a question. */
+/**
+ * Why the plan keeps a task from starting, as words that follow "Task N". An unreadable map counts, since it may hold a
+ * question.
+ */
 export function planHold(task: Task): string | undefined {
   if (!task.part) return undefined;
   const plans = plansOf(task);

@@ -1,5 +1,6 @@
 import { lstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import { decodeText, namesIn, readBounded } from '../../base/files.ts';
 import { realPathInside } from '../../base/inside.ts';
 import { isObject, parseLooseJson } from '../../base/json.ts';
@@ -21,9 +22,9 @@ export interface Plan {
   faults: string[];
 }
 
-/** The board asks about every task's part, and the server asks again at each change. */
+/** Caches maps by path, because the board asks about every task's part, and the server asks again at each change. */
 const known = new Map<string, { state: string; map: PlanMap }>();
-/** Within one synchronous pass over the tasks, the files are looked at only once. */
+/** Caches plans until the next microtask, so that one pass over the tasks reads the files only once. */
 const current = new Map<Repository['config'], Plan[]>();
 
 /** The main checkout's plans: the one in `plansDir`, and one in each folder there. */
@@ -73,19 +74,15 @@ export function openPlanFile(file: string, root: string): Plan {
   return { path, name: map.title, maps: [map], outOfScope: [], faults: [] };
 }
 
-/** The plan beside a map, if that lists it. A part's traces lead into its other maps. */
+/** The plan in a map's folder, if that plan lists the map. A part's traces lead into the plan's other maps. */
 export function planAround({ path }: PlanMap, root: string): Plan | undefined {
   const manifest = realPathInside(join(dirname(path), 'plan.json'), root, dirname(path));
-  try {
-    const plan = manifest ? readPlan(readJson(manifest), manifest, root) : undefined;
-    return plan?.maps.some((map) => map.path === path) ? plan : undefined;
-  } catch {
-    // A broken manifest is reported where it is the one that was asked for.
-    return undefined;
-  }
+  // A broken manifest is reported only by a command that names the manifest itself.
+  const plan = manifest ? attempt(() => readPlan(readJson(manifest), manifest, root)) : undefined;
+  return plan?.maps.some((map) => map.path === path) ? plan : undefined;
 }
 
-/** `folder` is the one below `plansDir` that holds it. */
+/** `folder` is the plan's folder below `plansDir`. */
 function readPlan(json: unknown, path: string, root: string, folder = ''): Plan {
   const top = new Fields(json, []);
   const plan: Plan = {

@@ -110,18 +110,13 @@ function readEdge(fields: Fields, map: PlanMap, ids: Set<string>): Edge | undefi
   const [from, to] = [fields.line('from', 'it has no from'), fields.line('to', 'it has no to')];
   if (fields.raw('id')) claimId(fields, ids);
   else fields.name(`${from} → ${to}`);
-  const edge = {
-    from,
-    to,
-    kind: fields.choice('kind', EDGE_KINDS),
-    label: fields.line('label'),
-    note: fields.text('note'),
-  };
-  const strangers = [...new Set([from, to])].filter((id) => !map.parts.has(id));
-  for (const id of strangers) if (id) fields.fault(`"${id}" is not among the parts`);
+  const kind = fields.choice('kind', EDGE_KINDS);
+  const edge = { from, to, kind, label: fields.line('label'), note: fields.text('note') };
+  const unknownIds = [...new Set([from, to])].filter((id) => !map.parts.has(id));
+  for (const id of unknownIds) if (id) fields.fault(`"${id}" is not among the parts`);
   if (!edge.label && !edge.note) fields.fault('it has neither a label nor a note', 'warning');
   if (from && from === to) fields.fault('it leads back to its own part', 'warning');
-  return strangers.length === 0 ? edge : undefined;
+  return unknownIds.length === 0 ? edge : undefined;
 }
 
 function claimId(fields: Fields, taken: Set<string>): string {

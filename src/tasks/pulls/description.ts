@@ -13,11 +13,8 @@ export function describePull(task: Task): string {
   const spec = plainText(task.terms.spec)
     .replace(/^\s*# .*\n/, '')
     .trim();
-  const shown =
-    spec.length > MAX_SPEC_LENGTH
-      ? `${spec.slice(0, MAX_SPEC_LENGTH)}\n\n… The rest of the spec is too long for this page.`
-      : spec;
-  return `${shown}\n\n${describeEvidence(task)}`;
+  const rest = spec.length > MAX_SPEC_LENGTH ? '\n\n… The rest of the spec is too long for this page.' : '';
+  return `${spec.slice(0, MAX_SPEC_LENGTH)}${rest}\n\n${describeEvidence(task)}`;
 }
 
 export function describeEvidence({ project, terms, record: { stamp, gate, verdict, rounds } }: Task): string {

@@ -8,7 +8,7 @@ import { CrewError, codeOf } from '../../protocol/errors.ts';
 import { NETWORK } from '../worktrees/base.ts';
 
 const NO_GH =
-  'Landing by pull request needs gh, which is not on PATH. Install it from https://cli.github.com, and run: gh auth login';
+  'Merging by pull request needs gh, which is not on PATH. Install it from https://cli.github.com, and run: gh auth login';
 
 /** A check run has the fields up to `detailsUrl`, and a commit status the others. */
 export interface CheckResult {
@@ -33,7 +33,7 @@ export interface PullView {
   reviews: { id: string; author: { login: string }; authorAssociation: string; state: string; body: string }[] | null;
 }
 
-export interface LineComment {
+interface LineComment {
   id: number;
   user: { login: string } | null;
   author_association: string;
@@ -54,7 +54,10 @@ export function pullRequestFaults(root: string, remote: string): string[] {
   ];
 }
 
-/** Returns its address. One that is open for the branch already is taken and told, so that this is safe to repeat. */
+/**
+ * Returns the pull request's URL. If the branch has an open one already, the text goes there as a comment, so this is
+ * safe to repeat.
+ */
 export function openPull(
   root: string,
   remote: string,
@@ -64,18 +67,17 @@ export function openPull(
   const repo = remotesOf(root).length > 1 ? ['--repo', git(root, ['config', '--get', `remote.${remote}.url`])] : [];
   const ends = [...repo, '--base', pull.base, '--head', pull.head];
   try {
-    const url = /^https?:\S+\/pull\/\d+$/m.exec(
-      gh(root, ['pr', 'create', ...ends, '--title', pull.title, '--body-file', '-'], pull.body),
-    );
+    const printed = gh(root, ['pr', 'create', ...ends, '--title', pull.title, '--body-file', '-'], pull.body);
+    const url = /^https?:\S+\/pull\/\d+$/m.exec(printed);
     if (!url) throw new CrewError('gh pr create printed no address.', 'unreachable');
     return url[0];
   } catch (error) {
-    const open =
-      tryGh(root, ['pr', 'list', ...ends, '--state', 'open', '--json', 'url,isCrossRepository,body']) ?? '[]';
-    // A fork may have a branch of the same name.
-    const own = parse<{ url: string; isCrossRepository: boolean; body: string }[]>(open).find(
-      (each) => !each.isCrossRepository,
+    const list = ['pr', 'list', ...ends, '--state', 'open', '--json', 'url,isCrossRepository,body'];
+    const open = parse<{ url: string; isCrossRepository: boolean; body: string }[]>(
+      attempt(() => gh(root, list)) ?? '[]',
     );
+    // A fork may have a branch of the same name.
+    const own = open.find((each) => !each.isCrossRepository);
     if (!own) throw error;
     if (own.body !== pull.body) commentOn(root, own.url, `# ${pull.title}\n\n${pull.body}`);
     return own.url;
@@ -87,16 +89,15 @@ export function commentOn(root: string, url: string, body: string): void {
 }
 
 export function viewPull(root: string, url: string): PullView {
-  return parse(
-    gh(root, ['pr', 'view', url, '--json', 'state,headRefOid,mergeable,mergeCommit,statusCheckRollup,reviews']),
-  );
+  const fields = 'state,headRefOid,mergeable,mergeCommit,statusCheckRollup,reviews';
+  return parse(gh(root, ['pr', 'view', url, '--json', fields]));
 }
 
-/** `gh pr view` leaves these out. */
+/** `gh pr view` leaves out comments on lines. */
 export function lineComments(root: string, url: string): LineComment[] {
   const { host, pathname } = new URL(url);
   const endpoint = `repos${pathname.replace(/\/pull\/(\d+)$/, '/pulls/$1')}/comments`;
-  // One on each line, because versions of gh differ in how they join pages.
+  // One comment on each line of output, because versions of gh differ in how they join pages.
   const lines = gh(root, ['api', endpoint, '--hostname', host, '--paginate', '--jq', '.[]']).split('\n');
   return lines.filter(Boolean).flatMap((line) => parse<LineComment>(line));
 }
@@ -104,7 +105,7 @@ export function lineComments(root: string, url: string): LineComment[] {
 /** Only GitHub Actions has logs to give. */
 export function failureLog(root: string, detailsUrl: string): string | undefined {
   const [, repo, job] = /^https:\/\/(\S+)\/actions\/runs\/\d+\/jobs?\/(\d+)/.exec(detailsUrl) ?? [];
-  return repo && job && tryGh(root, ['run', 'view', '--repo', repo, '--job', job, '--log-failed']);
+  return repo && job && attempt(() => gh(root, ['run', 'view', '--repo', repo, '--job', job, '--log-failed']));
 }
 
 const remotesOf = (root: string) => git(root, ['remote']).split('\n');
@@ -115,10 +116,6 @@ function gh(cwd: string, args: string[], input = ''): string {
   if (status === 0) return stdout;
   if (codeOf(error) === 'ENOENT') throw new CrewError(NO_GH, 'unreachable');
   throw new CrewError(`gh ${args.slice(0, 2).join(' ')} failed: ${stderr.trim() || error?.message}`, 'unreachable');
-}
-
-function tryGh(cwd: string, args: string[]): string | undefined {
-  return attempt(() => gh(cwd, args));
 }
 
 function parse<T>(json: string): T {

@@ -5,7 +5,7 @@ import { summarize } from '../../protocol/text.ts';
 import { commitTree } from '../commits/commit.ts';
 import type { Progress } from '../gate/commands.ts';
 import { changedBetween, isInScope } from '../gate/scope.ts';
-import { mergeIntoWorktree } from '../merge/merging.ts';
+import { mergeIntoWorktree } from '../merge/into-worktree.ts';
 import type { Scratch } from '../merge/scratch.ts';
 import { sendBackMerged, tryMerge } from '../merge/trial.ts';
 import { listTasks, type Task } from '../task.ts';
@@ -23,11 +23,8 @@ export async function publish(
   by: string,
   progress?: Progress,
 ): Promise<Task> {
-  const {
-    id,
-    terms,
-    project: { root },
-  } = found;
+  const { id, terms } = found;
+  const { root } = found.project;
   const remote = terms.remote!;
   const faults = pullRequestFaults(root, remote);
   if (faults.length > 0) throw new CrewError(`${faults.join('\n')}\nNothing was pushed.`, 'unreachable');
@@ -36,8 +33,8 @@ export async function publish(
   const tip = await requireOwnRemoteBranch(found, head, by);
   const gated = await tryMerge(found, head, scratch, by, progress);
 
-  const { commit, from } = await commitToPush(found, scratch, { head, gated, tip });
-  keep(found, 'pushed', commit);
+  const { commit, from } = await commitToPush(found, scratch, head, gated, tip);
+  keepCommit(found, 'pushed', commit);
   const task = advance(found, 'push', by, { pushed: { commit, from, reviewed: head } });
   progress?.(`Pushing ${terms.branch}.\n`);
   const args = ['push', '--quiet', '--no-follow-tags', '--', remote, `${commit}:refs/heads/${terms.branch}`];
@@ -66,12 +63,8 @@ export async function publish(
 
 /** Returns the remote branch's tip, if there is one. Throws when it has commits that did not come from this task. */
 async function requireOwnRemoteBranch(task: Task, head: string, by: string): Promise<string | undefined> {
-  const {
-    id,
-    terms,
-    record,
-    project: { root },
-  } = task;
+  const { id, terms, record } = task;
+  const { root } = task.project;
   const name = `${terms.remote}/${terms.branch}`;
   const listed = tryGit(root, ['ls-remote', '--', terms.remote!, `refs/heads/${terms.branch}`], NETWORK);
   if (!listed.ok)
@@ -88,47 +81,48 @@ async function requireOwnRemoteBranch(task: Task, head: string, by: string): Pro
       `${name} exists already, with commits that are not task ${id}'s. Nothing was pushed. Merge them into the task's branch, or have that branch renamed.`,
       'failed',
     );
-  await takeInOthers(task, tip, '', by);
+  await sendBackWithPush(task, tip, '', by);
   throw new CrewError(
     `Someone else has pushed to ${name}, so nothing was pushed. Task ${id} is back with its worker, with their commits, for a new gate and review.`,
     'failed',
   );
 }
 
-/** Gives the task back with the commits that someone else has pushed. Their files are the person's to allow. */
-export async function takeInOthers(task: Task, tip: string, more: string, by: string): Promise<Task> {
+/**
+ * Sends the task back with the commits that someone else has pushed. The person must allow any files outside its scope.
+ */
+export async function sendBackWithPush(task: Task, tip: string, more: string, by: string): Promise<Task> {
   const { project, terms } = task;
   const reason = `Someone else has pushed to your pull request. Keep their work, and check that it fits with yours.${more && `\n\n${more}`}`;
-  const paths = changedBetween(task, project.root, forkPoint(task, project.root, tip), tip).filter(
-    (path) => !isInScope(task, path),
-  );
+  const changed = changedBetween(task, project.root, forkPoint(task, project.root, tip), tip);
+  const paths = changed.filter((path) => !isInScope(task, path));
   const question =
     paths.length > 0 ? { text: 'Someone else has changed these in its pull request.', paths } : undefined;
   const advice = question
     ? `\n\nThe person has been asked to allow ${summarize(paths)}. Do not undo those changes; wait for the answer.`
     : '';
   const { pushed } = task.record;
-  // What was pushed is another commit than what was reviewed. git has to know that, or the two would conflict.
+  // The pushed commit is not the reviewed commit. A commit with both in its history keeps git from seeing a conflict.
   const commit =
     pushed && pushed.commit !== pushed.reviewed && isAncestor(project.root, pushed.commit, tip)
       ? await commitTree(task, project.root, `${tip}^{tree}`, [tip, pushed.reviewed], `Follow ${terms.remote}`)
       : tip;
-  return sendBackMerged(
-    { ...task, record: { ...task.record, question } },
-    { name: `What is on ${terms.remote}`, obstacle: await mergeIntoWorktree(task, commit) },
-    reason + advice,
-    by,
-  );
+  const asking = { ...task, record: { ...task.record, question } };
+  const obstacle = await mergeIntoWorktree(task, commit);
+  return sendBackMerged(asking, `What is on ${terms.remote}`, obstacle, reason + advice, by);
 }
 
 /** Keeps a commit from git's garbage collection once the branches are gone. */
-export function keep({ id, project }: Task, kind: 'pushed' | 'landed', commit: string): void {
+export function keepCommit({ id, project }: Task, kind: 'pushed' | 'landed', commit: string): void {
   git(project.root, ['update-ref', `refs/crew/${kind}/${id}`, commit]);
 }
 
-/** The base has a branch's work up to this commit, although under another name. Later work on the branch begins there. */
-export function markLanded(task: Task, commit: string): void {
-  keep(task, 'landed', commit);
+/**
+ * Records that the base has the branch's work up to this commit, although with another hash. Later work on the branch
+ * begins there.
+ */
+export function markMerged(task: Task, commit: string): void {
+  keepCommit(task, 'landed', commit);
   markFork(task.project.root, task.terms.branch, commit);
 }
 
@@ -139,7 +133,9 @@ export function markLanded(task: Task, commit: string): void {
 async function commitToPush(
   task: Task,
   { dir, base }: Scratch,
-  { head, gated, tip }: { head: string; gated: string; tip?: string },
+  head: string,
+  gated: string,
+  tip?: string,
 ): Promise<{ commit: string; from: string }> {
   const fork = forkPoint(task, dir, head);
   // Where a commit has been taken off the base, only the gated commit is without it.
@@ -153,7 +149,7 @@ async function commitToPush(
   if (parents.length === 1 && describe(parents[0]!, '%T') === tree) return { from, commit: parents[0]! };
   const message = describe(gated, '%B');
   const isSigned = (commit: string) => /^gpgsig/m.test(git(dir, ['cat-file', 'commit', commit]));
-  // The branch's own commit stays what it is where it can, so that the two branches stay one.
+  // An existing commit is pushed where possible, so that the local and the remote branch do not diverge.
   const same = [head, gated].find(
     (commit) =>
       describe(commit, '%T %P %B') === [tree, ...parents, message].join(' ') && isSigned(commit) === isSigned(gated),

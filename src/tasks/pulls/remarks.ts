@@ -1,19 +1,19 @@
 import { lastLine, plainText } from '../../protocol/text.ts';
 import { type CheckResult, failureLog, lineComments, type PullView } from './github.ts';
 
-/** Anyone can comment on a public repository, and what a worker is told, it does. */
+/** Only these authors reach a worker. Anyone can comment on a public repository, and a worker does what it is told. */
 const TRUSTED = ['OWNER', 'MEMBER', 'COLLABORATOR'];
 const FAILED = ['FAILURE', 'ERROR', 'TIMED_OUT', 'STARTUP_FAILURE'];
 const LOG_LINES = 60;
 const MAX_LENGTH = 8000;
 
 /** Something on a pull request that its worker should deal with. */
-export interface Remark {
+interface Remark {
   key: string;
   isTrusted: boolean;
-  /** It asks for changes and names none, so alone it gives a worker nothing to do. */
+  /** A request for changes that has no text. Alone, it gives a worker nothing to do. */
   isWordless?: boolean;
-  /** Asked for only once, since a log takes a download. */
+  /** A function, because the log of a failed check takes a download. */
   text(): string;
 }
 
@@ -33,16 +33,11 @@ export function remarksOn(root: string, url: string, view: PullView): Remark[] {
       isTrusted: true,
       text: () => describeFailure(root, check),
     })),
-    ...summaries.map(({ id, author, authorAssociation, body }) => ({
+    ...[...summaries, ...wordless].map(({ id, author, authorAssociation, body }) => ({
       key: `review ${id}`,
       isTrusted: TRUSTED.includes(authorAssociation),
-      text: () => `${author.login} reviews:\n${clip(body)}`,
-    })),
-    ...wordless.map(({ id, author, authorAssociation }) => ({
-      key: `review ${id}`,
-      isTrusted: TRUSTED.includes(authorAssociation),
-      isWordless: true,
-      text: () => `${author.login} asks for changes`,
+      isWordless: !body.trim(),
+      text: () => (body.trim() ? `${author.login} reviews:\n${clip(body)}` : `${author.login} asks for changes`),
     })),
     ...comments.map(({ id, user, author_association, path, line, original_line, diff_hunk, body }) => ({
       key: `comment ${id}`,
@@ -53,14 +48,14 @@ export function remarksOn(root: string, url: string, view: PullView): Remark[] {
   ];
 }
 
-/** The checks that keep it from being merged, whether or not a worker could do anything about them. */
+/** The checks that keep the pull request from being merged, whether or not a worker could mend them. */
 export function redChecks(view: PullView): string[] {
   return failures(view, [...FAILED, 'CANCELLED', 'ACTION_REQUIRED']).map(({ name, context }) => name ?? context ?? '');
 }
 
 /**
- * None while a job is running, so that failures go back together and their logs can be had. A job that waits for a
- * runner or an approval may never end, so it holds nothing back.
+ * Returns no failures while a job is running, so that all go to the worker together, with their logs. A job that waits
+ * for a runner or an approval may never end, so it does not count as running.
  */
 function failures({ statusCheckRollup }: PullView, kinds: string[]): CheckResult[] {
   const all = statusCheckRollup ?? [];

@@ -13,10 +13,9 @@ import { findTask, type Task } from '../task.ts';
 import { advance, stageOf } from '../transitions.ts';
 import { fetchBranch, NETWORK } from '../worktrees/base.ts';
 import { type PullView, viewPull } from './github.ts';
-import { keep, markLanded, takeInOthers } from './publish.ts';
+import { keepCommit, markMerged, sendBackWithPush } from './publish.ts';
 import { redChecks, remarksOn } from './remarks.ts';
 
-/** Its pull request could still be merged on the server. */
 export const hasOpenPull = ({ record }: Task): boolean =>
   Boolean(record.pull) && !record.pull!.isClosed && !record.merged && !record.isDropped;
 
@@ -35,17 +34,14 @@ export function syncPull(found: Task, by: string): Promise<Task> {
 }
 
 function follow(found: Task, seen: PullView, by: string): Task | Promise<Task> {
-  if (seen.state === 'MERGED') return takeMerge(found, seen, by);
+  if (seen.state === 'MERGED') return recordMerge(found, seen, by);
   if (seen.state === 'CLOSED') return note(found, { isClosed: true }, by);
-  const {
-    project: { root },
-    terms,
-    record,
-  } = found;
+  const { terms, record } = found;
+  const { root } = found.project;
   const { url, heard } = record.pull!;
   const pushed = record.pushed!.commit;
   const isOurs = Boolean(commitOf(root, seen.headRefOid)) && isAncestor(root, seen.headRefOid, pushed);
-  // For a moment after a push, the server still speaks of the commit before it.
+  // For a moment after a push, GitHub still reports on the previous commit.
   const view = isOurs && seen.headRefOid !== pushed ? { ...seen, statusCheckRollup: [], mergeable: 'UNKNOWN' } : seen;
   const remarks = remarksOn(root, url, view);
   const red = redChecks(view);
@@ -58,7 +54,7 @@ function follow(found: Task, seen: PullView, by: string): Task | Promise<Task> {
   ].find((text) => typeof text === 'string');
   const withheld = remarks.filter(({ isTrusted }) => !isTrusted).length || undefined;
   const task = note(found, { isClosed: undefined, withheld, alert }, by);
-  // What comes during a round waits for its end.
+  // Remarks that arrive during a round of work wait until the task is ready again.
   if (stageOf(record) !== 'ready') return task;
 
   if (hasWork) {
@@ -69,9 +65,8 @@ function follow(found: Task, seen: PullView, by: string): Task | Promise<Task> {
     // In one revision with the feedback, so that a crash can neither lose a remark nor repeat it.
     const pull = { ...task.record.pull!, heard: [...heard, ...fresh.map(({ key }) => key)] };
     const told = { ...task, record: { ...task.record, pull } };
-    return isOurs
-      ? sendBack(told, feedback, by)
-      : takeInOthers(told, fetchBranch(root, remoteOf(task), terms.branch), feedback, by);
+    if (isOurs) return sendBack(told, feedback, by);
+    return sendBackWithPush(told, fetchBranch(root, remoteOf(task), terms.branch), feedback, by);
   }
   if (view.mergeable !== 'CONFLICTING' || record.stamp?.commit !== record.pull!.commit) return task;
   const commit = fetchBranch(root, remoteOf(task), terms.base);
@@ -79,13 +74,13 @@ function follow(found: Task, seen: PullView, by: string): Task | Promise<Task> {
   return handBack(task, commit, `Your pull request conflicts with ${terms.base}.`, by);
 }
 
-/** A squash or a rebase leaves nothing in git that points to the branch, so the server's word is taken. */
-function takeMerge(task: Task, { mergeCommit, headRefOid }: PullView, by: string): Task {
-  const {
-    project: { root },
-    terms,
-    record,
-  } = task;
+/**
+ * Records a merge on GitHub. After a squash or a rebase nothing in git points to the branch, so GitHub's report is
+ * believed.
+ */
+function recordMerge(task: Task, { mergeCommit, headRefOid }: PullView, by: string): Task {
+  const { terms, record } = task;
+  const { root } = task.project;
   const [pull, pushed] = [record.pull!, record.pushed!];
   // The tasks that waited for this one start from here.
   const base = fetchBranch(root, remoteOf(task), terms.base);
@@ -93,16 +88,13 @@ function takeMerge(task: Task, { mergeCommit, headRefOid }: PullView, by: string
   if (!commit || !isAncestor(root, commit, base))
     throw new CrewError(`It is merged, but not into ${terms.base} on ${remoteOf(task)}.`);
   // The last push may have failed, and others may have pushed since. GitHub keeps a request's head under this ref.
+  const pullRef = `refs/pull/${basename(pull.url)}/head`;
   if (!commitOf(root, headRefOid))
-    tryGit(
-      root,
-      ['fetch', '--quiet', '--no-tags', '--', remoteOf(task), `refs/pull/${basename(pull.url)}/head`],
-      NETWORK,
-    );
+    tryGit(root, ['fetch', '--quiet', '--no-tags', '--', remoteOf(task), pullRef], NETWORK);
   const head = commitOf(root, headRefOid) ?? commit;
   const reviewed = isAncestor(root, pushed.commit, head) ? pushed.reviewed : pull.commit;
-  keep(task, 'pushed', head);
-  markLanded(task, reviewed);
+  keepCommit(task, 'pushed', head);
+  markMerged(task, reviewed);
   const dir = checkoutOf(task.project, terms.branch)?.dir;
   const tip = commitOf(root, `refs/heads/${terms.branch}`) ?? reviewed;
   const hasLeftover =
@@ -112,11 +104,14 @@ function takeMerge(task: Task, { mergeCommit, headRefOid }: PullView, by: string
     status: isFinished(record.status) ? record.status : finishedStatus(task),
     pushed: { commit: head, from: git(root, ['merge-base', head, `${commit}^`]), reviewed },
     pull: { url: pull.url, commit: reviewed, heard: [], hasLeftover },
-    ...{ isHandedOver: undefined, feedback: undefined, question: undefined, blocked: undefined },
+    isHandedOver: undefined,
+    feedback: undefined,
+    question: undefined,
+    blocked: undefined,
   });
 }
 
-/** The person may have gone back to local merges since it was opened. */
+/** The person may have switched to local merges since the pull request was opened. */
 const remoteOf = ({ terms, config }: Task): string => terms.remote ?? config.remote;
 
 /** Writes a revision only when something has changed. */

@@ -1,11 +1,14 @@
+// A task's diff, unaffected by the person's git settings.
+
 import { commitOf, isAncestor, spawnGit, tryGit } from '../../base/git.ts';
+import { gitFailure } from '../../base/git-async.ts';
 import { DIFF_LIMITS, type DiffSize } from '../../protocol/diff.ts';
 import { CrewError, codeOf } from '../../protocol/errors.ts';
 import { formatBytes } from '../../protocol/limits.ts';
 import type { Task } from '../task.ts';
 import { forkPoint } from '../worktrees/fork-point.ts';
 
-/** The few settings that reach even git's plumbing. */
+/** Fixes the few settings that affect even git's plumbing commands. */
 const SETTINGS = [
   'core.quotePath=false',
   'core.attributesFile=/dev/null',
@@ -31,17 +34,17 @@ export function rangeOf(task: Task): Range | undefined {
   if (merged && pull && pushed) return { from: pushed.from, head: pushed.commit };
   const head = headOf(task);
   if (!head) return undefined;
-  return { from: task.record.merged ? `${head}^` : forkPoint(task, task.project.root, head), head };
+  return { from: merged ? `${head}^` : forkPoint(task, task.project.root, head), head };
 }
 
 /**
- * The part of the work that came after an earlier commit. Where the branch has taken in more of the base since, that
- * commit takes in the same first, so that only the worker's changes are left. Undefined when git cannot tell.
+ * The work since an earlier commit. If the branch has merged a newer base since, that base is merged into the earlier
+ * commit too, so that only the worker's changes are left. Undefined when git cannot tell.
  */
 export function rangeSince({ project: { root } }: Task, { from, head }: Range, earlier: string): Range | undefined {
   if (!commitOf(root, earlier)) return undefined;
   if (isAncestor(root, from, earlier)) return { from: earlier, head };
-  // With conflicts it fails but still names a tree, whose markers then show how the worker resolved them.
+  // With conflicts, merge-tree fails but still prints a tree. Its markers then show how the worker resolved them.
   const [tree] = tryGit(root, [...SETTINGS, 'merge-tree', '--write-tree', earlier, from]).out.split('\n', 1);
   return tree ? { from: tree, head } : undefined;
 }
@@ -72,22 +75,14 @@ export function sizeOf(task: Task, range: Range): DiffSize {
 }
 
 /** git is stopped as soon as it has printed too much. */
-function diffTree(
-  { project, terms }: Task,
-  { from, head }: Range,
-  format: string,
-  maxBuffer: number,
-  maxFileBytes?: number,
-) {
+function diffTree({ project, terms }: Task, range: Range, format: string, maxBuffer: number, maxFileBytes?: number) {
   const paths = ['.', ...terms.bookkeeping.map((path) => `:(exclude,literal)${path}`)];
   const options = ['-r', format, '--find-renames', '--ignore-submodules=none'];
   const limit = maxFileBytes ? ['-c', `core.bigFileThreshold=${maxFileBytes}`] : [];
-  const args = [...SETTINGS, ...limit, 'diff-tree', ...options, from, head, '--', ...paths];
-  const { bytes, stderr, status, error } = spawnGit(project.root, args, {
-    env: { GIT_LITERAL_PATHSPECS: '0' },
-    maxBuffer,
-  });
+  const args = [...SETTINGS, ...limit, 'diff-tree', ...options, range.from, range.head, '--', ...paths];
+  const env = { GIT_LITERAL_PATHSPECS: '0' };
+  const { bytes, stderr, status, error } = spawnGit(project.root, args, { env, maxBuffer });
   const isCut = codeOf(error) === 'ENOBUFS';
   if (status === 0 || isCut) return { bytes, isCut };
-  throw new CrewError(`git diff-tree failed in ${project.root}: ${error?.message ?? stderr}`.trim(), 'unreachable');
+  throw gitFailure(project.root, args, error?.message ?? stderr.trim());
 }

@@ -15,7 +15,9 @@ export interface Look {
   pin?: Pin;
 }
 
-/** A task's diff. When the person asks for the latest, they have now looked at its commit. */
+/**
+ * A task's diff. When the person asks for the latest diff, its commit is recorded, so that `--new` can compare with it.
+ */
 export async function look(task: Task, args: Look, caller: Actor): Promise<{ info: DiffInfo; patch: string }> {
   const { id, project, terms, record } = task;
   if (!Number.isInteger(args.context ?? 0)) throw new CrewError('--context takes a whole number.');
@@ -24,10 +26,10 @@ export async function look(task: Task, args: Look, caller: Actor): Promise<{ inf
   const range = (args.new && pin.lastLook && rangeSince(task, whole, pin.lastLook)) || whole;
   const patch = patchOf(task, range, args.context).toString();
   if (caller.kind === 'person' && !record.merged && !args.pin) await recordLook(task, pin.head);
-  const info = {
-    ...{ id, title: terms.title, ...pin, from: range.from, isNew: range !== whole },
-    ...{ root: project.root, worktree: checkoutOf(project, terms.branch)?.dir, comments: readNotes(task).comments },
-  };
+  const worktree = checkoutOf(project, terms.branch)?.dir;
+  const { comments } = readNotes(task);
+  const isNew = range !== whole;
+  const info = { id, title: terms.title, ...pin, from: range.from, isNew, root: project.root, worktree, comments };
   return { info, patch };
 }
 

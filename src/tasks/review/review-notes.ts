@@ -24,7 +24,7 @@ const notesFile = (task: Task) => new Stored(pathOf(task), notesSchema, { looks:
 
 export const readNotes = (task: Task): ReviewNotes => notesFile(task).value;
 
-/** Looking at one commit again is no new look, so what is new stays the same for the whole round. */
+/** The last commit other than `head` that the person looked at. So `--new` shows the same diff for a whole round. */
 export const lookBefore = ({ looks }: ReviewNotes, head: string): string | undefined =>
   looks.find((commit) => commit !== head);
 
@@ -33,7 +33,7 @@ export async function recordLook(task: Task, head: string): Promise<void> {
     await changeNotes(task, ({ looks }) => ({ looks: [...new Set([head, ...looks])].slice(0, 2) }));
 }
 
-/** Adds a comment, or replaces the one on the same line. One with no text deletes it. */
+/** Adds a comment, or replaces the comment on the same line. Empty text deletes the line's comment. */
 export function saveComment(task: Task, comment: Comment): Promise<ReviewNotes> {
   return changeNotes(task, (notes) => {
     const comments = notes.comments.filter((other) => !isSameAnchor(other, comment));
@@ -44,7 +44,7 @@ export function saveComment(task: Task, comment: Comment): Promise<ReviewNotes> 
   });
 }
 
-/** One at a time, since several dashboards may show one task. If `change` throws, nothing has changed. */
+/** Takes a lock, since several dashboards may show one task. If `change` throws, nothing has changed. */
 export function changeNotes(task: Task, change: (notes: ReviewNotes) => Partial<ReviewNotes>): Promise<ReviewNotes> {
   // The lock makes the folder.
   return withLock(dirname(pathOf(task)), 'notes', () => {

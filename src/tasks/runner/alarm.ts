@@ -1,23 +1,16 @@
 /** Rings at the earliest time asked for. Once it has rung it ignores requests until `reset`, so work that is behind never piles up. */
 export class Alarm {
-  readonly #ring: () => void;
+  isStopped = false;
   #timer: NodeJS.Timeout | undefined;
   #dueAt = Number.POSITIVE_INFINITY;
-  #isStopped = false;
 
-  constructor(ring: () => void) {
-    this.#ring = ring;
-  }
-
-  get isStopped(): boolean {
-    return this.#isStopped;
-  }
+  constructor(private readonly ring: () => void) {}
 
   ringIn(delay: number): void {
-    if (this.#isStopped || performance.now() + delay >= this.#dueAt) return;
+    if (this.isStopped || performance.now() + delay >= this.#dueAt) return;
     clearTimeout(this.#timer);
     this.#dueAt = performance.now() + delay;
-    this.#timer = setTimeout(this.#ring, delay);
+    this.#timer = setTimeout(this.ring, delay);
   }
 
   reset(): void {
@@ -25,7 +18,7 @@ export class Alarm {
   }
 
   stop(): void {
-    this.#isStopped = true;
+    this.isStopped = true;
     clearTimeout(this.#timer);
   }
 }

@@ -1,3 +1,4 @@
+// The first message that a task's worker or reviewer gets.
 import { join } from 'node:path';
 import { readText } from '../../base/files.ts';
 import { isAmongFiles, resolveLinks } from '../../base/inside.ts';
@@ -11,7 +12,7 @@ import { possibleCommands } from '../gate/checks.ts';
 import { filesOf } from '../gate/scope.ts';
 import { readRecord } from '../ledger.ts';
 import type { Task } from '../task.ts';
-import { isAccepted } from '../trust.ts';
+import { isTrusted } from '../trust.ts';
 
 /** About 100,000 tokens, which leaves most models room to read the files as well. */
 export const MAX_DIFF_LENGTH = 400_000;
@@ -21,7 +22,7 @@ const MAX_PASSED_OUTPUT = 1500;
 export function workerBrief(task: Task): string {
   const { id, terms, config, record, project } = task;
   const commands = possibleCommands(task).join(' && ');
-  const quick = config.quickVerify && isAccepted(project, config.quickVerify) ? config.quickVerify : commands;
+  const quick = config.quickVerify && isTrusted(project, config.quickVerify) ? config.quickVerify : commands;
   return [
     `Build task ${id}. This folder is its own worktree, and it is ready to run.`,
     `You may change only: ${filesOf(task).join(', ')}.`,
@@ -36,7 +37,7 @@ export function workerBrief(task: Task): string {
     .join('\n\n');
 }
 
-/** A member whose work was landed has had no brief, so each message says where it stands. */
+/** A member whose work became a task through `crew land` has had no brief, so each message repeats the rules. */
 export function feedbackFor(task: Task): string {
   const { worker, feedback } = task.record;
   if (!worker) return feedback!;
@@ -73,7 +74,7 @@ function earlierRequests({ project, id, record }: Task): string {
   return told.length > 0 ? ['# Why the work went back', ...told, 'Check that each point is met.'].join('\n\n') : '';
 }
 
-/** What anyone who judges a task's work is given. */
+/** The sections for any agent that judges a task's work. */
 export function evidenceOn(card: Card): string[] {
   const caveats = describeCaveats(card).join('\n\n');
   const output = card.gate?.output ?? '';

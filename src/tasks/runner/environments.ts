@@ -8,7 +8,7 @@ import type { Environment } from '../../protocol/wire.ts';
 export class Environments {
   readonly #byId = new Map<string, Environment>();
 
-  /** That of the first id that has one. */
+  /** The environment of the first of these ids that has one. */
   of(...ids: (string | undefined)[]): Environment | undefined {
     return ids.map((id) => (id === undefined ? undefined : this.#byId.get(id))).find(Boolean);
   }
@@ -17,7 +17,7 @@ export class Environments {
     this.#byId.set(id, paneEnvironment(env));
   }
 
-  /** Sets it only if there is none. */
+  /** Sets the environment only if the id has none yet. */
   offer(id: string, env: Environment): void {
     if (!this.#byId.has(id)) this.set(id, env);
   }

@@ -2,12 +2,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 
 const RETRY_MS = 5000;
 
-interface Aftermath {
-  /** Records why the step failed, so that it is no longer due. */
-  onFailure?: (error: unknown) => void;
-  onEnd(): void;
-}
-
 /** The steps that are under way, one for each key. */
 export class InFlight {
   readonly #steps = new Map<string, { ended?: Promise<void> }>();
@@ -21,14 +15,13 @@ export class InFlight {
   }
 
   /** Begins the step at once, unless one with this key is under way. */
-  take(key: string, step: () => Promise<unknown>, { onFailure, onEnd }: Aftermath): void {
+  take(key: string, step: () => Promise<unknown>, onEnd: () => void): void {
     if (this.#steps.has(key)) return;
-    // It counts before it begins, since what it does may be heard of at once.
+    // The key is taken before the step begins, because the step may at once emit an event that asks for it again.
     const entry: { ended?: Promise<void> } = {};
     this.#steps.set(key, entry);
-    entry.ended = new Promise((resolve) => resolve(step()))
-      .catch(onFailure)
-      // Nothing was recorded, so the same step is due again, and a full disk would make that a busy loop.
+    entry.ended = step()
+      // An unrecorded failure leaves the same step due. Without a pause, a full disk would cause a busy loop.
       .catch(() => delay(RETRY_MS))
       .then(() => {
         this.#steps.delete(key);
@@ -36,7 +29,7 @@ export class InFlight {
       });
   }
 
-  /** Waits for the steps under way whose keys begin so. */
+  /** Waits for the running steps whose keys have this prefix. */
   async ended(prefix: string): Promise<void> {
     await Promise.all([...this.#steps].map(([key, { ended }]) => key.startsWith(prefix) && ended));
   }

@@ -1,4 +1,4 @@
-// What to do next about a piece of work, be it a task or a stage of a pipeline. This file reads and changes nothing.
+// Decides the next step for a task or for a stage of a pipeline. This file has no side effects.
 import type { MemberInfo } from '../../protocol/members.ts';
 
 /** How often an idle member is reminded before the person is asked to step in. */
@@ -9,18 +9,18 @@ export type WorkState =
   | { is: 'queued'; mayStart: boolean }
   /** A pipeline's plan that has yet to become a task. */
   | { is: 'planned' }
-  /** It is a member's turn. While that member is `asking` the person, it is not urged on. */
+  /** A member has to act. While that member is `asking` the person, it gets no reminders. */
   | { is: 'working' | 'asking'; seat: Seat }
   /** The worker has handed its work over. */
   | { is: 'gating'; worker: Seat['member'] }
   /** A merge or a revert was about to move the base, and may have been cut off. */
   | { is: 'landing' }
-  /** Only members that are no longer needed, or a last check, are left of it. */
+  /** The work has ended. What remains is to release its members, or a last check. */
   | { is: 'over' }
-  /** It waits for the person, or for other work. */
+  /** The work waits for the person, or for other work. */
   | { is: 'waiting' };
 
-/** The place of the member whose turn it is. */
+/** The state of the member that has to act next. */
 export interface Seat {
   /** A `stopped` member is on the roster, and waits to be resumed. */
   member: MemberInfo['state'] | 'absent' | 'stopped';
@@ -55,7 +55,7 @@ export type Step =
   | 'clean up';
 
 /** Nothing is due until something changes, or until this time has passed. */
-export interface Wait {
+interface Wait {
   ms?: number;
 }
 

@@ -20,17 +20,17 @@ export interface Work {
   onEnd(): void;
 }
 
-/** Tasks or pipelines. */
+/** Gives the runner its work. Tasks are one source, and pipelines another. */
 export interface WorkSource {
   /** The work that can go on. It may also record what needs no step, such as a pipeline following its task. */
   list(): Work[];
   /** Reads everything again, after a command may have changed it. */
   refresh?(): void;
-  /** All that has begun and not ended, each with its name for the person, such as "task 007". */
+  /** All work that has begun and not ended. `name` is for the person, such as "task 007". */
   readonly open: { id: string; name: string; isDue: boolean; has(entry: RosterEntry): boolean }[];
 }
 
-/** A step whose key begins so only starts or releases members, and `drive` waits for it. */
+/** The key prefix of steps that only start or release members. `drive` waits for these steps. */
 export const STAFFING = 'staff';
 
 /**
@@ -107,11 +107,12 @@ export class Runner {
       if (step.ms !== undefined) this.#alarm.ringIn(step.ms);
       return;
     }
-    // The person has changed the work meanwhile, so its next step follows from their change.
-    const isOvertaken = (error: unknown) => ['outdated', 'cancelled'].includes(kindOf(error)) || this.isStopped;
-    this.inFlight.take(key, async () => steps[step]!(), {
-      onFailure: onFailure && ((error) => isOvertaken(error) || onFailure(messageOf(error))),
-      onEnd,
-    });
+    const run = async () => steps[step]!();
+    const recordFailure = (error: unknown) => {
+      if (!onFailure) throw error;
+      // If the person has changed the work meanwhile, the next step follows from their change.
+      if (!['outdated', 'cancelled'].includes(kindOf(error)) && !this.isStopped) onFailure(messageOf(error));
+    };
+    this.inFlight.take(key, () => run().catch(recordFailure), onEnd);
   }
 }

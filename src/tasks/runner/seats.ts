@@ -2,13 +2,12 @@ import type { MessageQueue } from '../../crew/mail/message-queue.ts';
 import type { Member } from '../../crew/member.ts';
 import type { Members } from '../../crew/members.ts';
 import type { Seat } from './next-step.ts';
-import { StateTimer } from './state-timer.ts';
 
 /** A member that the person has typed to this recently is not reminded, since the person is steering it. */
 const STEERING_MS = 120_000;
 
-/** What a member owes. A new `key` starts its reminders afresh. */
-export interface Duty {
+/** What a member is expected to deliver. A new `key` resets its count of reminders. */
+interface Duty {
   name: string;
   key: string;
   nudgeSeconds: number;
@@ -16,24 +15,22 @@ export interface Duty {
   deadline?: { key: string; seconds: number };
 }
 
-/** Tells `nextStep` how members stand with their duties. */
+/** Describes members for `nextStep`, and counts the reminders that each has had. */
 export class Seats {
-  readonly #members: Members;
-  readonly #mail: MessageQueue;
   readonly #reminders = new WeakMap<Member, { key: string; sent: number }>();
   readonly #idleTime = new StateTimer();
   readonly #turnTime = new StateTimer();
 
-  constructor(members: Members, mail: MessageQueue) {
-    this.#members = members;
-    this.#mail = mail;
-  }
+  constructor(
+    private readonly members: Members,
+    private readonly mail: MessageQueue,
+  ) {}
 
   describe(duty: Duty): Omit<Seat, 'isBriefed'> {
     const { name, deadline } = duty;
-    const member = this.#members.find(name);
-    if (!member) return { member: this.#members.roster.find(name) ? 'stopped' : 'absent', isReceiving: false };
-    const isReceiving = this.#mail.isDelivering(member);
+    const member = this.members.find(name);
+    if (!member) return { member: this.members.roster.find(name) ? 'stopped' : 'absent', isReceiving: false };
+    const isReceiving = this.mail.isDelivering(member);
     return {
       member: member.state,
       isReceiving,
@@ -43,9 +40,9 @@ export class Seats {
   }
 
   remind({ name, key }: Duty, text: string): void {
-    const member = this.#members.get(name);
+    const member = this.members.get(name);
     this.#reminders.set(member, { key, sent: this.#sentTo(member, key) + 1 });
-    this.#mail.notify(name, text);
+    this.mail.notify(name, text);
   }
 
   #reminderOf(member: Member, { key, nudgeSeconds }: Duty): Seat['reminder'] {
@@ -58,5 +55,18 @@ export class Seats {
   #sentTo(member: Member, key: string): number {
     const known = this.#reminders.get(member);
     return known?.key === key ? known.sent : 0;
+  }
+}
+
+/** Times how long members stay in one state with one duty. */
+class StateTimer {
+  readonly #begun = new WeakMap<Member, { duty: string; at: number }>();
+
+  /** Milliseconds since the member's state changed, or since it was first seen with this duty if that is later. */
+  lengthOf(member: Member, duty: string): number {
+    const known = this.#begun.get(member);
+    const at = known?.duty === duty ? known.at : performance.now();
+    this.#begun.set(member, { duty, at });
+    return Math.min(member.msInState, performance.now() - at);
   }
 }

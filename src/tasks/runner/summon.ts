@@ -19,7 +19,7 @@ export interface Directions {
 }
 
 type Origin = Omit<Place, 'cwd'>;
-/** Reviewers come and go, so they keep out of the slots that have keys. */
+/** Reviewers are short-lived, so they do not take the slots that have a number key. */
 const FIRST_UNKEYED_SLOT = 10;
 
 /** The configuration's models are Claude Code's. For another client, the person's settings say what a tier means. */
@@ -29,10 +29,8 @@ export function modelFor(
   settings: Settings,
   config: Config,
 ): string | undefined {
-  return (
-    settings.clients[name]?.models?.[tier ?? 'default'] ??
-    (name === 'claude' && tier ? (config.models[tier] ?? tier) : undefined)
-  );
+  const fromConfig = name === 'claude' && tier ? (config.models[tier] ?? tier) : undefined;
+  return settings.clients[name]?.models?.[tier ?? 'default'] ?? fromConfig;
 }
 
 /** Starts a task's worker, or the reviewer of its open round. */

@@ -16,28 +16,25 @@ import { STAFFING, type Work } from './runner.ts';
 import { type Directions, summonFor } from './summon.ts';
 
 export type Blocker = 'worker' | 'reviewer' | 'runner';
-type Block = (task: Task, by: Blocker, reason: string) => void;
 
 /** Summons, briefs, reminds and releases the workers and reviewers of tasks. */
 export class TaskStaff {
-  readonly #parts: TaskParts;
-  readonly #directionsFor: (task: Task) => Directions | undefined;
-  readonly #block: Block;
   /** The names of members that were released to make way for another client. */
   readonly #replaced = new Set<string>();
   /** A member that is resumed or restarted is a new object, and so is briefed again. */
   readonly #briefed = new WeakSet<Member>();
 
-  constructor(parts: TaskParts, directionsFor: (task: Task) => Directions | undefined, block: Block) {
-    this.#parts = parts;
-    this.#directionsFor = directionsFor;
-    this.#block = block;
+  constructor(
+    private readonly parts: TaskParts,
+    private readonly directionsFor: (task: Task) => Directions | undefined,
+    private readonly block: (task: Task, by: Blocker, reason: string) => void,
+  ) {
     parts.members.on('released', (name) => this.#noteRelease(name));
   }
 
   /** The turn of a task's worker or, during a review, of its reviewer. */
   turnOf(task: Task): Pick<Work, 'state' | 'steps'> {
-    const { members, mail, runner } = this.#parts;
+    const { members, mail, runner } = this.parts;
     const { id, record, config } = task;
     const isReview = record.status === 'review';
     const name = memberFor(task);
@@ -46,7 +43,7 @@ export class TaskStaff {
     const isOnWrongClient =
       entry?.task === id && Boolean(client) && ![entry.client, BY_WORKERS_CLIENT].includes(client!);
     // A pipeline has reviewers of its own.
-    const isElsewhere = client === BY_PERSON || (isReview && this.#directionsFor(task));
+    const isElsewhere = client === BY_PERSON || (isReview && this.directionsFor(task));
     if (isElsewhere && !isOnWrongClient) return { state: { is: 'waiting' }, steps: {} };
 
     const duty = { name, key: `${id} ${record.revision}`, nudgeSeconds: config.nudgeSeconds };
@@ -67,7 +64,7 @@ export class TaskStaff {
         summon: () => this.#summon(task),
         brief: () => this.#briefAgain(task, member!),
         replace: () => {
-          // Its successor is summoned in the next step, and finds the files as they are.
+          // The next step summons the new member, which finds the files as they are.
           this.#replaced.add(name);
           return mail.dismiss(entry!);
         },
@@ -77,14 +74,14 @@ export class TaskStaff {
           advance(task, 'pass on', RUNNER.name, { feedback: undefined, passedOn: record.feedback });
         },
         remind: () => runner.seats.remind(duty, `Task ${id} still waits for ${owed}. ${advice}`),
-        'stop: idle': () => this.#block(task, isReview ? 'reviewer' : 'worker', `${name} stopped without ${owed}`),
+        'stop: idle': () => this.block(task, isReview ? 'reviewer' : 'worker', `${name} stopped without ${owed}`),
       },
     };
   }
 
-  /** Releases each reviewer whose round is over, and each worker whose task has landed or been dropped. */
+  /** Releases each reviewer whose round is over, and each worker whose task is merged or dropped. */
   dismissals(): Work[] {
-    const { members, mail, tasks } = this.#parts;
+    const { members, mail, tasks } = this.parts;
     const finished = members.roster.entries.filter((entry) => isFinishedWith(entry, tasks.tasks));
     if (finished.length === 0) return [];
     const release = () => {
@@ -97,12 +94,12 @@ export class TaskStaff {
 
   /** The member whose work `crew land` made a task becomes its worker, if it is an agent and still works there. */
   enlist({ id, record, project, terms }: Task): void {
-    const member = record.worker ? this.#parts.members.find(record.worker) : undefined;
+    const member = record.worker ? this.parts.members.find(record.worker) : undefined;
     if (!member || member.entry.task || member.adapter.kind === 'shell' || isSilent(member)) return;
     const dir = checkoutOf(project, terms.branch)?.dir;
     if (!dir || !isWithin(member.entry.cwd, dir)) return;
     this.#briefed.add(member);
-    this.#parts.members.amend(member.name, { task: id });
+    this.parts.members.amend(member.name, { task: id });
   }
 
   /** Work that the person did by hand is not given to an agent unasked. */
@@ -110,14 +107,14 @@ export class TaskStaff {
     const { worker = workerOf(task), gate, feedback = '', event } = task.record;
     const cause = gate?.ok === false ? lastLine(gate.output) : oneLine(feedback, 300);
     if (event === 'retry') advance(task, 'hand over', RUNNER.name, HANDED_OVER);
-    else this.#block(task, 'worker', `${cause} ${worker} takes no messages: mend it there, then land it again`.trim());
+    else this.block(task, 'worker', `${cause} ${worker} takes no messages: mend it there, then land it again`.trim());
   }
 
   async #summon(task: Task): Promise<void> {
-    const { members, mail, settings, runner } = this.#parts;
+    const { members, mail, settings, runner } = this.parts;
     const { text, checks } = await this.#briefFor(task);
     const origin = { env: runner.environments.of(task.id)!, settings: settings.require() };
-    const member = await summonFor(task, checks, members, origin, this.#directionsFor(task));
+    const member = await summonFor(task, checks, members, origin, this.directionsFor(task));
     this.#briefed.add(member);
     mail.notify(member.name, text);
   }
@@ -126,25 +123,25 @@ export class TaskStaff {
   async #briefAgain(task: Task, member: Member): Promise<void> {
     const text = member.entry.session ? `Go on with task ${task.id}.` : (await this.#briefFor(task)).text;
     this.#briefed.add(member);
-    this.#parts.mail.notify(member.name, `You were restarted. The files are as you left them. ${text}`);
+    this.parts.mail.notify(member.name, `You were restarted. The files are as you left them. ${text}`);
   }
 
   async #briefFor(task: Task): Promise<{ text: string; checks: string[] }> {
-    const { jobs, runner } = this.#parts;
+    const { jobs, runner } = this.parts;
     const { id, record } = task;
     const { text, checks } = await jobs.of<TaskJobs>()('brief', { id }, { env: runner.environments.of(id)! });
     // The job takes a moment, in which the person may have dropped or changed the task.
     if (findTask(task, id).record.revision !== record.revision)
       throw new CrewError(`Task ${id} has changed.`, 'outdated');
-    const stage = record.status === 'review' ? undefined : this.#directionsFor(task)?.brief();
+    const stage = record.status === 'review' ? undefined : this.directionsFor(task)?.brief();
     return { text: stage ? `${text}\n\n${stage}` : text, checks };
   }
 
   /** Summoning the member again at once would undo what the person just did. */
   #noteRelease(name: string): void {
     const isNeeded = (task: Task) => task.record.crewing && isUnderWay(task.record.status) && name === memberFor(task);
-    const task = this.#parts.tasks.tasks.find(isNeeded);
-    if (task && !this.#replaced.delete(name)) this.#block(task, 'runner', `${name} was released`);
+    const task = this.parts.tasks.tasks.find(isNeeded);
+    if (task && !this.#replaced.delete(name)) this.block(task, 'runner', `${name} was released`);
   }
 }
 
@@ -155,8 +152,6 @@ function memberFor(task: Task): string {
 
 function isFinishedWith({ task: id, round }: RosterEntry, tasks: Task[]): boolean {
   const record = tasks.find((task) => task.id === id)?.record;
-  return (
-    record !== undefined &&
-    (!record.crewing || (round !== undefined && (record.status !== 'review' || record.rounds !== round)))
-  );
+  if (!record) return false;
+  return !record.crewing || (round !== undefined && (record.status !== 'review' || record.rounds !== round));
 }

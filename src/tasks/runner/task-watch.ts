@@ -12,22 +12,23 @@ import { listingsOf, openRepository, type Repository, readEach, type Task } from
 import { idOf } from '../terms.ts';
 import { withWarnings } from '../worktrees/conflicts.ts';
 
-/** The tasks as the ledger and the main checkout have them, kept current. `change` is for what a view would show. */
+/**
+ * Keeps the tasks current from the ledger and the main checkout. Emits `read` after each read, and `change` if a view
+ * would differ.
+ */
 export class TaskWatch extends EventEmitter<{ read: []; change: [] }> {
   tasks: Task[] = [];
   infos: TaskInfo[] = [];
   faults: string[] = [];
   conflicts: Conflict[] = [];
   repository: Repository | undefined;
-  readonly #project: Project;
   readonly #stops: (() => void)[];
   #folder: { path: string; stop(): void } | undefined;
   #isBroken = false;
   #described = new Map<string, { task: Task; info: TaskInfo; text: string }>();
 
-  constructor(project: Project) {
+  constructor(private readonly project: Project) {
     super();
-    this.#project = project;
     this.#stops = [
       watchFile(join(ledgerDir(project), ANY_FILE), (names) => this.#follow(names)),
       watchFile(join(project.root, CONFIG_FILE), () => this.reload()),
@@ -35,7 +36,7 @@ export class TaskWatch extends EventEmitter<{ read: []; change: [] }> {
     this.reload();
   }
 
-  /** Reads these tasks again, or else all of them. Reading all at each change would hold up the keys. */
+  /** Reads these tasks again, or else all of them. Reading all at each change would delay the person's key presses. */
   reload(only?: string[]): void {
     const before = this.faults.join();
     // After a fault in the configuration, nothing that was read can be kept.
@@ -45,10 +46,8 @@ export class TaskWatch extends EventEmitter<{ read: []; change: [] }> {
       const repository = (ids && this.repository) || this.#open();
       const changed = new Set(ids);
       const known = (id: string) => (ids && !changed.has(id) ? this.#described.get(id)?.task : undefined);
-      ({ found: this.tasks, faults: this.faults } = readEach(
-        listingsOf(repository),
-        ({ id, load }) => known(id) ?? load(),
-      ));
+      const listings = listingsOf(repository);
+      ({ found: this.tasks, faults: this.faults } = readEach(listings, ({ id, load }) => known(id) ?? load()));
     } catch (error) {
       this.#isBroken = true;
       this.faults = [messageOf(error)];
@@ -75,14 +74,11 @@ export class TaskWatch extends EventEmitter<{ read: []; change: [] }> {
   }
 
   #open(): Repository {
-    this.repository = openRepository(this.#project);
+    this.repository = openRepository(this.project);
     const { tasksDir, plansDir } = this.repository.config;
-    const folders = [
-      tasksDir,
-      plansDir,
-      ...plansOf(this.repository).flatMap((plan) => [plan, ...plan.maps].map(({ path }) => dirname(path))),
-    ];
-    const paths = [...new Set(folders.map((dir) => resolve(this.#project.root, dir, ANY_FILE)))];
+    const planFiles = plansOf(this.repository).flatMap((plan) => [plan, ...plan.maps]);
+    const folders = [tasksDir, plansDir, ...planFiles.map(({ path }) => dirname(path))];
+    const paths = [...new Set(folders.map((dir) => resolve(this.project.root, dir, ANY_FILE)))];
     const path = paths.join();
     if (path !== this.#folder?.path) {
       this.#folder?.stop();

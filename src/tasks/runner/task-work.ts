@@ -12,21 +12,22 @@ import { type Blocker, TaskStaff } from './task-staff.ts';
 
 /** The tasks that agents build, as work for the runner: from approval to the merge card. */
 export class TaskWork implements WorkSource {
-  readonly #parts: TaskParts;
   readonly #staff: TaskStaff;
   /** By task, the revision at which a step failed and the task could not even be blocked. */
   readonly #stalled = new Map<string, { revision: number; reason: string }>();
   /** By task, the way to cancel its running gate. */
   readonly #gates = new Map<string, AbortController>();
 
-  constructor(parts: TaskParts, directionsFor: (task: Task) => Directions | undefined) {
-    this.#parts = parts;
+  constructor(
+    private readonly parts: TaskParts,
+    directionsFor: (task: Task) => Directions | undefined,
+  ) {
     this.#staff = new TaskStaff(parts, directionsFor, (...reason) => this.#block(...reason));
     parts.tasks.on('read', parts.runner.wake);
   }
 
   get open(): WorkSource['open'] {
-    return this.#parts.tasks.tasks.filter(isForRunner).map((task) => ({
+    return this.parts.tasks.tasks.filter(isForRunner).map((task) => ({
       id: task.id,
       name: `task ${task.id}`,
       isDue: ['approved', 'gating'].includes(stageOf(task.record)),
@@ -36,32 +37,30 @@ export class TaskWork implements WorkSource {
 
   /** By task, why the runner can neither go on with it nor block it. */
   get faults(): [id: string, reason: string][] {
-    return this.#parts.tasks.tasks.flatMap((task): [string, string][] =>
+    return this.parts.tasks.tasks.flatMap((task): [string, string][] =>
       this.#isStalled(task) ? [[task.id, this.#stalled.get(task.id)!.reason]] : [],
     );
   }
 
   refresh(): void {
     this.#stalled.clear();
-    this.#parts.tasks.reload();
+    this.parts.tasks.reload();
   }
 
   list(): Work[] {
-    const { runner, tasks: watch } = this.#parts;
+    const { runner, tasks: watch } = this.parts;
     const { tasks } = watch;
     for (const task of tasks) this.#endObsolete(task);
     const active = tasks.filter(
       (task) => isForRunner(task) && runner.environments.of(task.id) && !this.#isStalled(task),
     );
-    const starting = startable(
-      active.filter(({ record }) => record.status === 'approved'),
-      tasks,
-    );
+    const approved = active.filter(({ record }) => record.status === 'approved');
+    const starting = startable(approved, tasks);
     return [...this.#staff.dismissals(), ...active.map((task) => this.#workOf(task, starting.includes(task)))];
   }
 
   #workOf(task: Task, mayStart: boolean): Work {
-    const { tasks, members } = this.#parts;
+    const { tasks, members } = this.parts;
     const { id, record } = task;
     const stage = stageOf(record);
     const common = {
@@ -83,20 +82,21 @@ export class TaskWork implements WorkSource {
   }
 
   async #runJob(name: 'start' | 'settle', id: string): Promise<void> {
-    const { jobs, runner } = this.#parts;
+    const { jobs, runner } = this.parts;
     const cancel = new AbortController();
     if (name === 'settle') this.#gates.set(id, cancel);
     const options = { env: runner.environments.of(id)!, signal: cancel.signal };
-    await jobs
-      .of<TaskJobs>()(name, { id }, options)
-      .finally(() => this.#gates.delete(id));
+    const run = jobs.of<TaskJobs>();
+    await run(name, { id }, options).finally(() => this.#gates.delete(id));
   }
 
-  /** Cancels a gate whose terms the person has changed or dropped, and forgets the keys of a task that has ended. */
+  /**
+   * Cancels a gate whose terms the person has changed or dropped, and forgets the environment of a task that has ended.
+   */
   #endObsolete({ id, record }: Task): void {
     const stage = stageOf(record);
     if (stage !== 'gating' && ['approve', 'drop'].includes(record.event)) this.#gates.get(id)?.abort();
-    if (stage === 'merged' || stage === 'dropped') this.#parts.runner.environments.forget(id);
+    if (stage === 'merged' || stage === 'dropped') this.parts.runner.environments.forget(id);
   }
 
   #isStalled({ id, record }: Task): boolean {
@@ -104,7 +104,7 @@ export class TaskWork implements WorkSource {
   }
 
   #block(stale: Task, by: Blocker, reason: string): void {
-    const { tasks, runner } = this.#parts;
+    const { tasks, runner } = this.parts;
     if (runner.isStopped) return;
     try {
       const task = findTask(stale, stale.id);

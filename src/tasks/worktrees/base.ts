@@ -5,14 +5,14 @@ import type { Terms } from '../../protocol/tasks.ts';
 
 export const NETWORK = { timeout: 120_000 };
 
-/** A branch that work starts from and lands on. With a remote, the one there counts. */
+/** The branch that work starts from and is merged into. With a remote, the remote's branch counts. */
 export type Base = Pick<Terms, 'base' | 'remote'>;
 
 export function baseOf({ baseBranch: base, landing, remote }: Config): Base {
   return landing === 'pull-request' ? { base, remote } : { base };
 }
 
-/** Where to look for it, in order. */
+/** The refs that may hold the base branch, the preferred one first. */
 export function baseRefs({ base, remote }: Base): string[] {
   const refs = [`refs/heads/${base}`, `refs/remotes/${remote ?? 'origin'}/${base}`];
   return remote ? refs.reverse() : refs;
@@ -30,13 +30,4 @@ export function fetchBranch(root: string, remote: string, branch: string): strin
   const { ok, error } = tryGit(root, args, NETWORK);
   if (!ok) throw new CrewError(`Cannot fetch ${branch} from ${remote}. Nothing was changed. ${error}`, 'unreachable');
   return commitOf(root, ref)!;
-}
-
-/** Work can begin offline, from what was fetched last. */
-export function freshen(root: string, { base, remote }: Base): void {
-  try {
-    if (remote) fetchBranch(root, remote, base);
-  } catch {
-    // The close fetches again, and gates the merge with whatever has come since.
-  }
 }

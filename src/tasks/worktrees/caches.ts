@@ -6,7 +6,9 @@ import { readText } from '../../base/files.ts';
 const BYTECODE = /^(.*\/)?__pycache__\/([^/]+?)\.[a-z]+-?\d+[^/]*\.pyc$/;
 const IN_CACHE = /^((?:.*\/)?\.(pytest|mypy|ruff)_cache)\/(.+)$/;
 const TAG = 'Signature: 8a477f597d28d172789f06886806bc55';
-/** A tag speaks for a whole folder, into which a person can still write. So only the names that each tool writes count. */
+/**
+ * CACHEDIR.TAG marks a whole folder, but a person can still write there. So only the names that each tool writes count.
+ */
 const WRITTEN_BY: Record<string, RegExp> = {
   pytest: /^v\/cache\/(nodeids|lastfailed|stepwise)$/,
   mypy: /^missing_stubs$|^\d+\.\d+\/(.+\.(data|meta|meta_ex)\.(json|ff)|@plugins_snapshot\.json|cache(\.\d+)?\.db)$/,

@@ -1,6 +1,7 @@
 import { branchesOf, git } from '../../base/git.ts';
 import { matchesEntry } from '../../base/glob.ts';
 import { filesOf, requireFiles } from '../gate/scope.ts';
+import { countsAsMerged } from '../schedule.ts';
 import { listTasks, type Task } from '../task.ts';
 
 export interface Collision {
@@ -13,16 +14,13 @@ export interface Collision {
 /** Commits on other live branches that HEAD lacks and that touch the task's files. One call of git, however many branches. */
 export function collisionsOf(task: Task, cwd: string): Collision[] {
   requireFiles(task);
-  const finished = listTasks(task).tasks.filter(
-    ({ record }) => record.merged || (record.status === 'done' && record.revision === 0),
-  );
+  const finished = listTasks(task).tasks.filter(countsAsMerged);
   const passedOver = new Set([task, ...finished].map(({ terms }) => terms.branch));
   const branches = [...branchesOf(task.project.root)].filter((branch) => !passedOver.has(branch)).sort();
   const input = `${branches.map((branch) => `refs/heads/${branch}\n`).join('')}^HEAD\n`;
   const flags = ['--no-renames', '--no-show-signature', '--decorate=short', '--decorate-refs=refs/heads/'];
-  const log = git(cwd, ['log', '--stdin', '-z', '--name-only', ...flags, '--format=%x01%H %P%x00%h%x00%D%x00%s'], {
-    input,
-  });
+  const format = '--format=%x01%H %P%x00%h%x00%D%x00%s';
+  const log = git(cwd, ['log', '--stdin', '-z', '--name-only', ...flags, format], { input });
   const files = filesOf(task);
   const tips = new Map<string, string>();
   const commits = new Map<string, { parents: string[]; hits: Omit<Collision, 'branch'>[] }>();

@@ -11,17 +11,17 @@ import { isLive } from '../schedule.ts';
 import { isBookkeeping, type Repository, type Task } from '../task.ts';
 import { baseOf } from './base.ts';
 import { forkPoint } from './fork-point.ts';
-import { treeOf } from './unsaved.ts';
+import { treeOf } from './remove.ts';
 import { memberWorktrees } from './worktree.ts';
 
-/** The pairs of live branches that may touch the same file. It starts no process. */
-export function rivalsAmong(repository: Repository, tasks: Task[]): [string, string][] {
+/** The pairs of live branches that may touch the same file. This runs no git, so the server can call it. */
+export function overlappingBranches(repository: Repository, tasks: Task[]): [string, string][] {
   const live = tasks.filter(isLive);
   const sides = [
     ...live.map((task) => ({ branch: task.terms.branch, task })),
     ...memberWorktrees(repository).map(({ branch }) => ({ branch, task: undefined })),
   ];
-  // A task can land only what is in its files. A member with no task may change anything.
+  // A task can merge only changes to its own files. A member with no task may change anything.
   return sides.flatMap((a, index) =>
     sides
       .slice(index + 1)
@@ -30,10 +30,10 @@ export function rivalsAmong(repository: Repository, tasks: Task[]): [string, str
   );
 }
 
-/** Which of them could not both be merged, counting what their worktrees have yet to commit. */
+/** The pairs of live branches that would conflict, counting uncommitted work in their worktrees. */
 export function conflictsAmong(repository: Repository, tasks: Task[]): Conflict[] {
   const { project, config } = repository;
-  const rivals = rivalsAmong(repository, tasks);
+  const rivals = overlappingBranches(repository, tasks);
   if (rivals.length === 0) return [];
   // What git writes for these trials would otherwise pile up in the repository.
   const objects = mkdtempSync(join(tmpdir(), 'crew-trial-'));
@@ -46,12 +46,9 @@ export function conflictsAmong(repository: Repository, tasks: Task[]): Conflict[
     const sides = new Map([...new Set(rivals.flat())].map((branch) => [branch, sideOf(repository, branch, env)]));
     return rivals.flatMap((branches) => {
       const [a, b] = branches.map((branch) => sides.get(branch));
-      if (!a || !b || !(mayMeet(a, b) || mayMeet(b, a))) return [];
-      const merge = tryGit(
-        project.root,
-        ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', a.commit, b.commit],
-        { env },
-      );
+      if (!a || !b || !(mayCollide(a, b) || mayCollide(b, a))) return [];
+      const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', a.commit, b.commit];
+      const merge = tryGit(project.root, args, { env });
       // Before 2.38 git cannot try a merge without a checkout, and prints nothing here. Then any shared file counts.
       const named = merge.out ? merge.out.split('\0').slice(1) : a.changed.filter((path) => b.changed.includes(path));
       const paths = [...new Set(named.map((path) => path.replace(/~[\da-f]{40,}$/, '')))].filter(
@@ -78,13 +75,13 @@ export function withWarnings(infos: TaskInfo[], conflicts: Conflict[]): TaskInfo
 interface Side {
   commit: string;
   changed: string[];
-  /** Those files, and the folders that they are in. */
+  /** The changed files, and the folders that they are in. */
   places: Set<string>;
   /** A file that is gone may have been renamed, with its folder. */
   hasRemovals: boolean;
 }
 
-const mayMeet = (a: Side, b: Side) =>
+const mayCollide = (a: Side, b: Side) =>
   b.changed.length > 0 && (a.hasRemovals || a.changed.some((path) => b.places.has(path)));
 
 function sideOf({ project, config }: Repository, branch: string, env: Record<string, string>): Side | undefined {
@@ -101,7 +98,7 @@ function sideOf({ project, config }: Repository, branch: string, env: Record<str
     const places = changed.flatMap((path) => path.split('/').map((_, at, parts) => parts.slice(0, at + 1).join('/')));
     return { commit, changed, places: new Set(places), hasRemovals: changes.some(({ status }) => status === 'D') };
   } catch {
-    // It is being removed, or a sandbox keeps us from writing to git. A warning is not worth failing the board for.
+    // The worktree is being removed, or a sandbox forbids writing to git. A missing warning must not fail the board.
     return undefined;
   }
 }

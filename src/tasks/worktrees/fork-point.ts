@@ -2,15 +2,16 @@ import { git, tryGit } from '../../base/git.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { type Base, baseRefs } from './base.ts';
 
-/** A branch, and the base that it is to land on. */
-export type Branched = { terms: Base & { branch: string } };
+/** A branch, and the base that it will be merged into. */
+type Branched = { terms: Base & { branch: string } };
 
-export interface History {
-  /** The branch's own work is the difference between this commit and its tip. */
-  from: string;
-  tip: string;
-  commits: number;
-}
+/** The author and committer where the person has no git identity, or where theirs must not matter. */
+export const CREW_IDENTITY = {
+  GIT_AUTHOR_NAME: 'crew',
+  GIT_AUTHOR_EMAIL: 'crew@localhost',
+  GIT_COMMITTER_NAME: 'crew',
+  GIT_COMMITTER_EMAIL: 'crew@localhost',
+};
 
 /** Names the last commit that is not the branch's own work. The base alone cannot tell, since it may be rewound or rewritten. */
 export const forkRef = (branch: string): string => `refs/crew/forks/${branch}`;
@@ -24,7 +25,12 @@ export function forkPoint(subject: Branched, dir: string, head = 'HEAD'): string
   return historyOf(subject, dir, head).from;
 }
 
-export function historyOf({ terms }: Branched, dir: string, head = 'HEAD'): History {
+/** The branch's own work: the difference between `from` and `tip`, and how many commits that is. */
+export function historyOf(
+  { terms }: Branched,
+  dir: string,
+  head = 'HEAD',
+): { from: string; tip: string; commits: number } {
   for (const ref of baseRefs(terms)) {
     // A glob is no error when the branch has no such ref.
     const fork = `--glob=${forkRef(terms.branch).replace(/.$/u, (last) => (/\w/.test(last) ? `[${last}]` : '?'))}`;
@@ -39,7 +45,10 @@ export function historyOf({ terms }: Branched, dir: string, head = 'HEAD'): Hist
   );
 }
 
-/** A branch that has taken the base in touches it in several places. After a rewrite of the base, none need hold all the others. */
+/**
+ * A branch that has merged the base meets it at several commits. After a rewrite of the base, none of those may contain
+ * all the others, so they are merged.
+ */
 function joinEdges(dir: string, edges: string[]): string | undefined {
   if (edges.length < 2) return edges[0];
   const [newest, ...others] = git(dir, ['merge-base', '--independent', ...edges]).split('\n');
@@ -51,11 +60,7 @@ function joinEdges(dir: string, edges: string[]): string | undefined {
 
 /** A commit that only tells git what to compare, and is on no branch. The same arguments always give the same one. */
 export function scratchCommit(dir: string, tree: string, parents: string[]): string {
-  const fields = { NAME: 'crew', EMAIL: 'crew@localhost', DATE: '@1000000000 +0000' };
-  const env = Object.fromEntries(
-    ['AUTHOR', 'COMMITTER'].flatMap((role) =>
-      Object.entries(fields).map(([key, value]) => [`GIT_${role}_${key}`, value]),
-    ),
-  );
+  const date = '@1000000000 +0000';
+  const env = { ...CREW_IDENTITY, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
   return git(dir, ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), '-m', 'To compare', tree], { env });
 }

@@ -11,7 +11,7 @@ export function ignoredEntries(dir: string): string[] {
   return [...status].flatMap(([path, state]) => (state === '!!' ? path : []));
 }
 
-/** The files and links that such an entry holds. A folder that cannot be read counts as a file. */
+/** The files and links in one entry of `ignoredEntries`. A folder that cannot be read counts as a file. */
 export function filesIn(dir: string, entry: string): string[] {
   if (!entry.endsWith('/')) return [entry];
   const children = attempt(() => readdirSync(join(dir, entry), { withFileTypes: true }));
@@ -19,8 +19,8 @@ export function filesIn(dir: string, entry: string): string[] {
   return children?.flatMap((child) => filesIn(dir, pathOf(child))) ?? [entry.slice(0, -1)];
 }
 
-/** Changes whenever the file does. Undefined when it is gone. */
-export function stampOf(path: string): string | undefined {
+/** A text that changes whenever the file does. Undefined when the file is gone. */
+export function versionOfFile(path: string): string | undefined {
   const stats = attempt(() => lstatSync(path));
   // pnpm and uv link their files from a store, and each new link to one changes its ctime.
   return stats && `${stats.size} ${stats.mtimeMs} ${stats.nlink > 1 ? '' : stats.ctimeMs}`;

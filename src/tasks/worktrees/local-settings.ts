@@ -10,9 +10,9 @@ import { isAmongFiles, isWithin, resolveLinks } from '../../base/inside.ts';
 import { COPIED_FILES } from '../../clients/settings-files.ts';
 import type { Checkout } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
-import { filesIn, isCopy, stampOf } from './ignored.ts';
+import { filesIn, isCopy, versionOfFile } from './ignored.ts';
 
-/** In the worktree's own git folder: the stamp of each copy, by its path. */
+/** In the worktree's own git folder: the version of each copy, by its path. */
 const COPIES_FILE = 'crew-copies.json';
 const CONFIG_FILE = 'crew-config';
 const EXCLUDE_FILE = 'crew-exclude';
@@ -31,8 +31,8 @@ export function copyLocalSettings({ root }: Project, checkout: Checkout): void {
     const [original, copy] = [join(root, path), join(dir, path)];
     // The branch may have a link where the main checkout has a folder.
     if (!isAmongFiles(resolveLinks(copy), dir)) continue;
-    const stamp = stampOf(copy);
-    if (stamp && stamp !== earlier[path]) {
+    const version = versionOfFile(copy);
+    if (version && version !== earlier[path]) {
       if (earlier[path]) copies[path] = earlier[path];
       continue;
     }
@@ -40,20 +40,20 @@ export function copyLocalSettings({ root }: Project, checkout: Checkout): void {
       rmSync(copy, { force: true });
       if (isFile(original)) cpSync(resolveLinks(original), copy);
     }
-    copies[path] = stampOf(copy);
+    copies[path] = versionOfFile(copy);
   }
   replaceFile(join(gitDir, COPIES_FILE), JSON.stringify(copies));
   const seenByGit = () => gitPaths(dir, ['ls-files', '-z', '--others', '--exclude-standard']).filter((p) => copies[p]);
   if (seenByGit().length === 0) return;
   ignoreOnlyIn(checkout, root, Object.keys(copies));
   // A `!` line in .gitignore outranks every other source. Such a copy would be committed with the work.
-  for (const path of seenByGit()) if (stampOf(join(dir, path)) === copies[path]) rmSync(join(dir, path));
+  for (const path of seenByGit()) if (versionOfFile(join(dir, path)) === copies[path]) rmSync(join(dir, path));
 }
 
 /** Removes the copies that nobody has edited. */
 export function removeLocalSettings(checkout: Checkout): void {
-  for (const [path, stamp] of Object.entries(copiesIn(checkout)))
-    if (stampOf(join(checkout.dir, path)) === stamp) rmSync(join(checkout.dir, path));
+  for (const [path, version] of Object.entries(copiesIn(checkout)))
+    if (versionOfFile(join(checkout.dir, path)) === version) rmSync(join(checkout.dir, path));
 }
 
 /** Takes the entry for a removed worktree out of the repository's configuration. */

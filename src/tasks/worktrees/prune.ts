@@ -7,19 +7,19 @@ import { isLive } from '../schedule.ts';
 import { listTasks, type Repository, type Task } from '../task.ts';
 import { baseOf, baseRefs } from './base.ts';
 import { forkRef } from './fork-point.ts';
-import { hidesEdits, removeWorktree } from './unsaved.ts';
+import { hidesEdits, removeWorktree } from './remove.ts';
 import { markedTask, memberWorktrees, withWorktrees } from './worktree.ts';
 
-export interface Leftover {
+interface Leftover {
   branch: string;
   worktree: string | null;
-  /** Why it stays. Null when it is removed, or would be. */
+  /** Why the branch stays. Null when it is removed, or would be. */
   kept: string | null;
   /** Where its ignored files went, if it had any that cannot be made again. */
   ignored?: string;
 }
 
-/** Removes the worktrees and branches of crew's whose work has all landed. `users` are the members, running or not. */
+/** Removes crew's worktrees and branches whose work is all merged. `users` are the members, running or not. */
 export function prune(
   repository: Repository,
   users: { name: string; cwd: string }[],
@@ -29,7 +29,7 @@ export function prune(
   return withWorktrees(project, async () => {
     const branches = branchesOf(project.root);
     const { tasks } = listTasks(repository);
-    // A member's branch can become several tasks in turn. The last one speaks for it.
+    // A member's branch can become several tasks in turn. The last task decides.
     const owners = new Map<string, Task | undefined>([
       ...memberWorktrees(repository).map(({ branch }) => [branch, undefined] as const),
       ...tasks
@@ -51,56 +51,42 @@ export function prune(
   });
 }
 
-function reasonToKeep(
-  repository: Repository,
-  branch: string,
-  task: Task | undefined,
-  checkout: Checkout | undefined,
-): string | undefined {
+function reasonToKeep(repository: Repository, branch: string, task?: Task, checkout?: Checkout): string | undefined {
   if (task && (isLive(task) || !(task.record.merged || task.record.isDropped || task.record.status === 'done')))
     return `task ${task.id} is ${task.record.status}`;
-  const isOurs =
-    checkout && (markedTask(checkout) || memberWorktrees(repository).some(({ dir }) => dir === checkout.dir));
-  if (checkout && !isOurs) return 'it is checked out in a folder that crew did not make';
-  if (
-    checkout &&
-    gitPaths(checkout.dir, ['status', '--porcelain', '-z', '--untracked-files=all', '--ignore-submodules=none'])
-      .length > 0
-  )
-    return 'it has uncommitted changes';
-  if (checkout && existsSync(join(checkout.gitDir, 'locked'))) return 'it is locked';
-  if (checkout && hidesEdits(checkout.dir)) return 'git has been told to overlook some of its files';
-  if (checkout && gitPaths(checkout.dir, ['ls-files', '-z', '--others']).some((path) => path.endsWith('/')))
-    return 'it holds another repository';
-  return hasLanded(repository, branch, task) ? undefined : 'it has commits that are not merged';
+  if (checkout) {
+    const { dir, gitDir } = checkout;
+    const isOurs = markedTask(checkout) || memberWorktrees(repository).some((each) => each.dir === dir);
+    if (!isOurs) return 'it is checked out in a folder that crew did not make';
+    if (git(dir, ['status', '--porcelain', '--untracked-files=all', '--ignore-submodules=none']))
+      return 'it has uncommitted changes';
+    if (existsSync(join(gitDir, 'locked'))) return 'it is locked';
+    if (hidesEdits(dir)) return 'git has been told to overlook some of its files';
+    if (gitPaths(dir, ['ls-files', '-z', '--others']).some((path) => path.endsWith('/')))
+      return 'it holds another repository';
+  }
+  return isMerged(repository, branch, task) ? undefined : 'it has commits that are not merged';
 }
 
-function hasLanded({ project: { root }, config }: Repository, branch: string, task: Task | undefined): boolean {
+function isMerged({ project: { root }, config }: Repository, branch: string, task: Task | undefined): boolean {
   // A squash leaves the branch's commits out of the base, but what was merged has a ref of its own.
-  const homes = [
-    ...baseRefs(task?.terms ?? baseOf(config)),
-    ...(task?.record.merged ? [`refs/crew/landed/${task.id}`] : []),
-  ];
-  return homes.some((ref) => commitOf(root, ref) && isAncestor(root, `refs/heads/${branch}`, ref));
+  const refs = baseRefs(task?.terms ?? baseOf(config));
+  if (task?.record.merged) refs.push(`refs/crew/landed/${task.id}`);
+  return refs.some((ref) => commitOf(root, ref) && isAncestor(root, `refs/heads/${branch}`, ref));
 }
 
-/** A member whose earlier work has landed begins again from the base. */
-export async function pruneLandedBranch(repository: Repository, branch: string): Promise<void> {
+/** Removes a member's branch if its work is merged, so that the member begins again from the base. */
+export async function pruneMergedBranch(repository: Repository, branch: string): Promise<void> {
   const { project } = repository;
   const task = listTasks(repository).tasks.findLast(({ terms }) => terms.branch === branch);
-  if (
-    task?.record.merged &&
-    branchesOf(project.root).has(branch) &&
-    !checkoutOf(project, branch) &&
-    hasLanded(repository, branch, task)
-  )
-    await remove(repository, branch, undefined);
+  if (!task?.record.merged || !branchesOf(project.root).has(branch) || checkoutOf(project, branch)) return;
+  if (isMerged(repository, branch, task)) await remove(repository, branch);
 }
 
 async function remove(
   repository: Repository,
   branch: string,
-  checkout: Checkout | undefined,
+  checkout?: Checkout,
 ): Promise<Pick<Leftover, 'kept' | 'ignored'>> {
   const { project } = repository;
   const { kept, ignored } = checkout ? await removeWorktree(repository, checkout, basename(checkout.dir), branch) : {};

@@ -11,7 +11,7 @@ import type { Repository } from '../task.ts';
 export function relinkWorktrees({ project, config }: Repository): void {
   for (const { dir, gitDir } of linkedCheckouts(dirname(project.stateDir))) {
     const known = join(dir, '.git');
-    // It has stayed where it was, or has moved along.
+    // The worktree is still at its old path, or was moved together with the project.
     const link = existsSync(known) ? known : resolve(project.root, config.worktreeDir, basename(dir), '.git');
     const target = gitDirNamedIn(link);
     if (!target || existsSync(target) || basename(target) !== basename(gitDir)) continue;

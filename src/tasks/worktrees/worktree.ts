@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { constants, cpSync, existsSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import { readText } from '../../base/files.ts';
 import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
 import { FOR_HOOKS } from '../../base/git-async.ts';
@@ -9,13 +11,13 @@ import { branchIn, type Checkout, checkoutOf, checkoutsOf } from '../../project/
 import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Repository } from '../task.ts';
-import { requireAcceptedPlace } from '../trust.ts';
-import { type Base, freshen, tipOf } from './base.ts';
+import { requireTrustedFolder } from '../trust.ts';
+import { type Base, fetchBranch, tipOf } from './base.ts';
 import { markFork } from './fork-point.ts';
 import { copyLocalSettings } from './local-settings.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
-/** In a worktree's own git folder, so that its task is known on a detached HEAD too. */
+/** This file holds the task's id. It is in the worktree's own git folder, so that it works on a detached HEAD too. */
 const TASK_MARK = 'crew-task';
 export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 /** A new worktree would be as sparse as the main checkout, and a gate there would miss tests. */
@@ -23,15 +25,16 @@ export const NOT_SPARSE = ['-c', 'core.sparseCheckout=false'];
 
 export function worktreePath({ project, config }: Repository, label: string): string {
   // git names a worktree by its real path, and on macOS even /tmp is a link.
-  return join(
-    resolveLinks(resolve(project.root, config.worktreeDir)),
-    `${(config.project || basename(project.root)).replaceAll('/', '-')}-${label}`,
-  );
+  const folder = resolveLinks(resolve(project.root, config.worktreeDir));
+  return join(folder, `${(config.project || basename(project.root)).replaceAll('/', '-')}-${label}`);
 }
 
-/** Where merges are tried. It is removed by force, so the dot keeps it apart from the worktree of any member or task. */
+/**
+ * Where merges are tried. This folder is removed by force, so a dot takes the place of the dash that other worktrees
+ * have.
+ */
 export function scratchPath(repository: Repository): string {
-  requireAcceptedPlace(repository);
+  requireTrustedFolder(repository);
   return worktreePath(repository, '').replace(/-$/, '.landing');
 }
 
@@ -40,8 +43,8 @@ export function withWorktrees<T>(project: Project, work: () => T | Promise<T>): 
   return withLock(project.stateDir, 'worktrees', work);
 }
 
-/** The checkout of a branch, cut from the base if need be, with the ignored files that it needs to run. */
-export function cutWorktree(
+/** Returns the checkout of a branch, making both if need be, and copies in the ignored files that it needs to run. */
+export function ensureWorktree(
   repository: Repository,
   path: string,
   branch: string,
@@ -50,8 +53,9 @@ export function cutWorktree(
 ): Promise<string> {
   const { project } = repository;
   if (!checkoutOf(project, branch)) {
-    requireAcceptedPlace(repository);
-    freshen(project.root, base);
+    requireTrustedFolder(repository);
+    // Work can begin offline, from the last fetch. The merge fetches again, and gates the work with whatever is new.
+    if (base.remote) attempt(() => fetchBranch(project.root, base.remote!, base.base));
   }
   return withWorktrees(project, () => {
     const { root } = project;
@@ -81,7 +85,7 @@ export function cutWorktree(
   });
 }
 
-/** Those that `summon --worktree` has cut, and that have not become tasks. */
+/** The worktrees that `summon --worktree` has made, and that have not become tasks. */
 export function memberWorktrees(repository: Repository): (Checkout & { branch: string })[] {
   const { branchPrefix } = repository.config;
   const stem = basename(worktreePath(repository, ''));
@@ -113,17 +117,14 @@ export function copyIncluded(project: Project, dir: string): void {
   for (const path of includedFiles(project)) {
     // The branch may have a link where the main checkout has a folder.
     if (!isAmongFiles(resolveLinks(join(dir, path)), dir)) continue;
-    cpSync(join(root, path), join(dir, path), {
-      force: false,
-      verbatimSymlinks: true,
-      mode: constants.COPYFILE_FICLONE,
-    });
+    const options = { force: false, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
+    cpSync(join(root, path), join(dir, path), options);
   }
 }
 
 export async function freePort(taken: (number | undefined)[] = []): Promise<number> {
-  const server = process.getBuiltinModule('node:net').createServer();
-  await new Promise<void>((done, fail) => server.on('error', fail).listen(0, '127.0.0.1', done));
+  const server = process.getBuiltinModule('node:net').createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
   const { port } = server.address() as { port: number };
   await new Promise((done) => server.close(done));
   return taken.includes(port) ? freePort(taken) : port;

@@ -1,3 +1,4 @@
+// Chooses the clients for a task's worker and reviewer.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { Stored } from '../../../base/stored.ts';
@@ -29,7 +30,7 @@ export function clientsFor(project: Project, named: { client?: string; reviewCli
   return { worker: worker.name, reviewer: reviewer?.name ?? BY_PERSON };
 }
 
-/** For work that is built already. Where no agent client is installed, the review is the person's. */
+/** Chooses only a reviewer, for work that is built already. If no agent client is installed, the person reviews. */
 export function crewingFor(project: Project, reviewClient?: string, client?: string): TaskRecord['crewing'] {
   if (reviewClient?.toLowerCase() === BY_PERSON) return { reviewClient: BY_PERSON };
   try {

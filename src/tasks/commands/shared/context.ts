@@ -29,7 +29,7 @@ export function openTasks(call: LocalCall): TaskContext {
   return { ...call, ...repository, find };
 }
 
-/** For a git hook. It does nothing in a repository that has no configuration. */
+/** Defines a command that a git hook calls. The command does nothing in a repository that has no configuration. */
 export function gitHookCommand<const P extends Params>(spec: LocalSpec<P, never, TaskContext>): Command<P, never> {
   return {
     ...spec,
@@ -42,7 +42,7 @@ export function gitHookCommand<const P extends Params>(spec: LocalSpec<P, never,
   };
 }
 
-/** The checkout that the command runs in. In a worktree, the code there is the code that is meant. */
+/** The checkout that the command runs in, which may be a worktree. */
 export function checkoutHere({ root }: Project): string {
   return findCheckout(realpathSync(process.cwd()))?.dir ?? root;
 }

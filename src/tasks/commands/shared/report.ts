@@ -1,4 +1,7 @@
+// What task commands print about a task.
+
 import { attempt } from '../../../base/attempt.ts';
+import type { ReviewCard } from '../../../protocol/card.ts';
 import { cardLines } from '../../../protocol/card.ts';
 import type { Outcome } from '../../../protocol/command.ts';
 import { CrewError } from '../../../protocol/errors.ts';
@@ -11,10 +14,8 @@ import type { Task } from '../../task.ts';
 export function reportStatus(task: Task, remark = ''): Outcome<TaskInfo> {
   const info = describeTask(task, []);
   const round = info.status === 'review' ? `, round ${info.rounds}` : '';
-  return {
-    value: info,
-    out: `${oneLine(`Task ${info.id}: ${info.status}${info.merged ? ', merged' : round}${info.note ? ` (${info.note})` : ''}. ${remark}`, 2000)}\n`,
-  };
+  const state = `${info.status}${info.merged ? ', merged' : round}${info.note ? ` (${info.note})` : ''}`;
+  return { value: info, out: `${oneLine(`Task ${info.id}: ${state}. ${remark}`, 2000)}\n` };
 }
 
 export function reportAll(reports: Outcome<TaskInfo>[], empty: string): Outcome<TaskInfo[]> {
@@ -31,7 +32,7 @@ export function requireSeen(task: Task, seen: string | undefined): void {
     throw new CrewError(`Task ${task.id} has changed since you looked at it. Look again.`, 'failed');
 }
 
-/** Named until the task has begun. From then on, its members show them. */
+/** The planned clients of a task that has not begun. After that, the task's members show their clients. */
 export async function clientsOf(task: Task): Promise<Card['clients']> {
   if (!isUnstarted(task)) return undefined;
   // Loaded late, since it brings the settings and every adapter along.
@@ -39,8 +40,13 @@ export async function clientsOf(task: Task): Promise<Card['clients']> {
   return attempt(() => plannedClients(task));
 }
 
+export function cardText(card: ReviewCard): string {
+  return cardLines(card)
+    .map(({ text }) => `${text}\n`)
+    .join('');
+}
+
+/** The card without its diff, to show before a question. */
 export async function summaryOf(task: Task): Promise<string> {
-  return `${cardLines({ ...(await fullCardOf(task, [], true)), clients: await clientsOf(task), diff: '' })
-    .map(({ text }) => text)
-    .join('\n')}\n\n`;
+  return `${cardText({ ...(await fullCardOf(task, [], true)), clients: await clientsOf(task), diff: '' })}\n`;
 }

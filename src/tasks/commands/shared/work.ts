@@ -1,3 +1,4 @@
+// Shared by the commands with which a worker asks a question or hands work over.
 import type { Caller, Outcome } from '../../../protocol/command.ts';
 import { CrewError, EXIT } from '../../../protocol/errors.ts';
 import type { TaskInfo } from '../../../protocol/tasks.ts';
@@ -8,7 +9,7 @@ import type { Task } from '../../task.ts';
 import { stageOf } from '../../transitions.ts';
 import type { TaskContext } from './context.ts';
 import { reportStatus } from './report.ts';
-import { carryOn } from './runner-link.ts';
+import { continueTask } from './runner-link.ts';
 
 export const END_TURN = 'End your turn: the answer comes as a message.\n';
 
@@ -21,11 +22,10 @@ export function ownTask({ find, caller }: TaskContext, name?: string): Task {
   return task;
 }
 
-/** The true cause may be that the server could not say who is asking. */
+/** If the server could not identify the caller, the error says that instead of the rule. */
 export function refusal({ doubt }: Caller, rule: string): CrewError {
-  return doubt
-    ? new CrewError(`${doubt} Use crew's tool for this instead.`, 'unreachable')
-    : new CrewError(rule, 'failed');
+  if (doubt) return new CrewError(`${doubt} Use crew's tool for this instead.`, 'unreachable');
+  return new CrewError(rule, 'failed');
 }
 
 export function askAndReport(context: TaskContext, text: string, paths: string[]): Outcome<TaskInfo> {
@@ -34,8 +34,8 @@ export function askAndReport(context: TaskContext, text: string, paths: string[]
 }
 
 /** Gates work that has been handed over while the caller watches, and then leaves it to the runner, if it has one. */
-export async function settleAndReport(task: Task, { caller, progress }: TaskContext): Promise<Outcome<TaskInfo>> {
-  const settled = await carryOn(await finishStep(task, caller.name, progress), 'renew');
+export async function gateAndReport(task: Task, { caller, progress }: TaskContext): Promise<Outcome<TaskInfo>> {
+  const settled = await continueTask(await finishStep(task, caller.name, progress), 'renew');
   const { gate, feedback } = settled.record;
   const hasPassed = ['review', 'ready'].includes(stageOf(settled.record));
   return { ...reportStatus(settled), ...(!hasPassed && { note: gate?.output ?? feedback, exitCode: EXIT.failed }) };

@@ -1,3 +1,4 @@
+// Merges commits into a task's worktree, and finds merges and reverts that the base has already.
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
@@ -23,7 +24,8 @@ export function mergeArgs(branch: string): string[] {
 export async function mergeBaseIntoWorktree(task: Task, base: string): Promise<string | undefined> {
   const dir = worktreeOf(task);
   const from = forkPoint(task, dir);
-  // git would keep a removed commit's change, unless the base seems to have come from that commit.
+  // If the base was rewritten, git would keep the removed commits' changes. A commit with both as parents prevents
+  // that.
   const successor = isAncestor(dir, from, base)
     ? base
     : await commitTree(task, dir, `${base}^{tree}`, [from, base], `Follow ${task.terms.base}`);
@@ -45,16 +47,10 @@ async function merge(task: Task, dir: string, incoming: string): Promise<string 
   const { terms } = task;
   const inTheWay = ignoredInTheWay(dir, incoming);
   if (inTheWay.length > 0) return `it would overwrite ${summarize(inTheWay)}, which git ignores here.`;
-  // Uncommitted notes in the task file would stop the merge. On the branch they are safe, and still never land.
-  const notes = gitPaths(dir, [
-    'ls-files',
-    '-z',
-    '--modified',
-    '--others',
-    '--exclude-standard',
-    '--',
-    ...terms.bookkeeping,
-  ]);
+  // Uncommitted notes in the task file would stop the merge. They are committed to the branch, and never reach the
+  // base.
+  const uncommitted = ['ls-files', '-z', '--modified', '--others', '--exclude-standard'];
+  const notes = gitPaths(dir, [...uncommitted, '--', ...terms.bookkeeping]);
   if (notes.length > 0 && tryGit(dir, ['add', '--', ...notes]).ok) await commit(task, dir, messagesFor(task), notes);
   const env = { ...committer(dir), ...FOR_HOOKS };
   const { ok, error } = tryGit(dir, [...mergeArgs(terms.branch), '--ff', '--no-commit', incoming], { env });

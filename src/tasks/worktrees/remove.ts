@@ -1,3 +1,4 @@
+// Removes worktrees without losing uncommitted work.
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
@@ -13,7 +14,8 @@ import { markedTask, withWorktrees } from './worktree.ts';
 export function treeOf({ dir, gitDir }: Checkout, more?: Record<string, string>): { tree: string; isWhole: boolean } {
   const env = { ...more, GIT_INDEX_FILE: join(gitDir, `crew-index-${process.pid}`) };
   try {
-    // A copy, because a fresh index would have git read every file again. Its time tells git which files to doubt.
+    // A copy, because with a fresh index git would read every file again. git uses the index's time to decide which
+    // files to check.
     if (existsSync(join(gitDir, 'index')))
       cpSync(join(gitDir, 'index'), env.GIT_INDEX_FILE, { preserveTimestamps: true });
     const isAdded = tryGit(dir, ['add', '--all'], { env }).ok;
@@ -27,7 +29,10 @@ export function treeOf({ dir, gitDir }: Checkout, more?: Record<string, string>)
   }
 }
 
-/** git has been told not to look at some of its files, so their edits would be in no tree. */
+/**
+ * Whether some files are marked assume-unchanged or skip-worktree. git would not see their edits, so could not save
+ * them.
+ */
 export function hidesEdits(dir: string): boolean {
   return gitPaths(dir, ['ls-files', '-v', '-z']).some(
     (entry) => /^[a-zS]/.test(entry) && existsSync(join(dir, entry.slice(2))),
@@ -44,7 +49,7 @@ export async function removeWorktree(
   const { project } = repository;
   const { dir } = checkout;
   const { tree, isWhole } = treeOf(checkout);
-  // git would refuse a locked one only after its ignored files had been moved.
+  // git would refuse a locked worktree too, but only after its ignored files had been moved.
   if (!isWhole || hidesEdits(dir) || existsSync(join(checkout.gitDir, 'locked'))) return { kept: dir };
   const committed = git(dir, ['rev-parse', 'HEAD^{tree}']);
   // With conflicts there is no staged tree, and both sides are in commits.
@@ -60,7 +65,7 @@ export async function removeWorktree(
       const parent = staged === committed || staged === tree ? 'HEAD' : await commit(staged, 'HEAD', 'Staged');
       git(dir, ['update-ref', saved, await commit(tree, parent, 'Unfinished')]);
     } catch {
-      // The person's key may be locked.
+      // The commit may have failed because the person's signing key is locked.
       return { kept: dir };
     }
   }
@@ -72,7 +77,7 @@ export async function removeWorktree(
   return { saved, ignored };
 }
 
-/** Returns a sentence about anything that had to be kept. */
+/** Removes a task's worktree. Returns a sentence about anything that had to be kept. */
 export async function cleanUp(task: Task): Promise<string> {
   const { project, id, terms } = task;
   const { saved, ignored, kept } = await withWorktrees(project, async (): ReturnType<typeof removeWorktree> => {

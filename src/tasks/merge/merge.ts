@@ -6,17 +6,19 @@ import { summarize } from '../../protocol/text.ts';
 import { commitTree, committer } from '../commits/commit.ts';
 import type { Progress } from '../gate/commands.ts';
 import { requireStamp, staleness } from '../gate/gate.ts';
-import { markLanded, publish } from '../pulls/publish.ts';
+import { markMerged, publish } from '../pulls/publish.ts';
 import { requireCurrentApproval } from '../steps.ts';
 import { findTask, type Task } from '../task.ts';
 import { advance, NO_EVIDENCE, requireStage } from '../transitions.ts';
 import { markFork } from '../worktrees/fork-point.ts';
-import { cutWorktree, markedTask, NO_HOOKS, worktreePath } from '../worktrees/worktree.ts';
+import { ensureWorktree, markedTask, NO_HOOKS, worktreePath } from '../worktrees/worktree.ts';
 import { asMerged } from './deploy.ts';
-import { earlierMerge, earlierRevert, mergeIntoWorktree } from './merging.ts';
-import { moveBase, obstacleToMove, takeBackHalfMove } from './move-base.ts';
+import { earlierMerge, earlierRevert, mergeIntoWorktree } from './into-worktree.ts';
+import { moveBase, obstacleToMove, undoPartialMove } from './move-base.ts';
 import { type Scratch, withScratch } from './scratch.ts';
-import { commitAndGate, tryMerge } from './trial.ts';
+import { alreadyOnBase, commitAndGate, tryMerge } from './trial.ts';
+
+type Intent = NonNullable<Task['record']['intent']>;
 
 /** Throws unless the code in the worktree has passed both the gate and its review. Returns that commit. */
 export function requireEvidence(task: Task): string {
@@ -31,37 +33,33 @@ export function requireEvidence(task: Task): string {
 
 /** Merges a task into its base branch, or opens its pull request. `check` runs when it is this task's turn, before anything is done. */
 export function merge(found: Task, by: string, check: (task: Task) => void, progress?: Progress): Promise<Task> {
-  return inQueue(found, by, progress, async (task, openScratch) => {
+  return withMergeLock(found, by, progress, async (task, openScratch) => {
     if (task.record.merged) return task;
     const head = requireEvidence(task);
     check(task);
-    const { id, terms } = task;
-    if (terms.remote) return publish(task, head, openScratch, by, progress);
+    if (task.terms.remote) return publish(task, head, openScratch, by, progress);
     const scratch = await openScratch();
     const { dir, base } = scratch;
     const earlier = earlierMerge(task, head, base);
     if (earlier) return finish(task, { kind: 'merge', commit: earlier }, by);
-    if (isAncestor(dir, head, base))
-      throw new CrewError(
-        `${terms.base} has the commits of task ${id} already. To end it, run: crew drop ${id}`,
-        'failed',
-      );
-    return land(task, { kind: 'merge', commit: await tryMerge(task, head, scratch, by, progress) }, base, by);
+    if (isAncestor(dir, head, base)) throw alreadyOnBase(task, 'commits');
+    return updateBase(task, { kind: 'merge', commit: await tryMerge(task, head, scratch, by, progress) }, base, by);
   });
 }
 
-/** Reverts a merge through the same queue and the same gate. Never a reset. */
+/** Reverts a merge with a new commit, under the same lock and through the same gate. The base is never reset. */
 export function undo(found: Task, by: string, progress?: Progress): Promise<Task> {
-  return inQueue(found, by, progress, async (task, openScratch) => {
+  return withMergeLock(found, by, progress, async (task, openScratch) => {
     if (found.record.merged && !task.record.merged) return task;
     requireStage(task, 'undo');
-    if (task.record.pull) throw new CrewError(`Task ${task.id} landed by pull request, so its revert needs one too.`);
+    if (task.record.pull)
+      throw new CrewError(`Task ${task.id} was merged by pull request, so its revert needs one too.`);
     const { id, terms, record } = task;
-    // Reopening it would mix its change into that other work.
+    // Reopening the task would mix its change into the member's newer work on that branch.
     const reused = record.worker && checkoutOf(task.project, terms.branch);
     if (reused && markedTask(reused) !== id)
       throw new CrewError(
-        `${terms.branch} holds other work now, in ${reused.dir}. Land or prune that first.`,
+        `${terms.branch} holds other work now, in ${reused.dir}. Merge or prune that first.`,
         'failed',
       );
     const scratch = await openScratch();
@@ -87,45 +85,38 @@ export function undo(found: Task, by: string, progress?: Progress): Promise<Task
     );
     const { made: commit, failure } = await commitAndGate(task, scratch, messages, progress);
     if (!commit) throw new CrewError(`Nothing was changed. Without task ${id}, ${terms.base} ${failure}`, 'failed');
-    return land(task, { kind: 'undo', commit }, base, by);
+    return updateBase(task, { kind: 'undo', commit }, base, by);
   });
 }
 
-/** After a crash while landing: the base either has the commit, or its checkout is put back as it was. */
-export async function recoverLanding(task: Task, by: string, onPutBack?: (paths: string[]) => void): Promise<Task> {
+/** Completes a merge or a revert if the base has its commit. Otherwise puts the base's checkout back as it was. */
+export async function recoverMerge(task: Task, by: string, onPutBack?: (paths: string[]) => void): Promise<Task> {
   const { intent } = task.record;
   if (!intent) return task;
-  const hasLanded =
-    commitOf(task.project.root, intent.commit) &&
-    isAncestor(task.project.root, intent.commit, `refs/heads/${task.terms.base}`);
-  if (hasLanded) return finish(task, intent, by);
-  const putBack = takeBackHalfMove(task, intent.commit);
+  const { root } = task.project;
+  const isOnBase = commitOf(root, intent.commit) && isAncestor(root, intent.commit, `refs/heads/${task.terms.base}`);
+  if (isOnBase) return finish(task, intent, by);
+  const putBack = undoPartialMove(task, intent.commit);
   if (putBack.length > 0) onPutBack?.(putBack);
   return advance(task, 'land', by, { intent: undefined });
 }
 
-/** One landing at a time, each in a scratch worktree on the base. */
-function inQueue(
+/** Runs one merge or revert at a time, each with a scratch worktree on the base. */
+function withMergeLock(
   found: Task,
   by: string,
   progress: Progress | undefined,
   work: (task: Task, openScratch: () => Promise<Scratch>) => Promise<Task>,
 ): Promise<Task> {
-  const landOne = async () => {
-    const task = await recoverLanding(findTask(found, found.id), by);
+  const inTurn = async () => {
+    const task = await recoverMerge(findTask(found, found.id), by);
     return withScratch(task, (openScratch) => work(task, openScratch));
   };
-  return withLock(found.project.stateDir, 'landing', landOne, () =>
-    progress?.('Waiting for another merge to finish.\n'),
-  );
+  const onWait = () => progress?.('Waiting for another merge to finish.\n');
+  return withLock(found.project.stateDir, 'landing', inTurn, onWait);
 }
 
-async function land(
-  found: Task,
-  intent: NonNullable<Task['record']['intent']>,
-  base: string,
-  by: string,
-): Promise<Task> {
+async function updateBase(found: Task, intent: Intent, base: string, by: string): Promise<Task> {
   const waiting = (state: string, cause: string) =>
     new CrewError(
       `Task ${found.id} is waiting, and ${state}. Try again once this is out of the way: ${cause}`,
@@ -136,21 +127,21 @@ async function land(
   const task = advance(found, 'land', by, { intent });
   const complaint = moveBase(task, base, intent.commit);
   let state = 'nothing was changed';
-  const settled = await recoverLanding(task, by, (paths) => {
+  const settled = await recoverMerge(task, by, (paths) => {
     state = `${task.terms.base} has not moved. git stopped halfway through its checkout, so ${summarize(paths)} had to be put back`;
   });
   if (Boolean(settled.record.merged) === (intent.kind === 'merge')) return settled;
   throw waiting(state, complaint ?? `${task.terms.base} moved meanwhile.`);
 }
 
-async function finish(task: Task, { kind, commit }: NonNullable<Task['record']['intent']>, by: string): Promise<Task> {
+async function finish(task: Task, { kind, commit }: Intent, by: string): Promise<Task> {
   const { id, terms } = task;
   if (kind === 'merge') {
-    markLanded(task, task.record.stamp!.commit);
+    markMerged(task, task.record.stamp!.commit);
     return advance(task, 'close', by, asMerged(task, commit));
   }
   // The branch goes on from the revert with the change applied again.
-  const dir = await cutWorktree(task, worktreePath(task, id), terms.branch, terms, id);
+  const dir = await ensureWorktree(task, worktreePath(task, id), terms.branch, terms, id);
   markFork(dir, terms.branch, commit);
   if (!isAncestor(dir, commit, 'HEAD') || isAncestor(dir, 'HEAD', `refs/heads/${terms.base}`)) {
     const again = await commitTree(task, dir, `${commit}^^{tree}`, [commit], `Apply task ${id} again: ${terms.title}`);
