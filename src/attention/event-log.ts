@@ -5,13 +5,14 @@ import * as z from 'zod/mini';
 import { openToAppend } from '../base/files.ts';
 import { Journal } from '../base/journal.ts';
 import { log } from '../base/log.ts';
+import type { NewEvent } from '../mission/pipeline/runs.ts';
 import { type Project, sharedFolder } from '../project/project.ts';
 import type { CrewEvent } from '../protocol/events.ts';
 import { describeStatus, hasGoneWrong } from '../protocol/messages.ts';
 import type { TaskInfo } from '../protocol/tasks.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { AttentionParts } from './parts.ts';
-import { describeStage, TaskChanges } from './task-changes.ts';
+import { stageName, TaskChanges } from './task-changes.ts';
 
 const ROTATE_BYTES = { events: 4 * 1024 * 1024, history: 16 * 1024 * 1024 };
 const eventSchema = z.looseObject({
@@ -40,46 +41,38 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
 
     members.on('joined', (member) => {
       const { name, client, summonedBy } = member.entry;
-      this.#add(
-        { type: 'summoned', member: name, client, by: summonedBy, text: `${summonedBy} summoned ${name} (${client})` },
-        '',
-      );
+      const text = `${summonedBy} summoned ${name} (${client})`;
+      this.#add({ type: 'summoned', member: name, client, by: summonedBy, text });
       let last = '';
       member.on('change', () => {
         const { state, detail } = member.info;
         const text = `${name} is ${state}${detail ? `: ${detail}` : ''}`;
-        if (text !== last)
-          this.#add({ type: 'state', member: name, state, detail, text }, state === 'exited' ? '' : undefined);
+        if (text !== last) this.#add({ type: 'state', member: name, state, detail, text }, state === 'exited');
         last = text;
       });
     });
-    runs.on('event', (event) => this.#add(event, ''));
+    runs.on('event', (event) => this.#add(event));
     turns.on('ended', (turn) => {
       const text = `${turn.member} ${turn.outcome === 'done' ? 'finished' : 'failed'} a turn`;
-      this.#add({ type: 'turn', ...turn, text }, undefined);
+      this.#add({ type: 'turn', ...turn, text }, false);
     });
-    members.on('released', (member) => this.#add({ type: 'released', member, text: `${member} was released` }, ''));
+    members.on('released', (member) => this.#add({ type: 'released', member, text: `${member} was released` }));
     mail.mailbox.on('added', (message) => {
-      const { id, from, to, status, reason, text } = message;
-      const outcome = hasGoneWrong(message) ? ` (${describeStatus(message)})` : '';
-      this.#add(
-        { type: 'message', member: to, id, from, status, reason, text: `${from} wrote ${id} to ${to}${outcome}` },
-        text,
-      );
+      const { id, from, to, status, reason } = message;
+      const text = `${from} wrote ${id} to ${to}${hasGoneWrong(message) ? ` (${describeStatus(message)})` : ''}`;
+      this.#add({ type: 'message', member: to, id, from, status, reason, text }, true, message.text);
     });
     mail.mailbox.on('advanced', (message) => {
       const { id, to, status, reason } = message;
       const text = `${id} to ${to} is ${describeStatus(message)}`;
-      this.#add({ type: 'delivery', member: to, id, status, reason, text }, hasGoneWrong(message) ? '' : undefined);
+      this.#add({ type: 'delivery', member: to, id, status, reason, text }, hasGoneWrong(message));
     });
     roles.on('taken', (member, role) => {
-      this.#add(
-        { type: 'role', member, role: role ?? null, text: `${member} ${role ? `is the ${role}` : 'has no role'}` },
-        '',
-      );
+      const text = `${member} ${role ? `is the ${role}` : 'has no role'}`;
+      this.#add({ type: 'role', member, role: role ?? null, text });
     });
     roles.assignments.on('moved', ({ id, worker, state, files }) => {
-      this.#add({ type: 'assignment', member: worker, id, state, files, text: `${id} of ${worker} is ${state}` }, '');
+      this.#add({ type: 'assignment', member: worker, id, state, files, text: `${id} of ${worker} is ${state}` });
     });
   }
 
@@ -88,8 +81,9 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
     try {
       for (const task of this.#taskChanges.take(tasks)) {
         const { id, title, status, merged, waitsFor } = task;
-        const text = `task ${id} is ${status === 'review' ? 'in ' : ''}${describeStage(task)}`;
-        this.#add({ type: 'task', member: task.worker, id, title, status, merged, waitsFor, text }, '');
+        const waiting = waitsFor ? `, and waits for ${waitsFor}` : '';
+        const text = `task ${id} is ${status === 'review' ? 'in ' : ''}${stageName(task)}${waiting}`;
+        this.#add({ type: 'task', member: task.worker, id, title, status, merged, waitsFor, text });
       }
     } catch (error) {
       this.#warn(error);
@@ -112,20 +106,19 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
     return [`${this.#path}.old`, this.#path].flatMap((path) => journalAt(path).read(isWanted));
   }
 
-  /** With a body, even an empty one, the event goes into the history too. */
-  #add(fields: Pick<CrewEvent, 'type' | 'member' | 'text'> & Record<string, unknown>, body: string | undefined): void {
+  /** Only the history shows `body`, below the event's line. */
+  #add(fields: NewEvent, isForHistory = true, body = ''): void {
     const event: CrewEvent = { time: new Date().toISOString(), ...fields };
     this.emit('event', event);
     try {
       this.#journal ??= journalAt(this.#path);
       this.#journal.append([event]);
       if (this.#journal.size > ROTATE_BYTES.events) this.#journal.rotate(`${this.#path}.old`, []);
-      if (body === undefined) return;
-      const dir = sharedFolder(this.#project);
+      if (!isForHistory) return;
       // Indented, a message is a code block: it cannot pass for an entry or for markup.
       const quoted = body && `\n${body.replace(/^/gm, '      ')}\n\n`;
       const entry = `- ${event.time.slice(0, 19)}Z ${oneLine(event.text).replace(/[<[]/g, '\\$&')}\n${quoted}`;
-      addToHistory(dir, entry);
+      addToHistory(sharedFolder(this.#project), entry);
     } catch (error) {
       this.#warn(error);
     }

@@ -1,4 +1,3 @@
-import type { Message } from '../crew/mail/mailbox.ts';
 import type { MessageQueue } from '../crew/mail/message-queue.ts';
 import type { Member } from '../crew/member.ts';
 import type { Sighting } from '../protocol/crews.ts';
@@ -15,7 +14,9 @@ import type { AttentionParts } from './parts.ts';
 
 /** A message that only the person can unblock is theirs to know about after this long. */
 const HELD_AFTER_MS = 60_000;
+/** The person hears of a usage limit only if it lasts longer than this, when changing the client is worth it. */
 const LONG_LIMIT_MS = 15 * 60_000;
+/** What the person is told, by the code in a queued message's `reason`. */
 const HOLDS: Record<string, string> = {
   draft: 'a message waits until its input box is empty',
   unknown: 'a message waits, because its state is unknown',
@@ -94,24 +95,9 @@ export function wholeNeed({ requests, mail }: AttentionParts, id: string): strin
   return message?.to === PERSON.name ? [`says: ${message.text}`, ...(message.files ?? [])].join(' ') : undefined;
 }
 
-function* findNeeds({
-  members,
-  mail,
-  requests,
-  mission,
-  settings,
-  tasks,
-  runner,
-  taskWork,
-  runs,
-  notifier,
-  stations,
-  uncaught,
-}: AttentionParts): Generator<Found> {
-  for (const member of members.all) {
-    const [next] = mail.mailbox.openFor(member.name);
-    yield* memberNeeds(member, next, mail);
-  }
+function* findNeeds(app: AttentionParts): Generator<Found> {
+  const { members, mail, requests, runner } = app;
+  for (const member of members.all) yield* memberNeeds(member, mail);
   for (const { id, actor, what, details, since } of requests.all) {
     yield {
       id,
@@ -124,38 +110,11 @@ function* findNeeds({
       no: ['refuse', () => requests.answer(id, false)],
     };
   }
-  for (const { id, title, note, waitsFor } of tasks.infos) {
-    if (waitsFor)
-      yield {
-        id: `task ${id} ${waitsFor}`,
-        kind: 'task',
-        subject: id,
-        task: id,
-        lead: TASK_ASKS[waitsFor],
-        text: `${TASK_ASKS[waitsFor]} ${title}`,
-        details: note,
-      };
-  }
-  for (const { id, request, halt, ended, isSeen, visit } of runs.all) {
-    const about = { kind: 'task', subject: id, run: id } as const;
-    if (halt)
-      yield { ...about, id: `halt ${id} ${visit}`, lead: 'halted:', text: `halted: ${halt.reason}`, details: request };
-    else if (ended && !isSeen)
-      yield { ...about, id: `report ${id}`, lead: 'report:', text: `report: ${request}`, details: ended };
-  }
-  for (const [task, text] of taskWork.faults)
-    yield { id: `stalled ${task}`, kind: 'task', subject: task, task, lead: 'stalled:', text: `stalled: ${text}` };
-  for (const text of tasks.faults) yield { id: `task file ${text}`, kind: 'file', subject: 'tasks', text };
+  yield* workNeeds(app);
   for (const [pair, since] of mail.loops.paused) {
     const text = `answered each other over ${LIMITS.loopReplies} times in ${LIMITS.loopMinutes} minutes; their mail is paused`;
-    yield {
-      id: `loop ${pair}`,
-      kind: 'loop',
-      subject: pair,
-      text,
-      since,
-      yes: ['let them go on', () => mail.loops.resume(pair)],
-    };
+    const yes: Answer = ['let them go on', () => mail.loops.resume(pair)];
+    yield { id: `loop ${pair}`, kind: 'loop', subject: pair, text, since, yes };
   }
   const stopped = members.stopped.length > 0 ? members.stopped.map(({ name }) => name) : runner.paused;
   if (stopped.length > 0)
@@ -163,90 +122,69 @@ function* findNeeds({
   mail.restoreUnreadFiles();
   for (const message of mail.mailbox.all.filter(({ isFlagged }) => isFlagged)) {
     const { id, from, to, text, files = [] } = message;
-    const no = dismissal(() => mail.mailbox.flag(message, false));
-    if (to === PERSON.name) {
+    const no: Answer = ['dismiss', () => mail.mailbox.flag(message, false)];
+    const failure = `message ${describeStatus(message)}. It said: ${text}`;
+    if (to === PERSON.name)
       yield { id, kind: 'mail', subject: from, text: `says: ${text}`, details: files.join(' '), no };
-      continue;
-    }
-    const what = `message ${describeStatus(message)}. It said: ${text}`;
-    yield { id, kind: 'undelivered', subject: to, member: members.find(to)?.name, text: what, no };
+    else yield { id, kind: 'undelivered', subject: to, member: members.find(to)?.name, text: failure, no };
   }
-  if (mission.state.kind === 'invalid') {
-    yield {
-      id: 'mission',
-      kind: 'file',
-      subject: 'mission',
-      text: `invalid: ${mission.state.error} (${mission.state.path})`,
-    };
-  }
-  if (settings.error) yield { id: 'settings', kind: 'file', subject: 'settings', text: settings.error };
-  if (stations.fault) yield { id: 'stations', kind: 'file', subject: 'stations', text: stations.fault };
-  if (stations.link?.dropped)
-    yield {
-      id: 'dropped mail',
-      kind: 'file',
-      subject: 'stations',
-      text: stations.link.dropped,
-      no: dismissal(() => stations.dismissDropped()),
-    };
-  if (notifier.fault)
-    yield {
-      id: NOTIFY_NEED,
-      kind: 'file',
-      subject: 'notify',
-      text: notifier.fault,
-      no: dismissal(() => notifier.dismiss()),
-    };
-  if (uncaught.text)
-    yield {
-      id: 'server fault',
-      kind: 'file',
-      subject: 'server',
-      text: uncaught.text,
-      no: dismissal(() => uncaught.dismiss()),
-    };
+  yield* faultNeeds(app);
 }
 
-function* memberNeeds(member: Member, next: Message | undefined, mail: MessageQueue): Generator<Found> {
+function* workNeeds({ tasks, runs, taskWork }: AttentionParts): Generator<Found> {
+  const asking = (lead: string, text: string) => ({ kind: 'task', lead, text: `${lead} ${text}` }) as const;
+  for (const { id, title, note, waitsFor } of tasks.infos)
+    if (waitsFor)
+      yield {
+        id: `task ${id} ${waitsFor}`,
+        subject: id,
+        task: id,
+        ...asking(TASK_ASKS[waitsFor], title),
+        details: note,
+      };
+  for (const { id, request, halt, ended, isSeen, visit } of runs.all) {
+    const about = { subject: id, run: id };
+    if (halt) yield { ...about, id: `halt ${id} ${visit}`, ...asking('halted:', halt.reason), details: request };
+    else if (ended && !isSeen) yield { ...about, id: `report ${id}`, ...asking('report:', request), details: ended };
+  }
+  for (const [task, text] of taskWork.faults)
+    yield { id: `stalled ${task}`, subject: task, task, ...asking('stalled:', text) };
+  for (const text of tasks.faults) yield { id: `task file ${text}`, kind: 'file', subject: 'tasks', text };
+}
+
+function faultNeeds({ mission: { state }, settings, stations, notifier, uncaught }: AttentionParts): Found[] {
+  const fault = (id: string, subject: string, text: string | undefined, dismiss?: () => void): Found[] =>
+    text ? [{ id, kind: 'file', subject, text, no: dismiss && ['dismiss', dismiss] }] : [];
+  return [
+    ...fault('mission', 'mission', state.kind === 'invalid' ? `invalid: ${state.error} (${state.path})` : undefined),
+    ...fault('settings', 'settings', settings.error),
+    ...fault('stations', 'stations', stations.fault),
+    ...fault('dropped mail', 'stations', stations.link?.dropped, () => stations.dismissDropped()),
+    ...fault(NOTIFY_NEED, 'notify', notifier.fault, () => notifier.dismiss()),
+    ...fault('server fault', 'server', uncaught.text, () => uncaught.dismiss()),
+  ];
+}
+
+function* memberNeeds(member: Member, mail: MessageQueue): Generator<Found> {
   const { name, state, detail, since, outcome, resetsAt } = member.info;
   const { task } = member.entry;
   const about = { subject: name, member: name };
+  const need = (id: string, kind: Need['kind'], text: string): Found => ({ ...about, id, kind, text, since });
   const isAsking = member.pane.guard.isDialogOpen();
-  if (isAsking)
-    yield {
-      ...about,
-      id: `question ${name} ${member.turns}`,
-      kind: 'question',
-      text: detail ?? 'has a question',
-      since,
-    };
-  if (member.hasCrashed && !member.isSeen)
-    yield { ...about, id: `crash ${name}`, kind: 'crash', text: `ended: ${detail}`, since };
-  if (outcome === 'failed')
-    yield {
-      ...about,
-      id: `failure ${name}`,
-      kind: 'crash',
-      text: `its turn failed${detail ? `: ${detail}` : ''}`,
-      since,
-    };
-  // A short wait is not worth a word. In a long one, another client could take over.
-  if (state === 'limited' && !isAsking && task && (resetsAt ?? 0) - since > LONG_LIMIT_MS)
-    yield {
-      subject: name,
-      task,
-      id: `limit ${name}`,
-      kind: 'task',
-      text: `is limited ${detail}; another client could take over`,
-      since,
-    };
+  if (isAsking) yield need(`question ${name} ${member.turns}`, 'question', detail ?? 'has a question');
+  if (member.hasCrashed && !member.isSeen) yield need(`crash ${name}`, 'crash', `ended: ${detail}`);
+  if (outcome === 'failed') yield need(`failure ${name}`, 'crash', `its turn failed${detail ? `: ${detail}` : ''}`);
+  if (state === 'limited' && !isAsking && task && (resetsAt ?? 0) - since > LONG_LIMIT_MS) {
+    const text = `is limited ${detail}; another client could take over`;
+    yield { subject: name, task, id: `limit ${name}`, kind: 'task', text, since };
+  }
+  const [next] = mail.mailbox.openFor(name);
   const hold = next?.status === 'queued' && HOLDS[next.reason ?? ''];
-  // The person vouches for an input box that crew cannot read.
-  const vouch = () => {
+  // Where crew cannot read the input box, the person can confirm that the box is empty.
+  const confirmEmpty = () => {
     member.pane.guard.hasDraft = false;
     mail.deliveryTo(member).wake();
   };
-  if (hold) yield { ...about, id: `held ${next.id}`, kind: 'held', text: hold, yes: ['its box is empty', vouch] };
+  if (hold)
+    yield { ...about, id: `held ${next.id}`, kind: 'held', text: hold, yes: ['its box is empty', confirmEmpty] };
 }
-
-const dismissal = (act: () => void): Answer => ['dismiss', act];

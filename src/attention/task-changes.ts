@@ -3,28 +3,27 @@ import * as z from 'zod/mini';
 import { Stored } from '../base/stored.ts';
 import type { TaskInfo } from '../protocol/tasks.ts';
 
-const schema = z.nullable(z.record(z.string(), z.string()));
-
-/** Which tasks have moved. Commands move them without a server too, so the stages last seen are kept on disk. */
+/** Finds the tasks that have moved. Commands also move tasks without a server, so the last stages are kept on disk. */
 export class TaskChanges {
-  readonly #file: Stored<z.infer<typeof schema>>;
+  readonly #file: Stored<Record<string, string> | null>;
 
   constructor(stateDir: string) {
+    const schema = z.nullable(z.record(z.string(), z.string()));
     this.#file = new Stored(join(stateDir, 'task-stages.json'), schema, null, { isDisposable: true });
   }
 
-  /** Those that are at another stage than at the last call. At the very first, none is news. */
+  /** The tasks that are at another stage than at the last call. The very first call returns none. */
   take(tasks: TaskInfo[]): TaskInfo[] {
     const known = this.#file.value;
-    const moved = tasks.filter((task) => known?.[task.id] !== describeStage(task));
+    const moved = tasks.filter((task) => known?.[task.id] !== storedStage(task));
     if (moved.length > 0 || !known)
-      this.#file.save({ ...known, ...Object.fromEntries(moved.map((task) => [task.id, describeStage(task)])) });
+      this.#file.save({ ...known, ...Object.fromEntries(moved.map((task) => [task.id, storedStage(task)])) });
     return known ? moved : [];
   }
 }
 
-/** Completes "task 007 is …". */
-export function describeStage({ status, stage, merged, waitsFor }: TaskInfo): string {
-  const word = merged ? 'merged' : stage === 'dropped' ? stage : status;
-  return waitsFor ? `${word}, and waits for ${waitsFor}` : word;
-}
+export const stageName = ({ status, stage, merged }: TaskInfo): string =>
+  merged ? 'merged' : stage === 'dropped' ? stage : status;
+
+/** The format of task-stages.json, which is never shown. With another format, every task would seem to have moved. */
+const storedStage = (task: TaskInfo) => stageName(task) + (task.waitsFor ? `, and waits for ${task.waitsFor}` : '');

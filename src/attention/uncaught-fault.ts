@@ -6,12 +6,10 @@ import { oneLine } from '../protocol/text.ts';
 
 /** The first error that nothing in the server caught, until the person dismisses it. The log has them all. */
 export class UncaughtFault extends EventEmitter<{ change: [] }> {
-  readonly #stateDir: string;
   text: string | undefined;
 
-  constructor(stateDir: string) {
+  constructor(private readonly stateDir: string) {
     super();
-    this.#stateDir = stateDir;
   }
 
   note(error: unknown): void {
@@ -19,7 +17,7 @@ export class UncaughtFault extends EventEmitter<{ change: [] }> {
     if (this.text) return;
     // Anything can be thrown, even a value that has no text. An error from here would end the server.
     const cause = attempt(() => oneLine(messageOf(error), 200));
-    this.text = `had a fault and went on: ${cause}. See ${logPath(this.#stateDir)}`;
+    this.text = `had a fault and went on: ${cause}. See ${logPath(this.stateDir)}`;
     this.emit('change');
   }
 

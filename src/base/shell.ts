@@ -27,8 +27,11 @@ export interface ShellResult {
   exitCode: number | null;
 }
 
+/** The parts of a report, for a caller that words its own. `ending` is like "failed with exit code 2". */
+type ReportParts = { ending: string; output: string };
+
 /** Runs one of the repository's commands. It is never the person, and all that it started ends with it, or with us. */
-export function runShell(command: string, options: ShellOptions): Promise<ShellResult> {
+export function runShell(command: string, options: ShellOptions): Promise<ShellResult & ReportParts> {
   const { cwd, timeoutSeconds, env, secrets = [], onOutput } = options;
   // The watcher ends the whole group when descriptor 3 closes, which it does even if we are killed outright.
   const watcher = '(read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec 3<&-';
@@ -81,6 +84,8 @@ export function runShell(command: string, options: ShellOptions): Promise<ShellR
       resolve({
         ok: code === 0 && !isLate,
         report: `${shown}\n\`${maskSecrets(options.label ?? command, secrets)}\` ${ending}.`.trimStart(),
+        ending,
+        output: shown,
         exitCode: isLate ? null : code,
       });
     });

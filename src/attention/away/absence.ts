@@ -19,11 +19,9 @@ type Period = NonNullable<Value['last']>;
 
 /** The time without a viewer, kept on disk so that a later server can say what happened in it. */
 export class Absence {
-  readonly #app: AttentionParts;
   readonly #file: Stored<Value>;
 
-  constructor(app: AttentionParts) {
-    this.#app = app;
+  constructor(private readonly app: AttentionParts) {
     this.#file = new Stored(join(app.project.stateDir, 'away.json'), schema, {}, { isDisposable: true });
     // The crew is new, or its server died under a viewer.
     if (!this.#file.value.left) this.begin();
@@ -38,8 +36,8 @@ export class Absence {
   }
 
   begin(): void {
-    const { usage, members } = this.#app;
-    const left = { at: Date.now(), spent: usage.total, needs: this.#app.needs.map(({ id }) => id) };
+    const { usage, members } = this.app;
+    const left = { at: Date.now(), spent: usage.total, needs: this.app.needs.map(({ id }) => id) };
     this.#save({ left });
     // Turns under way have spent tokens that are not counted yet.
     usage.update(members.all.map(({ entry }) => entry)).then(() => {
@@ -61,18 +59,18 @@ export class Absence {
 
   /** From the last viewer's leaving until now. */
   get #period(): Period {
-    const { total } = this.#app.usage;
+    const { total } = this.app.usage;
     const until = Date.now();
     const { at = until, spent = total } = this.#file.value.left ?? {};
     return { since: at, until, cost: spentBetween(spent, total) };
   }
 
   #isLong({ since, until }: Period): boolean {
-    return until - since >= this.#app.settings.current.awayMinutes * 60_000;
+    return until - since >= this.app.settings.current.awayMinutes * 60_000;
   }
 
   #digestOf({ since, until, cost }: Period): Digest {
-    const { eventLog, needs, usage } = this.#app;
+    const { eventLog, needs, usage } = this.app;
     const events = eventLog.between(since, until);
     const active = new Set(events.map(({ member }) => member));
     const gaps = gapsIn(usage.costs.filter(({ member }) => active.has(member)));

@@ -20,7 +20,6 @@ const DESKTOP_VARIABLES = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|
 
 /** Runs the person's `notify` command for what no viewer would show them. One call runs at a time. */
 export class Notifier extends EventEmitter<{ change: [] }> {
-  readonly #app: AttentionParts;
   #env: Environment | undefined;
   #known = new Set<string>();
   #fresh = new Map<string, Need>();
@@ -29,9 +28,8 @@ export class Notifier extends EventEmitter<{ change: [] }> {
   #timer: NodeJS.Timeout | undefined;
   #isRunning = false;
 
-  constructor(app: AttentionParts) {
+  constructor(private readonly app: AttentionParts) {
     super();
-    this.#app = app;
     app.members.on('joined', ({ entry, env }) => {
       if (entry.summonedBy === PERSON.name || !this.#env) this.adopt(env);
     });
@@ -49,7 +47,7 @@ export class Notifier extends EventEmitter<{ change: [] }> {
 
   /** Why the last call failed, while the command is still the same. */
   get fault(): string | undefined {
-    return this.#fault?.command === this.#app.settings.current.notify ? this.#fault?.text : undefined;
+    return this.#fault?.command === this.app.settings.current.notify ? this.#fault?.text : undefined;
   }
 
   /** The command runs in the environment that the person last brought, which is kept only in memory. */
@@ -82,7 +80,7 @@ export class Notifier extends EventEmitter<{ change: [] }> {
 
   /** The command, unless somebody would see the news anyway. */
   get #command(): string | null {
-    const { settings, viewers, statusSubscribers, stopping } = this.#app;
+    const { settings, viewers, statusSubscribers, stopping } = this.app;
     return viewers.isEmpty && statusSubscribers.isEmpty && !stopping.aborted ? settings.current.notify : null;
   }
 
@@ -111,7 +109,7 @@ export class Notifier extends EventEmitter<{ change: [] }> {
 
   /** Returns what went wrong, if anything did. */
   async #run(command: string, lines: string[]): Promise<string | undefined> {
-    const { project, settings } = this.#app;
+    const { project, settings } = this.app;
     const shown = lines.slice(0, MAX_LINES).map((line) => oneLine(line, MAX_LINE_LENGTH));
     if (lines.length > shown.length) shown.push(`and ${lines.length - shown.length} more`);
     const env = {
@@ -123,9 +121,8 @@ export class Notifier extends EventEmitter<{ change: [] }> {
     };
     // In the repository, a relative path in the command would run the repository's file.
     const options = { cwd: homedir(), env, timeoutSeconds: settings.current.notifyTimeoutSeconds };
-    const { ok, report } = await runShell(SCRIPT, options);
-    const [ending, output = ''] = report.split(`\`${SCRIPT}\` `).reverse();
-    return ok ? undefined : `${ending} ${output.slice(-MAX_LINE_LENGTH)}`;
+    const { ok, ending, output } = await runShell(SCRIPT, options);
+    return ok ? undefined : `${ending}. ${output.trimStart().slice(-MAX_LINE_LENGTH)}`;
   }
 }
 

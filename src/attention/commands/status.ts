@@ -57,17 +57,11 @@ async function withOtherCrews(own: Status): Promise<Status> {
 }
 
 function listNeeds({ needs, unreachable }: Status): Words {
-  const { out, note } = listing(
-    [...(unreachable ? ['CREW'] : []), 'KIND', 'WHO', 'FOR', 'WHAT'],
-    needs.map(({ crew, kind, subject, since, text }) => [
-      ...(crew ? [crew] : []),
-      kind,
-      subject,
-      age(since),
-      oneLine(text, 200),
-    ]),
-    'Nothing needs you.',
+  const head = [...(unreachable ? ['CREW'] : []), 'KIND', 'WHO', 'FOR', 'WHAT'];
+  const rows = needs.map(({ crew, kind, subject, since, text }) =>
+    [crew || [], kind, subject, age(since), oneLine(text, 200)].flat(),
   );
+  const { out, note } = listing(head, rows, 'Nothing needs you.');
   const missed = unreachable?.map(({ crew, reason }) => `crew: ${crew} is left out. ${reason}`) ?? [];
   return { out, note: [...missed, note].filter(Boolean).join('\n') };
 }

@@ -14,7 +14,7 @@ interface Neighbour {
   crew: Project;
   sighting: Sighting;
   /** The server that we listen to. */
-  line?: { pid: number; hangUp: AbortController };
+  connection?: { pid: number; closer: AbortController };
 }
 
 /**
@@ -22,13 +22,11 @@ interface Neighbour {
  * when it ends, and one that comes into use rewrites its entry in the folder of known crews.
  */
 export class Neighbours extends EventEmitter<{ change: [] }> {
-  readonly #home: Project;
   readonly #known = new Map<string, Neighbour>();
   #stopWatching: (() => void) | undefined;
 
-  constructor(home: Project) {
+  constructor(private readonly home: Project) {
     super();
-    this.#home = home;
   }
 
   get all(): Sighting[] {
@@ -52,7 +50,7 @@ export class Neighbours extends EventEmitter<{ change: [] }> {
 
   #refresh(): void {
     try {
-      const crews = knownCrews(process.env).filter(({ stateDir }) => stateDir !== this.#home.stateDir);
+      const crews = knownCrews(process.env).filter(({ stateDir }) => stateDir !== this.home.stateDir);
       for (const stateDir of this.#known.keys())
         if (!crews.some((crew) => crew.stateDir === stateDir)) this.#forget(stateDir);
       for (const crew of crews) this.#visit(crew);
@@ -66,21 +64,21 @@ export class Neighbours extends EventEmitter<{ change: [] }> {
   #visit(crew: Project): void {
     const lock = serverLock(crew.stateDir).read();
     const known = this.#known.get(crew.stateDir);
-    if (known?.line && known.line.pid === lock?.pid) {
+    if (known?.connection && known.connection.pid === lock?.pid) {
       // It may have been renamed.
       known.crew = crew;
       return;
     }
-    known?.line?.hangUp.abort();
-    const line = isHeld(lock) ? { pid: lock.pid, hangUp: new AbortController() } : undefined;
-    const neighbour = { crew, line, sighting: unseen(crew, line && NO_ANSWER) };
+    known?.connection?.closer.abort();
+    const connection = isHeld(lock) ? { pid: lock.pid, closer: new AbortController() } : undefined;
+    const neighbour = { crew, connection, sighting: unseen(crew, connection && NO_ANSWER) };
     this.#known.set(crew.stateDir, neighbour);
-    if (line) this.#listen(neighbour, line.hangUp);
+    if (connection) this.#listen(neighbour, connection.closer);
   }
 
-  async #listen(neighbour: Neighbour, hangUp: AbortController): Promise<void> {
+  async #listen(neighbour: Neighbour, closer: AbortController): Promise<void> {
     const { crew } = neighbour;
-    const { signal } = hangUp;
+    const { signal } = closer;
     const note = (sighting: Sighting) => {
       neighbour.sighting = sighting;
       if (!signal.aborted) this.emit('change');
@@ -92,12 +90,12 @@ export class Neighbours extends EventEmitter<{ change: [] }> {
     } catch (error) {
       note(unseen(crew, error));
     }
-    hangUp.abort();
-    neighbour.line = undefined;
+    closer.abort();
+    neighbour.connection = undefined;
   }
 
   #forget(stateDir: string): void {
-    this.#known.get(stateDir)?.line?.hangUp.abort();
+    this.#known.get(stateDir)?.connection?.closer.abort();
     this.#known.delete(stateDir);
   }
 }

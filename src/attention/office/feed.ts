@@ -48,11 +48,8 @@ export function watchOffice(app: AttentionParts, onNews: (news: OfficeNews) => v
   const reader = new OutsideReader(project.root);
   const onLines = (lines: string[]) => {
     const all = [...outside.splice(0), ...lines.flatMap((line) => reader.read(line))];
-    pushBounded(
-      outside,
-      all.sort((a, b) => a.at - b.at),
-      OFFICE_LIMITS.events,
-    );
+    all.sort((a, b) => a.at - b.at);
+    pushBounded(outside, all, OFFICE_LIMITS.events);
     onChange();
   };
   for (const path of [join(project.stateDir, OUTSIDE_EVENTS_FILE), join(project.root, BUILDCREW_EVENTS)])

@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import type { OutsideEvent } from '../../protocol/office.ts';
 import { RUNGS, SEVERITIES, type Severity } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
@@ -8,32 +9,27 @@ const MAX_SESSIONS = 1000;
 
 /** Reads the lines that outside agents' hooks write, and gives each session a mark: A to Z, then A2 and so on. */
 export class OutsideReader {
-  readonly #root: string;
   readonly #marks = new Map<string, string>();
   #count = 0;
 
-  constructor(root: string) {
-    this.#root = root;
-  }
+  constructor(private readonly root: string) {}
 
   /** Nothing for a line that is torn or is no event. */
   read(line: string): OutsideEvent | [] {
-    const fields = fieldsOf(line);
+    const fields: Record<string, unknown> = attempt(() => JSON.parse(line)) ?? {};
     const field = (name: string, length?: number) =>
       typeof fields[name] === 'string' ? oneLine(fields[name], length) : '';
     const type = field('type', 40);
-    const at = new Date(fields.at as string).getTime();
+    const at = typeof fields.at !== 'object' && new Date(fields.at as string).getTime();
     if (!type || !at) return [];
     const agent = field('agent', 40);
-    const mark = this.#markOf(field('session_id', 100));
-    const words = field('prompt') || field('output_summary');
     return {
       at,
       type,
-      mark,
+      mark: this.#markOf(field('session_id', 100)),
       agent,
       isMention: fields.from === 'user',
-      words,
+      words: field('prompt') || field('output_summary'),
       text: this.#describe(type, agent, field),
       rung: RUNGS.find((rung) => type === 'pipeline.stage' && rung === field('stage').toUpperCase()),
       ...(type === 'issue.found' && {
@@ -50,7 +46,7 @@ export class OutsideReader {
       ['session.left', 'the session was closed'],
       ['agent.dispatched', `${who} was dispatched`],
       ['agent.completed', `${agent || 'every subagent'} finished`],
-      ['file.written', `${who} wrote ${field('path').replace(/^\/.*/, (path) => relative(this.#root, path))}`],
+      ['file.written', `${who} wrote ${field('path').replace(/^\/.*/, (path) => relative(this.root, path))}`],
       ['issue.found', `${who} found an issue (${field('severity')}): ${field('title')}`],
       ['pipeline.stage', `the stage is ${field('stage')}`],
     ]);
@@ -70,13 +66,4 @@ export class OutsideReader {
 /** buildcrew's `med`, and any word that is not known, count as medium. */
 function severityOf(word: string): Severity {
   return SEVERITIES.find((severity) => severity === word.toLowerCase()) ?? 'medium';
-}
-
-function fieldsOf(line: string): Record<string, unknown> {
-  try {
-    const { at, ...rest } = JSON.parse(line);
-    return { ...rest, at: typeof at === 'object' ? undefined : at };
-  } catch {
-    return {};
-  }
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import { findProgram } from '../../base/executables.ts';
 import { runProgram } from '../../base/run-program.ts';
 import { UNSET } from '../../project/config/config.ts';
@@ -21,9 +22,7 @@ export interface Answer {
 
 export const graphCommand = (): string => process.env.CREW_GRAPH_CLI || 'claude-memory-graph';
 
-export function findGraph(): string[] | undefined {
-  return findProgram(graphCommand(), process.env, process.cwd());
-}
+export const findGraph = (): string[] | undefined => findProgram(graphCommand(), process.env, process.cwd());
 
 /** Installed as a Claude Code plugin alone, it has a store and a writer but no command. */
 export function hasGraph(): boolean {
@@ -70,12 +69,8 @@ export function lineOf({ type, name, label = name, ...rest }: Row): string {
 function rowsIn(output: string): object[] {
   const text = output.trim();
   if (text === '' || text === 'No results.') return [];
-  try {
-    const rows: unknown = JSON.parse(text);
-    if (Array.isArray(rows)) return rows.map((row) => (row && typeof row === 'object' ? row : { text: row }));
-  } catch {
-    // Taken as lines below.
-  }
+  const rows: unknown = attempt(() => JSON.parse(text));
+  if (Array.isArray(rows)) return rows.map((row) => (row && typeof row === 'object' ? row : { text: row }));
   return text.split('\n').map((line) => ({ text: line }));
 }
 

@@ -8,15 +8,13 @@ import { messageOf } from '../../protocol/errors.ts';
 import { plainText } from '../../protocol/text.ts';
 import type { Task } from '../../tasks/task.ts';
 
-/** Everything that proposes writes for a task. */
-const SOURCES: ((task: Task) => string[])[] = [inMainCheckout, inWorkersCopy, proposedWrites];
-
 const PLACEHOLDER = /^\P{L}*((none|nothing|n\/a)\P{L}*)?$/iu;
 
 /** A source that cannot be read is a fault, and hides no other. */
 export function proposalsOf(task: Task): { texts: string[]; faults: string[] } {
   const faults: string[] = [];
-  const texts = SOURCES.flatMap((source) => {
+  const inMainCheckout = () => inFile(task, task.path);
+  const texts = [inMainCheckout, inWorkersCopy, proposedWrites].flatMap((source) => {
     try {
       return source(task);
     } catch (error) {
@@ -25,10 +23,6 @@ export function proposalsOf(task: Task): { texts: string[]; faults: string[] } {
     }
   });
   return { texts: texts.map((text) => plainText(text).trim()), faults };
-}
-
-function inMainCheckout(task: Task): string[] {
-  return inFile(task, task.path);
 }
 
 function inWorkersCopy(task: Task): string[] {

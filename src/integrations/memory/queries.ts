@@ -8,11 +8,8 @@ export interface Scope {
 
 const MAX_TITLE_WORDS = 12;
 /** Words that many titles have, whatever they are about. */
-const COMMON_WORDS = new Set(
-  'about after before change from have into make more only remove should that their then this update when with'.split(
-    ' ',
-  ),
-);
+const COMMON_WORD =
+  /^(about|after|before|change|from|have|into|make|more|only|remove|should|that|their|then|this|update|when|with)$/;
 
 /** Every escape that JSON writes means the same in a SPARQL string. */
 const literal = (text: string): string => JSON.stringify(text);
@@ -28,29 +25,22 @@ export const QUERIES = {
   prefs: (scope: Scope) => select(scope, '?label', '?node rdf:type mem:Preference ; mem:label ?label .'),
   constraints: (scope: Scope) =>
     select(scope, '?label', `?node rdf:type mem:Constraint ; mem:label ?label . FILTER(${isNotForeign(scope)})`),
-  traps: (scope: Scope) => ownNodes(scope, 'Pattern'),
-  decisions: (scope: Scope) => ownNodes(scope, 'Decision'),
+  traps: (scope: Scope) => selectNamed(scope, 'Pattern', isOwn(scope)),
+  decisions: (scope: Scope) => selectNamed(scope, 'Decision', isOwn(scope)),
   files: (scope: Scope, paths: string[]) =>
-    select(
-      scope,
-      '?name',
-      `?node rdf:type mem:Pattern ; mem:name ?name . FILTER(${isNotForeign(scope)} && ${isAnchoredAt(paths)})`,
-    ),
+    selectNamed(scope, 'Pattern', `${isNotForeign(scope)} && ${isAnchoredAt(paths)}`),
   find(scope: Scope, words: string[]) {
     const mentions = ['?name', '?description', '?rationale'].map((field) => contains(field, words.join(' ')));
-    return select(
-      scope,
-      '?type ?name',
-      // A constraint or a preference has a label in place of a name.
-      `?node rdf:type ?type ; mem:name|mem:label ?name . FILTER(${isNotForeign(scope)} && (${mentions.join(' || ')}))`,
-    );
+    const filter = `${isNotForeign(scope)} && (${mentions.join(' || ')})`;
+    // A constraint or a preference has a label in place of a name.
+    return select(scope, '?type ?name', `?node rdf:type ?type ; mem:name|mem:label ?name . FILTER(${filter})`);
   },
   raw: (_: Scope, words: string[]) => words.join(' '),
 };
 
 /** What is anchored at a task's files, and then what shares the most words with its title. */
 export function contextQuery(scope: Scope, title: string, paths: string[]): string {
-  const words = [...new Set(title.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu))].filter((word) => !COMMON_WORDS.has(word));
+  const words = [...new Set(title.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu))].filter((word) => !COMMON_WORD.test(word));
   const points = [
     `IF(${isNotForeign(scope)} && ${isAnchoredAt(paths)}, ${MAX_TITLE_WORDS + 1}, 0)`,
     ...words.slice(0, MAX_TITLE_WORDS).map((word) => `IF(${isOwn(scope)} && ${contains('?name', word)}, 1, 0)`),
@@ -59,8 +49,8 @@ export function contextQuery(scope: Scope, title: string, paths: string[]): stri
   return select(scope, '?type ?name', pattern, `DESC(${points})`);
 }
 
-function ownNodes(scope: Scope, model: string): string {
-  return select(scope, '?name', `?node rdf:type mem:${model} ; mem:name ?name . FILTER(${isOwn(scope)})`);
+function selectNamed(scope: Scope, model: string, filter: string): string {
+  return select(scope, '?name', `?node rdf:type mem:${model} ; mem:name ?name . FILTER(${filter})`);
 }
 
 /** Newest first, without what was forgotten. One row more than is wanted shows whether there are more. */

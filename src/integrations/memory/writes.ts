@@ -14,20 +14,20 @@ const writeSchema = z.object({
   tasks: z.array(z.string()),
   isApplied: z.optional(z.boolean()),
 });
-export type Write = z.infer<typeof writeSchema>;
+type Write = z.infer<typeof writeSchema>;
 
-const normalizedTerms = (text: string) => text.replace(/\s+/g, ' ');
+const withSingleSpaces = (text: string) => text.replace(/\s+/g, ' ');
 
 /** Keeps a task's proposals. Returns how many of them are new. */
 export function keepWrites(project: Project, task: string, texts: string[]): Promise<number> {
   return change(project, (writes) => {
     const before = writes.length;
-    const known = new Map(writes.map((write) => [normalizedTerms(write.text), write]));
+    const known = new Map(writes.map((write) => [withSingleSpaces(write.text), write]));
     for (const text of texts) {
-      const write = known.get(normalizedTerms(text)) ?? { id: writes.length + 1, text, tasks: [] };
+      const write = known.get(withSingleSpaces(text)) ?? { id: writes.length + 1, text, tasks: [] };
       if (write.id > writes.length) writes.push(write);
       if (!write.tasks.includes(task)) write.tasks.push(task);
-      known.set(normalizedTerms(text), write);
+      known.set(withSingleSpaces(text), write);
     }
     return writes.length - before;
   });

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { CrewError, codeOf, type EXIT, messageOf } from '../../protocol/errors.ts';
+import { CrewError, codeOf, type ErrorKind, messageOf } from '../../protocol/errors.ts';
 import { oneLine, sentence } from '../../protocol/text.ts';
 import type { Account } from './account.ts';
 
@@ -26,11 +26,7 @@ class Refusal extends CrewError {
 
 /** Taiga's REST API. Every request goes to the account's address, whatever a reply points to. */
 export class Api {
-  readonly #account: Account;
-
-  private constructor(account: Account) {
-    this.#account = account;
-  }
+  private constructor(private readonly account: Account) {}
 
   static async signIn(account: Account): Promise<Api> {
     if (account.token) return new Api(account);
@@ -86,14 +82,14 @@ export class Api {
 
   /** For any text from the server, which may repeat what it was sent. */
   withoutSecrets(text: string): string {
-    const { token, password } = this.#account;
+    const { token, password } = this.account;
     return [token, password]
       .flatMap((secret) => (secret ? [secret, JSON.stringify(secret).slice(1, -1)] : []))
       .reduce((rest, secret) => rest.replaceAll(secret, '***'), text);
   }
 
   async #request<T>(method: string, path: string, query: Query, reply: z.ZodMiniType<T>, body?: object) {
-    const { url: root, token } = this.#account;
+    const { url: root, token } = this.account;
     const url = new URL(path, root);
     for (const [key, value] of Object.entries(query)) url.searchParams.set(key, String(value));
     let response: Response;
@@ -131,7 +127,7 @@ export class Api {
 }
 
 /** Only a `failed` one is about a single card, and lets the push go on. */
-function adviceFor(status: number): [string, keyof typeof EXIT] {
+function adviceFor(status: number): [string, ErrorKind] {
   if (status < 400) return ['crew follows no redirect. Give it the final address.', 'usage'];
   if (status === 401) return ['The token or the login is wrong, or has expired.', 'usage'];
   if (status === 403) return ['Your account lacks that permission in the project.', 'usage'];

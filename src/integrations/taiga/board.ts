@@ -28,16 +28,13 @@ export const isSameName = (a: string, b: string): boolean => a.trim().toLowerCas
 
 /** One Taiga project during one push. Each of its lists is fetched once. */
 export class Board {
-  readonly api: Api;
-  readonly #config: TaigaConfig;
-  readonly #id: number;
   readonly #lists = new Map<string, unknown[]>();
 
-  private constructor(api: Api, config: TaigaConfig, id: number) {
-    this.api = api;
-    this.#config = config;
-    this.#id = id;
-  }
+  private constructor(
+    readonly api: Api,
+    private readonly config: TaigaConfig,
+    private readonly id: number,
+  ) {}
 
   static async open(api: Api, config: TaigaConfig): Promise<Board> {
     const project = await api.find('projects/by_slug', { slug: config.project }, z.object({ id: z.int() }));
@@ -51,25 +48,22 @@ export class Board {
     const statuses = await this.#list(`${PATHS[level].one}-statuses`, NAMED);
     const status = statuses.find((each) => isSameName(each.name, name));
     if (status) return status.id;
-    throw this.#lacks(`${level} status "${oneLine(name)}"`, statuses, 'statuses');
+    throw this.#missingError(`${level} status "${oneLine(name)}"`, statuses, 'statuses');
   }
 
   /** Undefined on a kanban board. */
   async sprint(): Promise<number | undefined> {
-    const { sprint: name } = this.#config;
+    const { sprint: name } = this.config;
     if (!name) return undefined;
     const sprints = (await this.#list('milestones', SPRINT)).filter(({ closed }) => !closed);
     const now = new Date();
     const today = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-    const sprint = isSameName(name, 'current')
+    const isCurrent = isSameName(name, 'current');
+    const sprint = isCurrent
       ? sprints.find((each) => each.estimated_start <= today && today <= each.estimated_finish)
       : sprints.find((each) => isSameName(each.name, name));
     if (sprint) return sprint.id;
-    throw this.#lacks(
-      isSameName(name, 'current') ? 'sprint for today' : `open sprint "${oneLine(name)}"`,
-      sprints,
-      'sprint',
-    );
+    throw this.#missingError(isCurrent ? 'sprint for today' : `open sprint "${oneLine(name)}"`, sprints, 'sprint');
   }
 
   attributes(level: Level): Promise<z.infer<typeof NAMED>[]> {
@@ -81,22 +75,22 @@ export class Board {
   }
 
   cardNumbered(level: Level, ref: string): Promise<Card | undefined> {
-    return this.api.find(`${PATHS[level].many}/by_ref`, { ref, project: this.#id }, CARD);
+    return this.api.find(`${PATHS[level].many}/by_ref`, { ref, project: this.id }, CARD);
   }
 
   async create(kind: Kind, fields: object): Promise<Card> {
     const known = await this.cards(kind);
-    const card = await this.api.post(PATHS[kind].many, { project: this.#id, tags: this.#config.tags, ...fields }, CARD);
+    const card = await this.api.post(PATHS[kind].many, { project: this.id, tags: this.config.tags, ...fields }, CARD);
     known.push(card);
     return card;
   }
 
   async #list<T>(path: string, item: z.ZodMiniType<T>): Promise<T[]> {
-    if (!this.#lists.has(path)) this.#lists.set(path, await this.api.list(path, { project: this.#id }, item));
+    if (!this.#lists.has(path)) this.#lists.set(path, await this.api.list(path, { project: this.id }, item));
     return this.#lists.get(path) as T[];
   }
 
-  #lacks(what: string, known: { name: string }[], key: string): CrewError {
+  #missingError(what: string, known: { name: string }[], key: string): CrewError {
     const names = summarize(known.map(({ name }) => oneLine(this.api.withoutSecrets(name), 60))) || 'none';
     return new CrewError(`The Taiga project has no ${what}; it has ${names}. Mend ${key} in ${TAIGA_FILE}.`);
   }

@@ -60,10 +60,13 @@ export async function linkToEpic(board: Board, card: Card, subject: string): Pro
 /** Returns the names that the project has no custom field for. Other fields keep their values. */
 export async function setAttributes(board: Board, level: Level, card: Card, { payload }: Change): Promise<string[]> {
   const fields = await board.attributes(level);
-  const wanted = Object.entries(payload.attributes).map(([name, value]) => {
-    return { name, value, id: fields.find((field) => isSameName(field.name, name))?.id };
-  });
-  const values = wanted.flatMap(({ id, value }) => (id === undefined ? [] : [[id, value] as const]));
+  const missing: string[] = [];
+  const values: [id: number, value: string][] = [];
+  for (const [name, value] of Object.entries(payload.attributes)) {
+    const field = fields.find((each) => isSameName(each.name, name));
+    if (field) values.push([field.id, value]);
+    else missing.push(name);
+  }
   if (values.length > 0) {
     await board.api.edit(`${PATHS[level].many}/custom-attributes-values/${card.id}`, VALUES, (present) =>
       values.some(([id, value]) => (present.attributes_values[id] ?? '') !== value)
@@ -71,7 +74,7 @@ export async function setAttributes(board: Board, level: Level, card: Card, { pa
         : {},
     );
   }
-  return wanted.filter(({ id }) => id === undefined).map(({ name }) => name);
+  return missing;
 }
 
 /** Sends only what differs, in one request with the comment. */

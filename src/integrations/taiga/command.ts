@@ -35,7 +35,7 @@ export default localCommand({
       return {
         value: dryRun ? changes.map(({ payload }) => payload) : pushed,
         out: table(pushed.map(rowOf)),
-        note: [...config.strangers, ...notes, ...faults, ...errors.map(messageOf), summary].filter(Boolean).join('\n'),
+        note: [...config.warnings, ...notes, ...faults, ...errors.map(messageOf), summary].filter(Boolean).join('\n'),
         exitCode: Math.max(faults.length > 0 ? EXIT.failed : 0, ...errors.map(exitCodeOf)),
       };
     }

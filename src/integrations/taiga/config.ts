@@ -42,19 +42,20 @@ export type TaigaConfig = ReturnType<typeof readTaigaConfig>;
 export function readTaigaConfig({ root }: Project) {
   const path = join(root, TAIGA_FILE);
   const found = readJsonFile(path, z.looseObject(FIELDS));
-  const { project, board, structure, crewUnit, tags, attributes, comments } = found;
+  const { board } = found;
   const sprint = found.sprint && found.sprint.toLowerCase() !== 'none' ? found.sprint : undefined;
   if (board === 'kanban' && sprint)
     throw new CrewError(`Cannot use ${path}: a kanban board has no sprints. Set board to scrum, or sprint to none.`);
   if (board === 'scrum' && !sprint)
     throw new CrewError(`Cannot use ${path}: a scrum board needs a sprint. Set sprint to current, or to a name.`);
-  const strangersIn = (value: object, known: object) =>
+  const unknownKeysIn = (value: object, known: object) =>
     Object.keys(value)
       .filter((key) => !/^(\$|pending-)/.test(key) && !Object.hasOwn(known, key))
       .map((key) => `${TAIGA_FILE}: "${key}" is passed over.${didYouMean(key, Object.keys(known))}`);
   return {
-    ...{ project, sprint, structure, crewUnit, tags, attributes, comments },
+    ...found,
+    sprint,
     statuses: new Map(Object.entries({ ...STATUSES, ...found.statuses })),
-    strangers: [...strangersIn(found, FIELDS), ...strangersIn(found.statuses, STATUSES)],
+    warnings: [...unknownKeysIn(found, FIELDS), ...unknownKeysIn(found.statuses, STATUSES)],
   };
 }

@@ -9,22 +9,16 @@ import { createCard, findCard, linkToEpic, setAttributes, type Target, updateCar
 import type { Change, Payload } from './changes.ts';
 import { TAIGA_FILE, type TaigaConfig } from './config.ts';
 
-export interface Pushed {
-  pushed: Payload[];
-  errors: unknown[];
-  notes: string[];
-}
-
 /** A card that Taiga refuses holds up no other. Any other fault ends the push, and the next one takes it up. */
-export async function push(changes: Change[], config: TaigaConfig, env: Environment): Promise<Pushed> {
+export async function push(changes: Change[], config: TaigaConfig, env: Environment) {
   if (!config.project) throw new CrewError(`Name the Taiga project in ${TAIGA_FILE}: {"project": "its-slug"}`);
   const account = findAccount(env);
   if (!account) throw new CrewError(`Set TAIGA_URL and TAIGA_TOKEN, or put url and token in ${accountFile(env)}.`);
   const board = await Board.open(await Api.signIn(account), config);
   const pushed: Payload[] = [];
   const errors: unknown[] = [];
-  const lacking = new Set<string>();
-  const passOver = ({ task }: Change, error: unknown) => {
+  const missingFields = new Set<string>();
+  const skipOrThrow = ({ task }: Change, error: unknown) => {
     if (exitCodeOf(error) !== EXIT.failed) throw error;
     errors.push(new CrewError(`Task ${task.id}: ${messageOf(error)}`, 'failed'));
   };
@@ -33,27 +27,27 @@ export async function push(changes: Change[], config: TaigaConfig, env: Environm
     // Every name is looked up before anything is written.
     const targets = new Map<Change, Target>();
     for (const change of changes) {
-      const target = await findCard(board, change).catch((error) => passOver(change, error));
+      const target = await findCard(board, change).catch((error) => skipOrThrow(change, error));
       if (!target) continue;
       await board.statusNamed(target.level, change.payload.taiga_status);
       if (!target.card) await board.sprint();
       targets.set(change, target);
     }
     for (const [change, target] of targets) {
-      await pushOne(board, change, target, lacking).then(
+      await pushOne(board, change, target, missingFields).then(
         (payload) => pushed.push(payload),
-        (error) => passOver(change, error),
+        (error) => skipOrThrow(change, error),
       );
     }
   } catch (error) {
     errors.push(error);
   }
-  const note = `Left out, since the Taiga project has no such custom fields: ${[...lacking].join(', ')}.`;
-  return { pushed, errors, notes: lacking.size > 0 ? [note] : [] };
+  const note = `Left out, since the Taiga project has no such custom fields: ${[...missingFields].join(', ')}.`;
+  return { pushed, errors, notes: missingFields.size > 0 ? [note] : [] };
 }
 
 /** Each step may be taken twice. `taigaSynced` comes last, so a push that stops before it is done again. */
-async function pushOne(board: Board, change: Change, target: Target, lacking: Set<string>): Promise<Payload> {
+async function pushOne(board: Board, change: Change, target: Target, missingFields: Set<string>): Promise<Payload> {
   const { task, place, payload, isFirst } = change;
   const { level, card = await createCard(board, change) } = target;
   const ref = String(card.ref);
@@ -61,7 +55,7 @@ async function pushOne(board: Board, change: Change, target: Target, lacking: Se
   if (!payload.ref) note({ taiga: ref, taigaSynced: undefined });
   if (isFirst && level === 'story' && place.level === 'story' && place.parent)
     await linkToEpic(board, card, place.parent);
-  for (const name of await setAttributes(board, level, card, change)) lacking.add(name);
+  for (const name of await setAttributes(board, level, card, change)) missingFields.add(name);
   await updateCard(board, level, card, change);
   note({ taigaSynced: payload.crew_status });
   return { ...payload, ref, level };

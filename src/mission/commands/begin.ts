@@ -5,10 +5,10 @@ import { LIMITS } from '../../protocol/limits.ts';
 import { plainText } from '../../protocol/text.ts';
 import { loadModes, modeNamed } from '../modes/modes.ts';
 import { seemsToHaveInterface } from '../modes/route.ts';
-import { requireTaskLoop } from '../pipeline/code.ts';
 import { Documents, folderFor } from '../pipeline/documents.ts';
 import type { PipelineParts } from '../pipeline/parts.ts';
 import { stepsOf } from '../pipeline/steps.ts';
+import { requireTaskLoop } from '../pipeline/task-loop.ts';
 import { checkClients, driveRun, requestParams } from './shared/pipelines.ts';
 
 export default serverCommand({
@@ -37,27 +37,32 @@ export default serverCommand({
     checkClients(call, crewing);
     // Now, rather than after the planning has been paid for.
     if (mode.stages.some(({ builds }) => builds)) requireTaskLoop(project);
-    const folder = folderFor(
-      project,
-      mode,
-      request,
-      runs.all.map((run) => run.folder),
-    );
-    const rival = runs.open.find((run) => run.folder === folder);
-    if (rival)
-      throw new CrewError(`Run ${rival.id} is using ${folder}. Let it finish, or: crew abandon ${rival.id}`, 'failed');
+    const taken = runs.all.map((run) => run.folder);
+    const folder = folderFor(project, mode, request, taken);
+    const other = runs.open.find((run) => run.folder === folder);
+    if (other)
+      throw new CrewError(`Run ${other.id} is using ${folder}. Let it finish, or: crew abandon ${other.id}`, 'failed');
     new Documents(project, { folder }).clear();
     const run = runs.save({
-      ...{ id: runs.nextId, request: plainText(request), mode: mode.name, folder, cwd, crewing, steps, maxIterations },
-      ...{
-        startedAt: Date.now(),
-        hasInterface: seemsToHaveInterface(request),
-        at: 0,
-        visit: 0,
-        iteration: 0,
-        fruitless: 0,
-      },
-      ...{ handedIn: {}, refusals: 0, results: {}, revisions: {}, notes: [] },
+      id: runs.nextId,
+      request: plainText(request),
+      mode: mode.name,
+      folder,
+      cwd,
+      crewing,
+      steps,
+      maxIterations,
+      startedAt: Date.now(),
+      hasInterface: seemsToHaveInterface(request),
+      at: 0,
+      visit: 0,
+      iteration: 0,
+      fruitless: 0,
+      refusals: 0,
+      handedIn: {},
+      results: {},
+      revisions: {},
+      notes: [],
     });
     return driveRun(run, call);
   },

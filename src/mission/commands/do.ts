@@ -43,10 +43,8 @@ export default recordsCommand({
 async function choose(found: Mode[], all: Mode[]): Promise<Mode> {
   if (found.length === 1) return found[0]!;
   const modes = found.length > 0 ? found : all;
-  const rows = table(
-    modes.map(({ name, about }, index) => [String(index + 1), name, about]),
-    '  ',
-  );
+  const cells = modes.map(({ name, about }, index) => [String(index + 1), name, about]);
+  const rows = table(cells, '  ');
   const question = `Which mode do you mean? The request ${found.length > 0 ? 'fits several' : 'does not say'}.`;
   if (!hasTerminal()) throw new CrewError(`${question} Give one with --mode:\n${rows.trimEnd()}`, 'unclear mode');
   const answer = await prompt(`${question}\n${rows}`, 'Its number or name: ');

@@ -10,11 +10,8 @@ export default localCommand({
 
   run({ file }, { project }) {
     const proposals = proposalsOf(plansNamed(openRepository(project), file));
+    if (proposals.length === 0) return { value: proposals, note: 'Nothing is settled yet.' };
     const lines = proposals.map((proposal) => `- ${describeProposal(proposal)}\n`).join('');
-    return {
-      value: proposals,
-      out: lines && `## Graph writes proposed\n\n${lines}`,
-      note: lines ? '' : 'Nothing is settled yet.',
-    };
+    return { value: proposals, out: `## Graph writes proposed\n\n${lines}` };
   },
 });

@@ -8,7 +8,8 @@ import { CrewError, codeOf } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { checkoutHere } from '../../tasks/commands/shared/context.ts';
 import { openPlanFile, planAround } from '../../tasks/plans/plan.ts';
-import { requireSound } from '../maps/check.ts';
+import { requireValid } from '../maps/check.ts';
+import { mermaidOf } from '../maps/render/mermaid.ts';
 import { mapFile } from './shared/maps.ts';
 
 export default localCommand({
@@ -30,7 +31,7 @@ export default localCommand({
     { file, output = '-', format = output.endsWith('.mmd') ? 'mermaid' : 'html' },
     { project, caller },
   ): Promise<Outcome> {
-    const plan = requireSound(openPlanFile(file, checkoutHere(project)));
+    const plan = requireValid(openPlanFile(file, checkoutHere(project)));
     const [map, ...others] = plan.maps;
     if (!map || others.length > 0)
       throw new CrewError(
@@ -39,13 +40,13 @@ export default localCommand({
     if (output === '-' && format === 'html' && hasTerminal())
       throw new CrewError('A page is of no use in a terminal. Give a file with -o.');
     if (output !== '-') requireWriter(caller, 'write files. Leave out -o.');
-    if ([plan.path, map.path].includes(resolveLinks(resolve(output))))
-      throw new CrewError(`${output} is the map itself. Give another file.`);
-    if (/\.jsonc?$/i.test(resolveLinks(resolve(output))))
+    const target = resolveLinks(resolve(output));
+    if ([plan.path, map.path].includes(target)) throw new CrewError(`${output} is the map itself. Give another file.`);
+    if (/\.jsonc?$/i.test(target))
       throw new CrewError(`${output} is a name for a map, not for its drawing. Give one that ends in .html or .mmd.`);
-    // The layout library is set up only here.
-    const { render } = await import('../maps/render/index.ts');
-    const text = render(planAround(map, checkoutHere(project)) ?? plan, map, format);
+    // Imported late, so that only this command loads the layout library.
+    const { pageOf } = await import('../maps/render/page.ts');
+    const text = format === 'html' ? pageOf(planAround(map, checkoutHere(project)) ?? plan, map) : mermaidOf(map);
     if (output === '-') return { value: { format, text }, out: text };
     let backup: string | undefined;
     try {

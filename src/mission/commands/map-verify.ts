@@ -4,7 +4,7 @@ import { table } from '../../protocol/table.ts';
 import { plural } from '../../protocol/text.ts';
 import { checkoutHere } from '../../tasks/commands/shared/context.ts';
 import { openPlanFile } from '../../tasks/plans/plan.ts';
-import { requireSound } from '../maps/check.ts';
+import { requireValid } from '../maps/check.ts';
 import { correctLines } from '../maps/correct-lines.ts';
 import { findSymbols } from '../maps/symbols.ts';
 import { isFeature, mapFile } from './shared/maps.ts';
@@ -17,20 +17,20 @@ export default localCommand({
 
   run({ file, dryRun }, { project, caller }) {
     if (!dryRun) requireWriter(caller, 'write files. Give --dry-run.');
-    const map = requireSound(openPlanFile(file, checkoutHere(project))).maps.find(isFeature);
+    const map = requireValid(openPlanFile(file, checkoutHere(project))).maps.find(isFeature);
     if (!map) throw new CrewError(`${file} holds no feature map, and only those have symbols.`);
-    const sightings = findSymbols(map.parts.values(), checkoutHere(project));
-    const moved = sightings.filter(({ symbol, line }) => line && line !== symbol.line);
-    const missing = sightings.filter(({ problem }) => problem);
+    const located = findSymbols(map.parts.values(), checkoutHere(project));
+    const moved = located.filter(({ symbol, line }) => line && line !== symbol.line);
+    const missing = located.filter(({ problem }) => problem);
     if (moved.length > 0 && !dryRun) correctLines(map.path, moved);
     const rows = [
       ...moved.map(({ part, symbol, line }) => ['moved', part.id, `${symbol.name} is at ${symbol.file}:${line}`]),
       ...missing.map(({ part, problem }) => ['missing', part.id, problem!]),
     ];
-    const symbols = sightings.map(({ part, symbol: { name, file, line: stated }, line, problem }) => {
+    const symbols = located.map(({ part, symbol: { name, file, line: stated }, line, problem }) => {
       return { part: part.id, name, file, stated: stated ?? null, line: line ?? null, problem };
     });
-    const found = `Found ${sightings.length - missing.length} of ${plural(sightings.length, 'symbol')}`;
+    const found = `Found ${located.length - missing.length} of ${plural(located.length, 'symbol')}`;
     return {
       value: { ok: missing.length === 0, symbols },
       out: `${table(rows)}${found}; ${dryRun ? 'would correct' : 'corrected'} ${plural(moved.length, 'line')}.\n`,

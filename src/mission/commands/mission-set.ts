@@ -23,10 +23,7 @@ export default localCommand({
     requireWriter(caller, 'change the mission. Tell the lead.');
     const { mission, replaced } = setMission(project, value);
     if (mission) return { value: mission, out: `Mission set: ${oneLine(mission.title)}\n` };
-    return {
-      value: {},
-      out: 'Mission deleted.\n',
-      note: replaced ? `To bring it back: crew mission restore ${replaced}` : '',
-    };
+    const note = replaced ? `To bring it back: crew mission restore ${replaced}` : '';
+    return { value: {}, out: 'Mission deleted.\n', note };
   },
 });

@@ -13,12 +13,7 @@ export default localCommand({
       stages: stagesOf(mode, true),
       fix: mode.fix?.map(({ persona }) => persona),
     }));
-    return {
-      value: modes,
-      out: table([
-        ['MODE', 'DOES', 'STAGES'],
-        ...modes.map(({ name, about, stages }) => [name, about, stages.join(', ')]),
-      ]),
-    };
+    const rows = modes.map(({ name, about, stages }) => [name, about, stages.join(', ')]);
+    return { value: modes, out: table([['MODE', 'DOES', 'STAGES'], ...rows]) };
   },
 });

@@ -22,11 +22,8 @@ export default localCommand({
   run: ({ part: name, map }, { project }): Outcome => {
     const repository = openRepository(project);
     const plans = plansOf(repository);
-    if (plans.length === 0)
-      return {
-        value: name ? null : [],
-        note: `There is no plan.json in ${repository.config.plansDir}. Ask an agent to map the work.`,
-      };
+    const noPlan = `There is no plan.json in ${repository.config.plansDir}. Ask an agent to map the work.`;
+    if (plans.length === 0) return { value: name ? null : [], note: noPlan };
     if (name === undefined) {
       const { tasks } = listTasks(repository);
       const rows = plans.flatMap((plan) => outlineOf(plan, tasks));

@@ -6,7 +6,7 @@ import { text } from '../../protocol/params.ts';
 import { plainText } from '../../protocol/text.ts';
 import type { PipelineParts } from '../pipeline/parts.ts';
 import { proceed } from '../pipeline/progress.ts';
-import { awaited, mayOverrule } from '../pipeline/run.ts';
+import { awaitedMembers, mayOverrule } from '../pipeline/run.ts';
 import { describeProgress, driveRun, runId } from './shared/pipelines.ts';
 
 export default serverCommand({
@@ -28,7 +28,8 @@ export default serverCommand({
     if (accept && !mayOverrule(run))
       throw new CrewError('--accept overrules a challenger or a low score, and neither has halted this run.');
     // A stage is tried again by a fresh member. The task's worker keeps its conversation.
-    for (const entry of awaited(run).flatMap((each) => members.roster.find(each.name) ?? [])) await mail.dismiss(entry);
+    for (const entry of awaitedMembers(run).flatMap((each) => members.roster.find(each.name) ?? []))
+      await mail.dismiss(entry);
     const worker = members.roster.entries.find(({ task, round }) => run.task && task === run.task && !round);
     if (worker && !members.isRunning(worker.name)) await resumeMember(worker, call);
     const next = runs.save({ ...proceed(runs.get(name), plainText(message).trim(), accept), proceededAt: Date.now() });

@@ -18,14 +18,11 @@ export default serverCommand({
     return runs.report(run);
   },
 
-  format: (runs) =>
-    'report' in runs
-      ? { out: runs.report }
-      : listing(
-          ['RUN', 'MODE', 'STATUS', 'REQUEST', ''],
-          runs.map(({ id, mode, status, request, note }) => [id, mode, status, request.slice(0, 50), note]),
-          'No runs. Begin one with crew do REQUEST.',
-        ),
+  format(runs) {
+    if ('report' in runs) return { out: runs.report };
+    const rows = runs.map(({ id, mode, status, request, note }) => [id, mode, status, request.slice(0, 50), note]);
+    return listing(['RUN', 'MODE', 'STATUS', 'REQUEST', ''], rows, 'No runs. Begin one with crew do REQUEST.');
+  },
 
   withoutServer: ({ run }) => (run === undefined ? [] : undefined),
 });

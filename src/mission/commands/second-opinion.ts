@@ -25,10 +25,8 @@ export default serverCommand({
     checkClients(call, crewing);
     const steps = [...run.steps.filter(({ persona }) => persona), SECOND_OPINION];
     const { [steps.length - 1]: _, ...results } = run.results;
-    const next = runs.save(
-      begin({ ...run, steps, results, crewing, ended: undefined, isSeen: undefined }, steps.length - 1),
-    );
-    return driveRun(next, call);
+    const reopened = { ...run, steps, results, crewing, ended: undefined, isSeen: undefined };
+    return driveRun(runs.save(begin(reopened, steps.length - 1)), call);
   },
 
   format: describeProgress,

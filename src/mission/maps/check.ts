@@ -7,7 +7,9 @@ import { tracedBy } from '../../tasks/plans/parts.ts';
 import { type Plan, planAround } from '../../tasks/plans/plan.ts';
 import { findSymbols } from './symbols.ts';
 
-export type FileFinding = Finding & { file: string };
+type FileFinding = Finding & { file: string };
+
+const warning = (node: string, message: string): Finding => ({ severity: 'warning', node, message });
 
 /** Everything that is wrong with a plan's files, with their traces, and with their symbols in this checkout. */
 export function checkPlan(plan: Plan, root: string): FileFinding[] {
@@ -20,7 +22,7 @@ export function checkPlan(plan: Plan, root: string): FileFinding[] {
 }
 
 /** For the commands that build on a plan. The code has no say here, since finished work changes it. */
-export function requireSound(plan: Plan): Plan {
+export function requireValid(plan: Plan): Plan {
   const errors = findingsOf(plan, (map) => errorsIn(map.findings));
   if (errors.length > 0) throw new CrewError(`Mend this first:\n${describeFindings(errors).trimEnd()}`, 'failed');
   return plan;
@@ -45,33 +47,25 @@ function checkTraces(plan: Plan, map: PlanMap): Finding[] {
     const found = tracedBy({ plan, map, part }).map((traced) => traced.part.id);
     return part.traces
       .filter(({ id }) => !found.includes(id))
-      .map(({ id }) => ({
-        severity: 'warning',
-        node: part.id,
-        message: `it traces to ${id}, which is not in the plan`,
-      }));
+      .map(({ id }) => warning(part.id, `it traces to ${id}, which is not in the plan`));
   });
 }
 
 function checkUnbuilt({ parts }: PlanMap): Finding[] {
   return [...parts.values()]
     .filter(({ status, surface }) => status === 'exists' && surface.some(isWritten))
-    .map(({ id }) => ({
-      severity: 'warning',
-      node: id,
-      message: 'it changes a symbol, but gets no task while its status is exists',
-    }));
+    .map(({ id }) => warning(id, 'it changes a symbol, but gets no task while its status is exists'));
 }
 
 function checkSymbols({ parts, repo }: PlanMap, root: string): Finding[] {
-  const sightings = findSymbols(parts.values(), root);
+  const located = findSymbols(parts.values(), root);
   const isElsewhere =
-    repo && basename(repo) !== basename(root) && !sightings.some(({ symbol }) => existsSync(join(root, symbol.file)));
-  if (isElsewhere && sightings.length > 0)
-    return [{ severity: 'warning', node: '', message: `it is about ${repo}, so its symbols were not looked for here` }];
-  return sightings.flatMap(({ part, symbol, line, problem }): Finding | [] => {
+    repo && basename(repo) !== basename(root) && !located.some(({ symbol }) => existsSync(join(root, symbol.file)));
+  if (isElsewhere && located.length > 0)
+    return [warning('', `it is about ${repo}, so its symbols were not looked for here`)];
+  return located.flatMap(({ part, symbol, line, problem }): Finding | [] => {
     if (problem) return { severity: 'error', node: part.id, message: problem };
     const message = `${symbol.name} is at ${symbol.file}:${line}; crew map verify records that`;
-    return line === symbol.line ? [] : { severity: 'warning', node: part.id, message };
+    return line === symbol.line ? [] : warning(part.id, message);
   });
 }

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { type Edit, findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { saveFile } from '../../base/files.ts';
-import type { Sighting } from './symbols.ts';
+import type { FoundSymbol } from './symbols.ts';
 
 /** Writes these symbols' lines into their map. Every other byte stays. */
-export function correctLines(path: string, moved: Sighting[]): void {
+export function correctLines(path: string, moved: FoundSymbol[]): void {
   // Latin-1 carries any bytes through unchanged. Spaces stand in for a byte order mark, to keep the offsets.
   const text = readFileSync(path, 'latin1');
   const tree = parseTree(text.replace(/^\xef\xbb\xbf/, '   '), [], { allowTrailingComma: true })!;

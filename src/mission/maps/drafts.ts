@@ -9,7 +9,7 @@ import { isNamed } from '../../tasks/schedule.ts';
 import { listTasks, type Repository, type Task } from '../../tasks/task.ts';
 import { inDependencyOrder, type Step } from './order.ts';
 import { filesOf, placeFault, specOf } from './spec.ts';
-import { findSymbols, type Sighting } from './symbols.ts';
+import { type FoundSymbol, findSymbols } from './symbols.ts';
 
 export interface Draft {
   part: string;
@@ -40,43 +40,37 @@ async function draftEach(repository: Repository, plan: Plan, map: PlanMap, optio
   if (faults.length > 0)
     throw new CrewError(`A task that cannot be read may build one of these parts. Mend it first: ${faults[0]}`);
   const parts = [...map.parts.values()].filter(({ status }) => status !== 'exists');
-  const sightings = findSymbols(parts, repository.project.root);
+  const located = findSymbols(parts, repository.project.root);
   const drafts = new Map<string, Draft>();
 
   const draftOf = async ({ id, after, circular }: Step): Promise<Draft> => {
-    const own = sightings.filter((sighting) => sighting.part.id === id);
+    const own = located.filter((each) => each.part.id === id);
     const placed = { plan, map, part: withLines(map.parts.get(id)!, own) };
     const draft = { part: id, title: placed.part.label, files: filesOf(placed.part), after, circular, unresolved: [] };
     const earlier = after.map((other) => drafts.get(other)!);
     const builders = tasks.filter((task) => buildsPart(task, placed));
     const known = builders.find(({ record }) => !record.isDropped) ?? builders[0];
-    if (known) return { ...draft, ...asItStands(known, earlier, tasks), task: known.id, path: known.path };
+    if (known) return { ...draft, ...stateOfExisting(known, earlier, tasks), task: known.id, path: known.path };
     const unresolved = unresolvedIn(placed, own, earlier);
     if (unresolved.length > 0 && !options.force) return { ...draft, state: 'withheld', unresolved };
     if (options.dryRun) return { ...draft, state: 'would write', unresolved };
+    const siblings = parts.filter((other) => other.id !== id);
     const task = await newSpec(repository, {
       ...draft,
       after: earlier.flatMap((other) => (other.state === 'dropped' ? [] : other.task!)),
       part: { id, map: map.id },
-      body: specOf(
-        placed,
-        parts.filter((other) => other.id !== id),
-        unresolved,
-      ),
+      body: specOf(placed, siblings, unresolved),
     });
     return { ...draft, state: 'written', task: task.id, path: task.path, unresolved };
   };
 
-  for (const step of inDependencyOrder(
-    parts.map(({ id }) => id),
-    map.edges,
-  ))
-    drafts.set(step.id, await draftOf(step));
+  const ids = parts.map(({ id }) => id);
+  for (const step of inDependencyOrder(ids, map.edges)) drafts.set(step.id, await draftOf(step));
   return [...drafts.values()];
 }
 
 /** A task is never rewritten, so where the map has moved on, the person is told. */
-function asItStands(task: Task, earlier: Draft[], tasks: Task[]): Pick<Draft, 'state' | 'unresolved'> {
+function stateOfExisting(task: Task, earlier: Draft[], tasks: Task[]): Pick<Draft, 'state' | 'unresolved'> {
   if (task.record.isDropped) return { state: 'dropped', unresolved: ['for a new draft, remove part: from its file'] };
   const unresolved = earlier.flatMap(({ state, part, task: id }) => {
     const other = tasks.find((each) => each.id === id);
@@ -87,11 +81,11 @@ function asItStands(task: Task, earlier: Draft[], tasks: Task[]): Pick<Draft, 's
   return { state: 'exists', unresolved };
 }
 
-function unresolvedIn(placed: Placed, sightings: Sighting[], earlier: Draft[]): string[] {
+function unresolvedIn(placed: Placed, located: FoundSymbol[], earlier: Draft[]): string[] {
   return [
     ...(placed.part.status === 'unknown' ? ['its status is unknown'] : []),
     ...questionsOn(placed).map((question) => `open question: ${question}`),
-    ...sightings.flatMap(({ problem }) => problem ?? []),
+    ...located.flatMap(({ problem }) => problem ?? []),
     ...[placeFault(placed.part) ?? []].flat(),
     ...earlier.flatMap(({ state, part }) =>
       state === 'withheld' || state === 'dropped' ? `it needs ${part}, which is ${state}` : [],
@@ -100,10 +94,10 @@ function unresolvedIn(placed: Placed, sightings: Sighting[], earlier: Draft[]): 
 }
 
 /** A spec points at the code as it is now, whatever the map says. */
-function withLines(part: Part, sightings: Sighting[]): Part {
+function withLines(part: Part, located: FoundSymbol[]): Part {
   const surface = part.surface.map((symbol) => ({
     ...symbol,
-    line: sightings.find((sighting) => sighting.symbol === symbol)?.line,
+    line: located.find((each) => each.symbol === symbol)?.line,
   }));
   return { ...part, surface };
 }

@@ -4,7 +4,7 @@ import { type Placed, partOf, tracedBy } from '../../tasks/plans/parts.ts';
 import type { Plan } from '../../tasks/plans/plan.ts';
 import type { Task } from '../../tasks/task.ts';
 
-export interface Proposal {
+interface Proposal {
   type: 'Decision' | 'Pattern' | 'Constraint';
   name: string;
   description: string;
@@ -18,25 +18,21 @@ const SETTLED = ['agreed', 'exists', 'extend', 'new'];
 export function proposedWrites(task: Task): string[] {
   const placed = partOf(task);
   const lineage = (each: Placed): Placed[] => [each, ...tracedBy(each).flatMap(lineage)];
-  return placed
-    ? distinct(lineage(placed).flatMap(({ map, part }) => proposalsOn(map, part))).map(describeProposal)
-    : [];
+  if (!placed) return [];
+  return distinct(lineage(placed).flatMap(({ map, part }) => proposalsOn(map, part))).map(describeProposal);
 }
 
 export function proposalsOf(plans: Plan[]): Proposal[] {
-  return distinct(
-    plans.flatMap(({ maps, outOfScope }) => [
-      ...outOfScope.map(
-        ({ what, why }): Proposal => ({ type: 'Constraint', name: `Out of scope: ${what}`, description: why }),
-      ),
-      ...maps.flatMap(({ decisions, parts }) =>
-        decisions
-          .filter(({ part }) => !parts.has(part))
-          .map(({ decided, why }): Proposal => ({ type: 'Decision', name: decided, description: why })),
-      ),
-      ...maps.flatMap((map) => [...map.parts.values()].flatMap((part) => proposalsOn(map, part))),
-    ]),
-  );
+  const proposals: Proposal[] = [];
+  for (const { maps, outOfScope } of plans) {
+    for (const { what, why } of outOfScope)
+      proposals.push({ type: 'Constraint', name: `Out of scope: ${what}`, description: why });
+    for (const { decisions, parts } of maps)
+      for (const { part, decided, why } of decisions)
+        if (!parts.has(part)) proposals.push({ type: 'Decision', name: decided, description: why });
+    for (const map of maps) for (const part of map.parts.values()) proposals.push(...proposalsOn(map, part));
+  }
+  return distinct(proposals);
 }
 
 export function describeProposal({ type, name, description }: Proposal): string {

@@ -11,13 +11,13 @@ const IDENTIFIER = /^[#@]?[\p{L}\p{N}_$]+[?!]?$/u;
 const DECLARES =
   /\b(function\*?|class|def|fn|func|const|let|var|val|type|interface|enum|struct|trait|module)\s+(\([^)]*\)\s*)?$/;
 
-export type Sighting = { part: Part; symbol: MapSymbol } & (
+export type FoundSymbol = { part: Part; symbol: MapSymbol } & (
   | { line: number; problem?: undefined }
   | { line?: undefined; problem: string }
 );
 
 /** Where each symbol is in a checkout now. A map's own `verified` flags prove nothing, and new symbols are left out. */
-export function findSymbols(parts: Iterable<Part>, root: string): Sighting[] {
+export function findSymbols(parts: Iterable<Part>, root: string): FoundSymbol[] {
   const files = new Map<string, string[] | string>();
   return [...parts].flatMap((part) =>
     part.surface

@@ -87,9 +87,7 @@ const kebab = (name: string) =>
 
 /** A persona that goes on from finding to mending counts once. */
 export function stagesOf({ stages }: Mode, hasInterface: boolean): string[] {
-  return stages
-    .filter(
-      (stage, at) => (hasInterface || !stage.interface) && !(stage.builds && stage.persona === stages[at - 1]?.persona),
-    )
-    .map(({ persona }) => persona);
+  const isRepeat = ({ builds, persona }: Stage, at: number) => builds && persona === stages[at - 1]?.persona;
+  const shown = stages.filter((stage, at) => (hasInterface || !stage.interface) && !isRepeat(stage, at));
+  return shown.map(({ persona }) => persona);
 }

@@ -2,7 +2,7 @@ import type { Mode } from './modes.ts';
 
 /** Set apart at the end, unlike those in "PBKDF2 with 10 iterations". */
 const ITERATIONS = /(?:[,;] | \()(\d+) iterations?\)?\.?\s*$/i;
-const COURTESY = /^((please|(can|could|would) you|let s|i (want|need|d like) to|we need to) )+/;
+const POLITE_OPENING = /^((please|(can|could|would) you|let s|i (want|need|d like) to|we need to) )+/;
 const ADDRESS = /^\s*@(build)?crew\b[:,]?/i;
 const INTERFACE =
   /\b(ui|ux|page|screen|button|form|dashboard|modal|dialog|menu|component|layout|theme|frontend|view)s?\b/i;
@@ -35,7 +35,7 @@ export function route(request: string, modes: Mode[]): Mode[] {
   // What is in an address says nothing about the work.
   const words = wordsOf(request.replace(/\S+:\/\/\S+/g, ' '))
     .join(' ')
-    .replace(COURTESY, '')
+    .replace(POLITE_OPENING, '')
     .split(' ');
   const matches = modes.flatMap((mode) =>
     mode.triggers.flatMap((trigger) =>
@@ -45,10 +45,10 @@ export function route(request: string, modes: Mode[]): Mode[] {
   const widest = new Map<number, number>();
   for (const match of matches)
     for (const at of match.words) widest.set(at, Math.max(widest.get(at) ?? 0, match.words.length));
-  const standing = matches.filter((match) => match.words.some((at) => widest.get(at) === match.words.length));
-  const best = standing.reduce((lowest, { mode }) => Math.min(lowest, mode.priority), Number.POSITIVE_INFINITY);
-  const winners = standing.filter(({ mode }) => mode.priority === best);
-  const rivals = winners.some(({ mode }) => mode.outright) ? [] : standing.filter(({ isVerb }) => isVerb);
+  const unhidden = matches.filter((match) => match.words.some((at) => widest.get(at) === match.words.length));
+  const best = unhidden.reduce((lowest, { mode }) => Math.min(lowest, mode.priority), Infinity);
+  const winners = unhidden.filter(({ mode }) => mode.priority === best);
+  const rivals = winners.some(({ mode }) => mode.outright) ? [] : unhidden.filter(({ isVerb }) => isVerb);
   return [...new Set([...winners, ...rivals].map(({ mode }) => mode))];
 }
 
@@ -78,10 +78,6 @@ function placesOf(phrase: string, words: string[]): number[][] {
 }
 
 function wordsOf(text: string): string[] {
-  return (
-    text
-      .normalize('NFKC')
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  );
+  const folded = text.normalize('NFKC').toLowerCase();
+  return folded.match(/[\p{L}\p{N}]+/gu) ?? [];
 }

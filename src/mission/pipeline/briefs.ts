@@ -13,14 +13,8 @@ const ACCESS = {
 /** What a stage is told. Earlier documents come with it, since a member in a worktree cannot read the main checkout unasked. */
 export function stageBrief(run: Run, part: string, documents: Documents, evidence: string[]): string {
   const step = run.steps[run.at]!;
-  const later = [
-    ...new Set(
-      run.steps
-        .slice(run.at + 1)
-        .filter((each) => !isSkipped(run, each) && each.judge !== 'coherence')
-        .map(titleOf),
-    ),
-  ];
+  const coming = run.steps.slice(run.at + 1).filter((each) => !isSkipped(run, each) && each.judge !== 'coherence');
+  const later = [...new Set(coming.map(titleOf))];
   const earlier = [...new Set(run.steps.flatMap((each, at) => (run.results[at] ? each.document : [])))];
   const kept = documents.kept(step);
   return [

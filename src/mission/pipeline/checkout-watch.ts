@@ -18,28 +18,34 @@ export function needsWatching(run: Run): boolean {
 export async function watchFor(run: Run, project: Project): Promise<Watch | undefined> {
   const dir = findCheckout(run.cwd)?.dir;
   if (!dir) return undefined;
-  const { before, stages } = run.watch ?? { before: await lookAt(dir, project), stages: [] };
+  const { before, stages } = run.watch ?? { before: await snapshotOf(dir, project), stages: [] };
   return { dir, before, stages: [...new Set([...stages, titleOf(run.steps[run.at]!)])] };
 }
 
 /** A note for the person, if anything has changed. It may be their own edit, so the run goes on. */
 export async function changesSince({ dir, before, stages }: Watch, project: Project): Promise<string | undefined> {
-  const now = await lookAt(dir, project);
+  const now = await snapshotOf(dir, project);
   const changed = Object.keys({ ...before, ...now }).filter((path) => before[path] !== now[path]);
   if (changed.length === 0) return undefined;
   return `While ${stages.join(' and ')} could run commands, these changed in ${dir}: ${summarize(changed.sort())}. If that was not you, look at them with git status.`;
 }
 
-/** The commit, and the size and time of each file that differs from it. */
-async function lookAt(dir: string, project: Project): Promise<Watch['before']> {
+/** The files of a checkout that differ from its commit, without crew's own bookkeeping. */
+export async function uncommittedIn(dir: string, project: Project): Promise<string[]> {
   const { config } = openRepository(project);
   const status = await gitAsync(dir, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
-  const paths = status.split('\0').flatMap((entry) => entry.slice(3) || []);
+  const paths = status.split('\0').map((entry) => entry.slice(3));
+  return paths.filter((path) => path && !isBookkeeping(config, path));
+}
+
+/** The commit, and the size and time of each file that differs from it. */
+async function snapshotOf(dir: string, project: Project): Promise<Watch['before']> {
+  const paths = await uncommittedIn(dir, project);
   const describe = async (path: string) => {
     const stats = await lstat(join(dir, path)).catch(() => undefined);
     return [path, stats ? `${stats.size} ${stats.mtimeMs}` : 'deleted'];
   };
-  const files = await Promise.all(paths.filter((path) => !isBookkeeping(config, path)).map(describe));
+  const files = await Promise.all(paths.map(describe));
   // A new repository has no commit.
   return { ...Object.fromEntries(files), HEAD: await gitAsync(dir, ['rev-parse', 'HEAD']).catch(() => '') };
 }

@@ -31,21 +31,19 @@ export function copiesOf({ stateDir }: Project, { id, startedAt }: Run): string 
 /** A run's folder in the main checkout. Only crew writes there, and nothing is ever overwritten. */
 export class Documents {
   readonly dir: string;
-  readonly #root: string;
-  readonly #folder: string;
-  readonly #copies: string | undefined;
 
-  constructor({ root }: Project, { folder }: Pick<Run, 'folder'>, copies?: string) {
-    this.#copies = copies;
-    this.dir = join(root, folder);
-    this.#root = root;
-    this.#folder = folder;
+  constructor(
+    private readonly project: Project,
+    private readonly run: Pick<Run, 'folder'>,
+    private readonly copies?: string,
+  ) {
+    this.dir = join(project.root, run.folder);
   }
 
   /** A link must not get a file from elsewhere sent to a model. */
   read(name: string): string | undefined {
     const path = resolveLinks(join(this.dir, name));
-    const text = isWithin(path, this.#root) ? readText(path) : undefined;
+    const text = isWithin(path, this.project.root) ? readText(path) : undefined;
     // The person may have edited it.
     if (text !== undefined) this.#keepCopy(name, text);
     return text;
@@ -53,7 +51,7 @@ export class Documents {
 
   /** Puts back the documents that have gone from the folder. */
   restore(): void {
-    const copies = this.#copies;
+    const { copies } = this;
     if (!copies) return;
     for (const dir of ['', `${PARTS}/`])
       for (const name of namesIn(join(copies, dir)).flatMap((each) => (each.endsWith('.md') ? dir + each : [])))
@@ -73,12 +71,6 @@ export class Documents {
     for (const name of namesIn(this.dir).filter((each) => /\.md$/i.test(each))) this.#setAside(name);
   }
 
-  keepRefused(name: string, text: string): string {
-    const place = `refused/${name}`;
-    this.write(place, text);
-    return place;
-  }
-
   /** What a persona carries from one run to the next: each score, or its first report. */
   keep({ keeps }: Step, text: string, { label }: Result): void {
     if (keeps === 'trend')
@@ -91,8 +83,8 @@ export class Documents {
   }
 
   #keepCopy(name: string, text: string): void {
-    const isStages = name !== REPORT && ['.', PARTS].includes(dirname(name));
-    const path = this.#copies && isStages && join(this.#copies, name);
+    const isStageDocument = name !== REPORT && ['.', PARTS].includes(dirname(name));
+    const path = this.copies && isStageDocument && join(this.copies, name);
     if (!path || readText(path) === text) return;
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     replaceFile(path, text, { flush: true });
@@ -108,7 +100,7 @@ export class Documents {
   }
 
   #writable(name: string): string {
-    return writablePath(this.#root, `${this.#folder}/${name}`);
+    return writablePath(this.project.root, `${this.run.folder}/${name}`);
   }
 }
 

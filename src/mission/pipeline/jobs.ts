@@ -1,7 +1,7 @@
 import type { TaskContext } from '../../tasks/commands/shared/context.ts';
-import { draftTask } from './code.ts';
 import { Documents } from './documents.ts';
 import type { Run } from './run.ts';
+import { draftTask } from './task-loop.ts';
 
 export const PIPELINE_JOBS = {
   /** Returns the id of the new task. */

@@ -3,9 +3,9 @@ import { citedIn, type Judgement, recordFaults } from '../score/index.ts';
 import { isBlocking, verdictOf } from './findings.ts';
 import { authorAt } from './progress.ts';
 import { readStatement } from './read-statement.ts';
-import { REVISION_REQUEST, withArguments, withRevisionRequest, withVerdict } from './render.ts';
-import { isCounted, type Result, type Run, type Step } from './run.ts';
+import { hasVerdict, type Result, type Run, type Step } from './run.ts';
 import { type Arguments, distanceOf, statementOf } from './statement.ts';
+import { REVISION_REQUEST, withArguments, withRevisionRequest, withVerdict } from './write-statement.ts';
 
 /** Enough for the billboard and the report. The document has them all. */
 const KEPT_ISSUES = 50;
@@ -17,8 +17,8 @@ export function judge(
   given: Arguments,
 ): { faults: string[]; result: Result; judgements: Judgement[]; text: string } {
   const step = run.steps[run.at]!;
-  const isAlone = Object.values(given).every((value) => value === undefined);
-  const statement = isAlone ? readStatement(run, prose) : statementOf(run, given);
+  const hasNoArguments = Object.values(given).every((value) => value === undefined);
+  const statement = hasNoArguments ? readStatement(run, prose) : statementOf(run, given);
   const { findings, judgements, score, files = [], hasInterface } = statement;
   const verdict = verdictOf(findings, step.judge === 'challenge');
   const distance = distanceOf(step, statement);
@@ -27,12 +27,14 @@ export function judge(
   const critique = critiqueOf(run);
   if (critique && !citedIn(prose).includes(`${critique.document}#${REVISION_REQUEST}`))
     faults.push(`Answer the critique, and list \`${critique.document}#${REVISION_REQUEST}\` under "Inputs consumed".`);
-  const stray = files.find((path) => /^~|(^|\/)(\.\.|\.git)(\/|$)/.test(path));
-  if (stray)
-    faults.push(`"${stray}" ${isAlone ? 'under "## Files"' : 'in files'} is not a path within the repository.`);
+  const outside = files.find((path) => /^~|(^|\/)(\.\.|\.git)(\/|$)/.test(path));
+  if (outside)
+    faults.push(
+      `"${outside}" ${hasNoArguments ? 'under "## Files"' : 'in files'} is not a path within the repository.`,
+    );
 
-  let text = isAlone ? prose : withArguments(prose, given, statement);
-  if (isCounted(step)) text = withVerdict(text, findings, verdict);
+  let text = hasNoArguments ? prose : withArguments(prose, given, statement);
+  if (hasVerdict(step)) text = withVerdict(text, findings, verdict);
   if (step.judge === 'challenge' && faults.length === 0 && (distance > 0 || run.results[run.at]))
     text = withRevisionRequest(text, findings);
   return {
@@ -41,8 +43,8 @@ export function judge(
     judgements,
     result: {
       isPass: distance === 0,
-      label: isCounted(step) ? verdict : step.judge === 'score' ? String(score) : tally(judgements),
-      issues: [...findings, ...judgements.flatMap(doubtIn)]
+      label: hasVerdict(step) ? verdict : step.judge === 'score' ? String(score) : tally(judgements),
+      issues: [...findings, ...judgements.flatMap(issueOf)]
         .toSorted((a, b) => Number(isBlocking(b)) - Number(isBlocking(a)))
         .slice(0, KEPT_ISSUES)
         .map(({ severity, title }) => ({ severity, title: oneLine(title, 200) })),
@@ -55,15 +57,12 @@ export function judge(
 
 function tally(judgements: Judgement[]): string | null {
   const statuses = judgements.map(({ status }) => status);
-  return (
-    [...new Set(statuses)]
-      .map((status) => `${statuses.filter((each) => each === status).length} ${status}`)
-      .join(', ') || null
-  );
+  const countOf = (status: string) => `${statuses.filter((each) => each === status).length} ${status}`;
+  return [...new Set(statuses)].map(countOf).join(', ') || null;
 }
 
 /** What the auditor did not find in the code blocks, and the person must see what it found only in part. */
-function doubtIn({ status, from, evidence }: Judgement): Result['issues'] {
+function issueOf({ status, from, evidence }: Judgement): Result['issues'] {
   return status === 'CONFIRMED'
     ? []
     : [{ severity: status === 'PARTIAL' ? 'medium' : 'high', title: `${status} ${from}: ${evidence}` }];

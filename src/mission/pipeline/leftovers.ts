@@ -2,7 +2,7 @@ import { messageOf } from '../../protocol/errors.ts';
 import { changesSince, needsWatching } from './checkout-watch.ts';
 import type { PipelineParts } from './parts.ts';
 import { authorAt } from './progress.ts';
-import { awaited, memberName } from './run.ts';
+import { awaitedMembers, memberName } from './run.ts';
 
 interface Leftover {
   key: string;
@@ -17,11 +17,9 @@ export function leftovers(parts: PipelineParts): Leftover[] {
 /** A member is released when its stage is over, unless its document is being challenged. */
 function finishedMembers({ members, runs, mail }: PipelineParts): Leftover[] {
   const wanted = runs.open.flatMap((run) => {
+    const names = awaitedMembers(run).map(({ name }) => name);
     const isChallenged = run.steps[run.at]?.judge === 'challenge';
-    return [
-      ...awaited(run).map(({ name }) => name),
-      ...(isChallenged ? [memberName(run), memberName(run, authorAt(run))] : []),
-    ];
+    return isChallenged ? [...names, memberName(run), memberName(run, authorAt(run))] : names;
   });
   const isFinishing = (name: string) => runs.finishing.has(name) && members.find(name)?.state === 'working';
   return members.roster.entries

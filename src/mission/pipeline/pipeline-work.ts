@@ -8,48 +8,46 @@ import type { Directions } from '../../tasks/runner/summon.ts';
 import { openRepository, type Task, workerOf } from '../../tasks/task.ts';
 import { stageBrief } from './briefs.ts';
 import { needsWatching, watchFor } from './checkout-watch.ts';
-import { followTask } from './code.ts';
 import { evidenceFor } from './evidence.ts';
 import type { PipelineJobs } from './jobs.ts';
 import { leftovers } from './leftovers.ts';
 import type { PipelineParts } from './parts.ts';
 import { withoutServers } from './progress.ts';
-import { awaited, buildAt, type Run, WHOLE } from './run.ts';
-import { summonStage } from './staff.ts';
+import { awaitedMembers, buildAt, type Run, WHOLE } from './run.ts';
+import { summonStage } from './summon-stage.ts';
+import { followTask } from './task-loop.ts';
 
 /** The result of a building stage whose code the person wrote by hand. */
 const NO_DOCUMENT = { isPass: true, label: null, issues: [], distance: 0, files: [] };
 
 /** The pipelines of `crew do`, as work for the runner: a list of stages, one of which may be a task. */
 export class PipelineWork implements WorkSource {
-  readonly #parts: PipelineParts;
   /** The visit that each member has been briefed for. A member that is resumed is a new object, and is briefed again. */
   readonly #briefed = new WeakMap<Member, number>();
-  readonly #onEnd = () => void this.#parts.runs.emit('change');
+  readonly #onEnd = () => void this.parts.runs.emit('change');
 
-  constructor(parts: PipelineParts) {
-    this.#parts = parts;
+  constructor(private readonly parts: PipelineParts) {
     const { runs, members, runner } = parts;
     runs.on('change', runner.wake);
     members.on('released', (name) => {
       runs.finishing.delete(name);
-      const run = runs.open.find((each) => !each.halt && awaited(each).some((member) => member.name === name));
+      const run = runs.open.find((each) => !each.halt && awaitedMembers(each).some((member) => member.name === name));
       if (run && !runner.inFlight.has(`stage ${name}`)) this.#halt(run, `${name} was released`);
     });
   }
 
   get open(): WorkSource['open'] {
-    return this.#parts.runs.open.map(({ id, halt, task }) => ({
+    return this.parts.runs.open.map(({ id, halt, task }) => ({
       id,
       name: `run ${id}`,
-      isDue: !halt && !this.#parts.runner.environments.of(task),
+      isDue: !halt && !this.parts.runner.environments.of(task),
       has: (entry) => entry.run === id || (task !== undefined && entry.task === task),
     }));
   }
 
   /** How a task that a pipeline has made is to be built, for as long as the pipeline lasts. */
   directionsFor({ id }: Task): Directions | undefined {
-    const { runs, launcher } = this.#parts;
+    const { runs, launcher } = this.parts;
     const run = runs.open.find(({ task, steps, at }) => task === id && (steps[at]?.persona || at === steps.length));
     if (!run) return undefined;
     const building = { ...run, at: buildAt(run) };
@@ -61,15 +59,15 @@ export class PipelineWork implements WorkSource {
   }
 
   list(): Work[] {
-    const { runs, runner } = this.#parts;
+    const { runs, runner } = this.parts;
     for (const { id, ended } of runs.all) if (ended) runner.environments.forget(id);
-    const chores = leftovers(this.#parts).map(
+    const cleanUps = leftovers(this.parts).map(
       ({ key, cleanUp }): Work => ({ key, state: { is: 'over' }, steps: { 'clean up': cleanUp }, onEnd: this.#onEnd }),
     );
     const stages = runs.open.flatMap((run) => {
       const env = runner.environments.of(run.id, run.task);
       // The next stage would change the checkout while the last one's changes are being listed.
-      if (!env || chores.some(({ key }) => key === `watch ${run.id}`)) return [];
+      if (!env || cleanUps.some(({ key }) => key === `watch ${run.id}`)) return [];
       try {
         return this.#workOf(run, env);
       } catch (error) {
@@ -77,11 +75,11 @@ export class PipelineWork implements WorkSource {
         return [];
       }
     });
-    return [...chores, ...stages];
+    return [...cleanUps, ...stages];
   }
 
   #workOf(run: Run, env: Environment): Work[] {
-    const { runs, members, tasks, runner } = this.#parts;
+    const { runs, members, tasks, runner } = this.parts;
     const step = run.steps[run.at];
     const task = runs.taskOf(run);
     // While a file is broken, a task may be missing that is not gone.
@@ -95,7 +93,7 @@ export class PipelineWork implements WorkSource {
       }
     }
     if (run.halt) return [];
-    if (!step?.builds) return awaited(run).map(({ name, part }) => this.#turnOf(run, name, { part, env }));
+    if (!step?.builds) return awaitedMembers(run).map(({ name, part }) => this.#turnOf(run, name, { part, env }));
     if (!task) return [this.#work(run, run.id, { is: 'planned' }, { 'draft task': () => this.#draft(run, env) })];
     // Until the gate has passed, the task reminds an idle worker. Then only the worker's document can be missing.
     const worker = members.find(workerOf(task));
@@ -109,39 +107,29 @@ export class PipelineWork implements WorkSource {
 
   /** `briefing` is left out for the task's worker, which the task briefs. */
   #turnOf(run: Run, name: string, briefing?: { part: string; env: Environment }): Work {
-    const { members, runner, tasks, project } = this.#parts;
+    const { members, runner, tasks, project } = this.parts;
     const { nudgeSeconds, stageSeconds: seconds } = (tasks.repository ?? openRepository(project)).config;
     const { document } = run.steps[run.at]!;
     const member = members.find(name);
     const { state, detail } = member?.info ?? {};
     // A turn that the person lets go on gets its time afresh.
-    const duty = {
-      name,
-      key: `${run.id} ${run.visit}`,
-      nudgeSeconds,
-      deadline: { key: `${run.proceededAt}`, seconds },
-    };
+    const deadline = { key: `${run.proceededAt}`, seconds };
+    const duty = { name, key: `${run.id} ${run.visit}`, nudgeSeconds, deadline };
     const isBriefed = !briefing || Boolean(member && this.#briefed.get(member) === run.visit);
     const brief = () => this.#brief(run, name, briefing!.part, briefing!.env);
     const late = run.results[run.at] ? 'in one turn' : `and has not handed in ${document}`;
-    return this.#work(
-      run,
-      name,
-      { is: 'working', seat: { ...runner.seats.describe(duty), isBriefed } },
-      {
-        summon: brief,
-        brief,
-        remind: () =>
-          runner.seats.remind(
-            duty,
-            `Run ${run.id} still waits for ${document}. Give its whole text to the hand-in tool.`,
-          ),
-        'stop: idle': () =>
-          this.#halt(run, `${name} stopped without handing in ${document}${detail ? `: ${detail}` : ''}`),
-        'stop: ended': () => this.#halt(run, `${name} ended (${detail}) before its work was done`),
-        'stop: overdue': () => this.#halt(run, `${name} has been ${state} for over ${seconds} s, ${late}`),
-      },
-    );
+    const reminder = `Run ${run.id} still waits for ${document}. Give its whole text to the hand-in tool.`;
+    const seat = { ...runner.seats.describe(duty), isBriefed };
+    const steps: Work['steps'] = {
+      summon: brief,
+      brief,
+      remind: () => runner.seats.remind(duty, reminder),
+      'stop: idle': () =>
+        this.#halt(run, `${name} stopped without handing in ${document}${detail ? `: ${detail}` : ''}`),
+      'stop: ended': () => this.#halt(run, `${name} ended (${detail}) before its work was done`),
+      'stop: overdue': () => this.#halt(run, `${name} has been ${state} for over ${seconds} s, ${late}`),
+    };
+    return this.#work(run, name, { is: 'working', seat }, steps);
   }
 
   #work(run: Run, name: string, state: WorkState, steps: Work['steps']): Work {
@@ -149,7 +137,7 @@ export class PipelineWork implements WorkSource {
   }
 
   async #draft(run: Run, env: Environment): Promise<void> {
-    const { jobs, runs, tasks } = this.#parts;
+    const { jobs, runs, tasks } = this.parts;
     const task = await jobs.of<PipelineJobs>()('draft', { run }, { env });
     tasks.reload();
     runs.save({ ...runs.get(run.id), task });
@@ -157,14 +145,14 @@ export class PipelineWork implements WorkSource {
 
   /** Summons the member first, if it is not there. */
   async #brief(run: Run, name: string, part: string, env: Environment): Promise<void> {
-    const { runs, mail, members, settings, project } = this.#parts;
+    const { runs, mail, members, settings, project } = this.parts;
     const present = members.find(name);
     const watch = needsWatching(run) && (await watchFor(run, project));
     if (watch) runs.save({ ...runs.get(run.id), watch });
-    const evidence = await evidenceFor(run, env, this.#parts);
+    const evidence = await evidenceFor(run, env, this.parts);
     const { member, missing = [] } = present
       ? { member: present }
-      : await summonStage(run, name, { env, settings: settings.require() }, this.#parts);
+      : await summonStage(run, name, { env, settings: settings.require() }, this.parts);
     let latest = runs.get(run.id);
     if (latest.visit !== run.visit || latest.ended) return;
     if (!present && (missing.length > 0 || run.steps[run.at]!.lacksTools))
@@ -176,7 +164,7 @@ export class PipelineWork implements WorkSource {
   }
 
   #halt({ id, visit }: Run, reason: string): void {
-    const { runs, runner } = this.#parts;
+    const { runs, runner } = this.parts;
     const run = runs.get(id);
     if (!runner.isStopped && run.visit === visit && !run.halt && !run.ended) runs.save({ ...run, halt: { reason } });
   }

@@ -48,21 +48,14 @@ export function beginChecks(run: Run, round: number): Run {
 }
 
 /** The person's word on a run that has halted. */
-export function proceed(run: Run, direction: string, isAccepted: boolean): Run {
+export function proceed(run: Run, direction: string, isOverruled: boolean): Run {
   const said = direction && `The person says: ${direction}`;
-  if (!mayOverrule(run))
-    return {
-      ...run,
-      halt: undefined,
-      refusals: 0,
-      visit: run.visit + 1,
-      feedback: [run.feedback, said].filter(Boolean).join('\n\n') || undefined,
-    };
-  if (isAccepted)
-    return moveOn({
-      ...run,
-      notes: [...run.notes, `You went on against the verdict of ${titleOf(run.steps[run.at]!)}.`],
-    });
+  if (!mayOverrule(run)) {
+    const feedback = [run.feedback, said].filter(Boolean).join('\n\n') || undefined;
+    return { ...run, halt: undefined, refusals: 0, visit: run.visit + 1, feedback };
+  }
+  const note = `You went on against the verdict of ${titleOf(run.steps[run.at]!)}.`;
+  if (isOverruled) return moveOn({ ...run, notes: [...run.notes, note] });
   if (run.halt?.isFailure) return begin(run, run.at, said || undefined);
   return begin({ ...run, revisions: { ...run.revisions, [run.at]: 0 } }, authorAt(run), said || undefined);
 }
@@ -92,13 +85,8 @@ export function authorAt(run: Run, at = run.at): number {
 
 /** All that the stages before the code have named. */
 export function filesOf(run: Run): string[] {
-  return [
-    ...new Set(
-      run.steps
-        .slice(0, buildAt(run))
-        .flatMap((step, at) => (isSkipped(run, step) ? [] : (run.results[at]?.files ?? []))),
-    ),
-  ];
+  const before = run.steps.slice(0, buildAt(run));
+  return [...new Set(before.flatMap((step, at) => (isSkipped(run, step) ? [] : (run.results[at]?.files ?? []))))];
 }
 
 function revise(run: Run, { label, distance }: Result): Run {
@@ -115,12 +103,9 @@ function revise(run: Run, { label, distance }: Result): Run {
 
 function fix(run: Run, result: Result, before: Result | undefined): Run {
   const fruitless = before && !before.isPass && result.distance >= before.distance ? run.fruitless + 1 : 0;
-  const limit =
-    fruitless >= MAX_FRUITLESS
-      ? `${MAX_FRUITLESS} fixes have got nowhere`
-      : run.iteration >= run.maxIterations
-        ? `it has had ${plural(run.iteration, 'iteration')}`
-        : undefined;
+  let limit: string | undefined;
+  if (fruitless >= MAX_FRUITLESS) limit = `${MAX_FRUITLESS} fixes have got nowhere`;
+  else if (run.iteration >= run.maxIterations) limit = `it has had ${plural(run.iteration, 'iteration')}`;
   return begin({ ...run, fruitless, mend: { step: run.at, limit } }, buildAt(run));
 }
 

@@ -4,7 +4,7 @@
 import { SEVERITIES, type Severity } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { type Finding, isBlocking, withUnmet } from './findings.ts';
-import { proseOf } from './reading.ts';
+import { proseOf } from './read-fields.ts';
 
 /** Other words that reviewers use for a severity. */
 const SYNONYMS: Record<string, Severity> = {
@@ -92,7 +92,7 @@ export function readFindings(text: string): { findings: Finding[]; claims: strin
     const line = written.replace(/~~.*?~~/g, '');
     if (!line.trim()) continue;
     const depth = heading?.depth;
-    if (depth && depth <= (above?.depth ?? Number.POSITIVE_INFINITY)) above = undefined;
+    if (depth && depth <= (above?.depth ?? Infinity)) above = undefined;
     if (depth && depth <= (criteria ?? depth)) criteria = /criteri|requirement/i.test(line) ? depth : undefined;
     const { severity, title = '', isField } = severityIn(line) ?? {};
     const item = ITEM.exec(line)?.[1];

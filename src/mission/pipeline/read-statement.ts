@@ -2,17 +2,17 @@ import { oneLine } from '../../protocol/text.ts';
 import { anchorsIn } from '../score/anchors.ts';
 import { parseJudgements } from '../score/index.ts';
 import { isBlocking } from './findings.ts';
+import { fieldsIn, filesIn, scoreIn } from './read-fields.ts';
 import { readFindings } from './read-findings.ts';
-import { fieldsIn, filesIn, scoreIn } from './reading.ts';
-import { REVISION_REQUEST } from './render.ts';
-import { buildAt, isCounted, type Run, scaleOf } from './run.ts';
+import { buildAt, hasVerdict, type Run, scaleOf } from './run.ts';
 import { distanceOf, namesFiles, type Statement } from './statement.ts';
+import { REVISION_REQUEST } from './write-statement.ts';
 
 /** What a document says that was handed in with no arguments. */
 export function readStatement(run: Run, text: string): Statement {
   const step = run.steps[run.at]!;
   const scale = scaleOf(step);
-  const { findings, claims } = readFindings(isCounted(step) || step.judge === 'score' ? text : '');
+  const { findings, claims } = readFindings(hasVerdict(step) || step.judge === 'score' ? text : '');
   const { judgements, faults } = step.judge === 'coherence' ? parseJudgements(text) : { judgements: [], faults: [] };
   const score = scoreIn(text, scale);
   const { files, unclear } = filesIn(text);
@@ -21,7 +21,7 @@ export function readStatement(run: Run, text: string): Statement {
 
   const rules: [isBroken: unknown, fault: string][] = [
     [
-      (isCounted(step) || scale) && isPass && claims[0],
+      (hasVerdict(step) || scale) && isPass && claims[0],
       `"${oneLine(claims[0] ?? '', 100)}" reads as if something blocks, but no finding does. Write each such finding as a list item that begins with BLOCKING and says what is wrong, or else reword that line.`,
     ],
     [

@@ -3,13 +3,14 @@ import type { Project } from '../../project/project.ts';
 import { type RunInfo, SEVERITIES, type StageInfo } from '../../protocol/runs.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { type Task, workerOf } from '../../tasks/task.ts';
-import { awaited, failedStages, isSkipped, latestResults, mayOverrule, type Run, titleOf } from './run.ts';
+import { awaitedMembers, failedStages, isSkipped, latestResults, mayOverrule, type Run, titleOf } from './run.ts';
 
 const SHOWN_ISSUES = 50;
+const MARKS = { done: '✓', failed: '✗', running: '▸', waiting: '·', skipped: '–' };
 
 export function describeRun(run: Run, project: Project, task: Task | undefined, isStopped: boolean): RunInfo {
   const { id, mode, steps, results, iteration, maxIterations, startedAt } = run;
-  const [status, note] = standingOf(run, task, isStopped);
+  const [status, note] = statusOf(run, task, isStopped);
   const stateOf = (at: number): StageInfo['state'] => {
     if (results[at]?.isPass === false && (at !== run.at || run.ended || mayOverrule(run))) return 'failed';
     if (at === run.at && !run.ended) return 'running';
@@ -20,7 +21,13 @@ export function describeRun(run: Run, project: Project, task: Task | undefined, 
     result.issues.map((issue) => ({ persona, ...issue })),
   );
   return {
-    ...{ id, mode, status, note: oneLine(note), iteration, maxIterations, startedAt },
+    id,
+    mode,
+    status,
+    note: oneLine(note),
+    iteration,
+    maxIterations,
+    startedAt,
     request: oneLine(run.request),
     folder: join(project.root, run.folder),
     stages: steps.map((step, at) => ({
@@ -30,7 +37,8 @@ export function describeRun(run: Run, project: Project, task: Task | undefined, 
       result: results[at]?.label ?? null,
       document: results[at] && step.document,
     })),
-    members: task && steps[run.at]?.builds && !run.ended ? [workerOf(task)] : awaited(run).map(({ name }) => name),
+    members:
+      task && steps[run.at]?.builds && !run.ended ? [workerOf(task)] : awaitedMembers(run).map(({ name }) => name),
     task: run.task ?? null,
     issues: issues
       .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
@@ -45,7 +53,7 @@ export function reportOf(run: Run, info: RunInfo, score: string | undefined): st
   const stages = info.stages.map(({ persona, state, result, document }, at) => {
     const revisions = run.revisions[at] ? ` after ${plural(run.revisions[at], 'revision')}` : '';
     const verdict = result === null ? '' : `: ${result}${revisions}`;
-    return `- ${{ done: '✓', failed: '✗', running: '▸', waiting: '·', skipped: '–' }[state]} ${persona}${verdict}${document ? ` (${document})` : state === 'skipped' ? ', skipped' : ''}`;
+    return `- ${MARKS[state]} ${persona}${verdict}${document ? ` (${document})` : state === 'skipped' ? ', skipped' : ''}`;
   });
   const facts = [
     `Status: ${info.status}, ${info.note}`,
@@ -57,15 +65,16 @@ export function reportOf(run: Run, info: RunInfo, score: string | undefined): st
   const issues = info.issues.map(
     ({ persona, severity, title }) => `- ${severity.toUpperCase()} (${persona}): ${title}`,
   );
-  return `${[
+  const sections = [
     `# Run ${run.id}, ${run.mode}: ${oneLine(run.request, 200)}`,
     facts.flatMap((fact) => (fact ? `- ${oneLine(fact)}` : [])).join('\n'),
     `## Stages\n\n${stages.join('\n')}`,
-    ...(issues.length > 0 ? [`## Open findings\n\n${issues.join('\n')}`] : []),
-  ].join('\n\n')}\n`;
+  ];
+  if (issues.length > 0) sections.push(`## Open findings\n\n${issues.join('\n')}`);
+  return `${sections.join('\n\n')}\n`;
 }
 
-function standingOf(run: Run, task: Task | undefined, isStopped: boolean): [RunInfo['status'], string] {
+function statusOf(run: Run, task: Task | undefined, isStopped: boolean): [RunInfo['status'], string] {
   const failed = failedStages(run).join(', ');
   if (run.ended) return ['ended', `${run.ended}${failed && `; not passed by ${failed}`}`];
   if (run.halt) return ['halted', run.halt.reason];

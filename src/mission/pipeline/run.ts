@@ -95,7 +95,7 @@ const MAX_PERSONA_IN_NAME = 20;
 
 export const titleOf = (step: Step): string => step.persona ?? 'second-opinion';
 /** Its result is a verdict, which follows from its findings. */
-export const isCounted = ({ judge }: Step): boolean => judge === 'challenge' || judge === 'findings';
+export const hasVerdict = ({ judge }: Step): boolean => judge === 'challenge' || judge === 'findings';
 /** What its score is out of, as far as its pass mark tells. */
 export const scaleOf = ({ passMark = 0 }: Step): number | undefined =>
   passMark > 10 ? 100 : passMark > 0 ? 10 : undefined;
@@ -128,7 +128,7 @@ export function memberName(run: Run, at = run.at, part = WHOLE): string {
 }
 
 /** The members that the present step still waits for, other than the task's worker. */
-export function awaited(run: Run): { name: string; part: string }[] {
+export function awaitedMembers(run: Run): { name: string; part: string }[] {
   const step = run.steps[run.at];
   if (!step || step.builds || run.ended) return [];
   return (step.parts ?? [WHOLE])

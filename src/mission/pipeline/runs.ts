@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { attempt } from '../../base/attempt.ts';
 import { Stored } from '../../base/stored.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
@@ -11,14 +12,9 @@ import type { RunInfo } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { TaskWatch } from '../../tasks/runner/task-watch.ts';
 import type { Task } from '../../tasks/task.ts';
-import {
-  describeScore,
-  judgementsOfReport,
-  REPORT_FILE,
-  type Score,
-  scoreFolder,
-  withJudgements,
-} from '../score/index.ts';
+import { judgementsOfReport, withJudgements } from '../score/report.ts';
+import { describeScore, type Score, scoreFolder } from '../score/score.ts';
+import { REPORT_FILE } from '../score/writers.ts';
 import { copiesOf, Documents, REPORT } from './documents.ts';
 import { describeRun, reportOf } from './report.ts';
 import { type Run, runSchema } from './run.ts';
@@ -26,22 +22,20 @@ import { type Run, runSchema } from './run.ts';
 /** Older ones live on in their folders. */
 const KEPT_RUNS = 50;
 
-export type Happening = Pick<CrewEvent, 'type' | 'member' | 'text'> & Record<string, unknown>;
+export type NewEvent = Pick<CrewEvent, 'type' | 'member' | 'text'> & Record<string, unknown>;
 
 /** The crew's runs, on disk before anything follows from them. */
-export class Runs extends EventEmitter<{ change: []; event: [Happening] }> {
+export class Runs extends EventEmitter<{ change: []; event: [NewEvent] }> {
   /** Members that have handed in their document, and may end their turn in peace. */
   readonly finishing = new Set<string>();
-  readonly #project: Project;
-  readonly #isStopped: (run: Run) => boolean;
-  readonly #tasks: TaskWatch;
   readonly #file: Stored<Run[]>;
 
-  constructor(project: Project, tasks: TaskWatch, isStopped: (run: Run) => boolean) {
+  constructor(
+    private readonly project: Project,
+    private readonly tasks: TaskWatch,
+    private readonly isStopped: (run: Run) => boolean,
+  ) {
     super();
-    this.#isStopped = isStopped;
-    this.#project = project;
-    this.#tasks = tasks;
     this.#file = new Stored(join(project.stateDir, 'runs.json'), z.array(runSchema), []);
   }
 
@@ -69,41 +63,35 @@ export class Runs extends EventEmitter<{ change: []; event: [Happening] }> {
   }
 
   taskOf({ task: id }: Run): Task | undefined {
-    return id === undefined ? undefined : this.#tasks.tasks.find((task) => task.id === id);
+    return id === undefined ? undefined : this.tasks.tasks.find((task) => task.id === id);
   }
 
   /** Where its code is now. */
   checkoutOf(run: Run): string | undefined {
     const task = this.taskOf(run);
-    return task && checkoutOf(this.#project, task.terms.branch)?.dir;
+    return task && checkoutOf(this.project, task.terms.branch)?.dir;
   }
 
   /** While the run lasts, its stages need them all. Afterwards the person may delete them. */
   documentsOf(run: Run): Documents {
-    const documents = new Documents(this.#project, run, copiesOf(this.#project, run));
+    const documents = new Documents(this.project, run, copiesOf(this.project, run));
     if (!run.ended) documents.restore();
     return documents;
   }
 
   describe(run: Run): RunInfo {
-    return describeRun(run, this.#project, this.taskOf(run), this.#isStopped(run));
-  }
-
-  /** With the auditor's judgements, once it has given them. */
-  scoreOf(run: Run): Score {
-    const judgements = judgementsOfReport(this.documentsOf(run).read(REPORT_FILE) ?? '') ?? [];
-    return withJudgements(this.computedScoreOf(run), judgements);
+    return describeRun(run, this.project, this.taskOf(run), this.isStopped(run));
   }
 
   computedScoreOf(run: Run): Score {
-    return scoreFolder(this.documentsOf(run).dir, this.checkoutOf(run) ?? this.#project.root);
+    return scoreFolder(this.documentsOf(run).dir, this.checkoutOf(run) ?? this.project.root);
   }
 
   report(run: Run): RunInfo & { report: string; score?: string; notes: string[] } {
     const info = this.describe(run);
     // One stage alone has nobody to coordinate with.
     const isTeam = run.steps.filter((step, at) => step.persona && run.results[at]).length > 1;
-    const score = isTeam && existsSync(info.folder) ? describeScore(this.scoreOf(run)) : undefined;
+    const score = isTeam && existsSync(info.folder) ? this.#describeScore(run) : undefined;
     return { ...info, score, notes: run.notes, report: reportOf(run, info, score) };
   }
 
@@ -112,29 +100,23 @@ export class Runs extends EventEmitter<{ change: []; event: [Happening] }> {
     const runs = before ? this.all.map((each) => (each === before ? run : each)) : [...this.all, run];
     const old = runs.slice(0, -KEPT_RUNS).filter(({ ended }) => ended);
     this.#file.save(runs.filter((each) => !old.includes(each)));
-    for (const each of old) rmSync(copiesOf(this.#project, each), { recursive: true, force: true });
+    for (const each of old) rmSync(copiesOf(this.project, each), { recursive: true, force: true });
     if (before?.visit !== run.visit || before.halt !== run.halt || before.ended !== run.ended) {
       const { status, note, stages, members } = this.describe(run);
       const text = `run ${run.id} ${status === 'running' ? 'goes on' : `is ${status}`}: ${note}`;
-      this.emit('event', {
-        type: 'stage',
-        member: members[0] ?? run.id,
-        run: run.id,
-        status,
-        stage: stages[run.at]?.rung ?? null,
-        text,
-      });
+      const stage = stages[run.at]?.rung ?? null;
+      this.emit('event', { type: 'stage', member: members[0] ?? run.id, run: run.id, status, stage, text });
     }
     this.emit('change');
-    if (run.ended && (!before?.ended || before.notes.length < run.notes.length)) this.#writeReport(run);
+    // If the report cannot be written, `crew runs` still gives the same text, or says what is in the way.
+    if (run.ended && (!before?.ended || before.notes.length < run.notes.length))
+      attempt(() => this.documentsOf(run).write(REPORT, this.report(run).report));
     return run;
   }
 
-  #writeReport(run: Run): void {
-    try {
-      this.documentsOf(run).write(REPORT, this.report(run).report);
-    } catch {
-      // `crew runs` gives the same, and says what is in the way.
-    }
+  /** Includes the auditor's judgements, once the auditor has given them. */
+  #describeScore(run: Run): string {
+    const judgements = judgementsOfReport(this.documentsOf(run).read(REPORT_FILE) ?? '') ?? [];
+    return describeScore(withJudgements(this.computedScoreOf(run), judgements));
   }
 }

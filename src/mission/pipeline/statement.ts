@@ -4,9 +4,10 @@ import { oneLine } from '../../protocol/text.ts';
 import { entryOf } from '../../tasks/terms.ts';
 import { type Judgement, toJudgement } from '../score/index.ts';
 import { type Finding, isBlocking, verdictOf, withUnmet } from './findings.ts';
-import { buildAt, isCounted, type Run, type Step, scaleOf } from './run.ts';
+import { buildAt, hasVerdict, type Run, type Step, scaleOf } from './run.ts';
 
 export const CRITERION_STATUSES = ['met', 'unmet', 'untested'] as const;
+const ONE_PATH = /^[^`\p{Cc}]+$/u;
 
 export interface Arguments {
   verdict?: string;
@@ -39,47 +40,26 @@ export interface Statement {
 export function argumentsOf(run: Run): { name: keyof Arguments; isRequired: boolean; form: string }[] {
   const step = run.steps[run.at]!;
   const { judge, passMark } = step;
-  const taken = (isTaken: unknown, name: keyof Arguments, isRequired: boolean, form: string) =>
-    isTaken ? [{ name, isRequired, form }] : [];
-  return [
-    taken(
-      judge && judge !== 'coherence',
-      'findings',
-      true,
-      `each open finding as {severity, title, where, detail${judge === 'challenge' ? ', vector' : ''}}, or [] for none. The severities critical, blocking and high send the work back; medium, low, nit and fyi do not.`,
-    ),
-    taken(
-      judge === 'findings' || judge === 'score',
-      'criteria',
-      false,
+  const forms: Record<keyof Arguments, string> = {
+    findings: `each open finding as {severity, title, where, detail${judge === 'challenge' ? ', vector' : ''}}, or [] for none. The severities critical, blocking and high send the work back; medium, low, nit and fyi do not.`,
+    criteria:
       'each acceptance criterion that you checked as {criterion, status, evidence}. The status is met, unmet or untested, and unmet sends the work back.',
-    ),
-    taken(isCounted(step), 'verdict', false, 'crew derives it from the findings, and refuses one that differs.'),
-    taken(
-      judge === 'score',
-      'score',
-      true,
-      `the overall score, a number from 0${scaleOf(step) ? ` to ${scaleOf(step)}. Below ${passMark}, the work is mended` : ' up'}.`,
-    ),
-    taken(
-      judge === 'coherence',
-      'judgements',
-      true,
+    verdict: 'crew derives it from the findings, and refuses one that differs.',
+    score: `the overall score, a number from 0${scaleOf(step) ? ` to ${scaleOf(step)}. Below ${passMark}, the work is mended` : ' up'}.`,
+    judgements:
       'each requirement that the documents say was built as {status, confidence, requirement, code, evidence}, or [] for none. The status is CONFIRMED, PARTIAL or MISSING_IN_CODE, which sends the work back. The confidence is from 1 to 10, the requirement like 01-plan.md#limits, and the code like src/upload.ts:42.',
-    ),
-    taken(
-      judge !== 'challenge' && judge !== 'coherence',
-      'files',
-      namesFiles(run),
-      `each file, folder (ending in /) or glob that the work must change, tests included, or [] for none.${run.at < buildAt(run) ? ' The person approves that list, and nothing else can then be changed.' : ''}`,
-    ),
-    taken(
-      run.at === 0,
-      'interface',
-      run.steps.some((each) => each.interface),
-      'yes or no, for whether a user will see a new or changed screen.',
-    ),
-  ].flat();
+    files: `each file, folder (ending in /) or glob that the work must change, tests included, or [] for none.${run.at < buildAt(run) ? ' The person approves that list, and nothing else can then be changed.' : ''}`,
+    interface: 'yes or no, for whether a user will see a new or changed screen.',
+  };
+  const taken: { name: keyof Arguments; isRequired: boolean }[] = [];
+  if (judge && judge !== 'coherence') taken.push({ name: 'findings', isRequired: true });
+  if (judge === 'findings' || judge === 'score') taken.push({ name: 'criteria', isRequired: false });
+  if (hasVerdict(step)) taken.push({ name: 'verdict', isRequired: false });
+  if (judge === 'score') taken.push({ name: 'score', isRequired: true });
+  if (judge === 'coherence') taken.push({ name: 'judgements', isRequired: true });
+  if (judge !== 'challenge' && judge !== 'coherence') taken.push({ name: 'files', isRequired: namesFiles(run) });
+  if (run.at === 0) taken.push({ name: 'interface', isRequired: run.steps.some((each) => each.interface) });
+  return taken.map((each) => ({ ...each, form: forms[each.name] }));
 }
 
 /** The first stage says which files the code may change. Later ones may add to them. */
@@ -106,7 +86,7 @@ export function statementOf(run: Run, given: Arguments): Statement {
   const taken = argumentsOf(run);
   const isWhole = (value: number | undefined, most = Infinity) =>
     Number.isInteger(value) && value! >= 1 && value! <= most;
-  const each = <Entry>(name: keyof Arguments, list: Entry[] | undefined, fault: (entry: Entry) => string | false) =>
+  const faultsIn = <Entry>(name: keyof Arguments, list: Entry[] | undefined, fault: (entry: Entry) => string | false) =>
     (list ?? []).map((entry, at) => fault(entry) && `Entry ${at + 1} of ${name} ${fault(entry)}.`);
 
   const faults = [
@@ -119,31 +99,28 @@ export function statementOf(run: Run, given: Arguments): Statement {
         !taken.some((each) => each.name === name) &&
         `Leave out ${name}. This stage takes ${taken.map((each) => each.name).join(', ')}.`,
     ),
-    isCounted(step) &&
+    hasVerdict(step) &&
       given.verdict &&
       given.verdict.toUpperCase() !== verdict &&
       `The verdict is ${given.verdict}, but the findings make it ${verdict}. Mend the findings, or leave out the verdict.`,
     score !== undefined &&
       !(score >= 0 && score <= (scaleOf(step) ?? Number.MAX_VALUE)) &&
       `The score is ${score}. Give it from 0 ${scaleOf(step) ? `to ${scaleOf(step)}` : 'up'}.`,
-    ...each('findings', given.findings, (finding) =>
-      oneLine(finding.title)
-        ? isChallenge &&
-          isBlocking(finding) &&
-          !isWhole(finding.vector) &&
-          'blocks, so it needs the number of its vector'
-        : 'needs a title',
-    ),
-    ...each('criteria', criteria, ({ criterion }) => !oneLine(criterion) && 'needs the words of its criterion'),
-    ...each('judgements', judgements, ({ confidence, requirement, code, evidence }) =>
+    ...faultsIn('findings', given.findings, (finding) => {
+      if (!oneLine(finding.title)) return 'needs a title';
+      const lacksVector = isChallenge && isBlocking(finding) && !isWhole(finding.vector);
+      return lacksVector && 'blocks, so it needs the number of its vector';
+    }),
+    ...faultsIn('criteria', criteria, ({ criterion }) => !oneLine(criterion) && 'needs the words of its criterion'),
+    ...faultsIn('judgements', judgements, ({ confidence, requirement, code, evidence }) =>
       isWhole(confidence, 10)
         ? ![requirement, code, evidence].every((text) => oneLine(text)) && 'needs a requirement, code and evidence'
         : 'needs a confidence from 1 to 10',
     ),
-    ...each(
+    ...faultsIn(
       'files',
       given.files,
-      (path) => !/^[^`\p{Cc}]+$/u.test(entryOf(path.trim())) && 'must be one path, without backticks',
+      (path) => !ONE_PATH.test(entryOf(path.trim())) && 'must be one path, without backticks',
     ),
   ];
   return {

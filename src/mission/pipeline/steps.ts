@@ -31,15 +31,8 @@ export function stepsOf(mode: Mode, records: Records): Step[] {
 }
 
 function stepOf(stage: Stage, mode: Mode, records: Records): Step {
-  const {
-    name,
-    document = `${name}.md`,
-    rung = 'PLAN',
-    access = 'read',
-    judge,
-    passMark,
-    keeps,
-  } = loadPersona(records, stage.persona);
+  const persona = loadPersona(records, stage.persona);
+  const { name, document = `${name}.md`, rung = 'PLAN', access = 'read', judge, passMark, keeps } = persona;
   if (stage.builds && access !== 'edit')
     throw new CrewError(
       `In the mode ${mode.name}, ${name} builds, but that persona may not edit code. Give it access: edit.`,

@@ -15,9 +15,7 @@ import { validateMission } from './validate.ts';
 
 const FILE = 'mission.json';
 
-export function missionPath({ sharedDir }: Project): string {
-  return join(sharedDir, FILE);
-}
+export const missionPath = ({ sharedDir }: Project): string => join(sharedDir, FILE);
 
 /** What the file holds, with its exact bytes when they could be read. */
 export function readMission(project: Project): { state: MissionState; bytes?: Buffer } {
@@ -96,7 +94,7 @@ function replace(project: Project, next: Buffer | undefined): number | undefined
   }
   if (next) saveFile(sharedFile(project, FILE), next);
   else rmSync(missionPath(project), { force: true });
-  // A sandbox may not write there. The server then keeps it.
+  // A sandboxed caller may be unable to write the history. The server then keeps the version.
   if (next) attempt(() => keepVersion(project, next));
   return replaced;
 }

@@ -5,12 +5,6 @@ import { createFile, namesIn } from '../../base/files.ts';
 import type { Project } from '../../project/project.ts';
 import { codeOf } from '../../protocol/errors.ts';
 
-export interface Version {
-  bytes: Buffer;
-  /** In milliseconds since 1970. */
-  keptAt: number;
-}
-
 const folderOf = ({ stateDir }: Project) => join(stateDir, 'missions');
 const pathOf = (project: Project, number: number) => join(folderOf(project), `${number}.json`);
 
@@ -21,7 +15,8 @@ export function versionNumbers(project: Project): number[] {
     .sort((a, b) => b - a);
 }
 
-export function readVersion(project: Project, number: number): Version {
+/** `keptAt` is in milliseconds since 1970. */
+export function readVersion(project: Project, number: number): { bytes: Buffer; keptAt: number } {
   const path = pathOf(project, number);
   return { bytes: readFileSync(path), keptAt: Math.round(statSync(path).mtimeMs) };
 }

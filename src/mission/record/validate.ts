@@ -4,31 +4,27 @@ import { LIMITS } from '../../protocol/limits.ts';
 import type { Mission } from '../../protocol/mission.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import { oneLine } from '../../protocol/text.ts';
-import { isTimestamp } from './timestamp.ts';
 
 type Fields = Record<string, unknown>;
 
 const ROOT_FIELDS = ['title', 'started', 'status', 'status_at', 'tasks', 'lanes'];
 const ITEM_FIELDS = ['text', 'owner', 'artifact', 'active', 'done', 'started', 'tasks'];
 
-export interface Checked {
-  mission: Mission;
-  done: number;
-  total: number;
-}
+const RFC_3339 =
+  /^(\d{4}-\d\d-\d\d)[Tt ]([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)$/;
 
 /**
  * Checks every rule in one pass and throws at the first fault. With `now`, this is the setter's check, which turns
  * `done: true` into that time.
  */
-export function validateMission(value: unknown, now?: string): Checked {
+export function validateMission(value: unknown, now?: string): { mission: Mission; done: number; total: number } {
   const root = fieldsOf(value, ROOT_FIELDS, 'the record');
-  needText(root.title, 'title');
-  needTime(root.started, 'started');
-  if (root.status !== undefined) needText(root.status, 'status');
+  requireText(root.title, 'title');
+  requireTime(root.started, 'started');
+  if (root.status !== undefined) requireText(root.status, 'status');
   if (root.status_at !== undefined) {
     if (root.status === undefined) throw new CrewError('status_at needs a status');
-    needTime(root.status_at, 'status_at');
+    requireTime(root.status_at, 'status_at');
   }
   if ((root.tasks === undefined) === (root.lanes === undefined)) {
     throw new CrewError('the record needs exactly one of "tasks" and "lanes"');
@@ -56,7 +52,7 @@ export function validateMission(value: unknown, now?: string): Checked {
 }
 
 function checkItem(item: Fields, at: string, isLane: boolean): void {
-  needText(item.text, `${at}.text`);
+  requireText(item.text, `${at}.text`);
   for (const name of ['owner', 'artifact']) {
     if (item[name] !== undefined && typeof item[name] !== 'string') throw new CrewError(`${at}.${name} must be text`);
   }
@@ -64,10 +60,10 @@ function checkItem(item: Fields, at: string, isLane: boolean): void {
     throw new CrewError(`${at}.active must be true or false`);
   }
   if (item.done === false) throw new CrewError(`${at}.done cannot be false; leave it out until the item is done`);
-  if (item.done !== undefined) needTime(item.done, `${at}.done`);
+  if (item.done !== undefined) requireTime(item.done, `${at}.done`);
   if (item.active && item.done) throw new CrewError(`${at} is both active and done; clear "active" first`);
   if (item.started === undefined) return;
-  needTime(item.started, `${at}.started`);
+  requireTime(item.started, `${at}.started`);
   if (!isLane && !(Array.isArray(item.tasks) && item.tasks.length > 0)) {
     throw new CrewError(`${at} has "started", which only a lane or a task with nested tasks may have`);
   }
@@ -80,14 +76,16 @@ function fieldsOf(value: unknown, known: string[], at: string): Fields {
   throw new CrewError(`${at} has the unknown field "${oneLine(unknown, 40)}".${didYouMean(unknown, known)}`);
 }
 
-function needText(value: unknown, at: string): void {
+function requireText(value: unknown, at: string): void {
   if (value === undefined) throw new CrewError(`${at} is missing`);
   if (typeof value !== 'string' || !value.trim()) throw new CrewError(`${at} must be text that is not blank`);
 }
 
-function needTime(value: unknown, at: string): void {
+function requireTime(value: unknown, at: string): void {
   if (value === undefined) throw new CrewError(`${at} is missing`);
-  if (isTimestamp(value)) return;
+  const day = typeof value === 'string' && RFC_3339.exec(value)?.[1];
+  // A day that does not exist, such as 30 February, comes back from Date as another day or as null.
+  if (day && new Date(day).toJSON()?.startsWith(day)) return;
   const found = typeof value === 'string' ? `"${oneLine(value, 40)}"` : typeof value === 'object' ? 'that' : value;
   throw new CrewError(`${at} must be an RFC 3339 time such as 2027-01-31T09:00:00Z, not ${found}`);
 }

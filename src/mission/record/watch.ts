@@ -5,7 +5,7 @@ import type { MessageQueue } from '../../crew/mail/message-queue.ts';
 import type { Members } from '../../crew/members.ts';
 import type { Project } from '../../project/project.ts';
 import { RUNNER } from '../../protocol/members.ts';
-import { type Delivery, isFinal } from '../../protocol/messages.ts';
+import type { Delivery } from '../../protocol/messages.ts';
 import type { MissionState } from '../../protocol/mission.ts';
 import { describeInvalid, missionPath, readMission } from './file.ts';
 import { keepVersion } from './history.ts';
@@ -13,18 +13,18 @@ import { keepVersion } from './history.ts';
 /** Follows the mission file, and tells the lead once about each fault in it. */
 export class MissionWatch extends EventEmitter<{ change: [] }> {
   state: MissionState;
-  readonly #members: Members;
-  readonly #mail: MessageQueue;
-  readonly #stop: () => void;
+  readonly dispose: () => void;
   /** The last report: its text, the launch of the lead that it went to, and how it fares. */
   #report: { text: string; lead: object; delivery: Delivery } | undefined;
 
-  constructor(project: Project, members: Members, mail: MessageQueue) {
+  constructor(
+    project: Project,
+    private readonly members: Members,
+    private readonly mail: MessageQueue,
+  ) {
     super();
-    this.#members = members;
-    this.#mail = mail;
     this.state = readAndKeep(project);
-    this.#stop = watchFile(missionPath(project), () => {
+    this.dispose = watchFile(missionPath(project), () => {
       this.state = readAndKeep(project);
       this.emit('change');
       this.#tellLead();
@@ -32,23 +32,16 @@ export class MissionWatch extends EventEmitter<{ change: [] }> {
     members.on('change', () => this.#tellLead());
   }
 
-  dispose(): void {
-    this.#stop();
-  }
-
   #tellLead(): void {
     const text = this.state.kind === 'invalid' ? describeInvalid(this.state) : undefined;
-    const { lead } = this.#members;
+    const { lead } = this.members;
     const last = this.#report;
-    if (last && last.text === text) {
-      // Only a report that did not arrive is repeated, and only to another lead: this one would refuse it again.
-      const hasArrived = isFinal(last.delivery) && last.delivery.status !== 'failed';
-      if (hasArrived || !isFinal(last.delivery) || last.lead === lead) return;
-    }
+    // A report is repeated only if it failed to arrive, and only to another lead: the same lead would refuse it again.
+    if (last && last.text === text && (last.delivery.status !== 'failed' || last.lead === lead)) return;
     this.#report = undefined;
-    if (last?.delivery.status === 'queued') this.#mail.cancel(last.delivery.id, RUNNER);
+    if (last?.delivery.status === 'queued') this.mail.cancel(last.delivery.id, RUNNER);
     if (!text || !lead) return;
-    this.#report = { text, lead, delivery: this.#mail.notify(lead.name, text)! };
+    this.#report = { text, lead, delivery: this.mail.notify(lead.name, text)! };
   }
 }
 

@@ -1,7 +1,7 @@
 import { oneLine } from '../../protocol/text.ts';
 import { bareAnchor } from './anchors.ts';
 import type { Folder } from './folder.ts';
-import { type Fault, parseRecord, type Reference, spell } from './record.ts';
+import { type Fault, formatReference, parseRecord, type Reference } from './record.ts';
 import { recipientsIn, writerOf } from './writers.ts';
 
 export interface Flag {
@@ -41,12 +41,14 @@ export function readAgents(folder: Folder): { agents: Map<string, Agent>; flags:
 
     const keyOf = (reference: Reference) => {
       const target = folder.target(reference.path);
-      const place = { line: reference.line, anchor: oneLine(spell(reference)) };
+      const place = { line: reference.line, anchor: oneLine(formatReference(reference)) };
       if ('missing' in target) return void raise({ flag: 'MISSING_FILE', ...place, detail: target.missing });
       const anchor = target.anchors ? bareAnchor(reference.anchor) : reference.anchor;
       const key = `${target.file}#${anchor}`;
       if (target.anchors && !target.anchors.has(anchor)) {
-        raise({ flag: 'FABRICATION', ...place, detail: absence(anchor, target.anchors) });
+        const isWrongCase = target.anchors.has(anchor.toLowerCase());
+        const detail = isWrongCase ? 'Anchors are in lower case.' : 'The file has no such heading.';
+        raise({ flag: 'FABRICATION', ...place, detail });
         invented.add(key);
       }
       return key;
@@ -58,7 +60,7 @@ export function readAgents(folder: Folder): { agents: Map<string, Agent>; flags:
       const key = keyOf(reference);
       if (!key || !isComplete) continue;
       const output = agent.outputs.get(key) ?? {
-        anchor: oneLine(spell(reference)),
+        anchor: oneLine(formatReference(reference)),
         recipients: new Set(),
         isInvented: invented.has(key),
       };
@@ -67,17 +69,13 @@ export function readAgents(folder: Folder): { agents: Map<string, Agent>; flags:
     }
   }
   // One record is enough for a persona with several documents.
-  const standing = flags.filter(
+  const remaining = flags.filter(
     ({ flag, agent }) => flag !== 'MISSING_HANDOFF_RECORD' || !agents.get(agent)!.hasRecord,
   );
-  for (const { agent, anchor } of standing) if (anchor === undefined) agents.get(agent)!.isCompliant = false;
-  return { agents, flags: standing };
+  for (const { agent, anchor } of remaining) if (anchor === undefined) agents.get(agent)!.isCompliant = false;
+  return { agents, flags: remaining };
 }
 
 function newAgent(name: string): Agent {
   return { name, hasRecord: false, isCompliant: true, listsInputs: false, inputs: new Set(), outputs: new Map() };
-}
-
-function absence(anchor: string, anchors: Set<string>): string {
-  return anchors.has(anchor.toLowerCase()) ? 'Anchors are in lower case.' : 'The file has no such heading.';
 }

@@ -7,7 +7,7 @@ import { anchorsIn } from './anchors.ts';
 import { isMarkdown, isScored } from './writers.ts';
 
 /** A file that is referred to, or why it cannot be had. Only Markdown has anchors to check. */
-export type Target = { file: string; anchors?: Set<string> } | { missing: string };
+type Target = { file: string; anchors?: Set<string> } | { missing: string };
 
 /** A run's documents and the files that they refer to. It reads nothing outside the repository. */
 export class Folder {
@@ -61,12 +61,8 @@ export class Folder {
   }
 
   #inside(path: string): string | undefined {
-    return realPathInside(
-      path,
-      this.#dir,
-      this.#root,
-      this.#home === this.#root ? this.#root : join(this.#home, '.claude'),
-    );
+    const shared = this.#home === this.#root ? this.#root : join(this.#home, '.claude');
+    return realPathInside(path, this.#dir, this.#root, shared);
   }
 }
 

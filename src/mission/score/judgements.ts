@@ -41,24 +41,18 @@ export function parseJudgements(text: string): { judgements: Judgement[]; faults
 
 /** From a line's parts, or from an entry of a report's JSON. */
 export function toJudgement(entry: Partial<Record<keyof Judgement, unknown>> | null): Judgement | undefined {
-  const { from, to, status: stated, confidence, evidence } = entry ?? {};
+  const { from, to, status: stated, confidence: number, evidence } = entry ?? {};
   const status = JUDGEMENT_STATUSES.find((name) => name === String(stated).toUpperCase());
   const tidy = (value: unknown) => oneLine(String(value ?? ''), EVIDENCE_LENGTH);
-  return (
-    status && {
-      from: tidy(from),
-      to: tidy(to),
-      status,
-      confidence: typeof confidence === 'number' ? confidence : null,
-      evidence: tidy(evidence),
-    }
-  );
+  if (!status) return undefined;
+  const confidence = typeof number === 'number' ? number : null;
+  return { from: tidy(from), to: tidy(to), status, confidence, evidence: tidy(evidence) };
 }
 
 export function isFabrication({ status, confidence }: Judgement): boolean {
   return status === 'MISSING_IN_CODE' && (confidence ?? CONFIDENT) >= CONFIDENT;
 }
 
-export function spellJudgement({ from, to, status, confidence, evidence }: Judgement): string {
+export function formatJudgement({ from, to, status, confidence, evidence }: Judgement): string {
   return `${status}${confidence === null ? '' : ` ${confidence}/10`} \`${from}\` → \`${to}\` ${evidence}`;
 }

@@ -16,12 +16,6 @@ export interface Fault {
   detail: string;
 }
 
-export interface HandoffRecord {
-  inputs: Reference[];
-  outputs: Reference[];
-  faults: Fault[];
-}
-
 const HEADING = '## Handoff Record';
 export const RECORD = /^## Handoff Record$/;
 const REFERENCE = /^- +`([^`#]+)#([^`]+)` +→ +(.+)/s;
@@ -59,18 +53,18 @@ export function recordFaults(text: string): string[] {
 }
 
 export function citedIn(text: string): string[] {
-  return [...new Set(parseRecord(text).inputs.map(spell))];
+  return [...new Set(parseRecord(text).inputs.map(formatReference))];
 }
 
-export function spell({ path, anchor }: Reference): string {
+export function formatReference({ path, anchor }: Reference): string {
   return `${path}#${anchor}`;
 }
 
-export function parseRecord(text: string): HandoffRecord {
+export function parseRecord(text: string): { inputs: Reference[]; outputs: Reference[]; faults: Fault[] } {
   const block = sectionsIn(proseIn(text), RECORD).at(-1);
   if (!block) return { inputs: [], outputs: [], faults: [missingRecord(text)] };
   const faults: Fault[] = [];
-  const soundItems = (name: keyof typeof PARTS) => {
+  const validItems = (name: keyof typeof PARTS) => {
     const { heading, example, problem } = PARTS[name];
     const form = `"${example}", or "- none"`;
     const items = itemsIn(sectionsIn(block, new RegExp(`^${heading}$`), /^#/).flat()).filter(({ depth }) => !depth);
@@ -88,9 +82,9 @@ export function parseRecord(text: string): HandoffRecord {
       return !cause;
     });
   };
-  const inputs = soundItems('INPUTS').map(referenceOf);
-  const outputs = soundItems('OUTPUTS').map(referenceOf);
-  soundItems('DECISIONS');
+  const inputs = validItems('INPUTS').map(referenceOf);
+  const outputs = validItems('OUTPUTS').map(referenceOf);
+  validItems('DECISIONS');
   return { inputs, outputs, faults };
 }
 
@@ -114,13 +108,11 @@ function missingRecord(text: string): Fault {
   const lines = linesIn(text);
   const near = lookalike(HEADING, lines);
   const line = near?.number ?? text.split(/\r\n?|\n/).length;
-  const cause = !near
-    ? `the document ends without a record. Add "${HEADING}" with the headings ${Object.values(PARTS)
-        .map(({ heading }) => `"${heading}"`)
-        .join(', ')}`
-    : near.text === HEADING
-      ? 'the record is inside a code fence, or after one that is never closed. Move it out'
-      : `write exactly the heading "${HEADING}", in that letter case and alone on its line`;
+  const headings = Object.values(PARTS).map(({ heading }) => `"${heading}"`);
+  let cause = `the document ends without a record. Add "${HEADING}" with the headings ${headings.join(', ')}`;
+  if (near?.text === HEADING)
+    cause = 'the record is inside a code fence, or after one that is never closed. Move it out';
+  else if (near) cause = `write exactly the heading "${HEADING}", in that letter case and alone on its line`;
   return { flag: 'MISSING_HANDOFF_RECORD', line, detail: `Line ${line}: ${cause}.` };
 }
 

@@ -1,7 +1,8 @@
+import { attempt } from '../../base/attempt.ts';
 import { parseLooseJson } from '../../base/json.ts';
 import { codeIn } from '../../base/markdown.ts';
 import { oneLine } from '../../protocol/text.ts';
-import { isFabrication, type Judgement, spellJudgement, toJudgement } from './judgements.ts';
+import { formatJudgement, isFabrication, type Judgement, toJudgement } from './judgements.ts';
 import { type Score, worstBand } from './score.ts';
 
 const SIGNATURE =
@@ -58,7 +59,7 @@ export function findings(score: Score): { title: string; lines: string[] }[] {
         ({ flag, file, line, anchor, detail }) => `${flag} ${file}${anchor ? `:${line} \`${anchor}\`` : ':'} ${detail}`,
       ),
     'Not scored, as the recipient had no later turn': score.unscored.map(addressed),
-    'Judgements of the code': score.code_verifications.map(spellJudgement),
+    'Judgements of the code': score.code_verifications.map(formatJudgement),
   };
   return Object.entries(lists).map(([title, lines]) => ({
     title: `${title} (${lines.length})`,
@@ -69,11 +70,9 @@ export function findings(score: Score): { title: string; lines: string[] }[] {
 /** The judgements in an earlier report, crew's or another tool's. Undefined when they cannot all be read. */
 export function judgementsOfReport(report: string): Judgement[] | undefined {
   const block = codeIn(report, 'json').at(-1);
-  try {
+  return attempt(() => {
     const { code_verifications = [] } = parseLooseJson(block ?? '') as { code_verifications?: object[] };
     const judgements = code_verifications.map(toJudgement);
     return judgements.every((judgement) => judgement !== undefined) ? judgements : undefined;
-  } catch {
-    return undefined;
-  }
+  });
 }

@@ -62,7 +62,7 @@ export function scoreFolder(dir: string, root: string): Score {
       flag === 'FABRICATION' ? { kind: 'ABSENT_ANCHOR', agent, anchor, detail: `${file}:${line}: ${detail}` } : [],
     ),
     orphans: tallies.flatMap(({ agent, outputs }) => {
-      const reason = orphanhood(agent, outputs);
+      const reason = orphanReason(agent, outputs);
       return reason ? { agent: agent.name, reason } : [];
     }),
     unscored: outputs.flatMap(({ what, absent }) => (absent.length > 0 ? { ...what, addressed_to: absent } : [])),
@@ -112,7 +112,7 @@ function traceOutputs({ name, inputs, outputs }: Agent, agents: Map<string, Agen
   });
 }
 
-function orphanhood(agent: Agent, outputs: ReturnType<typeof traceOutputs>): string | undefined {
+function orphanReason(agent: Agent, outputs: ReturnType<typeof traceOutputs>): string | undefined {
   if (agent.isCompliant && !agent.listsInputs && !STARTERS.includes(agent.name)) return 'It lists no inputs.';
   // A terminal agent has nobody to hand to, and so none of these.
   const handed = outputs.filter(({ due }) => due.length > 0);

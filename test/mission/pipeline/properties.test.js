@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isBlocking, verdictOf } from '../../../src/mission/pipeline/findings.ts';
 import { beginChecks, MAX_REVISIONS, take } from '../../../src/mission/pipeline/progress.ts';
+import { filesIn, scoreIn } from '../../../src/mission/pipeline/read-fields.ts';
 import { readFindings } from '../../../src/mission/pipeline/read-findings.ts';
-import { filesIn, scoreIn } from '../../../src/mission/pipeline/reading.ts';
-import { withVerdict } from '../../../src/mission/pipeline/render.ts';
+import { withVerdict } from '../../../src/mission/pipeline/write-statement.ts';
 import { seeded } from '../../support/arbitraries.js';
 
 const findingsIn = (text) => readFindings(text).findings;

@@ -1,7 +1,7 @@
 import type { PlanMap } from '../../../tasks/plans/map.ts';
 import { openPlanFile, type Plan, plansOf } from '../../../tasks/plans/plan.ts';
 import type { Repository } from '../../../tasks/task.ts';
-import { requireSound } from '../../maps/check.ts';
+import { requireValid } from '../../maps/check.ts';
 
 export const mapFile = { type: 'string', positional: true, required: true, help: 'A map, or a plan.json' } as const;
 
@@ -16,7 +16,7 @@ export const isFeature = ({ layer }: PlanMap) => layer === 'feature';
 /** A map that belongs to a plan stands for that plan, whose other maps may hold questions on its parts. */
 export function plansNamed(repository: Repository, file: string | undefined): Plan[] {
   const plans = plansOf(repository);
-  if (file === undefined) return plans.map(requireSound);
+  if (file === undefined) return plans.map(requireValid);
   const named = openPlanFile(file, repository.project.root);
-  return [requireSound(plans.find((plan) => [plan, ...plan.maps].some(({ path }) => path === named.path)) ?? named)];
+  return [requireValid(plans.find((plan) => [plan, ...plan.maps].some(({ path }) => path === named.path)) ?? named)];
 }

@@ -4,11 +4,16 @@ import { partsByGroup } from '../outline.ts';
 const COLOURS = ['#3b82c4', '#d97a2b', '#1a9c8c', '#8a63c7', '#cf5480', '#6f9a2e', '#b8901c', '#5f7d9c'];
 const NO_GROUP = '#7b8494';
 
-/** The colour of each status's dot. Its word is always beside it. */
-export const TONES: Record<string, string> = {
-  ...{ decided: 'good', agreed: 'good', new: 'good', extend: 'busy', proposed: 'busy', corrected: 'busy' },
-  ...{ open: 'alert', unknown: 'alert', rejected: 'bad', deferred: 'quiet', explored: 'quiet', exists: 'quiet' },
+const TONES = {
+  good: ['decided', 'agreed', 'new'],
+  busy: ['extend', 'proposed', 'corrected'],
+  alert: ['open', 'unknown'],
+  bad: ['rejected'],
+  quiet: ['deferred', 'explored', 'exists'],
 };
+
+/** The CSS class that colours a status's dot. The status is always written beside the dot too. */
+export const toneOf = (status: string) => Object.entries(TONES).find(([, all]) => all.includes(status))?.[0];
 
 export interface Box {
   /** Made up, so that no id from the map reaches the page or Mermaid. */

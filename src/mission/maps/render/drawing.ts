@@ -1,4 +1,4 @@
-import { type Box, type Diagram, type Link, TONES } from './diagram.ts';
+import { type Box, type Diagram, type Link, toneOf } from './diagram.ts';
 import { BOX, LINK_LABEL_LENGTH, type Point, type Route } from './layers.ts';
 import { type Layout, layOut } from './layout.ts';
 import { html, type Markup } from './markup.ts';
@@ -28,7 +28,7 @@ function drawBox({ key, label, colour, part }: Box, { x, y }: Point): Markup {
   const badge = count ? html`<b class="badge" title="Open questions">${count} open</b>` : '';
   const status =
     part &&
-    html`<small><i class="${TONES[part.status]}"></i>${part.status}${part.kind && ` · ${part.kind}`}${badge}</small>`;
+    html`<small><i class="${toneOf(part.status)}"></i>${part.status}${part.kind && ` · ${part.kind}`}${badge}</small>`;
   return html`<a href="#${key}" class="node ${part?.status ?? 'theme'}" data-key="${key}" color="${colour}" transform="translate(${x} ${y})">${shape}${part && stripe}<foreignObject x="${-width / 2}" y="${-height / 2}" width="${width}" height="${height}"><div><span>${label}</span>${status}</div></foreignObject></a>\n`;
 }
 

@@ -47,14 +47,14 @@ function aroundCentre(centre: Box, clusters: Cluster[], links: Link[]): Block {
 
 /** Each group in a frame of its own, or in several, set in rows. */
 function inFrames(clusters: Cluster[], links: Link[]): Layout {
-  const outgoing = new Map<Box, Link[]>();
-  for (const link of links) if (!outgoing.get(link.from)?.push(link)) outgoing.set(link.from, [link]);
+  const outgoing = new Map(clusters.flatMap(({ boxes }) => boxes.map((box): [Box, Link[]] => [box, []])));
+  for (const link of links) outgoing.get(link.from)?.push(link);
   const pieces = clusters.flatMap((cluster) => {
     const count = Math.ceil(cluster.boxes.length / PIECE.boxes);
     const size = Math.ceil(cluster.boxes.length / count);
     return Array.from({ length: count }, (_, index) => {
       const boxes = cluster.boxes.slice(index * size, (index + 1) * size);
-      const own = boxes.flatMap((box) => outgoing.get(box) ?? []).filter(({ to }) => boxes.includes(to));
+      const own = boxes.flatMap((box) => outgoing.get(box)!).filter(({ to }) => boxes.includes(to));
       const { width, height, places } =
         own.length > 0 ? layered(boxes, own.slice(0, PIECE.links), 'LR') : inGrid(boxes);
       return { cluster, places, width: width + 2 * FRAME.padding, height: height + 2 * FRAME.padding + FRAME.heading };

@@ -1,10 +1,6 @@
 /** Text that is known to be HTML. */
 export class Markup {
-  readonly text: string;
-
-  constructor(text: string) {
-    this.text = text;
-  }
+  constructor(readonly text: string) {}
 }
 
 type Value = Markup | string | number | false | undefined | Value[];

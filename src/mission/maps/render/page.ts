@@ -4,7 +4,7 @@ import type { Edge, Part, PlanMap } from '../../../tasks/plans/map.ts';
 import { questionsOn } from '../../../tasks/plans/parts.ts';
 import type { Plan } from '../../../tasks/plans/plan.ts';
 import { type Fact, factsOn, type Section } from '../facts.ts';
-import { type Box, type Diagram, diagramOf, TONES } from './diagram.ts';
+import { type Box, type Diagram, diagramOf, toneOf } from './diagram.ts';
 import { draw } from './drawing.ts';
 import { html, Markup } from './markup.ts';
 import style from './page.css' with { type: 'text' };
@@ -79,4 +79,4 @@ function section([heading, facts]: Section, keys: Keys): Markup {
   return html`<h3>${heading}</h3><ul data-about="${heading}">${facts.map(item)}</ul>`;
 }
 
-const chip = (status: string, text: string) => html`<span><i class="${TONES[status]}"></i>${text}</span>`;
+const chip = (status: string, text: string) => html`<span><i class="${toneOf(status)}"></i>${text}</span>`;

@@ -23,7 +23,7 @@ export function scoreIn(text: string, scale: number | undefined): number | undef
     const number = Number(points?.replace(',', '.'));
     return scale ? Math.round((number / own) * scale * 100) / 100 : number;
   });
-  return new Set(scores).size === 1 && scores[0]! <= (scale ?? Number.POSITIVE_INFINITY) ? scores[0] : undefined;
+  return new Set(scores).size === 1 && scores[0]! <= (scale ?? Infinity) ? scores[0] : undefined;
 }
 
 /** The paths listed under `## Files`, which are undefined when there is no such list, and the items that name none. */
@@ -31,12 +31,12 @@ export function filesIn(text: string): { files: string[] | undefined; unclear: s
   const items = itemsIn(sectionsIn(proseOf(text), /^## +files$/i, /^##? /)[0] ?? []);
   const files: string[] = [];
   const unclear: string[] = [];
-  let remarksFrom = Number.POSITIVE_INFINITY;
+  let remarksFrom = Infinity;
   for (const { depth, lead } of items) {
     if (depth >= remarksFrom) continue;
     const words = lead.replace(/^\*\*(?!\/)(.+?)\*\*(?![/*])/, '$1').replace(ACTION, '');
     const paths = [...words.matchAll(PATHS)].map(([, ...found]) => found.find(Boolean)!);
-    remarksFrom = paths.length > 0 ? depth + 1 : Number.POSITIVE_INFINITY;
+    remarksFrom = paths.length > 0 ? depth + 1 : Infinity;
     if (/^\W*(none|nothing|n\/a|no (changes?|files?))(?![\w./-]\w)/i.test(words)) continue;
     for (const path of paths) files.push(entryOf(path.replace(/(:[\d:-]+|#L[\dL-]+)$/, '')));
     if (words && paths.length === 0) unclear.push(lead);
@@ -44,8 +44,9 @@ export function filesIn(text: string): { files: string[] | undefined; unclear: s
   return { files: items.length > 0 ? files : undefined, unclear };
 }
 
-export function withoutRecord(text: string): string {
-  return textOf(withoutSections(linesIn(text), RECORD));
+/** A document without its Handoff Record, and without the first line that names its writer. */
+export function bodyOf(text: string): string {
+  return textOf(withoutSections(linesIn(text), RECORD)).replace(/^<!--.*\n/, '');
 }
 
 /** What is quoted as code, or says where something came from, is not the document's own word. */

@@ -18,9 +18,10 @@ import { isBookkeeping, openRepository, type Task } from '../../tasks/task.ts';
 import { advance } from '../../tasks/transitions.ts';
 import { baseOf, baseRefs } from '../../tasks/worktrees/base.ts';
 import { mendBrief } from './briefs.ts';
+import { uncommittedIn } from './checkout-watch.ts';
 import type { Documents } from './documents.ts';
 import { begin, beginChecks, filesOf } from './progress.ts';
-import { withoutRecord } from './reading.ts';
+import { bodyOf } from './read-fields.ts';
 import { buildAt, failedStages, memberName, type Run, titleOf } from './run.ts';
 
 export function requireTaskLoop(project: Project): void {
@@ -37,25 +38,15 @@ export async function draftTask(run: Run, project: Project, documents: Documents
   const repository = openRepository(project);
   const files = filesOf(run);
   const isNamed = (path: string) => files.some((entry) => matchesEntry(entry, path));
-  const paths = async (...args: string[]) =>
-    (await gitAsync(run.cwd, args)).split('\0').filter((path) => path && !isBookkeeping(repository.config, path));
-  const dirty = (await paths('status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'))
-    .map((entry) => entry.slice(3))
-    .filter(isNamed);
+  const dirty = (await uncommittedIn(run.cwd, project)).filter(isNamed);
   if (dirty.length > 0)
     throw new CrewError(
       `Its code would be built on commits, but you have uncommitted changes to ${summarize(dirty)}. Commit them, then let it proceed.`,
     );
   // What the stages have read may be on a branch that has not landed. Then the task goes on from there.
-  const ahead = await paths(
-    'diff',
-    '--name-only',
-    '--no-renames',
-    '--no-relative',
-    '-z',
-    await forkOf(run, project),
-    'HEAD',
-  );
+  const fork = await forkOf(run, project);
+  const names = await gitAsync(run.cwd, ['diff', '--name-only', '--no-renames', '--no-relative', '-z', fork, 'HEAD']);
+  const ahead = names.split('\0').filter((path) => path && !isBookkeeping(repository.config, path));
   const isOnBranch = ahead.some(isNamed);
   const [first, ...others] = run.steps.slice(0, buildAt(run)).filter((_, at) => run.results[at]);
   const plan = documents.read(first!.document);
@@ -63,17 +54,12 @@ export async function draftTask(run: Run, project: Project, documents: Documents
     throw new CrewError(
       `${run.folder}/${first!.document} is gone. Put it back and let the run proceed, or abandon it.`,
     );
-  const text = withoutRecord(plan)
-    .replace(/^<!--.*\n/, '')
-    .replace(TITLE, '');
+  const text = bodyOf(plan).replace(TITLE, '');
   const sources = `From ${[first!, ...others].map(({ document }) => document).join(', ')} in ${run.folder}/.`;
   const body = `## Request\n\n${run.request}\n\n${sources}${isOnBranch ? ` It includes the commits of ${run.cwd} that have not landed.` : ''}\n\n${text}`;
   const title = oneLine(run.request, 72).replace(/^./u, (letter) => letter.toUpperCase());
-  const task = await newSpec(repository, {
-    title,
-    body,
-    files: [...new Set([...files, ...(isOnBranch ? ahead : [])])],
-  });
+  const allowed = new Set(isOnBranch ? [...files, ...ahead] : files);
+  const task = await newSpec(repository, { title, body, files: [...allowed] });
   if (isOnBranch) await gitAsync(run.cwd, ['branch', '--', task.terms.branch, 'HEAD']);
   return task;
 }
@@ -130,11 +116,8 @@ function passRound(run: Run, task: Task): void {
   const checks = run.steps.flatMap((step, at) =>
     at > buildAt(run) && run.results[at]?.label ? `${titleOf(step)}: ${run.results[at]!.label}` : [],
   );
-  const reviewer = memberName(
-    run,
-    run.steps.findIndex(({ isReview }) => isReview),
-  );
+  const reviewAt = run.steps.findIndex(({ isReview }) => isReview);
   const failed = failedStages(run).map((persona) => `✗ Not passed by ${persona}.`);
   const summary = [...failed, `${checks.join(', ')}. See crew runs ${run.id}.`, ...run.notes].join('\n');
-  recordVerdict(task, 'pass', summary, reviewer);
+  recordVerdict(task, 'pass', summary, memberName(run, reviewAt));
 }

@@ -30,7 +30,12 @@ export async function summonStage(
   const task = isCheck(run) ? runs.taskOf(run) : undefined;
   const member = await members.summon(
     {
-      ...{ name, client: adapter.name, cwd: place.cwd, persona: persona?.name, run: run.id, summonedBy: RUNNER.name },
+      name,
+      client: adapter.name,
+      cwd: place.cwd,
+      persona: persona?.name,
+      run: run.id,
+      summonedBy: RUNNER.name,
       model: tuning?.model ?? modelFor(adapter, persona?.tier, origin.settings, openRepository(project).config),
       effort: tuning?.effort,
       permissions: step.access === 'read' ? 'read-only' : (run.crewing.permissions ?? origin.settings.permissions),

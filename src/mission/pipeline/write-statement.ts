@@ -2,7 +2,7 @@
 import { linesIn, sectionsIn, TITLE, textOf } from '../../base/markdown.ts';
 import type { Severity } from '../../protocol/runs.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
-import { anchorsIn, RECORD, spellJudgement } from '../score/index.ts';
+import { anchorsIn, formatJudgement, RECORD } from '../score/index.ts';
 import { type Finding, isBlocking } from './findings.ts';
 import type { Arguments, Statement } from './statement.ts';
 
@@ -25,8 +25,8 @@ export function withArguments(prose: string, given: Arguments, statement: Statem
     'Acceptance criteria':
       given.criteria?.[0] &&
       given.criteria.map(({ criterion, status, evidence }) => `${status}: ${flat(criterion)}${quoted(evidence)}`),
-    Findings: given.findings && findings.map(spellFinding),
-    Judgements: judgements[0] && judgements.map(spellJudgement),
+    Findings: given.findings && findings.map(formatFinding),
+    Judgements: judgements[0] && judgements.map(formatJudgement),
     Files: files?.map((path) => `\`${path}\``),
   };
   let text = prose;
@@ -62,7 +62,7 @@ function withSection(text: string, title: string, body: string): string {
   return `${textOf(lines.slice(0, at)).trimEnd()}\n\n## ${title}\n\n${body}\n\n${textOf(lines.slice(at))}`;
 }
 
-function spellFinding({ severity, vector, title, where, detail }: Finding): string {
+function formatFinding({ severity, vector, title, where, detail }: Finding): string {
   const place = where?.trim() ? ` (${flat(where)})` : '';
   return `${severity.toUpperCase()}${vector ? ` (vector ${vector})` : ''}: ${flat(title)}${place}${quoted(detail)}`;
 }
