@@ -28,7 +28,7 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
   readonly #project: Project;
   readonly #path: string;
   readonly #taskChanges: TaskChanges;
-  /** Opened at the first event, so that a fault in it cannot keep the server from starting. */
+  /** Opened at the first event, so that a damaged file cannot keep the server from starting. */
   #journal: Journal<CrewEvent> | undefined;
   #hasWarned = false;
 
@@ -95,7 +95,7 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
     return events.slice(Math.max(0, events.length - count));
   }
 
-  /** Both times are included. Each line begins with its time, so the others need not be parsed. */
+  /** Both times are included. Each line begins with its time, so lines outside the range need not be parsed. */
   between(since: number, until: number): CrewEvent[] {
     const start = (time: number) => `{"time":"${new Date(time).toISOString()}`;
     const [from, to] = [start(since), start(until + 1)];
@@ -124,7 +124,7 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
     }
   }
 
-  /** These files only report. The work that they report on goes on without them. */
+  /** Logs only the first fault. The crew works on without its event log and history. */
   #warn(error: unknown): void {
     if (!this.#hasWarned) log(error);
     this.#hasWarned = true;

@@ -12,7 +12,7 @@ import { oneLine } from '../protocol/text.ts';
 import { NOTIFY_NEED } from './away/notifier.ts';
 import type { AttentionParts } from './parts.ts';
 
-/** A message that only the person can unblock is theirs to know about after this long. */
+/** The person hears of a message that only they can unblock once it has waited this long. */
 const HELD_AFTER_MS = 60_000;
 /** The person hears of a usage limit only if it lasts longer than this, when changing the client is worth it. */
 const LONG_LIMIT_MS = 15 * 60_000;
@@ -41,7 +41,7 @@ type Found = Omit<Need, 'since' | 'answers'> & { since?: number; yes?: Answer; n
 export class Needs {
   /** When the list will change by the passing of time alone. */
   changesAt: number | undefined;
-  /** By the time of day, for showing, and by a clock that never jumps. */
+  /** When each need was first seen: `time` is for showing, and `tick` is by a clock that never jumps. */
   #firstSeen = new Map<string, { time: number; tick: number }>();
 
   list(app: AttentionParts): Need[] {
@@ -70,14 +70,14 @@ export async function answerNeed(app: AttentionParts, id: string, isYes: boolean
   await need[isYes ? 'yes' : 'no']?.[1]();
 }
 
-/** A crew's own needs and those of others, in one ranking. */
+/** Ranks this crew's needs together with the needs of other crews. */
 export function rankTogether(own: Need[], neighbours: Sighting[], peers: Peer[]): Need[] {
   const others: (Pick<Sighting, 'name' | 'stateDir' | 'needs'> & { isRemote?: boolean })[] = [
     ...neighbours,
     ...peers.map((peer) => ({ name: addressOf(peer), stateDir: addressOf(peer), needs: peer.needs, isRemote: true })),
   ];
   const theirs = others.flatMap(({ name, stateDir, isRemote, needs }) =>
-    // Under another id and with no member or task, nothing in this crew can take it for its own.
+    // Another crew's need gets a new id and no member or task, so that this crew cannot mistake it for its own.
     needs.map(({ id, member, task, run: _, answers: __, ...need }) => ({
       ...need,
       id: `${stateDir} ${id}`,
@@ -87,7 +87,7 @@ export function rankTogether(own: Need[], neighbours: Sighting[], peers: Peer[])
   return [...own, ...theirs].sort(byUrgency);
 }
 
-/** In a command, a line break or a character that takes no room can change what is done. So each is spelled out. */
+/** A need's full text. Line breaks and invisible characters are spelled out, since they can change a command. */
 export function wholeNeed({ requests, mail }: AttentionParts, id: string): string | undefined {
   const request = requests.all.find((known) => known.id === id);
   const message = mail.mailbox.find(id);

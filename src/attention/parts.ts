@@ -21,6 +21,6 @@ export interface AttentionParts extends PipelineParts {
   statusSubscribers: StatusSubscribers;
   viewers: { readonly isEmpty: boolean };
   readonly needs: Need[];
-  /** Raised when the server begins to stop. */
+  /** Aborts when the server begins to stop. */
   stopping: AbortSignal;
 }

@@ -4,7 +4,7 @@ import { logPath } from '../base/log.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { oneLine } from '../protocol/text.ts';
 
-/** The first error that nothing in the server caught, until the person dismisses it. The log has them all. */
+/** The first error that nothing in the server caught, until the person dismisses it. The log has every error. */
 export class UncaughtFault extends EventEmitter<{ change: [] }> {
   text: string | undefined;
 
@@ -13,7 +13,7 @@ export class UncaughtFault extends EventEmitter<{ change: [] }> {
   }
 
   note(error: unknown): void {
-    // If showing the fault is what fails, telling of each one would never end.
+    // If showing a fault is itself what fails, showing every fault would loop for ever.
     if (this.text) return;
     // Anything can be thrown, even a value that has no text. An error from here would end the server.
     const cause = attempt(() => oneLine(messageOf(error), 200));

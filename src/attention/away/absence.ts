@@ -17,17 +17,17 @@ const schema = z.object({
 type Value = z.infer<typeof schema>;
 type Period = NonNullable<Value['last']>;
 
-/** The time without a viewer, kept on disk so that a later server can say what happened in it. */
+/** The time in which no viewer is attached. It is kept on disk, so that a later server can say what happened. */
 export class Absence {
   readonly #file: Stored<Value>;
 
   constructor(private readonly app: AttentionParts) {
     this.#file = new Stored(join(app.project.stateDir, 'away.json'), schema, {}, { isDisposable: true });
-    // The crew is new, or its server died under a viewer.
+    // The crew is new, or its last server died while a viewer was attached.
     if (!this.#file.value.left) this.begin();
   }
 
-  /** Of the absence going on. While a viewer is attached, or one has just left and nothing happened, of the last. */
+  /** The present absence. The previous absence, if a viewer is attached or has just left and nothing has happened. */
   get digest(): Digest {
     const { left, last } = this.#file.value;
     if (!left) return this.#digestOf(last ?? this.#period);
@@ -51,7 +51,7 @@ export class Absence {
     const { left, last } = this.#file.value;
     const period = this.#period;
     const isLong = this.#isLong(period);
-    // A short visit to another crew must not take the place of the night's digest.
+    // A short absence, such as a visit to another crew, must not replace the digest of a long absence.
     this.#save({ left: undefined, last: !isLong && last && this.#isLong(last) ? last : period });
     const digest = isLong ? this.#digestOf(period) : undefined;
     return left && digest && hasNews(digest, left.needs) ? digest : undefined;
@@ -81,7 +81,7 @@ export class Absence {
     try {
       this.#file.save({ ...this.#file.value, ...change });
     } catch (error) {
-      // A full disk must not keep the person from coming or going.
+      // A full disk must not keep the person from attaching or detaching.
       log(error);
     }
   }

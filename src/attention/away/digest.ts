@@ -2,7 +2,7 @@ import { type Tokens, totalOf } from '../../protocol/cost.ts';
 import type { Digest } from '../../protocol/digest.ts';
 import type { CrewEvent } from '../../protocol/events.ts';
 
-/** The turns and tasks that these events finished. A task that has been sent back or undone since is not among them. */
+/** The turns and tasks that finished in these events, without tasks that were later sent back or undone. */
 export function finishedIn(events: CrewEvent[]): Pick<Digest, 'turns' | 'tasks'> {
   const turns = new Map<string, Digest['turns'][number]>();
   const tasks = new Map<string, Digest['tasks'][number]>();
@@ -22,7 +22,7 @@ export function finishedIn(events: CrewEvent[]): Pick<Digest, 'turns' | 'tasks'>
 }
 
 export function spentBetween(before: Tokens, after: Tokens): Tokens {
-  // A client may cut its own record short.
+  // A total can fall, since a client may shorten its own usage record.
   const gain = (kind: keyof Tokens) => Math.max(0, (after[kind] ?? 0) - (before[kind] ?? 0));
   return {
     input: gain('input'),
@@ -33,8 +33,8 @@ export function spentBetween(before: Tokens, after: Tokens): Tokens {
   };
 }
 
-/** `waited` has the ids of the needs that the person left behind. That they stopped the crew is no news to them. */
-export function hasNews({ turns, tasks, cost, needs }: Digest, waited: string[]): boolean {
-  const isNew = needs.some(({ id, kind }) => kind !== 'stopped' && !waited.includes(id));
+/** `oldNeeds` are the ids of the needs from before the person left. A stopped crew is never news to the person. */
+export function hasNews({ turns, tasks, cost, needs }: Digest, oldNeeds: string[]): boolean {
+  const isNew = needs.some(({ id, kind }) => kind !== 'stopped' && !oldNeeds.includes(id));
   return isNew || turns.length + tasks.length + totalOf(cost) > 0;
 }

@@ -9,16 +9,16 @@ import { oneLine } from '../../protocol/text.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { AttentionParts } from '../parts.ts';
 
-/** What comes within this time of the first item goes into the same call. */
+/** Items that arrive within this time of the first item go into the same call. */
 const GATHER_MS = 1500;
 const MAX_LINES = 20;
 const MAX_LINE_LENGTH = 200;
 /** The text and the command reach the shell only as variables, so neither can change what this line does. */
 const SCRIPT = `printf '%s\\n' "$CREW_TEXT" | /bin/sh -c "$CREW_NOTIFY"`;
-/** A login over SSH lacks these, and the desktop is still there. */
+/** These are kept from an earlier environment: a login over SSH lacks them, but the desktop is still there. */
 const DESKTOP_VARIABLES = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/;
 
-/** Runs the person's `notify` command for what no viewer would show them. One call runs at a time. */
+/** Runs the person's `notify` command when there is news and no viewer to show it. One call runs at a time. */
 export class Notifier extends EventEmitter<{ change: [] }> {
   #env: Environment | undefined;
   #known = new Set<string>();
@@ -33,7 +33,7 @@ export class Notifier extends EventEmitter<{ change: [] }> {
     app.members.on('joined', ({ entry, env }) => {
       if (entry.summonedBy === PERSON.name || !this.#env) this.adopt(env);
     });
-    // A turn that failed is a need.
+    // A failed turn is left out here, since it is reported as a need.
     app.turns.on('ended', ({ member, outcome, byPerson }) => {
       if (!byPerson || outcome === 'failed' || !this.#command) return;
       this.#finished.add(member);
@@ -50,13 +50,13 @@ export class Notifier extends EventEmitter<{ change: [] }> {
     return this.#fault?.command === this.app.settings.current.notify ? this.#fault?.text : undefined;
   }
 
-  /** The command runs in the environment that the person last brought, which is kept only in memory. */
+  /** The command runs in the person's latest environment, which is kept only in memory. */
   adopt(env: Environment): void {
     const desktop = Object.entries(this.#env ?? {}).filter(([name]) => DESKTOP_VARIABLES.test(name));
     this.#env = { ...Object.fromEntries(desktop), ...env };
   }
 
-  /** Takes these needs as no news. */
+  /** Marks these needs as known, so that they cause no notification. */
   know(needs: Need[]): void {
     this.#known = new Set(needs.map(({ id }) => id));
   }

@@ -7,11 +7,11 @@ import { PERSON } from '../../protocol/members.ts';
 export interface Turn {
   member: string;
   outcome: 'done' | 'failed';
-  /** The person typed its prompt, or sent a message that it took. */
+  /** The person typed the turn's prompt, or sent a message that the member received in the turn. */
   byPerson: boolean;
 }
 
-/** Says when a member's turn ends, and whose it was. */
+/** Says when a member's turn ends, and whether the person began that turn. */
 export class Turns extends EventEmitter<{ ended: [Turn] }> {
   readonly #prompted = new WeakSet<Member>();
 
@@ -28,7 +28,7 @@ export class Turns extends EventEmitter<{ ended: [Turn] }> {
 
   #follow(member: Member): void {
     let isInTurn = false;
-    // Input that leaves no draft was Enter. In a dialog it only answers.
+    // Input that leaves no draft was Enter, which sends a prompt unless it answers a dialog.
     member.pane.on('input', () => {
       if (!member.pane.guard.isDialogOpen() && !member.pane.guard.hasDraft) this.#prompted.add(member);
     });

@@ -32,7 +32,7 @@ export default {
       // A member reports through its own hooks.
       if (!process.env.CREW_AGENT) record(JSON.parse(decodeText(input)));
     } catch {
-      // The Office only watches, so nothing that goes wrong here may reach the client.
+      // The Office only watches, so a fault here must not disturb the client.
     }
     return {};
   },
@@ -69,7 +69,7 @@ function eventsOf(event: HookEvent): object[] {
     case 'PostToolUse':
       return [{ type: 'file.written', agent, path: input.file_path?.slice(0, 1024), tool_name }];
     case 'SubagentStop':
-      // Those without a type are the client's own, such as the one that suggests a prompt.
+      // A subagent without a type is internal to the client, such as the subagent that suggests a prompt.
       return agent
         ? [{ type: 'agent.completed', agent, output_summary: event.last_assistant_message?.slice(0, 500) }]
         : [];

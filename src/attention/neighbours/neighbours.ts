@@ -13,13 +13,13 @@ import { oneLine } from '../../protocol/text.ts';
 interface Neighbour {
   crew: Project;
   sighting: Sighting;
-  /** The server that we listen to. */
+  /** The connection to that crew's server, while the server runs. */
   connection?: { pid: number; closer: AbortController };
 }
 
 /**
- * The machine's other crews, live. Nothing is polled: a running one sends its changes over a connection that closes
- * when it ends, and one that comes into use rewrites its entry in the folder of known crews.
+ * Follows the machine's other crews without polling. A running crew sends its changes over a connection, which closes
+ * when that crew ends. A crew that starts rewrites its entry in the folder of known crews.
  */
 export class Neighbours extends EventEmitter<{ change: [] }> {
   readonly #known = new Map<string, Neighbour>();
@@ -65,7 +65,7 @@ export class Neighbours extends EventEmitter<{ change: [] }> {
     const lock = serverLock(crew.stateDir).read();
     const known = this.#known.get(crew.stateDir);
     if (known?.connection && known.connection.pid === lock?.pid) {
-      // It may have been renamed.
+      // The crew may have been renamed.
       known.crew = crew;
       return;
     }

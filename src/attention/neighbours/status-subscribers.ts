@@ -8,7 +8,7 @@ interface Subscriber {
   end(): void;
 }
 
-/** The servers of other crews that show this one's needs to a viewer. */
+/** The servers of other crews that show this crew's needs to a viewer. */
 export class StatusSubscribers {
   readonly #all = new Set<Subscriber>();
 
@@ -16,7 +16,7 @@ export class StatusSubscribers {
     return this.#all.size === 0;
   }
 
-  /** Sends the caller this glance and each different one after it, until either side ends. */
+  /** Sends the caller the first glance and then each change, until either side ends. */
   serve({ send, signal }: Call, first: Glance): Promise<null> {
     return new Promise((resolve, reject) => {
       let last = '';
@@ -48,7 +48,7 @@ export class StatusSubscribers {
   }
 }
 
-/** What other crews show of this one. */
+/** A glance is the short status of this crew that other crews show. */
 export function glanceOf(app: AttentionParts): Glance {
   const running = app.members.all.map(({ info }) => info).filter(({ state }) => state !== 'exited');
   return {

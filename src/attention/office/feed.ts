@@ -15,10 +15,10 @@ import { followLines } from './follow-lines.ts';
 import { OutsideReader } from './outside-events.ts';
 
 const BUILDCREW_EVENTS = '.claude/buildcrew/events.jsonl';
-/** A pane in a flood is read no more often than this. */
+/** A pane that prints without pause is read no more often than this. */
 const SCREEN_GAP_MS = 200;
 
-/** Gathers what an open Office shows. Nothing of it is left once the signal is raised. */
+/** Gathers what an open Office shows. All listeners and timers end when the signal aborts. */
 export function watchOffice(app: AttentionParts, onNews: (news: OfficeNews) => void, signal: AbortSignal): OfficeFeed {
   const { eventLog, members, project } = app;
   const commands = commandLogOf(members);
@@ -58,7 +58,7 @@ export function watchOffice(app: AttentionParts, onNews: (news: OfficeNews) => v
   const screenOf = (name: string) => {
     shownPane?.off('output', onOutput);
     clearTimeout(screenTimer);
-    // Once, so that a pane which is no longer shown is no longer heard.
+    // Listens only once, so that a pane which is no longer shown causes no more updates.
     shownPane = members.find(name)?.pane.once('output', onOutput);
     return shownPane?.screen.view().lines ?? [];
   };

@@ -7,7 +7,7 @@ interface Place {
   offset: number;
 }
 
-/** Hands over the last lines of a growing file, and then each new one, until the signal is raised. */
+/** Passes on the last lines of a growing file, and then each new line, until the signal aborts. */
 export function followLines(path: string, onLines: (lines: string[]) => void, signal: AbortSignal): void {
   let place: Place | undefined;
   const read = () => {
@@ -22,7 +22,7 @@ export function followLines(path: string, onLines: (lines: string[]) => void, si
   read();
 }
 
-/** The whole lines after a place. One that is still being written is left for the next time. */
+/** The whole lines after a place. A line that is still being written is left for the next read. */
 function readFrom(path: string, place: Place | undefined): { lines: string[]; place: Place } | undefined {
   let fd: number | undefined;
   try {

@@ -4,7 +4,7 @@ import type { OutsideEvent } from '../../protocol/office.ts';
 import { RUNGS, SEVERITIES, type Severity } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
 
-/** Sessions that keep their marks. Past this, the oldest is forgotten. */
+/** How many sessions keep their marks. Past this number, the oldest session is forgotten. */
 const MAX_SESSIONS = 1000;
 
 /** Reads the lines that outside agents' hooks write, and gives each session a mark: A to Z, then A2 and so on. */
@@ -14,7 +14,7 @@ export class OutsideReader {
 
   constructor(private readonly root: string) {}
 
-  /** Nothing for a line that is torn or is no event. */
+  /** Returns [] for a line that is incomplete or is no event. */
   read(line: string): OutsideEvent | [] {
     const fields: Record<string, unknown> = attempt(() => JSON.parse(line)) ?? {};
     const field = (name: string, length?: number) =>

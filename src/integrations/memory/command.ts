@@ -9,7 +9,7 @@ import { QUERIES } from './queries.ts';
 import { markApplied, waitingWrites } from './writes.ts';
 
 const READS = ['prime', 'prefs', 'constraints', 'traps', 'decisions', 'files', 'find', 'raw'] as const;
-/** What the words after each are. The others take none. */
+/** The arguments that each subcommand takes. A subcommand that is not listed takes none. */
 const WORDS: Record<string, string> = {
   files: 'paths',
   find: 'text',

@@ -6,10 +6,10 @@ import { contextQuery } from './queries.ts';
 
 /** Few enough for the person to read before approving. */
 const CONTEXT_ROWS = 12;
-/** The sections that follow it in a spec. */
+/** The sections of a spec that come after "Graph context". */
 const LATER = /^## +(the part this builds|constraints that bite here|approach|out of scope|definition of done)/i;
 
-/** Adds what the graph knows of a draft's files and title to its "Graph context". What is there already stays. */
+/** Adds the graph's notes on a draft's files and title to its "Graph context". Existing notes stay. */
 export function addGraphContext(task: Task): Answer | undefined {
   const { title, files, spec } = task.terms;
   const scope = { project: graphProjectOf(task), limit: CONTEXT_ROWS };

@@ -25,7 +25,7 @@ export const memoryExtension: TaskExtension = {
   aroundRemoval: afterKeepingWrites,
 };
 
-/** Takes a merged task's proposed graph writes out of its worktree before `remove` runs. Returns the remarks of both. */
+/** Saves a merged task's proposed graph writes before `remove` deletes its worktree. Returns the remarks of both. */
 async function afterKeepingWrites(task: Task, remove: () => Promise<string>): Promise<string> {
   if (!task.record.merged) return remove();
   const { texts, faults } = proposalsOf(task);
@@ -45,14 +45,14 @@ async function afterKeepingWrites(task: Task, remove: () => Promise<string>): Pr
 }
 
 async function announce(task: Task, writes: string): Promise<string> {
-  // The writes are kept, so a lead that cannot be told is the same as none.
+  // The writes are saved already. So if the lead cannot be told, the person is told, as when there is no lead.
   const lead = await tellLead(task, writes).catch(() => undefined);
   return lead
     ? `${lead} is asked to put ${writes} into the memory graph.`
     : `It proposes ${writes} for the memory graph. See: crew graph writes`;
 }
 
-/** The message only points to the list. A worker's words must not arrive signed by the person, nor outlive being applied. */
+/** Only points to the list. Quoted writes would seem to come from the person, and would remain once applied. */
 async function tellLead({ project, id }: Task, writes: string): Promise<string | undefined> {
   const running = (await membersOf(project)).filter(({ state }) => state !== 'exited');
   const lead =

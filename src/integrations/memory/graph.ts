@@ -1,3 +1,4 @@
+// Runs queries through the command of the memory graph, which is a separate program.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -24,7 +25,7 @@ export const graphCommand = (): string => process.env.CREW_GRAPH_CLI || 'claude-
 
 export const findGraph = (): string[] | undefined => findProgram(graphCommand(), process.env, process.cwd());
 
-/** Installed as a Claude Code plugin alone, it has a store and a writer but no command. */
+/** A graph that is installed only as a Claude Code plugin has a store and can be written to, but has no command. */
 export function hasGraph(): boolean {
   const store = process.env.MEMORY_GRAPH_PATH || join(homedir(), '.claude', 'memory-graph', 'store');
   return existsSync(store) || Boolean(findGraph());
@@ -35,7 +36,7 @@ export function graphProjectOf({ project, config }: Repository): string {
   return named && named !== UNSET ? named : config.project || project.name;
 }
 
-/** Undefined where the graph is not installed. A graph that fails gives a note, since no work may wait on it. */
+/** Undefined if the graph is not installed. A failure becomes a note, since the graph must never hold up work. */
 export function askGraph({ config }: Repository, sparql: string, limit: number): Answer | undefined {
   const [program, ...leading] = findGraph() ?? [];
   if (!program) return undefined;

@@ -10,7 +10,7 @@ import type { Task } from '../../tasks/task.ts';
 
 const PLACEHOLDER = /^\P{L}*((none|nothing|n\/a)\P{L}*)?$/iu;
 
-/** A source that cannot be read is a fault, and hides no other. */
+/** The graph writes that a task proposes. If one source cannot be read, the other sources are still read. */
 export function proposalsOf(task: Task): { texts: string[]; faults: string[] } {
   const faults: string[] = [];
   const inMainCheckout = () => inFile(task, task.path);
@@ -34,7 +34,7 @@ function inWorkersCopy(task: Task): string[] {
   return ok ? writesIn(plainText(out)) : [];
 }
 
-/** A link must not get a file from elsewhere sent to a model. */
+/** Ignores a link that leads out of the project, since the text is sent to a model. */
 function inFile({ project }: Task, path: string): string[] {
   return writesIn((locateInProject(project, path) && readText(path)) || '');
 }

@@ -14,14 +14,14 @@ const COMMON_WORD =
 /** Every escape that JSON writes means the same in a SPARQL string. */
 const literal = (text: string): string => JSON.stringify(text);
 
-/** The reads of `crew graph`, each from its words to its SPARQL. */
+/** For each reading subcommand of `crew graph`, the function that makes its SPARQL. */
 export const QUERIES = {
   prime: ({ project, limit }: Scope) => `SELECT ?property ?value WHERE { GRAPH ?g {
   ?node rdf:type mem:Project ; mem:name ${literal(project)} ; ?key ?value .
   FILTER NOT EXISTS { ?node mem:invalidated ?gone }
   BIND(STRAFTER(STR(?key), "#") AS ?property) FILTER(?property != "type")
 } } ORDER BY ?property LIMIT ${limit + 1}`,
-  // How a person wants work done holds in all of their projects.
+  // A person's preferences hold in all of their projects, so they are not filtered.
   prefs: (scope: Scope) => select(scope, '?label', '?node rdf:type mem:Preference ; mem:label ?label .'),
   constraints: (scope: Scope) =>
     select(scope, '?label', `?node rdf:type mem:Constraint ; mem:label ?label . FILTER(${isNotForeign(scope)})`),
@@ -38,7 +38,7 @@ export const QUERIES = {
   raw: (_: Scope, words: string[]) => words.join(' '),
 };
 
-/** What is anchored at a task's files, and then what shares the most words with its title. */
+/** Selects the notes anchored at a task's files first, and then the notes that share most words with its title. */
 export function contextQuery(scope: Scope, title: string, paths: string[]): string {
   const words = [...new Set(title.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu))].filter((word) => !COMMON_WORD.test(word));
   const points = [
@@ -53,7 +53,7 @@ function selectNamed(scope: Scope, model: string, filter: string): string {
   return select(scope, '?name', `?node rdf:type mem:${model} ; mem:name ?name . FILTER(${filter})`);
 }
 
-/** Newest first, without what was forgotten. One row more than is wanted shows whether there are more. */
+/** Selects the newest first, without invalidated nodes. One extra row shows whether there are more rows. */
 function select({ limit }: Scope, head: string, pattern: string, rank = ''): string {
   const optional = ['description', 'rationale', 'anchorPath', 'sourceContext', 'createdAt', 'updatedAt'];
   return `SELECT ${head} ?description ?rationale ?anchorPath WHERE { GRAPH ?g {
@@ -66,7 +66,7 @@ function select({ limit }: Scope, head: string, pattern: string, rank = ''): str
 const textOf = (field: string) => `COALESCE(STR(${field}), "")`;
 const contains = (field: string, text: string) => `CONTAINS(LCASE(${textOf(field)}), LCASE(${literal(text)}))`;
 
-/** One store serves every project. A node's only mark of its own is a `sourceContext` of `PROJECT__…`. */
+/** One store serves every project. Only a `sourceContext` of `PROJECT__…` tells which project a node is from. */
 function isOwn({ project, isAllProjects }: Scope): string {
   return isAllProjects ? 'true' : `STRSTARTS(${textOf('?sourceContext')}, ${literal(`${project}__`)})`;
 }

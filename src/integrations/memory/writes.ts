@@ -6,7 +6,7 @@ import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { readRecord } from '../../tasks/ledger.ts';
 
-/** A proposed write. It stays after it is applied, so that proposing it again adds nothing. */
+/** A proposed write. An applied write stays in the file, so that proposing it again adds nothing. */
 const writeSchema = z.object({
   id: z.number(),
   text: z.string(),
@@ -33,7 +33,7 @@ export function keepWrites(project: Project, task: string, texts: string[]): Pro
   });
 }
 
-/** What a task that was undone has proposed is held back until it is merged again. */
+/** The writes still to be applied. The writes of an undone task are left out until it is merged again. */
 export function waitingWrites(project: Project): Write[] {
   return writesFile(project).value.writes.filter(
     ({ isApplied, tasks }) => !isApplied && tasks.some((id) => readRecord(project, id)?.merged),

@@ -19,7 +19,7 @@ export interface Account {
 
 export const accountFile = (env: Environment): string => join(configHome(env), 'taiga.json');
 
-/** From the person's environment, or else their own file. A secret in that file goes only to the address beside it. */
+/** Reads the environment, or else the person's file. A secret in that file goes only to the address in that file. */
 export function findAccount(env: Environment): Account | undefined {
   const personal = readJsonFile(accountFile(env), PERSONAL);
   const { url, token, username, password } =
@@ -32,7 +32,7 @@ export function findAccount(env: Environment): Account | undefined {
         }
       : personal;
   if (!url || !(token || (username && password))) return undefined;
-  // fetch would quote a header that it refuses.
+  // fetch would put an invalid header, and so the token, into its error message.
   if (token && !/^[!-~]+$/.test(token.trim()))
     throw new CrewError('The Taiga token holds a space or a character that no token has. Copy it again.');
   return { url: apiRoot(url), token: token?.trim(), username, password };

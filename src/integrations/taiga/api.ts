@@ -9,7 +9,7 @@ const MAX_EDIT_TRIES = 3;
 
 type Query = Record<string, string | number>;
 
-/** Taiga has answered, and not with success. */
+/** An answer from Taiga with a status other than success. */
 class Refusal extends CrewError {
   readonly status: number;
   /** Someone else has changed the same fields since our version. */
@@ -36,7 +36,7 @@ export class Api {
     return new Api({ ...account, token });
   }
 
-  /** Undefined when there is no such thing. */
+  /** Undefined when Taiga answers 404. */
   async find<T>(path: string, query: Query, reply: z.ZodMiniType<T>): Promise<T | undefined> {
     try {
       return (await this.#request('GET', path, query, reply)).value;
@@ -46,7 +46,7 @@ export class Api {
     }
   }
 
-  /** All pages. The link to the next one shows only that there is one. */
+  /** Fetches all pages. The link to the next page is not followed: it only tells that there is a next page. */
   async list<T>(path: string, query: Query, item: z.ZodMiniType<T>): Promise<T[]> {
     const items: T[] = [];
     for (let page = 1; page <= MAX_PAGES; page++) {
@@ -61,7 +61,7 @@ export class Api {
     return (await this.#request('POST', path, {}, reply, body)).value;
   }
 
-  /** Sends the fields that `change` gives for the present version, and begins again if someone else was quicker. */
+  /** Sends the fields that `change` gives for the present version. Tries again if someone else edited them first. */
   async edit<T extends { version: number }>(
     path: string,
     reply: z.ZodMiniType<T>,
@@ -80,7 +80,7 @@ export class Api {
     }
   }
 
-  /** For any text from the server, which may repeat what it was sent. */
+  /** Use this on any text from the server, which may repeat the token or the password. */
   withoutSecrets(text: string): string {
     const { token, password } = this.account;
     return [token, password]
@@ -126,7 +126,7 @@ export class Api {
   }
 }
 
-/** Only a `failed` one is about a single card, and lets the push go on. */
+/** An error of the kind `failed` concerns a single card, so the push goes on. Any other kind ends the push. */
 function adviceFor(status: number): [string, ErrorKind] {
   if (status < 400) return ['crew follows no redirect. Give it the final address.', 'usage'];
   if (status === 401) return ['The token or the login is wrong, or has expired.', 'usage'];

@@ -5,7 +5,7 @@ import type { Api } from './api.ts';
 import { TAIGA_FILE, type TaigaConfig } from './config.ts';
 import type { Level } from './layout.ts';
 
-/** What the API's paths call one of each, and several. */
+/** The singular and the plural of each kind of card in the API's paths. */
 export const PATHS = {
   epic: { one: 'epic', many: 'epics' },
   story: { one: 'userstory', many: 'userstories' },

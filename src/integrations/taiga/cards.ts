@@ -15,18 +15,18 @@ const STATE = z.object({
 const VALUES = z.object({ version: z.int(), attributes_values: z.record(z.string(), z.unknown()) });
 const HISTORY_ENTRY = z.object({ comment: z.nullish(z.string()) });
 
-/** A task's card, if it has one yet. */
+/** Where a task's card is, or will be. */
 export interface Target {
   level: Level;
   card?: Card;
 }
 
-/** A card has this from its creation, so a push that ended before it noted the number finds the card again. */
+/** Every card is created with this mark, so it is found again if a push ended before saving the card's number. */
 function markOf({ task: { config, project }, payload }: Change): string[] {
   return ['crew', `${config.project || project.name}/${payload.task}`];
 }
 
-/** Stories and tasks share their numbers, and a card may be older than the present layout, so both are looked at. */
+/** Searches both stories and tasks: they share their numbers, and the layout may have changed since the last push. */
 export async function findCard(board: Board, change: Change): Promise<Target> {
   const { ref, level: expected } = change.payload;
   const isMarked = (card: Card) => String(card.external_reference) === String(markOf(change));
@@ -83,7 +83,7 @@ export async function updateCard(board: Board, level: Level, card: Card, change:
   const wanted = Object.entries(await stateOf(board, level, change));
   await board.api.edit(`${PATHS[level].many}/${card.id}`, STATE, async (present) => {
     const differing = wanted.filter(([key, value]) => present[key as keyof typeof present] !== value);
-    // A card that is as it should be may have had its comment from a push that was cut short.
+    // If the card is up to date, an interrupted push may have added the comment already.
     const history =
       comment && differing.length === 0
         ? await board.api.list(`history/${PATHS[level].one}/${card.id}`, {}, HISTORY_ENTRY)

@@ -28,11 +28,11 @@ export interface Change {
   task: Task;
   place: Place;
   payload: Payload;
-  /** No push of it has been completed. */
+  /** No push of this task has been completed yet. */
   isFirst: boolean;
 }
 
-/** From the files and the ledger alone. A task that cannot be read is a fault, and hides no other. */
+/** What a push would change, from local files alone. An unreadable task is a fault, and the others still count. */
 export function changesOf(repository: Repository, config: TaigaConfig): { changes: Change[]; faults: string[] } {
   const { found, faults } = readEach(listingsOf(repository), ({ load }) => changeOf(load(), config));
   const changes = found.flatMap((change) => change ?? []);
@@ -87,7 +87,7 @@ function changeOf(task: Task, config: TaigaConfig): Change | undefined {
   return { task, place, payload, isFirst };
 }
 
-/** Words from files and agents go in a code block, where Markdown and mentions stay text. */
+/** Text from files and agents goes in a code block, where Taiga does not interpret Markdown or mentions. */
 function commentOn({ terms, record }: Task, kind: string, note: string): string {
   const quoting = (words: string, quoted: string) => (quoted ? `${words}\n\n    ${oneLine(quoted)}` : words);
   if (kind === 'building') return quoting('Being built, on this branch:', terms.branch);

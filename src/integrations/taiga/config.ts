@@ -20,7 +20,7 @@ const STATUSES: Record<string, string> = {
 
 const text = z.string().check(z.trim());
 const list = (fallback: string[], item = text) => z._default(z.array(item), fallback);
-/** The first is the default. */
+/** The first word is the default. */
 const choice = <const Words extends [string, ...string[]]>(...words: Words) =>
   z.prefault(z.pipe(lowerCaseWord, z.enum(words)), words[0]);
 
@@ -38,7 +38,7 @@ const FIELDS = {
 
 export type TaigaConfig = ReturnType<typeof readTaigaConfig>;
 
-/** The project's side of the mirror. It can name neither an address nor an account. */
+/** Reads the project's Taiga settings. These cannot name an address or an account, which are the person's own. */
 export function readTaigaConfig({ root }: Project) {
   const path = join(root, TAIGA_FILE);
   const found = readJsonFile(path, z.looseObject(FIELDS));

@@ -16,7 +16,7 @@ export interface Place {
 
 export function placeOf(task: Task, config: TaigaConfig): Place {
   const { plan, map, part } = partOf(task) ?? {};
-  // A card stays where it was first put, so a plan that cannot be read must not decide.
+  // A card stays where it was first put, so do not guess its place while a plan cannot be read.
   const [fault] = task.part && !part ? plansOf(task).flatMap(({ faults }) => faults) : [];
   if (fault) throw new CrewError(fault);
   const structure = config.structure === 'auto' ? structureOf(map) : config.structure;

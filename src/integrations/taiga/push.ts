@@ -9,7 +9,7 @@ import { createCard, findCard, linkToEpic, setAttributes, type Target, updateCar
 import type { Change, Payload } from './changes.ts';
 import { TAIGA_FILE, type TaigaConfig } from './config.ts';
 
-/** A card that Taiga refuses holds up no other. Any other fault ends the push, and the next one takes it up. */
+/** If Taiga refuses a card, the other cards are still pushed. After any other fault, the next push continues. */
 export async function push(changes: Change[], config: TaigaConfig, env: Environment) {
   if (!config.project) throw new CrewError(`Name the Taiga project in ${TAIGA_FILE}: {"project": "its-slug"}`);
   const account = findAccount(env);
@@ -46,7 +46,7 @@ export async function push(changes: Change[], config: TaigaConfig, env: Environm
   return { pushed, errors, notes: missingFields.size > 0 ? [note] : [] };
 }
 
-/** Each step may be taken twice. `taigaSynced` comes last, so a push that stops before it is done again. */
+/** Each step is safe to repeat. `taigaSynced` is written last, so an interrupted push is done again. */
 async function pushOne(board: Board, change: Change, target: Target, missingFields: Set<string>): Promise<Payload> {
   const { task, place, payload, isFirst } = change;
   const { level, card = await createCard(board, change) } = target;

@@ -5,7 +5,7 @@ import type { PipelineParts } from '../pipeline/parts.ts';
 import { describeProgress, runId } from './shared/pipelines.ts';
 
 export default serverCommand({
-  summary: 'End a run; its documents and its task stay',
+  summary: 'End a pipeline; its documents and its task stay',
   topic: 'Pipelines',
   params: { run: runId },
   server: 'stored',

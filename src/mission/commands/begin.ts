@@ -12,7 +12,7 @@ import { requireTaskLoop } from '../pipeline/task-loop.ts';
 import { checkClients, driveRun, requestParams } from './shared/pipelines.ts';
 
 export default serverCommand({
-  summary: 'Begin a run in a mode',
+  summary: 'Begin a pipeline in a mode',
   params: requestParams,
   server: 'start',
 
@@ -22,20 +22,20 @@ export default serverCommand({
     const mode = modeNamed(loadModes(project), name);
     const maxIterations = iterations ?? mode.iterations;
     if (!Number.isInteger(maxIterations) || maxIterations < 1 || maxIterations > LIMITS.iterations)
-      throw new CrewError(`A run takes from 1 to ${LIMITS.iterations} iterations.`);
+      throw new CrewError(`A pipeline takes from 1 to ${LIMITS.iterations} iterations.`);
     if (actor.kind !== 'person' && (crewing.permissions || !callerOf(call).mayStaff))
       throw new CrewError(
-        'Its stages would get more permissions than you have, or you chose theirs. Ask the person to begin it.',
+        'Its stages would get more permissions than you have, or you set their permissions. Ask the person to begin it.',
         'failed',
       );
     if (crewing.permissions === 'read-only')
       throw new CrewError('Stages that only read are read-only anyway. Choose strict, normal or trust for the others.');
     const steps = stepsOf(mode, app.launcher.records);
     const cwd = member?.entry.cwd ?? call.cwd;
-    // An agent that names no client gets stages of its own vendor.
+    // If an agent names no client, the stages run on that agent's own client.
     if (isConfined(call) && !app.settings.current.forcedClient) crewing.client ??= member!.adapter.name;
     checkClients(call, crewing);
-    // Now, rather than after the planning has been paid for.
+    // Check this now, before any tokens are spent on planning.
     if (mode.stages.some(({ builds }) => builds)) requireTaskLoop(project);
     const taken = runs.all.map((run) => run.folder);
     const folder = folderFor(project, mode, request, taken);

@@ -17,7 +17,7 @@ export default recordsCommand({
   params: { ...requestParams, dryRun: { type: 'boolean', help: 'Only say which mode and stages it would get' } },
   examples: ['crew do "add user authentication"', 'crew do "security audit" --dry-run'],
   isTool: true,
-  doing: 'Beginning the run',
+  doing: 'Beginning the pipeline',
 
   async run({ request: words, mode: named, dryRun, ...options }, { project, records }): Promise<Outcome> {
     const { request, iterations } = readRequest(words);

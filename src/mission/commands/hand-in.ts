@@ -12,7 +12,7 @@ const optional = (help: string) => ({ type: 'string', help }) as const;
 const required = (help: string) => ({ type: 'string', required: true, help }) as const;
 
 export default serverCommand({
-  summary: "Hand in the document of one's stage in a run",
+  summary: 'Hand in the document of your stage in a pipeline',
   topic: 'For agents',
   params: {
     document: { ...text('Its whole text, in Markdown'), required: true, isPiped: true },

@@ -29,12 +29,12 @@ export default localCommand({
       const rows = plans.flatMap((plan) => outlineOf(plan, tasks));
       return { value: rows, out: describeOutline(rows) };
     }
-    // A map may number its parts too. Those are asked for with --map.
+    // A number means a task. For a part whose id is a number too, give --map.
     const isTask = !map && /^\d+$/.test(name) && taskFiles(repository).some(({ id }) => id === idOf(name));
     const named = !isTask && findPart(plans, { id: name, map });
     if (named) return showPart(named);
     const task = taskNamed(repository, name, plans);
-    if (!task.part) return { value: null, note: `Task ${task.id} has no part: line, so no plan bears on it.` };
+    if (!task.part) return { value: null, note: `Task ${task.id} has no part: line, so it belongs to no plan.` };
     const placed = findPart(plans, task.part);
     if (!placed) throw new CrewError(`Task ${task.id} builds a part that is gone. ${noPart(task.part.id, plans)}`);
     return showPart(placed);

@@ -10,7 +10,7 @@ import { awaitedMembers, mayOverrule } from '../pipeline/run.ts';
 import { describeProgress, driveRun, runId } from './shared/pipelines.ts';
 
 export default serverCommand({
-  summary: 'Let a halted run go on, by trying its stage again or revising what was challenged',
+  summary: 'Let a halted pipeline go on, by trying its stage again or revising what was challenged',
   topic: 'Pipelines',
   params: {
     run: runId,
@@ -26,7 +26,7 @@ export default serverCommand({
     const run = runs.get(name);
     if (!run.halt) throw new CrewError(`Run ${run.id} has not halted: ${runs.describe(run).note}.`, 'failed');
     if (accept && !mayOverrule(run))
-      throw new CrewError('--accept overrules a challenger or a low score, and neither has halted this run.');
+      throw new CrewError('--accept overrules a challenger or a low score, and neither has halted this pipeline.');
     // A stage is tried again by a fresh member. The task's worker keeps its conversation.
     for (const entry of awaitedMembers(run).flatMap((each) => members.roster.find(each.name) ?? []))
       await mail.dismiss(entry);

@@ -5,7 +5,7 @@ import type { PipelineParts } from '../pipeline/parts.ts';
 import { runId } from './shared/pipelines.ts';
 
 export default serverCommand({
-  summary: 'List the runs, or report on one',
+  summary: 'List the pipelines, or report on one',
   topic: 'Pipelines',
   params: { run: { ...runId, required: false } },
   server: 'stored',

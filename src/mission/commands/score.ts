@@ -10,10 +10,10 @@ import { describeScore, scoreFolder } from '../score/score.ts';
 import { REPORT_FILE } from '../score/writers.ts';
 
 export default localCommand({
-  summary: "Compute a run's Coordination Score from its Handoff Records",
+  summary: "Compute a pipeline's Coordination Score from its Handoff Records",
   topic: 'Pipelines',
   params: {
-    dir: { type: 'string', positional: true, required: true, help: "The folder of the run's documents" },
+    dir: { type: 'string', positional: true, required: true, help: "The folder of the pipeline's documents" },
     write: { type: 'boolean', help: 'Also write coherence-report.md there' },
   },
   examples: ['crew score .claude/pipeline/user-login'],
@@ -27,7 +27,7 @@ export default localCommand({
 
     const path = join(dir, REPORT_FILE);
     const notes = [
-      Object.keys(score.agents).length === 0 && `${dir} holds no documents. Give the folder of one run.`,
+      Object.keys(score.agents).length === 0 && `${dir} holds no documents. Give the folder of one pipeline.`,
       !judgements && `The judgements in ${path} are left out: its JSON block is missing or cannot be read.`,
     ];
     if (write) {
@@ -46,7 +46,7 @@ export default localCommand({
   },
 });
 
-/** The folder's own, which need not be the one that the command runs in. */
+/** The repository that holds the folder. The command may run in another repository. */
 function repositoryOf(dir: string): string | undefined {
   if (!existsSync(dir)) return undefined;
   const real = realpathSync(dir);

@@ -8,9 +8,9 @@ import { SECOND_OPINION } from '../pipeline/steps.ts';
 import { checkClients, describeProgress, driveRun, runId } from './shared/pipelines.ts';
 
 export default serverCommand({
-  summary: "Have a fresh member, on the reviewers' client, judge a run that has ended",
+  summary: "Have a fresh member, on the reviewers' client, judge a pipeline that has ended",
   topic: 'Pipelines',
-  params: { run: { ...runId, required: false, help: 'The run; the latest by default' }, client },
+  params: { run: { ...runId, required: false, help: 'The pipeline; the latest by default' }, client },
   server: 'stored',
   personOnly: true,
 

@@ -21,7 +21,7 @@ export function checkPlan(plan: Plan, root: string): FileFinding[] {
   ]);
 }
 
-/** For the commands that build on a plan. The code has no say here, since finished work changes it. */
+/** Throws if a plan's files have errors. Symbols are not checked, since finished work changes the code. */
 export function requireValid(plan: Plan): Plan {
   const errors = findingsOf(plan, (map) => errorsIn(map.findings));
   if (errors.length > 0) throw new CrewError(`Mend this first:\n${describeFindings(errors).trimEnd()}`, 'failed');

@@ -7,7 +7,7 @@ const HASH = String.raw`(?<![$\{\\])#(?![\[{]).*`;
 const MARKUP = '<!--[^]*?-->';
 const DOUBLE = String.raw`"(?:[^"\\\n]|\\[^])*"`;
 const SINGLE = String.raw`'(?:[^'\\\n]|\\[^])*'`;
-/** Exactly one character, so that a Rust lifetime or a Haskell prime begins no string. */
+/** Exactly one character, so that a Rust lifetime or a Haskell prime is not taken for the start of a string. */
 const CHARACTER = String.raw`'(?:[^'\\\n]|\\.\w*)'`;
 const LONG_DOUBLE = String.raw`"(?:[^"\\]|\\[^])*"`;
 const TRIPLE = `"""[^]*?"""|'''[^]*?'''`;
@@ -16,7 +16,7 @@ const BACKTICKS = String.raw`\x60(?:${INTERPOLATION}|\$(?!\{)|[^\x60\\$]|\\[^])*
 const REGEX = String.raw`\/(?<=(?:^|[(,=:\[!&|?;]|=>|return) {0,20}\/)(?:[^\/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/`;
 const HEREDOC = String.raw`<<[-~<]?['"]?(?<end>[A-Z_]+)\b[^]*?^\s*\k<end>\b`;
 
-/** Endings, or whole names. A file that is not here may have any of the usual comments. */
+/** By file extension. Any other file is read with USUAL, which has the common kinds of comment. */
 const SYNTAXES: [endings: string, comments: string[], strings: string[]][] = [
   ['js mjs cjs jsx ts mts cts tsx vue svelte astro', [SLASHES, MARKUP], [DOUBLE, SINGLE, BACKTICKS, REGEX]],
   ['c h cc cpp cxx hpp m mm', [SLASHES], [String.raw`R"(?<end>\w*)\([^]*?\)\k<end>"`, DOUBLE, CHARACTER]],
@@ -35,7 +35,7 @@ const SYNTAXES: [endings: string, comments: string[], strings: string[]][] = [
   ['ml mli fs', [String.raw`\(\*[^]*?\*\)|\/\/.*`], [LONG_DOUBLE]],
   ['css scss less', [SLASHES], [DOUBLE, SINGLE, String.raw`url\([^)\n]*\)`]],
   ['json jsonc', [SLASHES], [DOUBLE]],
-  // Here a name may well stand in quotes, as an attribute or a label.
+  // Markup has no strings to hide: a symbol may stand in quotes, as an attribute or a label.
   ['html htm xml svg', [MARKUP, String.raw`(?<!\S)(?:${SLASHES})`], []],
   ['md mdx txt rst', [MARKUP], []],
 ];
@@ -44,7 +44,7 @@ const USUAL = [[String.raw`(?<!\S)(?:${SLASHES}|#(?!\w).*|^#.*|-- .*)`, MARKUP],
 const BEFORE_KEY = /(?:^|[\n{,[(])\s*$/;
 const AFTER_KEY = /^\s*(?::|=>|=(?!=))/;
 
-/** The text with spaces in place of its comments and, unless they are wanted, of its strings. Every line keeps its number. */
+/** Replaces comments with spaces, and strings too unless `keepsStrings`. Every line keeps its number. */
 export function codeOnly(text: string, path: string, keepsStrings: boolean): string {
   const ending = basename(path).toLowerCase().split('.').at(-1)!;
   const [comments, strings] = SYNTAXES.find(([endings]) => endings.split(' ').includes(ending))?.slice(1) ?? USUAL;
@@ -62,7 +62,7 @@ export function codeOnly(text: string, path: string, keepsStrings: boolean): str
   return code + text.slice(end);
 }
 
-/** What a template computes is code. */
+/** Replaces text with spaces, except the expressions in a template literal, which are code. */
 function blank(text: string): string {
   const parts = text.startsWith('`') ? text.split(new RegExp(`(${INTERPOLATION})`)) : [text];
   return parts.map((part, index) => (index % 2 ? part : part.replace(/[^\n]/g, ' '))).join('');

@@ -18,7 +18,7 @@ export function correctLines(path: string, moved: FoundSymbol[]): void {
   saveFile(path, Buffer.from(corrected + text.slice(end), 'latin1'));
 }
 
-/** A line that was left out goes after the file, spaced like it. */
+/** A missing "line" key is added after the "file" key, with the same spacing. */
 function editOf(text: string, symbol: Node, line: number): Edit {
   const stated = findNodeAtLocation(symbol, ['line']);
   if (stated) return { offset: stated.offset, length: stated.length, content: String(line) };

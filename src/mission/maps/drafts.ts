@@ -18,7 +18,7 @@ export interface Draft {
   task?: string;
   path?: string;
   files: string[];
-  /** Ids of parts. */
+  /** The ids of the parts that this part waits for. */
   after: string[];
   circular: string[];
   unresolved: string[];
@@ -29,7 +29,7 @@ interface Options {
   force?: boolean;
 }
 
-/** Gives each settled part that is to be built a draft, unless it has a task already. */
+/** Writes a draft for each settled part that is to be built and has no task yet. */
 export function writeDrafts(repository: Repository, plan: Plan, map: PlanMap, options: Options): Promise<Draft[]> {
   const work = () => draftEach(repository, plan, map, options);
   return options.dryRun ? work() : withLock(repository.project.stateDir, 'drafts', work);
@@ -69,7 +69,7 @@ async function draftEach(repository: Repository, plan: Plan, map: PlanMap, optio
   return [...drafts.values()];
 }
 
-/** A task is never rewritten, so where the map has moved on, the person is told. */
+/** An existing task is never rewritten. If the map now gives it other dependencies, the person is told. */
 function stateOfExisting(task: Task, earlier: Draft[], tasks: Task[]): Pick<Draft, 'state' | 'unresolved'> {
   if (task.record.isDropped) return { state: 'dropped', unresolved: ['for a new draft, remove part: from its file'] };
   const unresolved = earlier.flatMap(({ state, part, task: id }) => {
@@ -93,7 +93,7 @@ function unresolvedIn(placed: Placed, located: FoundSymbol[], earlier: Draft[]):
   ];
 }
 
-/** A spec points at the code as it is now, whatever the map says. */
+/** Gives each symbol its present line in the code, since the line in the map may be out of date. */
 function withLines(part: Part, located: FoundSymbol[]): Part {
   const surface = part.surface.map((symbol) => ({
     ...symbol,

@@ -3,10 +3,10 @@ import { decisionsOn, type Placed, questionsOn, withArchitecture } from '../../t
 
 export interface Fact {
   text: string;
-  /** Said below it. */
+  /** Shown below the text. */
   notes?: string[];
   isCode?: boolean;
-  /** The neighbour that it is about. */
+  /** The neighbouring part that the fact is about. */
   part?: Part;
 }
 
@@ -14,7 +14,7 @@ export type Section = [heading: string, facts: Fact[]];
 
 const WHY = { brainstorm: 'Why', architecture: 'Why it is separate', feature: 'Why here' };
 
-/** All that a map says of a part, for its slice and its page alike. `edges` need only hold those that touch it. */
+/** All that a map says of a part, for briefs and the rendered page. `edges` may be only those of this part. */
 export function factsOn(placed: Placed, edges = placed.map.edges): Section[] {
   const { map, part } = placed;
   const texts = (all: string[]) => all.flatMap((text) => (text ? { text } : []));

@@ -2,20 +2,20 @@ import type { Edge } from '../../tasks/plans/map.ts';
 
 export interface Step {
   id: string;
-  /** Earlier steps that it needs. */
+  /** The earlier steps that this step needs. */
   after: string[];
-  /** What it needs too but cannot wait for, because that needs it in turn. */
+  /** The steps that this step needs but cannot wait for, because they need this step too. */
   circular: string[];
 }
 
-/** Each id after those that it depends on or takes data from, and otherwise as given. */
+/** Puts each id after the ids that it depends on or takes data from. Otherwise the given order stays. */
 export function inDependencyOrder(ids: string[], edges: Pick<Edge, 'from' | 'to' | 'kind'>[]): Step[] {
   const needs = new Map(ids.map((id) => [id, new Set<string>()]));
   for (const { from, to, kind } of edges)
     if ((kind === 'depends' || kind === 'data') && from !== to && needs.has(to)) needs.get(from)?.add(to);
   const steps = new Map<string, Step>();
   const entered = new Set<string>();
-  // A stack of its own, since one chain may be as long as the map.
+  // No recursion, since a chain as long as the map would overflow the call stack.
   const stack = ids.toReversed();
   while (stack.length > 0) {
     const id = stack.at(-1)!;

@@ -23,7 +23,7 @@ export function describeOutline(rows: OutlineRow[]): string {
   return rows.map((row) => `${'  '.repeat(row.depth)}${lineOf(row)}\n`).join('');
 }
 
-/** The parts under each group's id, in the map's order. Those with no group come first. */
+/** The parts by the id of their group, in the map's order. Parts with no group come first. */
 export function partsByGroup({ groups, parts }: PlanMap): Map<string, Part[]> {
   const grouped = new Map<string, Part[]>([['', []], ...groups.map(({ id }): [string, Part[]] => [id, []])]);
   for (const part of parts.values()) grouped.get(part.group)!.push(part);

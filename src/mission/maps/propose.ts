@@ -1,3 +1,4 @@
+// Turns a plan's decisions, rejected ideas and boundaries into proposed writes for the memory graph.
 import { oneLine } from '../../protocol/text.ts';
 import { isWritten, type Part, type PlanMap } from '../../tasks/plans/map.ts';
 import { type Placed, partOf, tracedBy } from '../../tasks/plans/parts.ts';
@@ -8,13 +9,13 @@ interface Proposal {
   type: 'Decision' | 'Pattern' | 'Constraint';
   name: string;
   description: string;
-  /** The file that it bears on. */
+  /** The file that the proposal is about. */
   anchorPath?: string;
 }
 
 const SETTLED = ['agreed', 'exists', 'extend', 'new'];
 
-/** What a task's part, and all that it traces back to, propose for the memory graph. One line for each write. */
+/** The writes proposed by a task's part and by every part that it traces back to, one line each. */
 export function proposedWrites(task: Task): string[] {
   const placed = partOf(task);
   const lineage = (each: Placed): Placed[] => [each, ...tracedBy(each).flatMap(lineage)];
@@ -39,7 +40,7 @@ export function describeProposal({ type, name, description }: Proposal): string 
   return `${type}: ${name}${description && ` — ${description}`}`;
 }
 
-/** Only what is settled: a guess in the graph would come back later as advice. */
+/** Proposes only what is settled, since agents would later read a guess in the graph as advice. */
 function proposalsOn({ decisions }: PlanMap, part: Part): Proposal[] {
   const { id, label, status, purpose, why } = part;
   const anchorPath = part.surface.find(isWritten)?.file || part.where[0];

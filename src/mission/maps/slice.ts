@@ -3,17 +3,17 @@ import { type Placed, partOf, questionsOn } from '../../tasks/plans/parts.ts';
 import type { Task } from '../../tasks/task.ts';
 import { type Fact, factsOn } from './facts.ts';
 
-/** A hub's neighbours must not crowd the spec out of a brief. */
+/** For each section, so that a part with many neighbours does not crowd the spec out of a brief. */
 const MAX_FACTS = 40;
 const MAX_LENGTH = 2000;
 
-/** A section for the briefs of a task's worker and reviewer. Empty unless a plan has its part. */
+/** A section for the briefs of a task's worker and reviewer. Empty unless a plan has the task's part. */
 export function planSlice(task: Task): string {
   const placed = partOf(task);
   if (!placed) return '';
   const advice = [
     'Behaviour that belongs to a neighbour does not belong in this task, even in a file that it may change.',
-    'The map is a reference: where it differs from the spec or the code, they count.',
+    'The map is a reference: where it differs from the spec or the code, follow those.',
     questionsOn(placed).length > 0 && 'Only the person may settle an open question. Ask before building on one.',
   ];
   return `# Its part of the plan\n\n${advice.filter(Boolean).join(' ')}\n\n${describePart(placed).trimEnd()}`;

@@ -1,3 +1,4 @@
+// Writes the text of a draft spec from one part of a feature map.
 import { oneLine } from '../../protocol/text.ts';
 import { isWritten, type MapSymbol, type Part } from '../../tasks/plans/map.ts';
 import { decisionsOn, type Placed } from '../../tasks/plans/parts.ts';
@@ -7,14 +8,14 @@ const MAX_LENGTH = 4000;
 const MAX_SIBLINGS = 12;
 const TEST_FILE = /(^|\/)((tests?|specs?|__tests__)(\/|$)|test_)|[._-](test|spec)s?\.\w+$/i;
 
-/** The files that a part changes. One in `where` whose symbols it only uses is left out. */
+/** The files that a part changes. A file in `where` is left out if the part only uses its symbols. */
 export function filesOf({ where, surface }: Part): string[] {
   const written = surface.filter(isWritten).flatMap(({ file }) => file || []);
   const own = where.filter((path) => !surface.some(({ file }) => file === path));
   return [...new Set([...written, ...own])].sort();
 }
 
-/** Why those files leave the work no place, if they do. */
+/** Why the part names no file in which its work could be done. Undefined if it names such a file. */
 export function placeFault(part: Part): string | undefined {
   const files = filesOf(part);
   const changes = part.surface.filter(isWritten);
@@ -26,7 +27,7 @@ export function placeFault(part: Part): string | undefined {
   return files.length === 0 ? 'it names no file to change' : undefined;
 }
 
-/** A draft below its title. `siblings` are the map's other parts that get a task. */
+/** The text below a draft's title. `siblings` are the map's other parts that get a task. */
 export function specOf(placed: Placed, siblings: Part[], unresolved: string[]): string {
   const { plan, map, part } = placed;
   const changes = part.surface.filter(isWritten);
@@ -65,7 +66,7 @@ function mention(symbol: MapSymbol): string {
   return `${use[0]!.toUpperCase()}${use.slice(1)} \`${signature || name}\`${file && ` in ${placeOf(symbol)}`}`;
 }
 
-/** On one line, and never a heading or a fence: what follows some headings is no part of what is approved. */
+/** One line that is never a heading or a fence, since approval does not cover the text under some headings. */
 const paragraph = (text: string) => oneLine(text, MAX_LENGTH).replace(/^(#|```|~~~|<)/, '\\$1');
 
 const list = (items: string[], mark = '- ') => items.map((item) => mark + paragraph(item)).join('\n');

@@ -16,7 +16,7 @@ export type FoundSymbol = { part: Part; symbol: MapSymbol } & (
   | { line?: undefined; problem: string }
 );
 
-/** Where each symbol is in a checkout now. A map's own `verified` flags prove nothing, and new symbols are left out. */
+/** Finds each symbol in a checkout, except those still to be added. A map's `verified` flags are ignored. */
 export function findSymbols(parts: Iterable<Part>, root: string): FoundSymbol[] {
   const files = new Map<string, string[] | string>();
   return [...parts].flatMap((part) =>
@@ -36,7 +36,7 @@ export function findSymbols(parts: Iterable<Part>, root: string): FoundSymbol[] 
   );
 }
 
-/** The lines of its code, or why there are none. */
+/** The lines of a file's code, or the reason why the file cannot be read. */
 function linesOf(root: string, file: string, keepsStrings: boolean): string[] | string {
   const path = realPathInside(join(root, file), root);
   try {

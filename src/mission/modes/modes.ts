@@ -30,7 +30,7 @@ const fullStage = object({
 });
 const stage = orText(fullStage, (persona) => ({ persona }));
 
-/** A mode names personas and their order. It can neither run a command nor raise a permission, so a repository may bring one. */
+/** A mode only orders personas. It cannot run a command or raise a permission, so a repository may define modes. */
 const schema = object({
   about: z._default(z.string(), ''),
   priority: z._default(z.number(), 0),
@@ -54,7 +54,7 @@ const schema = object({
 export type Mode = z.infer<typeof schema> & { name: string };
 export type Stage = Mode['stages'][number];
 
-/** crew's modes and the project's, by priority. A project's takes the place of one with its name. */
+/** The built-in modes and the project's, by priority. A project's mode replaces a built-in mode of the same name. */
 export function loadModes({ root }: Project): Mode[] {
   const modes = new Map(Object.entries(builtIn).map(([name, value]) => [name, { ...schema.parse(value), name }]));
   for (const file of namesIn(join(root, MODES_DIR)).filter((name) => /^[^.].*\.jsonc?$/i.test(name))) {
@@ -85,7 +85,7 @@ const kebab = (name: string) =>
     .toLowerCase()
     .replace(/[\s_]+/g, '-');
 
-/** A persona that goes on from finding to mending counts once. */
+/** The personas of a mode, in order. A persona that investigates and then builds is listed once. */
 export function stagesOf({ stages }: Mode, hasInterface: boolean): string[] {
   const isRepeat = ({ builds, persona }: Stage, at: number) => builds && persona === stages[at - 1]?.persona;
   const shown = stages.filter((stage, at) => (hasInterface || !stage.interface) && !isRepeat(stage, at));

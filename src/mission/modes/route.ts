@@ -1,6 +1,7 @@
+// Chooses a mode from the words of a request.
 import type { Mode } from './modes.ts';
 
-/** Set apart at the end, unlike those in "PBKDF2 with 10 iterations". */
+/** Matches only after a comma, semicolon or bracket at the end, so not in "PBKDF2 with 10 iterations". */
 const ITERATIONS = /(?:[,;] | \()(\d+) iterations?\)?\.?\s*$/i;
 const POLITE_OPENING = /^((please|(can|could|would) you|let s|i (want|need|d like) to|we need to) )+/;
 const ADDRESS = /^\s*@(build)?crew\b[:,]?/i;
@@ -11,13 +12,13 @@ const NO_INTERFACE =
 
 interface Match {
   mode: Mode;
-  /** The positions of the words that it covers. */
+  /** The positions of the request's words that the trigger covers. */
   words: number[];
-  /** Its trigger must begin the request, and so is its verb. */
+  /** The trigger must begin the request, so it is the request's verb. */
   isVerb: boolean;
 }
 
-/** The request without what is said to crew rather than to its members. */
+/** Separates the request itself from a leading "@crew" and a trailing number of iterations. */
 export function readRequest(words: string): { request: string; iterations: number | undefined } {
   const count = ITERATIONS.exec(words)?.[1];
   return {
@@ -27,12 +28,12 @@ export function readRequest(words: string): { request: string; iterations: numbe
 }
 
 /**
- * The modes that a request may mean: one, unless it is ambiguous. A phrase hides the shorter ones within it, so that
- * "browser qa" is not "qa". Among those that are left, the lowest priority wins, but against the request's
- * verb it is a question: "add a health check" may well be a feature.
+ * The modes that a request may mean. A longer phrase hides a shorter phrase within it, so "browser qa" is not "qa".
+ * Then the lowest priority number wins. If the request's verb points to another mode, both modes are returned and
+ * the person chooses: "add a health check" may well be a feature.
  */
 export function route(request: string, modes: Mode[]): Mode[] {
-  // What is in an address says nothing about the work.
+  // The words in a URL say nothing about the work.
   const words = wordsOf(request.replace(/\S+:\/\/\S+/g, ' '))
     .join(' ')
     .replace(POLITE_OPENING, '')
@@ -52,7 +53,7 @@ export function route(request: string, modes: Mode[]): Mode[] {
   return [...new Set([...winners, ...rivals].map(({ mode }) => mode))];
 }
 
-/** Only a first guess. The planner has read the code, and its word counts. */
+/** Only a first guess. The planner, which has read the code, can overrule it. */
 export function seemsToHaveInterface(request: string): boolean {
   return INTERFACE.test(request) || !NO_INTERFACE.test(request);
 }

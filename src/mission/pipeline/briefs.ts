@@ -10,7 +10,7 @@ const ACCESS = {
   edit: 'Hand it in before you call done, and publish nothing.',
 };
 
-/** What a stage is told. Earlier documents come with it, since a member in a worktree cannot read the main checkout unasked. */
+/** A stage's brief. It holds the earlier documents, since a worktree's member must ask to read the originals. */
 export function stageBrief(run: Run, part: string, documents: Documents, evidence: string[]): string {
   const step = run.steps[run.at]!;
   const coming = run.steps.slice(run.at + 1).filter((each) => !isSkipped(run, each) && each.judge !== 'coherence');

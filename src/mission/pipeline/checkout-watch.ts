@@ -1,5 +1,5 @@
-// A stage that may run commands is refused edits, but a program that it starts can write all the same. Before there is
-// a task it works in the person's own checkout, where no gate would notice.
+// Notices what a stage changes in the person's own checkout, where stages work before there is a task and no gate runs.
+// crew refuses such a stage's edits, but a program that the stage starts can still write.
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gitAsync } from '../../base/git-async.ts';
@@ -14,7 +14,7 @@ export function needsWatching(run: Run): boolean {
   return !run.ended && run.steps[run.at]?.access === 'run' && !isCheck(run);
 }
 
-/** The run's watch with the present stage in it. Undefined outside git. */
+/** The pipeline's watch, with the present stage added. Undefined outside git. */
 export async function watchFor(run: Run, project: Project): Promise<Watch | undefined> {
   const dir = findCheckout(run.cwd)?.dir;
   if (!dir) return undefined;
@@ -22,7 +22,7 @@ export async function watchFor(run: Run, project: Project): Promise<Watch | unde
   return { dir, before, stages: [...new Set([...stages, titleOf(run.steps[run.at]!)])] };
 }
 
-/** A note for the person, if anything has changed. It may be their own edit, so the run goes on. */
+/** A note for the person if anything has changed. The edit may be the person's own, so the pipeline goes on. */
 export async function changesSince({ dir, before, stages }: Watch, project: Project): Promise<string | undefined> {
   const now = await snapshotOf(dir, project);
   const changed = Object.keys({ ...before, ...now }).filter((path) => before[path] !== now[path]);
@@ -38,7 +38,7 @@ export async function uncommittedIn(dir: string, project: Project): Promise<stri
   return paths.filter((path) => path && !isBookkeeping(config, path));
 }
 
-/** The commit, and the size and time of each file that differs from it. */
+/** The checkout's commit, and the size and time of each uncommitted file. */
 async function snapshotOf(dir: string, project: Project): Promise<Watch['before']> {
   const paths = await uncommittedIn(dir, project);
   const describe = async (path: string) => {

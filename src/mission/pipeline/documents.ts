@@ -13,7 +13,7 @@ const PARTS = 'parts';
 const EARLIER = 'earlier';
 const KEPT = { trend: 'kept/trend.md', baseline: 'kept/baseline.md' };
 
-/** A request gets a folder of its own, unless its mode always uses the same. */
+/** Each request gets a new folder, unless its mode names a fixed folder. */
 export function folderFor({ root }: Project, { folder }: Mode, request: string, taken: string[]): string {
   const path = (suffix: string) => `${PIPELINE_DIR}/${folder.replaceAll('{name}', slugOf(request) + suffix)}`;
   if (!folder.includes('{name}')) return path('');
@@ -23,12 +23,12 @@ export function folderFor({ root }: Project, { folder }: Mode, request: string, 
   }
 }
 
-/** Where crew keeps its own copies of a run's documents, out of the reach of git clean. */
+/** Where crew keeps its own copies of a pipeline's documents, out of the reach of git clean. */
 export function copiesOf({ stateDir }: Project, { id, startedAt }: Run): string {
   return join(stateDir, 'runs', `${id}-${startedAt}`);
 }
 
-/** A run's folder in the main checkout. Only crew writes there, and nothing is ever overwritten. */
+/** A pipeline's folder in the main checkout. Only crew writes there, and nothing is ever overwritten. */
 export class Documents {
   readonly dir: string;
 
@@ -40,11 +40,11 @@ export class Documents {
     this.dir = join(project.root, run.folder);
   }
 
-  /** A link must not get a file from elsewhere sent to a model. */
+  /** Ignores a link that leads out of the repository, since the text is sent to a model. */
   read(name: string): string | undefined {
     const path = resolveLinks(join(this.dir, name));
     const text = isWithin(path, this.project.root) ? readText(path) : undefined;
-    // The person may have edited it.
+    // The person may have edited the document since it was last copied.
     if (text !== undefined) this.#keepCopy(name, text);
     return text;
   }
@@ -66,12 +66,12 @@ export class Documents {
     this.#keepCopy(name, text);
   }
 
-  /** An earlier run's documents must not count in this one's score. */
+  /** Sets aside the documents of an earlier pipeline, which must not count in the new pipeline's score. */
   clear(): void {
     for (const name of namesIn(this.dir).filter((each) => /\.md$/i.test(each))) this.#setAside(name);
   }
 
-  /** What a persona carries from one run to the next: each score, or its first report. */
+  /** Saves what a persona needs in later pipelines: each score, or its first report. */
   keep({ keeps }: Step, text: string, { label }: Result): void {
     if (keeps === 'trend')
       appendFileSync(this.#writable(KEPT.trend), `- ${new Date().toISOString().slice(0, 16)}Z: ${label}\n`);

@@ -1,7 +1,7 @@
 import type { Severity } from '../../protocol/runs.ts';
 
 const BLOCKS: Severity[] = ['critical', 'blocking', 'high'];
-/** With this many blocking findings in its first vector, the premise has fallen. */
+/** A challenger's first vector tests the premise. This many blocking findings there reject the document. */
 const REJECTED_FROM = 3;
 
 export interface Finding {
@@ -21,7 +21,7 @@ export function verdictOf(findings: Finding[], mayReject: boolean): 'APPROVED' |
   return blocking.length > 0 ? 'REVISE' : 'APPROVED';
 }
 
-/** An unmet criterion blocks. Where a finding blocks already, the criterion is taken to be that one, and counts no further. */
+/** Adds unmet criteria as blocking findings. If a finding blocks already, they are taken to repeat that finding. */
 export function withUnmet(findings: Finding[], unmet: Omit<Finding, 'severity'>[]): Finding[] {
   return findings.some(isBlocking)
     ? findings

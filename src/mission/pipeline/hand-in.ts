@@ -13,7 +13,7 @@ import type { Arguments } from './statement.ts';
 
 const MAX_REFUSALS = 5;
 
-/** Takes a member's document and arguments for the stage that it is at. Throws what it has to mend. */
+/** Takes a member's document and arguments for its present stage. Throws a list of what the member must mend. */
 export function handIn(
   runs: Runs,
   member: { name: string; task?: string; round?: number },
@@ -24,7 +24,7 @@ export function handIn(
   const partIn = (run: Run) =>
     isBuilder(run) ? WHOLE : awaitedMembers(run).find(({ name }) => name === member.name)?.part;
   const run = runs.open.find((each) => partIn(each) !== undefined);
-  if (!run) throw new CrewError('No run waits for a document from you.', 'failed');
+  if (!run) throw new CrewError('No pipeline waits for a document from you.', 'failed');
   const [step, part, documents] = [run.steps[run.at]!, partIn(run)!, runs.documentsOf(run)];
   const name = documentOf(step, part);
   const unsigned = plainText(raw).replace(/^\s*<!-- crew: .*\n/, '');
@@ -42,7 +42,7 @@ export function handIn(
 
   const signed = (body: string) => `<!-- crew: by ${titleOf(step)} -->\n${body}`;
   if (step.judge === 'coherence') {
-    // Beside the report, its own text would be scored.
+    // The auditor's own text goes among the parts, since a document beside the report would be scored.
     documents.write(documentOf(step, 'notes'), text);
     documents.write(REPORT_FILE, coherenceReport(runs.computedScoreOf(run), judgements));
   } else documents.write(name, signed(text));

@@ -7,10 +7,10 @@ import { hasVerdict, type Result, type Run, type Step } from './run.ts';
 import { type Arguments, distanceOf, statementOf } from './statement.ts';
 import { REVISION_REQUEST, withArguments, withRevisionRequest, withVerdict } from './write-statement.ts';
 
-/** Enough for the billboard and the report. The document has them all. */
+/** Enough for the Office's billboard and the report. The document has every finding. */
 const KEPT_ISSUES = 50;
 
-/** What the present step's document and arguments mean for the run, or what their writer must mend first. */
+/** The result that follows from the present step's document and arguments, or the faults to mend first. */
 export function judge(
   run: Run,
   prose: string,
@@ -61,7 +61,7 @@ function tally(judgements: Judgement[]): string | null {
   return [...new Set(statuses)].map(countOf).join(', ') || null;
 }
 
-/** What the auditor did not find in the code blocks, and the person must see what it found only in part. */
+/** A requirement that is missing in the code blocks. A partly built requirement is shown to the person. */
 function issueOf({ status, from, evidence }: Judgement): Result['issues'] {
   return status === 'CONFIRMED'
     ? []

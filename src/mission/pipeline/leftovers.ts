@@ -27,7 +27,7 @@ function finishedMembers({ members, runs, mail }: PipelineParts): Leftover[] {
     .map((entry) => ({ key: `stage ${entry.name}`, cleanUp: () => mail.dismiss(entry) }));
 }
 
-/** Once nobody is left who could run a command in the person's checkout, the report says what has changed there. */
+/** Reports what changed in the person's checkout, once no member is left that could run a command there. */
 function endedWatches({ members, runs, project }: PipelineParts): Leftover[] {
   return runs.all.flatMap((run) => {
     const { id, watch } = run;

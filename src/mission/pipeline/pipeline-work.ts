@@ -22,7 +22,7 @@ const NO_DOCUMENT = { isPass: true, label: null, issues: [], distance: 0, files:
 
 /** The pipelines of `crew do`, as work for the runner: a list of stages, one of which may be a task. */
 export class PipelineWork implements WorkSource {
-  /** The visit that each member has been briefed for. A member that is resumed is a new object, and is briefed again. */
+  /** The `visit` for which each member was briefed. A resumed member is a new object, so it is briefed again. */
   readonly #briefed = new WeakMap<Member, number>();
   readonly #onEnd = () => void this.parts.runs.emit('change');
 
@@ -82,7 +82,7 @@ export class PipelineWork implements WorkSource {
     const { runs, members, tasks, runner } = this.parts;
     const step = run.steps[run.at];
     const task = runs.taskOf(run);
-    // While a file is broken, a task may be missing that is not gone.
+    // While a task file is broken, the task may only be unreadable and not deleted.
     if (run.task && !task && tasks.faults.length > 0) return [];
     if (run.task && (!step || step.persona)) {
       if (task && !task.record.isDropped) runner.environments.offer(task.id, env);
@@ -95,7 +95,7 @@ export class PipelineWork implements WorkSource {
     if (run.halt) return [];
     if (!step?.builds) return awaitedMembers(run).map(({ name, part }) => this.#turnOf(run, name, { part, env }));
     if (!task) return [this.#work(run, run.id, { is: 'planned' }, { 'draft task': () => this.#draft(run, env) })];
-    // Until the gate has passed, the task reminds an idle worker. Then only the worker's document can be missing.
+    // Until the gate passes, the task loop reminds an idle worker. After that, only the document can be missing.
     const worker = members.find(workerOf(task));
     const owesDocument = task.record.status === 'review' && !run.results[run.at];
     if (worker && (owesDocument || (task.record.status === 'building' && worker.state !== 'idle')))
@@ -105,14 +105,14 @@ export class PipelineWork implements WorkSource {
     return [];
   }
 
-  /** `briefing` is left out for the task's worker, which the task briefs. */
+  /** `briefing` is left out for the task's worker, which the task loop briefs. */
   #turnOf(run: Run, name: string, briefing?: { part: string; env: Environment }): Work {
     const { members, runner, tasks, project } = this.parts;
     const { nudgeSeconds, stageSeconds: seconds } = (tasks.repository ?? openRepository(project)).config;
     const { document } = run.steps[run.at]!;
     const member = members.find(name);
     const { state, detail } = member?.info ?? {};
-    // A turn that the person lets go on gets its time afresh.
+    // The time limit starts again when the person lets the pipeline proceed.
     const deadline = { key: `${run.proceededAt}`, seconds };
     const duty = { name, key: `${run.id} ${run.visit}`, nudgeSeconds, deadline };
     const isBriefed = !briefing || Boolean(member && this.#briefed.get(member) === run.visit);
@@ -143,7 +143,7 @@ export class PipelineWork implements WorkSource {
     runs.save({ ...runs.get(run.id), task });
   }
 
-  /** Summons the member first, if it is not there. */
+  /** Summons the member first, if the member is not running. */
   async #brief(run: Run, name: string, part: string, env: Environment): Promise<void> {
     const { runs, mail, members, settings, project } = this.parts;
     const present = members.find(name);

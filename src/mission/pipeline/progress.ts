@@ -1,4 +1,4 @@
-// How a run moves on. These functions touch nothing: they take a run and return the next one.
+// How a pipeline moves on. These functions have no side effects: each takes a state and returns the next state.
 import { plural } from '../../protocol/text.ts';
 import { isBlocking } from './findings.ts';
 import { buildAt, isCheck, isSkipped, mayOverrule, type Result, type Run, titleOf, WHOLE } from './run.ts';
@@ -12,25 +12,25 @@ export function take(run: Run, part: string, result: Result): Run {
   const handedIn = { ...run.handedIn, [part]: result };
   if ((step.parts ?? [WHOLE]).some((each) => !Object.hasOwn(handedIn, each))) return { ...run, handedIn };
   const whole = combined(Object.values(handedIn));
-  // The first stage has the say on whether there is an interface.
+  // Only the first stage decides whether the work has a user interface.
   const hasInterface = (run.at === 0 ? whole.hasInterface : undefined) ?? run.hasInterface;
   const next = { ...run, handedIn, hasInterface, results: { ...run.results, [run.at]: whole } };
-  // It is the gate that ends the building.
+  // A building step ends when the gate passes, not when its document arrives.
   if (step.builds) return next;
   if (whole.isPass) return moveOn(next);
   if (step.judge === 'challenge') return revise(next, whole);
   if (step.lacksTools && !whole.issues.some(isBlocking)) return haltOnScore(next, whole);
-  return isCheck(run) ? fix(next, whole, run.results[run.at]) : moveOn(next);
+  return isCheck(run) ? sendBackToBuild(next, whole, run.results[run.at]) : moveOn(next);
 }
 
-/** To the next step that applies, or to the end. */
+/** Goes to the next step that applies, or ends the pipeline. */
 function moveOn(run: Run): Run {
   let at = run.at + 1;
   while (run.steps[at] && isSkipped(run, run.steps[at]!)) at++;
   const step = run.steps[at];
   const end = (ended: string) => ({ ...begin(run, run.steps.length), ended });
   if (!run.steps[run.at]!.persona) return end('the second opinion is in');
-  // With a task, it ends once the task has its verdict.
+  // A pipeline with a task ends only once the task has its verdict.
   if (!step) return run.task ? begin(run, at) : end('finished');
   const isPass = run.results[run.at]?.isPass;
   if (step.isFix && !run.steps[run.at]!.isFix && isPass) return end('finished, with nothing to mend');
@@ -42,12 +42,12 @@ export function begin(run: Run, at: number, feedback?: string): Run {
   return { ...run, at, visit: run.visit + 1, feedback, handedIn: {}, refusals: 0, halt: undefined };
 }
 
-/** The gate has passed, and the task is in this round of review. */
+/** Starts the checks, once the gate has passed and the task is in this round of review. */
 export function beginChecks(run: Run, round: number): Run {
   return moveOn({ ...run, round, iteration: run.iteration + 1, mend: undefined });
 }
 
-/** The person's word on a run that has halted. */
+/** Continues a halted pipeline. `direction` is the person's message to the stage. */
 export function proceed(run: Run, direction: string, isOverruled: boolean): Run {
   const said = direction && `The person says: ${direction}`;
   if (!mayOverrule(run)) {
@@ -60,7 +60,7 @@ export function proceed(run: Run, direction: string, isOverruled: boolean): Run 
   return begin({ ...run, revisions: { ...run.revisions, [run.at]: 0 } }, authorAt(run), said || undefined);
 }
 
-/** Notes which of its servers the present step's new member has to do without. */
+/** Notes the MCP servers that the present step's new member has to do without. */
 export function withoutServers(run: Run, missing: string[]): Run {
   return {
     ...run,
@@ -76,14 +76,14 @@ function haltOnScore(run: Run, { label }: Result): Run {
   return { ...run, halt: { reason, isFailure: true } };
 }
 
-/** The step whose document the challenger at this one attacks. */
+/** The index of the step whose document is challenged by the step at `at`. */
 export function authorAt(run: Run, at = run.at): number {
   return run.steps.findLastIndex(
     (step, index) => index < at && !isSkipped(run, step) && (step.judge !== 'challenge' || index === 0),
   );
 }
 
-/** All that the stages before the code have named. */
+/** The files that the stages before the building stage have named. */
 export function filesOf(run: Run): string[] {
   const before = run.steps.slice(0, buildAt(run));
   return [...new Set(before.flatMap((step, at) => (isSkipped(run, step) ? [] : (run.results[at]?.files ?? []))))];
@@ -101,7 +101,7 @@ function revise(run: Run, { label, distance }: Result): Run {
   return { ...run, halt: { reason: `${reason}; see ${challenger.document}`, isChallenge: true } };
 }
 
-function fix(run: Run, result: Result, before: Result | undefined): Run {
+function sendBackToBuild(run: Run, result: Result, before: Result | undefined): Run {
   const fruitless = before && !before.isPass && result.distance >= before.distance ? run.fruitless + 1 : 0;
   let limit: string | undefined;
   if (fruitless >= MAX_FRUITLESS) limit = `${MAX_FRUITLESS} fixes have got nowhere`;

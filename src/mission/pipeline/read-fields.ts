@@ -1,4 +1,4 @@
-// What crew reads from a document that was handed in alone, beside its findings and its Handoff Record.
+// Reads the score, the files and other fields from a document that was handed in without arguments.
 import { itemsIn, type Line, linesIn, sectionsIn, textOf, withoutSections } from '../../base/markdown.ts';
 import { entryOf } from '../../tasks/terms.ts';
 import { RECORD } from '../score/index.ts';
@@ -14,7 +14,7 @@ export function fieldsIn(text: string, name: string): string[] {
   return proseOf(text).flatMap((line) => field.exec(line.text)?.[1] ?? []);
 }
 
-/** The one score that it gives, brought to `scale` if it names another. */
+/** The document's score, converted to `scale`. Undefined if there is none, or if several scores differ. */
 export function scoreIn(text: string, scale: number | undefined): number | undefined {
   const scores = fieldsIn(text, 'score').map((value) => {
     const [, points, percent, outOf] =
@@ -26,7 +26,7 @@ export function scoreIn(text: string, scale: number | undefined): number | undef
   return new Set(scores).size === 1 && scores[0]! <= (scale ?? Infinity) ? scores[0] : undefined;
 }
 
-/** The paths listed under `## Files`, which are undefined when there is no such list, and the items that name none. */
+/** `files` are the paths under `## Files`, undefined without that list. `unclear` are the items with no path. */
 export function filesIn(text: string): { files: string[] | undefined; unclear: string[] } {
   const items = itemsIn(sectionsIn(proseOf(text), /^## +files$/i, /^##? /)[0] ?? []);
   const files: string[] = [];
@@ -49,7 +49,7 @@ export function bodyOf(text: string): string {
   return textOf(withoutSections(linesIn(text), RECORD)).replace(/^<!--.*\n/, '');
 }
 
-/** What is quoted as code, or says where something came from, is not the document's own word. */
+/** The lines without code blocks and the Handoff Record, which only quote other sources. */
 export function proseOf(text: string): Line[] {
   return withoutSections(linesIn(text), RECORD).filter(({ isCode }) => !isCode);
 }

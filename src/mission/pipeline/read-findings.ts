@@ -1,5 +1,5 @@
-// The findings of a document that was handed in alone. A verdict follows from them, so whatever
-// looks as if it might block is either counted or handed back.
+// Reads the findings from a document that was handed in without arguments. The verdict follows from the findings,
+// so each line that might block is either counted as a finding or returned to its writer to reword.
 
 import { SEVERITIES, type Severity } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
@@ -31,7 +31,7 @@ const FINDING = new RegExp(
   String.raw`^(${MARKS}*(?:[a-z]{0,3}-?0*[1-9]\d* ?(?! )${MARKS}+){0,2}(severity${MARKS}+)?)(${WORDS.join('|')})(s?)\b(.*)$`,
   'iu',
 );
-/** In prose, "- High traffic is fine" is no finding. */
+/** Punctuation must set a severity apart from its title: "- High traffic is fine" is no finding. */
 const SET_APART = /^\s*([*_\])|]|[:(—–]|- |#?\d+\s*[:.]|(findings?|issues?)?$|(findings?|issues?)\**:)/i;
 const UNTITLED = /^((findings?|issues?)\W*)?$/i;
 const FAULTS = '(finding|issue|problem|blocker|concern|defect|bug|fault|regression|vulnerabilitie)s?';
@@ -41,7 +41,7 @@ const NONE = new RegExp(
   String.raw`^[\W_]*(((I|we) (have )?(found|see|saw)|there (is|are|was|were)) )?(none|nothing|nil|n/a|not applicable|(no|zero)(\W*$|( (${WORDS.join('|')}|new|open|other|further|known|security|or))* ${FAULTS}))(( ${FOUND})+[,:]|( ${FOUND})*[*_ ]*(\W*$|[.;!()\]—–✓✅]| - ))`,
   'i',
 );
-/** It begins like NONE, and may still tell of a fault: "None in the config crashes it", "No issues except the leak". */
+/** Begins like NONE, but may tell of a fault: "None in the config crashes it", "No issues except the leak". */
 const DOUBTFUL = new RegExp(String.raw`^[*_( ]*(none(?! of )|no ${FAULTS}|nothing (found|that|to))\b`, 'i');
 const EXCEPTION = /\b(but|except|however|although|though|besides|(apart|aside) from|other than)\b/i;
 const NOT_MET = 'unmet|unsatisfied|not (?:yet |fully )?(?:met|satisfied|fulfilled)|part(?:ial)?ly met';
@@ -71,7 +71,7 @@ const MENTIONS = [
 ];
 const TITLE_LENGTH = 200;
 
-/** `claims` are the lines which say that something blocks, and are no finding. */
+/** `claims` are the lines that say that something blocks, but cannot be read as a finding. */
 export function readFindings(text: string): { findings: Finding[]; claims: string[] } {
   const findings: Finding[] = [];
   const claims: string[] = [];
@@ -79,7 +79,7 @@ export function readFindings(text: string): { findings: Finding[]; claims: strin
   /** The depth of the heading that the criteria stand under. */
   let criteria: number | undefined;
   let vector: { number: number; depth: number } | undefined;
-  /** A severity that stands alone, as a heading or a line, is that of what is below it. */
+  /** A severity that stands alone, as a heading or a line, applies to the items below it. */
   let above: { severity: Severity; depth: number | undefined; isUsed?: boolean } | undefined;
   let subject = '';
   const add = (severity: Severity, title: string, own?: string) => {

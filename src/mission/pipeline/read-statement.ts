@@ -8,7 +8,7 @@ import { buildAt, hasVerdict, type Run, scaleOf } from './run.ts';
 import { distanceOf, namesFiles, type Statement } from './statement.ts';
 import { REVISION_REQUEST } from './write-statement.ts';
 
-/** What a document says that was handed in with no arguments. */
+/** Reads a statement from the text of a document that was handed in without arguments. */
 export function readStatement(run: Run, text: string): Statement {
   const step = run.steps[run.at]!;
   const scale = scaleOf(step);

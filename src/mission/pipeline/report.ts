@@ -48,7 +48,7 @@ export function describeRun(run: Run, project: Project, task: Task | undefined, 
   };
 }
 
-/** As Markdown, which reads well enough in a terminal too. */
+/** The report on a pipeline, as Markdown, which also reads well in a terminal. */
 export function reportOf(run: Run, info: RunInfo, score: string | undefined): string {
   const stages = info.stages.map(({ persona, state, result, document }, at) => {
     const revisions = run.revisions[at] ? ` after ${plural(run.revisions[at], 'revision')}` : '';
@@ -82,7 +82,8 @@ function statusOf(run: Run, task: Task | undefined, isStopped: boolean): [RunInf
   if (task?.record.status === 'blocked')
     return ['waiting', `task ${task.id} is blocked: ${task.record.blocked?.reason}`];
   if (isStopped) return ['waiting', 'it goes on after crew resume'];
-  if (task?.record.status === 'approved') return ['running', `task ${task.id} is queued; crew board says behind what`];
+  if (task?.record.status === 'approved')
+    return ['running', `task ${task.id} is queued; crew board says what it waits for`];
   const step = run.steps[run.at];
   return ['running', step ? `${titleOf(step)} is at work` : 'finishing'];
 }

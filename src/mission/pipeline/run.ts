@@ -1,3 +1,4 @@
+// The stored state of one pipeline, which is called a run in `crew runs` and in stored data.
 import * as z from 'zod/mini';
 import { PERMISSIONS } from '../../protocol/members.ts';
 import { RUNGS, SEVERITIES } from '../../protocol/runs.ts';
@@ -5,9 +6,9 @@ import { RUNGS, SEVERITIES } from '../../protocol/runs.ts';
 const optionalText = z.optional(z.string());
 const flag = z.optional(z.boolean());
 
-/** A mode's stage with what its persona said when the run began, so that a later edit cannot derail it. */
+/** A mode's stage, with a copy of its persona's settings, so that editing the persona changes no open pipeline. */
 const stepSchema = z.object({
-  /** None for a second opinion. */
+  /** Undefined for a second opinion. */
   persona: optionalText,
   document: z.string(),
   rung: z.enum(RUNGS),
@@ -19,11 +20,11 @@ const stepSchema = z.object({
   builds: flag,
   interface: flag,
   diff: flag,
-  /** It runs only when the stage before the fix has failed. */
+  /** The step belongs to the mode's `fix` list, which runs only if the stage before that list has failed. */
   isFix: flag,
-  /** Its verdict is the task's. */
+  /** The step's verdict becomes the task's verdict. */
   isReview: flag,
-  /** Its member was started without a server that its persona asks for, such as the browser. */
+  /** The step's member was started without an MCP server that its persona asks for, such as the browser. */
   lacksTools: flag,
 });
 
@@ -32,7 +33,7 @@ const resultSchema = z.object({
   /** A verdict or a score. */
   label: z.nullable(z.string()),
   issues: z.array(z.object({ severity: z.enum(SEVERITIES), title: z.string() })),
-  /** How far it is from passing: its blocking findings, or the points that it lacks. */
+  /** How far the stage is from passing: its blocking findings, or the points that it lacks. */
   distance: z.number(),
   files: z.array(z.string()),
   hasInterface: flag,
@@ -42,9 +43,9 @@ export const runSchema = z.object({
   id: z.string(),
   request: z.string(),
   mode: z.string(),
-  /** From the top of the main checkout. */
+  /** The folder of the documents, relative to the main checkout. */
   folder: z.string(),
-  /** Where the stages before any code work. */
+  /** The working directory of the stages that come before the building stage. */
   cwd: z.string(),
   crewing: z.object({ client: optionalText, reviewClient: optionalText, permissions: z.optional(z.enum(PERMISSIONS)) }),
   startedAt: z.number(),
@@ -52,24 +53,24 @@ export const runSchema = z.object({
   hasInterface: z.boolean(),
   maxIterations: z.int(),
 
-  /** The present step, and a number that changes whenever one is begun. */
+  /** `at` is the index of the present step. `visit` grows whenever a step begins, or begins again. */
   at: z.int(),
   visit: z.int(),
-  /** For the present step: what its members are told beside their brief, the parts handed in, and the documents refused. */
+  /** For the present step: text to add to its brief, the results of its parts, and the number of refused documents. */
   feedback: optionalText,
   handedIn: z.record(z.string(), resultSchema),
   refusals: z.int(),
-  /** By step: its latest result, and for a challenger the revisions that it has had. */
+  /** By the index of a step: its latest result, and for a challenger how many revisions it has asked for. */
   results: z.record(z.string(), resultSchema),
   revisions: z.record(z.string(), z.int()),
 
   task: optionalText,
-  /** The task's round that is being checked, or was last. */
+  /** The task's review round that is being checked, or was checked last. */
   round: z.optional(z.int()),
   iteration: z.int(),
   /** Fixes in a row that brought a check no closer to passing. */
   fruitless: z.int(),
-  /** A failed check that the task has yet to hear of. With a `limit`, it blocks the task. */
+  /** A failed check that has not been passed on to the task yet. `limit` says why the task is to be blocked. */
   mend: z.optional(z.object({ step: z.int(), limit: optionalText })),
 
   /** The checkout as it was before stages that may run commands began to work in it. */
@@ -77,7 +78,7 @@ export const runSchema = z.object({
     z.object({ dir: z.string(), before: z.record(z.string(), z.string()), stages: z.array(z.string()) }),
   ),
 
-  /** The person may overrule a challenge, and a failure that no developer could mend. */
+  /** The person may overrule a challenge (`isChallenge`), and a failure that no developer can mend (`isFailure`). */
   halt: z.optional(z.object({ reason: z.string(), isChallenge: flag, isFailure: flag })),
   proceededAt: z.optional(z.number()),
   ended: optionalText,
@@ -89,19 +90,19 @@ export type Step = z.infer<typeof stepSchema>;
 export type Result = z.infer<typeof resultSchema>;
 export type Run = z.infer<typeof runSchema>;
 
-/** The part of a step that has none. */
+/** The name of the only part of a step that is not split into parts. */
 export const WHOLE = '';
 const MAX_PERSONA_IN_NAME = 20;
 
 export const titleOf = (step: Step): string => step.persona ?? 'second-opinion';
-/** Its result is a verdict, which follows from its findings. */
+/** Whether the step's result is a verdict that follows from its findings. */
 export const hasVerdict = ({ judge }: Step): boolean => judge === 'challenge' || judge === 'findings';
-/** What its score is out of, as far as its pass mark tells. */
+/** The highest possible score of a step, guessed from its pass mark. */
 export const scaleOf = ({ passMark = 0 }: Step): number | undefined =>
   passMark > 10 ? 100 : passMark > 0 ? 10 : undefined;
 export const buildAt = ({ steps }: Run): number => steps.findIndex(({ builds }) => builds);
 
-/** It judges the task's code, after the gate. */
+/** Whether the step judges the task's code, after the gate. */
 export function isCheck(run: Run, at = run.at): boolean {
   return buildAt(run) >= 0 && at > buildAt(run) && Boolean(run.steps[at]?.persona);
 }
@@ -110,7 +111,7 @@ export function isSkipped({ hasInterface }: Run, step: Step): boolean {
   return Boolean(step.interface) && !hasInterface;
 }
 
-/** Each persona's latest result. A check after a fix speaks for the stage that asked for it. */
+/** Each persona's latest result. So a check after a fix replaces the result that asked for the fix. */
 export function latestResults({ steps, results }: Run): Map<string, Result> {
   return new Map(steps.flatMap((step, at) => (results[at] && !step.builds ? [[titleOf(step), results[at]!]] : [])));
 }
@@ -121,7 +122,7 @@ export function failedStages(run: Run): string[] {
 
 export const mayOverrule = ({ halt }: Run): boolean => Boolean(halt?.isChallenge || halt?.isFailure);
 
-/** Code is checked by fresh members in each iteration. */
+/** A check's name includes the iteration, since fresh members check the code each time. */
 export function memberName(run: Run, at = run.at, part = WHOLE): string {
   const name = `${titleOf(run.steps[at]!).slice(0, MAX_PERSONA_IN_NAME)}-${run.id}`;
   return [name, part, isCheck(run, at) && run.iteration].filter(Boolean).join('.');

@@ -19,14 +19,14 @@ import { copiesOf, Documents, REPORT } from './documents.ts';
 import { describeRun, reportOf } from './report.ts';
 import { type Run, runSchema } from './run.ts';
 
-/** Older ones live on in their folders. */
+/** Older pipelines leave the list, but keep their folders. */
 const KEPT_RUNS = 50;
 
 export type NewEvent = Pick<CrewEvent, 'type' | 'member' | 'text'> & Record<string, unknown>;
 
-/** The crew's runs, on disk before anything follows from them. */
+/** The crew's pipelines. Each change is saved to disk before anything acts on it. */
 export class Runs extends EventEmitter<{ change: []; event: [NewEvent] }> {
-  /** Members that have handed in their document, and may end their turn in peace. */
+  /** Members that have handed in their document, and are not released until their turn ends. */
   readonly finishing = new Set<string>();
   readonly #file: Stored<Run[]>;
 
@@ -51,13 +51,13 @@ export class Runs extends EventEmitter<{ change: []; event: [NewEvent] }> {
     return `r${Number(this.all.at(-1)?.id.slice(1) ?? 0) + 1}`;
   }
 
-  /** `r3` or `3`, or else the latest. */
+  /** Finds a pipeline by `r3` or `3`. Without a name, returns the latest. */
   get(name: string | undefined): Run {
     const run = name === undefined ? this.all.at(-1) : this.all.find(({ id }) => id === `r${name.replace(/^r/i, '')}`);
     if (run) return run;
     throw new CrewError(
       name === undefined
-        ? 'There is no run. Begin one with crew do REQUEST.'
+        ? 'There is no pipeline. Begin one with crew do REQUEST.'
         : `There is no run "${oneLine(name, 40)}". See crew runs.`,
     );
   }
@@ -66,13 +66,13 @@ export class Runs extends EventEmitter<{ change: []; event: [NewEvent] }> {
     return id === undefined ? undefined : this.tasks.tasks.find((task) => task.id === id);
   }
 
-  /** Where its code is now. */
+  /** The folder in which the branch of the pipeline's task is checked out. */
   checkoutOf(run: Run): string | undefined {
     const task = this.taskOf(run);
     return task && checkoutOf(this.project, task.terms.branch)?.dir;
   }
 
-  /** While the run lasts, its stages need them all. Afterwards the person may delete them. */
+  /** Restores missing documents while the pipeline is open. Afterwards the person may delete them. */
   documentsOf(run: Run): Documents {
     const documents = new Documents(this.project, run, copiesOf(this.project, run));
     if (!run.ended) documents.restore();

@@ -1,4 +1,4 @@
-// What a stage says beside its prose. It gives that as the arguments of hand-in, which are checked here.
+// A statement is a stage's findings, score and other results. This file checks them as arguments of hand-in.
 
 import { oneLine } from '../../protocol/text.ts';
 import { entryOf } from '../../tasks/terms.ts';
@@ -25,14 +25,14 @@ export interface Arguments {
   interface?: string;
 }
 
-/** All that a run's course depends on, whether it was given as arguments or read from a document. */
+/** All that decides how a pipeline goes on, whether given as arguments or read from a document. */
 export interface Statement {
   findings: Finding[];
   judgements: Judgement[];
   score?: number;
   files?: string[];
   hasInterface?: boolean;
-  /** What its writer must mend before it can be taken. */
+  /** What the writer must mend before crew takes the document. */
   faults: string[];
 }
 
@@ -129,7 +129,7 @@ export function statementOf(run: Run, given: Arguments): Statement {
     judgements: judgements.map(
       ({ requirement, code, ...rest }) => toJudgement({ ...rest, from: requirement, to: code })!,
     ),
-    // A command line cannot give an empty list.
+    // "none" stands for an empty list, which a command line cannot give.
     files: given.files?.filter((path) => path !== 'none').map((path) => entryOf(path.trim())),
     hasInterface: given.interface ? given.interface === 'yes' : undefined,
     faults: faults.filter((fault) => typeof fault === 'string'),

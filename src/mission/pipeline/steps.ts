@@ -13,7 +13,7 @@ export const SECOND_OPINION: Step = {
   judge: 'findings',
 };
 
-/** A mode's steps. Whatever it says, code ends with a review by someone who cannot edit it. */
+/** A mode's steps. A mode that builds code always gets a read-only reviewer, even if it names none. */
 export function stepsOf(mode: Mode, records: Records): Step[] {
   const stages = [...mode.stages, ...(mode.fix ?? []).map((stage) => ({ ...stage, isFix: true }))];
   const build = stages.findIndex(({ builds }) => builds);

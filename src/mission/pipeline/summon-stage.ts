@@ -10,7 +10,7 @@ import { openRepository } from '../../tasks/task.ts';
 import type { PipelineParts } from './parts.ts';
 import { isCheck, type Run } from './run.ts';
 
-/** Starts a member for the present step. `missing` says which of its persona's servers it has to do without. */
+/** Starts a member for the present step. `missing` tells of its persona's MCP servers that it did not get. */
 export async function summonStage(
   run: Run,
   name: string,
@@ -24,7 +24,7 @@ export async function summonStage(
     { ...run.crewing, client: run.crewing.client ?? origin.settings.forcedClient ?? persona?.client },
     place,
   );
-  // Whoever judges another's work runs on the client that the person chose for reviews.
+  // A stage that judges another member's work runs on the client that the person chose for reviews.
   const adapter = step.judge === 'challenge' || step.isReview || !persona ? reviewer : worker;
   const tuning = (persona?.client ?? adapter.name) === adapter.name ? persona : undefined;
   const task = isCheck(run) ? runs.taskOf(run) : undefined;
@@ -39,7 +39,7 @@ export async function summonStage(
       model: tuning?.model ?? modelFor(adapter, persona?.tier, origin.settings, openRepository(project).config),
       effort: tuning?.effort,
       permissions: step.access === 'read' ? 'read-only' : (run.crewing.permissions ?? origin.settings.permissions),
-      // Before the approval, the person has not seen the repository's commands.
+      // Only a check may run the repository's commands unasked: the person first sees them when approving the task.
       checks: task && possibleCommands(task),
       port: task?.record.port,
     },

@@ -1,4 +1,4 @@
-// Where a run meets the task loop. Its code is a task like any other: approved, gated, reviewed and accepted.
+// Joins a pipeline to the task loop. A pipeline's code is an ordinary task: approved, gated, reviewed and merged.
 
 import { gitAsync } from '../../base/git-async.ts';
 import { matchesEntry } from '../../base/glob.ts';
@@ -43,7 +43,7 @@ export async function draftTask(run: Run, project: Project, documents: Documents
     throw new CrewError(
       `Its code would be built on commits, but you have uncommitted changes to ${summarize(dirty)}. Commit them, then let it proceed.`,
     );
-  // What the stages have read may be on a branch that has not landed. Then the task goes on from there.
+  // The stages may have read a branch that is not merged yet. The task then starts from that branch.
   const fork = await forkOf(run, project);
   const names = await gitAsync(run.cwd, ['diff', '--name-only', '--no-renames', '--no-relative', '-z', fork, 'HEAD']);
   const ahead = names.split('\0').filter((path) => path && !isBookkeeping(repository.config, path));
@@ -52,11 +52,11 @@ export async function draftTask(run: Run, project: Project, documents: Documents
   const plan = documents.read(first!.document);
   if (plan === undefined)
     throw new CrewError(
-      `${run.folder}/${first!.document} is gone. Put it back and let the run proceed, or abandon it.`,
+      `${run.folder}/${first!.document} is gone. Put it back and let the pipeline proceed, or abandon it.`,
     );
   const text = bodyOf(plan).replace(TITLE, '');
   const sources = `From ${[first!, ...others].map(({ document }) => document).join(', ')} in ${run.folder}/.`;
-  const body = `## Request\n\n${run.request}\n\n${sources}${isOnBranch ? ` It includes the commits of ${run.cwd} that have not landed.` : ''}\n\n${text}`;
+  const body = `## Request\n\n${run.request}\n\n${sources}${isOnBranch ? ` It includes the commits of ${run.cwd} that are not merged yet.` : ''}\n\n${text}`;
   const title = oneLine(run.request, 72).replace(/^./u, (letter) => letter.toUpperCase());
   const allowed = new Set(isOnBranch ? [...files, ...ahead] : files);
   const task = await newSpec(repository, { title, body, files: [...allowed] });
@@ -64,7 +64,7 @@ export async function draftTask(run: Run, project: Project, documents: Documents
   return task;
 }
 
-/** The run as its task leaves it. Where the task has to hear of the run instead, it is told, and the run stays. */
+/** Brings a pipeline and its task into step: returns the pipeline's next state, or gives the task its verdict. */
 export function followTask(run: Run, task: Task | undefined, documents: Documents): Run {
   if (!task || task.record.isDropped) return { ...run, halt: undefined, ended: `task ${run.task} was dropped` };
   const { id, record } = task;
@@ -74,7 +74,7 @@ export function followTask(run: Run, task: Task | undefined, documents: Document
     advance(task, 'queue', RUNNER.name, { crewing: run.crewing });
   const isInReview = record.status === 'review';
   const isSameRound = isInReview && record.rounds === run.round;
-  // The person has sent it back, or changed its terms, in the middle of the checks.
+  // The person has sent the task back, or changed its terms, in the middle of the checks.
   if (run.at > buildAt(run) && !isSameRound) return begin(run, buildAt(run));
   if (isSameRound && run.mend) failRound(run, task, documents);
   else if (isSameRound && run.at === run.steps.length) passRound(run, task);
@@ -82,7 +82,7 @@ export function followTask(run: Run, task: Task | undefined, documents: Document
   return run;
 }
 
-/** What has changed where the run began: since the base, or else in the last commit. */
+/** The diff of the checkout where the pipeline began: since the base branch, or else of the last commit. */
 export async function changesAt(run: Run, project: Project): Promise<string> {
   const git = (...args: string[]) => gitAsync(run.cwd, args);
   const flags = ['--no-color', '--no-ext-diff', '--no-textconv'];

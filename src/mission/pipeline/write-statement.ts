@@ -12,7 +12,7 @@ const VERDICT =
 const SCORE = /^\s*([-*] )?\**Score\**:[* ]*[\d.,/% *]+$/i;
 const INTERFACE = /^\s*([-*] )?\**Interface\**:[* ]*(yes|no)[*. ]*$/i;
 
-/** The document with the verdict that follows from its findings, in place of any that it claims. */
+/** Writes the verdict that follows from the findings, in place of any verdict that the document claims. */
 export function withVerdict(text: string, findings: Finding[], verdict: string): string {
   const count = (...kinds: Severity[]) => findings.filter(({ severity }) => kinds.includes(severity)).length;
   const counts = `Blocking: ${findings.filter(isBlocking).length} | Nits: ${count('medium', 'low', 'nit')} | FYI: ${count('fyi')}`;
@@ -37,7 +37,7 @@ export function withArguments(prose: string, given: Arguments, statement: Statem
   return text;
 }
 
-/** A revised document cites this section, so every critique that asks for a revision, or follows one, must have it. */
+/** A revised document cites this section, so a critique must have it both before and after a revision. */
 export function withRevisionRequest(text: string, findings: Finding[]): string {
   if (anchorsIn(text).includes(REVISION_REQUEST)) return text;
   const request = findings.some(isBlocking)
@@ -46,7 +46,7 @@ export function withRevisionRequest(text: string, findings: Finding[]): string {
   return withSection(text, 'Revision request', request);
 }
 
-/** Puts lines below the title, and drops those of the writer's that would contradict them. */
+/** Puts `lines` below the title, and drops the writer's lines that match `own`, which could contradict them. */
 function withField(text: string, own: RegExp, lines: string): string {
   const kept = linesIn(text).filter((line) => line.isCode || !own.test(line.text));
   return textOf(kept).replace(TITLE, (_, title = '') => `${title}${lines}\n\n`);
@@ -69,7 +69,7 @@ function formatFinding({ severity, vector, title, where, detail }: Finding): str
 
 const flat = (text: string) => oneLine(text, text.length);
 
-/** As a quotation under an item, where no line of it can be taken for a heading, a fence or another item. */
+/** Quotes text under a list item, so that none of its lines can be taken for a heading, a fence or an item. */
 function quoted(text = ''): string {
   const plain = plainText(text).trim();
   return plain && `\n${plain}`.replaceAll('\n', '\n  > ');

@@ -17,11 +17,11 @@ const FILE = 'mission.json';
 
 export const missionPath = ({ sharedDir }: Project): string => join(sharedDir, FILE);
 
-/** What the file holds, with its exact bytes when they could be read. */
+/** What the mission file holds, with its exact bytes if they could be read. */
 export function readMission(project: Project): { state: MissionState; bytes?: Buffer } {
   const path = missionPath(project);
   try {
-    // Members print the record unasked, even an invalid one, and a repository could link it to any file of the person's.
+    // Members may print even an invalid record, and a repository could link it to any of the person's files.
     if (existsSync(path) && !realPathInside(path, project.sharedDir))
       throw new CrewError(`${path} is a link that leads out of .crew. Remove it.`);
     const bytes = readBounded(path, LIMITS.missionBytes);
@@ -49,7 +49,7 @@ export function describeInvalid({ path, error }: { path: string; error: string }
   return `The mission record ${path} is invalid: ${error} Mend the file, or replace it with crew mission set.`;
 }
 
-/** Stamps, checks and publishes a record. `{}` deletes the mission. `replaced` is the version that it was before. */
+/** Adds times to a record, checks it and saves it. `{}` deletes the mission. `replaced` is the previous version. */
 export function setMission(project: Project, json: string): { mission?: Mission; replaced?: number } {
   const { state } = readReplaceable(project);
   const mission = stamp(json, state.kind === 'valid' ? state.mission : undefined);
@@ -60,7 +60,7 @@ export function setMission(project: Project, json: string): { mission?: Mission;
   return { mission, replaced: replace(project, bytes) };
 }
 
-/** Brings back a version, by default the newest that is not the present one. Returns its number. */
+/** Brings back a version, by default the newest that differs from the present file. Returns the version's number. */
 export function restoreMission(project: Project, wanted: number | undefined): number {
   const { bytes } = readReplaceable(project);
   const isWanted = (number: number) =>
@@ -74,7 +74,7 @@ export function restoreMission(project: Project, wanted: number | undefined): nu
   return version;
 }
 
-/** Refuses what a reader would refuse: a folder, a pipe, a file past the limit. */
+/** Throws if the mission file cannot be read, as when it is a folder, a pipe or too large. */
 function readReplaceable(project: Project): ReturnType<typeof readMission> {
   const found = readMission(project);
   if (found.state.kind === 'invalid' && !found.bytes) throw new CrewError(found.state.error);

@@ -1,4 +1,4 @@
-// Every version of the mission that crew has seen. They are in its private folder, which git clean does not reach.
+// Every version of the mission that crew has seen, kept in crew's private folder, out of the reach of git clean.
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createFile, namesIn } from '../../base/files.ts';
@@ -21,7 +21,7 @@ export function readVersion(project: Project, number: number): { bytes: Buffer; 
   return { bytes: readFileSync(path), keptAt: Math.round(statSync(path).mtimeMs) };
 }
 
-/** Returns its number. The server and a command may both be keeping the same one. */
+/** Returns the version's number. The server and a command may be saving the same version at the same time. */
 export function keepVersion(project: Project, bytes: Buffer): number {
   for (;;) {
     const [last = 0] = versionNumbers(project);

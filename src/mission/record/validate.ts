@@ -13,10 +13,7 @@ const ITEM_FIELDS = ['text', 'owner', 'artifact', 'active', 'done', 'started', '
 const RFC_3339 =
   /^(\d{4}-\d\d-\d\d)[Tt ]([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)$/;
 
-/**
- * Checks every rule in one pass and throws at the first fault. With `now`, this is the setter's check, which turns
- * `done: true` into that time.
- */
+/** Throws at the first fault. With `now`, as for `crew mission set`, it also turns `done: true` into that time. */
 export function validateMission(value: unknown, now?: string): { mission: Mission; done: number; total: number } {
   const root = fieldsOf(value, ROOT_FIELDS, 'the record');
   requireText(root.title, 'title');

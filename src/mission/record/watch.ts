@@ -14,7 +14,7 @@ import { keepVersion } from './history.ts';
 export class MissionWatch extends EventEmitter<{ change: [] }> {
   state: MissionState;
   readonly dispose: () => void;
-  /** The last report: its text, the launch of the lead that it went to, and how it fares. */
+  /** The last report of a fault: its text, the launch of the lead that it went to, and its delivery. */
   #report: { text: string; lead: object; delivery: Delivery } | undefined;
 
   constructor(
@@ -45,7 +45,7 @@ export class MissionWatch extends EventEmitter<{ change: [] }> {
   }
 }
 
-/** Agents also write the file themselves, and that must be as easy to take back. */
+/** Agents also write the file directly, so each valid version is kept for `crew mission restore`. */
 function readAndKeep(project: Project): MissionState {
   const { state, bytes } = readMission(project);
   if (state.kind === 'valid') attempt(() => keepVersion(project, bytes!));

@@ -9,7 +9,7 @@ export interface Flag {
   agent: string;
   file: string;
   line: number;
-  /** The `path#anchor` at fault, if it is one. */
+  /** The `path#anchor` at fault, if the fault is in a reference. */
   anchor?: string;
   detail: string;
 }
@@ -19,7 +19,7 @@ export interface Agent {
   name: string;
   hasRecord: boolean;
   isCompliant: boolean;
-  /** False when its inputs are `- none`. */
+  /** False when the persona lists its inputs as `- none`. */
   listsInputs: boolean;
   inputs: Set<string>;
   outputs: Map<string, { anchor: string; recipients: Set<string>; isInvented: boolean }>;
@@ -53,7 +53,7 @@ export function readAgents(folder: Folder): { agents: Map<string, Agent>; flags:
       }
       return key;
     };
-    // An incomplete record gives no edges, but what it makes up is still flagged.
+    // An incomplete record gives no edges, but its invented references are still flagged.
     const isComplete = faults.every(({ flag }) => flag !== 'INCOMPLETE_HANDOFF_RECORD');
     for (const key of inputs.map(keyOf)) if (key && isComplete) agent.inputs.add(key);
     for (const reference of outputs) {

@@ -16,7 +16,7 @@ export function anchorsIn(text: string): string[] {
   return [...anchors].filter(Boolean);
 }
 
-/** Only letters, digits and hyphens, since tools disagree on underscores, dashes and emoji. */
+/** Keeps only letters, digits and hyphens, since tools disagree on underscores, dashes and emoji. */
 export function bareAnchor(anchor: string): string {
   return anchor.normalize().replace(/[^\p{L}\p{M}\p{N}-]|\p{Variation_Selector}/gu, '');
 }

@@ -6,20 +6,20 @@ import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { anchorsIn } from './anchors.ts';
 import { isMarkdown, isScored } from './writers.ts';
 
-/** A file that is referred to, or why it cannot be had. Only Markdown has anchors to check. */
+/** The file that a reference leads to, or why it cannot be read. Only Markdown has anchors to check. */
 type Target = { file: string; anchors?: Set<string> } | { missing: string };
 
-/** A run's documents and the files that they refer to. It reads nothing outside the repository. */
+/** Reads a pipeline's documents and the files that they refer to, but nothing outside the repository. */
 export class Folder {
   readonly #dir: string;
   readonly #root: string;
-  /** Where `.claude` is. With `root` a worktree, that is the main checkout. */
+  /** The folder that holds `.claude`. If `root` is a worktree, this is the main checkout. */
   readonly #home: string;
   readonly #targets = new Map<string, Target>();
 
   constructor(dir: string, root: string) {
     if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory())
-      throw new CrewError(`There is no folder ${dir}. Give that of one run, such as .claude/pipeline/NAME.`);
+      throw new CrewError(`There is no folder ${dir}. Give the folder of one pipeline, such as .claude/pipeline/NAME.`);
     this.#dir = realpathSync.native(dir);
     this.#root = realpathSync.native(root);
     this.#home = homeOf(this.#dir) ?? this.#root;
@@ -66,7 +66,7 @@ export class Folder {
   }
 }
 
-/** The folder whose `.claude` holds this one. */
+/** The folder whose `.claude` holds `dir`. */
 export function homeOf(dir: string): string | undefined {
   if (dirname(dir) === dir) return undefined;
   return basename(dir) === '.claude' ? dirname(dir) : homeOf(dirname(dir));

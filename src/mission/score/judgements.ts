@@ -3,11 +3,11 @@ import { oneLine } from '../../protocol/text.ts';
 import { isNone } from './record.ts';
 
 export const JUDGEMENT_STATUSES = ['CONFIRMED', 'PARTIAL', 'MISSING_IN_CODE'] as const;
-/** Out of 10. From here on, MISSING_IN_CODE is a fabrication. */
+/** From this confidence on, out of 10, MISSING_IN_CODE counts as a fabrication. */
 const CONFIDENT = 7;
 const EVIDENCE_LENGTH = 2000;
 
-/** The auditor's word on whether the code (`to`) does what a document (`from`) requires. */
+/** The coherence auditor's finding on whether the code (`to`) does what a document (`from`) requires. */
 export interface Judgement {
   from: string;
   to: string;
@@ -39,7 +39,7 @@ export function parseJudgements(text: string): { judgements: Judgement[]; faults
   return { judgements, faults };
 }
 
-/** From a line's parts, or from an entry of a report's JSON. */
+/** Makes a judgement from the parts of a line, or from an entry of a report's JSON. */
 export function toJudgement(entry: Partial<Record<keyof Judgement, unknown>> | null): Judgement | undefined {
   const { from, to, status: stated, confidence: number, evidence } = entry ?? {};
   const status = JUDGEMENT_STATUSES.find((name) => name === String(stated).toUpperCase());

@@ -1,3 +1,4 @@
+// Parses the Handoff Record, the last section of a stage's document, which lists its inputs, outputs and decisions.
 import { posix } from 'node:path';
 import { type Item, itemsIn, type Line, linesIn, proseIn, sectionsIn } from '../../base/markdown.ts';
 import { recipientsIn } from './writers.ts';
@@ -47,7 +48,7 @@ A path is a document's bare name, harness/NAME.md, or a path from the repository
 that file in lower case, with hyphens for spaces and no other punctuation: "## 2. Rate limits" is #2-rate-limits, and a \
 repeat is #2-rate-limits-1. In a source file, give a symbol as the anchor. Recipients are persona names or user, joined by " + ".`;
 
-/** What a stage must mend. Whether the files and anchors exist is the score's business. */
+/** The faults in a record's form. Only the score checks whether its files and anchors exist. */
 export function recordFaults(text: string): string[] {
   return parseRecord(text).faults.map(({ detail }) => detail);
 }

@@ -8,7 +8,7 @@ import { type Score, worstBand } from './score.ts';
 const SIGNATURE =
   'crew computed this from the Handoff Records. Judgements of the code stand beside the score and never change its number.';
 
-/** The score with these judgements in place of any that it had. Its number stays. */
+/** Replaces a score's judgements. The band may change, but the number stays. */
 export function withJudgements(score: Score, judgements: Judgement[]): Score {
   const unbuilt = judgements.filter(isFabrication).map(({ from, to, evidence }) => ({
     kind: 'MISSING_IN_CODE' as const,
@@ -21,13 +21,13 @@ export function withJudgements(score: Score, judgements: Judgement[]): Score {
   return { ...score, band, fabrications: [...computed, ...unbuilt], code_verifications: judgements };
 }
 
-/** Other tools scrape the first lines and the heading of the gaps, so those keep their wording and come first. */
+/** Other tools parse the first lines and the heading "Gaps", so their wording and order must stay. */
 export function coherenceReport(computed: Score, judgements: Judgement[]): string {
   const score = withJudgements(computed, judgements);
   const sections = findings(score).map(
     ({ title, lines }) => `## ${title}\n\n${lines.map((line) => `- ${line}`).join('\n') || 'None.'}\n\n`,
   );
-  // No backtick is left to end the block early for a scraper.
+  // Backticks are escaped, or such a tool could take them for the end of the code block.
   const json = JSON.stringify(score, null, 2).replaceAll('`', '\\u0060');
   return `# Coherence report
 
@@ -45,7 +45,7 @@ ${json}
 `;
 }
 
-/** What there is to say beside the number, for the report and for the terminal. */
+/** The lists that go with the number, for the report and for the terminal. */
 export function findings(score: Score): { title: string; lines: string[] }[] {
   const addressed = ({ agent, anchor, addressed_to }: Score['gaps'][number]) =>
     `\`${anchor}\` from ${agent} to ${addressed_to.join(' + ')}`;

@@ -4,14 +4,14 @@ import { Folder } from './folder.ts';
 import type { Judgement } from './judgements.ts';
 import { isEarlierStage } from './writers.ts';
 
-/** Each from its lowest score. */
+/** Each band, with its lowest score. */
 const BANDS = [
   [90, 'Healthy'],
   [70, 'Normal'],
   [50, 'Suspicious'],
   [0, 'Theater'],
 ] as const;
-/** They start from the request, and need no other input. */
+/** These personas start from the request, and need no other input. */
 const STARTERS = ['planner', 'thinker'];
 const ORPHAN_PERCENT = 20;
 
@@ -30,7 +30,7 @@ export interface Score {
   gaps: Addressed[];
   fabrications: { kind: 'ABSENT_ANCHOR' | 'MISSING_IN_CODE'; agent: string | null; anchor: string; detail: string }[];
   orphans: { agent: string; reason: string }[];
-  /** Addressed to someone who had no turn to cite it. */
+  /** Outputs addressed to a persona that had no later turn in which to cite them. */
   unscored: Addressed[];
   flags: Flag[];
   code_verifications: Judgement[];
@@ -50,7 +50,7 @@ export function scoreFolder(dir: string, root: string): Score {
   const score = Math.round((100 * actual) / Math.max(possible, 1));
   const count = (kind: Flag['flag']) => flags.filter(({ flag }) => flag === kind).length;
   const real = sum(outputs.map(({ taken, isInvented }) => (isInvented ? 0 : taken)));
-  // The number rewards two agents for citing the same invention, so the band goes by the edges that lead somewhere.
+  // The number also counts invented anchors that two agents cite, so the band counts only real anchors.
   const band = bandOf(Math.round((100 * real) / Math.max(possible + count('MISSING_FILE'), 1)));
   return {
     score,
@@ -93,11 +93,11 @@ export function describeScore({ score, band, actual_edges, possible_edges, fabri
   return `${score}% — ${band} (${actual_edges}/${possible_edges} edges, ${faults})`;
 }
 
-/** For each output: who is due to cite it, how many of them did, and how many other agents did at all. */
+/** For each output: who should cite it (`due`), how many of those did (`taken`), and all citations by others. */
 function traceOutputs({ name, inputs, outputs }: Agent, agents: Map<string, Agent>, citers: Map<string, number>) {
   return [...outputs].map(([key, { anchor, recipients, isInvented }]) => {
     const cites = (recipient: string) => agents.get(recipient)?.inputs.has(key);
-    // Only its citation shows that an earlier stage ran again.
+    // An earlier stage is known to have run again only if it cites the output.
     const hadTurn = (recipient: string) =>
       cites(recipient) || (agents.has(recipient) && !isEarlierStage(recipient, name));
     const others = [...recipients].filter((recipient) => recipient !== name && recipient !== 'user');
@@ -114,7 +114,7 @@ function traceOutputs({ name, inputs, outputs }: Agent, agents: Map<string, Agen
 
 function orphanReason(agent: Agent, outputs: ReturnType<typeof traceOutputs>): string | undefined {
   if (agent.isCompliant && !agent.listsInputs && !STARTERS.includes(agent.name)) return 'It lists no inputs.';
-  // A terminal agent has nobody to hand to, and so none of these.
+  // The last agent has nobody to hand to, so none of its outputs count here.
   const handed = outputs.filter(({ due }) => due.length > 0);
   const cited = handed.filter(({ citations }) => citations > 0).length;
   const isIgnored = handed.length >= 2 && 100 * cited < ORPHAN_PERCENT * handed.length;

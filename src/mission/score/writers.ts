@@ -1,5 +1,6 @@
+// Tells which persona wrote a document, and to which personas an output is addressed.
 export const REPORT_FILE = 'coherence-report.md';
-/** They are about the run, and no part of it. */
+/** These documents are about the pipeline, and not part of its work. */
 const UNSCORED = [REPORT_FILE, 'second-opinion.md', 'report.md'];
 
 /** Each persona's documents, older names included. The stages of a feature come in their order. */
@@ -36,14 +37,14 @@ export function isScored(name: string): boolean {
   return isMarkdown(name) && !name.startsWith('.') && !UNSCORED.includes(name.toLowerCase());
 }
 
-/** By its first line, else by its name. `08-translator.md`, which crew does not know, is the translator's. */
+/** The persona in the first line, or else in the file name: `08-translator.md` is by the translator. */
 export function writerOf(name: string, text: string): string {
   const stem = name.slice(0, -'.md'.length).toLowerCase();
   const known = PERSONAS.find((persona) => DOCUMENTS[persona]!.includes(stem));
   return BYLINE.exec(text)?.[1]?.toLowerCase() ?? known ?? stem.replace(/^[\d.]+-(?=.)/, '');
 }
 
-/** The names in `qa-tester + reviewer (two files)`. Of a phrase, those of crew's personas, or else its first word. */
+/** The names in `qa-tester + reviewer (two files)`. A phrase gives the personas it names, or else its first word. */
 export function recipientsIn(text: string): string[] {
   const list = text.toLowerCase().replace(/\([^()]*\)/g, ' ');
   const parts = list.split(/[(:;]|\s[-–—]\s/, 1)[0]!.split(/[+,&/]|\sand\s/);

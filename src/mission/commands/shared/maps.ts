@@ -13,7 +13,7 @@ export const planFile = {
 
 export const isFeature = ({ layer }: PlanMap) => layer === 'feature';
 
-/** A map that belongs to a plan stands for that plan, whose other maps may hold questions on its parts. */
+/** Naming a map of a plan selects the whole plan, whose other maps may hold questions on that map's parts. */
 export function plansNamed(repository: Repository, file: string | undefined): Plan[] {
   const plans = plansOf(repository);
   if (file === undefined) return plans.map(requireValid);

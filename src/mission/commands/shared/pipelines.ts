@@ -5,7 +5,7 @@ import type { RunInfo } from '../../../protocol/runs.ts';
 import type { PipelineParts } from '../../pipeline/parts.ts';
 import type { Run } from '../../pipeline/run.ts';
 
-export const runId = { type: 'string', positional: true, required: true, help: 'The run, such as r1' } as const;
+export const runId = { type: 'string', positional: true, required: true, help: 'The pipeline, such as r1' } as const;
 
 export const requestParams = {
   request: { ...text('What you want, in your own words'), required: true },
@@ -18,13 +18,13 @@ export const requestParams = {
 
 export const describeProgress = ({ id, note }: RunInfo) => ({ out: `Run ${id}: ${note}.\n` });
 
-/** A client that is unknown, or that the caller may not choose, is refused before anything is begun. */
+/** Throws if a client is unknown, or if the caller may not choose that client. */
 export function checkClients(call: Call, crewing: { client?: string; reviewClient?: string }): void {
   const place = { env: environmentOf(call), cwd: call.cwd, settings: call.app.settings.require() };
   for (const adapter of Object.values(chooseClients(crewing, place))) if (adapter) requireChosenClient(call, adapter);
 }
 
-/** Has the runner go on with a run, with the caller's environment if the run has none. */
+/** Lets the runner continue a pipeline. A pipeline that has no environment yet gets the caller's. */
 export async function driveRun(run: Run, call: Call<PipelineParts>): Promise<RunInfo> {
   const { runner, runs } = call.app;
   for (const id of [run.id, run.task ?? []].flat()) runner.environments.offer(id, environmentOf(call));

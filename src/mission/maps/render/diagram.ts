@@ -16,11 +16,11 @@ const TONES = {
 export const toneOf = (status: string) => Object.entries(TONES).find(([, all]) => all.includes(status))?.[0];
 
 export interface Box {
-  /** Made up, so that no id from the map reaches the page or Mermaid. */
+  /** Generated, so that no id from the map reaches the page or Mermaid. */
   key: string;
   label: string;
   colour: string;
-  /** A brainstorm's centre and themes have none, but a summary. */
+  /** The centre and the themes of a brainstorm have a summary in place of a part. */
   part?: Part;
   summary?: string;
 }

@@ -53,7 +53,7 @@ function through({ points, along }: Route): Markup {
   return html`M${points[0]!.x} ${points[0]!.y}${curves}`;
 }
 
-/** From the side of one box to the side of another. In one column, it leaves and arrives on the right. */
+/** A curve from the side of one box to the side of another. Within one column, both ends are on the right. */
 function between(from: Point, to: Point): Markup {
   const isColumn = Math.abs(to.x - from.x) < BOX.width;
   const leaves = isColumn || to.x > from.x ? 1 : -1;

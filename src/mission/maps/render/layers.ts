@@ -21,13 +21,13 @@ export interface Route {
 export interface Block {
   width: number;
   height: number;
-  /** Each box's middle. */
+  /** The middle of each box. */
   places: Map<Box, Point>;
   /** For links that were led around the boxes: their bends, and their label's middle. */
   routes: Map<Link, Route>;
 }
 
-/** Boxes in layers that follow their links. Only a routed block makes room for the links and their labels. */
+/** Puts boxes in layers that follow their links. `isRouted` also makes room for the links and their labels. */
 export function layered(boxes: Box[], links: Link[], direction: 'LR' | 'RL' | 'TB', isRouted = false): Block {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
   graph.setGraph({
@@ -58,7 +58,7 @@ export function layered(boxes: Box[], links: Link[], direction: 'LR' | 'RL' | 'T
   return { width, height, routes, places: new Map(boxes.map((box) => [box, graph.node(box.key) as Point])) };
 }
 
-/** On the side that faces the next layer, so that a link does not pass behind the boxes of its own. */
+/** Where a link meets a box: on the side that faces the next layer, so that no box of the same layer hides it. */
 function portOf(box: Point, bend: Point, along: keyof Point): Point {
   const offset = (axis: keyof Point, size: number) => {
     const distance = bend[axis] - box[axis];

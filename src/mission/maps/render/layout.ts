@@ -1,10 +1,10 @@
 import type { Box, Cluster, Diagram, Link } from './diagram.ts';
 import { type Block, BOX, layered, type Point } from './layers.ts';
 
-/** The time for a layered layout grows much faster than its graph, so a larger map is laid out in pieces of this size. */
+/** Layout time grows much faster than the graph, so a larger map is laid out in pieces of this size. */
 const PIECE = { boxes: 48, links: 96 };
 const FRAME = { padding: 24, heading: 40, gap: 48 };
-/** Of the room for the drawing on a common screen. */
+/** Width divided by height of the drawing area on a common screen. */
 const ASPECT = 1.3;
 
 export interface Layout extends Block {
@@ -23,7 +23,7 @@ function bestFit(a: Block, b: Block): Block {
   return span(a) <= span(b) ? a : b;
 }
 
-/** Half of the themes on each side. */
+/** Lays out a brainstorm, with half of the themes on each side of the centre. */
 function aroundCentre(centre: Box, clusters: Cluster[], links: Link[]): Block {
   const total = clusters.reduce((sum, { boxes }) => sum + boxes.length, 0);
   const sides: [Box[], Box[]] = [[], []];
@@ -45,7 +45,7 @@ function aroundCentre(centre: Box, clusters: Cluster[], links: Link[]): Block {
   return { width: extent('x', BOX.width), height: extent('y', BOX.height), places, routes: new Map() };
 }
 
-/** Each group in a frame of its own, or in several, set in rows. */
+/** Puts each group in a frame, or a large group in several, and sets the frames in rows. */
 function inFrames(clusters: Cluster[], links: Link[]): Layout {
   const outgoing = new Map(clusters.flatMap(({ boxes }) => boxes.map((box): [Box, Link[]] => [box, []])));
   for (const link of links) outgoing.get(link.from)?.push(link);
@@ -76,7 +76,7 @@ function inFrames(clusters: Cluster[], links: Link[]): Layout {
   return layout;
 }
 
-/** Layers would put boxes with no links between them in one tall column. */
+/** For boxes with no links between them, which a layered layout would put in one tall column. */
 function inGrid(boxes: Box[]): Omit<Block, 'routes'> {
   const columns = Math.ceil(Math.sqrt(boxes.length / 2.5));
   const [across, down] = [BOX.width + FRAME.padding, BOX.height + FRAME.padding];

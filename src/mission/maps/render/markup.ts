@@ -5,7 +5,7 @@ export class Markup {
 
 type Value = Markup | string | number | false | undefined | Value[];
 
-/** A template in which every value is escaped, unless it came from such a template. */
+/** A template tag that escapes every value, unless the value is Markup already. */
 export function html(strings: TemplateStringsArray, ...values: Value[]): Markup {
   return new Markup(strings.reduce((done, next, index) => done + textOf(values[index - 1]) + next));
 }

@@ -12,7 +12,7 @@ import script from './viewer.js' with { type: 'text' };
 
 type Keys = Map<Part | undefined, string>;
 
-/** One file that needs nothing else. Its policy lets only its own style and script apply, and nothing be fetched. */
+/** A self-contained HTML page. Its security policy allows only its own style and script, and no fetching. */
 export function pageOf(plan: Plan, map: PlanMap): string {
   const diagram = diagramOf(map);
   const boxes = [diagram.centre ?? [], ...diagram.clusters.map((cluster) => cluster.boxes)].flat();

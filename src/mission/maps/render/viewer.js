@@ -1,4 +1,4 @@
-// Runs in the rendered page. A node is a link to its details, so this only moves the view and marks the selection.
+// Runs in the rendered page, to move the view and mark the selection. Plain links and CSS show a node's details.
 const drawing = /** @type {SVGSVGElement} */ (document.querySelector('svg#drawing'));
 const search = /** @type {HTMLInputElement} */ (document.querySelector('#search'));
 const nodes = /** @type {SVGAElement[]} */ ([...drawing.querySelectorAll('.node')]);
@@ -12,7 +12,7 @@ const view = { x: 0, y: 0, scale: 1 };
 let dragged = 0;
 
 /** @param {Partial<typeof view>} change */
-function look(change) {
+function moveView(change) {
   const { x, y, scale } = Object.assign(view, change);
   const [across, down] = [drawing.clientWidth / scale, drawing.clientHeight / scale];
   drawing.setAttribute('viewBox', `${x - across / 2} ${y - down / 2} ${across} ${down}`);
@@ -21,14 +21,14 @@ function look(change) {
 
 function fit() {
   const room = Math.min((drawing.clientWidth - 2 * MARGIN) / width, (drawing.clientHeight - 2 * MARGIN) / height);
-  look({ x: width / 2, y: height / 2, scale: Math.max(0.005, Math.min(room, 1.2)) });
+  moveView({ x: width / 2, y: height / 2, scale: Math.max(0.005, Math.min(room, 1.2)) });
 }
 
 /** Keeps the point that is `dx` and `dy` pixels from the middle where it is. @param {number} factor */
 function zoom(factor, dx = 0, dy = 0) {
   const scale = Math.max(0.005, Math.min(view.scale * factor, 3));
   const shift = 1 / view.scale - 1 / scale;
-  look({ scale, x: view.x + dx * shift, y: view.y + dy * shift });
+  moveView({ scale, x: view.x + dx * shift, y: view.y + dy * shift });
 }
 
 function select() {
@@ -50,7 +50,7 @@ function reveal(node) {
   const [box, room] = [node.getBoundingClientRect(), drawing.getBoundingClientRect()];
   const isInside = box.left > room.left && box.right < room.right && box.top > room.top && box.bottom < room.bottom;
   const { e: x, f: y } = node.transform.baseVal.getItem(0).matrix;
-  if (!isInside || view.scale < LEGIBLE) look({ x, y, scale: Math.max(view.scale, 0.8) });
+  if (!isInside || view.scale < LEGIBLE) moveView({ x, y, scale: Math.max(view.scale, 0.8) });
 }
 
 function find() {
@@ -67,7 +67,7 @@ drawing.addEventListener('pointerdown', () => {
 drawing.addEventListener('pointermove', ({ buttons, movementX, movementY }) => {
   if (buttons !== 1) return;
   dragged += Math.hypot(movementX, movementY);
-  look({ x: view.x - movementX / view.scale, y: view.y - movementY / view.scale });
+  moveView({ x: view.x - movementX / view.scale, y: view.y - movementY / view.scale });
 });
 drawing.addEventListener('dragstart', (event) => event.preventDefault());
 drawing.addEventListener('click', (event) => {
@@ -89,7 +89,7 @@ document.querySelector('#fit')?.addEventListener('click', fit);
 addEventListener('keydown', ({ key }) => {
   if (key === 'Escape') location.hash = '';
 });
-addEventListener('resize', () => look({}));
+addEventListener('resize', () => moveView({}));
 addEventListener('hashchange', select);
 fit();
 select();
