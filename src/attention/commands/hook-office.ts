@@ -70,9 +70,8 @@ function eventsOf(event: HookEvent): object[] {
       return [{ type: 'file.written', agent, path: input.file_path?.slice(0, 1024), tool_name }];
     case 'SubagentStop':
       // A subagent without a type is internal to the client, such as the subagent that suggests a prompt.
-      return agent
-        ? [{ type: 'agent.completed', agent, output_summary: event.last_assistant_message?.slice(0, 500) }]
-        : [];
+      if (!agent) return [];
+      return [{ type: 'agent.completed', agent, output_summary: event.last_assistant_message?.slice(0, 500) }];
     case 'Stop':
       return [{ type: 'session.end', outcome: 'success' }];
     case 'SessionEnd':

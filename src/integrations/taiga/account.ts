@@ -22,15 +22,9 @@ export const accountFile = (env: Environment): string => join(configHome(env), '
 /** Reads the environment, or else the person's file. A secret in that file goes only to the address in that file. */
 export function findAccount(env: Environment): Account | undefined {
   const personal = readJsonFile(accountFile(env), PERSONAL);
+  const login = { token: env.TAIGA_TOKEN, username: env.TAIGA_USERNAME, password: env.TAIGA_PASSWORD };
   const { url, token, username, password } =
-    env.TAIGA_TOKEN || env.TAIGA_PASSWORD
-      ? {
-          url: env.TAIGA_URL || personal.url,
-          token: env.TAIGA_TOKEN,
-          username: env.TAIGA_USERNAME,
-          password: env.TAIGA_PASSWORD,
-        }
-      : personal;
+    login.token || login.password ? { ...login, url: env.TAIGA_URL || personal.url } : personal;
   if (!url || !(token || (username && password))) return undefined;
   // fetch would put an invalid header, and so the token, into its error message.
   if (token && !/^[!-~]+$/.test(token.trim()))

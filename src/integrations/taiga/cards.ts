@@ -84,10 +84,8 @@ export async function updateCard(board: Board, level: Level, card: Card, change:
   await board.api.edit(`${PATHS[level].many}/${card.id}`, STATE, async (present) => {
     const differing = wanted.filter(([key, value]) => present[key as keyof typeof present] !== value);
     // If the card is up to date, an interrupted push may have added the comment already.
-    const history =
-      comment && differing.length === 0
-        ? await board.api.list(`history/${PATHS[level].one}/${card.id}`, {}, HISTORY_ENTRY)
-        : [];
+    const mayBeSent = comment && differing.length === 0;
+    const history = mayBeSent ? await board.api.list(`history/${PATHS[level].one}/${card.id}`, {}, HISTORY_ENTRY) : [];
     const isDue = comment && !history.some((entry) => entry.comment === comment);
     return { ...Object.fromEntries(differing), ...(isDue && { comment }) };
   });

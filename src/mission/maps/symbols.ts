@@ -41,9 +41,8 @@ function linesOf(root: string, file: string, keepsStrings: boolean): string[] | 
   const path = realPathInside(join(root, file), root);
   try {
     const text = path ? readText(path) : undefined;
-    return text === undefined
-      ? `${file} is not a file in the repository`
-      : codeOnly(text, file, keepsStrings).split('\n');
+    if (text === undefined) return `${file} is not a file in the repository`;
+    return codeOnly(text, file, keepsStrings).split('\n');
   } catch (error) {
     return messageOf(error);
   }
@@ -54,10 +53,8 @@ const wordOf = (name: string) => name.split('(')[0]!.split('.').at(-1)!.trim();
 function lineOf({ name, line: stated }: MapSymbol, lines: string[]): number | undefined {
   const word = wordOf(name);
   if (!word) return undefined;
-  const pattern = new RegExp(
-    `(?<![\\p{L}\\p{N}_$])${word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\p{L}\\p{N}_$])`,
-    'u',
-  );
+  const escaped = word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const pattern = new RegExp(`(?<![\\p{L}\\p{N}_$])${escaped}(?![\\p{L}\\p{N}_$])`, 'u');
   const hits = lines.flatMap((text, index) => {
     const at = text.includes(word) ? text.search(pattern) : -1;
     return at < 0 ? [] : { line: index + 1, isDeclared: DECLARES.test(text.slice(Math.max(0, at - 200), at)) };

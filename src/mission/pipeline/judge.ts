@@ -63,9 +63,8 @@ function tally(judgements: Judgement[]): string | null {
 
 /** A requirement that is missing in the code blocks. A partly built requirement is shown to the person. */
 function issueOf({ status, from, evidence }: Judgement): Result['issues'] {
-  return status === 'CONFIRMED'
-    ? []
-    : [{ severity: status === 'PARTIAL' ? 'medium' : 'high', title: `${status} ${from}: ${evidence}` }];
+  if (status === 'CONFIRMED') return [];
+  return [{ severity: status === 'PARTIAL' ? 'medium' : 'high', title: `${status} ${from}: ${evidence}` }];
 }
 
 /** The challenger whose findings the present step has to answer. */

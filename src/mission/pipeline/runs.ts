@@ -55,11 +55,8 @@ export class Runs extends EventEmitter<{ change: []; event: [NewEvent] }> {
   get(name: string | undefined): Run {
     const run = name === undefined ? this.all.at(-1) : this.all.find(({ id }) => id === `r${name.replace(/^r/i, '')}`);
     if (run) return run;
-    throw new CrewError(
-      name === undefined
-        ? 'There is no pipeline. Begin one with crew do REQUEST.'
-        : `There is no run "${oneLine(name, 40)}". See crew runs.`,
-    );
+    if (name === undefined) throw new CrewError('There is no pipeline. Begin one with crew do REQUEST.');
+    throw new CrewError(`There is no run "${oneLine(name, 40)}". See crew runs.`);
   }
 
   taskOf({ task: id }: Run): Task | undefined {

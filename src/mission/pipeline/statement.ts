@@ -84,6 +84,7 @@ export function statementOf(run: Run, given: Arguments): Statement {
   );
   const verdict = verdictOf(findings, isChallenge);
   const taken = argumentsOf(run);
+  const names: string[] = taken.map(({ name }) => name);
   const isWhole = (value: number | undefined, most = Infinity) =>
     Number.isInteger(value) && value! >= 1 && value! <= most;
   const faultsIn = <Entry>(name: keyof Arguments, list: Entry[] | undefined, fault: (entry: Entry) => string | false) =>
@@ -92,13 +93,9 @@ export function statementOf(run: Run, given: Arguments): Statement {
   const faults = [
     ...taken.map(({ name, isRequired, form }) => isRequired && given[name] === undefined && `Give ${name}: ${form}`),
     // Some models fill in every argument, so an empty list is no fault.
-    ...Object.entries(given).map(
-      ([name, value]) =>
-        value !== undefined &&
-        value.length !== 0 &&
-        !taken.some((each) => each.name === name) &&
-        `Leave out ${name}. This stage takes ${taken.map((each) => each.name).join(', ')}.`,
-    ),
+    ...Object.entries(given)
+      .filter(([name, value]) => value !== undefined && value.length !== 0 && !names.includes(name))
+      .map(([name]) => `Leave out ${name}. This stage takes ${names.join(', ')}.`),
     hasVerdict(step) &&
       given.verdict &&
       given.verdict.toUpperCase() !== verdict &&
@@ -112,11 +109,10 @@ export function statementOf(run: Run, given: Arguments): Statement {
       return lacksVector && 'blocks, so it needs the number of its vector';
     }),
     ...faultsIn('criteria', criteria, ({ criterion }) => !oneLine(criterion) && 'needs the words of its criterion'),
-    ...faultsIn('judgements', judgements, ({ confidence, requirement, code, evidence }) =>
-      isWhole(confidence, 10)
-        ? ![requirement, code, evidence].every((text) => oneLine(text)) && 'needs a requirement, code and evidence'
-        : 'needs a confidence from 1 to 10',
-    ),
+    ...faultsIn('judgements', judgements, ({ confidence, requirement, code, evidence }) => {
+      if (!isWhole(confidence, 10)) return 'needs a confidence from 1 to 10';
+      return ![requirement, code, evidence].every((text) => oneLine(text)) && 'needs a requirement, code and evidence';
+    }),
     ...faultsIn(
       'files',
       given.files,

@@ -66,10 +66,8 @@ export function restoreMission(project: Project, wanted: number | undefined): nu
   const isWanted = (number: number) =>
     wanted === undefined ? !bytes?.equals(readVersion(project, number).bytes) : number === wanted;
   const version = versionNumbers(project).find(isWanted);
-  if (!version)
-    throw new CrewError(
-      `The mission has no ${wanted === undefined ? 'earlier version' : `version ${wanted}`}. See crew mission history.`,
-    );
+  const what = wanted === undefined ? 'earlier version' : `version ${wanted}`;
+  if (!version) throw new CrewError(`The mission has no ${what}. See crew mission history.`);
   replace(project, readVersion(project, version).bytes);
   return version;
 }

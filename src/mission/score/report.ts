@@ -49,15 +49,13 @@ ${json}
 export function findings(score: Score): { title: string; lines: string[] }[] {
   const addressed = ({ agent, anchor, addressed_to }: Score['gaps'][number]) =>
     `\`${anchor}\` from ${agent} to ${addressed_to.join(' + ')}`;
+  const flagged = ({ flag, file, line, anchor, detail }: Score['flags'][number]) =>
+    `${flag} ${file}${anchor ? `:${line} \`${anchor}\`` : ':'} ${detail}`;
   const lists = {
     Gaps: score.gaps.map(addressed),
     Fabrications: score.fabrications.map(({ anchor, detail }) => `\`${anchor}\` ${detail}`),
     Orphans: score.orphans.map(({ agent, reason }) => `${agent}: ${reason}`),
-    Flags: score.flags
-      .filter(({ flag }) => flag !== 'FABRICATION')
-      .map(
-        ({ flag, file, line, anchor, detail }) => `${flag} ${file}${anchor ? `:${line} \`${anchor}\`` : ':'} ${detail}`,
-      ),
+    Flags: score.flags.filter(({ flag }) => flag !== 'FABRICATION').map(flagged),
     'Not scored, as the recipient had no later turn': score.unscored.map(addressed),
     'Judgements of the code': score.code_verifications.map(formatJudgement),
   };

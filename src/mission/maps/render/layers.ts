@@ -30,12 +30,8 @@ export interface Block {
 /** Puts boxes in layers that follow their links. `isRouted` also makes room for the links and their labels. */
 export function layered(boxes: Box[], links: Link[], direction: 'LR' | 'RL' | 'TB', isRouted = false): Block {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  graph.setGraph({
-    rankdir: direction,
-    nodesep: isRouted ? 30 : 12,
-    edgesep: isRouted ? 16 : 2,
-    ranksep: isRouted ? 72 : 52,
-  });
+  const gaps = isRouted ? { nodesep: 30, edgesep: 16, ranksep: 72 } : { nodesep: 12, edgesep: 2, ranksep: 52 };
+  graph.setGraph({ rankdir: direction, ...gaps });
   for (const { key } of boxes) graph.setNode(key, { ...BOX });
   const inner = links.filter(({ from, to }) => from !== to && graph.hasNode(from.key) && graph.hasNode(to.key));
   const edgeOf = ({ from, to }: Link, index: number) => ({ v: from.key, w: to.key, name: String(index) });

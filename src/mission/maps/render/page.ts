@@ -49,12 +49,10 @@ function overview(plan: Plan, map: PlanMap, { clusters, links }: Diagram, keys: 
     questionsOn({ plan, map, part }).map((text) => ({ text, part, notes: [part.label] })),
   );
   const kinds = [...new Set(links.map(({ kind }) => kind))].filter((kind) => kind !== 'branch');
+  const swatch = (colour: string) =>
+    html`<svg color="${colour}" viewBox="0 0 12 12"><rect width="12" height="12" rx="3"/></svg>`;
   const legend = [
-    clusters.map(
-      ({ label, colour }) =>
-        label &&
-        html`<li><svg color="${colour}" viewBox="0 0 12 12"><rect width="12" height="12" rx="3"/></svg>${label}</li>`,
-    ),
+    clusters.map(({ label, colour }) => label && html`<li>${swatch(colour)}${label}</li>`),
     kinds.map((kind) => html`<li><svg class="link ${kind}" viewBox="0 0 28 12"><path d="M0 6h27"/></svg>${kind}</li>`),
   ];
   return html`<article id="overview"><h2>Overview</h2><p>${map.summary}</p>
