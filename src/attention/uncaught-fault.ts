@@ -4,22 +4,20 @@ import { logPath } from '../base/log.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { oneLine } from '../protocol/text.ts';
 
-/** The first error that nothing in the server caught, until the person dismisses it. The log has them all. */
+/** The first error that nothing in the server caught, until the person dismisses it. The log has every error. */
 export class UncaughtFault extends EventEmitter<{ change: [] }> {
-  readonly #stateDir: string;
   text: string | undefined;
 
-  constructor(stateDir: string) {
+  constructor(private readonly stateDir: string) {
     super();
-    this.#stateDir = stateDir;
   }
 
   note(error: unknown): void {
-    // If showing the fault is what fails, telling of each one would never end.
+    // If showing a fault is itself what fails, showing every fault would loop for ever.
     if (this.text) return;
     // Anything can be thrown, even a value that has no text. An error from here would end the server.
     const cause = attempt(() => oneLine(messageOf(error), 200));
-    this.text = `had a fault and went on: ${cause}. See ${logPath(this.#stateDir)}`;
+    this.text = `had a fault and went on: ${cause}. See ${logPath(this.stateDir)}`;
     this.emit('change');
   }
 

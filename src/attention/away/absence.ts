@@ -17,19 +17,17 @@ const schema = z.object({
 type Value = z.infer<typeof schema>;
 type Period = NonNullable<Value['last']>;
 
-/** The time without a viewer, kept on disk so that a later server can say what happened in it. */
+/** The time in which no viewer is attached. It is kept on disk, so that a later server can say what happened. */
 export class Absence {
-  readonly #app: AttentionParts;
   readonly #file: Stored<Value>;
 
-  constructor(app: AttentionParts) {
-    this.#app = app;
+  constructor(private readonly app: AttentionParts) {
     this.#file = new Stored(join(app.project.stateDir, 'away.json'), schema, {}, { isDisposable: true });
-    // The crew is new, or its server died under a viewer.
+    // The crew is new, or its last server died while a viewer was attached.
     if (!this.#file.value.left) this.begin();
   }
 
-  /** Of the absence going on. While a viewer is attached, or one has just left and nothing happened, of the last. */
+  /** The present absence. The previous absence, if a viewer is attached or has just left and nothing has happened. */
   get digest(): Digest {
     const { left, last } = this.#file.value;
     if (!left) return this.#digestOf(last ?? this.#period);
@@ -38,8 +36,8 @@ export class Absence {
   }
 
   begin(): void {
-    const { usage, members } = this.#app;
-    const left = { at: Date.now(), spent: usage.total, needs: this.#app.needs.map(({ id }) => id) };
+    const { usage, members } = this.app;
+    const left = { at: Date.now(), spent: usage.total, needs: this.app.needs.map(({ id }) => id) };
     this.#save({ left });
     // Turns under way have spent tokens that are not counted yet.
     usage.update(members.all.map(({ entry }) => entry)).then(() => {
@@ -53,7 +51,7 @@ export class Absence {
     const { left, last } = this.#file.value;
     const period = this.#period;
     const isLong = this.#isLong(period);
-    // A short visit to another crew must not take the place of the night's digest.
+    // A short absence, such as a visit to another crew, must not replace the digest of a long absence.
     this.#save({ left: undefined, last: !isLong && last && this.#isLong(last) ? last : period });
     const digest = isLong ? this.#digestOf(period) : undefined;
     return left && digest && hasNews(digest, left.needs) ? digest : undefined;
@@ -61,18 +59,18 @@ export class Absence {
 
   /** From the last viewer's leaving until now. */
   get #period(): Period {
-    const { total } = this.#app.usage;
+    const { total } = this.app.usage;
     const until = Date.now();
     const { at = until, spent = total } = this.#file.value.left ?? {};
     return { since: at, until, cost: spentBetween(spent, total) };
   }
 
   #isLong({ since, until }: Period): boolean {
-    return until - since >= this.#app.settings.current.awayMinutes * 60_000;
+    return until - since >= this.app.settings.current.awayMinutes * 60_000;
   }
 
   #digestOf({ since, until, cost }: Period): Digest {
-    const { eventLog, needs, usage } = this.#app;
+    const { eventLog, needs, usage } = this.app;
     const events = eventLog.between(since, until);
     const active = new Set(events.map(({ member }) => member));
     const gaps = gapsIn(usage.costs.filter(({ member }) => active.has(member)));
@@ -83,7 +81,7 @@ export class Absence {
     try {
       this.#file.save({ ...this.#file.value, ...change });
     } catch (error) {
-      // A full disk must not keep the person from coming or going.
+      // A full disk must not keep the person from attaching or detaching.
       log(error);
     }
   }

@@ -8,49 +8,39 @@ export interface Scope {
 
 const MAX_TITLE_WORDS = 12;
 /** Words that many titles have, whatever they are about. */
-const COMMON_WORDS = new Set(
-  'about after before change from have into make more only remove should that their then this update when with'.split(
-    ' ',
-  ),
-);
+const COMMON_WORD =
+  /^(about|after|before|change|from|have|into|make|more|only|remove|should|that|their|then|this|update|when|with)$/;
 
 /** Every escape that JSON writes means the same in a SPARQL string. */
 const literal = (text: string): string => JSON.stringify(text);
 
-/** The reads of `crew graph`, each from its words to its SPARQL. */
+/** For each reading subcommand of `crew graph`, the function that makes its SPARQL. */
 export const QUERIES = {
   prime: ({ project, limit }: Scope) => `SELECT ?property ?value WHERE { GRAPH ?g {
   ?node rdf:type mem:Project ; mem:name ${literal(project)} ; ?key ?value .
   FILTER NOT EXISTS { ?node mem:invalidated ?gone }
   BIND(STRAFTER(STR(?key), "#") AS ?property) FILTER(?property != "type")
 } } ORDER BY ?property LIMIT ${limit + 1}`,
-  // How a person wants work done holds in all of their projects.
+  // A person's preferences hold in all of their projects, so they are not filtered.
   prefs: (scope: Scope) => select(scope, '?label', '?node rdf:type mem:Preference ; mem:label ?label .'),
   constraints: (scope: Scope) =>
     select(scope, '?label', `?node rdf:type mem:Constraint ; mem:label ?label . FILTER(${isNotForeign(scope)})`),
-  traps: (scope: Scope) => ownNodes(scope, 'Pattern'),
-  decisions: (scope: Scope) => ownNodes(scope, 'Decision'),
+  traps: (scope: Scope) => selectNamed(scope, 'Pattern', isOwn(scope)),
+  decisions: (scope: Scope) => selectNamed(scope, 'Decision', isOwn(scope)),
   files: (scope: Scope, paths: string[]) =>
-    select(
-      scope,
-      '?name',
-      `?node rdf:type mem:Pattern ; mem:name ?name . FILTER(${isNotForeign(scope)} && ${isAnchoredAt(paths)})`,
-    ),
+    selectNamed(scope, 'Pattern', `${isNotForeign(scope)} && ${isAnchoredAt(paths)}`),
   find(scope: Scope, words: string[]) {
     const mentions = ['?name', '?description', '?rationale'].map((field) => contains(field, words.join(' ')));
-    return select(
-      scope,
-      '?type ?name',
-      // A constraint or a preference has a label in place of a name.
-      `?node rdf:type ?type ; mem:name|mem:label ?name . FILTER(${isNotForeign(scope)} && (${mentions.join(' || ')}))`,
-    );
+    const filter = `${isNotForeign(scope)} && (${mentions.join(' || ')})`;
+    // A constraint or a preference has a label in place of a name.
+    return select(scope, '?type ?name', `?node rdf:type ?type ; mem:name|mem:label ?name . FILTER(${filter})`);
   },
   raw: (_: Scope, words: string[]) => words.join(' '),
 };
 
-/** What is anchored at a task's files, and then what shares the most words with its title. */
+/** Selects the notes anchored at a task's files first, and then the notes that share most words with its title. */
 export function contextQuery(scope: Scope, title: string, paths: string[]): string {
-  const words = [...new Set(title.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu))].filter((word) => !COMMON_WORDS.has(word));
+  const words = [...new Set(title.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu))].filter((word) => !COMMON_WORD.test(word));
   const points = [
     `IF(${isNotForeign(scope)} && ${isAnchoredAt(paths)}, ${MAX_TITLE_WORDS + 1}, 0)`,
     ...words.slice(0, MAX_TITLE_WORDS).map((word) => `IF(${isOwn(scope)} && ${contains('?name', word)}, 1, 0)`),
@@ -59,11 +49,11 @@ export function contextQuery(scope: Scope, title: string, paths: string[]): stri
   return select(scope, '?type ?name', pattern, `DESC(${points})`);
 }
 
-function ownNodes(scope: Scope, model: string): string {
-  return select(scope, '?name', `?node rdf:type mem:${model} ; mem:name ?name . FILTER(${isOwn(scope)})`);
+function selectNamed(scope: Scope, model: string, filter: string): string {
+  return select(scope, '?name', `?node rdf:type mem:${model} ; mem:name ?name . FILTER(${filter})`);
 }
 
-/** Newest first, without what was forgotten. One row more than is wanted shows whether there are more. */
+/** Selects the newest first, without invalidated nodes. One extra row shows whether there are more rows. */
 function select({ limit }: Scope, head: string, pattern: string, rank = ''): string {
   const optional = ['description', 'rationale', 'anchorPath', 'sourceContext', 'createdAt', 'updatedAt'];
   return `SELECT ${head} ?description ?rationale ?anchorPath WHERE { GRAPH ?g {
@@ -76,7 +66,7 @@ function select({ limit }: Scope, head: string, pattern: string, rank = ''): str
 const textOf = (field: string) => `COALESCE(STR(${field}), "")`;
 const contains = (field: string, text: string) => `CONTAINS(LCASE(${textOf(field)}), LCASE(${literal(text)}))`;
 
-/** One store serves every project. A node's only mark of its own is a `sourceContext` of `PROJECT__…`. */
+/** One store serves every project. Only a `sourceContext` of `PROJECT__…` tells which project a node is from. */
 function isOwn({ project, isAllProjects }: Scope): string {
   return isAllProjects ? 'true' : `STRSTARTS(${textOf('?sourceContext')}, ${literal(`${project}__`)})`;
 }

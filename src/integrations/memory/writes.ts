@@ -6,7 +6,7 @@ import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { readRecord } from '../../tasks/ledger.ts';
 
-/** A proposed write. It stays after it is applied, so that proposing it again adds nothing. */
+/** A proposed write. An applied write stays in the file, so that proposing it again adds nothing. */
 const writeSchema = z.object({
   id: z.number(),
   text: z.string(),
@@ -14,26 +14,26 @@ const writeSchema = z.object({
   tasks: z.array(z.string()),
   isApplied: z.optional(z.boolean()),
 });
-export type Write = z.infer<typeof writeSchema>;
+type Write = z.infer<typeof writeSchema>;
 
-const normalizedTerms = (text: string) => text.replace(/\s+/g, ' ');
+const withSingleSpaces = (text: string) => text.replace(/\s+/g, ' ');
 
 /** Keeps a task's proposals. Returns how many of them are new. */
 export function keepWrites(project: Project, task: string, texts: string[]): Promise<number> {
   return change(project, (writes) => {
     const before = writes.length;
-    const known = new Map(writes.map((write) => [normalizedTerms(write.text), write]));
+    const known = new Map(writes.map((write) => [withSingleSpaces(write.text), write]));
     for (const text of texts) {
-      const write = known.get(normalizedTerms(text)) ?? { id: writes.length + 1, text, tasks: [] };
+      const write = known.get(withSingleSpaces(text)) ?? { id: writes.length + 1, text, tasks: [] };
       if (write.id > writes.length) writes.push(write);
       if (!write.tasks.includes(task)) write.tasks.push(task);
-      known.set(normalizedTerms(text), write);
+      known.set(withSingleSpaces(text), write);
     }
     return writes.length - before;
   });
 }
 
-/** What a task that was undone has proposed is held back until it is merged again. */
+/** The writes still to be applied. The writes of an undone task are left out until it is merged again. */
 export function waitingWrites(project: Project): Write[] {
   return writesFile(project).value.writes.filter(
     ({ isApplied, tasks }) => !isApplied && tasks.some((id) => readRecord(project, id)?.merged),

@@ -15,18 +15,18 @@ const STATE = z.object({
 const VALUES = z.object({ version: z.int(), attributes_values: z.record(z.string(), z.unknown()) });
 const HISTORY_ENTRY = z.object({ comment: z.nullish(z.string()) });
 
-/** A task's card, if it has one yet. */
+/** Where a task's card is, or will be. */
 export interface Target {
   level: Level;
   card?: Card;
 }
 
-/** A card has this from its creation, so a push that ended before it noted the number finds the card again. */
+/** Every card is created with this mark, so it is found again if a push ended before saving the card's number. */
 function markOf({ task: { config, project }, payload }: Change): string[] {
   return ['crew', `${config.project || project.name}/${payload.task}`];
 }
 
-/** Stories and tasks share their numbers, and a card may be older than the present layout, so both are looked at. */
+/** Searches both stories and tasks: they share their numbers, and the layout may have changed since the last push. */
 export async function findCard(board: Board, change: Change): Promise<Target> {
   const { ref, level: expected } = change.payload;
   const isMarked = (card: Card) => String(card.external_reference) === String(markOf(change));
@@ -60,10 +60,13 @@ export async function linkToEpic(board: Board, card: Card, subject: string): Pro
 /** Returns the names that the project has no custom field for. Other fields keep their values. */
 export async function setAttributes(board: Board, level: Level, card: Card, { payload }: Change): Promise<string[]> {
   const fields = await board.attributes(level);
-  const wanted = Object.entries(payload.attributes).map(([name, value]) => {
-    return { name, value, id: fields.find((field) => isSameName(field.name, name))?.id };
-  });
-  const values = wanted.flatMap(({ id, value }) => (id === undefined ? [] : [[id, value] as const]));
+  const missing: string[] = [];
+  const values: [id: number, value: string][] = [];
+  for (const [name, value] of Object.entries(payload.attributes)) {
+    const field = fields.find((each) => isSameName(each.name, name));
+    if (field) values.push([field.id, value]);
+    else missing.push(name);
+  }
   if (values.length > 0) {
     await board.api.edit(`${PATHS[level].many}/custom-attributes-values/${card.id}`, VALUES, (present) =>
       values.some(([id, value]) => (present.attributes_values[id] ?? '') !== value)
@@ -71,7 +74,7 @@ export async function setAttributes(board: Board, level: Level, card: Card, { pa
         : {},
     );
   }
-  return wanted.filter(({ id }) => id === undefined).map(({ name }) => name);
+  return missing;
 }
 
 /** Sends only what differs, in one request with the comment. */
@@ -80,11 +83,9 @@ export async function updateCard(board: Board, level: Level, card: Card, change:
   const wanted = Object.entries(await stateOf(board, level, change));
   await board.api.edit(`${PATHS[level].many}/${card.id}`, STATE, async (present) => {
     const differing = wanted.filter(([key, value]) => present[key as keyof typeof present] !== value);
-    // A card that is as it should be may have had its comment from a push that was cut short.
-    const history =
-      comment && differing.length === 0
-        ? await board.api.list(`history/${PATHS[level].one}/${card.id}`, {}, HISTORY_ENTRY)
-        : [];
+    // If the card is up to date, an interrupted push may have added the comment already.
+    const mayBeSent = comment && differing.length === 0;
+    const history = mayBeSent ? await board.api.list(`history/${PATHS[level].one}/${card.id}`, {}, HISTORY_ENTRY) : [];
     const isDue = comment && !history.some((entry) => entry.comment === comment);
     return { ...Object.fromEntries(differing), ...(isDue && { comment }) };
   });

@@ -20,7 +20,7 @@ const STATUSES: Record<string, string> = {
 
 const text = z.string().check(z.trim());
 const list = (fallback: string[], item = text) => z._default(z.array(item), fallback);
-/** The first is the default. */
+/** The first word is the default. */
 const choice = <const Words extends [string, ...string[]]>(...words: Words) =>
   z.prefault(z.pipe(lowerCaseWord, z.enum(words)), words[0]);
 
@@ -38,23 +38,24 @@ const FIELDS = {
 
 export type TaigaConfig = ReturnType<typeof readTaigaConfig>;
 
-/** The project's side of the mirror. It can name neither an address nor an account. */
+/** Reads the project's Taiga settings. These cannot name an address or an account, which are the person's own. */
 export function readTaigaConfig({ root }: Project) {
   const path = join(root, TAIGA_FILE);
   const found = readJsonFile(path, z.looseObject(FIELDS));
-  const { project, board, structure, crewUnit, tags, attributes, comments } = found;
+  const { board } = found;
   const sprint = found.sprint && found.sprint.toLowerCase() !== 'none' ? found.sprint : undefined;
   if (board === 'kanban' && sprint)
     throw new CrewError(`Cannot use ${path}: a kanban board has no sprints. Set board to scrum, or sprint to none.`);
   if (board === 'scrum' && !sprint)
     throw new CrewError(`Cannot use ${path}: a scrum board needs a sprint. Set sprint to current, or to a name.`);
-  const strangersIn = (value: object, known: object) =>
+  const unknownKeysIn = (value: object, known: object) =>
     Object.keys(value)
       .filter((key) => !/^(\$|pending-)/.test(key) && !Object.hasOwn(known, key))
       .map((key) => `${TAIGA_FILE}: "${key}" is passed over.${didYouMean(key, Object.keys(known))}`);
   return {
-    ...{ project, sprint, structure, crewUnit, tags, attributes, comments },
+    ...found,
+    sprint,
     statuses: new Map(Object.entries({ ...STATUSES, ...found.statuses })),
-    strangers: [...strangersIn(found, FIELDS), ...strangersIn(found.statuses, STATUSES)],
+    warnings: [...unknownKeysIn(found, FIELDS), ...unknownKeysIn(found.statuses, STATUSES)],
   };
 }

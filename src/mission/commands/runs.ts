@@ -5,7 +5,7 @@ import type { PipelineParts } from '../pipeline/parts.ts';
 import { runId } from './shared/pipelines.ts';
 
 export default serverCommand({
-  summary: 'List the runs, or report on one',
+  summary: 'List the pipelines, or report on one',
   topic: 'Pipelines',
   params: { run: { ...runId, required: false } },
   server: 'stored',
@@ -18,14 +18,11 @@ export default serverCommand({
     return runs.report(run);
   },
 
-  format: (runs) =>
-    'report' in runs
-      ? { out: runs.report }
-      : listing(
-          ['RUN', 'MODE', 'STATUS', 'REQUEST', ''],
-          runs.map(({ id, mode, status, request, note }) => [id, mode, status, request.slice(0, 50), note]),
-          'No runs. Begin one with crew do REQUEST.',
-        ),
+  format(runs) {
+    if ('report' in runs) return { out: runs.report };
+    const rows = runs.map(({ id, mode, status, request, note }) => [id, mode, status, request.slice(0, 50), note]);
+    return listing(['RUN', 'MODE', 'STATUS', 'REQUEST', ''], rows, 'No runs. Begin one with crew do REQUEST.');
+  },
 
   withoutServer: ({ run }) => (run === undefined ? [] : undefined),
 });

@@ -8,9 +8,9 @@ import { SECOND_OPINION } from '../pipeline/steps.ts';
 import { checkClients, describeProgress, driveRun, runId } from './shared/pipelines.ts';
 
 export default serverCommand({
-  summary: "Have a fresh member, on the reviewers' client, judge a run that has ended",
+  summary: "Have a fresh member, on the reviewers' client, judge a pipeline that has ended",
   topic: 'Pipelines',
-  params: { run: { ...runId, required: false, help: 'The run; the latest by default' }, client },
+  params: { run: { ...runId, required: false, help: 'The pipeline; the latest by default' }, client },
   server: 'stored',
   personOnly: true,
 
@@ -25,10 +25,8 @@ export default serverCommand({
     checkClients(call, crewing);
     const steps = [...run.steps.filter(({ persona }) => persona), SECOND_OPINION];
     const { [steps.length - 1]: _, ...results } = run.results;
-    const next = runs.save(
-      begin({ ...run, steps, results, crewing, ended: undefined, isSeen: undefined }, steps.length - 1),
-    );
-    return driveRun(next, call);
+    const reopened = { ...run, steps, results, crewing, ended: undefined, isSeen: undefined };
+    return driveRun(runs.save(begin(reopened, steps.length - 1)), call);
   },
 
   format: describeProgress,

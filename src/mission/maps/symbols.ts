@@ -11,13 +11,13 @@ const IDENTIFIER = /^[#@]?[\p{L}\p{N}_$]+[?!]?$/u;
 const DECLARES =
   /\b(function\*?|class|def|fn|func|const|let|var|val|type|interface|enum|struct|trait|module)\s+(\([^)]*\)\s*)?$/;
 
-export type Sighting = { part: Part; symbol: MapSymbol } & (
+export type FoundSymbol = { part: Part; symbol: MapSymbol } & (
   | { line: number; problem?: undefined }
   | { line?: undefined; problem: string }
 );
 
-/** Where each symbol is in a checkout now. A map's own `verified` flags prove nothing, and new symbols are left out. */
-export function findSymbols(parts: Iterable<Part>, root: string): Sighting[] {
+/** Finds each symbol in a checkout, except those still to be added. A map's `verified` flags are ignored. */
+export function findSymbols(parts: Iterable<Part>, root: string): FoundSymbol[] {
   const files = new Map<string, string[] | string>();
   return [...parts].flatMap((part) =>
     part.surface
@@ -36,14 +36,13 @@ export function findSymbols(parts: Iterable<Part>, root: string): Sighting[] {
   );
 }
 
-/** The lines of its code, or why there are none. */
+/** The lines of a file's code, or the reason why the file cannot be read. */
 function linesOf(root: string, file: string, keepsStrings: boolean): string[] | string {
   const path = realPathInside(join(root, file), root);
   try {
     const text = path ? readText(path) : undefined;
-    return text === undefined
-      ? `${file} is not a file in the repository`
-      : codeOnly(text, file, keepsStrings).split('\n');
+    if (text === undefined) return `${file} is not a file in the repository`;
+    return codeOnly(text, file, keepsStrings).split('\n');
   } catch (error) {
     return messageOf(error);
   }
@@ -54,10 +53,8 @@ const wordOf = (name: string) => name.split('(')[0]!.split('.').at(-1)!.trim();
 function lineOf({ name, line: stated }: MapSymbol, lines: string[]): number | undefined {
   const word = wordOf(name);
   if (!word) return undefined;
-  const pattern = new RegExp(
-    `(?<![\\p{L}\\p{N}_$])${word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\p{L}\\p{N}_$])`,
-    'u',
-  );
+  const escaped = word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const pattern = new RegExp(`(?<![\\p{L}\\p{N}_$])${escaped}(?![\\p{L}\\p{N}_$])`, 'u');
   const hits = lines.flatMap((text, index) => {
     const at = text.includes(word) ? text.search(pattern) : -1;
     return at < 0 ? [] : { line: index + 1, isDeclared: DECLARES.test(text.slice(Math.max(0, at - 200), at)) };

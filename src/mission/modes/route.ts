@@ -1,8 +1,9 @@
+// Chooses a mode from the words of a request.
 import type { Mode } from './modes.ts';
 
-/** Set apart at the end, unlike those in "PBKDF2 with 10 iterations". */
+/** Matches only after a comma, semicolon or bracket at the end, so not in "PBKDF2 with 10 iterations". */
 const ITERATIONS = /(?:[,;] | \()(\d+) iterations?\)?\.?\s*$/i;
-const COURTESY = /^((please|(can|could|would) you|let s|i (want|need|d like) to|we need to) )+/;
+const POLITE_OPENING = /^((please|(can|could|would) you|let s|i (want|need|d like) to|we need to) )+/;
 const ADDRESS = /^\s*@(build)?crew\b[:,]?/i;
 const INTERFACE =
   /\b(ui|ux|page|screen|button|form|dashboard|modal|dialog|menu|component|layout|theme|frontend|view)s?\b/i;
@@ -11,13 +12,13 @@ const NO_INTERFACE =
 
 interface Match {
   mode: Mode;
-  /** The positions of the words that it covers. */
+  /** The positions of the request's words that the trigger covers. */
   words: number[];
-  /** Its trigger must begin the request, and so is its verb. */
+  /** The trigger must begin the request, so it is the request's verb. */
   isVerb: boolean;
 }
 
-/** The request without what is said to crew rather than to its members. */
+/** Separates the request itself from a leading "@crew" and a trailing number of iterations. */
 export function readRequest(words: string): { request: string; iterations: number | undefined } {
   const count = ITERATIONS.exec(words)?.[1];
   return {
@@ -27,15 +28,15 @@ export function readRequest(words: string): { request: string; iterations: numbe
 }
 
 /**
- * The modes that a request may mean: one, unless it is ambiguous. A phrase hides the shorter ones within it, so that
- * "browser qa" is not "qa". Among those that are left, the lowest priority wins, but against the request's
- * verb it is a question: "add a health check" may well be a feature.
+ * The modes that a request may mean. A longer phrase hides a shorter phrase within it, so "browser qa" is not "qa".
+ * Then the lowest priority number wins. If the request's verb points to another mode, both modes are returned and
+ * the person chooses: "add a health check" may well be a feature.
  */
 export function route(request: string, modes: Mode[]): Mode[] {
-  // What is in an address says nothing about the work.
+  // The words in a URL say nothing about the work.
   const words = wordsOf(request.replace(/\S+:\/\/\S+/g, ' '))
     .join(' ')
-    .replace(COURTESY, '')
+    .replace(POLITE_OPENING, '')
     .split(' ');
   const matches = modes.flatMap((mode) =>
     mode.triggers.flatMap((trigger) =>
@@ -45,14 +46,14 @@ export function route(request: string, modes: Mode[]): Mode[] {
   const widest = new Map<number, number>();
   for (const match of matches)
     for (const at of match.words) widest.set(at, Math.max(widest.get(at) ?? 0, match.words.length));
-  const standing = matches.filter((match) => match.words.some((at) => widest.get(at) === match.words.length));
-  const best = standing.reduce((lowest, { mode }) => Math.min(lowest, mode.priority), Number.POSITIVE_INFINITY);
-  const winners = standing.filter(({ mode }) => mode.priority === best);
-  const rivals = winners.some(({ mode }) => mode.outright) ? [] : standing.filter(({ isVerb }) => isVerb);
+  const unhidden = matches.filter((match) => match.words.some((at) => widest.get(at) === match.words.length));
+  const best = unhidden.reduce((lowest, { mode }) => Math.min(lowest, mode.priority), Infinity);
+  const winners = unhidden.filter(({ mode }) => mode.priority === best);
+  const rivals = winners.some(({ mode }) => mode.outright) ? [] : unhidden.filter(({ isVerb }) => isVerb);
   return [...new Set([...winners, ...rivals].map(({ mode }) => mode))];
 }
 
-/** Only a first guess. The planner has read the code, and its word counts. */
+/** Only a first guess. The planner, which has read the code, can overrule it. */
 export function seemsToHaveInterface(request: string): boolean {
   return INTERFACE.test(request) || !NO_INTERFACE.test(request);
 }
@@ -78,10 +79,6 @@ function placesOf(phrase: string, words: string[]): number[][] {
 }
 
 function wordsOf(text: string): string[] {
-  return (
-    text
-      .normalize('NFKC')
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  );
+  const folded = text.normalize('NFKC').toLowerCase();
+  return folded.match(/[\p{L}\p{N}]+/gu) ?? [];
 }

@@ -13,7 +13,7 @@ const PARTS = 'parts';
 const EARLIER = 'earlier';
 const KEPT = { trend: 'kept/trend.md', baseline: 'kept/baseline.md' };
 
-/** A request gets a folder of its own, unless its mode always uses the same. */
+/** Each request gets a new folder, unless its mode names a fixed folder. */
 export function folderFor({ root }: Project, { folder }: Mode, request: string, taken: string[]): string {
   const path = (suffix: string) => `${PIPELINE_DIR}/${folder.replaceAll('{name}', slugOf(request) + suffix)}`;
   if (!folder.includes('{name}')) return path('');
@@ -23,37 +23,35 @@ export function folderFor({ root }: Project, { folder }: Mode, request: string, 
   }
 }
 
-/** Where crew keeps its own copies of a run's documents, out of the reach of git clean. */
+/** Where crew keeps its own copies of a pipeline's documents, out of the reach of git clean. */
 export function copiesOf({ stateDir }: Project, { id, startedAt }: Run): string {
   return join(stateDir, 'runs', `${id}-${startedAt}`);
 }
 
-/** A run's folder in the main checkout. Only crew writes there, and nothing is ever overwritten. */
+/** A pipeline's folder in the main checkout. Only crew writes there, and nothing is ever overwritten. */
 export class Documents {
   readonly dir: string;
-  readonly #root: string;
-  readonly #folder: string;
-  readonly #copies: string | undefined;
 
-  constructor({ root }: Project, { folder }: Pick<Run, 'folder'>, copies?: string) {
-    this.#copies = copies;
-    this.dir = join(root, folder);
-    this.#root = root;
-    this.#folder = folder;
+  constructor(
+    private readonly project: Project,
+    private readonly run: Pick<Run, 'folder'>,
+    private readonly copies?: string,
+  ) {
+    this.dir = join(project.root, run.folder);
   }
 
-  /** A link must not get a file from elsewhere sent to a model. */
+  /** Ignores a link that leads out of the repository, since the text is sent to a model. */
   read(name: string): string | undefined {
     const path = resolveLinks(join(this.dir, name));
-    const text = isWithin(path, this.#root) ? readText(path) : undefined;
-    // The person may have edited it.
+    const text = isWithin(path, this.project.root) ? readText(path) : undefined;
+    // The person may have edited the document since it was last copied.
     if (text !== undefined) this.#keepCopy(name, text);
     return text;
   }
 
   /** Puts back the documents that have gone from the folder. */
   restore(): void {
-    const copies = this.#copies;
+    const { copies } = this;
     if (!copies) return;
     for (const dir of ['', `${PARTS}/`])
       for (const name of namesIn(join(copies, dir)).flatMap((each) => (each.endsWith('.md') ? dir + each : [])))
@@ -68,18 +66,12 @@ export class Documents {
     this.#keepCopy(name, text);
   }
 
-  /** An earlier run's documents must not count in this one's score. */
+  /** Sets aside the documents of an earlier pipeline, which must not count in the new pipeline's score. */
   clear(): void {
     for (const name of namesIn(this.dir).filter((each) => /\.md$/i.test(each))) this.#setAside(name);
   }
 
-  keepRefused(name: string, text: string): string {
-    const place = `refused/${name}`;
-    this.write(place, text);
-    return place;
-  }
-
-  /** What a persona carries from one run to the next: each score, or its first report. */
+  /** Saves what a persona needs in later pipelines: each score, or its first report. */
   keep({ keeps }: Step, text: string, { label }: Result): void {
     if (keeps === 'trend')
       appendFileSync(this.#writable(KEPT.trend), `- ${new Date().toISOString().slice(0, 16)}Z: ${label}\n`);
@@ -91,8 +83,8 @@ export class Documents {
   }
 
   #keepCopy(name: string, text: string): void {
-    const isStages = name !== REPORT && ['.', PARTS].includes(dirname(name));
-    const path = this.#copies && isStages && join(this.#copies, name);
+    const isStageDocument = name !== REPORT && ['.', PARTS].includes(dirname(name));
+    const path = this.copies && isStageDocument && join(this.copies, name);
     if (!path || readText(path) === text) return;
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     replaceFile(path, text, { flush: true });
@@ -108,7 +100,7 @@ export class Documents {
   }
 
   #writable(name: string): string {
-    return writablePath(this.#root, `${this.#folder}/${name}`);
+    return writablePath(this.project.root, `${this.run.folder}/${name}`);
   }
 }
 

@@ -2,7 +2,7 @@ import { messageOf } from '../../protocol/errors.ts';
 import { changesSince, needsWatching } from './checkout-watch.ts';
 import type { PipelineParts } from './parts.ts';
 import { authorAt } from './progress.ts';
-import { awaited, memberName } from './run.ts';
+import { awaitedMembers, memberName } from './run.ts';
 
 interface Leftover {
   key: string;
@@ -17,11 +17,9 @@ export function leftovers(parts: PipelineParts): Leftover[] {
 /** A member is released when its stage is over, unless its document is being challenged. */
 function finishedMembers({ members, runs, mail }: PipelineParts): Leftover[] {
   const wanted = runs.open.flatMap((run) => {
+    const names = awaitedMembers(run).map(({ name }) => name);
     const isChallenged = run.steps[run.at]?.judge === 'challenge';
-    return [
-      ...awaited(run).map(({ name }) => name),
-      ...(isChallenged ? [memberName(run), memberName(run, authorAt(run))] : []),
-    ];
+    return isChallenged ? [...names, memberName(run), memberName(run, authorAt(run))] : names;
   });
   const isFinishing = (name: string) => runs.finishing.has(name) && members.find(name)?.state === 'working';
   return members.roster.entries
@@ -29,7 +27,7 @@ function finishedMembers({ members, runs, mail }: PipelineParts): Leftover[] {
     .map((entry) => ({ key: `stage ${entry.name}`, cleanUp: () => mail.dismiss(entry) }));
 }
 
-/** Once nobody is left who could run a command in the person's checkout, the report says what has changed there. */
+/** Reports what changed in the person's checkout, once no member is left that could run a command there. */
 function endedWatches({ members, runs, project }: PipelineParts): Leftover[] {
   return runs.all.flatMap((run) => {
     const { id, watch } = run;

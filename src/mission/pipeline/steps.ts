@@ -13,7 +13,7 @@ export const SECOND_OPINION: Step = {
   judge: 'findings',
 };
 
-/** A mode's steps. Whatever it says, code ends with a review by someone who cannot edit it. */
+/** A mode's steps. A mode that builds code always gets a read-only reviewer, even if it names none. */
 export function stepsOf(mode: Mode, records: Records): Step[] {
   const stages = [...mode.stages, ...(mode.fix ?? []).map((stage) => ({ ...stage, isFix: true }))];
   const build = stages.findIndex(({ builds }) => builds);
@@ -31,15 +31,8 @@ export function stepsOf(mode: Mode, records: Records): Step[] {
 }
 
 function stepOf(stage: Stage, mode: Mode, records: Records): Step {
-  const {
-    name,
-    document = `${name}.md`,
-    rung = 'PLAN',
-    access = 'read',
-    judge,
-    passMark,
-    keeps,
-  } = loadPersona(records, stage.persona);
+  const persona = loadPersona(records, stage.persona);
+  const { name, document = `${name}.md`, rung = 'PLAN', access = 'read', judge, passMark, keeps } = persona;
   if (stage.builds && access !== 'edit')
     throw new CrewError(
       `In the mode ${mode.name}, ${name} builds, but that persona may not edit code. Give it access: edit.`,

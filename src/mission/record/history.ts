@@ -1,15 +1,9 @@
-// Every version of the mission that crew has seen. They are in its private folder, which git clean does not reach.
+// Every version of the mission that crew has seen, kept in crew's private folder, out of the reach of git clean.
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createFile, namesIn } from '../../base/files.ts';
 import type { Project } from '../../project/project.ts';
 import { codeOf } from '../../protocol/errors.ts';
-
-export interface Version {
-  bytes: Buffer;
-  /** In milliseconds since 1970. */
-  keptAt: number;
-}
 
 const folderOf = ({ stateDir }: Project) => join(stateDir, 'missions');
 const pathOf = (project: Project, number: number) => join(folderOf(project), `${number}.json`);
@@ -21,12 +15,13 @@ export function versionNumbers(project: Project): number[] {
     .sort((a, b) => b - a);
 }
 
-export function readVersion(project: Project, number: number): Version {
+/** `keptAt` is in milliseconds since 1970. */
+export function readVersion(project: Project, number: number): { bytes: Buffer; keptAt: number } {
   const path = pathOf(project, number);
   return { bytes: readFileSync(path), keptAt: Math.round(statSync(path).mtimeMs) };
 }
 
-/** Returns its number. The server and a command may both be keeping the same one. */
+/** Returns the version's number. The server and a command may be saving the same version at the same time. */
 export function keepVersion(project: Project, bytes: Buffer): number {
   for (;;) {
     const [last = 0] = versionNumbers(project);

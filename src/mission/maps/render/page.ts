@@ -4,7 +4,7 @@ import type { Edge, Part, PlanMap } from '../../../tasks/plans/map.ts';
 import { questionsOn } from '../../../tasks/plans/parts.ts';
 import type { Plan } from '../../../tasks/plans/plan.ts';
 import { type Fact, factsOn, type Section } from '../facts.ts';
-import { type Box, type Diagram, diagramOf, TONES } from './diagram.ts';
+import { type Box, type Diagram, diagramOf, toneOf } from './diagram.ts';
 import { draw } from './drawing.ts';
 import { html, Markup } from './markup.ts';
 import style from './page.css' with { type: 'text' };
@@ -12,7 +12,7 @@ import script from './viewer.js' with { type: 'text' };
 
 type Keys = Map<Part | undefined, string>;
 
-/** One file that needs nothing else. Its policy lets only its own style and script apply, and nothing be fetched. */
+/** A self-contained HTML page. Its security policy allows only its own style and script, and no fetching. */
 export function pageOf(plan: Plan, map: PlanMap): string {
   const diagram = diagramOf(map);
   const boxes = [diagram.centre ?? [], ...diagram.clusters.map((cluster) => cluster.boxes)].flat();
@@ -49,12 +49,10 @@ function overview(plan: Plan, map: PlanMap, { clusters, links }: Diagram, keys: 
     questionsOn({ plan, map, part }).map((text) => ({ text, part, notes: [part.label] })),
   );
   const kinds = [...new Set(links.map(({ kind }) => kind))].filter((kind) => kind !== 'branch');
+  const swatch = (colour: string) =>
+    html`<svg color="${colour}" viewBox="0 0 12 12"><rect width="12" height="12" rx="3"/></svg>`;
   const legend = [
-    clusters.map(
-      ({ label, colour }) =>
-        label &&
-        html`<li><svg color="${colour}" viewBox="0 0 12 12"><rect width="12" height="12" rx="3"/></svg>${label}</li>`,
-    ),
+    clusters.map(({ label, colour }) => label && html`<li>${swatch(colour)}${label}</li>`),
     kinds.map((kind) => html`<li><svg class="link ${kind}" viewBox="0 0 28 12"><path d="M0 6h27"/></svg>${kind}</li>`),
   ];
   return html`<article id="overview"><h2>Overview</h2><p>${map.summary}</p>
@@ -79,4 +77,4 @@ function section([heading, facts]: Section, keys: Keys): Markup {
   return html`<h3>${heading}</h3><ul data-about="${heading}">${facts.map(item)}</ul>`;
 }
 
-const chip = (status: string, text: string) => html`<span><i class="${TONES[status]}"></i>${text}</span>`;
+const chip = (status: string, text: string) => html`<span><i class="${toneOf(status)}"></i>${text}</span>`;
