@@ -1,6 +1,6 @@
 import type { MessageQueue } from '../crew/mail/message-queue.ts';
 import type { Member } from '../crew/member.ts';
-import type { Sighting } from '../protocol/crews.ts';
+import type { CrewState } from '../protocol/crews.ts';
 import { spelledOut } from '../protocol/diff.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
@@ -71,8 +71,8 @@ export async function answerNeed(app: AttentionParts, id: string, isYes: boolean
 }
 
 /** Ranks this crew's needs together with the needs of other crews. */
-export function rankTogether(own: Need[], neighbours: Sighting[], peers: Peer[]): Need[] {
-  const others: (Pick<Sighting, 'name' | 'stateDir' | 'needs'> & { isRemote?: boolean })[] = [
+export function rankTogether(own: Need[], neighbours: CrewState[], peers: Peer[]): Need[] {
+  const others: (Pick<CrewState, 'name' | 'stateDir' | 'needs'> & { isRemote?: boolean })[] = [
     ...neighbours,
     ...peers.map((peer) => ({ name: addressOf(peer), stateDir: addressOf(peer), needs: peer.needs, isRemote: true })),
   ];

@@ -16,7 +16,7 @@ export function realPathInside(path: string, ...folders: string[]): string | und
 /** The real path for a file that the configuration names, with its folder created. Throws if it is outside the repository. */
 export function writablePath(root: string, relative: string): string {
   const path = resolveLinks(join(root, relative));
-  if (!isAmongFiles(path, root))
+  if (!isInWorkingTree(path, root))
     throw new CrewError(`${relative} leads outside the project's files. Fix the configuration.`);
   mkdirSync(dirname(path), { recursive: true });
   return path;
@@ -27,7 +27,7 @@ export function isWithin(path: string, dir: string): boolean {
 }
 
 /** Whether a real path is in a checkout, and not in git's own folder, which on macOS has any letter case. */
-export function isAmongFiles(path: string, root: string): boolean {
+export function isInWorkingTree(path: string, root: string): boolean {
   return isWithin(path, root) && !/(^|\/)\.git(\/|$)/i.test(relative(root, path));
 }
 

@@ -3,17 +3,17 @@ import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CrewError } from '../protocol/errors.ts';
 import type { Environment } from '../protocol/wire.ts';
-import { isPrivate, keptPrivate } from './private.ts';
+import { ensurePrivate, isPrivate } from './private.ts';
 
 /** A socket's path may have 104 bytes on macOS. This leaves room for our part of it. */
 const MAX_RUNTIME_BASE = 50;
 
 export function configHome(env: Environment): string {
-  return keptPrivate(join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), '.config'), 'crew'));
+  return ensurePrivate(join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), '.config'), 'crew'));
 }
 
 export function stateHome(env: Environment): string {
-  return keptPrivate(join(env.XDG_STATE_HOME || join(env.HOME || homedir(), '.local', 'state'), 'crew'));
+  return ensurePrivate(join(env.XDG_STATE_HOME || join(env.HOME || homedir(), '.local', 'state'), 'crew'));
 }
 
 /** A folder for sockets that only this user can open. Not XDG_RUNTIME_DIR, which goes away at logout. */

@@ -7,7 +7,7 @@ import { attempt } from './attempt.ts';
 const FOR_OTHERS = 0o077;
 
 /** Whether another user owns a file. root does not count: it can reach everything, and owns all of a file system without owners. */
-export function isStrangers({ uid }: Stats): boolean {
+export function isOwnedByAnotherUser({ uid }: Stats): boolean {
   return uid !== 0 && uid !== process.getuid?.();
 }
 
@@ -18,10 +18,10 @@ export function isPrivate(dir: string): boolean {
 }
 
 /** Refuses a folder that another user has put in the way, and closes one that is open to others. It need not exist. */
-export function keptPrivate(dir: string): string {
+export function ensurePrivate(dir: string): string {
   const stats = attempt(() => statSync(dir));
   if (!stats) return dir;
-  if (isStrangers(stats) || isStrangers(lstatSync(dir)))
+  if (isOwnedByAnotherUser(stats) || isOwnedByAnotherUser(lstatSync(dir)))
     throw new CrewError(`${dir} belongs to another user. Run crew as that user, or move it away.`, 'unreachable');
   // A sandbox or a read-only file system may refuse.
   if (stats.isDirectory() && stats.mode & FOR_OTHERS) attempt(() => chmodSync(dir, stats.mode & 0o7700));

@@ -3,7 +3,7 @@ const CHECKS = ['cargo test', 'cargo check', 'cargo clippy', 'go test', 'go vet'
 const NODE_SCRIPTS = ['test', 'run test', 'run lint', 'run typecheck'];
 
 /** Every command that `normal` permissions let run without asking, with any arguments, including a task's approved checks. */
-export function unaskedCommands(taskChecks: string[] = []): string[] {
+export function allowedCommands(taskChecks: string[] = []): string[] {
   // Clients match each command of a line by itself. Only plain words mean the same in all of their patterns.
   const approved = taskChecks.flatMap((line) => line.split(/&&|;/)).map((command) => command.trim());
   return [

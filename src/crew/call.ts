@@ -5,7 +5,7 @@ import type { LiveSettings } from '../project/live-settings.ts';
 import type { Project } from '../project/project.ts';
 import type { Caller } from '../protocol/command.ts';
 import type { Actor } from '../protocol/members.ts';
-import type { Environment, Parting, ServerFrame } from '../protocol/wire.ts';
+import type { Environment, ServerFrame, ViewEnd } from '../protocol/wire.ts';
 import type { Crews } from './crews.ts';
 import type { Externals } from './externals.ts';
 import type { Launcher } from './launcher.ts';
@@ -64,7 +64,7 @@ export interface Call<Parts = CrewParts> {
   /** From now on, this call does not keep an idle server running. */
   letGo(): void;
   /** Shows the dashboard on the caller's terminal, if it has lent one. */
-  openView?(options: { noResize: boolean; focus: string | undefined; isAttached: boolean }): Promise<Parting>;
+  openView?(options: { noResize: boolean; focus: string | undefined; isAttached: boolean }): Promise<ViewEnd>;
   /** The person has approved this very call. */
   isApproved?: boolean;
 }

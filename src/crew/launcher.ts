@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { findProgram } from '../base/executables.ts';
 import type { Adapter, LaunchOptions } from '../clients/adapter.ts';
-import { unaskedCommands } from '../clients/checks.ts';
+import { allowedCommands } from '../clients/checks.ts';
 import type { Server } from '../clients/mcp.ts';
 import { OwnArgs } from '../clients/own-args.ts';
 import { PROGRAM, SHELL } from '../clients/programs.ts';
@@ -85,7 +85,7 @@ export class Launcher {
     const ownArgs = new OwnArgs(adapter.name, [file, ...leadingArgs, ...words]);
     const files = this.#filesFor(entry, adapter);
     const servers = this.#serversFor(entry, adapter, place);
-    const unasked = unaskedCommands(entry.checks);
+    const unasked = allowedCommands(entry.checks);
     const added = await adapter.launch({ ...entry, root, ownArgs, env, isResuming, servers, unasked, ...files });
     const args = [...ownArgs.program.slice(1), ...ownArgs.rest, ...added.args];
     const direct = { file, args, cwd, env: { ...env, ...added.env } };

@@ -4,7 +4,7 @@ import type { MemberInfo, State } from '../protocol/members.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { Environment } from '../protocol/wire.ts';
 import type { Pane } from '../pty/pane.ts';
-import { LimitKeeper } from './limits/limit-keeper.ts';
+import { LimitTracker } from './limits/limit-tracker.ts';
 import type { RosterEntry } from './roster.ts';
 import type { Reading } from './state.ts';
 import { StateTracker } from './state-tracker.ts';
@@ -22,7 +22,7 @@ interface MemberEvents {
 
 /** A program that crew runs in a pane, with its roster entry and its state. */
 export class Member extends EventEmitter<MemberEvents> {
-  readonly limits = new LimitKeeper(this, () => this.#update());
+  readonly limits = new LimitTracker(this, () => this.#update());
   readonly startedAt = performance.now();
   /** Counts the times that the member has been seen to be anything but idle. */
   turns = 0;

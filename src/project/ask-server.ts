@@ -51,7 +51,7 @@ export interface AskOptions {
   /** Closes the connection, which also ends a wait in the server. */
   signal?: AbortSignal;
   /** Waits for a server that hangs, however long it takes. */
-  isPatient?: boolean;
+  hasNoTimeout?: boolean;
 }
 
 /** Asks the crew's server, starting it if allowed. Undefined when none runs. */
@@ -90,7 +90,7 @@ export async function membersOf(project: Project): Promise<MemberInfo[]> {
 function exchange(
   lock: ServerLock,
   request: Request,
-  { onFrame, signal, isPatient }: AskOptions,
+  { onFrame, signal, hasNoTimeout }: AskOptions,
 ): Promise<{ result: unknown } | undefined> {
   return new Promise((resolve, reject) => {
     // Loaded late, since many commands find no server.
@@ -100,7 +100,7 @@ function exchange(
       reject(new CrewError(`The crew's server (process ${lock.pid}) does not answer. ${advice}`, 'unreachable'));
       socket.destroy();
     };
-    const silence = isPatient ? undefined : setTimeout(giveUp, TIMEOUT_MS);
+    const silence = hasNoTimeout ? undefined : setTimeout(giveUp, TIMEOUT_MS);
     let isGreeted = false;
     socket.write(encodeFrame(request));
     const receive = (frame: ServerFrame) => {

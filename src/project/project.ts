@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { replaceFile } from '../base/files.ts';
 import { lookUpInGit } from '../base/git-async.ts';
 import { shortHash, stateHome } from '../base/paths.ts';
-import { isStrangers, keptPrivate } from '../base/private.ts';
+import { ensurePrivate, isOwnedByAnotherUser } from '../base/private.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { Environment } from '../protocol/wire.ts';
 
@@ -29,7 +29,7 @@ export function findProject(cwd: string, env: Environment): Project {
   const root = checkout?.root ?? start;
   const name = basename(root) || 'root';
   const stateDir = checkout ? join(checkout.commonDir, 'crew') : join(stateHome(env), `${name}-${shortHash(root)}`);
-  return { name, root, stateDir: keptPrivate(stateDir), sharedDir: join(root, '.crew') };
+  return { name, root, stateDir: ensurePrivate(stateDir), sharedDir: join(root, '.crew') };
 }
 
 /** Makes `.crew/`, which keeps itself out of git, or a folder in it. */
@@ -42,7 +42,7 @@ export function sharedFolder({ sharedDir }: Project, ...names: string[]): string
     if (stats && !stats.isDirectory())
       throw new CrewError(`${dir} must be a folder, not a link or a file. Move it away.`);
     if (!stats) mkdirSync(dir, { recursive: true, mode: 0o700 });
-    else if (name === sharedDir) keptPrivate(dir);
+    else if (name === sharedDir) ensurePrivate(dir);
   }
   const ignore = join(sharedDir, '.gitignore');
   if (!lstatSync(ignore, { throwIfNoEntry: false })) replaceFile(ignore, '*\n');
@@ -72,7 +72,7 @@ export function findCheckout(dir: string): { dir: string; root: string; commonDi
 
 /** Refuses another user's repository unless git's safe.directory lists it. Anyone can put a `.git` in /tmp, above us. */
 function requireTrusted({ dir, commonDir }: { dir: string; commonDir: string }): void {
-  const isForeign = isStrangers(statSync(commonDir)) || isStrangers(lstatSync(join(dir, '.git')));
+  const isForeign = isOwnedByAnotherUser(statSync(commonDir)) || isOwnedByAnotherUser(lstatSync(join(dir, '.git')));
   if (isForeign && !lookUpInGit(dir, ['rev-parse', '--git-dir']))
     throw new CrewError(
       `The repository at ${dir} belongs to another user. If you trust them: git config --global --add safe.directory ${dir}`,

@@ -1,7 +1,7 @@
 import type { Need } from './snapshot.ts';
 
 /** What a crew tells the other crews on this machine about itself. */
-export interface Glance {
+export interface CrewSummary {
   /** How many members have not exited. */
   members: number;
   working: number;
@@ -11,7 +11,7 @@ export interface Glance {
 }
 
 /** A crew of this machine, as last seen. */
-export interface Sighting extends Glance {
+export interface CrewState extends CrewSummary {
   name: string;
   root: string;
   /** Identifies the crew, since two crews may have the same name. */

@@ -1,6 +1,6 @@
 // What the Office shows: the events and commands of members, and of sessions that crew did not start.
 import type { CrewEvent } from './events.ts';
-import type { Issue, Rung } from './runs.ts';
+import type { Issue, Phase } from './runs.ts';
 
 export const OFFICE_LIMITS = {
   /** The limit for the crew's events, and separately for outside events. */
@@ -39,7 +39,7 @@ export interface OutsideEvent {
   words: string;
   text: string;
   /** The stage that its session has reached. */
-  rung?: Rung;
+  rung?: Phase;
   issue?: Issue;
 }
 

@@ -1,6 +1,6 @@
 // A pipeline, which `crew do` starts, as commands and views see it. In code and in JSON it is called a run.
-export const RUNGS = ['PLAN', 'DESIGN', 'DEV', 'QA', 'REVIEW', 'SHIP'] as const;
-export type Rung = (typeof RUNGS)[number];
+export const PHASES = ['PLAN', 'DESIGN', 'DEV', 'QA', 'REVIEW', 'SHIP'] as const;
+export type Phase = (typeof PHASES)[number];
 
 export const ROOMS = ['meeting', 'qa-lab', 'secops', 'think-tank', 'field'] as const;
 export type Room = (typeof ROOMS)[number];
@@ -17,7 +17,7 @@ export interface Issue {
 
 export interface StageInfo {
   persona: string;
-  rung: Rung;
+  rung: Phase;
   state: 'waiting' | 'running' | 'done' | 'failed' | 'skipped';
   /** Such as REVISE or 82, from its latest document. */
   result: string | null;

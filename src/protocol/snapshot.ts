@@ -1,6 +1,6 @@
 import type { Assignment } from './assignments.ts';
 import type { Cost } from './cost.ts';
-import type { Sighting } from './crews.ts';
+import type { CrewState } from './crews.ts';
 import type { MemberInfo } from './members.ts';
 import type { MessageInfo } from './messages.ts';
 import type { MissionState } from './mission.ts';
@@ -74,9 +74,9 @@ export interface Snapshot {
   /** Includes the needs of the other running crews. */
   needs: Need[];
   /** This crew as the others see it. */
-  here: Sighting;
+  here: CrewState;
   /** The machine's other crews. */
-  neighbours: Sighting[];
+  neighbours: CrewState[];
   /** The crews of other stations. */
   peers: Peer[];
   /** The latest messages, oldest first. */

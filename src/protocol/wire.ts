@@ -1,6 +1,6 @@
 // The frames that commands and viewers exchange with the crew's server over its socket.
 import type { Readable } from 'node:stream';
-import type { Glance } from './crews.ts';
+import type { CrewSummary } from './crews.ts';
 import { CrewError, type ErrorKind } from './errors.ts';
 import { formatBytes } from './limits.ts';
 
@@ -55,7 +55,7 @@ export type ServerFrame =
   | { error: string; exitCode: number; kind?: ErrorKind }
   | { opened: 'direct' | 'relay' }
   | { remark: string }
-  | { glance: Glance }
+  | { glance: CrewSummary }
   | { output: string };
 
 export function encodeFrame(frame: Request | ViewerFrame | ServerFrame): string {
@@ -95,7 +95,7 @@ function parseFrame(line: string): unknown {
 }
 
 /** How a view ends. */
-export interface Parting {
+export interface ViewEnd {
   farewell: string;
   /** The crew that gets the terminal next, and the id of the need to go to there. */
   next?: { crew: { name: string; root: string; stateDir: string; sharedDir: string }; need?: string };

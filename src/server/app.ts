@@ -6,7 +6,7 @@ import { Turns } from '../attention/away/turns.ts';
 import { EventLog } from '../attention/event-log.ts';
 import { Needs } from '../attention/needs.ts';
 import { Neighbours } from '../attention/neighbours/neighbours.ts';
-import { glanceOf, StatusSubscribers } from '../attention/neighbours/status-subscribers.ts';
+import { StatusSubscribers, summarizeCrew } from '../attention/neighbours/status-subscribers.ts';
 import type { AttentionParts } from '../attention/parts.ts';
 import { UncaughtFault } from '../attention/uncaught-fault.ts';
 import { attempt } from '../base/attempt.ts';
@@ -28,7 +28,7 @@ import { Roles } from '../crew/roles/roles.ts';
 import { ToolCallPolicy } from '../crew/roles/tool-call-policy.ts';
 import { Roster } from '../crew/roster.ts';
 import { SshAgentLink } from '../crew/ssh-agent.ts';
-import { showingOf } from '../crew/stations/showing.ts';
+import { presenceOf } from '../crew/stations/showing.ts';
 import { Stations } from '../crew/stations/stations.ts';
 import { Usage } from '../crew/usage.ts';
 import { Watchdog } from '../crew/watchdog.ts';
@@ -135,7 +135,7 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     const { environments } = this.runner;
     this.runs = new Runs(project, this.tasks, ({ id, task }) => !environments.of(id, task));
     const pipelineWork = new PipelineWork(this);
-    this.taskWork = new TaskWork(this, (task) => pipelineWork.directionsFor(task));
+    this.taskWork = new TaskWork(this, (task) => pipelineWork.pipelineRoleOf(task));
     this.runner.add(this.taskWork);
     this.runner.add(pipelineWork);
     // These watches change nothing, so the server's own environment will do where a task has none.
@@ -218,7 +218,7 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     }
   }
 
-  snapshot(glance = glanceOf(this)): Snapshot {
+  snapshot(glance = summarizeCrew(this)): Snapshot {
     return snapshotOf(this, glance);
   }
 
@@ -227,10 +227,10 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     clearImmediate(this.#pending);
     clearTimeout(this.#needsTimer);
     this.#pending = undefined;
-    const glance = glanceOf(this);
+    const glance = summarizeCrew(this);
     this.viewers.update(this.snapshot(glance));
     this.statusSubscribers.update(glance);
-    this.stations.link?.show(showingOf(this, glance.needs));
+    this.stations.link?.show(presenceOf(this, glance.needs));
     this.notifier.update(glance.needs);
     const { changesAt } = this.#needs;
     if (changesAt) this.#needsTimer = setTimeout(() => this.publish(), changesAt - Date.now() + 1);

@@ -1,7 +1,7 @@
 import { rankTogether } from '../attention/needs.ts';
-import { describeMember } from '../crew/commands/shared/looking.ts';
+import { describeMember } from '../crew/commands/shared/members.ts';
 import { seen } from '../project/sightings.ts';
-import type { Glance } from '../protocol/crews.ts';
+import type { CrewSummary } from '../protocol/crews.ts';
 import type { Snapshot } from '../protocol/snapshot.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { App } from './app.ts';
@@ -9,7 +9,7 @@ import type { App } from './app.ts';
 const SHOWN_MESSAGES = 200;
 
 /** All that a viewer shows of the crew. */
-export function snapshotOf(app: App, glance: Glance): Snapshot {
+export function snapshotOf(app: App, glance: CrewSummary): Snapshot {
   const neighbours = app.neighbours.all;
   const { peers } = app.stations;
   return {

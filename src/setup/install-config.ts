@@ -10,7 +10,7 @@ import { gateFlawOf, type Proposal, proposeChecks, proposeGates } from '../proje
 import { escapeControls, summarize } from '../protocol/text.ts';
 import type { Progress } from '../tasks/gate/commands.ts';
 import type { Repository } from '../tasks/task.ts';
-import { accept, isBlind, markBlind, markUnseen } from '../tasks/trust.ts';
+import { accept, isBlind, markGateBlind, markUnseen } from '../tasks/trust.ts';
 import { detectBase, detectConvention } from './detect.ts';
 import { bestOf, endOfFailure, type Trial, tryGates } from './gate-trial.ts';
 import type { Setup } from './sections.ts';
@@ -119,7 +119,7 @@ async function findGate({ mayRun, progress }: Setup, repository: Repository, off
     const outcome = flaw ? `! ${flaw}\nverify stays as it is` : 'verify is not set';
     return { report: `${outcome}, because ${describeFailure(trials.at(-1)!, config.baseBranch)}` };
   }
-  if (best) markBlind(project, best.gate.verify, best.outcome === 'blind');
+  if (best) markGateBlind(project, best.gate.verify, best.outcome === 'blind');
   const passedOver = first && trials[0] !== best && trials[0]!.outcome === 'failed';
   const tried = await tryChecks(repository, checks, best?.gate.prepare ?? [], progress);
   const lines = [

@@ -1,6 +1,6 @@
 import { appendFileSync, lstatSync, readFileSync } from 'node:fs';
 import { replaceFile } from '../base/files.ts';
-import { isAmongFiles, resolveLinks, writablePath } from '../base/inside.ts';
+import { isInWorkingTree, resolveLinks, writablePath } from '../base/inside.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { isFinished, type Stage, type TaskRecord } from '../protocol/tasks.ts';
 import { appendRecord } from './ledger.ts';
@@ -129,7 +129,7 @@ export function logEvent({ project, config, id, record, terms, session }: Task, 
 /** Changes a task file that is no link, nor outside the project. `change` gets and gives Latin-1, which carries any bytes through unchanged. */
 export function editTaskFile({ path, project }: Task, change: (text: string) => string): void {
   const stats = lstatSync(path);
-  if (!stats.isFile() || !isAmongFiles(resolveLinks(path), project.root)) return;
+  if (!stats.isFile() || !isInWorkingTree(resolveLinks(path), project.root)) return;
   const before = readFileSync(path, 'latin1');
   const bom = before.startsWith('\xef\xbb\xbf') ? before.slice(0, 3) : '';
   const after = bom + change(before.slice(bom.length));

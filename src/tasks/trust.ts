@@ -6,7 +6,7 @@ import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { attempt } from '../base/attempt.ts';
 import { tryGit } from '../base/git.ts';
-import { isAmongFiles, resolveLinks } from '../base/inside.ts';
+import { isInWorkingTree, resolveLinks } from '../base/inside.ts';
 import { parseLooseJson } from '../base/json.ts';
 import { Stored } from '../base/stored.ts';
 import { CONFIG_FILE, checkConfig } from '../project/config/config.ts';
@@ -60,7 +60,7 @@ export function markUnseen(project: Project, values: string[]): void {
   change(project, 'unseen', (known) => [...known, ...values]);
 }
 
-export function markBlind(project: Project, verify: string, isSo: boolean): void {
+export function markGateBlind(project: Project, verify: string, isSo: boolean): void {
   change(project, 'blind', (known) => (isSo ? [...known, verify] : known.filter((each) => each !== verify)));
 }
 
@@ -122,7 +122,7 @@ export function commandsOf(terms: Terms | undefined): string[] {
 /** Where worktrees really go, unless that is beside the repository or among its files. */
 function unusualFolder({ project: { root }, config }: Repository): string | undefined {
   const place = resolveLinks(resolve(root, config.worktreeDir));
-  return place === dirname(root) || isAmongFiles(place, root) ? undefined : `worktrees in ${place}`;
+  return place === dirname(root) || isInWorkingTree(place, root) ? undefined : `worktrees in ${place}`;
 }
 
 function answersFile({ stateDir }: Project) {

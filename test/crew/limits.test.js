@@ -5,7 +5,7 @@ import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import { codex } from '../../src/clients/codex/codex.ts';
 import { PROGRAM } from '../../src/clients/programs.ts';
 import { limitIn } from '../../src/crew/limits/limit.ts';
-import { LimitKeeper } from '../../src/crew/limits/limit-keeper.ts';
+import { LimitTracker } from '../../src/crew/limits/limit-tracker.ts';
 import { DAY, HOUR, MINUTE } from '../../src/crew/limits/reset-time.ts';
 
 const NOW = Date.parse('2027-01-02T09:00:00Z');
@@ -42,7 +42,7 @@ function keep(adapter = PROGRAM, transcript = undefined) {
   const pane = { status: {}, frames: {}, guard: {} };
   let own;
   const review = () => Object.assign(kept, { reading: keeper.review(own) }).reading;
-  const keeper = new LimitKeeper({ adapter, pane, entry: { transcript }, env: { TZ: 'UTC' }, emit }, review);
+  const keeper = new LimitTracker({ adapter, pane, entry: { transcript }, env: { TZ: 'UTC' }, emit }, review);
   const reads = (reading) => {
     own = reading;
     return review();

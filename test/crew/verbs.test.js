@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Loops } from '../../src/crew/mail/loops.ts';
 import { parseVerb, VERBS } from '../../src/crew/roles/verbs.ts';
-import { roleInWords } from '../../src/crew/roles/wording.ts';
+import { roleInPrompt } from '../../src/crew/roles/wording.ts';
 import { CrewError } from '../../src/protocol/errors.ts';
 import { seeded } from '../support/arbitraries.js';
 
@@ -57,7 +57,7 @@ test.each([
   ['stop working on the parser and fix the lexer', undefined],
   ['the coordinate system is wrong', undefined],
 ])('the words %j mean %s', (prompt, role) => {
-  expect(roleInWords(prompt)).toBe(role);
+  expect(roleInPrompt(prompt)).toBe(role);
 });
 
 test('only quick replies back and forth are a loop', () => {

@@ -1,6 +1,6 @@
 import type { Call } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
-import { glanceOf } from '../neighbours/status-subscribers.ts';
+import { summarizeCrew } from '../neighbours/status-subscribers.ts';
 import type { AttentionParts } from '../parts.ts';
 
 export default serverCommand({
@@ -10,7 +10,7 @@ export default serverCommand({
   personOnly: true,
 
   run({ follow }, call: Call<AttentionParts>) {
-    const glance = glanceOf(call.app);
+    const glance = summarizeCrew(call.app);
     call.letGo();
     return follow ? call.app.statusSubscribers.serve(call, glance) : glance;
   },

@@ -7,12 +7,12 @@ import { ask, type OnFrame } from '../../project/ask-server.ts';
 import { crewsDir, knownCrews } from '../../project/known-crews.ts';
 import type { Project } from '../../project/project.ts';
 import { NO_ANSWER, seen, unseen } from '../../project/sightings.ts';
-import type { Sighting } from '../../protocol/crews.ts';
+import type { CrewState } from '../../protocol/crews.ts';
 import { oneLine } from '../../protocol/text.ts';
 
 interface Neighbour {
   crew: Project;
-  sighting: Sighting;
+  sighting: CrewState;
   /** The connection to that crew's server, while the server runs. */
   connection?: { pid: number; closer: AbortController };
 }
@@ -29,7 +29,7 @@ export class Neighbours extends EventEmitter<{ change: [] }> {
     super();
   }
 
-  get all(): Sighting[] {
+  get all(): CrewState[] {
     return [...this.#known.values()].map(({ crew, sighting }) => ({ ...sighting, name: oneLine(crew.name) }));
   }
 
@@ -79,13 +79,13 @@ export class Neighbours extends EventEmitter<{ change: [] }> {
   async #listen(neighbour: Neighbour, closer: AbortController): Promise<void> {
     const { crew } = neighbour;
     const { signal } = closer;
-    const note = (sighting: Sighting) => {
+    const note = (sighting: CrewState) => {
       neighbour.sighting = sighting;
       if (!signal.aborted) this.emit('change');
     };
     const onFrame: OnFrame = (frame) => 'glance' in frame && note(seen(crew, frame.glance));
     try {
-      await ask(crew, { op: 'glance', args: { follow: true } }, { onFrame, signal, isPatient: true });
+      await ask(crew, { op: 'glance', args: { follow: true } }, { onFrame, signal, hasNoTimeout: true });
       note(unseen(crew));
     } catch (error) {
       note(unseen(crew, error));

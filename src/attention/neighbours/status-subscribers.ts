@@ -1,10 +1,10 @@
 import type { Call } from '../../crew/call.ts';
-import type { Glance } from '../../protocol/crews.ts';
+import type { CrewSummary } from '../../protocol/crews.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { AttentionParts } from '../parts.ts';
 
 interface Subscriber {
-  tell(glance: Glance): void;
+  tell(glance: CrewSummary): void;
   end(): void;
 }
 
@@ -17,14 +17,14 @@ export class StatusSubscribers {
   }
 
   /** Sends the caller the first glance and then each change, until either side ends. */
-  serve({ send, signal }: Call, first: Glance): Promise<null> {
+  serve({ send, signal }: Call, first: CrewSummary): Promise<null> {
     return new Promise((resolve, reject) => {
       let last = '';
       const end = () => {
         this.#all.delete(subscriber);
         resolve(null);
       };
-      const tell = (glance: Glance) => {
+      const tell = (glance: CrewSummary) => {
         const text = JSON.stringify(glance);
         const isRead = text === last || send({ glance });
         last = text;
@@ -39,7 +39,7 @@ export class StatusSubscribers {
     });
   }
 
-  update(glance: Glance): void {
+  update(glance: CrewSummary): void {
     for (const { tell } of this.#all) tell(glance);
   }
 
@@ -49,7 +49,7 @@ export class StatusSubscribers {
 }
 
 /** A glance is the short status of this crew that other crews show. */
-export function glanceOf(app: AttentionParts): Glance {
+export function summarizeCrew(app: AttentionParts): CrewSummary {
   const running = app.members.all.map(({ info }) => info).filter(({ state }) => state !== 'exited');
   return {
     members: running.length,

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
 import type { OutsideEvent } from '../../protocol/office.ts';
-import { RUNGS, SEVERITIES, type Severity } from '../../protocol/runs.ts';
+import { PHASES, SEVERITIES, type Severity } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
 
 /** How many sessions keep their marks. Past this number, the oldest session is forgotten. */
@@ -31,7 +31,7 @@ export class OutsideReader {
       isMention: fields.from === 'user',
       words: field('prompt') || field('output_summary'),
       text: this.#describe(type, agent, field),
-      rung: RUNGS.find((rung) => type === 'pipeline.stage' && rung === field('stage').toUpperCase()),
+      rung: PHASES.find((rung) => type === 'pipeline.stage' && rung === field('stage').toUpperCase()),
       ...(type === 'issue.found' && {
         issue: { persona: agent, severity: severityOf(field('severity')), title: field('title') },
       }),

@@ -20,7 +20,7 @@ const NAMES = [
 ];
 
 /** Those paths at which a write could change git's data or hooks, crew's configuration, or the settings that keep a client guarded. */
-export function guardedAmong(
+export function guardedPathsIn(
   paths: string[],
   project: Project,
   env: Environment,

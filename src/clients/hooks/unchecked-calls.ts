@@ -1,6 +1,6 @@
 import { findProject } from '../../project/project.ts';
 import { rosterFile } from '../../project/roster-file.ts';
-import { guardedAmong } from './guarded-paths.ts';
+import { guardedPathsIn } from './guarded-paths.ts';
 import { describeToolCall } from './tool-calls.ts';
 
 export interface ToolEvent {
@@ -15,5 +15,5 @@ export function needsNoCheck({ tool_name: tool = '', tool_input: input, cwd = pr
   const entry = rosterFile(project.stateDir).value.find(({ token }) => token === process.env.CREW_TOKEN);
   if (!entry || entry.role || entry.task || entry.run || entry.permissions === 'read-only') return false;
   const { writes } = describeToolCall(tool, { ...input }, cwd);
-  return entry.permissions === 'trust' || guardedAmong(writes, project, process.env, entry.cwd).length === 0;
+  return entry.permissions === 'trust' || guardedPathsIn(writes, project, process.env, entry.cwd).length === 0;
 }

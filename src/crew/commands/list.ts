@@ -5,7 +5,7 @@ import { age, listing } from '../../protocol/table.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { CrewParts } from '../call.ts';
 import { serverCommand } from '../server-command.ts';
-import { describeExternal, describeMember } from './shared/looking.ts';
+import { describeExternal, describeMember } from './shared/members.ts';
 
 export default serverCommand({
   summary: 'List the members and their states',

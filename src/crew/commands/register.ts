@@ -7,7 +7,7 @@ import { client, name } from '../../protocol/params.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { Call } from '../call.ts';
 import { serverCommand } from '../server-command.ts';
-import { describeExternal, describeMember } from './shared/looking.ts';
+import { describeExternal, describeMember } from './shared/members.ts';
 
 export default serverCommand({
   summary: 'List an agent that runs in a terminal of its own; it takes no messages',

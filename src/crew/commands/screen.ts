@@ -2,7 +2,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import { member } from '../../protocol/params.ts';
 import type { Member } from '../member.ts';
 import { serverCommand } from '../server-command.ts';
-import { requireReadable } from './shared/looking.ts';
+import { requireReadable } from './shared/members.ts';
 
 export default serverCommand({
   summary: "Print a member's screen as plain text",

@@ -18,7 +18,7 @@ import { missingServers } from '../persona-servers.ts';
 import { findOwnRecord, loadPersona, type Persona } from '../records/personas.ts';
 import { parseVerb } from '../roles/verbs.ts';
 import { serverCommand } from '../server-command.ts';
-import { describeMember } from './shared/looking.ts';
+import { describeMember } from './shared/members.ts';
 
 interface Wanted {
   name: string;

@@ -5,7 +5,7 @@ import { STATES } from '../../protocol/members.ts';
 import { member, timeout } from '../../protocol/params.ts';
 import type { Member } from '../member.ts';
 import { serverCommand } from '../server-command.ts';
-import { describeMember, requireReadable } from './shared/looking.ts';
+import { describeMember, requireReadable } from './shared/members.ts';
 
 /** A pattern that backtracks for ever would freeze every pane. */
 const MATCH_LIMIT_MS = 250;

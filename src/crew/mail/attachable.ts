@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import { isAmongFiles, isWithin, resolveLinks } from '../../base/inside.ts';
+import { isInWorkingTree, isWithin, resolveLinks } from '../../base/inside.ts';
 import { isEnvFile } from '../../base/secrets.ts';
 import { locateInProject } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -29,7 +29,7 @@ function whyNotReadable({ app: { project }, member }: Call, path: string): strin
     const isOwn = [entry.cwd, env.TMPDIR ?? tmpdir()].some((dir) => isWithin(path, resolveLinks(dir)));
     return isOwn ? undefined : 'is outside the project';
   }
-  if (!isAmongFiles(path, checkout)) return "is git's";
+  if (!isInWorkingTree(path, checkout)) return "is git's";
   const isOwn = checkout === locateInProject(project, entry.cwd)?.checkout || isWithin(path, project.sharedDir);
   return isOwn ? undefined : 'is in another checkout';
 }

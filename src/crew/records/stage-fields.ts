@@ -1,5 +1,5 @@
 import { CrewError } from '../../protocol/errors.ts';
-import { ROOMS, type Room, RUNGS, type Rung } from '../../protocol/runs.ts';
+import { PHASES, type Phase, ROOMS, type Room } from '../../protocol/runs.ts';
 import { SERVER_NAMES, type ServerName } from '../../protocol/settings.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { choiceField, type Document, textField } from './frontmatter.ts';
@@ -16,7 +16,7 @@ export interface StageFields {
   document?: string;
   /** Whether the persona only reads, may also run commands, or may edit code. */
   access?: (typeof ACCESS)[number];
-  rung?: Rung;
+  rung?: Phase;
   room?: Room;
   /** How a result is derived from its document. */
   judge?: (typeof JUDGES)[number];
@@ -33,7 +33,7 @@ export function parseStageFields(fields: Document['fields']): StageFields {
     tier: textField(fields, 'tier'),
     document: documentNamed(textField(fields, 'document')),
     access: choiceField(fields, 'access', ACCESS),
-    rung: choiceField(fields, 'rung', RUNGS),
+    rung: choiceField(fields, 'rung', PHASES),
     room: choiceField(fields, 'room', ROOMS),
     judge: choiceField(fields, 'judge', JUDGES),
     passMark: markOf(textField(fields, 'passMark')),

@@ -7,7 +7,7 @@ import { nameKey } from '../names.ts';
 import { refused } from './assignment-rules.ts';
 import { Assignments } from './assignments.ts';
 import { roleCard } from './cards.ts';
-import { roleInWords } from './wording.ts';
+import { roleInPrompt } from './wording.ts';
 
 /** Who has which role and which assignment. */
 export class Roles extends EventEmitter<{ taken: [name: string, role: Role | undefined] }> {
@@ -66,7 +66,7 @@ export class Roles extends EventEmitter<{ taken: [name: string, role: Role | und
 
   /** Gives a member the role that the person's prompt names, if any. Returns what to tell the member. */
   takeRoleFromPrompt(name: string, prompt: string): string | undefined {
-    const wanted = roleInWords(prompt);
+    const wanted = roleInPrompt(prompt);
     const role = wanted === 'none' ? undefined : wanted;
     if (!wanted || role === this.of(name)) return undefined;
     this.set(name, role);

@@ -1,7 +1,7 @@
 import { attempt } from '../../base/attempt.ts';
 import { isWithin } from '../../base/inside.ts';
 import type { HookAnswer } from '../../clients/adapter.ts';
-import { guardedAmong, isNamedBy } from '../../clients/hooks/guarded-paths.ts';
+import { guardedPathsIn, isNamedBy } from '../../clients/hooks/guarded-paths.ts';
 import type { GitCall } from '../../clients/hooks/shell-effects.ts';
 import type { ToolCall } from '../../clients/hooks/tool-calls.ts';
 import { locateInProject } from '../../project/checkouts.ts';
@@ -55,7 +55,7 @@ export class ToolCallPolicy {
     const { adapter, entry, env } = member;
     if (writes.length === 0) return {};
     const brief = attempt(() => readConfig(this.project).projectBrief);
-    const guarded = guardedAmong(writes, this.project, env, entry.cwd, brief);
+    const guarded = guardedPathsIn(writes, this.project, env, entry.cwd, brief);
     // `#objection` has already refused a task's writes outside its worktree.
     const files = entry.task && guarded.length > 0 ? this.scopeOf(entry.task).files : [];
     const paths = guarded.filter((path) => !isNamedBy(files, path, this.project)).join(', ');

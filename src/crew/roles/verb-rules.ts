@@ -7,7 +7,7 @@ import { ASSIGNMENT_RULES, refused } from './assignment-rules.ts';
 import { roleCard } from './cards.ts';
 import type { Roles } from './roles.ts';
 import { parseVerb, type Verb } from './verbs.ts';
-import { roleInWords } from './wording.ts';
+import { roleInPrompt } from './wording.ts';
 
 /** A message that the rules allow, and what follows from it once it is on its way. */
 interface Decision {
@@ -64,7 +64,7 @@ export class VerbRules {
   }
 
   #plain(sender: Actor, recipients: string[], text: string): Decision {
-    const wanted = sender.kind === 'person' ? roleInWords(text) : undefined;
+    const wanted = sender.kind === 'person' ? roleInPrompt(text) : undefined;
     const role = wanted === 'none' ? undefined : wanted;
     if (role === 'coordinator' && recipients.length > 1)
       throw refused('A crew has only one coordinator. Say that to one member.');

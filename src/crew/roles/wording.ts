@@ -12,7 +12,7 @@ const PHRASES: [RegExp, Role | 'none'][] = [
 ];
 
 /** The role that the person's words give or end. */
-export function roleInWords(prompt: string): Role | 'none' | undefined {
+export function roleInPrompt(prompt: string): Role | 'none' | undefined {
   const text = prompt
     .slice(0, 200)
     .trim()

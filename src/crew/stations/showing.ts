@@ -4,7 +4,7 @@ import type { CrewParts } from '../call.ts';
 import { isListening } from '../mail/targets.ts';
 
 /** What this crew tells other stations. Every station can read it, so it holds no folder and no message's text. */
-export function showingOf({ members }: CrewParts, needs: Need[]): Showing {
+export function presenceOf({ members }: CrewParts, needs: Need[]): Showing {
   return {
     members: members.all.map((member) => {
       const { name, client, state, outcome, role, since } = member.info;

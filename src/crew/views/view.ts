@@ -3,7 +3,7 @@ import { ask, type Question } from '../../project/ask-server.ts';
 import type { Project } from '../../project/project.ts';
 import type { Words } from '../../protocol/command.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
-import type { Arrival, Parting } from '../../protocol/wire.ts';
+import type { Arrival, ViewEnd } from '../../protocol/wire.ts';
 import { LentTerminal } from './lent-terminal.ts';
 
 interface Target {
@@ -18,7 +18,7 @@ export async function runView(project: Project, question: Question, mayStart: bo
   const show = async (target: Target, arrival?: Arrival) => {
     const request = { ...target.question, terminal: { ...terminal.offer(), arrival } };
     const options = { mayStart: mayStart || Boolean(arrival), onFrame: terminal.onFrame };
-    return (await ask<Parting>(target.project, request, options))?.result;
+    return (await ask<ViewEnd>(target.project, request, options))?.result;
   };
   try {
     let here: Target = { project, question };

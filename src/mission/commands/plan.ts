@@ -3,7 +3,7 @@ import type { Outcome } from '../../protocol/command.ts';
 import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import { oneLine } from '../../protocol/text.ts';
-import { findPart, type Placed, questionsOn } from '../../tasks/plans/parts.ts';
+import { findPart, type PartInPlan, questionsOn } from '../../tasks/plans/parts.ts';
 import { type Plan, plansOf } from '../../tasks/plans/plan.ts';
 import { findTask, listTasks, openRepository, type Repository, type Task, taskFiles } from '../../tasks/task.ts';
 import { idOf } from '../../tasks/terms.ts';
@@ -41,7 +41,7 @@ export default localCommand({
   },
 });
 
-function showPart(placed: Placed): Outcome {
+function showPart(placed: PartInPlan): Outcome {
   const { plan, map, part } = placed;
   const text = describePart(placed);
   return {

@@ -3,7 +3,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import { isUnstarted } from '../../tasks/board/board.ts';
 import { newSpec } from '../../tasks/new-spec.ts';
 import type { Part, PlanMap } from '../../tasks/plans/map.ts';
-import { buildsPart, type Placed, questionsOn } from '../../tasks/plans/parts.ts';
+import { buildsPart, type PartInPlan, questionsOn } from '../../tasks/plans/parts.ts';
 import type { Plan } from '../../tasks/plans/plan.ts';
 import { isNamed } from '../../tasks/schedule.ts';
 import { listTasks, type Repository, type Task } from '../../tasks/task.ts';
@@ -81,7 +81,7 @@ function stateOfExisting(task: Task, earlier: Draft[], tasks: Task[]): Pick<Draf
   return { state: 'exists', unresolved };
 }
 
-function unresolvedIn(placed: Placed, located: FoundSymbol[], earlier: Draft[]): string[] {
+function unresolvedIn(placed: PartInPlan, located: FoundSymbol[], earlier: Draft[]): string[] {
   return [
     ...(placed.part.status === 'unknown' ? ['its status is unknown'] : []),
     ...questionsOn(placed).map((question) => `open question: ${question}`),

@@ -1,5 +1,5 @@
 import { type Edge, isWritten, type MapSymbol, type Part } from '../../tasks/plans/map.ts';
-import { decisionsOn, type Placed, questionsOn, withArchitecture } from '../../tasks/plans/parts.ts';
+import { decisionsOn, type PartInPlan, questionsOn, withArchitecture } from '../../tasks/plans/parts.ts';
 
 export interface Fact {
   text: string;
@@ -15,7 +15,7 @@ export type Section = [heading: string, facts: Fact[]];
 const WHY = { brainstorm: 'Why', architecture: 'Why it is separate', feature: 'Why here' };
 
 /** All that a map says of a part, for briefs and the rendered page. `edges` may be only those of this part. */
-export function factsOn(placed: Placed, edges = placed.map.edges): Section[] {
+export function factsOn(placed: PartInPlan, edges = placed.map.edges): Section[] {
   const { map, part } = placed;
   const texts = (all: string[]) => all.flatMap((text) => (text ? { text } : []));
   const sections: Section[] = [
@@ -37,7 +37,7 @@ export function factsOn(placed: Placed, edges = placed.map.edges): Section[] {
   return sections.filter(([, facts]) => facts.length > 0);
 }
 
-export function boundariesOf(placed: Placed): string[] {
+export function boundariesOf(placed: PartInPlan): string[] {
   return [...new Set(withArchitecture(placed).flatMap(({ part }) => part.not))];
 }
 
@@ -50,7 +50,7 @@ function symbolFact(symbol: MapSymbol): Fact {
   return { text: `${use} ${name}  ${placeOf(symbol)}`.trim(), notes: [signature, change, note], isCode: true };
 }
 
-function neighbourFact({ map, part }: Placed, { from, to, kind, label, note }: Edge): Fact | undefined {
+function neighbourFact({ map, part }: PartInPlan, { from, to, kind, label, note }: Edge): Fact | undefined {
   if (from !== part.id && to !== part.id) return undefined;
   const other = map.parts.get(from === part.id ? to : from)!;
   const text = `${from === part.id ? '→' : '←'} ${other.label} (${kind}${label && `: ${label}`})`;

@@ -1,7 +1,7 @@
 // Turns a plan's decisions, rejected ideas and boundaries into proposed writes for the memory graph.
 import { oneLine } from '../../protocol/text.ts';
 import { isWritten, type Part, type PlanMap } from '../../tasks/plans/map.ts';
-import { type Placed, partOf, tracedBy } from '../../tasks/plans/parts.ts';
+import { type PartInPlan, partOf, tracedBy } from '../../tasks/plans/parts.ts';
 import type { Plan } from '../../tasks/plans/plan.ts';
 import type { Task } from '../../tasks/task.ts';
 
@@ -18,7 +18,7 @@ const SETTLED = ['agreed', 'exists', 'extend', 'new'];
 /** The writes proposed by a task's part and by every part that it traces back to, one line each. */
 export function proposedWrites(task: Task): string[] {
   const placed = partOf(task);
-  const lineage = (each: Placed): Placed[] => [each, ...tracedBy(each).flatMap(lineage)];
+  const lineage = (each: PartInPlan): PartInPlan[] => [each, ...tracedBy(each).flatMap(lineage)];
   if (!placed) return [];
   return distinct(lineage(placed).flatMap(({ map, part }) => proposalsOn(map, part))).map(describeProposal);
 }

@@ -1,5 +1,5 @@
 import { oneLine } from '../../protocol/text.ts';
-import { type Placed, partOf, questionsOn } from '../../tasks/plans/parts.ts';
+import { type PartInPlan, partOf, questionsOn } from '../../tasks/plans/parts.ts';
 import type { Task } from '../../tasks/task.ts';
 import { type Fact, factsOn } from './facts.ts';
 
@@ -19,7 +19,7 @@ export function planSlice(task: Task): string {
   return `# Its part of the plan\n\n${advice.filter(Boolean).join(' ')}\n\n${describePart(placed).trimEnd()}`;
 }
 
-export function describePart(placed: Placed): string {
+export function describePart(placed: PartInPlan): string {
   const { map, part } = placed;
   const sections = factsOn(placed).map(([heading, facts]) => {
     const more = facts.length > MAX_FACTS ? `  and ${facts.length - MAX_FACTS} more\n` : '';

@@ -1,7 +1,7 @@
 // Writes the text of a draft spec from one part of a feature map.
 import { oneLine } from '../../protocol/text.ts';
 import { isWritten, type MapSymbol, type Part } from '../../tasks/plans/map.ts';
-import { decisionsOn, type Placed } from '../../tasks/plans/parts.ts';
+import { decisionsOn, type PartInPlan } from '../../tasks/plans/parts.ts';
 import { boundariesOf, placeOf } from './facts.ts';
 
 const MAX_LENGTH = 4000;
@@ -28,7 +28,7 @@ export function placeFault(part: Part): string | undefined {
 }
 
 /** The text below a draft's title. `siblings` are the map's other parts that get a task. */
-export function specOf(placed: Placed, siblings: Part[], unresolved: string[]): string {
+export function specOf(placed: PartInPlan, siblings: Part[], unresolved: string[]): string {
   const { plan, map, part } = placed;
   const changes = part.surface.filter(isWritten);
   const uses = part.surface.filter((symbol) => !isWritten(symbol));

@@ -4,7 +4,7 @@ import { kindOf, messageOf } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { WorkState } from '../../tasks/runner/next-step.ts';
 import type { Work, WorkSource } from '../../tasks/runner/runner.ts';
-import type { Directions } from '../../tasks/runner/summon.ts';
+import type { PipelineRole } from '../../tasks/runner/summon.ts';
 import { openRepository, type Task, workerOf } from '../../tasks/task.ts';
 import { stageBrief } from './briefs.ts';
 import { needsWatching, watchFor } from './checkout-watch.ts';
@@ -46,7 +46,7 @@ export class PipelineWork implements WorkSource {
   }
 
   /** How a task that a pipeline has made is to be built, for as long as the pipeline lasts. */
-  directionsFor({ id }: Task): Directions | undefined {
+  pipelineRoleOf({ id }: Task): PipelineRole | undefined {
     const { runs, launcher } = this.parts;
     const run = runs.open.find(({ task, steps, at }) => task === id && (steps[at]?.persona || at === steps.length));
     if (!run) return undefined;

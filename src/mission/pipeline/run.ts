@@ -1,7 +1,7 @@
 // The stored state of one pipeline, which is called a run in `crew runs` and in stored data.
 import * as z from 'zod/mini';
 import { PERMISSIONS } from '../../protocol/members.ts';
-import { RUNGS, SEVERITIES } from '../../protocol/runs.ts';
+import { PHASES, SEVERITIES } from '../../protocol/runs.ts';
 
 const optionalText = z.optional(z.string());
 const flag = z.optional(z.boolean());
@@ -11,7 +11,7 @@ const stepSchema = z.object({
   /** Undefined for a second opinion. */
   persona: optionalText,
   document: z.string(),
-  rung: z.enum(RUNGS),
+  rung: z.enum(PHASES),
   access: z.enum(['read', 'run', 'edit']),
   judge: z.optional(z.enum(['challenge', 'findings', 'score', 'coherence'])),
   passMark: z.optional(z.number()),

@@ -2,7 +2,7 @@ import type { Call } from '../../crew/call.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
 import { ENTER_VIEW } from '../../protocol/terminal-modes.ts';
 import { plural } from '../../protocol/text.ts';
-import type { Parting } from '../../protocol/wire.ts';
+import type { ViewEnd } from '../../protocol/wire.ts';
 import { InputDecoder } from '../../pty/input-decoder.ts';
 import { type MouseCapture, OuterTerminal } from '../../pty/outer-terminal.ts';
 import type { Pane } from '../../pty/pane.ts';
@@ -59,7 +59,7 @@ export class Viewer {
     call: Call<App>,
     private readonly link: TerminalLink,
     { noResize, ...start }: ViewOptions,
-    private readonly onClose: (parting: Parting) => void,
+    private readonly onClose: (parting: ViewEnd) => void,
   ) {
     const { app, env } = call;
     this.app = app;
@@ -147,7 +147,7 @@ export class Viewer {
       this.#ageTimer = setTimeout(() => this.view.set(), AGE_REFRESH_MS);
   }
 
-  close(parting?: Parting): void {
+  close(parting?: ViewEnd): void {
     if (!this.#isOpen) return;
     this.#isOpen = false;
     clearTimeout(this.#ageTimer);

@@ -1,7 +1,7 @@
 import type { Call } from '../../crew/call.ts';
 import type { Member } from '../../crew/member.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
-import type { Parting } from '../../protocol/wire.ts';
+import type { ViewEnd } from '../../protocol/wire.ts';
 import type { Size } from '../../pty/types.ts';
 import { arrive } from '../../ui/arrive.ts';
 import { paneSize } from '../../ui/scene/build.ts';
@@ -34,7 +34,7 @@ export class Viewers {
   }
 
   /** Shows a view until it is left. */
-  open(call: Call<App>, link: TerminalLink, options: ViewOptions): Promise<Parting> {
+  open(call: Call<App>, link: TerminalLink, options: ViewOptions): Promise<ViewEnd> {
     const app = this.app;
     app.sshAgent.follow(call.env);
     app.notifier.adopt(call.env);

@@ -14,7 +14,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import { name, yes } from '../../protocol/params.ts';
 import { table } from '../../protocol/table.ts';
 import { plainText } from '../../protocol/text.ts';
-import { acceptDemands } from '../../tasks/commands/accept.ts';
+import { trustCommands } from '../../tasks/commands/accept.ts';
 import { openRepository } from '../../tasks/task.ts';
 import { installGlobalHooks } from '../git-hooks.ts';
 import { askForReviewer } from '../reviewer-choice.ts';
@@ -71,7 +71,7 @@ export default recordsCommand({
 async function askForTrust(project: Project, yes?: boolean): Promise<string[]> {
   if (!existsSync(join(project.root, CONFIG_FILE))) return [];
   try {
-    const { out } = await acceptDemands({ yes }, openRepository(project));
+    const { out } = await trustCommands({ yes }, openRepository(project));
     return out ? [String(out).trimEnd()] : [];
   } catch (error) {
     if (!(error instanceof CrewError)) throw error;

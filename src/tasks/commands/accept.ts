@@ -13,11 +13,11 @@ export default taskCommand({
   examples: ['crew accept'],
   personOnly: true,
 
-  run: acceptDemands,
+  run: trustCommands,
 });
 
 /** `crew accept`, which is also a step of `init`. */
-export async function acceptDemands({ yes }: { yes?: boolean }, repository: Repository) {
+export async function trustCommands({ yes }: { yes?: boolean }, repository: Repository) {
   const items = untrustedItems(repository);
   // Each value is shown whole and on one line, so that no part of a command can be hidden.
   const list = items

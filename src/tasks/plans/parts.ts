@@ -5,14 +5,14 @@ import type { Task } from '../task.ts';
 import type { Decision, Part, PlanMap } from './map.ts';
 import { type Plan, plansOf } from './plan.ts';
 
-export interface Placed {
+export interface PartInPlan {
   plan: Plan;
   map: PlanMap;
   part: Part;
 }
 
 /** Two plans may use one id, so the map that is named comes first. */
-export function findPart(plans: Plan[], wanted: Task['part']): Placed | undefined {
+export function findPart(plans: Plan[], wanted: Task['part']): PartInPlan | undefined {
   if (!wanted) return undefined;
   const found = plans.flatMap((plan) =>
     plan.maps.flatMap((map) => (map.parts.has(wanted.id) ? { plan, map, part: map.parts.get(wanted.id)! } : [])),
@@ -20,16 +20,16 @@ export function findPart(plans: Plan[], wanted: Task['part']): Placed | undefine
   return found.find(({ map }) => map.id === wanted.map) ?? found[0];
 }
 
-export function partOf(task: Task): Placed | undefined {
+export function partOf(task: Task): PartInPlan | undefined {
   return task.part && findPart(plansOf(task), task.part);
 }
 
-export function buildsPart({ part: own }: Task, { map, part }: Placed): boolean {
+export function buildsPart({ part: own }: Task, { map, part }: PartInPlan): boolean {
   return own?.id === part.id && (own.map ?? map.id) === map.id;
 }
 
 /** What a part's traces lead to in the less detailed maps of its plan. */
-export function tracedBy({ plan, map, part }: Placed): Placed[] {
+export function tracedBy({ plan, map, part }: PartInPlan): PartInPlan[] {
   const maps = plan.maps.filter(({ layer }) => LAYERS.indexOf(layer) > LAYERS.indexOf(map.layer));
   return part.traces.flatMap(({ id }) => {
     const holder = maps.find(({ parts }) => parts.has(id));
@@ -41,11 +41,11 @@ export function tracedBy({ plan, map, part }: Placed): Placed[] {
  * A part, and the architecture parts that it implements. Their questions, decisions and boundaries apply to the part
  * too.
  */
-export function withArchitecture(placed: Placed): Placed[] {
+export function withArchitecture(placed: PartInPlan): PartInPlan[] {
   return [placed, ...tracedBy(placed).filter(({ map }) => map.layer === 'architecture')];
 }
 
-export function decisionsOn(placed: Placed): Decision[] {
+export function decisionsOn(placed: PartInPlan): Decision[] {
   return withArchitecture(placed).flatMap(({ map, part }) => map.decisions.filter((each) => each.part === part.id));
 }
 
@@ -54,7 +54,7 @@ export function ownQuestions({ layer }: PlanMap, { status, purpose, label, open 
   return layer === 'brainstorm' && status === 'open' ? [purpose || label, ...open] : open;
 }
 
-export function questionsOn(placed: Placed): string[] {
+export function questionsOn(placed: PartInPlan): string[] {
   return [...new Set(withArchitecture(placed).flatMap(({ map, part }) => ownQuestions(map, part)))];
 }
 

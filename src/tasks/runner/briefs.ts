@@ -1,7 +1,7 @@
 // The first message that a task's worker or reviewer gets.
 import { join } from 'node:path';
 import { readText } from '../../base/files.ts';
-import { isAmongFiles, resolveLinks } from '../../base/inside.ts';
+import { isInWorkingTree, resolveLinks } from '../../base/inside.ts';
 import { dutiesIn } from '../../crew/records/skills.ts';
 import { visibleDiff } from '../../protocol/diff.ts';
 import { fitDiff } from '../../protocol/fit-diff.ts';
@@ -92,5 +92,5 @@ export function diffOn({ diff }: Pick<Card, 'diff'>): string {
 /** A configuration or a link must not get a file from elsewhere sent to a model. */
 function projectBrief({ project, config }: Task): string {
   const path = resolveLinks(join(project.root, config.projectBrief));
-  return withoutUnfilled((isAmongFiles(path, project.root) && readText(path)) || '');
+  return withoutUnfilled((isInWorkingTree(path, project.root) && readText(path)) || '');
 }

@@ -12,7 +12,7 @@ import { worktreeOf } from '../gate/scope.ts';
 import { type Task, workerOf } from '../task.ts';
 
 /** For a task that a pipeline has made. Its worker is a persona with a document to hand in, and its review is the pipeline's. */
-export interface Directions {
+export interface PipelineRole {
   crewing: TaskRecord['crewing'];
   persona(): Persona;
   brief(): string;
@@ -39,7 +39,7 @@ export function summonFor(
   checks: string[],
   members: Members,
   origin: Origin,
-  directions?: Directions,
+  directions?: PipelineRole,
 ): Promise<Member> {
   const { id, record, terms, config } = task;
   const isReviewer = record.status === 'review';

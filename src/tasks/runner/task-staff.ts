@@ -13,7 +13,7 @@ import { findTask, type Task, workerOf } from '../task.ts';
 import { advance, HANDED_OVER } from '../transitions.ts';
 import { feedbackFor } from './briefs.ts';
 import { STAFFING, type Work } from './runner.ts';
-import { type Directions, summonFor } from './summon.ts';
+import { type PipelineRole, summonFor } from './summon.ts';
 
 export type Blocker = 'worker' | 'reviewer' | 'runner';
 
@@ -26,7 +26,7 @@ export class TaskStaff {
 
   constructor(
     private readonly parts: TaskParts,
-    private readonly directionsFor: (task: Task) => Directions | undefined,
+    private readonly pipelineRoleOf: (task: Task) => PipelineRole | undefined,
     private readonly block: (task: Task, by: Blocker, reason: string) => void,
   ) {
     parts.members.on('released', (name) => this.#noteRelease(name));
@@ -43,7 +43,7 @@ export class TaskStaff {
     const isOnWrongClient =
       entry?.task === id && Boolean(client) && ![entry.client, BY_WORKERS_CLIENT].includes(client!);
     // A pipeline has reviewers of its own.
-    const isElsewhere = client === BY_PERSON || (isReview && this.directionsFor(task));
+    const isElsewhere = client === BY_PERSON || (isReview && this.pipelineRoleOf(task));
     if (isElsewhere && !isOnWrongClient) return { state: { is: 'waiting' }, steps: {} };
 
     const duty = { name, key: `${id} ${record.revision}`, nudgeSeconds: config.nudgeSeconds };
@@ -114,7 +114,7 @@ export class TaskStaff {
     const { members, mail, settings, runner } = this.parts;
     const { text, checks } = await this.#briefFor(task);
     const origin = { env: runner.environments.of(task.id)!, settings: settings.require() };
-    const member = await summonFor(task, checks, members, origin, this.directionsFor(task));
+    const member = await summonFor(task, checks, members, origin, this.pipelineRoleOf(task));
     this.#briefed.add(member);
     mail.notify(member.name, text);
   }
@@ -133,7 +133,7 @@ export class TaskStaff {
     // The job takes a moment, in which the person may have dropped or changed the task.
     if (findTask(task, id).record.revision !== record.revision)
       throw new CrewError(`Task ${id} has changed.`, 'outdated');
-    const stage = record.status === 'review' ? undefined : this.directionsFor(task)?.brief();
+    const stage = record.status === 'review' ? undefined : this.pipelineRoleOf(task)?.brief();
     return { text: stage ? `${text}\n\n${stage}` : text, checks };
   }
 

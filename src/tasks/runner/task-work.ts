@@ -7,7 +7,7 @@ import { findTask, type Task, workerOf } from '../task.ts';
 import { advance, NO_EVIDENCE, stageOf } from '../transitions.ts';
 import type { WorkState } from './next-step.ts';
 import { STAFFING, type Work, type WorkSource } from './runner.ts';
-import type { Directions } from './summon.ts';
+import type { PipelineRole } from './summon.ts';
 import { type Blocker, TaskStaff } from './task-staff.ts';
 
 /** The tasks that agents build, as work for the runner: from approval to the merge card. */
@@ -20,9 +20,9 @@ export class TaskWork implements WorkSource {
 
   constructor(
     private readonly parts: TaskParts,
-    directionsFor: (task: Task) => Directions | undefined,
+    pipelineRoleOf: (task: Task) => PipelineRole | undefined,
   ) {
-    this.#staff = new TaskStaff(parts, directionsFor, (...reason) => this.#block(...reason));
+    this.#staff = new TaskStaff(parts, pipelineRoleOf, (...reason) => this.#block(...reason));
     parts.tasks.on('read', parts.runner.wake);
   }
 

@@ -6,7 +6,7 @@ import { basename, join, resolve } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
 import { readText, replaceFile } from '../../base/files.ts';
 import { git, gitPaths, tryGit } from '../../base/git.ts';
-import { isAmongFiles, isWithin, resolveLinks } from '../../base/inside.ts';
+import { isInWorkingTree, isWithin, resolveLinks } from '../../base/inside.ts';
 import { COPIED_FILES } from '../../clients/settings-files.ts';
 import type { Checkout } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
@@ -30,7 +30,7 @@ export function copyLocalSettings({ root }: Project, checkout: Checkout): void {
   for (const path of paths.filter((each) => !tracked.has(each))) {
     const [original, copy] = [join(root, path), join(dir, path)];
     // The branch may have a link where the main checkout has a folder.
-    if (!isAmongFiles(resolveLinks(copy), dir)) continue;
+    if (!isInWorkingTree(resolveLinks(copy), dir)) continue;
     const version = versionOfFile(copy);
     if (version && version !== earlier[path]) {
       if (earlier[path]) copies[path] = earlier[path];

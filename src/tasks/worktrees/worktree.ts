@@ -5,7 +5,7 @@ import { attempt } from '../../base/attempt.ts';
 import { readText } from '../../base/files.ts';
 import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
 import { FOR_HOOKS } from '../../base/git-async.ts';
-import { isAmongFiles, resolveLinks } from '../../base/inside.ts';
+import { isInWorkingTree, resolveLinks } from '../../base/inside.ts';
 import { withLock } from '../../base/lock.ts';
 import { branchIn, type Checkout, checkoutOf, checkoutsOf } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
@@ -116,7 +116,7 @@ export function copyIncluded(project: Project, dir: string): void {
   const { root } = project;
   for (const path of includedFiles(project)) {
     // The branch may have a link where the main checkout has a folder.
-    if (!isAmongFiles(resolveLinks(join(dir, path)), dir)) continue;
+    if (!isInWorkingTree(resolveLinks(join(dir, path)), dir)) continue;
     const options = { force: false, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
     cpSync(join(root, path), join(dir, path), options);
   }

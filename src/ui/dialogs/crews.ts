@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import type { Sighting } from '../../protocol/crews.ts';
+import type { CrewState } from '../../protocol/crews.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { type Need, needCount } from '../../protocol/snapshot.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
@@ -16,9 +16,9 @@ const FOLDERS_FROM_COLS = 72;
 export function openCrews(view: View): void {
   const items = (query: string) => {
     const { here, neighbours } = view.state.snapshot;
-    const rank = ({ state }: Sighting) => Number(state !== 'running');
+    const rank = ({ state }: CrewState) => Number(state !== 'running');
     const crews = [...neighbours.toSorted((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name)), here];
-    const widest = (width: (crew: Sighting) => number) => Math.max(...crews.map(width));
+    const widest = (width: (crew: CrewState) => number) => Math.max(...crews.map(width));
     const widths = {
       name: widest(({ name }) => Math.min(MAX_NAME_WIDTH, name.length)),
       work: widest((crew) => widthOf([workOf(crew)])),
@@ -33,7 +33,7 @@ export function openCrews(view: View): void {
   openList(view, { title: 'Crews', cols: 84, filter: 'type to search', empty: 'No crew matches.', items });
 }
 
-function crewItem(view: View, crew: Sighting, widths: Record<'name' | 'work' | 'needs', number>): Item {
+function crewItem(view: View, crew: CrewState, widths: Record<'name' | 'work' | 'needs', number>): Item {
   const { name, root, stateDir, reason, needs } = crew;
   const { snapshot, size } = view.state;
   const isHere = crew === snapshot.here;
@@ -63,13 +63,13 @@ function crewItem(view: View, crew: Sighting, widths: Record<'name' | 'work' | '
   };
 }
 
-function glyphOf({ state, working, needs }: Sighting): Span {
+function glyphOf({ state, working, needs }: CrewState): Span {
   if (state !== 'running') return state === 'stopped' ? dim('■') : bold('?', 'bad');
   if (needs.length > 0) return bold('!', 'alert');
   return working > 0 ? bold('●', 'busy') : dim('○');
 }
 
-function workOf({ state, members, working }: Sighting): Span {
+function workOf({ state, members, working }: CrewState): Span {
   if (state !== 'running') return state === 'stopped' ? dim(state) : toned(state, 'bad');
   if (working > 0) return toned(`${working} of ${members} working`, 'busy');
   return dim(members > 0 ? plural(members, 'member') : 'running');

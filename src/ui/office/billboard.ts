@@ -3,8 +3,8 @@ import {
   hasEndedBadly,
   type Issue,
   isMended,
-  RUNGS,
-  type Rung,
+  PHASES,
+  type Phase,
   type RunInfo,
   SEVERITIES,
   type StageInfo,
@@ -63,7 +63,7 @@ export function tallBillboard(showing: ShownPipeline, { cols, rows }: Size): Spa
     rule('╭╮', run ? oneLine(run.mode, 24) : 'Billboard', placeSpans(showing)),
     ...head.map(framed),
     rule('├┤', 'Stages'),
-    ...RUNGS.map((rung) => framed(rungRow(run, rung, width))),
+    ...PHASES.map((rung) => framed(rungRow(run, rung, width))),
     rule('├┤', 'Issues', run?.issues.length ? [dim(` ${run.issues.length} `)] : []),
   ];
   const issues = worstFirst(run).map(issueSpans);
@@ -90,8 +90,8 @@ export function flatBillboard(showing: ShownPipeline, cols: number): Span[][] {
 }
 
 function flatLadder(run: RunInfo | undefined, cols: number): Span[] {
-  const rungs = RUNGS.map((rung) => rungSpans(run, rung));
-  const gap = Math.max(0, Math.floor((cols - widthOf(rungs.flat())) / (RUNGS.length - 1)));
+  const rungs = PHASES.map((rung) => rungSpans(run, rung));
+  const gap = Math.max(0, Math.floor((cols - widthOf(rungs.flat())) / (PHASES.length - 1)));
   return rungs.flatMap((spans, index) => {
     const isReached = Boolean(spans[0]!.tone);
     const link = gap < 3 ? ' '.repeat(gap) : ` ${(isReached ? '━' : '─').repeat(gap - 2)} `;
@@ -99,7 +99,7 @@ function flatLadder(run: RunInfo | undefined, cols: number): Span[] {
   });
 }
 
-function rungRow(run: RunInfo | undefined, rung: Rung, width: number): Span[] {
+function rungRow(run: RunInfo | undefined, rung: Phase, width: number): Span[] {
   const stages = stagesOn(run, rung);
   const stage =
     stages.find(({ state }) => state === 'running') ??
@@ -112,7 +112,7 @@ function rungRow(run: RunInfo | undefined, rung: Rung, width: number): Span[] {
   return justify(left, stage?.result ? [bold(` ${oneLine(stage.result, 10)}`)] : [], width);
 }
 
-function rungSpans(run: RunInfo | undefined, rung: Rung): Span[] {
+function rungSpans(run: RunInfo | undefined, rung: Phase): Span[] {
   const states = stagesOn(run, rung).map((stage) => (isMended(run!, stage) ? 'done' : stage.state));
   const isPresent = run && presentStage(run)?.rung === rung;
   const state =
@@ -121,7 +121,7 @@ function rungSpans(run: RunInfo | undefined, rung: Rung): Span[] {
   return [tone ? { ...toned(`${glyph} ${rung}`, tone), bold: isPresent } : dim(`${glyph} ${rung}`)];
 }
 
-function stagesOn(run: RunInfo | undefined, rung: Rung): StageInfo[] {
+function stagesOn(run: RunInfo | undefined, rung: Phase): StageInfo[] {
   return run?.stages.filter((stage) => stage.rung === rung) ?? [];
 }
 

@@ -1,5 +1,5 @@
 import type { OutsideEvent } from '../../protocol/office.ts';
-import { RUNGS, type RunInfo, type StageInfo } from '../../protocol/runs.ts';
+import { PHASES, type RunInfo, type StageInfo } from '../../protocol/runs.ts';
 import { type Occupant, sessionName } from './occupants.ts';
 
 /** A pipeline to show for each outside session that has reported a stage or an issue. It runs while that session works. */
@@ -37,6 +37,6 @@ function stagesIn(events: OutsideEvent[], isRunning: boolean): StageInfo[] {
   const present = stages.at(-1);
   if (!present || !isRunning) return stages;
   present.state = 'running';
-  const later = RUNGS.slice(RUNGS.indexOf(present.rung) + 1);
+  const later = PHASES.slice(PHASES.indexOf(present.rung) + 1);
   return [...stages, ...later.map((rung): StageInfo => ({ persona: '', rung, state: 'waiting', result: null }))];
 }

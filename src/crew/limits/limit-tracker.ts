@@ -15,7 +15,7 @@ const CLOCK_CHECK_MS = 10_000;
 const REASON_CHECK_MS = 25;
 
 /** Holds a member `limited` from the turn that a limit has ended until it is time to go on. */
-export class LimitKeeper {
+export class LimitTracker {
   /** The member is `limited` with a dialog open, which only the person answers. */
   isAsking = false;
   readonly #failures: Failures;
