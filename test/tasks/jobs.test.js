@@ -31,6 +31,7 @@ test("a task's gate and reviewer have its own environment, whatever was run sinc
 test('after a stop, running one task gives no other its environment', async () => {
   const box = new Staffed({ tasks: TWO, config: { verify: note('gate') } });
   await runAs(box, '1', 'first');
+  await box.crew('wait', 'task-001');
   await box.crew('stop');
   await runAs(box, '2', 'second');
   await box.hasMembers('task-002');
