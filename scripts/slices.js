@@ -1,35 +1,36 @@
-// Reading the whole command takes 20 ms. So the build also makes two slices of it, each with only some commands.
+// Reading the whole command takes 20 ms. So the build also makes slices of it, each with only some commands.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** Scripts and agents run these all the time. */
-const FREQUENT = /^(list|screen|message|keys|wait|status|inbox|board|stop|hook .*)$/;
-/** A job for the dashboard may be any command. */
-const TASK_JOBS = /^job-(?!command$)/;
-const ALWAYS_KEPT = ['./extensions.ts', '../setup/old-hooks.ts'];
+/** A command line goes to the first slice that has its command. `kept` is what else the slice may load late. */
+const SLICES = [
+  {
+    bundle: 'quick.cjs',
+    has: ({ name }) => /^(list|screen|message|keys|wait|status|inbox|stop|hook office)$/.test(name),
+  },
+  { bundle: 'hooks.cjs', has: ({ name }) => /^hook (scope|event)$/.test(name) },
+  { bundle: 'board.cjs', has: ({ name }) => name === 'board' },
+  {
+    bundle: 'tasks.cjs',
+    has: ({ path }) => path.startsWith('../tasks/'),
+    kept: ['./extensions.ts', '../catalog/job.ts'],
+    // The dashboard's job, `job-command`, may be any command.
+    also: ['^job-(?!command$)'],
+  },
+];
 
-/** Each slice with its commands' files, and the pattern of the command lines that it can run. */
+/** Each slice with the pattern of the command lines that it can run, and the plugin that leaves the others out. */
 export function slicesOf(root) {
   const lists = ['server', 'local'].map((name) => readFileSync(join(root, `src/catalog/${name}.ts`), 'utf8')).join('');
   const commands = [...lists.matchAll(/^ +'?([\w -]+)'?: \(\) => import\('(.+)'\)/gm)].map(([, name, path]) => ({
     name,
     path,
   }));
-  const slice = (bundle, isIn, hasJobs = false) => {
-    const own = commands.filter(isIn);
-    const pattern = [`^(${own.map(({ name }) => name).join('|')})( |$)`, ...(hasJobs ? [TASK_JOBS.source] : [])].join(
-      '|',
-    );
-    return {
-      bundle,
-      pattern,
-      plugin: keepOnly([...own.map(({ path }) => path), ...ALWAYS_KEPT, ...(hasJobs ? ['../catalog/job.ts'] : [])]),
-    };
-  };
-  return [
-    slice('quick.cjs', ({ name }) => FREQUENT.test(name)),
-    slice('tasks.cjs', ({ path }) => path.startsWith('../tasks/'), true),
-  ];
+  return SLICES.map(({ bundle, has, kept = [], also = [] }) => {
+    const own = commands.filter(has);
+    const pattern = [`^(${own.map(({ name }) => name).join('|')})( |$)`, ...also].join('|');
+    return { bundle, pattern, plugin: keepOnly([...own.map(({ path }) => path), ...kept, '../setup/old-hooks.ts']) };
+  });
 }
 
 /** Leaves out what the command loads late, except for these. */

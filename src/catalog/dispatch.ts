@@ -1,5 +1,7 @@
 // Loads commands by name, for the shell, the members' tools and the dashboard's jobs.
+
 import type { Command } from '../protocol/command.ts';
+import { extensions } from '../tasks/extensions.ts';
 import { LOCAL_COMMANDS } from './local.ts';
 import { SERVER_COMMANDS } from './server.ts';
 
@@ -7,9 +9,9 @@ export type Registry = Record<string, () => Promise<{ default: unknown }>>;
 
 export const COMMANDS: Registry = { ...SERVER_COMMANDS, ...LOCAL_COMMANDS };
 
+extensions.load = async () => (await import('./extensions.ts')).TASK_EXTENSIONS;
+
 export async function loadCommand(name: string, registry = COMMANDS): Promise<Command> {
-  // Hooks skip the extensions: they do not use them, and an agent's turn waits for each hook.
-  if (name in LOCAL_COMMANDS && !name.startsWith('hook ')) await import('./extensions.ts');
   return (await registry[name]!()).default as Command;
 }
 

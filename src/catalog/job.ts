@@ -9,7 +9,6 @@ import { kindOf, messageOf } from '../protocol/errors.ts';
 import { openTasks } from '../tasks/commands/shared/context.ts';
 import { TASK_JOBS } from '../tasks/jobs.ts';
 import { loadCommand } from './dispatch.ts';
-import './extensions.ts';
 
 const COMMAND_JOBS = {
   /** Any command that needs no server, for the dashboard. */

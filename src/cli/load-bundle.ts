@@ -33,7 +33,7 @@ function cacheOf(filename: string, name: string) {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
     if (!isPrivate(dir)) return;
     for (const old of readdirSync(dir)) if (old.startsWith(kind)) rmSync(`${dir}/${old}`, { force: true });
-    replaceFile(path, Buffer.concat([code, code]), { flush: true });
+    replaceFile(path, Buffer.concat([code, code]));
   };
   // V8 crashes on damaged code. Comparing two copies is quicker than loading a checksum.
   const read = () => {

@@ -13,10 +13,11 @@ export interface TaskExtension {
   aroundRemoval?(task: Task, remove: () => Promise<string>): Promise<string>;
 }
 
-export const extensions: TaskExtension[] = [];
+/** The command sets `load`. It runs only when a step needs the extensions, which most commands never do. */
+export const extensions = { load: async (): Promise<TaskExtension[]> => [] };
 
-export function withRemovalHooks(task: Task, remove: () => Promise<string>): Promise<string> {
-  return extensions.reduce(
+export async function withRemovalHooks(task: Task, remove: () => Promise<string>): Promise<string> {
+  return (await extensions.load()).reduce(
     (inner, { aroundRemoval }) => (aroundRemoval ? () => aroundRemoval(task, inner) : inner),
     remove,
   )();

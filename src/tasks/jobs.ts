@@ -6,6 +6,7 @@ import { fullCardOf } from './board/card.ts';
 import type { TaskContext } from './commands/shared/context.ts';
 import { syncAndReport } from './commands/sync.ts';
 import { dispatch } from './dispatch.ts';
+import { extensions } from './extensions.ts';
 import { finishStep } from './finish-step.ts';
 import { possibleCommands } from './gate/checks.ts';
 import { type Look, look } from './review/look.ts';
@@ -35,7 +36,10 @@ export const TASK_JOBS = {
   /** The brief for the worker or, in a review, the reviewer, and the commands that this agent may run without asking. */
   async brief({ id }: Of, { find, project, config }: TaskContext) {
     const task = find(id);
-    const text = task.record.status === 'review' ? reviewerBrief(task, await fullCardOf(task, [])) : workerBrief(task);
+    const reader = task.record.status === 'review' ? 'reviewer' : 'worker';
+    const sections = (await extensions.load()).flatMap(({ brief }) => brief?.(task, reader) ?? []);
+    const text =
+      reader === 'worker' ? workerBrief(task, sections) : reviewerBrief(task, await fullCardOf(task, []), sections);
     const commands = [...possibleCommands(task), config.quickVerify ?? ''];
     return { text, checks: commands.filter((command) => command && isTrusted(project, command)) };
   },

@@ -20,6 +20,7 @@ function openToOthers(dir) {
 
 test("under umask 000, none of crew's files is open to another user", async () => {
   const box = new TaskSandbox({}, { '.crew/kb/note.md': 'A clone brings the folder with its usual mode.' });
+  delete box.env.XDG_CACHE_HOME;
   box.link('tmux');
   chmodSync(box.base, 0o755);
   const before = openToOthers(box.base);
@@ -82,6 +83,7 @@ describe('what another user has planted', () => {
 
   test('is not used: a folder for compiled code', async () => {
     const box = new TaskSandbox();
+    delete box.env.XDG_CACHE_HOME;
     const cache = join(box.home, '.cache/crew');
     plant(cache);
     await box.crew('list');

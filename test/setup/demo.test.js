@@ -49,7 +49,7 @@ test('the demo takes a task from its spec to a merge, and leaves nothing behind'
   terminal.press('Esc', 'F12', 'q');
   expect((await terminal.exited).exitCode).toBe(0);
   await terminal.shows('The demo has ended');
-  expect([scratch(), readdirSync(box.home)]).toEqual([[], ['.bashrc', '.cache']]);
+  expect([scratch(), readdirSync(box.home)]).toEqual([[], ['.bashrc']]);
 });
 
 test('closing the terminal in the middle of the demo ends its crew', { timeout: 60_000 }, async () => {

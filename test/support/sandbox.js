@@ -21,6 +21,8 @@ export { isRunning };
 
 export const CREW = fileURLToPath(new URL('../../dist/crew.cjs', import.meta.url));
 export const FAKE_AGENT = fileURLToPath(new URL('fake-agent.js', import.meta.url));
+/** Shared by all tests, since compiling the command afresh in each would add minutes to the suite. */
+const CODE_CACHE = fileURLToPath(new URL('../../node_modules/.cache', import.meta.url));
 const TOOLS = 'sh bash git cat env sleep seq stty printf head tail touch'.split(' ');
 
 /**
@@ -39,6 +41,7 @@ export class Sandbox {
       PATH: this.bin,
       HOME: this.home,
       TMPDIR: join(this.base, 'tmp'),
+      XDG_CACHE_HOME: CODE_CACHE,
       SHELL: join(this.bin, 'bash'),
       LANG: 'C.UTF-8',
       TERM: 'xterm-256color',

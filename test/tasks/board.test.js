@@ -49,6 +49,7 @@ test('a gate is logged once, however many came before it', async () => {
 
 test('a code cache that is damaged, or cannot be written, changes nothing', async () => {
   const box = new TaskSandbox();
+  delete box.env.XDG_CACHE_HOME;
   await box.draft();
   const board = await box.crew('board');
   const dir = join(box.home, '.cache/crew');

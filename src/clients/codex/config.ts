@@ -2,7 +2,6 @@
 import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { version } from '../../../package.json';
 import { attempt } from '../../base/attempt.ts';
 import { findProgram } from '../../base/executables.ts';
@@ -122,6 +121,8 @@ function askCodex(options: LaunchOptions, args: string[], questions: Question[])
 
 /** JSON-RPC, a message on each line. The server ends when its input does. */
 async function exchange([file, ...args]: string[], { env, cwd }: LaunchOptions, questions: Question[]) {
+  // Loaded late, since every command that names a client would otherwise pay 25 ms for it.
+  const { execa } = await import('execa');
   const child = execa(file!, args, { env, cwd, extendEnv: false, reject: false, timeout: ANSWER_MS });
   const messages = [
     { id: 'start', method: 'initialize', params: { clientInfo: { name: 'crew', version } } },

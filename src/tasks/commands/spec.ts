@@ -26,7 +26,9 @@ export default taskCommand({
     requireWriter(context.caller, 'write specs. Tell the lead.');
     const task = await newSpec(context, args);
     const { id, path, terms } = task;
-    const remarks = context.caller.task ? [] : extensions.flatMap(({ onDraft }) => onDraft?.(task) ?? []);
+    const remarks = context.caller.task
+      ? []
+      : (await extensions.load()).flatMap(({ onDraft }) => onDraft?.(task) ?? []);
     const advice = `Task ${id} is a draft. Fill it in; the person approves it with: crew approve ${id}`;
     return { value: { id, path, title: terms.title }, out: `${path}\n`, note: [advice, ...remarks].join('\n') };
   },

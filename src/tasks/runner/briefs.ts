@@ -7,7 +7,6 @@ import { visibleDiff } from '../../protocol/diff.ts';
 import { fitDiff } from '../../protocol/fit-diff.ts';
 import { type Card, describeCaveats, withoutUnfilled } from '../../protocol/tasks.ts';
 import { cutBefore, summarize } from '../../protocol/text.ts';
-import { extensions } from '../extensions.ts';
 import { possibleCommands } from '../gate/checks.ts';
 import { filesOf } from '../gate/scope.ts';
 import { readRecord } from '../ledger.ts';
@@ -19,7 +18,7 @@ export const MAX_DIFF_LENGTH = 400_000;
 /** Enough for a test runner's summary. */
 const MAX_PASSED_OUTPUT = 1500;
 
-export function workerBrief(task: Task): string {
+export function workerBrief(task: Task, sections: string[]): string {
   const { id, terms, config, record, project } = task;
   const commands = possibleCommands(task).join(' && ');
   const quick = config.quickVerify && isTrusted(project, config.quickVerify) ? config.quickVerify : commands;
@@ -29,7 +28,7 @@ export function workerBrief(task: Task): string {
     `Check your work with \`${quick}\`. The gate runs \`${commands}\`.`,
     dutiesIn('task-worker'),
     withoutUnfilled(terms.spec),
-    ...extensions.map(({ brief }) => brief?.(task, 'worker')),
+    ...sections,
     projectBrief(task),
     record.passedOn ? `# Work has begun, and this is still to be done\n\n${record.passedOn}` : '',
   ]
@@ -44,13 +43,13 @@ export function feedbackFor(task: Task): string {
   return `Your work is now task ${task.id}. You may change only: ${summarize(filesOf(task))}. For more, use the request-scope tool. Do not commit; end with the done tool.\n\n${feedback}`;
 }
 
-export function reviewerBrief(task: Task, card: Card): string {
+export function reviewerBrief(task: Task, card: Card, sections: string[]): string {
   const { id, terms, record } = task;
   return [
     `Review task ${id}, round ${record.rounds}. This folder has the code.`,
     dutiesIn('task-reviewer'),
     withoutUnfilled(terms.spec),
-    ...extensions.map(({ brief }) => brief?.(task, 'reviewer')),
+    ...sections,
     projectBrief(task),
     earlierRequests(task),
     ...evidenceOn(card),

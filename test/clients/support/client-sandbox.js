@@ -17,6 +17,8 @@ if (interfaces.some((name) => name !== 'lo')) {
 export class ClientSandbox extends Sandbox {
   constructor(options) {
     super(options);
+    // A real client keeps its own cache there, which belongs in the scratch home.
+    delete this.env.XDG_CACHE_HOME;
     this.link('ps');
   }
 
