@@ -8,6 +8,8 @@ const SLICES = [
     bundle: 'quick.cjs',
     has: ({ name }) => /^(list|screen|message|keys|wait|status|inbox|stop|hook office)$/.test(name),
   },
+  // With no words, the command opens the dashboard or lists the members.
+  { bundle: 'views.cjs', has: ({ name }) => /^(attach|dashboard|list)$/.test(name), also: ['^$'] },
   { bundle: 'hooks.cjs', has: ({ name }) => /^hook (scope|event)$/.test(name) },
   { bundle: 'board.cjs', has: ({ name }) => name === 'board' },
   {

@@ -1,6 +1,5 @@
 import { member } from '../../protocol/params.ts';
 import { serverCommand } from '../server-command.ts';
-import { attachByAddress } from '../views/attach-by-address.ts';
 import { lendTerminal, noResize, requireOwnTerminal } from './shared/views.ts';
 
 export default serverCommand({
@@ -16,6 +15,8 @@ export default serverCommand({
   },
 
   doing: undefined,
-  inCaller: (args) =>
-    args.name.includes(':') ? attachByAddress(args.name, args.noResize) : lendTerminal('attach', args, false),
+  inCaller: async (args) =>
+    args.name.includes(':')
+      ? (await import('../views/attach-by-address.ts')).attachByAddress(args.name, args.noResize)
+      : lendTerminal('attach', args, false),
 });

@@ -2,7 +2,6 @@ import { PERSON } from '../../protocol/members.ts';
 import { client } from '../../protocol/params.ts';
 import { serverCommand } from '../server-command.ts';
 import { lendTerminal, noResize, requireOwnTerminal } from './shared/views.ts';
-import start from './start.ts';
 
 export default serverCommand({
   summary: 'Open the dashboard',
@@ -13,6 +12,8 @@ export default serverCommand({
 
   async run({ noResize = false, leadClient }, call) {
     const openView = requireOwnTerminal(call);
+    // Loaded here, on the server, since the caller's process has no use for the clients' adapters.
+    const { default: start } = await import('./start.ts');
     const lead =
       leadClient === undefined ? undefined : await start.run({ client: leadClient }, { ...call, actor: PERSON });
     // The digest shows tokens, so count those of the turns that are under way.

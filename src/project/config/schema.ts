@@ -5,7 +5,9 @@ import type { Config } from './shape.ts';
 
 /** A configuration key with its description for the manual. A key without a `fallback` is required. */
 function key<Value>(schema: z.ZodMiniType<Value>, description: string, fallback?: Value): z.ZodMiniType<Value> {
-  return (fallback === undefined ? schema : z.prefault(schema, fallback as never)).check(z.describe(description));
+  if (fallback === undefined) return schema.check(z.describe(description));
+  // `check` would copy the schema, which every hook would wait for.
+  return z.prefault(schema, fallback as never).register(z.globalRegistry, { description });
 }
 
 const STRING = z.string();
