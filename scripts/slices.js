@@ -10,7 +10,8 @@ const SLICES = [
   },
   // With no words, the command opens the dashboard or lists the members.
   { bundle: 'views.cjs', has: ({ name }) => /^(attach|dashboard|list)$/.test(name), also: ['^$'] },
-  { bundle: 'hooks.cjs', has: ({ name }) => /^hook (scope|event)$/.test(name) },
+  { bundle: 'scope.cjs', has: ({ name }) => name === 'hook scope' },
+  { bundle: 'event.cjs', has: ({ name }) => name === 'hook event' },
   { bundle: 'board.cjs', has: ({ name }) => name === 'board' },
   {
     bundle: 'tasks.cjs',

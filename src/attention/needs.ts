@@ -88,7 +88,7 @@ export function rankTogether(own: Need[], neighbours: CrewState[], peers: Peer[]
 }
 
 /** A need's full text. Line breaks and invisible characters are spelled out, since they can change a command. */
-export function wholeNeed({ requests, mail }: AttentionParts, id: string): string | undefined {
+export function fullTextOfNeed({ requests, mail }: AttentionParts, id: string): string | undefined {
   const request = requests.all.find((known) => known.id === id);
   const message = mail.mailbox.find(id);
   if (request) return spelledOut(`asks to ${request.what} ${request.details?.replace(/^\{\}$/, '') ?? ''}`.trimEnd());

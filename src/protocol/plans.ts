@@ -18,3 +18,8 @@ export interface OutlineRow {
   /** On a part, and on each of its questions. */
   part?: { id: string; map: string; status: string; purpose: string; task?: string };
 }
+
+export interface PartDetails {
+  title: string;
+  sections: { heading: string; lines: string[] }[];
+}

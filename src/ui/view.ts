@@ -47,7 +47,7 @@ export interface Host {
   /** Follows what only the Office shows, until the signal is raised. */
   watchOffice(onNews: (news: OfficeNews) => void, signal: AbortSignal): OfficeFeed;
   /** All of a request, or of a message to the person, of which the snapshot has only the start. */
-  wholeNeed(id: string): string | undefined;
+  fullTextOfNeed(id: string): string | undefined;
   planOutline(): OutlineRow[];
   searchKb(query: string): Finding[];
   changeSetting(path: string[], value: unknown): void;

@@ -5,6 +5,7 @@ import { saveFile } from '../../base/files.ts';
 import { type Project, sharedFolder } from '../../project/project.ts';
 import { withPatchEnded } from './patches.ts';
 
+/** Part of the stored format of mail: a queued message whose text is in a file begins with this. */
 const POINTER = 'This message is in a file. Read all of it: ';
 const POSTED = /[/\\]mail-board[/\\]message-[\da-f]{8}\.md$/;
 

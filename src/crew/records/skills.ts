@@ -44,8 +44,8 @@ const SKILLS = {
   worker,
   tester,
 };
-/** The part of a skill below this heading is only for a session that loaded the skill by itself. */
-const UNBRIEFED = '\n## If crew did not brief you\n';
+/** The part of a skill below this mark is only for a session that loaded the skill by itself. */
+const END_OF_BRIEF = '<!-- end of brief -->';
 
 type SkillName = keyof typeof SKILLS;
 
@@ -67,5 +67,5 @@ export function loadSkill(name: string): Skill {
 
 /** The part of a skill that goes into a brief or a role's card. */
 export function dutiesIn(name: SkillName): string {
-  return loadSkill(name).text.split(UNBRIEFED)[0]!.trim();
+  return loadSkill(name).text.split(END_OF_BRIEF)[0]!.trim();
 }

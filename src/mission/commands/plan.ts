@@ -8,7 +8,7 @@ import { type Plan, plansOf } from '../../tasks/plans/plan.ts';
 import { findTask, listTasks, openRepository, type Repository, type Task, taskFiles } from '../../tasks/task.ts';
 import { idOf } from '../../tasks/terms.ts';
 import { describeOutline, outlineOf } from '../maps/outline.ts';
-import { describePart } from '../maps/slice.ts';
+import { describePart, detailsOf } from '../maps/slice.ts';
 
 export default localCommand({
   summary: 'Outline the plans, or show one part with its boundaries, symbols and neighbours',
@@ -45,7 +45,15 @@ function showPart(placed: PartInPlan): Outcome {
   const { plan, map, part } = placed;
   const text = describePart(placed);
   return {
-    value: { part: part.id, map: map.id, layer: map.layer, label: part.label, questions: questionsOn(placed), text },
+    value: {
+      part: part.id,
+      map: map.id,
+      layer: map.layer,
+      label: part.label,
+      questions: questionsOn(placed),
+      text,
+      ...detailsOf(placed),
+    },
     out: text,
     note: plan.faults.join('\n'),
     exitCode: plan.faults.length > 0 ? EXIT.failed : 0,

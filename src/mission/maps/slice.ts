@@ -1,3 +1,4 @@
+import type { PartDetails } from '../../protocol/plans.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { type PartInPlan, partOf, questionsOn } from '../../tasks/plans/parts.ts';
 import type { Task } from '../../tasks/task.ts';
@@ -8,7 +9,7 @@ const MAX_FACTS = 40;
 const MAX_LENGTH = 2000;
 
 /** A section for the briefs of a task's worker and reviewer. Empty unless a plan has the task's part. */
-export function planSlice(task: Task): string {
+export function planBrief(task: Task): string {
   const placed = partOf(task);
   if (!placed) return '';
   const advice = [
@@ -19,16 +20,22 @@ export function planSlice(task: Task): string {
   return `# Its part of the plan\n\n${advice.filter(Boolean).join(' ')}\n\n${describePart(placed).trimEnd()}`;
 }
 
-export function describePart(placed: PartInPlan): string {
+/** A part's title, and under each heading the lines of its facts. */
+export function detailsOf(placed: PartInPlan): PartDetails {
   const { map, part } = placed;
   const sections = factsOn(placed).map(([heading, facts]) => {
-    const more = facts.length > MAX_FACTS ? `  and ${facts.length - MAX_FACTS} more\n` : '';
-    return `\n${heading}\n${facts.slice(0, MAX_FACTS).map(describeFact).join('')}${more}`;
+    const more = facts.length > MAX_FACTS ? [`  and ${facts.length - MAX_FACTS} more`] : [];
+    return { heading, lines: [...facts.slice(0, MAX_FACTS).flatMap(describeFact), ...more] };
   });
-  return `Part ${part.id}: ${part.label} [${part.status}], in the ${map.layer} map "${map.title}"\n${sections.join('')}`;
+  return { title: `Part ${part.id}: ${part.label} [${part.status}], in the ${map.layer} map "${map.title}"`, sections };
 }
 
-function describeFact({ text, notes = [], part }: Fact): string {
+export function describePart(placed: PartInPlan): string {
+  const { title, sections } = detailsOf(placed);
+  return `${[title, ...sections.map(({ heading, lines }) => [heading, ...lines].join('\n'))].join('\n\n')}\n`;
+}
+
+function describeFact({ text, notes = [], part }: Fact): string[] {
   const below = [...notes, part?.purpose && `Its job: ${part.purpose}`].flatMap((note) => note || []);
-  return `  ${[text, ...below].map((line) => oneLine(line, MAX_LENGTH)).join('\n      ')}\n`;
+  return [`  ${oneLine(text, MAX_LENGTH)}`, ...below.map((line) => `      ${oneLine(line, MAX_LENGTH)}`)];
 }

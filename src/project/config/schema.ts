@@ -24,6 +24,8 @@ const integer = (least: number) =>
 const count = (description: string, fallback: number, most?: number) =>
   key(most ? integer(1).check(z.lte(most)) : integer(1), description, fallback);
 const section = <Value>(fields: z.ZodMiniType<Value>) => z.prefault(fields, {});
+/** An object that many configurations lack. Its schema is made on first use, because every hook waits for this file. */
+const entry = <Shape extends z.core.$ZodLooseShape>(shape: () => Shape) => z.lazy(() => z.object(shape()));
 /** An object whose keys the person chooses. A key that begins with `$` is a comment. */
 const named = <Value extends z.ZodMiniType>(value: Value, usual = {}) =>
   z.pipe(
@@ -39,29 +41,29 @@ const MODELS = { default: 'sonnet', critical: 'opus' };
 const COMMIT_TYPES = ['feat', 'fix', 'docs', 'refactor', 'perf', 'test', 'build', 'chore', 'revert'];
 const FILLED = STRINGS.check(z.minLength(1));
 
-const environment = z.object({
+const environment = entry(() => ({
   proves: key(FILLED, 'What can be shown to work there'),
   command: optionalText('How to run it there'),
   requires: list('Programs that it needs'),
   reachableFromAgents: flag('When false, its tasks end at pending-NAME until the person proves them', true),
   note: optionalText('A remark for people'),
-});
-const deploy = z.object({
+}));
+const deploy = entry(() => ({
   command: text('Run after a merge'),
   orchestratorOnly: flag('Has no effect; only the person ever deploys', true),
   requires: list('Programs without which the deploy is queued'),
   note: optionalText('A remark for people'),
-});
-const check = z.object({
+}));
+const check = entry(() => ({
   paths: key(textOrList(FILLED), 'Files, folders or globs'),
   command: key(filledText, 'What proves a change there'),
-});
-const tool = z.object({
+}));
+const tool = entry(() => ({
   tool: text('The program'),
   extensions: key(STRINGS, 'The files that it gets'),
   args: list('Its arguments'),
   fix: optionalText('What to suggest when it fails'),
-});
+}));
 const scopes = z.object({
   fromDir: key(textOrList(STRINGS), 'Source folders whose contents name the commit scopes', []),
   extra: list('More commit scopes'),

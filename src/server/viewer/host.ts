@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { wholeNeed } from '../../attention/needs.ts';
+import { fullTextOfNeed } from '../../attention/needs.ts';
 import { watchOffice } from '../../attention/office/feed.ts';
 import { attempt } from '../../base/attempt.ts';
 import { installedAgents } from '../../clients/registry.ts';
@@ -34,7 +34,7 @@ export function hostFor(viewer: Viewer, call: Call<App>): Host {
     personaNames: () => personaNames(app.launcher.records),
     persona: (name) => attempt(() => loadPersona(app.launcher.records, name)),
     watchOffice: (onNews, until) => watchOffice(app, onNews, until),
-    wholeNeed: (id) => wholeNeed(app, id),
+    fullTextOfNeed: (id) => fullTextOfNeed(app, id),
     planOutline: () => plansOf(openRepository(app.project)).flatMap((plan) => outlineOf(plan, app.tasks.tasks)),
     searchKb: (query) => searchKb(query, app.project, app.launcher.records),
     changeSetting(path, value) {

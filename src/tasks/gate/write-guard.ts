@@ -4,7 +4,7 @@ import { branchIn, checkoutsOf, locateInProject } from '../../project/checkouts.
 import type { Project } from '../../project/project.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { findTask, openRepository, type Task } from '../task.ts';
-import { markedTask } from '../worktrees/worktree.ts';
+import { markedTask } from '../worktrees/task-mark.ts';
 import { filesOf, isInScope } from './scope.ts';
 
 /** Finds the current task from CREW_TASK, the worktree's task mark, or a branch name such as `crew/007-name`. */

@@ -8,7 +8,8 @@ import { listTasks, type Repository, type Task } from '../task.ts';
 import { baseOf, baseRefs } from './base.ts';
 import { forkRef } from './fork-point.ts';
 import { hidesEdits, removeWorktree } from './remove.ts';
-import { markedTask, memberWorktrees, withWorktrees } from './worktree.ts';
+import { markedTask } from './task-mark.ts';
+import { memberWorktrees, withWorktrees } from './worktree.ts';
 
 interface Leftover {
   branch: string;

@@ -7,8 +7,9 @@ import { commitTree } from '../commits/commit.ts';
 import type { Repository, Task } from '../task.ts';
 import { forgetLocalSettings, removeLocalSettings } from './local-settings.ts';
 import { SAVED_REFS, setIgnoredAside } from './saves.ts';
+import { markedTask } from './task-mark.ts';
 import { discardIgnoredFolders } from './trash.ts';
-import { markedTask, withWorktrees } from './worktree.ts';
+import { withWorktrees } from './worktree.ts';
 
 /** A checkout's files as a tree, ignored ones aside. Neither its index nor its branch is touched. */
 export function treeOf({ dir, gitDir }: Checkout, more?: Record<string, string>): { tree: string; isWhole: boolean } {

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
-import { constants, cpSync, existsSync, writeFileSync } from 'node:fs';
+import { constants, cpSync, existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
-import { readText } from '../../base/files.ts';
 import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
 import { FOR_HOOKS } from '../../base/git-async.ts';
 import { isInWorkingTree, resolveLinks } from '../../base/inside.ts';
@@ -15,10 +14,9 @@ import { requireTrustedFolder } from '../trust.ts';
 import { type Base, fetchBranch, tipOf } from './base.ts';
 import { markFork } from './fork-point.ts';
 import { copyLocalSettings } from './local-settings.ts';
+import { markedTask, markTask } from './task-mark.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
-/** This file holds the task's id. It is in the worktree's own git folder, so that it works on a detached HEAD too. */
-const TASK_MARK = 'crew-task';
 export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 /** A new worktree would be as sparse as the main checkout, and a gate there would miss tests. */
 export const NOT_SPARSE = ['-c', 'core.sparseCheckout=false'];
@@ -80,7 +78,7 @@ export function ensureWorktree(
     }
     if (checkout.dir !== root) copyIncluded(project, checkout.dir);
     copyLocalSettings(project, checkout);
-    if (taskId && checkout.dir !== root) writeFileSync(join(checkout.gitDir, TASK_MARK), taskId);
+    if (taskId && checkout.dir !== root) markTask(checkout, taskId);
     return checkout.dir;
   });
 }
@@ -95,10 +93,6 @@ export function memberWorktrees(repository: Repository): (Checkout & { branch: s
       basename(checkout.dir).startsWith(stem) && branchIn(checkout.gitDir) === branch && !markedTask(checkout);
     return isOurs ? { ...checkout, branch } : [];
   });
-}
-
-export function markedTask({ gitDir }: Checkout): string | undefined {
-  return readText(join(gitDir, TASK_MARK));
 }
 
 /** The files that are both ignored and named in `.worktreeinclude`, such as `.env`. */

@@ -30,7 +30,7 @@ export function openNeeds(view: View, selected?: string): void {
 function noteOn(view: View, { id, kind, text, details, elsewhere }: Need): Pick<Item, 'note' | 'agreesBy'> {
   const brief = [text, details].filter(Boolean).join(kind === 'task' ? ' · ' : ' ');
   if (elsewhere) return { note: brief };
-  return { note: () => view.host.wholeNeed(id) ?? brief, agreesBy: kind === 'request' ? 'y' : undefined };
+  return { note: () => view.host.fullTextOfNeed(id) ?? brief, agreesBy: kind === 'request' ? 'y' : undefined };
 }
 
 export function needRow(need: Need): Row {

@@ -1,4 +1,4 @@
-import type { OutlineRow } from '../../protocol/plans.ts';
+import type { OutlineRow, PartDetails } from '../../protocol/plans.ts';
 import { runCommand } from '../commands.ts';
 import { bold, dim, plain, type Span, toned } from '../surface.ts';
 import type { View } from '../view.ts';
@@ -45,17 +45,14 @@ function itemOf(view: View, { kind, depth, text, part }: OutlineRow, id: string,
 }
 
 async function openPart(view: View, { id, map, task }: NonNullable<OutlineRow['part']>, back: () => void) {
-  const [title = '', ...lines] = (await runCommand(view, 'plan', { part: id, map })).text.split('\n').filter(Boolean);
+  const { title, sections } = (await runCommand(view, 'plan', { part: id, map })).value as PartDetails;
   const keys: Choice[] = [['enter', 'back', back]];
   if (task) keys.push(['t', `task ${task}`, () => openCard(view, task)]);
-  const items = lines.map((line, index) => {
-    const isHeading = !line.startsWith(' ');
-    return {
-      id: String(index),
-      left: [isHeading ? bold(line) : plain(line)],
-      note: isHeading ? '' : line.trim(),
-      keys,
-    };
-  });
+  const items = sections
+    .flatMap(({ heading, lines }) => [
+      { left: [bold(heading)], note: '' },
+      ...lines.map((line) => ({ left: [plain(line)], note: line.trim() })),
+    ])
+    .map((item, index) => ({ ...item, id: String(index), keys }));
   openList(view, { title, cols: COLS, empty: 'The map says no more.', items });
 }

@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { proposedWrites } from '../../../src/mission/maps/propose.ts';
-import { planSlice } from '../../../src/mission/maps/slice.ts';
+import { planBrief } from '../../../src/mission/maps/slice.ts';
 import { filesOf, placeFault } from '../../../src/mission/maps/spec.ts';
 import { findProject } from '../../../src/project/project.ts';
 import { readMap } from '../../../src/tasks/plans/read-map.ts';
@@ -189,15 +189,15 @@ test("a task's slice and proposed writes come from its part, and are empty witho
   await box.draft();
   const repository = openRepository(findProject(box.repo, {}));
   const [backoff, other] = ['1', '3'].map((id) => findTask(repository, id));
-  expect(planSlice(backoff)).toContain((await box.crew('plan', '1')).trimEnd());
-  expect(planSlice(backoff)).toContain('Not its job\n  Drawing anything');
+  expect(planBrief(backoff)).toContain((await box.crew('plan', '1')).trimEnd());
+  expect(planBrief(backoff)).toContain('Not its job\n  Drawing anything');
   const own = [
     'Decision: Retry policy: Five tries. — Outages are short.',
     'Constraint: Not the job of Retry policy: Drawing anything',
     'Decision: Back off: Wait twice as long each time — It spares the server',
   ];
   expect(proposedWrites(backoff)).toEqual(own);
-  expect([planSlice(other), proposedWrites(other)]).toEqual(['', []]);
+  expect([planBrief(other), proposedWrites(other)]).toEqual(['', []]);
   const all = await box.crew('map', 'propose');
   for (const line of [...own, 'Pattern: Ruled out: Reload the page — It loses', 'Pattern: Deferred: Caching proxy'])
     expect(all).toContain(`\n- ${line}`);
