@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { jetstream } from '@nats-io/jetstream';
 import { expect, test } from 'vitest';
@@ -102,13 +102,13 @@ test('a renamed crew keeps its address, on its own station too', async () => {
 test('a journal that cannot be written is named as the fault, and nothing is lost', async () => {
   const [laptop, buildbox] = await joinStations(await startNats(), 'laptop', 'buildbox');
   const person = 'buildbox:atlas:person';
-  // Without its name the journal cannot be archived, which is due after these messages.
   const journal = join(buildbox.stateDir, 'mail.jsonl');
-  renameSync(journal, `${journal}.away`);
+  await buildbox.crew('status');
+  mkdirSync(journal);
   for (let count = 0; count < 9; count++) await laptop.send(person, 'x'.repeat(30_000));
   const { id } = await laptop.send(person, 'hello', '--file', laptop.write('report.md', 'findings'));
-  await expect.poll(() => buildbox.crew('status')).toContain('cannot be stored (ENOENT)');
-  renameSync(`${journal}.away`, journal);
+  await expect.poll(() => buildbox.crew('status')).toContain('cannot be stored (EISDIR)');
+  rmdirSync(journal);
   await expect.poll(() => laptop.message(id)).toMatchObject({ status: 'submitted' });
   expect(await buildbox.json('inbox')).toHaveLength(10);
   expect(readdirSync(join(buildbox.repo, '.crew/mail-board'))).toEqual(['report.md']);
