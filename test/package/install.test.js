@@ -8,6 +8,7 @@ import {
   readFileSync,
   rmSync,
   symlinkSync,
+  writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -18,6 +19,7 @@ import { Sandbox } from '../support/sandbox.js';
 import { TestTerminal } from '../support/terminal.js';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
+const TYPES = join(root, 'node_modules/@types');
 const base = mkdtempSync(join(tmpdir(), 'crew-package-'));
 const source = join(base, 'source');
 // npm keeps the person's registry settings, but not those of the script that runs us. Compiling would fail.
@@ -69,7 +71,10 @@ async function useLibrary(prefix) {
   const cwd = join(prefix, 'lib');
   const source = "import { parseTaskFile, gate } from 'crewmux'; console.log(typeof parseTaskFile, typeof gate);";
   expect((await run(cwd, process.execPath, '--input-type=module', '--eval', source)).stdout).toBe('function function');
-  expect(readFileSync(join(cwd, 'node_modules/crewmux/dist/types/core/index.d.ts'), 'utf8')).toContain('parseTaskFile');
+  // The types must stand without the libraries that are bundled into the package.
+  writeFileSync(join(cwd, 'use.mts'), source);
+  const options = ['--noEmit', '--strict', '--module', 'nodenext', '--types', 'node', '--typeRoots', TYPES];
+  expect((await run(cwd, join(root, 'node_modules/.bin/tsc'), ...options, 'use.mts')).stdout).toBe('');
 }
 
 async function installAndUse(name, spec, times) {

@@ -1,5 +1,4 @@
 // Decides whether an agent's write to a file is within its task.
-import type { ScopeOf } from '../../crew/roles/tool-call-policy.ts';
 import { branchIn, checkoutsOf, locateInProject } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import type { Environment } from '../../protocol/wire.ts';
@@ -35,7 +34,8 @@ export function objectToWrite(task: Task, absolute: string): string | undefined 
   return `${place.path} is outside the files of task ${id} (${filesOf(task).join(', ') || 'none'}). If you need it, ask with request-scope.`;
 }
 
-export function scopeOf(project: Project, id: string): ReturnType<ScopeOf> {
+/** A task's files, and the check of a write against them, for the guard on its worker's tool calls. */
+export function scopeOf(project: Project, id: string) {
   const task = findTask(openRepository(project), id);
-  return { files: filesOf(task), objectToWrite: (path) => objectToWrite(task, path) };
+  return { files: filesOf(task), objectToWrite: (path: string) => objectToWrite(task, path) };
 }
