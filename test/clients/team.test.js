@@ -22,6 +22,8 @@ test('a lead summons a worker on every other client, assigns each a file, and ge
     workers.push(worker);
   }
 
+  // Otherwise the person would be asked before the code goes to each other vendor.
+  sandbox.settings({ clients: Object.fromEntries(CLIENTS.map(({ name }) => [name, {}])) });
   await sandbox.crew('start', '--client', codex.name);
   await lead.tell('Have everyone write a file.');
   for (const { name } of workers) {
