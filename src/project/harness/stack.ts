@@ -24,7 +24,7 @@ export interface Stack {
   locales: string[];
 }
 
-/** Detects a project's languages and libraries. Only known paths are read, so a large repository costs no more. */
+/** Detects a project's languages and libraries. It reads only known paths, apart from the list of files for `verify`. */
 export function detectStack(root: string): Stack {
   const has = (path: string) => Boolean(realPathInside(join(root, path), root));
   const manifest = has('package.json') ? readManifest(join(root, 'package.json')) : undefined;
