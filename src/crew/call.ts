@@ -5,7 +5,7 @@ import type { LiveSettings } from '../project/live-settings.ts';
 import type { Project } from '../project/project.ts';
 import type { Caller } from '../protocol/command.ts';
 import type { Actor } from '../protocol/members.ts';
-import type { Environment, ServerFrame, ViewEnd } from '../protocol/wire.ts';
+import type { Attempt, Environment, ServerFrame, ViewEnd } from '../protocol/wire.ts';
 import type { Crews } from './crews.ts';
 import type { Externals } from './externals.ts';
 import type { Launcher } from './launcher.ts';
@@ -57,6 +57,7 @@ export interface Call<Parts = CrewParts> {
   pid?: number;
   env: Environment;
   cwd: string;
+  attempt?: Attempt;
   /** Aborted when the caller disconnects. */
   signal: AbortSignal;
   /** Sends the caller a frame before the result. False when the caller has stopped reading. */

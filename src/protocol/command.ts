@@ -53,6 +53,8 @@ export interface Declaration<P extends Params = Params> {
   personOnly?: boolean;
   /** Members can call the command as a tool. */
   isTool?: boolean;
+  /** A second run does no harm, so a call whose server died before answering is sent to the next server. */
+  isRepeatable?: boolean;
   /** What a terminal shows while the command takes long. */
   doing?: string | ((args: ArgsOf<P>) => string | undefined);
 }

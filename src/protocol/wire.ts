@@ -29,6 +29,14 @@ export interface Arrival {
   refusal?: { crew: string; reason: string };
 }
 
+/** One try at a call. */
+export interface Attempt {
+  /** The same in every try at that call. */
+  callId: string;
+  /** An earlier server may have carried the call out. */
+  isRepeat: boolean;
+}
+
 /** A connection's first frame. A frame is one line of JSON. */
 export interface Request {
   version: number;
@@ -40,6 +48,7 @@ export interface Request {
   pid?: number;
   /** A member's tool, whose client has given it only part of the member's environment. */
   isTool?: boolean;
+  attempt?: Attempt;
   /** For the operations that open a view. With `device`, the server may open the terminal itself. */
   terminal?: TerminalSize & { device?: { path: string; id: string }; arrival?: Arrival };
 }

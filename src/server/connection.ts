@@ -22,6 +22,7 @@ const requestSchema = z.object({
   env: z.record(z.string(), z.string()),
   pid: z.optional(z.int()),
   isTool: z.optional(z.boolean()),
+  attempt: z.optional(z.object({ callId: z.string(), isRepeat: z.boolean() })),
   terminal: z.optional(terminalSchema),
 });
 
@@ -47,7 +48,7 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
     if (greeting.version !== PROTOCOL_VERSION && greeting.op !== 'stop')
       throw new CrewError(`This crew's server is from another version of crew. ${HOW_TO_UPGRADE}`, 'unreachable');
     const request = requestSchema.parse(frame);
-    const { op, args, pid, isTool, terminal } = request;
+    const { op, args, pid, isTool, attempt, terminal } = request;
     link = terminal && new TerminalLink(socket, terminal);
     const ancestry = ancestryOf(pid ?? 0);
     const member = memberBehind(request.env, ancestry, app.members);
@@ -62,6 +63,7 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
       pid,
       env,
       cwd,
+      attempt,
       signal: hangUp.signal,
       send,
       letGo,

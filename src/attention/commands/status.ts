@@ -23,6 +23,7 @@ export default serverCommand({
   params: { all: { type: 'boolean', help: "Include this machine's other running crews" } },
   examples: ['crew status --all'],
   server: 'stored',
+  isRepeatable: true,
 
   async run({ all }, { app }: Call<AttentionParts>): Promise<Status> {
     const { project, stations } = app;

@@ -7,6 +7,7 @@ export default serverCommand({
   topic: 'Reports',
   params: {},
   server: 'stored',
+  isRepeatable: true,
 
   async run(_, { app }) {
     await app.usage.update();

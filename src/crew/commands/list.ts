@@ -13,6 +13,7 @@ export default serverCommand({
   params: { all: { type: 'boolean', help: 'Those of other crews and stations too, by address' } },
   examples: ['crew list --json'],
   server: ({ all }) => (all ? 'start' : 'running'),
+  isRepeatable: true,
   isTool: true,
 
   run: async ({ all }, { app }) => [

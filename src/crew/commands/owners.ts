@@ -6,6 +6,7 @@ export default serverCommand({
   topic: 'Reports',
   params: {},
   server: 'stored',
+  isRepeatable: true,
   isTool: true,
 
   run: (_, { app }) => app.roles.assignments.open,

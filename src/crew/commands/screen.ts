@@ -16,6 +16,7 @@ export default serverCommand({
   },
   examples: ['crew screen flint -n 20', 'crew screen web --all -o web.log'],
   server: 'running',
+  isRepeatable: true,
   isTool: true,
 
   run(args, call) {

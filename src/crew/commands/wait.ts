@@ -21,6 +21,7 @@ export default serverCommand({
   },
   examples: ['crew wait flint --timeout 600', 'crew wait web --text "ready in \\d+ ms"'],
   server: 'running',
+  isRepeatable: true,
   isTool: true,
 
   async run({ name, state, text, timeout }, call) {

@@ -5,6 +5,7 @@ export default serverCommand({
   summary: 'Say who the caller is',
   params: {},
   server: 'running',
+  isRepeatable: true,
 
   run: (_, call) => callerOf(call),
 });

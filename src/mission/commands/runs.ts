@@ -9,6 +9,7 @@ export default serverCommand({
   topic: 'Pipelines',
   params: { run: { ...runId, required: false } },
   server: 'stored',
+  isRepeatable: true,
   isTool: true,
 
   run({ run: name }, { app: { runs }, actor }: Call<PipelineParts>) {

@@ -10,6 +10,7 @@ export default serverCommand({
     renew: { type: 'boolean', help: 'Replace the environment that they have' },
   },
   server: 'start',
+  isRepeatable: true,
 
   async run({ task: ids = [], renew }, call: Call<TaskParts>) {
     const { runner, tasks, members } = call.app;

@@ -9,6 +9,7 @@ export default serverCommand({
   topic: 'Messages',
   params: { count },
   server: 'stored',
+  isRepeatable: true,
   isTool: true,
 
   /** A member sees its own mail; anyone else sees all. */

@@ -16,6 +16,7 @@ export default serverCommand({
     'crew message api:ada "See this" --file report.md',
   ],
   server: ({ target }) => (/:|all-/i.test(target) ? 'start' : 'stored'),
+  isRepeatable: true,
   doing: ({ target }) => `Delivering to ${target}`,
   isTool: true,
 
