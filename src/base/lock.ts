@@ -104,5 +104,8 @@ export async function withLock<T>(
 }
 
 /** The lock that the crew's server holds. It also tells commands where the server's socket is. */
-export const serverLock = (stateDir: string) => new Lock<{ socket: string }>(stateDir, 'server');
-export type ServerLock = Holder & { socket: string };
+export const serverLock = (stateDir: string) => new Lock<Listening>(stateDir, 'server');
+export const hostLock = (stateDir: string) => new Lock<Listening>(stateDir, 'host');
+/** Version 0.1.0 gave no `version`. */
+type Listening = { socket: string; version?: string };
+export type ServerLock = Holder & Listening;

@@ -5,7 +5,7 @@ import type { LiveSettings } from '../project/live-settings.ts';
 import type { Project } from '../project/project.ts';
 import type { Caller } from '../protocol/command.ts';
 import type { Actor } from '../protocol/members.ts';
-import type { Attempt, Environment, ServerFrame, ViewEnd } from '../protocol/wire.ts';
+import type { Attempt, Environment, Install, ServerFrame, ViewEnd } from '../protocol/wire.ts';
 import type { Crews } from './crews.ts';
 import type { Externals } from './externals.ts';
 import type { Launcher } from './launcher.ts';
@@ -58,6 +58,8 @@ export interface Call<Parts = CrewParts> {
   env: Environment;
   cwd: string;
   attempt?: Attempt;
+  /** For `restart`: the Node and the crew that the caller runs on. */
+  install?: Install;
   /** Aborted when the caller disconnects. */
   signal: AbortSignal;
   /** Sends the caller a frame before the result. False when the caller has stopped reading. */

@@ -48,6 +48,7 @@ async function askServer<P extends Params, Result, Parts>(
   const startup = typeof spec.server === 'string' ? spec.server : spec.server(args);
   const answer = await ask<Result>(project, asCaller({ op: name, args, cwd, isTool: Boolean(tool) }), {
     mayStart: startup === 'start' || (startup === 'stored' && existsSync(project.stateDir)),
+    isRepeatable: spec.isRepeatable,
     signal: tool?.signal,
     onFrame(frame) {
       if ('output' in frame) print(frame.output);

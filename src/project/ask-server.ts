@@ -1,7 +1,7 @@
 // Sends one request to the crew's server, and starts that server if needed.
 import type { Socket } from 'node:net';
 import { dirname } from 'node:path';
-import { isHeld, type ServerLock, serverLock } from '../base/lock.ts';
+import { hostLock, isHeld, type ServerLock, serverLock } from '../base/lock.ts';
 import { isPrivate } from '../base/private.ts';
 import { CrewError, codeOf } from '../protocol/errors.ts';
 import type { MemberInfo } from '../protocol/members.ts';
@@ -23,6 +23,8 @@ const RETRY_MS = 20;
  * again.
  */
 const RETRIES_BEFORE_SIGNAL = 10;
+/** A terminal host starts the next server by itself. If none has come after this many tries, a command may start one. */
+const RETRIES_BEFORE_START = 150;
 
 export interface Question extends Partial<Omit<Request, 'env'>> {
   op: string;
@@ -47,6 +49,8 @@ export class Unanswered extends CrewError {
 
 export interface AskOptions {
   mayStart?: boolean;
+  /** If the server dies before it answers, the next server is asked. */
+  isRepeatable?: boolean;
   onFrame?: OnFrame;
   /** Closes the connection, which also ends a wait in the server. */
   signal?: AbortSignal;
@@ -60,21 +64,34 @@ export async function ask<Result = unknown>(
   question: Question,
   options: AskOptions = {},
 ): Promise<{ result: Result } | undefined> {
-  const request = { version: PROTOCOL_VERSION, cwd: project.root, env: {}, ...question } as Request;
+  const { attempt = { callId: `${process.pid} ${process.hrtime.bigint()}`, isRepeat: false } } = question;
+  const request = { version: PROTOCOL_VERSION, cwd: project.root, env: {}, ...question, attempt } as Request;
+  try {
+    return (await askOnce(project, request, options)) as { result: Result } | undefined;
+  } catch (error) {
+    if (!(error instanceof Unanswered) || !options.isRepeatable || options.signal?.aborted) throw error;
+    const again = { ...question, attempt: { ...attempt, isRepeat: true } };
+    return (await ask<Result>(project, again, { ...options, mayStart: false })) ?? Promise.reject(error);
+  }
+}
+
+async function askOnce(project: Project, request: Request, options: AskOptions) {
   // Uptime is used because the time of day may jump.
   const deadline = process.uptime() + TIMEOUT_MS / 1000;
   for (let tries = 1; ; tries++) {
     const lock = serverLock(project.stateDir).read();
     // After a reboot has emptied /tmp, another user could listen at the old address and receive our environment.
     const answer = lock && isPrivate(dirname(lock.socket)) && (await exchange(lock, request, options));
-    if (answer) return answer as { result: Result };
+    if (answer) return answer;
     options.signal?.throwIfAborted();
     if (process.uptime() > deadline) {
       const who = lock ? ` (process ${lock.pid})` : '';
       throw new CrewError(`Cannot reach the crew's server${who}. See ${project.stateDir}/server.log.`, 'unreachable');
     }
-    if (isHeld(lock)) {
-      if (tries % RETRIES_BEFORE_SIGNAL === 0) process.kill(lock.pid, 'SIGUSR2');
+    const isHeldByServer = isHeld(lock);
+    const isOurTurn = options.mayStart && tries > RETRIES_BEFORE_START;
+    if (isHeldByServer || (lock && !isOurTurn && isHeld(hostLock(project.stateDir).read()))) {
+      if (isHeldByServer && tries % RETRIES_BEFORE_SIGNAL === 0) process.kill(lock.pid, 'SIGUSR2');
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     } else if (options.mayStart) await startServer(project, Boolean(request.terminal));
     else return undefined;
@@ -83,7 +100,7 @@ export async function ask<Result = unknown>(
 
 /** Empty when no server runs. */
 export async function membersOf(project: Project): Promise<MemberInfo[]> {
-  return (await ask<MemberInfo[]>(project, { op: 'list', args: {} }))?.result ?? [];
+  return (await ask<MemberInfo[]>(project, { op: 'list', args: {} }, { isRepeatable: true }))?.result ?? [];
 }
 
 /** Undefined when the request was certainly not acted on, so that it is safe to send again. */

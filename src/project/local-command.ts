@@ -41,7 +41,7 @@ export async function whoAsks(project: Project): Promise<Caller> {
   const isAgent = Boolean(env.CREW_TOKEN || env.CREW_AGENT) || hasAgentMarker(env);
   const guess = { ...(isAgent ? OUTSIDE_AGENT : PERSON), mayWrite: true, mayStaff: true };
   try {
-    return (await ask<Caller>(project, asCaller({ op: 'whoami', args: {} })))?.result ?? guess;
+    return (await ask<Caller>(project, asCaller({ op: 'whoami', args: {} }), { isRepeatable: true }))?.result ?? guess;
   } catch (error) {
     // A client's sandbox may keep us from the socket. That sandbox then decides what the caller can write.
     return { ...guess, doubt: messageOf(error) };

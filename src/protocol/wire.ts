@@ -4,13 +4,11 @@ import type { CrewSummary } from './crews.ts';
 import { CrewError, type ErrorKind } from './errors.ts';
 import { formatBytes } from './limits.ts';
 
-/** Raise this when a frame or an operation changes its meaning. `stop` is understood across versions. */
+/** Raise this when a frame or an operation changes its meaning. `stop` and `restart` are understood across versions. */
 export const PROTOCOL_VERSION = 1;
 
-export const HOW_TO_UPGRADE = 'Run crew stop, which ends running turns, and then crew resume.';
+export const HOW_TO_UPGRADE = 'Run crew restart, which keeps the members running.';
 
-/** What a new server tells the command that started it, in place of an error. */
-export const READY = 'ready';
 /** The last argument of a server that is started for a view. */
 export const FOR_VIEW = 'view';
 
@@ -27,6 +25,12 @@ export interface Arrival {
   need?: string;
   /** The terminal returns to this crew because the named crew could not be opened. */
   refusal?: { crew: string; reason: string };
+}
+
+/** The paths of a Node, and of the server's bundle in a copy of crew. */
+export interface Install {
+  node: string;
+  server: string;
 }
 
 /** One try at a call. */
@@ -49,12 +53,28 @@ export interface Request {
   /** A member's tool, whose client has given it only part of the member's environment. */
   isTool?: boolean;
   attempt?: Attempt;
-  /** For the operations that open a view. With `device`, the server may open the terminal itself. */
-  terminal?: TerminalSize & { device?: { path: string; id: string }; arrival?: Arrival };
+  /** For `restart`: what the next server runs on. */
+  install?: Install;
+  /** For the operations that open a view. The terminal host knows the terminal by this `id`. */
+  terminal?: TerminalSize & { id: string; arrival?: Arrival };
 }
 
-/** What a viewer sends afterwards. `input` is base64. */
+/** A viewer's first frame to the terminal host. With `device`, the host may open the terminal itself. */
+export interface Loan {
+  display: string;
+  size: TerminalSize;
+  device?: { path: string; id: string };
+  /** The variables that say what kind of terminal it is. */
+  env: Environment;
+  /** Another host has set the terminal's modes already. */
+  isInView: boolean;
+}
+
+/** What a viewer sends afterwards: `leave` to the server, and the rest to the host. `input` is base64. */
 export type ViewerFrame = { input: string } | { resize: TerminalSize } | { leave: true };
+
+/** What the terminal host sends to a viewer. */
+export type DisplayFrame = { opened: 'direct' | 'relay' } | { output: string };
 
 export type ServerFrame =
   /** Sent before a request is read: without it, the request was not acted on. */
@@ -62,12 +82,13 @@ export type ServerFrame =
   | { result: unknown }
   /** Only a server of another version gives no kind. */
   | { error: string; exitCode: number; kind?: ErrorKind }
-  | { opened: 'direct' | 'relay' }
+  /** The terminal host that the viewer should lend its terminal to. */
+  | { host: { socket: string; pid: number } }
   | { remark: string }
   | { glance: CrewSummary }
   | { output: string };
 
-export function encodeFrame(frame: Request | ViewerFrame | ServerFrame): string {
+export function encodeFrame(frame: object): string {
   return `${JSON.stringify(frame)}\n`;
 }
 

@@ -2,6 +2,8 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 
 export const CHUNK_BYTES = 32 * 1024;
 export const CHUNK_LINES = 256;
+/** A packed chunk begins with its lines, its size and whether it is compressed. */
+const HEADER_BYTES = 9;
 
 /**
  * Whole lines of text with their colours, which read correctly from a terminal's default state. The bytes are kept as a
@@ -11,16 +13,32 @@ export class Chunk {
   readonly lines: number;
   readonly size: number;
   #bytes: string;
-  #isCompressed = false;
+  #isCompressed: boolean;
 
-  constructor(latin1: string, lines: number) {
+  constructor(latin1: string, lines: number, size = latin1.length, isCompressed = false) {
     this.#bytes = latin1;
-    this.size = latin1.length;
+    this.#isCompressed = isCompressed;
+    this.size = size;
     this.lines = lines;
   }
 
   static of(ansi: string, lines: number): Chunk {
     return new Chunk(Buffer.from(ansi).toString('latin1'), lines);
+  }
+
+  static unpack(packed: Buffer): Chunk {
+    const bytes = packed.toString('latin1', HEADER_BYTES);
+    return new Chunk(bytes, packed.readUInt32LE(0), packed.readUInt32LE(4), packed[8] === 1);
+  }
+
+  /** The chunk as bytes, for another process. */
+  pack(): Buffer {
+    const packed = Buffer.allocUnsafe(HEADER_BYTES + this.#bytes.length);
+    packed.writeUInt32LE(this.lines, 0);
+    packed.writeUInt32LE(this.size, 4);
+    packed[8] = Number(this.#isCompressed);
+    packed.write(this.#bytes, HEADER_BYTES, 'latin1');
+    return packed;
   }
 
   get ansi(): Buffer {

@@ -1,8 +1,14 @@
-import type { Emulator } from './emulator.ts';
+import type { Chunk } from './chunk.ts';
 import type { Frame } from './frames.ts';
 import { Grid } from './grid.ts';
 import { comparePositions, compareRows, type Position, type RowId, Scrollback } from './scrollback.ts';
 import type { Point, Size } from './types.ts';
+
+/** A pane's history and screen at one moment, with the cursor's column and how many rows are below it. */
+export interface PaneHistory {
+  chunks: Chunk[];
+  cursor: { x: number; rowsBelow: number };
+}
 
 /** Moving about in a snapshot of a pane's history, selecting and searching. The pane keeps running meanwhile. */
 export class CopyMode {
@@ -15,12 +21,11 @@ export class CopyMode {
   #isByLine = false;
   #match: [Position, Position] | undefined;
 
-  constructor(screen: Emulator, size: Size) {
+  constructor({ chunks, cursor }: PaneHistory, size: Size) {
     this.size = size;
-    this.#rows = new Scrollback(screen.snapshot(), size.cols);
+    this.#rows = new Scrollback(chunks, size.cols);
     this.#top = this.#bottom = this.#rows.move(this.#rows.last, 1 - size.rows);
-    const { x, y } = screen.xterm.cursor;
-    this.#cursor = { ...this.#rows.move(this.#rows.last, y + 1 - screen.size.rows), x: Math.min(x, size.cols - 1) };
+    this.#cursor = { ...this.#rows.move(this.#rows.last, -cursor.rowsBelow), x: Math.min(cursor.x, size.cols - 1) };
     this.#reveal();
   }
 

@@ -1,10 +1,14 @@
 import { Chunk } from './chunk.ts';
+import type { PaneHistory } from './copy-mode.ts';
 import { Grid } from './grid.ts';
 import { History } from './history.ts';
 import { lastingStyles } from './plain-lines.ts';
 import type { Row } from './render.ts';
 import { rowAnsi } from './row-ansi.ts';
-import type { ScreenView, Size } from './types.ts';
+import type { ScreenText } from './screen-text.ts';
+import type { Size } from './types.ts';
+import { measureRow } from './xterm/measure.ts';
+import { restoreScreen, type SavedScreen, saveScreen } from './xterm/saved.ts';
 import { Xterm } from './xterm.ts';
 
 /** Lines that stay in xterm as cells, so that a window which grows can show them again. */
@@ -98,27 +102,31 @@ export class Emulator {
     return this.#history.snapshot(live);
   }
 
-  view(): ScreenView {
-    const { active } = this.xterm.term.buffer;
-    const lineAt = (y: number) => active.getLine(active.baseY + y);
-    const { cols, rows } = this.size;
-    return {
-      lines: Array.from({ length: rows }, (_, y) => lineAt(y)!.translateToString(false, 0, cols)),
-      cursor: this.xterm.cursor,
-      title: this.#title,
-      isDim: (x, y) => Boolean(lineAt(y)?.getCell(x)?.isDim()),
-    };
+  history(): PaneHistory {
+    const { x, y } = this.xterm.cursor;
+    return { chunks: this.snapshot(), cursor: { x, rowsBelow: this.size.rows - 1 - y } };
   }
 
-  /** The visible text, with the rows of a wrapped line joined. */
-  unwrappedText(): string {
+  /** The visible screen as text. */
+  text(): ScreenText {
     const { active } = this.xterm.term.buffer;
-    let text = '';
-    for (let y = 0; y < this.size.rows; y++) {
+    const { cols, rows } = this.size;
+    const rowAt = (y: number): ScreenText['rows'][number] => {
       const line = active.getLine(active.baseY + y)!;
-      text += (y > 0 && !line.isWrapped ? '\n' : '') + line.translateToString(true);
-    }
-    return text;
+      const { length, dim } = measureRow(this.xterm, active.baseY + y);
+      return [line.translateToString(false, 0, length), cols - length, line.isWrapped, dim];
+    };
+    return { rows: Array.from({ length: rows }, (_, y) => rowAt(y)), cursor: this.xterm.cursor, title: this.#title };
+  }
+
+  save(): { history: Chunk[]; screen: SavedScreen } {
+    return { history: this.#history.snapshot(''), screen: saveScreen(this.xterm, this.#title) };
+  }
+
+  /** For a new emulator of the size that was saved. */
+  restore(history: Chunk[], screen: SavedScreen): void {
+    for (const chunk of history) if (chunk.size > 0) this.#history.addChunk(chunk);
+    restoreScreen(this.xterm, screen);
   }
 
   dispose(): void {

@@ -46,6 +46,15 @@ export class KeyboardModes {
     return this.#term.modes.applicationCursorKeysMode;
   }
 
+  get saved() {
+    return { stacks: this.#stacks, modifyOtherKeys: this.modifyOtherKeys };
+  }
+
+  set saved({ stacks, modifyOtherKeys }) {
+    this.#stacks = stacks;
+    this.modifyOtherKeys = modifyOtherKeys;
+  }
+
   reset(): void {
     this.#stacks = { normal: [0], alternate: [0] };
     this.modifyOtherKeys = 0;

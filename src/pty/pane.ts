@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import type { Chunk } from './chunk.ts';
 import { Emulator } from './emulator.ts';
 import { ALL_KEYS, encodeKey } from './encode-key.ts';
 import { Flood } from './flood.ts';
@@ -8,11 +9,11 @@ import { type Effect, InputGuard } from './input-guard.ts';
 import { KeyboardModes } from './keyboard-modes.ts';
 import { keyTyping } from './keys.ts';
 import { encodeMouse } from './mouse.ts';
-import { type Exit, type Launch, PtyProcess } from './process.ts';
-import { foregroundCommand } from './process-tree.ts';
+import { type Exit, type Launch, PtyProcess, type Tty } from './process.ts';
 import { answerQueries, type Colours } from './queries.ts';
 import { STATUS_SUPPORT, StatusRecords } from './status.ts';
 import type { Mouse, Size, Typing } from './types.ts';
+import { isBetweenSequences } from './xterm/saved.ts';
 
 /** A program that asks without reading the answers gets no more of them past this backlog. */
 const MAX_REPLY_BACKLOG = 64 * 1024;
@@ -25,7 +26,10 @@ interface PaneOptions {
 }
 
 interface PaneEvents {
+  /** The screen has changed. */
   output: [];
+  /** These bytes have been read and dealt with. */
+  read: [bytes: Buffer];
   input: [];
   status: [];
   /** A shell has marked its prompt (OSC 133). */
@@ -33,9 +37,9 @@ interface PaneEvents {
   bell: [];
   clipboard: [base64: string];
   exit: [];
-  /** The program has exited, or the pane has been disposed of. */
-  closed: [];
 }
+
+export type PaneState = NonNullable<ReturnType<Pane['save']>>['state'];
 
 /** A program in a terminal of its own. Its screen stays after it exits. */
 export class Pane extends EventEmitter<PaneEvents> {
@@ -43,17 +47,16 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly guard: InputGuard;
   readonly frames: Frames;
   exit: Exit | undefined;
-  /** For a program in a nested terminal, as under tmux: the id of a process on that inner terminal. */
-  innerPid: (() => number) | undefined;
+  /** The screen stays as it is, whatever the program writes. */
+  isFrozen = false;
   readonly #emulator: Emulator;
   readonly #keyboard: KeyboardModes;
   readonly #flood: Flood;
-  readonly #process: PtyProcess;
+  #process: PtyProcess | undefined;
   #typedSinceReport = 0;
   #isFocused = false;
-  #isDisposed = false;
 
-  constructor(launch: Launch, { size, historyLines, colours }: PaneOptions) {
+  constructor({ size, historyLines, colours }: PaneOptions) {
     super();
     this.setMaxListeners(0);
     this.#emulator = new Emulator(size, historyLines);
@@ -61,27 +64,57 @@ export class Pane extends EventEmitter<PaneEvents> {
     const isFlooded = () => this.#flood.isOn;
     this.frames = new Frames(xterm, () => this.emit('output'), isFlooded);
     this.#keyboard = new KeyboardModes(xterm.term, (text) => this.#reply(text));
-    this.guard = new InputGuard((bytes) => this.#process.writer.write(bytes));
+    this.guard = new InputGuard((bytes) => this.#process?.writer.write(bytes));
     this.#flood = new Flood(this.#emulator, (bytes) => {
       this.#emulator.write(bytes);
       this.#changed();
     });
     this.#listen(colours);
-    const onExit = (exit: Exit) => {
+  }
+
+  /** Starts a program, or takes over one that an earlier host started. Until then, nothing is answered. */
+  run(source: Launch | Tty): Tty {
+    const onData = (bytes: Buffer) => {
+      if (this.isFrozen) return;
+      this.#flood.write(bytes);
+      this.emit('read', bytes);
+    };
+    this.#process = new PtyProcess(source, this.size, onData, (exit) => {
       this.#flood.flush();
       this.exit = exit;
       this.emit('exit');
-      this.emit('closed');
-    };
-    this.#process = new PtyProcess(launch, size, (bytes) => this.#isDisposed || this.#flood.write(bytes), onExit);
+    });
+    return this.#process.tty;
   }
 
-  get pid(): number {
-    return this.#process.pid;
+  /** Takes output that an earlier host has read. */
+  replay(bytes: Buffer): void {
+    this.#emulator.write(bytes);
   }
 
-  get foreground(): string[] {
-    return this.innerPid ? foregroundCommand(this.innerPid()) : this.#process.foreground;
+  /** All that another host needs to show the pane as it is now. Undefined in the middle of a sequence, unless forced. */
+  save(isForced: boolean) {
+    if (!isBetweenSequences(this.screen.xterm) && !isForced) return undefined;
+    const { history, screen } = this.screen.save();
+    return { history, state: { screen, keyboard: this.#keyboard.saved, status: this.status.saved } };
+  }
+
+  restore(history: Chunk[], { screen, keyboard, status }: PaneState): void {
+    this.#emulator.restore(history, screen);
+    this.#keyboard.saved = keyboard;
+    this.status.saved = status;
+  }
+
+  get size(): Size {
+    return this.#emulator.size;
+  }
+
+  get foreground(): string {
+    return this.#process?.foreground ?? '';
+  }
+
+  get isAlternate(): boolean {
+    return this.#emulator.isAlternate;
   }
 
   get screen(): Emulator {
@@ -96,7 +129,7 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   /** Input that the program has not read yet, beyond what the kernel holds. */
   get backlog(): number {
-    return this.#process.writer.backlog;
+    return this.#process?.writer.backlog ?? 0;
   }
 
   /** The person's typing. False when it was dropped because too much is waiting. */
@@ -141,14 +174,12 @@ export class Pane extends EventEmitter<PaneEvents> {
     if (size.cols === cols && size.rows === rows) return;
     this.#flood.flush();
     this.#emulator.resize(size);
-    this.#process.resize(size);
+    this.#process?.resize(size);
     this.#changed();
   }
 
   dispose(): void {
-    this.#isDisposed = true;
-    this.emit('closed');
-    this.removeAllListeners();
+    this.isFrozen = true;
     this.#flood.dispose();
     this.frames.stopTimer();
     this.#emulator.dispose();
@@ -167,7 +198,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   #reply(text: string): void {
-    if (this.backlog < MAX_REPLY_BACKLOG) this.#process.writer.write(text);
+    if (this.backlog < MAX_REPLY_BACKLOG) this.#process?.writer.write(text);
   }
 
   #listen(colours: Colours): void {

@@ -3,8 +3,9 @@
 import { closeSync, readSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
+import { attempt } from '../base/attempt.ts';
+import { statOf } from '../base/process-identity.ts';
 import { FdWriter } from './fd-writer.ts';
-import { foregroundCommand } from './process-tree.ts';
 import { openTty, readTty } from './tty.ts';
 import type { Size } from './types.ts';
 
@@ -16,7 +17,8 @@ export interface Launch {
 }
 
 export interface Exit {
-  code: number;
+  /** Null when it is not known: only the host that started a program learns how it ended. */
+  code: number | null;
   /** 0 when the program ended by itself. */
   signal: number;
 }
@@ -34,41 +36,43 @@ const spawnHelper = resolve(dirname(require.resolve(UTILS)), dir, 'spawn-helper'
 const SAME_USER = -1;
 /** More than the kernel buffers, and a bound on a surviving grandchild that keeps writing. */
 const MAX_FINAL_READS = 256;
+const ORPHAN_CHECK_MS = 250;
+
+/** A program's terminal, as a host inherits it from the host before. */
+export interface Tty {
+  pid: number;
+  fd: number;
+  path: string;
+}
 
 /** A program on a pseudo-terminal. */
 export class PtyProcess {
-  readonly pid: number;
+  readonly tty: Tty;
   readonly writer: FdWriter;
-  readonly #fd: number;
   #isOpen = true;
 
-  constructor(launch: Launch, { cols, rows }: Size, onData: (bytes: Buffer) => void, onExit: (exit: Exit) => void) {
-    const { file, args, cwd } = launch;
-    const env = Object.entries({ ...launch.env, PWD: cwd }).map(([name, value]) => `${name}=${value}`);
-    const finish = (code: number, signal: number) => {
+  constructor(source: Launch | Tty, size: Size, onData: (bytes: Buffer) => void, onExit: (exit: Exit) => void) {
+    const finish = (code: number | null, signal: number) => {
       if (this.#isOpen) this.#drain(onData);
       this.#close();
       stream.destroy();
       closeSync(slave);
       onExit({ code, signal });
     };
-    const child = native.fork(file, args, env, cwd, cols, rows, SAME_USER, SAME_USER, true, spawnHelper, finish);
-    this.pid = child.pid;
-    this.#fd = child.fd;
+    this.tty = 'fd' in source ? watchOrphan(source, () => finish(null, 0)) : fork(source, size, finish);
     // While we hold this side open, the kernel keeps what the child wrote last.
-    const slave = openTty(child.pty);
-    this.writer = new FdWriter(child.fd);
-    const stream = readTty(child.fd, onData).on('error', () => this.#close());
+    const slave = openTty(this.tty.path);
+    this.writer = new FdWriter(this.tty.fd);
+    const stream = readTty(this.tty.fd, onData).on('error', () => this.#close());
   }
 
-  /** The command that has the terminal now. Without /proc, only its name. */
-  get foreground(): string[] {
-    if (!this.#isOpen) return [];
-    return process.platform === 'linux' ? foregroundCommand(this.pid) : [native.process(this.#fd) ?? ''];
+  /** The name of the program that has the terminal now, for systems without /proc. */
+  get foreground(): string {
+    return (this.#isOpen && native.process(this.tty.fd)) || '';
   }
 
   resize({ cols, rows }: Size): void {
-    if (this.#isOpen) native.resize(this.#fd, cols, rows, 0, 0);
+    if (this.#isOpen) native.resize(this.tty.fd, cols, rows, 0, 0);
   }
 
   #close(): void {
@@ -80,7 +84,7 @@ export class PtyProcess {
     const buffer = Buffer.allocUnsafe(4096);
     try {
       for (let reads = 0; reads < MAX_FINAL_READS; reads++) {
-        const length = readSync(this.#fd, buffer);
+        const length = readSync(this.tty.fd, buffer);
         if (length === 0) return;
         onData(buffer.subarray(0, length));
       }
@@ -88,4 +92,20 @@ export class PtyProcess {
       // EAGAIN or EIO: nothing is left.
     }
   }
+}
+
+function fork({ file, args, cwd, env }: Launch, { cols, rows }: Size, onExit: (code: number, signal: number) => void) {
+  const pairs = Object.entries({ ...env, PWD: cwd }).map(([name, value]) => `${name}=${value}`);
+  const child = native.fork(file, args, pairs, cwd, cols, rows, SAME_USER, SAME_USER, true, spawnHelper, onExit);
+  return { pid: child.pid, fd: child.fd, path: child.pty };
+}
+
+/** Node has no way to wait for the end of a process that is not its child. */
+function watchOrphan(tty: Tty, onExit: () => void): Tty {
+  const timer = setInterval(() => {
+    if (attempt(() => process.kill(tty.pid, 0)) && statOf(tty.pid)[0] !== 'Z') return;
+    clearInterval(timer);
+    onExit();
+  }, ORPHAN_CHECK_MS);
+  return tty;
 }

@@ -13,7 +13,15 @@ export interface Status {
 
 /** What a program has reported about itself. Ids form a tree with `/`; the root's id is empty. */
 export class StatusRecords {
-  readonly #records = new Map<string, Status>();
+  #records = new Map<string, Status>();
+
+  get saved(): [id: string, status: Status][] {
+    return [...this.#records];
+  }
+
+  set saved(records) {
+    this.#records = new Map(records);
+  }
 
   /** Takes the body of one sequence. False when it is not a valid report. */
   apply(body: string): boolean {

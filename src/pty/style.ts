@@ -23,7 +23,7 @@ const STRIKETHROUGH = 1 << 31;
 
 // In bg.
 const ITALIC = 0x4000000;
-const DIM = 0x8000000;
+export const DIM = 0x8000000;
 const OVERLINE = 0x40000000;
 export const BG_FLAGS = ITALIC | DIM | OVERLINE;
 

@@ -55,6 +55,10 @@ export interface ScreenView {
   isDim(x: number, y: number): boolean;
 }
 
+export function contains({ x, y, cols, rows }: Rect, point: Point): boolean {
+  return point.x >= x && point.x < x + cols && point.y >= y && point.y < y + rows;
+}
+
 /** From one row up to another, which is not included. */
 export interface RowRange {
   from: number;

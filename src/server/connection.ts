@@ -11,10 +11,17 @@ import { oneLine } from '../protocol/text.ts';
 import { encodeFrame, HOW_TO_UPGRADE, PROTOCOL_VERSION, readFrames, type ServerFrame } from '../protocol/wire.ts';
 import type { App } from './app.ts';
 import { dispatch } from './dispatch.ts';
-import { TerminalLink, terminalSchema } from './viewer/link.ts';
 
 /** The fields that the requests of every version of crew have in common. */
 const greetingSchema = z.object({ version: z.number(), op: z.unknown() });
+const length = z.int().check(z.gte(1));
+const refusal = z.object({ crew: z.string(), reason: z.string() });
+const terminalSchema = z.object({
+  id: z.string(),
+  cols: length,
+  rows: length,
+  arrival: z.optional(z.object({ need: z.optional(z.string()), refusal: z.optional(refusal) })),
+});
 const requestSchema = z.object({
   op: z.string(),
   args: z.unknown(),
@@ -23,14 +30,15 @@ const requestSchema = z.object({
   pid: z.optional(z.int()),
   isTool: z.optional(z.boolean()),
   attempt: z.optional(z.object({ callId: z.string(), isRepeat: z.boolean() })),
+  install: z.optional(z.object({ node: z.string(), server: z.string() })),
   terminal: z.optional(terminalSchema),
 });
 
-/** Answers one connection: reads its request and, for a dashboard, its input. Ends with a result or an error. */
+/** Answers one connection: reads its request, and ends with a result or an error. */
 export function serve(socket: Socket, app: App, letGo: () => void): void {
   const hangUp = new AbortController();
   let hasRequest = false;
-  let link: TerminalLink | undefined;
+  const leave = new AbortController();
   const finish = (frame: ServerFrame) => {
     if (socket.writable) socket.end(encodeFrame(frame));
   };
@@ -45,11 +53,10 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
   };
   const answer = async (frame: unknown) => {
     const greeting = greetingSchema.parse(frame);
-    if (greeting.version !== PROTOCOL_VERSION && greeting.op !== 'stop')
-      throw new CrewError(`This crew's server is from another version of crew. ${HOW_TO_UPGRADE}`, 'unreachable');
+    if (greeting.version !== PROTOCOL_VERSION && greeting.op !== 'stop' && greeting.op !== 'restart')
+      throw new CrewError(`This crew's server is from another version of crew. ${HOW_TO_UPGRADE}`, 'other version');
     const request = requestSchema.parse(frame);
-    const { op, args, pid, isTool, attempt, terminal } = request;
-    link = terminal && new TerminalLink(socket, terminal);
+    const { op, args, pid, isTool, attempt, install, terminal } = request;
     const ancestry = ancestryOf(pid ?? 0);
     const member = memberBehind(request.env, ancestry, app.members);
     const external = app.externals.live.find((known) => ancestry.includes(known.pid));
@@ -64,19 +71,24 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
       env,
       cwd,
       attempt,
+      install,
       signal: hangUp.signal,
       send,
       letGo,
-      openView: link && ((options) => app.viewers.open({ ...caller, actor: PERSON }, link!, options)),
+      openView: terminal && ((options) => app.viewers.open({ ...caller, actor: PERSON }, terminal, options, leave.signal)),
     };
     finish({ result: await dispatch(op, args, caller) });
   };
 
   socket.on('error', () => {});
-  socket.on('close', () => hangUp.abort());
+  socket.on('close', () => {
+    hangUp.abort();
+    leave.abort();
+  });
   socket.write(encodeFrame({ hello: PROTOCOL_VERSION }));
   const onFrame = (frame: unknown) => {
-    if (hasRequest) link?.receive(frame);
+    // The only frame after a request is a viewer's `leave`.
+    if (hasRequest) leave.abort();
     else answer(frame).catch(fail);
     hasRequest = true;
   };

@@ -39,5 +39,5 @@ export async function serverCommandNamed(name: string): Promise<ServerCommand<Pa
 
 function unknown(words: string): CrewError {
   const cause = `This crew's server does not know "${oneLine(words, 40)}", so it may be older than this command.`;
-  return new CrewError(`${cause} ${HOW_TO_UPGRADE}`, 'unreachable');
+  return new CrewError(`${cause} ${HOW_TO_UPGRADE}`, 'other version');
 }

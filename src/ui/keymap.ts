@@ -33,6 +33,12 @@ export class Keymap {
     return this.#byKey.get(`${scope} ${keyNameOf(typing)}`);
   }
 
+  /** The keys that crew takes while a member has the focus. An attached view takes only the prefix. */
+  directKeys(isAttached: boolean): string[] {
+    const actions = ACTION_NAMES.filter((action) => (isAttached ? action === 'prefix' : ACTIONS[action].scope === 'direct'));
+    return actions.flatMap((action) => this.keysOf(action));
+  }
+
   keysOf(action: ActionName): string[] {
     const { scope, keys } = ACTIONS[action];
     return (this.bindings[action] ?? keys).filter((key) => this.#byKey.get(`${scope} ${key}`)?.action === action);

@@ -14,8 +14,8 @@ export default serverCommand({
     const openView = requireOwnTerminal(call);
     // Loaded here, on the server, since the caller's process has no use for the clients' adapters.
     const { default: start } = await import('./start.ts');
-    const lead =
-      leadClient === undefined ? undefined : await start.run({ client: leadClient }, { ...call, actor: PERSON });
+    const wantsLead = leadClient !== undefined && !call.attempt?.isRepeat;
+    const lead = !wantsLead ? undefined : await start.run({ client: leadClient }, { ...call, actor: PERSON });
     // The digest shows tokens, so count those of the turns that are under way.
     await call.app.usage.update(call.app.members.all.flatMap(({ state, entry }) => (state === 'idle' ? [] : entry)));
     return openView({ noResize, focus: lead?.name, isAttached: false });

@@ -4,18 +4,27 @@ import { attempt } from '../../base/attempt.ts';
 import { terminalId } from '../../base/terminal-id.ts';
 import type { OnFrame } from '../../project/ask-server.ts';
 import { LEAVE_VIEW } from '../../protocol/terminal-modes.ts';
-import { encodeFrame, type Request, type TerminalSize, type ViewerFrame } from '../../protocol/wire.ts';
+import {
+  type DisplayFrame,
+  encodeFrame,
+  type Loan,
+  type Request,
+  readFrames,
+  type TerminalSize,
+  type ViewerFrame,
+} from '../../protocol/wire.ts';
 
-/** After a signal, the server gets this long to stop painting before we restore the terminal regardless. */
+/** After a signal, the host gets this long to stop painting before we restore the terminal regardless. */
 const LEAVE_WAIT_MS = 1000;
 const SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT', 'SIGTSTP'] as const;
 
-/** Our terminal, lent to one server after another, and given back as it was however that ends. */
+/** Our terminal, lent to one terminal host after another, and given back as it was however that ends. */
 export class LentTerminal {
   isLeaving = false;
   #server: Socket | undefined;
-  #offered = size();
-  /** A server has switched the terminal to the alternate screen, where it stays between servers. */
+  #host: { socket: Socket; pid: number } | undefined;
+  #id = '';
+  /** A host has switched the terminal to the alternate screen, where it stays between hosts. */
   #isInView = false;
 
   constructor() {
@@ -24,62 +33,79 @@ export class LentTerminal {
     for (const stream of [stdin, stdout]) stream.on('error', () => {});
     for (const signal of SIGNALS) process.on(signal, () => this.#leave());
     process.on('exit', () => this.restore());
-    stdout.on('resize', () => this.#send({ resize: size() }));
+    stdout.on('resize', () => send(this.#host?.socket, { resize: size() }));
     stdin
       .pause()
-      .on('data', (bytes: Buffer) => this.#send({ input: bytes.toString('base64') }))
+      .on('data', (bytes: Buffer) => send(this.#host?.socket, { input: bytes.toString('base64') }))
       .on('end', () => this.#leave())
       .setRawMode(true);
   }
 
-  /** The server that was last offered the terminal has taken it. */
+  /** The crew that was last offered the terminal has taken it. */
   get isInUse(): boolean {
     return this.#server !== undefined;
   }
 
-  /** Ends the loan to the last server, and describes the terminal to the next. */
+  /** Ends the loan to the last crew, and describes the terminal to the next. */
   offer(): NonNullable<Request['terminal']> {
-    this.#server = undefined;
-    this.#offered = size();
-    return { ...this.#offered, device: device() };
+    this.#endLoan();
+    this.#id = `${process.pid} ${process.hrtime.bigint()}`;
+    return { ...size(), id: this.#id };
   }
 
-  readonly onFrame: OnFrame = (frame, socket) => {
-    if ('output' in frame) process.stdout.write(frame.output);
-    if (!('opened' in frame)) return;
-    this.#server = socket;
+  /** Each server names its host, and names the next one when a host dies. */
+  readonly onFrame: OnFrame = (frame, server) => {
+    if (!('host' in frame)) return;
+    this.#server = server;
+    if (frame.host.pid === this.#host?.pid) return;
+    this.#host?.socket.destroy();
+    const socket = process.getBuiltinModule('node:net').connect(frame.host.socket);
+    this.#host = { socket, pid: frame.host.pid };
+    const { TERM, VTE_VERSION, TMUX } = process.env;
+    const env = { TERM, VTE_VERSION, TMUX };
+    send(socket, { display: this.#id, size: size(), device: device(), env, isInView: this.#isInView });
     this.#isInView = true;
-    const now = size();
-    if (now.cols !== this.#offered.cols || now.rows !== this.#offered.rows) this.#send({ resize: now });
-    if (frame.opened === 'relay') process.stdin.resume();
-    else process.stdin.pause();
+    const take = (sent: DisplayFrame) => {
+      if (socket.destroyed) return;
+      if ('output' in sent) process.stdout.write(sent.output);
+      else if (sent.opened === 'relay') process.stdin.resume();
+    };
+    readFrames(socket, Number.POSITIVE_INFINITY, (sent) => take(sent as DisplayFrame), () => {});
+    // Keys wait in the terminal until the next host has it.
+    socket.on('error', () => {}).on('close', () => this.#host?.socket === socket && process.stdin.pause());
   };
 
   restore(): void {
+    this.#endLoan();
     if (this.#isInView) process.stdout.write(LEAVE_VIEW);
     this.#isInView = false;
-    this.#server = undefined;
-    process.stdin.setRawMode(false).pause();
+    process.stdin.setRawMode(false);
+  }
+
+  #endLoan(): void {
+    this.#host?.socket.destroy();
+    this.#server = this.#host = undefined;
+    process.stdin.pause();
   }
 
   #leave(): void {
     if (!this.#server) process.exit(1);
     this.isLeaving = true;
-    this.#send({ leave: true });
+    send(this.#server, { leave: true });
     setTimeout(() => process.exit(1), LEAVE_WAIT_MS).unref();
   }
+}
 
-  #send(frame: ViewerFrame): void {
-    if (this.#server?.writable) this.#server.write(encodeFrame(frame));
-  }
+function send(socket: Socket | undefined, frame: Loan | ViewerFrame): void {
+  if (socket?.writable) socket.write(encodeFrame(frame));
 }
 
 function size(): TerminalSize {
   return { cols: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
 }
 
-/** Where the server can open this terminal itself. Without /proc, or with CREW_RELAY set, we relay its bytes. */
-function device(): { path: string; id: string } | undefined {
+/** Where the host can open this terminal itself. Without /proc, or with CREW_RELAY set, we relay its bytes. */
+function device(): Loan['device'] {
   return attempt(() => {
     const id = terminalId(0);
     const path = readlinkSync('/proc/self/fd/0');

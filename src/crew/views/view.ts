@@ -17,7 +17,7 @@ export async function runView(project: Project, question: Question, mayStart: bo
   const terminal = new LentTerminal();
   const show = async (target: Target, arrival?: Arrival) => {
     const request = { ...target.question, terminal: { ...terminal.offer(), arrival } };
-    const options = { mayStart: mayStart || Boolean(arrival), onFrame: terminal.onFrame };
+    const options = { mayStart: mayStart || Boolean(arrival), onFrame: terminal.onFrame, isRepeatable: true };
     return (await ask<ViewEnd>(target.project, request, options))?.result;
   };
   try {

@@ -20,7 +20,7 @@ export interface Line {
   fill(cell: unknown): void;
 }
 
-interface Rows extends Record<'x' | 'y' | 'ybase' | 'savedY' | 'scrollTop' | 'scrollBottom', number> {
+interface Rows extends Record<'x' | 'y' | 'ybase' | 'savedX' | 'savedY' | 'scrollTop' | 'scrollBottom', number> {
   lines: { get(y: number): Line; set(y: number, line: Line): void; isFull: boolean; maxLength: number };
   getNullCell(erase: Attributes): unknown;
 }

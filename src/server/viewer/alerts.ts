@@ -1,6 +1,6 @@
 import { type Snapshot, subjectOf } from '../../protocol/snapshot.ts';
 import { oneLine } from '../../protocol/text.ts';
-import type { OuterTerminal } from '../../pty/outer-terminal.ts';
+import type { RemoteDisplay } from '../../pty/remote/remote-display.ts';
 
 interface Attention {
   /** The member that the person is looking at. Its finished turns are not announced. */
@@ -13,7 +13,7 @@ interface Attention {
  * Tells the person what is new between two snapshots: a bell and a desktop notification for a need, and the
  * notification alone for a finished turn.
  */
-export function alert(terminal: OuterTerminal, before: Snapshot, after: Snapshot, attention: Attention): void {
+export function alert({ signal }: RemoteDisplay, before: Snapshot, after: Snapshot, attention: Attention): void {
   const { name, needs, settings } = after;
   const title = oneLine(`crew ${name}`);
   const known = new Set(before.needs.map(({ id }) => id));
@@ -21,10 +21,14 @@ export function alert(terminal: OuterTerminal, before: Snapshot, after: Snapshot
   const wasDone = new Set(doneIn(before, attention));
   const done = doneIn(after, attention).filter((member) => !wasDone.has(member) && member !== attention.watched);
 
-  if (settings.bell && fresh.length > 0) terminal.bell();
+  if (settings.bell && fresh.length > 0) signal('bell');
   const news = [...fresh.map((need) => `${subjectOf(need)} ${need.text}`), ...done.map((name) => `${name} is done`)];
-  if (settings.notifications && news.length > 0) terminal.notify(title, oneLine(news.join(' · '), 200));
-  terminal.setTitle(needs.length > 0 ? `(${needs.length}) ${title}` : title);
+  if (settings.notifications && news.length > 0) signal('notify', title, oneLine(news.join(' · '), 200));
+  if (titleOf(before) !== titleOf(after)) signal('setTitle', titleOf(after));
+}
+
+export function titleOf({ name, needs }: Snapshot): string {
+  return oneLine(`${needs.length > 0 ? `(${needs.length}) ` : ''}crew ${name}`);
 }
 
 function doneIn({ here, neighbours }: Snapshot, attention: Attention): string[] {

@@ -47,8 +47,7 @@ export function hostFor(viewer: Viewer, call: Call<App>): Host {
     beginScroll() {
       const place = viewer.scene.panes.find(({ name }) => name === viewer.view.state.focus);
       const pane = viewer.paneOf(place?.name);
-      if (place && pane) viewer.scrolling.begin(pane, place.rect, false);
-      viewer.scrolling.show();
+      if (place && pane) viewer.scrolling.begin(pane, place.rect, false, () => viewer.scrolling.show());
     },
     pasteCopied() {
       if (app.viewers.copied) viewer.type({ type: 'paste', text: app.viewers.copied });

@@ -1,10 +1,9 @@
+import type { CopyMode } from '../../pty/copy-mode.ts';
 import { keyNamed } from '../../pty/keys.ts';
-import type { Pane } from '../../pty/pane.ts';
-import type { Mouse, Point, Rect } from '../../pty/types.ts';
+import type { RemotePane } from '../../pty/remote/remote-pane.ts';
+import { contains, type Mouse, type Point, type Rect } from '../../pty/types.ts';
 import { runAction } from '../../ui/actions.ts';
 import { WHEEL_ROWS } from '../../ui/dialogs/dialog.ts';
-import { contains } from '../../ui/scene/scene.ts';
-import { cropOf } from './compose.ts';
 import type { Viewer } from './viewer.ts';
 
 const WHEEL = new Map([
@@ -13,7 +12,7 @@ const WHEEL = new Map([
 ]);
 const DOUBLE_CLICK_MS = 400;
 
-type Target = { pane: Pane; rect: Rect };
+type Target = { pane: RemotePane; rect: Rect };
 
 /** Sends a viewer's mouse events to crew's own surfaces, to a program that wants them, or to scrolling and selecting. */
 export class Pointer {
@@ -72,58 +71,57 @@ export class Pointer {
     const point = { x: mouse.x - rect.x, y: mouse.y - rect.y };
     const wheel = WHEEL.get(mouse.button);
     if (mouse.action === 'press' && !wheel) this.#press = { ...target, ...point };
-    if (!scrolling.mode && !pane.exit && pane.modes.mouseTrackingMode !== 'none') {
-      const from = cropOf(pane.frames.latest(), rect);
-      const { cols, rows } = pane.screen.size;
-      pane.mouse({ ...mouse, x: clamp(point.x + from.x, cols), y: clamp(point.y + from.y, rows) });
-    } else if (wheel) this.#turnWheel(target, wheel);
+    if (!scrolling.mode && !pane.exit && pane.modes.wantsMouse) pane.mouse({ ...mouse, ...point }, rect);
+    else if (wheel) this.#turnWheel(target, wheel);
     else if (mouse.button === 0) this.#select(target, mouse.action, point);
   }
 
-  #turnWheel({ pane, rect }: Target, direction: number): void {
+  #turnWheel(target: Target, direction: number): void {
     const { scrolling } = this.viewer;
-    if (!scrolling.mode && pane.screen.isAlternate) {
+    const { pane } = target;
+    if (!scrolling.mode && pane.modes.isAlternate) {
       // A full-screen program such as less has no history, and scrolls by arrow keys.
       for (let row = 0; row < WHEEL_ROWS; row++) pane.type(keyNamed(direction < 0 ? 'up' : 'down'));
-    } else if (scrolling.mode || direction < 0) {
-      const mode = scrolling.begin(pane, rect, true);
-      mode.scroll(direction * WHEEL_ROWS);
-      this.#showOrEndScrolling();
-    }
+    } else if (scrolling.mode || direction < 0) this.#scroll(target, (mode) => mode.scroll(direction * WHEEL_ROWS));
   }
 
-  #select({ pane, rect }: Target, action: Mouse['action'], point: Point): void {
+  #select(target: Target, action: Mouse['action'], point: Point): void {
     const { scrolling } = this.viewer;
+    const press = this.#press;
     if (action === 'press') {
       const last = this.#lastClick;
       this.#lastClick = { ...point, time: performance.now() };
       const isDouble = last.x === point.x && last.y === point.y && this.#lastClick.time - last.time < DOUBLE_CLICK_MS;
-      const mode = isDouble ? scrolling.begin(pane, rect, true) : scrolling.mode;
-      mode?.clearSelection();
-      mode?.pointAt(point);
-      if (isDouble) mode?.selectWord();
-    } else if (action === 'move' && this.#press) {
-      const mode = scrolling.begin(pane, rect, true);
-      if (!mode.isSelecting) {
-        mode.pointAt(this.#press);
-        mode.toggleSelection();
-      }
-      mode.pointAt(point);
-    } else if (scrolling.mode?.isSelecting) {
-      scrolling.copySelection(scrolling.mode);
-      scrolling.mode.clearSelection();
+      if (!isDouble && !scrolling.mode) return;
+      this.#scroll(target, (mode) => {
+        mode.clearSelection();
+        mode.pointAt(point);
+        if (isDouble) mode.selectWord();
+      });
+    } else if (action === 'move' && press) {
+      this.#scroll(target, (mode) => {
+        if (!mode.isSelecting) {
+          mode.pointAt(press);
+          mode.toggleSelection();
+        }
+        mode.pointAt(point);
+      });
+    } else if (scrolling.mode) {
+      this.#scroll(target, (mode) => {
+        if (!mode.isSelecting) return;
+        scrolling.copySelection(mode);
+        mode.clearSelection();
+      });
     }
-    this.#showOrEndScrolling();
   }
 
-  #showOrEndScrolling(): void {
+  /** Takes one step in the pane's history. Scrolling that the mouse began ends at the bottom. */
+  #scroll({ pane, rect }: Target, step: (mode: CopyMode) => void): void {
     const { scrolling } = this.viewer;
-    const { mode } = scrolling;
-    if (mode && scrolling.isByMouse && mode.isAtBottom && !mode.isSelecting) scrolling.end();
-    else if (mode) scrolling.show();
+    scrolling.begin(pane, rect, true, (mode) => {
+      step(mode);
+      if (scrolling.isByMouse && mode.isAtBottom && !mode.isSelecting) scrolling.end();
+      else scrolling.show();
+    });
   }
-}
-
-function clamp(value: number, size: number): number {
-  return Math.max(0, Math.min(value, size - 1));
 }

@@ -1,4 +1,5 @@
-import type { InputEvent, Typing } from '../../pty/types.ts';
+import type { ViewerInput } from '../../pty/host/messages.ts';
+import type { Typing } from '../../pty/types.ts';
 import { takeTyping } from '../../ui/actions.ts';
 import { isNewCard } from '../../ui/dialogs/card.ts';
 import { isCancel } from '../../ui/dialogs/dialog.ts';
@@ -13,7 +14,7 @@ const MAX_HELD_EVENTS = 4096;
 export class InputRouter {
   readonly #pointer: Pointer;
   #holds = 0;
-  #held: InputEvent[] = [];
+  #held: ViewerInput[] = [];
   /** Set while a new card is being drawn. `standIn` is the earlier picture that is still on the screen. */
   #undrawn: { standIn: Drawn | undefined } | undefined;
 
@@ -23,10 +24,13 @@ export class InputRouter {
     queueMicrotask(() => this.#watchForCards());
   }
 
-  route(event: InputEvent): void {
+  get isHolding(): boolean {
+    return this.#holds > 0;
+  }
+
+  route(event: ViewerInput): void {
     const viewer = this.viewer;
-    if (event.type === 'colour') viewer.app.launcher.colours.set(event.slot, event.value);
-    else if (event.type === 'focus') viewer.setWindowFocus(event.focused);
+    if (event.type === 'focus') viewer.setWindowFocus(event.focused);
     else if (event.type === 'refused') viewer.view.say(event.reason, 'bad');
     else if (this.#holds > 0) {
       if (this.#held.length < MAX_HELD_EVENTS) this.#held.push(event);
@@ -44,6 +48,7 @@ export class InputRouter {
     this.#holds++;
     work.finally(() => {
       if (--this.#holds === 0) for (const event of this.#held.splice(0)) this.route(event);
+      this.viewer.sendRoute();
     });
   }
 

@@ -1,7 +1,7 @@
 import type { ActionName } from '../../protocol/actions.ts';
 import { plural } from '../../protocol/text.ts';
 import { CopyMode } from '../../pty/copy-mode.ts';
-import type { Pane } from '../../pty/pane.ts';
+import type { RemotePane } from '../../pty/remote/remote-pane.ts';
 import type { Size, Typing } from '../../pty/types.ts';
 import { isCancel } from '../../ui/dialogs/dialog.ts';
 import { edit, type Field, fieldOf, textOf } from '../../ui/field.ts';
@@ -30,7 +30,7 @@ const MOVES: Partial<Record<ActionName, (mode: CopyMode) => void>> = {
 /** One viewer's scrolling, searching and copying in the focused pane. */
 export class Scrolling {
   mode: CopyMode | undefined;
-  pane: Pane | undefined;
+  pane: RemotePane | undefined;
   /** Scrolling that began with the mouse ends at the bottom, or when the person types. */
   isByMouse = false;
   #search: Field | undefined;
@@ -41,11 +41,18 @@ export class Scrolling {
     private readonly copy: (text: string) => void,
   ) {}
 
-  begin(pane: Pane, size: Size, isByMouse: boolean): CopyMode {
+  /** Begins scrolling if need be, and then takes a step. Input waits while the history is fetched. */
+  begin(pane: RemotePane, size: Size, isByMouse: boolean, step: (mode: CopyMode) => void): void {
     this.isByMouse = isByMouse && (!this.mode || this.isByMouse);
-    this.pane = pane;
-    this.mode ??= new CopyMode(pane.screen, size);
-    return this.mode;
+    if (this.mode) {
+      step(this.mode);
+      return;
+    }
+    this.view.attemptHoldingInput(async () => {
+      this.mode = new CopyMode(await pane.history(), size);
+      this.pane = pane;
+      step(this.mode);
+    });
   }
 
   end(): void {

@@ -11,10 +11,11 @@ const GLANCE_MS = 500;
 export class TypedAhead {
   /** When the pane was first painted after the jump. Infinity until then, and undefined once input may pass freely. */
   #shownAt: number | undefined = Number.POSITIVE_INFINITY;
+  #timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly view: View,
-    private readonly publish: () => void,
+    private readonly events: { publish(): void; onOver(): void },
   ) {
     view.store.subscribe(({ jumps, focus, dialog }, before) => {
       if (jumps !== before.jumps || focus !== before.focus) this.#shownAt = Number.POSITIVE_INFINITY;
@@ -23,17 +24,28 @@ export class TypedAhead {
     });
   }
 
+  get isOver(): boolean {
+    return this.#shownAt === undefined || performance.now() - this.#shownAt > GLANCE_MS;
+  }
+
   notePaint(): void {
-    if (this.#shownAt === Number.POSITIVE_INFINITY) this.#shownAt = performance.now();
+    if (this.#shownAt !== Number.POSITIVE_INFINITY) return;
+    this.#shownAt = performance.now();
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(this.events.onOver, GLANCE_MS + 2);
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
   }
 
   /** True when the input must not reach the focused member. The person is then told why. */
   stops(input: Typing | Mouse, member: Member): boolean {
-    if (this.#shownAt === undefined || performance.now() - this.#shownAt > GLANCE_MS) return false;
+    if (this.isOver) return false;
     member.refresh();
-    if (member.pane.guard.isDialogOpen()) {
+    if (member.isAsking) {
       // The view may not have heard of the dialog yet.
-      this.publish();
+      this.events.publish();
       guardMemberDialog(this.view);
       return true;
     }

@@ -1,23 +1,20 @@
 import type { Call } from '../../crew/call.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
-import { ENTER_VIEW } from '../../protocol/terminal-modes.ts';
 import { plural } from '../../protocol/text.ts';
 import type { ViewEnd } from '../../protocol/wire.ts';
-import { InputDecoder } from '../../pty/input-decoder.ts';
-import { type MouseCapture, OuterTerminal } from '../../pty/outer-terminal.ts';
-import type { Pane } from '../../pty/pane.ts';
-import type { InputEvent, Typing } from '../../pty/types.ts';
+import { type Claim, type Route, TOO_MUCH_INPUT, type ViewerInput } from '../../pty/host/messages.ts';
+import type { RemoteDisplay, Shown } from '../../pty/remote/remote-display.ts';
+import type { RemotePane } from '../../pty/remote/remote-pane.ts';
+import type { Typing } from '../../pty/types.ts';
 import { showsOnlyOffice } from '../../ui/office/page.ts';
 import { buildScene } from '../../ui/scene/build.ts';
 import type { Scene, Surface } from '../../ui/scene/scene.ts';
 import { createViewStore } from '../../ui/store.ts';
 import { View } from '../../ui/view.ts';
 import type { App } from '../app.ts';
-import { alert } from './alerts.ts';
-import { Composer } from './compose.ts';
+import { alert, titleOf } from './alerts.ts';
 import { hostFor } from './host.ts';
-import type { TerminalLink } from './link.ts';
-import { Pacer } from './pacer.ts';
+import { memoOf } from './memo.ts';
 import { InputRouter } from './router.ts';
 import { Scrolling } from './scrolling.ts';
 import { Surfaces } from './surfaces.ts';
@@ -32,7 +29,12 @@ export interface ViewOptions {
   focus: string | undefined;
 }
 
-/** One attached terminal: its view, its input and its picture. */
+export interface Opening extends ViewOptions, Pick<Claim, 'size'> {
+  /** The terminal shows another crew, or an earlier server's picture of this one, until this view has been drawn. */
+  shows?: 'another crew' | 'this crew';
+}
+
+/** One attached terminal's view. It tells the terminal host what to paint, and which keys may go straight to a pane. */
 export class Viewer {
   readonly app: App;
   readonly view: View;
@@ -40,54 +42,56 @@ export class Viewer {
   readonly scrolling: Scrolling;
   readonly typedAhead: TypedAhead;
   readonly surfaces: Surfaces;
-  readonly terminal: OuterTerminal;
-  readonly pacer = new Pacer(() => this.#paint());
   readonly noResize: boolean;
   hasWindowFocus = true;
   #scene: Scene | undefined;
-  readonly #composer = new Composer();
-  readonly #decoder = new InputDecoder((event) => this.#take(event));
   readonly #openedAt = Date.now();
   #ageTimer: NodeJS.Timeout | undefined;
   #isOpen = true;
-  /** After a switch of crews, the terminal shows the previous crew until this one has been drawn. */
-  #isArriving: boolean;
+  #shows: Opening['shows'];
   #isRenderPending = false;
-  #hasMissedFrame = false;
 
   constructor(
     call: Call<App>,
-    private readonly link: TerminalLink,
-    { noResize, ...start }: ViewOptions,
+    readonly display: RemoteDisplay,
+    { noResize, shows, ...start }: Opening,
     private readonly onClose: (parting: ViewEnd) => void,
   ) {
     const { app, env } = call;
     this.app = app;
     this.noResize = noResize;
-    this.#isArriving = Boolean(link.arrival);
-    this.view = new View(createViewStore({ ...start, size: link.size, snapshot: app.snapshot() }), hostFor(this, call));
-    this.typedAhead = new TypedAhead(this.view, () => app.publish());
+    this.#shows = shows;
+    this.view = new View(createViewStore({ ...start, snapshot: app.snapshot() }), hostFor(this, call));
+    this.typedAhead = new TypedAhead(this.view, { publish: () => app.publish(), onOver: () => this.sendRoute() });
     this.scrolling = new Scrolling(this.view, (text) => {
       app.viewers.copied = text;
-      this.terminal.copy(Buffer.from(text).toString('base64'));
+      display.signal('copy', Buffer.from(text).toString('base64'));
     });
     this.surfaces = new Surfaces(!env.NO_COLOR, () => {
-      this.#isArriving = false;
-      this.#paint();
+      this.#shows = undefined;
+      this.#sendPicture();
+      this.sendRoute();
     });
-    link.open({
-      input: (bytes) => this.#decoder.write(bytes),
+    this.view.store.subscribe(() => this.#invalidate());
+  }
+
+  /** Begins to take the terminal's input. */
+  listen(): void {
+    const setTitle = () => this.display.signal('setTitle', titleOf(this.view.state.snapshot));
+    setTitle();
+    this.display.listen({
+      input: (event) => this.#take(event),
       resize: (size) => {
-        this.terminal.repaint();
         this.view.set({ size });
         this.markInUse();
       },
-      drain: () => this.#hasMissedFrame && this.pacer.soon(),
+      painted: () => this.scene.panes.some(({ name }) => name === this.view.state.focus) && this.typedAhead.notePaint(),
+      reset: () => {
+        setTitle();
+        this.render();
+      },
       leave: () => this.close(),
     });
-    if (!link.arrival) link.write(ENTER_VIEW);
-    this.terminal = new OuterTerminal(link, env);
-    this.view.store.subscribe(() => this.#invalidate());
   }
 
   get scene(): Scene {
@@ -95,7 +99,7 @@ export class Viewer {
     return this.#scene;
   }
 
-  paneOf(name: string | undefined): Pane | undefined {
+  paneOf(name: string | undefined): RemotePane | undefined {
     return name === undefined ? undefined : this.app.members.find(name)?.pane;
   }
 
@@ -106,7 +110,7 @@ export class Viewer {
       return;
     }
     this.view.update(snapshot);
-    alert(this.terminal, before, snapshot, { watched: this.hasWindowFocus ? focus : undefined, since: this.#openedAt });
+    alert(this.display, before, snapshot, { watched: this.hasWindowFocus ? focus : undefined, since: this.#openedAt });
   }
 
   /** Types into the focused member. */
@@ -115,9 +119,9 @@ export class Viewer {
     if (this.#isRenderPending) this.render();
     const member = this.app.members.find(this.view.state.focus ?? '');
     if (!member || this.typedAhead.stops(typing, member)) return;
-    this.pacer.expectEcho();
-    if (!member.pane.type(typing))
-      this.view.say('Too much input is waiting for this member; the rest was dropped.', 'bad');
+    this.view.attempt(async () => {
+      if (!(await this.app.sleep.type(member, typing))) throw new Error(TOO_MUCH_INPUT);
+    });
   }
 
   markInUse(): void {
@@ -130,7 +134,7 @@ export class Viewer {
     this.app.viewers.arrange();
   }
 
-  /** Lays the screen out and paints it: once for all the changes that one event made. */
+  /** Lays the screen out and has it painted: once for all the changes that one event made. */
   render(): void {
     this.#isRenderPending = false;
     if (!this.#isOpen) return;
@@ -140,31 +144,43 @@ export class Viewer {
     if (mode && (mode.size.cols !== rect?.cols || mode.size.rows !== rect.rows)) this.scrolling.end();
     this.surfaces.want([...chrome, ...overlays]);
     this.app.viewers.arrange();
-    this.#paint();
+    this.#sendPicture();
     clearTimeout(this.#ageTimer);
     // The Office has times of day and no ages.
     if (showsAge && !showsOnlyOffice(this.view.state))
       this.#ageTimer = setTimeout(() => this.view.set(), AGE_REFRESH_MS);
   }
 
+  sendRoute(): void {
+    if (this.#isOpen) this.display.route(this.#direct, memoOf(this.view.state));
+  }
+
   close(parting?: ViewEnd): void {
     if (!this.#isOpen) return;
     this.#isOpen = false;
     clearTimeout(this.#ageTimer);
-    this.pacer.cancel();
-    this.#decoder.dispose();
+    this.typedAhead.dispose();
     this.view.dispose();
     this.surfaces.want([]);
-    this.link.close();
     const running = this.app.members.all.filter(({ state }) => state !== 'exited').length;
     const farewell = `${plural(running, 'member')} still running. Come back with crew; end with crew stop.`;
     this.onClose(parting ?? { farewell: running > 0 ? farewell : '' });
   }
 
   /** Keys typed before this crew is on the screen are dropped: a second Enter could answer a dialog unseen. */
-  #take(event: InputEvent): void {
-    const isReport = event.type === 'colour' || event.type === 'focus';
-    if (this.#isOpen && (isReport || !this.#isArriving)) this.router.route(event);
+  #take(event: ViewerInput): void {
+    if (this.#isOpen && (event.type === 'focus' || this.#shows !== 'another crew')) this.router.route(event);
+    queueMicrotask(() => this.sendRoute());
+  }
+
+  /** The pane that the host may type into by itself, which it may whenever `#take` would only pass the typing on. */
+  get #direct(): Route['direct'] {
+    const { focus, dialog, isMenuOpen, isAttached, keymap } = this.view.state;
+    const member = this.app.members.find(focus ?? '');
+    const isOurs = dialog || isMenuOpen || this.scrolling.mode || this.router.isHolding || !this.typedAhead.isOver;
+    const isInUse = this.hasWindowFocus && this.app.viewers.isInFront(this);
+    if (!member || isOurs || !isInUse || this.app.sleep.takesKeys(member)) return undefined;
+    return { pane: member.pane.id, except: keymap.directKeys(isAttached) };
   }
 
   #invalidate(): void {
@@ -176,24 +192,19 @@ export class Viewer {
     queueMicrotask(() => this.#isRenderPending && this.render());
   }
 
-  #paint(): void {
-    this.#hasMissedFrame = this.terminal.isBusy;
-    if (!this.#isOpen || this.#isArriving || this.#hasMissedFrame) return;
-    const { size, focus, dialog, isMenuOpen } = this.view.state;
+  #sendPicture(): void {
+    if (!this.#isOpen || this.#shows) return;
+    const { size, focus, dialog, isMenuOpen, snapshot, jumps } = this.view.state;
     const { chrome, panes, overlays } = this.scene;
     const drawn = (surfaces: Surface[]) => surfaces.flatMap(({ id }) => this.surfaces.get(id) ?? []);
-    const frames = panes.flatMap(({ name, rect }) => {
-      const frame = (name === focus && this.scrolling.mode?.frame()) || this.paneOf(name)?.frames.latest();
-      return frame ? { frame, rect, hasCursor: name === focus && !dialog && !isMenuOpen } : [];
+    const live = panes.flatMap(({ name, rect }): Shown | [] => {
+      const hasCursor = name === focus && !dialog && !isMenuOpen;
+      const frame = name === focus ? this.scrolling.mode?.frame() : undefined;
+      if (frame) return { rect, grid: frame.grid, cursor: hasCursor ? frame.cursor : undefined };
+      const pane = this.paneOf(name);
+      return pane ? { rect, pane: pane.id, hasCursor } : [];
     });
-    const layers = { chrome: drawn(chrome), panes: frames, overlays: drawn(overlays) };
-    this.terminal.show(this.#composer.compose(size, layers), this.#mouseCapture);
-    if (panes.some(({ name }) => name === focus)) this.typedAhead.notePaint();
-  }
-
-  get #mouseCapture(): MouseCapture {
-    const { focus, snapshot } = this.view.state;
-    if (!snapshot.settings.mouse) return 'off';
-    return this.paneOf(focus)?.modes.mouseTrackingMode === 'any' ? 'any' : 'drag';
+    const mouse = snapshot.settings.mouse ? { pane: this.paneOf(focus)?.id } : undefined;
+    this.display.show(size, [...drawn(chrome), ...live, ...drawn(overlays)], mouse, [jumps, focus]);
   }
 }

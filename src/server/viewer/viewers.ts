@@ -1,18 +1,21 @@
 import type { Call } from '../../crew/call.ts';
 import type { Member } from '../../crew/member.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
-import type { ViewEnd } from '../../protocol/wire.ts';
+import type { Request, ViewEnd } from '../../protocol/wire.ts';
+import { RemoteDisplay } from '../../pty/remote/remote-display.ts';
 import type { Size } from '../../pty/types.ts';
 import { arrive } from '../../ui/arrive.ts';
 import { paneSize } from '../../ui/scene/build.ts';
 import type { App } from '../app.ts';
-import type { TerminalLink } from './link.ts';
+import { restoreView } from './memo.ts';
 import { Viewer, type ViewOptions } from './viewer.ts';
 
 /** A flood of bells from a pane becomes at most one in this time. */
 const BELL_GAP_MS = 500;
 
-/** All attached terminals. They decide each pane's size and focus, and get its output. */
+type Terminal = NonNullable<Request['terminal']>;
+
+/** All attached terminals. They decide each pane's size and focus. */
 export class Viewers {
   /** What was last copied, for pasting into another member. */
   copied = '';
@@ -33,40 +36,47 @@ export class Viewers {
     return viewer && paneSize(viewer.view.state);
   }
 
-  /** Shows a view until it is left. */
-  open(call: Call<App>, link: TerminalLink, options: ViewOptions): Promise<ViewEnd> {
+  /** Shows a view until it is left, or until `leaving` is aborted. */
+  async open(call: Call<App>, terminal: Terminal, options: ViewOptions, leaving: AbortSignal): Promise<ViewEnd> {
     const app = this.app;
+    const { id, cols, rows, arrival } = terminal;
+    const isRejoining = call.attempt?.isRepeat;
+    const display = new RemoteDisplay(app.host, id, { cols, rows }, (host) => call.send({ host }));
     app.sshAgent.follow(call.env);
     app.notifier.adopt(call.env);
     app.announce();
-    return new Promise((resolve) => {
-      const focus = options.focus ?? this.#lastFocus;
-      const viewer: Viewer = new Viewer(call, link, { ...options, focus }, (parting) => {
+    const claim = await display.claim();
+    const parting = new Promise<ViewEnd>((resolve) => {
+      const shows = isRejoining ? 'this crew' : arrival && 'another crew';
+      const opening = { ...options, focus: options.focus ?? this.#lastFocus, size: claim.size, shows } as const;
+      const viewer: Viewer = new Viewer(call, display, opening, (end) => {
         this.#remove(viewer);
-        resolve(parting);
+        resolve(end);
       });
       const isFirst = this.#viewers.unshift(viewer) === 1;
+      if (isRejoining) restoreView(viewer.view, claim);
       // Paint first, because the steps below wait for the disk.
       viewer.render();
       const digest = isFirst ? app.absence.end() : undefined;
       app.neighbours.watch();
       app.publish();
-      arrive(viewer.view, link.arrival ?? {}, digest);
+      if (!isRejoining) arrive(viewer.view, arrival ?? {}, digest);
+      viewer.listen();
+      leaving.addEventListener('abort', () => viewer.close());
+      if (leaving.aborted || app.isStopping) viewer.close();
     });
+    return parting.finally(() => display.close());
   }
 
-  /** Passes a member's output, bell and clipboard to the viewers that show its pane at that time. */
+  /** Passes a member's bell and clipboard to the viewers that show its pane at that time. */
   follow(member: Member): void {
     const { pane } = member;
     const watchers = () => this.#watchers.get(member) ?? [];
-    pane.on('output', () => {
-      if (!pane.frames.isMidFrame || pane.frames.hasNewFrame) for (const { pacer } of watchers()) pacer.now();
-    });
-    pane.on('clipboard', (base64) => (watchers()[0] ?? this.#viewers[0])?.terminal.copy(base64));
+    pane.on('clipboard', (base64) => (watchers()[0] ?? this.#viewers[0])?.display.signal('copy', base64));
     pane.on('bell', () => {
       if (!this.app.settings.current.bell || performance.now() - this.#lastBell < BELL_GAP_MS) return;
       this.#lastBell = performance.now();
-      for (const { terminal } of watchers()) terminal.bell();
+      for (const { display } of watchers()) display.signal('bell');
     });
   }
 
@@ -74,9 +84,13 @@ export class Viewers {
     for (const viewer of this.#viewers) viewer.update(snapshot);
   }
 
+  isInFront(viewer: Viewer): boolean {
+    return this.#viewers[0] === viewer;
+  }
+
   /** False when the viewer was in front already. */
   bringToFront(viewer: Viewer): boolean {
-    if (this.#viewers[0] === viewer) return false;
+    if (this.isInFront(viewer)) return false;
     this.#viewers = [viewer, ...this.#viewers.filter((other) => other !== viewer)];
     return true;
   }
@@ -103,8 +117,8 @@ export class Viewers {
       if (size) member.pane.resize(size);
       member.pane.focus(focused.has(member));
       if (focused.has(member)) member.markSeen();
-      if (!this.#watchers.has(member)) member.pane.frames.drop();
     }
+    for (const viewer of this.#viewers) viewer.sendRoute();
   }
 
   closeAll(farewell: string): void {

@@ -18,7 +18,3 @@ export interface Scene {
   /** The scene shows an age, so it must be built again as time passes. */
   showsAge: boolean;
 }
-
-export function contains({ x, y, cols, rows }: Rect, point: Point): boolean {
-  return point.x >= x && point.x < x + cols && point.y >= y && point.y < y + rows;
-}

@@ -1,35 +1,30 @@
-import type { Frame } from '../../pty/frames.ts';
-import { Grid } from '../../pty/grid.ts';
-import type { Cursor, Point, Rect, RowRange, Size } from '../../pty/types.ts';
-import { contains } from '../../ui/scene/scene.ts';
-import type { Drawn } from './surfaces.ts';
+import type { Frame } from '../frames.ts';
+import { Grid } from '../grid.ts';
+import { type Cursor, contains, type Point, type Rect, type RowRange, type Size } from '../types.ts';
 
-interface Layers {
-  chrome: Drawn[];
-  panes: { frame: Frame; rect: Rect; hasCursor: boolean }[];
-  overlays: Drawn[];
+/** Cells in their place. A layer with a cursor is cropped to show it. */
+export interface Placed extends Pick<Frame, 'grid' | 'change'> {
+  rect: Rect;
+  cursor?: Cursor;
+  /** The terminal's cursor is this layer's. */
+  hasCursor?: boolean;
 }
 
-interface Layer extends Drawn, Pick<Frame, 'change'> {
-  crop?: Point;
-}
+type Layer = Placed & { crop?: Point };
 
 /** Lays a viewer's layers into one grid. Only the rows that may have changed since the last time are laid again. */
 export class Composer {
   #grid: Grid | undefined;
   #laid: Layer[] = [];
 
-  compose(size: Size, { chrome, panes, overlays }: Layers): Frame & { change: RowRange } {
+  compose(size: Size, placed: Placed[]): Frame & { change: RowRange } {
     let cursor: Cursor = { x: 0, y: 0, visible: false, shape: 0 };
-    const layers: Layer[] = [...chrome];
-    for (const { frame, rect, hasCursor } of panes) {
-      const crop = cropOf(frame, rect);
-      layers.push({ grid: frame.grid, change: frame.change, rect, crop });
-      if (hasCursor)
-        cursor = { ...frame.cursor, x: rect.x + frame.cursor.x - crop.x, y: rect.y + frame.cursor.y - crop.y };
-    }
-    layers.push(...overlays);
-    if (overlays.some(({ rect }) => contains(rect, cursor))) cursor.visible = false;
+    const layers = placed.map(({ grid, change, rect, cursor: own, hasCursor }): Layer => {
+      const crop = own && cropOf({ cursor: own }, rect);
+      if (own && crop && hasCursor) cursor = { ...own, x: rect.x + own.x - crop.x, y: rect.y + own.y - crop.y };
+      else if (contains(rect, cursor)) cursor.visible = false;
+      return { grid, change, rect, crop };
+    });
 
     const grid = this.#grid?.hasSize(size) ? this.#grid : new Grid(size);
     const change = grid === this.#grid ? changedRows(this.#laid, layers, size.rows) : { from: 0, to: size.rows };
@@ -42,7 +37,7 @@ export class Composer {
 }
 
 /** The top left of what is shown of a pane. A pane that is larger than its place shows the part with the cursor. */
-export function cropOf({ cursor }: Frame, { cols, rows }: Rect): Point {
+export function cropOf({ cursor }: Pick<Frame, 'cursor'>, { cols, rows }: Rect): Point {
   return { x: Math.max(0, cursor.x - cols + 1), y: Math.max(0, cursor.y - rows + 1) };
 }
 

@@ -1,0 +1,73 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { openSync } from 'node:fs';
+import { type Daemon, STARTER } from '../../base/daemon.ts';
+import { log } from '../../base/log.ts';
+import type { HeldPane } from './hosted-pane.ts';
+
+/** Waits for the host's end of the pipe to close, and starts a new host. It gives up after half a minute of failures. */
+const SCRIPT = `read -r _
+tries=0
+until "$@" </dev/null || [ $((tries += 1)) = 30 ]; do command -p sleep 1; done`;
+const RESTART_MS = 100;
+
+/** What a keeper passes to the host that it starts. Later versions must go on reading this. */
+export interface Inheritance {
+  /** The socket that the host listens on. While the keeper has it, connections wait for the next host. */
+  listener: number;
+  socket: string;
+  panes: HeldPane[];
+  server?: Daemon;
+}
+
+/**
+ * A shell that has every terminal open, so that none closes when the host dies. Node cannot send a descriptor to a
+ * running process, so each change to what is held takes a new keeper.
+ */
+export class Keeper {
+  readonly #nothing = openSync('/dev/null', 'r+');
+  #child: ChildProcess | undefined;
+
+  constructor(
+    /** How to start the next host. */
+    public host: Daemon,
+    private readonly inheritance: () => Inheritance,
+  ) {}
+
+  renew(): void {
+    const inheritance = this.inheritance();
+    const { file, args, env } = this.host;
+    const stdio = this.#stdio(['pipe', 'ignore', 'inherit'], (fd) => fd);
+    const words = ['-c', SCRIPT, 'crew keeper', file, ...args, JSON.stringify(inheritance)];
+    const child = spawn('/bin/sh', words, { env, stdio, detached: true });
+    child.on('error', log);
+    // Out of processes or descriptors: the former keeper is better than none.
+    if (!child.pid) return;
+    child.on('exit', () => setTimeout(() => this.#child === child && this.renew(), RESTART_MS));
+    this.dismiss();
+    this.#child = child;
+  }
+
+  dismiss(): void {
+    this.#child?.kill('SIGKILL');
+    this.#child = undefined;
+  }
+
+  /**
+   * Starts a program without the held descriptors, with which it could read and type into any terminal. node-pty opens
+   * them without close-on-exec, and Node has no call that sets that flag.
+   */
+  spawnApart({ file, args, env }: Daemon): ChildProcess {
+    const stdio = this.#stdio(['ignore', 'ignore', 'inherit'], () => this.#nothing);
+    stdio[STARTER] = this.#nothing;
+    return spawn(file, args, { env, stdio, detached: true });
+  }
+
+  /** Each descriptor keeps its number in the child, so that the child has no second copy of it. */
+  #stdio(standard: ('pipe' | 'ignore' | 'inherit')[], give: (fd: number) => number) {
+    const { listener, panes } = this.inheritance();
+    const slots: ((typeof standard)[number] | number)[] = standard;
+    const held = [listener, ...panes.flatMap(({ tty, spool = [] }) => [...spool, ...(tty ? [tty.fd] : [])])];
+    for (const fd of held) slots[fd] = give(fd);
+    return Array.from(slots, (slot) => slot ?? 'ignore');
+  }
+}
