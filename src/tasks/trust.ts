@@ -10,14 +10,17 @@ import { isInWorkingTree, resolveLinks } from '../base/inside.ts';
 import { parseLooseJson } from '../base/json.ts';
 import { Stored } from '../base/stored.ts';
 import { CONFIG_FILE, checkConfig } from '../project/config/config.ts';
-import { wasWrittenHere } from '../project/config/origin.ts';
 import type { Config } from '../project/config/shape.ts';
 import type { Project } from '../project/project.ts';
+import { findCheckout } from '../project/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { Terms } from '../protocol/tasks.ts';
 import { oneLine } from '../protocol/text.ts';
 import { latestRevisions, readRecord } from './ledger.ts';
 import type { Repository } from './task.ts';
+
+/** Matches a plain commit in the reflog. An amended commit or a merge may hold the work of someone else. */
+const OWN_COMMIT = /^(\w+) commit(?: \(initial\))?:/gm;
 
 /** A command or a folder that the configuration names under `key`. */
 interface TrustItem {
@@ -127,4 +130,21 @@ function unusualFolder({ project: { root }, config }: Repository): string | unde
 
 function answersFile({ stateDir }: Project) {
   return new Stored(join(stateDir, 'accepted.json'), answersSchema, { accepted: [] }, { isFlat: true });
+}
+
+/**
+ * Whether every commit that changed `file` (or, by default, any file) was made in the main checkout, and did not come
+ * from a clone or a pull. The evidence is git's reflog, which is never cloned. In doubt the answer is no.
+ */
+export function wasWrittenHere({ root }: Project, file?: string): boolean {
+  const path = file && join(root, file);
+  // A file behind a link or in a submodule has its history under another name.
+  if (path && (resolveLinks(path) !== path || findCheckout(dirname(path))?.dir !== root)) return false;
+  // macOS also opens a file whose committed name has different letter case.
+  const changes = tryGit(root, ['rev-list', 'HEAD', '--', file ? `:(icase)${file}` : '.'], {
+    env: { GIT_LITERAL_PATHSPECS: '0' },
+  });
+  const reflog = tryGit(root, ['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', 'HEAD', '--']);
+  const own = new Set([...reflog.out.matchAll(OWN_COMMIT)].map(([, commit]) => commit));
+  return changes.ok && changes.out.split('\n').every((commit) => !commit || own.has(commit));
 }

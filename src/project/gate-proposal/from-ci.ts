@@ -1,13 +1,23 @@
 // What the workflows run for a component.
-import { HEAVY, isHeavy, isNarrow, isOneSuite, testsOf } from './breadth.ts';
-import { unwrappedLineOf } from './commands/wrappers.ts';
+import { isWithin } from '../../base/inside.ts';
+import { unwrappedLineOf } from './commands/shell.ts';
 import type { Component } from './stacks/component.ts';
-import { type ChosenSteps, type Codebase, type GateStep, stepsOf } from './steps.ts';
+import { type ChosenSteps, type Codebase, type GateStep, HEAVY, isHeavy, stepsOf, testsOf } from './steps.ts';
 import type { CiJob } from './workflows/jobs.ts';
 
 /** Commands with which a job changes its dependencies or sources, so that it no longer tests the plain checkout. */
 const ALTERS_PROJECT =
   /^((npm|pnpm|yarn|bun|uv|poetry) (add|remove|up|update)|npm (i|install) (-\S+ )*[^- ]|(uv )?pip uninstall|sed -i|cargo update|docker)/;
+
+/** For each stack, the command lines that run only a few chosen tests. */
+const NARROW: Record<string, RegExp> = {
+  cargo:
+    / (-p|--package|--test|--lib|--bins?|--doc|--benches|--examples?|--no-default-features|--manifest-path \w+\/\S+)( |=|$)|test [a-z]/,
+  go: /^(?!.* \.\/\.\.\.( |$))| -(run|bench)\b/,
+  jvm: / (-pl|--projects|-Dtest=\S+|--tests|:?[\w-]+:(test|check|build))( |$)/,
+  python: / -k |\.py(::| |$)(?<!(manage|runtests)\.py ?)/,
+  node: /^\S+ (.* )?(--filter|-F|--workspace|workspace|-w|-C|--cwd|--prefix)[ =](?!'?\*|\S*\/\*)/,
+};
 
 export interface JobWithSteps extends CiJob {
   steps: GateStep[];
@@ -89,4 +99,19 @@ function isVariantOf(script: GateStep[], step: GateStep): boolean {
   const isVariant = /cov|-ci\b|^(\S+=\S+ )*(npx|bunx|pnpm exec|\w+ (vitest|jest))\b/.test(step.text);
   const known = script.flatMap(runnersOf);
   return step.component.stack === 'node' && isVariant && runnersOf(step).every((name) => known.includes(name));
+}
+
+/** Whether a step runs only some package or some case of a component's tests. */
+function isNarrow(step: GateStep, component: Component): boolean {
+  const pattern = NARROW[component.stack];
+  const matches = (words: string[]) => pattern?.test(unwrappedLineOf(words)) ?? false;
+  if (step.dir !== component.dir && isWithin(step.dir, component.dir)) return true;
+  if (component.stack === 'node') return step.dir === component.dir && matches(step.text.split(' '));
+  return testsOf(step, component).every(({ call }) => call.standsAlone && matches(call.words));
+}
+
+/** Whether a step runs one suite of several, such as `test:api` or `tests/api`. */
+function isOneSuite({ text, component }: GateStep): boolean {
+  if (component.stack === 'node') return !/(npm|yarn|run) test$/.test(text);
+  return component.stack === 'python' && / [\w.]+\/\w/.test(text);
 }

@@ -1,14 +1,18 @@
 // Proposes the commands of a gate by reading the CI workflows, manifests and Makefiles of a repository.
+
+import { posix } from 'node:path';
+import { quote } from 'shlex';
+import { isWithin } from '../../base/inside.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { Config } from '../config/shape.ts';
-import { isHeavy } from './breadth.ts';
-import { choose, type GateLevel } from './choose.ts';
+import { choose, type GateLevel, usualTests } from './choose.ts';
 import { withSteps } from './from-ci.ts';
-import { render, testCommands } from './render.ts';
 import { RepoFiles } from './repo-files.ts';
+import type { Component } from './stacks/component.ts';
 import { findComponents, findSideComponents } from './stacks/find.ts';
+import type { Codebase, GateStep } from './steps.ts';
+import { isHeavy } from './steps.ts';
 import { runsNoTests } from './testless.ts';
-import { usualTests } from './usual.ts';
 import { workflowJobs } from './workflows/jobs.ts';
 
 export interface Proposal {
@@ -67,4 +71,42 @@ function survey(root: string, env: Environment) {
   const ci = calls.map(({ words }) => words.join(' ')).join('\n');
   const dirsInCi = calls.map(({ dir }) => dir);
   return { repo, jobs, ci, found: findComponents({ repo, env, ci }, dirsInCi) };
+}
+
+/** Turns steps into the shell commands of a gate, which start at the root of a worktree. */
+function render({ components }: Codebase, steps: GateStep[]): { prepare: string[]; verify: string } {
+  const groups: [Component, GateStep[]][] = [];
+  for (const step of steps) {
+    const home = isWithin(step.dir, step.component.dir) ? step.component : components.at(-1)!;
+    if (groups.at(-1)?.[0] === home) groups.at(-1)![1].push(step);
+    else groups.push([home, [step]]);
+  }
+  const verify = groups.map(([{ dir, setup = [] }, own]) => {
+    const commands = own.map((step) => inFolder(posix.relative(`/${dir}`, `/${step.dir}`) || '.', step.text));
+    const text = [...setup, ...commands].join(' && ');
+    return dir === '.' && setup.length > 0 && groups.length > 1 ? `(${text})` : inFolder(dir, text);
+  });
+
+  const used = steps.flatMap(({ work }) => work.map(({ component }) => component));
+  // A script at the root may need the root's packages, even if all its tests are in other folders.
+  const mayUseRoot = steps.some(({ dir, component }) => dir === '.' && /^(node|other)$/.test(component.stack));
+  const needed = components.filter(
+    (each) => used.includes(each) || (mayUseRoot && each.dir === '.' && each.stack === 'node'),
+  );
+  return {
+    prepare: needed.flatMap(({ dir, prepare }) => prepare.map((command) => inFolder(dir, command))),
+    verify: verify.join(' && '),
+  };
+}
+
+/** One command for each component that has tests. */
+function testCommands(codebase: Codebase, steps: GateStep[]): string[] {
+  return codebase.components
+    .map((component) => steps.filter((step) => step.component === component && step.kind !== 'check'))
+    .filter((own) => own.some(({ kind }) => kind === 'test'))
+    .map((own) => render(codebase, own).verify);
+}
+
+function inFolder(dir: string, command: string): string {
+  return dir === '.' ? command : `(cd ${quote(dir.replace(/^-/, './-'))} && ${command})`;
 }

@@ -1,12 +1,21 @@
+// Reads a repository's files for a gate proposal, without following a link out of it.
+
 import { realpathSync } from 'node:fs';
 import { posix } from 'node:path';
+import { parse } from 'yaml';
 import { attempt } from '../../base/attempt.ts';
 import { namesIn, readText } from '../../base/files.ts';
 import { tryGit } from '../../base/git.ts';
 import { realPathInside } from '../../base/inside.ts';
+import { isObject } from '../../base/json.ts';
+import { isNestedOver } from '../../base/yaml.ts';
 
 const WITH_PATTERNS = { env: { GIT_LITERAL_PATHSPECS: '0' } };
 const SOURCES = ['js', 'cjs', 'mjs', 'ts', 'mts', 'tsx', 'py', 'go', 'rs', 'java', 'kt', 'rb'].map((end) => `*.${end}`);
+
+const MAX_YAML_DEPTH = 64;
+
+export type Fields = Record<string, unknown>;
 
 /** The files that a fresh worktree will have: no ignored ones. Paths are from the root, which is `.`. */
 export class RepoFiles {
@@ -54,6 +63,13 @@ export class RepoFiles {
     return this.#texts.get(path)!;
   }
 
+  /** A file that cannot be parsed counts as empty. */
+  readYaml(dir: string, name: string): Fields {
+    const text = this.read(dir, name);
+    if (isNestedOver(text, MAX_YAML_DEPTH)) return {};
+    return objectOf(attempt(() => parse(text, { logLevel: 'error', merge: true, uniqueKeys: false })));
+  }
+
   /** Whether git ignores the path. To ask about a folder, end `name` with a slash. */
   ignores(dir: string, name: string): boolean {
     return tryGit(this.root, ['check-ignore', '--quiet', '--', posix.join(dir, name)], WITH_PATTERNS).ok;
@@ -73,11 +89,11 @@ export class RepoFiles {
   }
 }
 
-export function isUnder(path: string, dir: string): boolean {
-  return dir === '.' || path === dir || path.startsWith(`${dir}/`);
-}
-
 /** A path from the root, with no slash at its end. */
 export function resolveDir(dir: string, path: string): string {
   return posix.isAbsolute(path) ? path : posix.join(dir, path).replace(/\/$/, '');
+}
+
+export function objectOf(value: unknown): Fields {
+  return isObject(value) ? value : {};
 }

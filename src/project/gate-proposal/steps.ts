@@ -1,18 +1,22 @@
 // Turns the calls of a script or a CI job into steps that a gate can run.
 
-import { adaptForGate } from './commands/adapt.ts';
+import { isWithin } from '../../base/inside.ts';
+import { adaptForGate, variablesFor } from './commands/adapt.ts';
 import { type CallTree, expand, type LeafCall, leavesOf } from './commands/expand.ts';
 import { MANAGERS } from './commands/package-scripts.ts';
 import type { ShellCall } from './commands/shell.ts';
+import { unwrap } from './commands/shell.ts';
 import type { DevToolKind } from './commands/tools.ts';
-import { unwrap } from './commands/wrappers.ts';
-import { isUnder, type RepoFiles } from './repo-files.ts';
+import type { RepoFiles } from './repo-files.ts';
 import type { Component } from './stacks/component.ts';
-import { variablesFor } from './variables.ts';
 
 /** These stacks' tools work only in the gate's environment, so a script is replaced by the tools that it runs. */
 const NEEDS_ENVIRONMENT = ['python', 'ruby'];
 const WATCHES_BY_DEFAULT = /^(vitest(?!.* (--)?run\b)|(react-scripts|craco|vp) test)/;
+
+/** Tests that need a browser, a service or a long time. A gate gets them only if the project has no other tests. */
+export const HEAVY =
+  /e2e|end-to-end|integration|browser|playwright|cypress|smoke|acceptance|conformance|external|bench|perf\b/i;
 
 /** A command that is fit for a gate. */
 export interface GateStep {
@@ -56,7 +60,7 @@ function fitParts(codebase: Codebase, command: CallTree, isExtract: boolean): Ga
   const isFit =
     leaves.every((leaf) => leaf.tool.kind !== 'unfit') &&
     work.every(({ component, call }) => component.stack === 'other' || isAvailable(component, call));
-  const { variables, words } = unwrap(call.words);
+  const { words } = unwrap(call.words);
   const isManager = MANAGERS.includes(words[0]!);
   if (!isFit || (!isManager && work.some(({ component }) => NEEDS_ENVIRONMENT.includes(component.stack))))
     return beforeSideInstall(codebase, command.inner).flatMap((inner) => fitParts(codebase, inner, true));
@@ -64,7 +68,7 @@ function fitParts(codebase: Codebase, command: CallTree, isExtract: boolean): Ga
   const own = isOfPackage
     ? (componentAt(codebase, 'node', call.dir)?.run(words) ?? (isManager ? words : undefined))
     : words;
-  return own ? step(codebase, call, variables, own, work, isExtract) : [];
+  return own ? step(codebase.repo, call, own, work, isExtract) : [];
 }
 
 /** Cuts a script at an install in a folder that the gate does not prepare, since later commands would lack those packages. */
@@ -86,24 +90,19 @@ function toolStep(codebase: Codebase, { call, tool }: LeafCall, isExtract: boole
   const [work] = workOf(codebase, { ...adapted, tool: known });
   if (!work || (wrappers.some((name) => name.startsWith('python')) && work.component.stack !== 'python')) return [];
   const own = work.component.run(adaptForGate(words));
-  return own ? step(codebase, call, variables, own, [work], isExtract) : [];
+  return own ? step(codebase.repo, call, own, [work], isExtract) : [];
 }
 
-function step(
-  { repo }: Codebase,
-  call: ShellCall,
-  inline: string[],
-  words: string[],
-  work: ComponentCall[],
-  isExtract: boolean,
-): GateStep[] {
+/** The step that runs `own` in place of the call's words. None if it proves nothing, or cannot be shown safely. */
+function step(repo: RepoFiles, call: ShellCall, own: string[], work: ComponentCall[], isExtract: boolean): GateStep[] {
   const kind = (['test', 'check', 'build'] as const).find((each) => work.some(({ tool }) => tool.kind === each));
   if (!kind) return [];
   const { component } = work.find(({ tool }) => tool.kind === kind)!;
   const watches = work.some((each) => WATCHES_BY_DEFAULT.test(unwrap(each.call.words).words.join(' ')));
+  const inline = unwrap(call.words).variables;
   const variables = variablesFor(repo, kind === 'test' ? call.env : {}, inline);
   const noWatch = watches && !inline.some((word) => word.startsWith('CI=')) ? ['CI=true'] : [];
-  const text = [...noWatch, ...variables, ...words].join(' ');
+  const text = [...noWatch, ...variables, ...own].join(' ');
   return /\p{C}/u.test(text) ? [] : [{ dir: call.dir, text, kind, component, work, isExtract }];
 }
 
@@ -115,15 +114,25 @@ function workOf(codebase: Codebase, leaf: LeafCall): ComponentCall[] {
   const component = componentAt(codebase, stack, path);
   if (component) return [{ ...leaf, component }];
   // A tool that is run from above its component, such as `pytest backend`, or in a repository with no manifest for it.
-  const others = codebase.components.filter((each) => each.stack === stack && isUnder(each.dir, leaf.call.dir));
+  const others = codebase.components.filter((each) => each.stack === stack && isWithin(each.dir, leaf.call.dir));
   return others.length > 0 ? [] : [{ ...leaf, component: codebase.components.at(-1)! }];
 }
 
 function componentAt({ components }: Codebase, stack: string, dir: string): Component | undefined {
-  return components.findLast((component) => component.stack === stack && isUnder(dir, component.dir));
+  return components.findLast((component) => component.stack === stack && isWithin(dir, component.dir));
 }
 
 /** A Node script gets its programs from the installed packages. Other scripts need their programs on the machine. */
 function isAvailable(component: Component, call: ShellCall): boolean {
   return component.stack === 'node' || component.run(unwrap(call.words).words) !== undefined;
+}
+
+export function testsOf({ work }: GateStep, component: Component): ComponentCall[] {
+  return work.filter((each) => each.component === component && each.tool.kind === 'test');
+}
+
+export function isHeavy({ text, work }: GateStep): boolean {
+  const withoutExclusions = text.replace(/(not |--(ignore|exclude|deselect|skip)[= ])\S+/g, '');
+  const tests = work.filter(({ tool }) => tool.kind === 'test');
+  return HEAVY.test(withoutExclusions) || (tests.length > 0 && tests.every(({ tool }) => HEAVY.test(tool.name)));
 }

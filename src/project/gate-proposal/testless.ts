@@ -1,9 +1,8 @@
 // Finds out, without running it, that a gate runs no tests.
 import type { Config } from '../config/shape.ts';
 import { expand, leavesOf } from './commands/expand.ts';
-import { parseScript } from './commands/shell.ts';
+import { parseScript, unwrappedLineOf } from './commands/shell.ts';
 import { isFixer } from './commands/tools.ts';
-import { unwrappedLineOf } from './commands/wrappers.ts';
 import { RepoFiles } from './repo-files.ts';
 
 type Gate = Pick<Config, 'verify'> & Partial<Pick<Config, 'checks'>>;

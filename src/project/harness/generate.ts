@@ -1,3 +1,4 @@
+// Writes the harness's files from their templates, and backs up what it replaces.
 import { lstatSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { createFile } from '../../base/files.ts';

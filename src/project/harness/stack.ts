@@ -1,3 +1,4 @@
+// Detects a project's languages, libraries and folders, for the harness's templates.
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readText } from '../../base/files.ts';
@@ -5,27 +6,72 @@ import { realPathInside } from '../../base/inside.ts';
 import { parseLooseJson } from '../../base/json.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { proposeGates } from '../gate-proposal/propose.ts';
-import { BY_FILE, BY_PACKAGE, type Evidence, LANGUAGES, LOCALE_DIRS } from './evidence.ts';
 
 const ROUTES_DIR = 'src/app/api';
 const NOT_SOURCE = /^(\..*|node_modules|target|dist|build|coverage|vendor|venv|__pycache__)$/;
 
 export type Category = keyof typeof BY_PACKAGE | keyof typeof BY_FILE;
 
-export interface Stack {
-  name: string;
-  description: string;
-  languages: string[];
-  uses: Partial<Record<Category, string>>;
-  verify: string | undefined;
-  folders: string[];
-  components: string[];
-  routes: string[];
-  locales: string[];
-}
+/** For each category, its choices and the packages or files that show each choice. The first match wins. */
+type Evidence = Record<string, Record<string, string[]>>;
+
+const BY_PACKAGE = {
+  framework: {
+    'Next.js': ['next'],
+    Nuxt: ['nuxt'],
+    React: ['react'],
+    Vue: ['vue'],
+    SvelteKit: ['@sveltejs/kit'],
+    Svelte: ['svelte'],
+    Express: ['express'],
+  },
+  styling: { TailwindCSS: ['tailwindcss'] },
+  motion: { 'Framer Motion': ['framer-motion'] },
+  database: {
+    Supabase: ['@supabase/supabase-js'],
+    Prisma: ['prisma', '@prisma/client'],
+    Drizzle: ['drizzle-orm'],
+    MongoDB: ['mongoose'],
+  },
+  auth: {
+    NextAuth: ['next-auth', '@auth/core'],
+    'Supabase Auth': ['@supabase/auth-helpers-nextjs', '@supabase/ssr'],
+    'Firebase Auth': ['firebase'],
+  },
+  payments: { Stripe: ['stripe'], Paddle: ['@paddle/paddle-js'], 'Toss Payments': ['@tosspayments/payment-sdk'] },
+  ai: { OpenAI: ['openai'], Anthropic: ['@anthropic-ai/sdk'], 'Google AI': ['@google/generative-ai'] },
+  i18n: {
+    'next-intl': ['next-intl'],
+    i18next: ['i18next'],
+    'react-intl': ['react-intl'],
+    'next-i18next': ['next-i18next'],
+  },
+} satisfies Evidence;
+
+const BY_FILE = {
+  deploy: {
+    Vercel: ['vercel.json', '.vercel'],
+    Netlify: ['netlify.toml'],
+    'Fly.io': ['fly.toml'],
+    Docker: ['Dockerfile'],
+  },
+} satisfies Evidence;
+
+/** The files that show languages other than JavaScript and TypeScript. A repository may have several languages. */
+const LANGUAGES = {
+  Rust: ['Cargo.toml'],
+  Go: ['go.mod'],
+  Python: ['pyproject.toml', 'setup.py', 'requirements.txt'],
+  Ruby: ['Gemfile'],
+  PHP: ['composer.json'],
+};
+
+const LOCALE_DIRS = ['src/i18n/dictionaries', 'src/locales', 'locales', 'messages', 'public/locales'];
+
+export type Stack = ReturnType<typeof detectStack>;
 
 /** Detects a project's languages and libraries. It reads only known paths, apart from the list of files for `verify`. */
-export function detectStack(root: string): Stack {
+export function detectStack(root: string) {
   const has = (path: string) => Boolean(realPathInside(join(root, path), root));
   const manifest = has('package.json') ? readManifest(join(root, 'package.json')) : undefined;
   const packages = { ...manifest?.dependencies, ...manifest?.devDependencies };
@@ -52,7 +98,7 @@ function detected(choices: Evidence[string], isThere: (sign: string) => boolean)
   return Object.keys(choices).filter((name) => choices[name]!.some(isThere));
 }
 
-function firstDetected(evidence: Evidence, isThere: (sign: string) => boolean): Stack['uses'] {
+function firstDetected(evidence: Evidence, isThere: (sign: string) => boolean): Partial<Record<Category, string>> {
   return Object.fromEntries(
     Object.entries(evidence).map(([category, choices]) => [category, detected(choices, isThere)[0]]),
   );

@@ -1,3 +1,4 @@
+// The harness's templates, and how a project's stack is filled into them.
 import { oneLine } from '../../protocol/text.ts';
 import type { Category, Stack } from './stack.ts';
 import apiSpec from './templates/api-spec.md';

@@ -1,11 +1,11 @@
+// Follows a command through package scripts, make recipes and shell scripts to the programs that it runs.
 import { unquote } from '../../../base/shell-syntax.ts';
 import { type RepoFiles, resolveDir } from '../repo-files.ts';
 import { reportsOf } from './adapt.ts';
 import { makeScripts } from './makefile.ts';
 import { packageScripts } from './package-scripts.ts';
-import { parseScript, type ShellCall } from './shell.ts';
+import { parseScript, plainLineOf, type ShellCall, unwrap } from './shell.ts';
 import { type DevTool, kindByName, type StackName, toolOf } from './tools.ts';
-import { plainLineOf, unwrap } from './wrappers.ts';
 
 /** Limits on following scripts, which may call each other in a circle or many times. */
 const MAX_SCRIPTS = 2000;
@@ -30,7 +30,6 @@ export interface CallTree {
 
 export type LeafCall = CallTree & { tool: DevTool };
 
-/** Follows scripts and make targets down to the programs that they run. */
 export function expand(repo: RepoFiles, outermost: ShellCall): CallTree {
   let count = 0;
   const visit = (call: ShellCall, around: RepoScript[]): CallTree => {

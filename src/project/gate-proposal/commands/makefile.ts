@@ -12,11 +12,6 @@ interface Rule {
   recipe: string[];
 }
 
-interface Makefile {
-  variables: Map<string, string>;
-  rules: Map<string, Rule>;
-}
-
 export function makefileIn(repo: RepoFiles, dir: string): string | undefined {
   return ['GNUmakefile', 'makefile', 'Makefile'].find((name) => repo.has(dir, name));
 }
@@ -51,7 +46,7 @@ export function makeScripts(repo: RepoFiles, start: string, args: string[]): Rep
   return goals.flatMap((goal) => scriptsOf(goal, true));
 }
 
-function ruleFor(rules: Makefile['rules'], target: string): (Rule & { stem: string }) | undefined {
+function ruleFor(rules: Map<string, Rule>, target: string): (Rule & { stem: string }) | undefined {
   if (rules.has(target)) return { ...rules.get(target)!, stem: '' };
   const [best] = [...rules]
     .flatMap(([pattern, rule]) => {
@@ -63,7 +58,7 @@ function ruleFor(rules: Makefile['rules'], target: string): (Rule & { stem: stri
   return best;
 }
 
-function parse(repo: RepoFiles, dir: string, name: string): Makefile {
+function parse(repo: RepoFiles, dir: string, name: string) {
   const variables = new Map(Object.entries({ MAKE: 'make', CC: 'cc', CXX: 'c++', RM: 'rm -f', CURDIR: '.' }));
   const rules = new Map<string, Rule>();
   const text = repo

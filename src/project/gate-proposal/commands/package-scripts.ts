@@ -1,14 +1,19 @@
+// Reads package.json files, and tells which of their scripts a command runs.
+
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { join as joinWords } from 'shlex';
-import { type RepoFiles, resolveDir } from '../repo-files.ts';
+import { attempt } from '../../../base/attempt.ts';
+import { parseLooseJson } from '../../../base/json.ts';
+import { objectOf, type RepoFiles, resolveDir } from '../repo-files.ts';
 import type { RepoScript } from './expand.ts';
-import { readPackage, workspacesOf } from './package-json.ts';
 
 export const MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 const FOLDER_OPTION = /^(--prefix|--cwd|--dir|-C)$/;
 const FILTER_OPTION = /^(--filter|-F|--workspace|workspace|--scope|--include)$/;
 const EVERY_PACKAGE = /^(-r|--recursive|--workspaces|-ws|workspaces|foreach|recursive)$/;
+
+export type PackageJson = ReturnType<typeof readPackage>;
 
 /** The scripts that a package manager or a script runner runs. Undefined when the command is none of those. */
 export function packageScripts(repo: RepoFiles, dir: string, [program, ...args]: string[]): RepoScript[] | undefined {
@@ -74,4 +79,28 @@ function scriptsNamed(repo: RepoFiles, dir: string, pattern: string, extra: stri
     .flatMap((name) => [`pre${name}`, name, `post${name}`].map((each) => [each, each === name ? extra : []] as const))
     .filter(([name]) => scripts.has(name))
     .map(([name, args]) => ({ dir, name, text: `${scripts.get(name)} ${joinWords([...args])}`, stack: 'node' }));
+}
+
+/** A package.json that cannot be parsed counts as empty. */
+export function readPackage(repo: RepoFiles, dir: string) {
+  const fields = objectOf(attempt(() => parseLooseJson(repo.read(dir, 'package.json'))));
+  return {
+    name: String(fields.name ?? ''),
+    scripts: new Map(Object.entries(objectOf(fields.scripts)).map(([name, text]) => [name, String(text)])),
+    dependencies: [fields.dependencies, fields.devDependencies].flatMap((list) => Object.keys(objectOf(list))),
+    fields,
+  };
+}
+
+/** The folders of the packages in a workspace. */
+export function workspacesOf(repo: RepoFiles, dir: string): string[] {
+  const { workspaces } = readPackage(repo, dir).fields;
+  const listed = repo.readYaml(dir, 'pnpm-workspace.yaml').packages ?? objectOf(workspaces).packages;
+  const globs = [listed ?? workspaces ?? []].flat().map((glob) => String(glob).replace(/^\.\/|\/$/g, ''));
+  const wanted = globs.filter((glob) => /^[^!]/.test(glob));
+  const ignore = globs.filter((glob) => /^!./.test(glob)).map((glob) => glob.slice(1));
+  return repo
+    .below(dir)
+    .filter((path) => path.endsWith('/package.json') && picomatch.isMatch(posix.dirname(path), wanted, { ignore }))
+    .map((path) => posix.join(dir, posix.dirname(path)));
 }

@@ -1,7 +1,21 @@
+// Reads the calls in a shell script, and finds the program that each call really runs.
 import { commandsIn, substitutionsIn, unquote, wordsIn } from '../../../base/shell-syntax.ts';
 import { resolveDir } from '../repo-files.ts';
 
 export type Variables = Record<string, string>;
+
+/** Programs that run another program, each with a pattern for its options that take a value. */
+const WRAPPERS: [words: RegExp, withValue?: RegExp][] = [
+  [/^(env|cross-env|time|exec|command|nice|corepack|xvfb-run|shx|xargs|uvx|pipx run)$/, /^(-[uInP]|--from|--spec)$/],
+  [/^timeout \d+\w?$/],
+  [/^(npx|bunx|pnpx|bun x|(npm|pnpm|yarn) exec|(pnpm|yarn) dlx)$/, /^(-p|--package)$/],
+  [/^(dotenv|env-cmd)$/, /^-[ecvf]$/],
+  [/^uv run$/, /^(-p|--(python|group|only-group|no-group|extra|with|with-requirements|package|resolution|env-file))$/],
+  [/^((poetry|pdm|pipenv|hatch) run|bundle exec)$/],
+  [/^(c8|nyc)$/, /^(-[rxno]|--(reporter|exclude|include|lines|branches|functions|statements|require))$/],
+  [/^coverage run$/, /^--(source|include|omit|rcfile|context|data-file)$/],
+  [/^python[\d.]*$/, /^-[WX]$/],
+];
 
 /** One simple command of a script. */
 export interface ShellCall {
@@ -61,3 +75,36 @@ function substitute(word: string, known: Variables): string[] {
   );
   return ASSIGNMENT.test(text) ? [text] : wordsIn(text);
 }
+
+/**
+ * Looks through `NODE_ENV=test npx c8 mocha` to `mocha`, and through `python -m pytest` to `pytest`. `words` are the
+ * program that does the work and its arguments, and `variables` the assignments in front.
+ */
+export function unwrap(call: string[]): { variables: string[]; wrappers: string[]; words: string[] } {
+  const words = [...call];
+  const variables: string[] = [];
+  const wrappers: string[] = [];
+  const wrapperOf = (length: number) => WRAPPERS.find(([pattern]) => pattern.test(words.slice(0, length).join(' ')));
+  while (words.length > 0) {
+    if (ASSIGNMENT.test(words[0]!)) {
+      variables.push(words.shift()!);
+      continue;
+    }
+    words[0] = words[0]!.replace(/^(\S*\/)?(node_modules\/\.bin|\.?venv\/bin)\//, '');
+    const length = [2, 1].find(wrapperOf);
+    if (!length) break;
+    const [, withValue] = wrapperOf(length)!;
+    wrappers.push(words.splice(0, length).join(' '));
+    while (words[0]?.startsWith('-')) words.splice(0, withValue?.test(words[0]) ? 2 : 1);
+  }
+  return { variables, wrappers, words };
+}
+
+/** The words without their quotes, and the program without its folder or version. */
+export function plainLineOf(words: string[]): string {
+  const [program = '', ...args] = words.map(unquote);
+  // Without its folder, `./test` would be taken for the shell's own `test`.
+  return [program.replace(/^.*\/(?!test$)|@.*$/g, ''), ...args].join(' ');
+}
+
+export const unwrappedLineOf = (words: string[]): string => plainLineOf(unwrap(words).words);

@@ -1,5 +1,5 @@
-import { type Finder, isInstalled, selfIgnoring, withoutNewLock } from './component.ts';
-import { tableOf } from './toml.ts';
+// How a Rust package or workspace is tested.
+import { type Finder, isInstalled, selfIgnoring, tableOf, withoutNewLock } from './component.ts';
 
 export const findCargo: Finder = (place) => {
   const { repo, dir, env } = place;
@@ -9,8 +9,6 @@ export const findCargo: Finder = (place) => {
   const hasTests =
     dir === '.' || repo.below(dir).some((path) => path.endsWith('.rs') && /test\]/.test(repo.read(dir, path)));
   return {
-    stack: 'cargo',
-    dir,
     manifest: 'Cargo.toml',
     prepare: selfIgnoring(place, 'target'),
     tests: hasTests ? [isWhole ? 'cargo test --workspace' : 'cargo test'] : [],

@@ -1,3 +1,4 @@
+// What a component is, and the helpers that the finders of all stacks share.
 import { quote } from 'shlex';
 import { findExecutable } from '../../../base/executables.ts';
 import type { Environment } from '../../../protocol/wire.ts';
@@ -33,8 +34,10 @@ export interface SearchPlace {
   ci: string;
 }
 
+type Found = Omit<Component, 'stack' | 'dir'>;
+
 /** Finds a stack's component in a folder. A list has one variant for each possible environment, best first. */
-export type Finder = (place: SearchPlace) => Component | Component[] | undefined;
+export type Finder = (place: SearchPlace) => Found | Found[] | undefined;
 
 export function isInstalled(program: string, env: Environment): boolean {
   return findExecutable(program, env, '/') !== undefined;
@@ -51,4 +54,12 @@ export function selfIgnoring({ repo, dir }: SearchPlace, ...folders: string[]): 
 export function withoutNewLock({ repo, dir }: SearchPlace, lock: string, manifest: string): string[] {
   if (!repo.isTracked(dir, manifest) || repo.isTracked(dir, lock) || repo.ignores(dir, lock)) return [];
   return [`{ [ -e ${lock} ] || trap 'rm -f ${lock}' EXIT; }`];
+}
+
+/** The keys of one table, each with the text of its value. That is enough to see what a manifest names. */
+export function tableOf(toml: string, name: string): Map<string, string> {
+  const [, ...parts] = toml.split(/^[ \t]*\[+ *([\w.\- "]+?) *\]+[ \t]*(?:#.*)?$/m);
+  const body = parts.filter((_, at) => parts[at - 1] === name && at % 2 === 1).join('\n');
+  const [, ...pairs] = body.split(/^[ \t]*["']?([\w.-]+)["']?[ \t]*=(?!=)/m);
+  return new Map(pairs.flatMap((key, at) => (at % 2 === 0 ? [[key, pairs[at + 1]!.trim()] as const] : [])));
 }

@@ -1,8 +1,12 @@
+// Finds the components of a repository, by asking each stack about each folder that has a manifest.
+
 import { posix } from 'node:path';
+import { isWithin } from '../../../base/inside.ts';
 import { makefileIn } from '../commands/makefile.ts';
-import { workspacesOf } from '../commands/package-json.ts';
-import { isUnder } from '../repo-files.ts';
+import { workspacesOf } from '../commands/package-scripts.ts';
+import type { StackName } from '../commands/tools.ts';
 import { findCargo } from './cargo.ts';
+import type { Finder } from './component.ts';
 import { type Component, isInstalled, type SearchPlace } from './component.ts';
 import { findGo } from './go.ts';
 import { findJvm } from './jvm.ts';
@@ -12,7 +16,7 @@ import { findRuby } from './ruby.ts';
 
 /** A deeper folder is part of `verify` only if a workflow works in it. */
 const MAX_DEPTH = 2;
-const FINDERS = [findNode, findPython, findGo, findCargo, findJvm, findRuby];
+const FINDERS = { node: findNode, python: findPython, go: findGo, cargo: findCargo, jvm: findJvm, ruby: findRuby };
 const MANIFEST =
   /^([\w.@ -]+\/)+(package\.json|pyproject\.toml|setup\.py|manage\.py|requirements\.txt|go\.mod|Cargo\.toml|pom\.xml|(build|settings)\.gradle(\.kts)?|Gemfile)$/;
 const NOT_THE_PRODUCT =
@@ -42,11 +46,11 @@ function componentsWhere(place: RootPlace, isWanted: (dir: string) => boolean): 
   const found: Component[][] = [];
   const covers = (outer: Component, inner: Component) =>
     outer.stack === inner.stack &&
-    isUnder(inner.dir, outer.dir) &&
+    isWithin(inner.dir, outer.dir) &&
     (outer.stack === 'node' ? workspacesOf(repo, outer.dir).includes(inner.dir) : !/^(go|ruby)$/.test(outer.stack));
   for (const dir of dirs)
-    for (const find of FINDERS) {
-      const variants = [find({ ...place, dir }) ?? []].flat();
+    for (const [stack, find] of Object.entries(FINDERS) as [StackName, Finder][]) {
+      const variants = [find({ ...place, dir }) ?? []].flat().map((each) => ({ ...each, stack, dir }));
       if (variants[0] && !found.some(([outer]) => covers(outer!, variants[0]!))) found.push(variants);
     }
   return found;

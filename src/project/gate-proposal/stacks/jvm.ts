@@ -1,12 +1,13 @@
+// How a Maven or Gradle project is tested.
 import { posix } from 'node:path';
 import { findExecutable } from '../../../base/executables.ts';
 import { type Finder, type SearchPlace, selfIgnoring } from './component.ts';
 
-const GRADLE_FILES = ['settings.gradle.kts', 'settings.gradle', 'build.gradle.kts', 'build.gradle'];
+const MANIFESTS = ['pom.xml', 'settings.gradle.kts', 'settings.gradle', 'build.gradle.kts', 'build.gradle'];
 
 export const findJvm: Finder = (place) => {
   const { repo, dir } = place;
-  const manifest = ['pom.xml', ...GRADLE_FILES].find((name) => repo.has(dir, name));
+  const manifest = MANIFESTS.find((name) => repo.has(dir, name));
   if (!manifest) return undefined;
   const isMaven = manifest === 'pom.xml';
   const files = repo.below(dir);
@@ -17,8 +18,6 @@ export const findJvm: Finder = (place) => {
     .filter((output) => !files.some((path) => path.startsWith(`${output}/`)));
   const prepare = selfIgnoring(place, ...outputs, ...(isMaven ? [] : ['.gradle']));
   return {
-    stack: 'jvm',
-    dir,
     manifest,
     prepare,
     tests: hasTests ? [isMaven ? 'mvn -B verify' : 'gradle check'] : [],

@@ -1,5 +1,6 @@
-import type { PackageJson } from '../commands/package-json.ts';
-import { objectOf } from '../read-yaml.ts';
+// Finds a Node project's package manager, and words commands for it.
+import type { PackageJson } from '../commands/package-scripts.ts';
+import { objectOf } from '../repo-files.ts';
 import type { SearchPlace } from './component.ts';
 
 /** Each manager's lock files, and its install commands with and without a lock file. No install writes a lock file. */
@@ -37,20 +38,8 @@ const YARN_BERRY = {
 
 type Name = keyof typeof MANAGERS;
 
-interface Manager {
-  install: string;
-  /** Yarn 2 and later make no node_modules unless they are told to. */
-  hasModules: boolean;
-  exec: string[];
-  script(name: string): string;
-  /** Runs a script in every package of the workspace. */
-  everywhere(name: string): string;
-  /** Rewrites another manager's command for a script, such as `npm run lint`, for this manager. */
-  translate(words: string[]): string[];
-}
-
 /** The package manager that package.json names, or else the manager whose lock file is present. */
-export function managerOf({ repo, dir, ci }: SearchPlace, { fields }: PackageJson): Manager {
+export function managerOf({ repo, dir, ci }: SearchPlace, { fields }: PackageJson) {
   const names = Object.keys(MANAGERS) as Name[];
   const declared = String(fields.packageManager ?? objectOf(objectOf(fields.devEngines).packageManager).name);
   const isLocked = (name: Name) => MANAGERS[name].locks.some((lock) => repo.hasLock(dir, lock, 'package.json'));
@@ -67,11 +56,14 @@ export function managerOf({ repo, dir, ci }: SearchPlace, { fields }: PackageJso
   const script = (each: string) => (each === 'test' && name !== 'bun' ? `${name} test` : `${name} run ${each}`);
   return {
     install: installs[isLocked(name) ? 0 : 1]!,
+    /** Yarn 2 and later make no node_modules unless they are told to. */
     hasModules: !isBerry || /^nodeLinker: *["']?(node-modules|pnpm)/m.test(repo.read(dir, '.yarnrc.yml')),
     exec: exec.split(' '),
     script,
-    everywhere: (each) => everywhere.replace('%', each),
-    translate: (words) => {
+    /** Runs a script in every package of the workspace. */
+    everywhere: (each: string) => everywhere.replace('%', each),
+    /** Rewrites another manager's command for a script, such as `npm run lint`, for this manager. */
+    translate: (words: string[]) => {
       const called = /^\w+ (?:run )?([\w:.-]+)$/.exec(words.join(' '))?.[1];
       return called && words[0] !== name ? script(called).split(' ') : words;
     },

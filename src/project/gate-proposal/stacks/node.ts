@@ -1,5 +1,7 @@
+// How a Node package or workspace is installed, built and tested.
 import { posix } from 'node:path';
-import { type PackageJson, readPackage, workspacesOf } from '../commands/package-json.ts';
+import type { PackageJson } from '../commands/package-scripts.ts';
+import { readPackage, workspacesOf } from '../commands/package-scripts.ts';
 import { type Finder, type SearchPlace, selfIgnoring } from './component.ts';
 import { managerOf } from './node-managers.ts';
 
@@ -34,8 +36,6 @@ export const findNode: Finder = (place) => {
   ];
   const build = has('build') ? manager.script('build') : members.length > 0 ? manager.everywhere('build') : undefined;
   return {
-    stack: 'node',
-    dir,
     manifest: 'package.json',
     prepare:
       dependencies.length + members.length > 0

@@ -1,3 +1,4 @@
+// The environments that a Python gate can run in: uv's, Poetry's, the person's, the system's or a new one.
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { join as joinWords } from 'shlex';

@@ -1,9 +1,9 @@
+// What a Python project's files say, whichever environment it runs in.
 import { posix } from 'node:path';
-import { parseScript } from '../commands/shell.ts';
+import { parseScript, unwrappedLineOf } from '../commands/shell.ts';
 import { toolOf } from '../commands/tools.ts';
-import { unwrappedLineOf } from '../commands/wrappers.ts';
 import type { SearchPlace } from './component.ts';
-import { tableOf } from './toml.ts';
+import { tableOf } from './component.ts';
 
 const MANIFESTS = [
   'pyproject.toml',
@@ -20,25 +20,9 @@ const FOR_TESTS =
   /(^|[^a-z])(tests?|testing|dev|develop|development|lint|linting|typing|types?|typecheck|mypy)([^a-z]|$)/i;
 const TEST_FILES_READ = 20;
 
-/** What a Python project's files say, whichever environment it runs in. */
-export interface PythonProject {
-  manifest: string;
-  /** The program that runs its tests, with its arguments. */
-  runner: string;
-  checks: string[];
-  /** A tox or nox command, if only that tool knows what the tests need. */
-  automation?: string;
-  isPackage: boolean;
-  /** The project is a member of a uv workspace at the root of the repository. */
-  isMember: boolean;
-  extras: string[];
-  groups: string[];
-  requirements: string[];
-  /** Whether the project's dependencies, extras, groups or requirement files list this package. */
-  dependsOn(name: string): boolean;
-}
+export type PythonProject = NonNullable<ReturnType<typeof readPythonProject>>;
 
-export function readPythonProject(place: SearchPlace): PythonProject | undefined {
+export function readPythonProject(place: SearchPlace) {
   const { repo, dir, ci } = place;
   const files = repo.below(dir);
   const nested = files.filter((path) => path.endsWith('/pyproject.toml')).map((path) => `${posix.dirname(path)}/`);
@@ -84,15 +68,19 @@ export function readPythonProject(place: SearchPlace): PythonProject | undefined
   const hasRuff = toml.includes('[tool.ruff') || files.some((path) => /^\.?ruff\.toml$/.test(path));
   return {
     manifest,
+    /** The program that runs the tests, with its arguments. */
     runner: isDjango ? 'manage.py test' : isPytest ? 'pytest' : unittestCommand(place, testFiles),
     checks: [...(hasRuff ? ['ruff check .'] : []), ...(tableOf(toml, 'tool.mypy').has('files') ? ['mypy'] : [])],
+    /** A tox or nox command, if only that tool knows what the tests need. */
     automation: isDjango || dependsOn('pytest') ? undefined : automationOf(place),
     isPackage:
       repo.has(dir, 'setup.py') || toml.includes('[build-system]') || (toml.includes('[project]') && !isDjango),
+    /** The project is a member of a uv workspace at the root of the repository. */
     isMember,
     extras: extras.map(([name]) => name),
     groups: groups.map(([name]) => name),
     requirements,
+    /** Whether the project's dependencies, extras, groups or requirement files list this package. */
     dependsOn,
   };
 }

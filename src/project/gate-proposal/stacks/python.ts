@@ -1,3 +1,4 @@
+// How a Python project is tested, in each environment that it could run in.
 import type { Finder } from './component.ts';
 import { environmentsOf } from './python-environments.ts';
 import { readPythonProject } from './python-project.ts';
@@ -11,8 +12,6 @@ export const findPython: Finder = (place) => {
   );
   const noBytecode = repo.ignores(dir, '__pycache__/a.pyc') ? [] : ['export PYTHONDONTWRITEBYTECODE=1'];
   return environmentsOf(place, project).map(({ prepare, setup = [], has, python, prefix, tests }) => ({
-    stack: 'python',
-    dir,
     manifest: project.manifest,
     prepare,
     setup: [...setup, ...noBytecode],

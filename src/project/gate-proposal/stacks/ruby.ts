@@ -1,3 +1,4 @@
+// How a Ruby project is installed and tested.
 import { type Finder, selfIgnoring, withoutNewLock } from './component.ts';
 
 export const findRuby: Finder = (place) => {
@@ -15,8 +16,6 @@ export const findRuby: Finder = (place) => {
   const noLock = withoutNewLock(place, 'Gemfile.lock', 'Gemfile');
   const frozen = repo.hasLock(dir, 'Gemfile.lock', 'Gemfile') ? 'BUNDLE_FROZEN=true ' : '';
   return {
-    stack: 'ruby',
-    dir,
     manifest: 'Gemfile',
     // Without a path, Bundler would install among the person's own gems.
     prepare: [

@@ -1,7 +1,7 @@
 // Evaluates the `${{ … }}` expressions of GitHub Actions, as far as that is possible outside GitHub.
 import { attempt } from '../../../base/attempt.ts';
 import { isObject } from '../../../base/json.ts';
-import type { Fields } from '../read-yaml.ts';
+import type { Fields } from '../repo-files.ts';
 
 /** A value that only GitHub knows. In a command it reads as an unknown shell variable. */
 const UNKNOWN = '$UNKNOWN';

@@ -1,8 +1,6 @@
-// Reads the shell calls in a workflow job's steps, and in the local actions that they use.
-import { posix } from 'node:path';
 import { parseScript, type ShellCall, type Variables } from '../commands/shell.ts';
-import { type Fields, objectOf, readYaml } from '../read-yaml.ts';
-import { type RepoFiles, resolveDir } from '../repo-files.ts';
+import type { Fields } from '../repo-files.ts';
+import { objectOf, type RepoFiles, resolveDir } from '../repo-files.ts';
 import { interpolate, isTrue, mayRun } from './expression.ts';
 
 /** How deep local workflows and actions are followed. */
@@ -45,7 +43,7 @@ export function callsOfSteps(repo: RepoFiles, steps: unknown, job: WorkflowScope
     if (command) return parseScript(command, resolveDir('.', inputs['working-directory'] ?? '.'), env);
     if (!uses.startsWith('./') || depth >= MAX_NESTING) return [];
     const file = repo.has(uses, 'action.yml') ? 'action.yml' : 'action.yaml';
-    const action = readYaml(repo, posix.join(uses, file));
+    const action = repo.readYaml(uses, file);
     // A job's default folder does not reach into an action.
     const inner = { env, dir: '.', context: { ...context, inputs: inputsOf(action.inputs, step.with, scope) } };
     return callsOfSteps(repo, objectOf(action.runs).steps, inner, depth + 1);
