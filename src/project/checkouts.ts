@@ -1,11 +1,14 @@
 // A repository's main checkout and its worktrees, read from git's files so that no hook or key waits for git.
 
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { namesIn, readText } from '../base/files.ts';
 import { lookUpInGit } from '../base/git-async.ts';
 import { isWithin, resolveLinks } from '../base/inside.ts';
 import { findCheckout, type Project } from './project.ts';
+
+/** Says which task a worktree is for. It is in the worktree's own git folder, so it works on a detached HEAD too. */
+const TASK_MARK = 'crew-task';
 
 export interface Checkout {
   dir: string;
@@ -15,6 +18,11 @@ export interface Checkout {
 /** The checkout in which a branch is checked out. */
 export function checkoutOf(project: Project, branch: string): Checkout | undefined {
   return checkoutsOf(project).find(({ gitDir }) => branchIn(gitDir) === branch);
+}
+
+/** The checkout whose top folder is `dir`. */
+export function checkoutAt(project: Project, dir: string | undefined): Checkout | undefined {
+  return checkoutsOf(project).find((checkout) => checkout.dir === dir);
 }
 
 export function checkoutsOf({ root, stateDir }: Project): Checkout[] {
@@ -63,4 +71,12 @@ export function locateInProject(project: Project, path: string): { checkout: str
   const found = findCheckout(real);
   const checkout = found && join(found.commonDir, 'crew') === project.stateDir ? found.dir : project.root;
   return isWithin(real, checkout) ? { checkout, path: relative(checkout, real) || '.' } : undefined;
+}
+
+export function markTask({ gitDir }: Checkout, id: string): void {
+  writeFileSync(join(gitDir, TASK_MARK), id);
+}
+
+export function markedTask({ gitDir }: Checkout): string | undefined {
+  return readText(join(gitDir, TASK_MARK));
 }

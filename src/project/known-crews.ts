@@ -1,3 +1,4 @@
+// The list of this machine's crews.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';

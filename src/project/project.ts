@@ -1,3 +1,4 @@
+// Finds the project that a folder belongs to, and the folders in which crew keeps its files.
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { replaceFile } from '../base/files.ts';

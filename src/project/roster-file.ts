@@ -1,3 +1,4 @@
+// The stored list of members. The server writes it, and a member's hook reads it when the server does not answer.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { Stored } from '../base/stored.ts';
@@ -38,7 +39,6 @@ const entrySchema = z.object({
 
 export type RosterEntry = z.infer<typeof entrySchema>;
 
-/** The stored list of members. The server writes it, and a member's hook reads it when the server does not answer. */
 export function rosterFile(stateDir: string): Stored<RosterEntry[]> {
   return new Stored(join(stateDir, 'roster.json'), z.array(entrySchema), []);
 }

@@ -1,3 +1,4 @@
+// Starts a crew's server in the background.
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';

@@ -19,7 +19,7 @@ import type { Environment } from '../protocol/wire.ts';
 export const CLAUDE_SETTINGS = '.claude/settings.json';
 
 /** Hooks that are installed and removed together. */
-export interface HookSet {
+interface HookSet {
   title: string;
   /** The part of the command that marks a hook as one of these. */
   tag: string;
@@ -30,7 +30,7 @@ export interface HookSet {
 }
 
 /** One of Claude Code's settings files. */
-export interface SettingsFile {
+interface SettingsFile {
   label: string;
   path: string;
   /** Makes the file's folder, and returns the path to write to. */

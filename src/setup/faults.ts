@@ -1,3 +1,4 @@
+// Finds what is wrong with a project's task loop, for `crew doctor`.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { commitOf } from '../base/git.ts';
@@ -9,7 +10,7 @@ import { listTasks } from '../tasks/task.ts';
 import { isBlind } from '../tasks/trust.ts';
 import { missingHooks } from './git-hooks.ts';
 
-/** Everything that is wrong with a project's task loop. Undefined when the project has no configuration. */
+/** Undefined when the project has no configuration. */
 export function taskLoopFaults(project: Project): string[] | undefined {
   const { config, exists, faults, unknownKeys } = inspectConfig(project);
   if (!exists) return undefined;

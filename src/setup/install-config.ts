@@ -1,3 +1,4 @@
+// The `config` section of `crew init`: writes the configuration, with a gate that has been tried.
 import { basename, join } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { readText, replaceFile } from '../base/files.ts';

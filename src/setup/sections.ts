@@ -11,7 +11,7 @@ import type { Project } from '../project/project.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import type { Progress } from '../tasks/gate/commands.ts';
-import { DEFAULT_TEMPLATE, TEMPLATE_FILE } from '../tasks/template.ts';
+import { DEFAULT_TEMPLATE, TEMPLATE_FILE } from '../tasks/new-spec.ts';
 import brief from './brief.md';
 import { CLAUDE_SETTINGS, installScopeHook } from './claude-settings.ts';
 import { installLocalHooks } from './git-hooks.ts';

@@ -1,7 +1,7 @@
 // Tasks whose work exists before their spec: a member's worktree (`crew land`), and the revert of a pull request.
 
 import { tryGit } from '../base/git.ts';
-import { branchIn, checkoutsOf, locateInProject } from '../project/checkouts.ts';
+import { branchIn, checkoutAt, locateInProject } from '../project/checkouts.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { TaskRecord } from '../protocol/tasks.ts';
 import { approve } from './approval.ts';
@@ -11,12 +11,10 @@ import { requireVerify } from './gate/checks.ts';
 import { changedBetween, isInScope, stateOf } from './gate/scope.ts';
 import { newSpec } from './new-spec.ts';
 import { isLive } from './schedule.ts';
-import { withRoundToSpare } from './steps.ts';
 import { listTasks, type Repository, type Task } from './task.ts';
-import { advance, HANDED_OVER, NO_EVIDENCE, stageOf } from './transitions.ts';
-import { baseOf } from './worktrees/base.ts';
-import { forkPoint, scratchCommit } from './worktrees/fork-point.ts';
-import { ensureWorktree, NO_HOOKS, worktreePath } from './worktrees/worktree.ts';
+import { advance, HANDED_OVER, NO_EVIDENCE, stageOf, withRoundToSpare } from './transitions.ts';
+import { baseOf, forkPoint, scratchCommit } from './worktrees/base.ts';
+import { ensureWorktree, NO_HOOKS } from './worktrees/worktree.ts';
 
 /** What a worktree holds beyond the base, committed or not. */
 export interface MemberWork {
@@ -31,9 +29,8 @@ export interface MemberWork {
 
 export function workIn(repository: Repository, cwd: string, name: string): MemberWork {
   const { project, config } = repository;
-  const place = locateInProject(project, cwd);
-  const checkout = checkoutsOf(project).find(({ dir }) => dir === place?.checkout && dir !== project.root);
-  const branch = checkout && branchIn(checkout.gitDir);
+  const checkout = checkoutAt(project, locateInProject(project, cwd)?.checkout);
+  const branch = checkout && checkout.dir !== project.root && branchIn(checkout.gitDir);
   if (!branch || branch === config.baseBranch)
     throw new CrewError(
       `${name} has no worktree with a branch of its own. To give a member one: crew summon NAME --worktree`,
@@ -60,9 +57,9 @@ export async function adopt(
   change: Partial<TaskRecord>,
   by: string,
 ): Promise<Task> {
-  const { dir, branch, changed } = work;
+  const { branch, changed } = work;
   const task = work.task ?? approve(await newSpec(repository, { ...spec, branch, files: changed }), by);
-  await ensureWorktree(task, dir, branch, task.terms, task.id);
+  await ensureWorktree(task);
   const granted = [...(task.record.granted ?? []), ...changed.filter((path) => !isInScope(task, path))];
   const handedOver = { ...change, granted, ...HANDED_OVER };
   const stage = stageOf(task.record);
@@ -81,7 +78,7 @@ export async function revertTask(task: Task, change: Partial<TaskRecord>, by: st
   if (earlier) throw new CrewError(`Task ${earlier.id} reverts task ${id} already.`, 'failed');
   const body = `## Goal\n\nThe change of ${record.pull!.url} is taken out again, and nothing else changes.`;
   const spec = await newSpec(task, { title, body, files: changedBetween(task, project.root, from, commit) });
-  const dir = await ensureWorktree(spec, worktreePath(spec, spec.id), spec.terms.branch, spec.terms, spec.id);
+  const { dir } = await ensureWorktree(spec);
   const env = committer(dir);
   // The whole change as one commit, however the server merged it.
   const whole = scratchCommit(dir, `${commit}^{tree}`, [from]);

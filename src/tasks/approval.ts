@@ -1,15 +1,14 @@
-import { existsSync, statSync } from 'node:fs';
+// Approving a task: the checks on its terms, and what a new approval does to work that has begun.
 import { join } from 'node:path';
 import { CrewError } from '../protocol/errors.ts';
 import type { Terms } from '../protocol/tasks.ts';
 import { normalizedTerms } from './changed-terms.ts';
 import { requireVerify } from './gate/checks.ts';
 import { requireFiles, requireOwnBranch } from './gate/scope.ts';
+import { isFolder, requireFilledIn } from './new-spec.ts';
 import { isNamed } from './schedule.ts';
-import { withRoundToSpare } from './steps.ts';
 import { listTasks, type Task } from './task.ts';
-import { requireFilledIn } from './template.ts';
-import { advance, NO_EVIDENCE, requireStage } from './transitions.ts';
+import { advance, NO_EVIDENCE, requireStage, withRoundToSpare } from './transitions.ts';
 
 /** The task as it would be if it were approved now. Throws when it cannot be. */
 export function proposal(task: Task): Task {
@@ -74,9 +73,4 @@ function requireOrder(task: Task, tasks: Task[]): void {
       throw new CrewError(`${task.path}: after: has ${name}, which is no task.`);
     for (const next of other?.terms.after ?? []) earlier.add(next);
   }
-}
-
-/** A submodule does not count as a folder, because git treats it as a single path. */
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory() && !existsSync(join(path, '.git'));
 }

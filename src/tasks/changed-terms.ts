@@ -1,5 +1,7 @@
-// Kept apart from terms.ts, which the hooks load, because it needs the Markdown lexer.
+// Whether a task's terms have changed since its approval. The hooks load terms.ts, so the Markdown lexer stays out of it.
+
 import { specLinesIn, textOf, withoutSections } from '../base/markdown.ts';
+import { CrewError } from '../protocol/errors.ts';
 import type { Terms } from '../protocol/tasks.ts';
 import type { Task } from './task.ts';
 
@@ -18,4 +20,12 @@ export function normalizedTerms(terms: Terms): string {
     .replace(/\s+/g, ' ')
     .trim();
   return JSON.stringify({ ...terms, spec });
+}
+
+export function requireCurrentApproval(task: Task): void {
+  if (needsApprovalAgain(task))
+    throw new CrewError(
+      `The spec or the commands of task ${task.id} changed after it was approved. Run: crew approve ${task.id}`,
+      'failed',
+    );
 }

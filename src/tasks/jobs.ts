@@ -5,7 +5,7 @@ import type { Comment } from '../protocol/diff.ts';
 import { fullCardOf } from './board/card.ts';
 import type { TaskContext } from './commands/shared/context.ts';
 import { syncAndReport } from './commands/sync.ts';
-import { dispatch } from './dispatch.ts';
+import { dispatch, prepareMemberWorktree } from './dispatch.ts';
 import { extensions } from './extensions.ts';
 import { finishStep } from './finish-step.ts';
 import { possibleCommands } from './gate/checks.ts';
@@ -15,7 +15,6 @@ import { reviewerBrief, workerBrief } from './runner/briefs.ts';
 import { listTasks } from './task.ts';
 import { isTrusted } from './trust.ts';
 import { conflictsAmong } from './worktrees/conflicts.ts';
-import { prepareMemberWorktree } from './worktrees/member-worktree.ts';
 
 type Of = { id: string };
 const LOW_PRIORITY = 19;

@@ -1,16 +1,24 @@
+// Writes a draft task from the template, and tells whether a draft has been filled in.
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { createFile } from '../base/files.ts';
-import { writablePath } from '../base/inside.ts';
+import { createFile, readText } from '../base/files.ts';
+import { realPathInside, writablePath } from '../base/inside.ts';
 import { withLock } from '../base/lock.ts';
+import { TITLE } from '../base/markdown.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { oneLine, plainText } from '../protocol/text.ts';
-import { isFolder } from './approval.ts';
 import { latestRevisions } from './ledger.ts';
 import { findTask, type Repository, type Task, taskFiles } from './task.ts';
-import { draftBody } from './template.ts';
+import { parseTaskFile } from './task-file.ts';
+import template from './template.md';
 import { idOf } from './terms.ts';
 
 const MAX_SLUG_LENGTH = 40;
+
+export const TEMPLATE_FILE = '.claude/crew/templates/task.md';
+export const DEFAULT_TEMPLATE = `---\nid: NNN\nslug: short-name\nstatus: draft\nfiles:\n  - path/to/file\n---\n# Title\n\n${template}`;
+const PLACEHOLDERS =
+  /What is true afterwards that is not true now\.|One thing that can be checked|(?<=^files: )path\/to\/file$/gm;
 
 export function slugOf(title: string): string {
   const words = title
@@ -60,4 +68,36 @@ export function newSpec(
     );
     return findTask(repository, id);
   });
+}
+
+export function specTemplate({ project }: Repository): string {
+  // A repository could make the template a link to any file of the person's.
+  const path = realPathInside(join(project.root, TEMPLATE_FILE), project.root);
+  return (path && readText(path)) ?? DEFAULT_TEMPLATE;
+}
+
+/** A new draft below its title. Until more is written, the title is its goal and its definition of done. */
+function draftBody(repository: Repository, title: string): string {
+  return templateBody(repository).replace(PLACEHOLDERS, () => title);
+}
+
+/** Refuses a spec that still has the template's placeholders, which a worker would take for its task. */
+export function requireFilledIn(task: Task): void {
+  const { spec, files } = task.terms;
+  const left = [spec, ...files.map((entry) => `files: ${entry}`)].join('\n').match(PLACEHOLDERS)?.[0];
+  if (left) throw new CrewError(`${task.path} still has the template's "${left}". Put your own words in its place.`);
+  const words = (text: string) => text.replace(/\s+/g, ' ').trim();
+  const written = words(spec.replace(TITLE, ''));
+  if (written && written === words(templateBody(task)))
+    throw new CrewError(`${task.path} is still the bare template. Fill it in first.`);
+}
+
+function templateBody(repository: Repository): string {
+  const text = specTemplate(repository);
+  return (/^\s*---/.test(text) ? parseTaskFile(text).body : text).replace(TITLE, '');
+}
+
+/** A submodule does not count as a folder, because git treats it as a single path. */
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory() && !existsSync(join(path, '.git'));
 }

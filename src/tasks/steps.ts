@@ -1,54 +1,22 @@
-// The steps of a task between its start and its merge: hand-over, gate, review, and the person's answers.
+// The steps that a worker, a reviewer or the person takes on a task between its start and its merge.
+
 import { statusesOf } from '../project/config/config.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { TaskRecord } from '../protocol/tasks.ts';
-import { lastLine, oneLine, plainText } from '../protocol/text.ts';
-import { needsApprovalAgain } from './changed-terms.ts';
-import { commitWork } from './commits/commit-work.ts';
-import type { Progress } from './gate/commands.ts';
-import { gate, requireStamp, staleness } from './gate/gate.ts';
-import { describeLeftOut } from './gate/left-out.ts';
+import { oneLine, plainText } from '../protocol/text.ts';
+import { requireStamp, staleness } from './gate/gate.ts';
 import type { Task } from './task.ts';
-import { advance, HANDED_OVER, NO_EVIDENCE, requireStage, stageOf } from './transitions.ts';
+import {
+  advance,
+  HANDED_OVER,
+  NO_EVIDENCE,
+  requireStage,
+  roundLimit,
+  stageOf,
+  withRoundToSpare,
+} from './transitions.ts';
 
 type VerdictKind = NonNullable<TaskRecord['verdict']>['kind'];
-
-export function requireCurrentApproval(task: Task): void {
-  if (needsApprovalAgain(task))
-    throw new CrewError(
-      `The spec or the commands of task ${task.id} changed after it was approved. Run: crew approve ${task.id}`,
-      'failed',
-    );
-}
-
-/** Commits what the worker left, gates it, and opens the review or hands the failure back. */
-export async function gateAndOpenReview(found: Task, by: string, progress?: Progress): Promise<Task> {
-  const refusal = await commitWork(found);
-  const { task, result } = refusal
-    ? { task: found, result: { ok: false, output: refusal } }
-    : await gate(found, by, progress);
-  if (result.ok) return askAboutLeftOut(task, by) ?? openRound(task, by);
-  const gateFailures = task.record.gateFailures + 1;
-  const change = {
-    ...NO_EVIDENCE,
-    gateFailures,
-    gate: result,
-    feedback: `The gate failed. Mend this, then call done again.\n\n${result.output}`,
-  };
-  if (gateFailures < task.config.gateFailures) return advance(task, 'send back', by, change);
-  const reason = `the gate failed ${gateFailures} times: ${lastLine(result.output)}`;
-  return advance(task, 'block', by, { ...change, blocked: { by: 'gate', reason } });
-}
-
-/** Tells the worker, once, of new files that git ignores. If they stay ignored, the card names them. */
-function askAboutLeftOut(task: Task, by: string): Task | undefined {
-  const { stamp, crewing, worker, hasHeardOfLeftOut } = task.record;
-  if (!stamp?.leftOut || !crewing || worker || hasHeardOfLeftOut) return undefined;
-  const feedback = `${describeLeftOut(stamp.leftOut)} If none of it does, leave it. Then call done again.`;
-  return advance(task, 'send back', by, { ...NO_EVIDENCE, hasHeardOfLeftOut: true, feedback });
-}
-
-export const roundLimit = ({ config, record }: Task): number => config.reviewRounds + record.extraRounds;
 
 export function openRound(task: Task, by: string): Task {
   requireStage(task, 'review');
@@ -132,11 +100,6 @@ export function reply(task: Task, message: string, isGranted: boolean, by: strin
 /** Sends the work back for a reason other than a verdict. If its rounds of review are used up, the task gets one more. */
 export function sendBack(task: Task, feedback: string, by: string): Task {
   return advance(task, 'send back', by, { ...NO_EVIDENCE, ...withRoundToSpare(task), feedback });
-}
-
-export function withRoundToSpare(task: Task): Pick<TaskRecord, 'extraRounds'> {
-  const { rounds, extraRounds } = task.record;
-  return { extraRounds: extraRounds + Number(rounds >= roundLimit(task)) };
 }
 
 export function retry(task: Task, rounds: number | undefined, by: string): Task {

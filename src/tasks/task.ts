@@ -1,7 +1,9 @@
 // Finds and loads tasks. A task is its Markdown file together with its record in the ledger.
+
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { namesIn } from '../base/files.ts';
+import { withLock } from '../base/lock.ts';
 import { readConfig } from '../project/config/config.ts';
 import type { Config } from '../project/config/shape.ts';
 import type { Project } from '../project/project.ts';
@@ -71,6 +73,14 @@ export function findTask(repository: Repository, reference: string): Task {
   if (own.length > 0 || record) return loadTask(repository, own, record);
   const slugs = files.map(({ slug }) => slug);
   throw new CrewError(`There is no task "${oneLine(reference, 80)}".${didYouMean(name, slugs)} See crew board.`);
+}
+
+/** The task as it is now. Another process may have changed it since it was read. */
+export const reload = (task: Task): Task => findTask(task, task.id);
+
+/** Does the work on the task as it is now, while no other process takes the same step for it. */
+export function withTaskLock<T>(task: Task, step: string, work: (latest: Task) => T | Promise<T>): Promise<T> {
+  return withLock(task.project.stateDir, `${step}-${task.id}`, () => work(reload(task)));
 }
 
 /** A task that has not been read yet. */

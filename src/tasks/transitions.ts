@@ -1,3 +1,4 @@
+// The stages of a task, and the only code that moves a task from one to the next.
 import { appendFileSync, lstatSync, readFileSync } from 'node:fs';
 import { replaceFile } from '../base/files.ts';
 import { isInWorkingTree, resolveLinks, writablePath } from '../base/inside.ts';
@@ -51,18 +52,13 @@ const TRANSITIONS = {
 type TaskEvent = keyof typeof TRANSITIONS;
 const LOGGED: TaskEvent[] = ['dispatch', 'gate', 'review', 'close', 'merge on the server', 'block'];
 
-const STAGE_WORDS: Partial<Record<Stage, string>> = {
-  draft: 'a draft',
-  dropped: 'dropped',
-  review: 'in review',
-  merged: 'merged',
-};
-/** How a refusal ends, before the task's id. Both the person and agents read these. */
-const ADVICE: Partial<Record<Stage, string>> = {
-  draft: 'It needs approval first: crew approve',
-  dropped: 'It needs approval again: crew approve',
-  blocked: 'It needs a retry first: crew retry',
-  merged: 'To reopen it: crew undo',
+/** What a refusal calls a stage, and how the refusal ends, before the task's id. Both the person and agents read these. */
+const REFUSALS: Partial<Record<Stage, { name: string; advice?: string }>> = {
+  draft: { name: 'a draft', advice: 'It needs approval first: crew approve' },
+  dropped: { name: 'dropped', advice: 'It needs approval again: crew approve' },
+  review: { name: 'in review' },
+  blocked: { name: 'blocked', advice: 'It needs a retry first: crew retry' },
+  merged: { name: 'merged', advice: 'To reopen it: crew undo' },
 };
 
 export function stageOf({ status, merged, intent, isDropped, isHandedOver, question }: TaskRecord): Stage {
@@ -83,9 +79,9 @@ export function requireStage({ id, record }: Task, event: TaskEvent): void {
       `Task ${id} is in the middle of ${stage}. If that was interrupted, run: crew ${stage === 'merging' ? 'merge' : 'undo'} ${id}`,
       'failed',
     );
-  const status = STAGE_WORDS[stage] ?? record.status;
-  const advice = ADVICE[stage] ? `${ADVICE[stage]} ${id}` : 'See crew board.';
-  throw new CrewError(`Task ${id} is ${status}, so it cannot ${action}. ${advice}`, 'failed');
+  const { name = record.status, advice } = REFUSALS[stage] ?? {};
+  const ending = advice ? `${advice} ${id}` : 'See crew board.';
+  throw new CrewError(`Task ${id} is ${name}, so it cannot ${action}. ${ending}`, 'failed');
 }
 
 /** The one way to change a task. It fails if anyone else has changed it since it was read. */
@@ -153,3 +149,10 @@ function copyStateToFile(task: Task): void {
 /** Clears the results of the gate and the review, which no longer count once the work goes on. */
 export const NO_EVIDENCE = { stamp: undefined, verdict: undefined, reviewing: undefined, isHandedOver: undefined };
 export const HANDED_OVER = { isHandedOver: true, question: undefined, feedback: undefined, passedOn: undefined };
+
+export const roundLimit = ({ config, record }: Task): number => config.reviewRounds + record.extraRounds;
+
+export function withRoundToSpare(task: Task): Pick<TaskRecord, 'extraRounds'> {
+  const { rounds, extraRounds } = task.record;
+  return { extraRounds: extraRounds + Number(rounds >= roundLimit(task)) };
+}

@@ -1,3 +1,4 @@
+// Reads and checks a repository's `.claude/crew.config.json`.
 import { join, normalize } from 'node:path';
 import { readText } from '../../base/files.ts';
 import { isObject, parseLooseJson } from '../../base/json.ts';

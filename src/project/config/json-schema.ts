@@ -1,7 +1,7 @@
+// The configuration's JSON Schema. It lets an editor mark a misspelt key, which crew itself ignores.
 import { toJSONSchema } from 'zod/mini';
 import { CONFIG_SCHEMA } from './schema.ts';
 
-/** The configuration's JSON Schema. It lets an editor mark a misspelt key, which crew itself ignores. */
 export const configSchema: Record<string, unknown> = toJSONSchema(CONFIG_SCHEMA, {
   target: 'draft-7',
   io: 'input',

@@ -1,3 +1,4 @@
+// The keys of `.claude/crew.config.json`. The defaults, the checks, the JSON Schema and the manual all come from here.
 import * as z from 'zod/mini';
 import { isObject } from '../../base/json.ts';
 import { filledText, orText } from '../../base/validate.ts';
@@ -83,7 +84,6 @@ const comments = z.object({
 });
 const landing = orText(z.enum(['merge', 'pull-request']), (word) => word.trim().toLowerCase().replace(/[\s_]/g, '-'));
 
-/** `.claude/crew.config.json`. The defaults, the checks, the JSON Schema and the manual all come from this. */
 export const CONFIG_SCHEMA: z.ZodMiniType<Config> = z.object({
   project: text("The project's name, used for its worktrees", ''),
   verify: text('The command that proves a task', ''),

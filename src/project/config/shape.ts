@@ -1,6 +1,6 @@
+// The configuration's type. It is not inferred from `schema.ts`, because the library's types must not need zod.
 import type { Check } from '../../protocol/tasks.ts';
 
-/** Written out rather than inferred from `schema.ts`, because the library's types must not need zod. */
 export interface Config {
   project: string;
   verify: string;

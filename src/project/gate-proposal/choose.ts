@@ -5,8 +5,15 @@ import { parseScript, unwrappedLineOf } from './commands/shell.ts';
 import { toolOf } from './commands/tools.ts';
 import { checksInCi, type JobWithSteps, testsInCi } from './from-ci.ts';
 import type { Component } from './stacks/component.ts';
-import type { ChosenSteps, Codebase, ComponentCall, GateStep } from './steps.ts';
-import { isHeavy, stepsOf, testsOf } from './steps.ts';
+import {
+  type ChosenSteps,
+  type Codebase,
+  type ComponentCall,
+  type GateStep,
+  isHeavy,
+  stepsOf,
+  testsOf,
+} from './steps.ts';
 
 /** `full` has checks and tests, `tests` leaves out the checks, and `bare` also leaves out what CI does its own way. */
 export type GateLevel = 'full' | 'tests' | 'bare';

@@ -10,8 +10,7 @@ import { withSteps } from './from-ci.ts';
 import { RepoFiles } from './repo-files.ts';
 import type { Component } from './stacks/component.ts';
 import { findComponents, findSideComponents } from './stacks/find.ts';
-import type { Codebase, GateStep } from './steps.ts';
-import { isHeavy } from './steps.ts';
+import { type Codebase, type GateStep, isHeavy } from './steps.ts';
 import { runsNoTests } from './testless.ts';
 import { workflowJobs } from './workflows/jobs.ts';
 

@@ -1,23 +1,25 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { confirm } from '../../base/prompt.ts';
+import { confirm, prompt } from '../../base/prompt.ts';
 import { hasTerminal } from '../../base/stdio.ts';
+import { installedAgents } from '../../clients/registry.ts';
 import { Crews } from '../../crew/crews.ts';
 import { recordsCommand } from '../../crew/records/commands/shared.ts';
 import { TEMPLATES } from '../../crew/records/records.ts';
 import { ask } from '../../project/ask-server.ts';
 import { CONFIG_FILE } from '../../project/config/config.ts';
 import { findCheckout, type Project, sharedFolder } from '../../project/project.ts';
+import { changeSetting, readSettings, settingsFiles } from '../../project/settings.ts';
 import type { Outcome } from '../../protocol/command.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { name, yes } from '../../protocol/params.ts';
 import { table } from '../../protocol/table.ts';
+import { BY_WORKERS_CLIENT } from '../../protocol/tasks.ts';
 import { plainText } from '../../protocol/text.ts';
 import { trustCommands } from '../../tasks/commands/accept.ts';
 import { openRepository } from '../../tasks/task.ts';
 import { wasWrittenHere } from '../../tasks/trust.ts';
 import { installGlobalHooks } from '../git-hooks.ts';
-import { askForReviewer } from '../reviewer-choice.ts';
 import { chooseSections, installSections, SECTION_LIST, type Setup } from '../sections.ts';
 
 export default recordsCommand({
@@ -90,4 +92,23 @@ function setupOf(project: Project, force = false, yes = false): Setup {
       () => false,
     );
   return { project, force, mayRun, progress: (text) => process.stderr.isTTY && process.stderr.write(plainText(text)) };
+}
+
+/** Asks once which client should review, if several are installed. Returns what was changed. */
+async function askForReviewer(project: Project): Promise<string[]> {
+  const { env } = process;
+  const files = settingsFiles(project, env);
+  const settings = readSettings(files);
+  const names = installedAgents({ env, cwd: project.root, settings })
+    .filter(({ kind, isUntested }) => kind === 'agent' && !isUntested)
+    .map(({ name }) => name);
+  if (!hasTerminal() || settings.reviewClient || names.length < 2) return [];
+  const details = `\nA second agent reviews each task. One from another vendor may see more, but that vendor then gets your code too.\n`;
+  const question = `Who reviews: ${names.join(', ')}, or the same client as the worker? [same] `;
+  const answer = (await prompt(details, question)).toLowerCase();
+  const choice = answer || BY_WORKERS_CLIENT;
+  if (![...names, BY_WORKERS_CLIENT].includes(choice))
+    return [`"${answer}" is none of these, so the worker's own client reviews. crew init asks again.`];
+  changeSetting(files, ['reviewClient'], choice);
+  return [`Set reviewClient to ${choice} in ${files.personal}.`];
 }

@@ -1,3 +1,5 @@
+// Reads the board's rows. Reading a thousand tasks would double the command's time, so each row is kept in an index for
+// as long as its task's file and ledger stay as they are. The index can be deleted at any time.
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
@@ -19,10 +21,7 @@ interface Row {
 /** The rows are not checked one by one, which is slow: they count only if `basis` shows that this build wrote them. */
 const indexSchema = z.object({ basis: z.string(), rows: z.custom<Row[]>(Array.isArray) });
 
-/**
- * The board's rows, in its order. Reading a thousand tasks would double the command's time, so each row is kept in an
- * index for as long as its task's file and ledger stay as they are. The index can be deleted at any time.
- */
+/** The rows come in the board's order. */
 export function readBoard(repository: Repository): { infos: TaskInfo[]; conflicts: Conflict[]; faults: string[] } {
   const { project, config } = repository;
   // Another build of crew may word the rows differently.

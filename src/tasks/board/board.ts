@@ -4,9 +4,8 @@ import { oneLine, plural } from '../../protocol/text.ts';
 import { needsApprovalAgain } from '../changed-terms.ts';
 import { planHold } from '../plans/parts.ts';
 import { isNamed, reasonToWait } from '../schedule.ts';
-import { roundLimit } from '../steps.ts';
 import { type Task, workerOf } from '../task.ts';
-import { stageOf } from '../transitions.ts';
+import { roundLimit, stageOf } from '../transitions.ts';
 import { isBlind } from '../trust.ts';
 
 const RANKS = new Map(Object.entries({ building: 1, review: 1, approved: 2, done: 3 }));

@@ -1,3 +1,4 @@
+// A task's card: its terms, its evidence and its diff, which the person decides on.
 import { sha256 } from '../../base/sha256.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
 import type { ReviewCard } from '../../protocol/card.ts';

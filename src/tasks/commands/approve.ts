@@ -1,10 +1,9 @@
-import { confirm } from '../../base/prompt.ts';
 import { task, yes } from '../../protocol/params.ts';
 import { approve, proposal } from '../approval.ts';
 import { describeUntrusted, untrustedItems } from '../trust.ts';
+import { confirmOnCard, requireSeen, seen } from './shared/card.ts';
 import { taskCommand } from './shared/context.ts';
-import { seen } from './shared/params.ts';
-import { reportStatus, requireSeen, summaryOf } from './shared/report.ts';
+import { reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: 'Approve a spec and the commands that will run for it',
@@ -16,7 +15,7 @@ export default taskCommand({
     const task = find(name);
     const proposed = proposal(task);
     requireSeen(task, seen);
-    await confirm(`Approve task ${task.id}?`, yes, yes ? '' : await summaryOf(proposed));
+    await confirmOnCard(proposed, `Approve task ${task.id}?`, yes);
     const approved = approve(task, caller.name);
     const [open] = untrustedItems(approved);
     return { ...reportStatus(approved), note: open && describeUntrusted(open.value) };

@@ -1,6 +1,6 @@
 import { text } from '../../protocol/params.ts';
 import { taskCommand } from './shared/context.ts';
-import { askAndReport } from './shared/work.ts';
+import { askAndReport } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: "Ask the person about one's task",

@@ -7,10 +7,9 @@ import { plainText } from '../../protocol/text.ts';
 import { headOf } from '../review/changes.ts';
 import { changeNotes, readNotes } from '../review/review-notes.ts';
 import { reply } from '../steps.ts';
+import { requireSeen, seen } from './shared/card.ts';
 import { taskCommand } from './shared/context.ts';
-import { seen } from './shared/params.ts';
-import { reportStatus, requireSeen } from './shared/report.ts';
-import { continueTask } from './shared/runner-link.ts';
+import { continueTask, reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: "List your unsent comments on a task's diff, or send the work back with them",

@@ -2,7 +2,7 @@ import { EXIT } from '../../protocol/errors.ts';
 import { deploy } from '../merge/deploy.ts';
 import { listTasks } from '../task.ts';
 import { taskCommand } from './shared/context.ts';
-import { reportAll, reportStatus } from './shared/report.ts';
+import { reportAll, reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: 'Run the deploy command for merged tasks that are queued for it',

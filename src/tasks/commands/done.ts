@@ -1,8 +1,7 @@
 import { describeTask } from '../board/board.ts';
 import { handOver } from '../steps.ts';
-import { taskCommand } from './shared/context.ts';
-import { optionalTask } from './shared/params.ts';
-import { END_TURN, gateAndReport, ownTask } from './shared/work.ts';
+import { optionalTask, ownTask, taskCommand } from './shared/context.ts';
+import { END_TURN, gateAndReport } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: 'Hand work over to be committed, gated and reviewed',

@@ -3,12 +3,10 @@ import { kindOf } from '../../protocol/errors.ts';
 import { task, yes } from '../../protocol/params.ts';
 import { hasOpenPull } from '../pulls/sync.ts';
 import { drop } from '../steps.ts';
-import type { Task } from '../task.ts';
-import { findTask } from '../task.ts';
+import { reload, type Task } from '../task.ts';
 import { requireStage } from '../transitions.ts';
 import { taskCommand } from './shared/context.ts';
-import { reportStatus } from './shared/report.ts';
-import { dismiss } from './shared/runner-link.ts';
+import { dismiss, reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: 'Give a task up; its branch and any edits are kept',
@@ -30,7 +28,7 @@ export default taskCommand({
 /** Tries again if the runner changes the task at the same moment, since the person's decision still holds. */
 function dropLatest(task: Task, by: string): Task {
   try {
-    return drop(findTask(task, task.id), by);
+    return drop(reload(task), by);
   } catch (error) {
     if (kindOf(error) === 'outdated') return dropLatest(task, by);
     throw error;

@@ -35,7 +35,7 @@ function judge(): string | undefined {
   const event = attempt((): HookEvent => JSON.parse(decodeText(readFileSync(0))));
   const cwd = event?.cwd ?? process.cwd();
   const project = findProject(cwd, process.env);
-  const current = currentTaskName(project, cwd, process.env);
+  const current = currentTaskName(project, cwd);
   if (!current || (current.branch && !existsSync(join(project.root, CONFIG_FILE)))) return undefined;
   hasTask = !current.branch;
   const repository = openRepository(project);

@@ -11,10 +11,10 @@ import { BY_PERSON, type TaskInfo } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
 import { adopt, workIn } from '../adopt.ts';
 import { commandsFor } from '../gate/checks.ts';
-import { clientsFor, crewingFor } from './shared/clients.ts';
+import { seen } from './shared/card.ts';
+import { clientsFor, crewingFor, reviewClient } from './shared/clients.ts';
 import { taskCommand } from './shared/context.ts';
-import { reviewClient, seen } from './shared/params.ts';
-import { gateAndReport } from './shared/work.ts';
+import { gateAndReport } from './shared/outcome.ts';
 
 /** What `--dry-run` shows. */
 export interface LandingPlan {

@@ -1,4 +1,3 @@
-import { confirm } from '../../base/prompt.ts';
 import { EXIT } from '../../protocol/errors.ts';
 import { task, yes } from '../../protocol/params.ts';
 import { summarize } from '../../protocol/text.ts';
@@ -6,10 +5,9 @@ import { fingerprint } from '../board/card.ts';
 import { deploy } from '../merge/deploy.ts';
 import { merge, requireEvidence } from '../merge/merge.ts';
 import { hasOpenPull, syncPull } from '../pulls/sync.ts';
+import { confirmOnCard, requireSeen, seen } from './shared/card.ts';
 import { taskCommand } from './shared/context.ts';
-import { seen } from './shared/params.ts';
-import { reportStatus, requireSeen, summaryOf } from './shared/report.ts';
-import { dismiss, driveTasks } from './shared/runner-link.ts';
+import { dismiss, driveTasks, reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: 'Merge a reviewed task into the base branch, or open its pull request',
@@ -35,7 +33,7 @@ export default taskCommand({
     const question = terms.remote
       ? `Push ${terms.branch} to ${terms.remote}, for a pull request into ${terms.base}?`
       : `Merge task ${id} into ${terms.base}?`;
-    await confirm(question, yes, yes ? '' : await summaryOf(task));
+    await confirmOnCard(task, question, yes);
     const after = await merge(task, caller.name, (latest) => requireSeen(latest, seen ?? fingerprint(task)), progress);
     if (!after.record.merged) {
       // The server follows the pull request with this environment, which may hold the token for GitHub.

@@ -1,7 +1,7 @@
 import { name, task } from '../../protocol/params.ts';
 import { prove } from '../steps.ts';
 import { taskCommand } from './shared/context.ts';
-import { reportStatus } from './shared/report.ts';
+import { reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: 'Say that a task works in the environment that it waited for',

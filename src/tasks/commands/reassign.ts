@@ -3,12 +3,11 @@ import { CrewError } from '../../protocol/errors.ts';
 import { name, task } from '../../protocol/params.ts';
 import { reviewerName } from '../../protocol/tasks.ts';
 import { retry } from '../steps.ts';
-import { workerOf } from '../task.ts';
+import { reload, workerOf } from '../task.ts';
 import { advance, requireStage } from '../transitions.ts';
 import { clientsFor } from './shared/clients.ts';
 import { taskCommand } from './shared/context.ts';
-import { reportStatus } from './shared/report.ts';
-import { continueTask } from './shared/runner-link.ts';
+import { continueTask, reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: 'Give a task to another client: its review while one is open, else its building',
@@ -30,7 +29,7 @@ export default taskCommand({
     if (holder && !holder.task)
       throw new CrewError(`${holder.name} is no agent, and holds the task's worktree. Release it first.`);
     clientsFor(task.project, { client: crewing?.client, ...choice });
-    const given = advance(find(task.id), 'reassign', caller.name, { crewing: { ...crewing, ...choice } });
+    const given = advance(reload(task), 'reassign', caller.name, { crewing: { ...crewing, ...choice } });
     const freed = status === 'blocked' ? retry(given, undefined, caller.name) : given;
     return reportStatus(
       await continueTask(freed, 'renew'),

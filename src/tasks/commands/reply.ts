@@ -1,10 +1,9 @@
 import { task, text } from '../../protocol/params.ts';
 import { plainText } from '../../protocol/text.ts';
 import { reply } from '../steps.ts';
+import { requireSeen, seen } from './shared/card.ts';
 import { taskCommand } from './shared/context.ts';
-import { seen } from './shared/params.ts';
-import { reportStatus, requireSeen } from './shared/report.ts';
-import { continueTask } from './shared/runner-link.ts';
+import { continueTask, reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: "Answer a worker's question, or send finished work back with a comment",

@@ -1,7 +1,7 @@
 import { oneLine } from '../../protocol/text.ts';
 import { entryOf } from '../terms.ts';
 import { taskCommand } from './shared/context.ts';
-import { askAndReport } from './shared/work.ts';
+import { askAndReport } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: "Ask the person to let one's task change more files",

@@ -1,8 +1,7 @@
 import { task } from '../../protocol/params.ts';
 import { retry } from '../steps.ts';
 import { taskCommand } from './shared/context.ts';
-import { reportStatus } from './shared/report.ts';
-import { continueTask } from './shared/runner-link.ts';
+import { continueTask, reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: 'Let a blocked task go on',

@@ -2,9 +2,8 @@ import { CrewError, EXIT } from '../../protocol/errors.ts';
 import { task } from '../../protocol/params.ts';
 import { openRound } from '../steps.ts';
 import { stageOf } from '../transitions.ts';
-import { taskCommand } from './shared/context.ts';
-import { reportStatus } from './shared/report.ts';
-import { ownTask } from './shared/work.ts';
+import { ownTask, taskCommand } from './shared/context.ts';
+import { reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: 'Open a round of review',

@@ -1,4 +1,3 @@
-import { confirm } from '../../base/prompt.ts';
 import { hasTerminal } from '../../base/stdio.ts';
 import { membersOf } from '../../project/ask-server.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
@@ -7,18 +6,16 @@ import { client, permissions } from '../../protocol/params.ts';
 import { BY_PERSON, BY_WORKERS_CLIENT } from '../../protocol/tasks.ts';
 import { sentence } from '../../protocol/text.ts';
 import { approve, proposal } from '../approval.ts';
-import { needsApprovalAgain } from '../changed-terms.ts';
+import { needsApprovalAgain, requireCurrentApproval } from '../changed-terms.ts';
 import { dispatch } from '../dispatch.ts';
 import { planHold } from '../plans/parts.ts';
 import { reasonToWait, startable } from '../schedule.ts';
-import { requireCurrentApproval } from '../steps.ts';
-import { listTasks, type Task } from '../task.ts';
+import { listTasks, reload, type Task } from '../task.ts';
 import { advance, requireStage } from '../transitions.ts';
-import { clientsFor } from './shared/clients.ts';
+import { clientsOf, confirmOnCard } from './shared/card.ts';
+import { clientsFor, reviewClient } from './shared/clients.ts';
 import { type TaskContext, taskCommand } from './shared/context.ts';
-import { reviewClient } from './shared/params.ts';
-import { clientsOf, summaryOf } from './shared/report.ts';
-import { driveTasks } from './shared/runner-link.ts';
+import { driveTasks } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: 'Build approved tasks, each in its own worktree, up to a merge card',
@@ -65,7 +62,7 @@ export default taskCommand({
     for (const task of starting)
       await dispatch(task, caller.name, progress, staffing).catch((error) => failures.push(error));
     if (failures.length === 1 && chosen.length === 1) throw failures[0];
-    for (const task of noAgent ? [] : held) advance(find(task.id), 'queue', caller.name, staffing);
+    for (const task of noAgent ? [] : held) advance(reload(task), 'queue', caller.name, staffing);
     const ids = chosen.map(({ id }) => id);
     const workers = noAgent || ids.length === 0 ? {} : await driveTasks(context, ids, 'renew');
     const value = chosen.map(({ id, terms: { branch } }) => ({
@@ -117,6 +114,6 @@ async function runnable(task: Task, { caller }: TaskContext): Promise<Task> {
       `The person has not approved task ${task.id}: a status in its file does not count. To approve it: crew approve ${task.id}`,
       'failed',
     );
-  await confirm(`Approve task ${task.id}, and run it?`, false, await summaryOf(proposed));
+  await confirmOnCard(proposed, `Approve task ${task.id}, and run it?`);
   return approve(task, caller.name);
 }

@@ -4,7 +4,7 @@ import { name, task } from '../../protocol/params.ts';
 import { lines } from '../../protocol/table.ts';
 import { plural } from '../../protocol/text.ts';
 import { changedBetween, commentWarning, judgeScope, requireFiles, stateOf, worktreeOf } from '../gate/scope.ts';
-import { forkPoint } from '../worktrees/fork-point.ts';
+import { forkPoint } from '../worktrees/base.ts';
 import { taskCommand } from './shared/context.ts';
 
 export default taskCommand({

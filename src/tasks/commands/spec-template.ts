@@ -1,6 +1,6 @@
 import { localCommand } from '../../project/local-command.ts';
+import { specTemplate } from '../new-spec.ts';
 import { openRepository } from '../task.ts';
-import { specTemplate } from '../template.ts';
 
 export default localCommand({
   summary: 'Print the template for a spec',

@@ -3,10 +3,8 @@ import { EXIT } from '../../protocol/errors.ts';
 import type { TaskInfo } from '../../protocol/tasks.ts';
 import { hasOpenPull, syncPull } from '../pulls/sync.ts';
 import { listTasks, type Task } from '../task.ts';
-import { taskCommand } from './shared/context.ts';
-import { optionalTask } from './shared/params.ts';
-import { reportAll, reportStatus } from './shared/report.ts';
-import { dismiss } from './shared/runner-link.ts';
+import { optionalTask, taskCommand } from './shared/context.ts';
+import { dismiss, reportAll, reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: 'Take in what has happened to open pull requests',

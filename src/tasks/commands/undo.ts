@@ -8,8 +8,7 @@ import type { Task } from '../task.ts';
 import { requireStage } from '../transitions.ts';
 import { crewingFor } from './shared/clients.ts';
 import { type TaskContext, taskCommand } from './shared/context.ts';
-import { reportStatus } from './shared/report.ts';
-import { gateAndReport } from './shared/work.ts';
+import { gateAndReport, reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: 'Revert a merged task, through the gate, and reopen it',

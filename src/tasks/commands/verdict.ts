@@ -3,10 +3,9 @@ import { name, task, text } from '../../protocol/params.ts';
 import { VERDICTS } from '../../protocol/tasks.ts';
 import { plainText } from '../../protocol/text.ts';
 import { giveVerdict } from '../steps.ts';
-import { taskCommand } from './shared/context.ts';
-import { seen } from './shared/params.ts';
-import { reportStatus, requireSeen } from './shared/report.ts';
-import { refusal } from './shared/work.ts';
+import { requireSeen, seen } from './shared/card.ts';
+import { refusal, taskCommand } from './shared/context.ts';
+import { reportStatus } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: "Give the reviewer's verdict on the open round",

@@ -1,7 +1,8 @@
+// Words the message of a task's commit.
 import { git } from '../../base/git.ts';
 import { filesOf } from '../gate/scope.ts';
 import type { Task } from '../task.ts';
-import { forkPoint } from '../worktrees/fork-point.ts';
+import { forkPoint } from '../worktrees/base.ts';
 import { allowedScopes, commitFaults } from './convention.ts';
 
 /** The messages for a task's commit, best first. A hook may want a convention that crew was not told of. */

@@ -10,7 +10,7 @@ import { runShell, type ShellResult } from '../../base/shell.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { cutBefore } from '../../protocol/text.ts';
 import { type RunContext, shellOptions } from '../gate/commands.ts';
-import { CREW_IDENTITY } from '../worktrees/fork-point.ts';
+import { CREW_IDENTITY } from '../worktrees/base.ts';
 
 /** Long enough to touch a key, or to type a passphrase into a window. */
 const SIGNING_SECONDS = 30;

@@ -1,11 +1,11 @@
-import { withLock } from '../../base/lock.ts';
+// The gate proves a task's commit and stamps it. The stamp holds until the code changes.
 import { CrewError } from '../../protocol/errors.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
 import { normalizedTerms } from '../changed-terms.ts';
-import { findTask, type Task } from '../task.ts';
+import { reload, type Task, withTaskLock } from '../task.ts';
 import { advance, requireStage } from '../transitions.ts';
-import { historyOf, markFork } from '../worktrees/fork-point.ts';
+import { historyOf, markFork } from '../worktrees/base.ts';
 import { copyLocalSettings } from '../worktrees/local-settings.ts';
 import { noteMadeFiles } from '../worktrees/made-files.ts';
 import { withWorktrees } from '../worktrees/worktree.ts';
@@ -27,13 +27,12 @@ import {
 
 /** Runs prepare, scope, verify and the checks on the task's worktree, and stamps its commit only if all pass on a clean tree. */
 export function gate(found: Task, by: string, progress?: Progress): Promise<{ task: Task; result: GateResult }> {
-  return withLock(found.project.stateDir, `gate-${found.id}`, async () => {
-    let task = findTask(found, found.id);
+  return withTaskLock(found, 'gate', async (task) => {
     requireStage(task, 'gate');
     // A gate that is interrupted, or cannot run, must not leave the earlier stamp valid.
     if (task.record.stamp) task = advance(task, 'begin gate', by, { stamp: undefined });
     const { stamp, ...result } = await inGateSlot(task, () => examineAndNote(task, progress), progress);
-    const latest = findTask(task, task.id);
+    const latest = reload(task);
     if (normalizedTerms(latest.terms) !== normalizedTerms(task.terms))
       throw new CrewError(`The terms of task ${task.id} changed during the gate. Run it again.`, 'outdated');
     return { task: advance(latest, 'gate', by, { stamp, gate: result }), result };

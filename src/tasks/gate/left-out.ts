@@ -1,3 +1,4 @@
+// Finds new files in a task's scope that git ignores. They look like part of the work, but would not be merged.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Checkout } from '../../project/checkouts.ts';
@@ -13,7 +14,6 @@ const CACHES =
 const CACHE_MARKS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 const MAX_NAMED = 100;
 
-/** New files in the task's scope that git ignores. They look like part of the work, but would not be merged. */
 export function leftOutOf(task: Task, checkout: Checkout): string[] {
   const { dir } = checkout;
   const { root } = task.project;

@@ -1,20 +1,13 @@
 // Decides whether an agent's write to a file is within its task.
-import { branchIn, checkoutsOf, locateInProject } from '../../project/checkouts.ts';
+import { branchIn, checkoutAt, locateInProject, markedTask } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
-import type { Environment } from '../../protocol/wire.ts';
 import { findTask, openRepository, type Task } from '../task.ts';
-import { markedTask } from '../worktrees/task-mark.ts';
 import { filesOf, isInScope } from './scope.ts';
 
 /** Finds the current task from CREW_TASK, the worktree's task mark, or a branch name such as `crew/007-name`. */
-export function currentTaskName(
-  project: Project,
-  cwd: string,
-  env: Environment,
-): { name: string; branch?: string } | undefined {
-  if (env.CREW_TASK) return { name: env.CREW_TASK };
-  const dir = locateInProject(project, cwd)?.checkout;
-  const checkout = checkoutsOf(project).find((each) => each.dir === dir);
+export function currentTaskName(project: Project, cwd: string): { name: string; branch?: string } | undefined {
+  if (process.env.CREW_TASK) return { name: process.env.CREW_TASK };
+  const checkout = checkoutAt(project, locateInProject(project, cwd)?.checkout);
   const marked = checkout && markedTask(checkout);
   if (marked) return { name: marked };
   const branch = checkout && branchIn(checkout.gitDir);
@@ -27,7 +20,7 @@ export function objectToWrite(task: Task, absolute: string): string | undefined 
   const { project, id, terms } = task;
   const place = locateInProject(project, absolute);
   if (!place) return undefined;
-  const checkout = checkoutsOf(project).find(({ dir }) => dir === place.checkout);
+  const checkout = checkoutAt(project, place.checkout);
   if (!checkout || branchIn(checkout.gitDir) !== terms.branch)
     return `Task ${id} writes only where ${terms.branch} is checked out, and ${place.checkout} is not on that branch.`;
   if (isInScope(task, place.path)) return undefined;

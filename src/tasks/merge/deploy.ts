@@ -1,10 +1,11 @@
+// Runs the deploy command for merged tasks.
 import { findExecutable } from '../../base/executables.ts';
 import { gitPaths, isAncestor } from '../../base/git.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
 import { lastLine } from '../../protocol/text.ts';
 import { type GateResult, type Progress, runCommands } from '../gate/commands.ts';
-import { findTask, isBookkeeping, type Task } from '../task.ts';
+import { isBookkeeping, reload, type Task } from '../task.ts';
 import { advance } from '../transitions.ts';
 
 /** The change to a task's record when it is merged. Its deploy is queued until it has run. */
@@ -19,7 +20,7 @@ export async function deploy(tasks: Task[], by: string, progress?: Progress): Pr
   if (!last) return tasks;
   const { ok, output } = await runDeploy(last, progress);
   const result = { state: ok ? 'done' : 'queued', note: lastLine(output) } as const;
-  return tasks.map((task) => advance(findTask(task, task.id), 'deploy', by, { deploy: result }));
+  return tasks.map((task) => advance(reload(task), 'deploy', by, { deploy: result }));
 }
 
 /** The deploy command runs in the base branch's checkout, and only if that has the merge and no uncommitted edits. */

@@ -1,15 +1,17 @@
-// Merges commits into a task's worktree, and finds merges and reverts that the base has already.
+// Merges commits into a task's worktree, and tells its worker.
+
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
-import { commitOf, git, gitPaths, isAncestor, tryGit } from '../../base/git.ts';
+import { commitOf, gitPaths, isAncestor, tryGit } from '../../base/git.ts';
 import { FOR_HOOKS } from '../../base/git-async.ts';
 import { summarize } from '../../protocol/text.ts';
 import { commit, commitTree, committer } from '../commits/commit.ts';
 import { messagesFor } from '../commits/commit-message.ts';
-import { changedBetween, checkoutOfTask, worktreeOf } from '../gate/scope.ts';
+import { checkoutOfTask, worktreeOf } from '../gate/scope.ts';
+import { sendBack } from '../steps.ts';
 import type { Task } from '../task.ts';
-import { forkPoint, markFork } from '../worktrees/fork-point.ts';
+import { forkPoint, markFork } from '../worktrees/base.ts';
 import { ignoredEntries } from '../worktrees/ignored.ts';
 import { copyLocalSettings, removeLocalSettings } from '../worktrees/local-settings.ts';
 import { withWorktrees } from '../worktrees/worktree.ts';
@@ -18,19 +20,6 @@ import { withWorktrees } from '../worktrees/worktree.ts';
 export function mergeArgs(branch: string): string[] {
   const flags = ['--quiet', '--no-edit', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
   return ['-c', `branch.${branch}.mergeOptions=`, 'merge', ...flags];
-}
-
-/** Brings the task's worktree up to a commit of the base. What has been taken off the base leaves the worktree too. */
-export async function mergeBaseIntoWorktree(task: Task, base: string): Promise<string | undefined> {
-  const dir = worktreeOf(task);
-  const from = forkPoint(task, dir);
-  // If the base was rewritten, git would keep the removed commits' changes. A commit with both as parents prevents
-  // that.
-  const successor = isAncestor(dir, from, base)
-    ? base
-    : await commitTree(task, dir, `${base}^{tree}`, [from, base], `Follow ${task.terms.base}`);
-  markFork(dir, task.terms.branch, successor);
-  return mergeIntoWorktree(task, successor);
 }
 
 /** Merges a commit into the task's worktree, leaving conflicts to its worker. Returns why it could not even begin. */
@@ -69,26 +58,6 @@ function ignoredInTheWay(dir: string, incoming: string): string[] {
   return gitPaths(dir, added).filter((path) => isIgnored(path) && attempt(() => lstatSync(join(dir, path))));
 }
 
-/** The commit that has merged `head` into the base already, unless all of it was reverted since. */
-export function earlierMerge(task: Task, head: string, base: string): string | undefined {
-  const { root } = task.project;
-  if (!isAncestor(root, head, base)) return undefined;
-  const [commit, before] =
-    git(root, ['rev-list', '--first-parent', '--merges', '--parents', `${head}..${base}`])
-      .split('\n')
-      .map((line) => line.split(' '))
-      .find((hashes) => hashes.length === 3 && hashes[2] === head) ?? [];
-  if (!commit || !before) return undefined;
-  const remaining = new Set(changedBetween(task, root, before, base));
-  return changedBetween(task, root, before, commit).some((path) => remaining.has(path)) ? commit : undefined;
-}
-
-/** The commit on the base that has reverted the task's merge already. */
-export function earlierRevert({ project, record }: Task, base: string): string | undefined {
-  const search = ['--max-count=1', '--no-merges', `--grep=This reverts commit ${record.merged}`];
-  return git(project.root, ['rev-list', ...search, `${record.merged}..${base}`]) || undefined;
-}
-
 /** During a merge, the lines that look like conflict markers and came from neither side. */
 export function conflictMarkers({ terms }: Task, dir: string): string[] {
   const [ours, theirs] = ['HEAD', 'MERGE_HEAD'].map((side) =>
@@ -99,4 +68,29 @@ export function conflictMarkers({ terms }: Task, dir: string): string[] {
   return ours!.filter(
     (line) => theirs!.includes(line) && !terms.bookkeeping.some((path) => line.startsWith(`${path}:`)),
   );
+}
+
+/**
+ * Sends the task back with a commit of the base merged in, conflicts and all, since the worker may be unable to run git.
+ * What has been taken off the base leaves the worktree too.
+ */
+export async function handBack(task: Task, base: string, reason: string, by: string): Promise<Task> {
+  const dir = worktreeOf(task);
+  const from = forkPoint(task, dir);
+  // If the base was rewritten, git would keep the removed commits' changes. A commit with both as parents prevents
+  // that.
+  const successor = isAncestor(dir, from, base)
+    ? base
+    : await commitTree(task, dir, `${base}^{tree}`, [from, base], `Follow ${task.terms.base}`);
+  markFork(dir, task.terms.branch, successor);
+  return sendBack(task, `${reason}\n\n${await mergeForWorker(task, successor, task.terms.base)}`, by);
+}
+
+/** Merges a commit into the task's worktree. Returns the words that tell the worker so, or what kept crew from it. */
+export async function mergeForWorker(task: Task, incoming: string, name: string): Promise<string> {
+  const obstacle = await mergeIntoWorktree(task, incoming);
+  const advice = obstacle
+    ? `${name} could not be merged into your worktree: ${obstacle}\nMerge it and mend this`
+    : `${name} has been merged into your worktree. Mend this there`;
+  return `${advice}, removing any conflict markers, then call done again.`;
 }

@@ -1,23 +1,24 @@
+// Merges a task into its base branch, reverts it, and recovers from an interruption of either.
 import { commitOf, git, isAncestor, tryGit } from '../../base/git.ts';
 import { withLock } from '../../base/lock.ts';
-import { checkoutOf } from '../../project/checkouts.ts';
+import { checkoutOf, markedTask } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { summarize } from '../../protocol/text.ts';
+import { requireCurrentApproval } from '../changed-terms.ts';
 import { commitTree, committer } from '../commits/commit.ts';
 import type { Progress } from '../gate/commands.ts';
 import { requireStamp, staleness } from '../gate/gate.ts';
-import { markMerged, publish } from '../pulls/publish.ts';
-import { requireCurrentApproval } from '../steps.ts';
-import { findTask, type Task } from '../task.ts';
+import { changedBetween } from '../gate/scope.ts';
+import { publish } from '../pulls/publish.ts';
+import { reload, type Task } from '../task.ts';
 import { advance, NO_EVIDENCE, requireStage } from '../transitions.ts';
-import { markFork } from '../worktrees/fork-point.ts';
-import { markedTask } from '../worktrees/task-mark.ts';
-import { ensureWorktree, NO_HOOKS, worktreePath } from '../worktrees/worktree.ts';
+import { markFork, markMerged } from '../worktrees/base.ts';
+import { ensureWorktree, NO_HOOKS } from '../worktrees/worktree.ts';
 import { asMerged } from './deploy.ts';
-import { earlierMerge, earlierRevert, mergeIntoWorktree } from './into-worktree.ts';
+import { mergeIntoWorktree } from './into-worktree.ts';
 import { moveBase, obstacleToMove, undoPartialMove } from './move-base.ts';
-import { type Scratch, withScratch } from './scratch.ts';
-import { alreadyOnBase, commitAndGate, tryMerge } from './trial.ts';
+import { withScratch } from './scratch.ts';
+import { alreadyOnBase, commitAndGate, type MergeTrial, tryMerge } from './trial.ts';
 
 type Intent = NonNullable<Task['record']['intent']>;
 
@@ -34,23 +35,23 @@ export function requireEvidence(task: Task): string {
 
 /** Merges a task into its base branch, or opens its pull request. `check` runs when it is this task's turn, before anything is done. */
 export function merge(found: Task, by: string, check: (task: Task) => void, progress?: Progress): Promise<Task> {
-  return withMergeLock(found, by, progress, async (task, openScratch) => {
+  return withMergeLock(found, by, progress, async (task, openTrial) => {
     if (task.record.merged) return task;
     const head = requireEvidence(task);
     check(task);
-    if (task.terms.remote) return publish(task, head, openScratch, by, progress);
-    const scratch = await openScratch();
-    const { dir, base } = scratch;
+    if (task.terms.remote) return publish(task, head, openTrial, progress);
+    const trial = await openTrial();
+    const { dir, base } = trial;
     const earlier = earlierMerge(task, head, base);
     if (earlier) return finish(task, { kind: 'merge', commit: earlier }, by);
     if (isAncestor(dir, head, base)) throw alreadyOnBase(task, 'commits');
-    return updateBase(task, { kind: 'merge', commit: await tryMerge(task, head, scratch, by, progress) }, base, by);
+    return updateBase(trial, { kind: 'merge', commit: await tryMerge(trial, head) });
   });
 }
 
 /** Reverts a merge with a new commit, under the same lock and through the same gate. The base is never reset. */
 export function undo(found: Task, by: string, progress?: Progress): Promise<Task> {
-  return withMergeLock(found, by, progress, async (task, openScratch) => {
+  return withMergeLock(found, by, progress, async (task, openTrial) => {
     if (found.record.merged && !task.record.merged) return task;
     requireStage(task, 'undo');
     if (task.record.pull)
@@ -63,8 +64,8 @@ export function undo(found: Task, by: string, progress?: Progress): Promise<Task
         `${terms.branch} holds other work now, in ${reused.dir}. Merge or prune that first.`,
         'failed',
       );
-    const scratch = await openScratch();
-    const { dir, base } = scratch;
+    const trial = await openTrial();
+    const { dir, base } = trial;
     const env = committer(dir);
     const revert = tryGit(dir, [...NO_HOOKS, 'revert', '--no-commit', '--mainline', '1', record.merged!], { env });
     if (git(dir, ['status', '--porcelain']) === '') {
@@ -84,9 +85,9 @@ export function undo(found: Task, by: string, progress?: Progress): Promise<Task
     const messages = [`Revert "${subject}"`, `revert: ${subject}`].map(
       (line) => `${line}\n\nThis reverts commit ${record.merged}.`,
     );
-    const { made: commit, failure } = await commitAndGate(task, scratch, messages, progress);
+    const { made: commit, failure } = await commitAndGate(trial, messages);
     if (!commit) throw new CrewError(`Nothing was changed. Without task ${id}, ${terms.base} ${failure}`, 'failed');
-    return updateBase(task, { kind: 'undo', commit }, base, by);
+    return updateBase(trial, { kind: 'undo', commit });
   });
 }
 
@@ -107,17 +108,17 @@ function withMergeLock(
   found: Task,
   by: string,
   progress: Progress | undefined,
-  work: (task: Task, openScratch: () => Promise<Scratch>) => Promise<Task>,
+  work: (task: Task, openTrial: () => Promise<MergeTrial>) => Promise<Task>,
 ): Promise<Task> {
   const inTurn = async () => {
-    const task = await recoverMerge(findTask(found, found.id), by);
-    return withScratch(task, (openScratch) => work(task, openScratch));
+    const task = await recoverMerge(reload(found), by);
+    return withScratch(task, (open) => work(task, async () => ({ ...(await open()), task, by, progress })));
   };
   const onWait = () => progress?.('Waiting for another merge to finish.\n');
   return withLock(found.project.stateDir, 'landing', inTurn, onWait);
 }
 
-async function updateBase(found: Task, intent: Intent, base: string, by: string): Promise<Task> {
+async function updateBase({ task: found, base, by }: MergeTrial, intent: Intent): Promise<Task> {
   const waiting = (state: string, cause: string) =>
     new CrewError(
       `Task ${found.id} is waiting, and ${state}. Try again once this is out of the way: ${cause}`,
@@ -142,7 +143,7 @@ async function finish(task: Task, { kind, commit }: Intent, by: string): Promise
     return advance(task, 'close', by, asMerged(task, commit));
   }
   // The branch goes on from the revert with the change applied again.
-  const dir = await ensureWorktree(task, worktreePath(task, id), terms.branch, terms, id);
+  const { dir } = await ensureWorktree(task);
   markFork(dir, terms.branch, commit);
   if (!isAncestor(dir, commit, 'HEAD') || isAncestor(dir, 'HEAD', `refs/heads/${terms.base}`)) {
     const again = await commitTree(task, dir, `${commit}^^{tree}`, [commit], `Apply task ${id} again: ${terms.title}`);
@@ -161,4 +162,24 @@ async function finish(task: Task, { kind, commit }: Intent, by: string): Promise
     rounds: 0,
     extraRounds: 0,
   });
+}
+
+/** The commit that has merged `head` into the base already, unless all of it was reverted since. */
+function earlierMerge(task: Task, head: string, base: string): string | undefined {
+  const { root } = task.project;
+  if (!isAncestor(root, head, base)) return undefined;
+  const [commit, before] =
+    git(root, ['rev-list', '--first-parent', '--merges', '--parents', `${head}..${base}`])
+      .split('\n')
+      .map((line) => line.split(' '))
+      .find((hashes) => hashes.length === 3 && hashes[2] === head) ?? [];
+  if (!commit || !before) return undefined;
+  const remaining = new Set(changedBetween(task, root, before, base));
+  return changedBetween(task, root, before, commit).some((path) => remaining.has(path)) ? commit : undefined;
+}
+
+/** The commit on the base that has reverted the task's merge already. */
+function earlierRevert({ project, record }: Task, base: string): string | undefined {
+  const search = ['--max-count=1', '--no-merges', `--grep=This reverts commit ${record.merged}`];
+  return git(project.root, ['rev-list', ...search, `${record.merged}..${base}`]) || undefined;
 }

@@ -96,11 +96,7 @@ function hasRoom({ dir, gitDir }: Checkout, from: string, to: string): boolean {
 const indexLock = ({ gitDir }: Checkout) => join(gitDir, 'index.lock');
 
 /** Of the files that the move changes, those that are not as `from` has them, in the folder or in the index. */
-function differingFiles(
-  { dir }: Checkout,
-  from: string,
-  to: string,
-): { path: string; isAdded: boolean; isMissing: boolean }[] {
+function differingFiles({ dir }: Checkout, from: string, to: string) {
   const edited = checkoutStatus(dir, '--untracked-files=no');
   return treeChanges(dir, ['--no-renames', '--ignore-submodules', from, to]).flatMap(({ status, path }) => {
     const isAdded = status === 'A';

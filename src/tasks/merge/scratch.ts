@@ -1,11 +1,13 @@
+// The scratch checkout in which a merge or a new gate is tried.
 import { rmSync } from 'node:fs';
 import { commitOf, git, tryGit } from '../../base/git.ts';
-import { branchIn, checkoutsOf } from '../../project/checkouts.ts';
+import { branchIn, checkoutAt } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Repository } from '../task.ts';
+import { requireTrustedFolder } from '../trust.ts';
 import { type Base, fetchBranch } from '../worktrees/base.ts';
-import { discardIgnoredFolders } from '../worktrees/trash.ts';
-import { NO_HOOKS, NOT_SPARSE, scratchPath, withWorktrees } from '../worktrees/worktree.ts';
+import { discardIgnoredFolders } from '../worktrees/ignored.ts';
+import { NO_HOOKS, NOT_SPARSE, withWorktrees, worktreePath } from '../worktrees/worktree.ts';
 
 /** A clean checkout of the base's tip, where a merge is tried. */
 export interface Scratch {
@@ -24,7 +26,7 @@ export async function withScratch<T>(
   const { project, terms } = subject;
   const dir = scratchPath(subject);
   const clear = () => {
-    const checkout = checkoutsOf(project).find((each) => each.dir === dir);
+    const checkout = checkoutAt(project, dir);
     const branch = checkout && branchIn(checkout.gitDir);
     // A checkout that crew did not make is never removed.
     if (!checkout || (branch && !branch.endsWith(BRANCH_ENDING))) return;
@@ -57,4 +59,13 @@ export async function onBranchLike<T>({ dir }: Scratch, branch: string, work: ()
   git(dir, ['update-ref', '--no-deref', 'HEAD', 'HEAD']);
   git(dir, ['update-ref', '-d', `refs/heads/${name}`]);
   return result;
+}
+
+/**
+ * Where merges are tried. This folder is removed by force, so a dot takes the place of the dash that other worktrees
+ * have.
+ */
+function scratchPath(repository: Repository): string {
+  requireTrustedFolder(repository);
+  return worktreePath(repository, '').replace(/-$/, '.landing');
 }

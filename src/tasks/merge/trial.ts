@@ -1,3 +1,4 @@
+// Tries a task's merge in the scratch checkout, before the base moves.
 import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -7,31 +8,27 @@ import { messagesFor } from '../commits/commit-message.ts';
 import { commandsFor, inGateSlot, requireOwnCode } from '../gate/checks.ts';
 import { type Progress, runCommands } from '../gate/commands.ts';
 import { changedBetween, isInScope } from '../gate/scope.ts';
-import { sendBack } from '../steps.ts';
-import { findTask, type Task } from '../task.ts';
-import { forkPoint, scratchCommit } from '../worktrees/fork-point.ts';
+import { reload, type Task } from '../task.ts';
+import { forkPoint, scratchCommit } from '../worktrees/base.ts';
 import { compareWithCleanRun } from '../worktrees/made-files.ts';
 import { copyIncluded, NO_HOOKS } from '../worktrees/worktree.ts';
-import { mergeBaseIntoWorktree } from './into-worktree.ts';
+import { handBack } from './into-worktree.ts';
 import { onBranchLike, type Scratch } from './scratch.ts';
 
 const MAX_QUOTED_DIFF = 8000;
+
+/** One attempt to merge or to revert a task, in its scratch checkout. */
+export type MergeTrial = Scratch & { task: Task; by: string; progress?: Progress };
 
 /**
  * Puts the reviewed diff on the base as one commit, and gates that. Nothing else of the branch's history comes along.
  * Returns the commit, or gives the task back to its worker and throws.
  */
-export async function tryMerge(
-  task: Task,
-  head: string,
-  scratch: Scratch,
-  by: string,
-  progress?: Progress,
-): Promise<string> {
+export async function tryMerge(trial: MergeTrial, head: string): Promise<string> {
+  const { task, dir, base, by } = trial;
   const { id, terms, project } = task;
-  const { dir, base } = scratch;
   const refuse = async (reason: string) => {
-    await handBack(findTask(task, id), base, `Your work was not merged. ${reason}`, by);
+    await handBack(reload(task), base, `Your work was not merged. ${reason}`, by);
     return new CrewError(`Task ${id} was not merged, and is back with its worker. ${reason}`, 'failed');
   };
   const change = scratchCommit(dir, `${head}^{tree}`, [forkPoint(task, dir, head)]);
@@ -49,7 +46,7 @@ export async function tryMerge(
     throw await refuse(`Merged with ${terms.base}, it changes ${summarize(strays)}, outside its files.`);
   // The gate runs again even if the base has not moved: it may have passed thanks to an ignored file, which is not
   // merged.
-  const { made, failure } = await commitAndGate(task, scratch, messagesFor(task), progress);
+  const { made, failure } = await commitAndGate(trial, messagesFor(task));
   if (!made) throw await refuse(`Merged with ${terms.base} in a clean checkout, it ${failure}`);
   const checkout = checkoutOf(project, terms.branch);
   if (checkout && checkout.dir !== project.root) compareWithCleanRun(checkout, dir);
@@ -57,13 +54,8 @@ export async function tryMerge(
 }
 
 /** Commits what is staged in the scratch checkout, and gates it. `failure` completes a sentence such as "The change …". */
-export function commitAndGate(
-  task: Task,
-  scratch: Scratch,
-  messages: string[],
-  progress?: Progress,
-): Promise<{ made?: string; failure?: string }> {
-  const { dir, base } = scratch;
+export function commitAndGate(trial: MergeTrial, messages: string[]): Promise<{ made?: string; failure?: string }> {
+  const { task, dir, base, progress } = trial;
   const tree = git(dir, ['write-tree']);
   const commands = commandsFor(task.terms, changedBetween(task, dir, base, tree));
   copyIncluded(task.project, dir);
@@ -71,7 +63,7 @@ export function commitAndGate(
     // `prepare` runs first, because hooks use the tools that it installs.
     const prepared = await runCommands(task, task.terms.prepare, dir, progress);
     if (!prepared.ok) return { failure: `fails the gate:\n${prepared.output}` };
-    const refusal = await onBranchLike(scratch, task.terms.branch, () => commit(task, dir, messages));
+    const refusal = await onBranchLike(trial, task.terms.branch, () => commit(task, dir, messages));
     if (refusal) return { failure: `is refused by a git hook of the repository:\n${refusal}` };
     const made = commitOf(dir, 'HEAD')!;
     const added = git(dir, ['diff-tree', '--patch', tree, made]).slice(0, MAX_QUOTED_DIFF);
@@ -84,25 +76,6 @@ export function commitAndGate(
     return verified.ok ? { made } : { failure: `fails the gate:\n${verified.output}` };
   };
   return inGateSlot(task, run, progress);
-}
-
-/** The worker may be unable to run git, so the base is merged into its worktree for it, conflicts and all. */
-export async function handBack(task: Task, base: string, reason: string, by: string): Promise<Task> {
-  return sendBackMerged(task, task.terms.base, await mergeBaseIntoWorktree(task, base), reason, by);
-}
-
-/** Tells the worker what has been merged into its worktree, or what kept crew from that. */
-export function sendBackMerged(
-  task: Task,
-  name: string,
-  obstacle: string | undefined,
-  reason: string,
-  by: string,
-): Task {
-  const advice = obstacle
-    ? `${name} could not be merged into your worktree: ${obstacle}\nMerge it and mend this`
-    : `${name} has been merged into your worktree. Mend this there`;
-  return sendBack(task, `${reason}\n\n${advice}, removing any conflict markers, then call done again.`, by);
 }
 
 export function alreadyOnBase({ id, terms }: Task, what: 'commits' | 'changes'): CrewError {

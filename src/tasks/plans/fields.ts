@@ -1,9 +1,10 @@
+// Reads the fields of a map's JSON. A wrong value is noted and read as an empty one, so that one fault hides no other.
 import { posix } from 'node:path';
 import { isObject } from '../../base/json.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
 import type { Finding } from './map.ts';
 
-/** One object of a map's JSON. A wrong value is noted and read as an empty one, so that one fault hides no other. */
+/** One object of the JSON. */
 export class Fields {
   readonly #value: Record<string, unknown>;
 

@@ -1,6 +1,6 @@
+// The three kinds of map in one shape. A brainstorm's themes are its groups, and its nodes are its parts.
 import type { Layer } from '../../protocol/plans.ts';
 
-/** The three kinds of map in one shape. A brainstorm's themes are its groups, and its nodes are its parts. */
 export interface PlanMap {
   path: string;
   layer: Layer;

@@ -1,3 +1,4 @@
+// Finds and reads plans. A plan is a manifest, `plan.json`, and the maps that it lists.
 import { lstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { attempt } from '../../base/attempt.ts';

@@ -1,3 +1,4 @@
+// Reads and checks a map's JSON: its groups, parts and edges.
 import { basename } from 'node:path';
 import { isObject } from '../../base/json.ts';
 import { CrewError } from '../../protocol/errors.ts';

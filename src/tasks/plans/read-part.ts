@@ -1,3 +1,4 @@
+// Reads and checks a part or a brainstorm's node, by the rules of its layer.
 import { isObject } from '../../base/json.ts';
 import { type Layer, STATUSES } from '../../protocol/plans.ts';
 import { plainText } from '../../protocol/text.ts';
@@ -12,7 +13,6 @@ const USES = ['call', 'read', 'subclass', ...WRITING_USES];
 const LINES = /(:\d+){1,2}(-\d+)?$/;
 const LABEL_WORDS = { brainstorm: 5, architecture: 4, feature: Number.POSITIVE_INFINITY };
 
-/** A part or a brainstorm's node, by the rules of its layer. */
 export function readPart(fields: Fields, layer: Layer, place: Pick<Part, 'id' | 'group' | 'parent' | 'depth'>): Part {
   const isIdea = layer === 'brainstorm';
   const label = fields.line('label', 'it has no label');

@@ -1,26 +1,32 @@
+// Pushes a reviewed task, and opens or updates its pull request.
+
 import { git, isAncestor, tryGit } from '../../base/git.ts';
 import { FOR_HOOKS } from '../../base/git-async.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
-import { summarize } from '../../protocol/text.ts';
+import { describeCaveats } from '../../protocol/tasks.ts';
+import { plainText, summarize } from '../../protocol/text.ts';
 import { commitTree } from '../commits/commit.ts';
 import type { Progress } from '../gate/commands.ts';
 import { changedBetween, isInScope } from '../gate/scope.ts';
-import { mergeIntoWorktree } from '../merge/into-worktree.ts';
-import type { Scratch } from '../merge/scratch.ts';
-import { sendBackMerged, tryMerge } from '../merge/trial.ts';
+import { mergeForWorker } from '../merge/into-worktree.ts';
+import { type MergeTrial, tryMerge } from '../merge/trial.ts';
+import { sendBack } from '../steps.ts';
 import { listTasks, type Task } from '../task.ts';
 import { advance } from '../transitions.ts';
-import { fetchBranch, NETWORK } from '../worktrees/base.ts';
-import { forkPoint, markFork } from '../worktrees/fork-point.ts';
-import { describeEvidence, describePull } from './description.ts';
+import { isBlind } from '../trust.ts';
+import { fetchBranch, forkPoint, keepCommit, NETWORK } from '../worktrees/base.ts';
 import { commentOn, openPull, pullRequestFaults } from './github.ts';
+
+/** GitHub takes 65,536 characters. */
+const MAX_SPEC_LENGTH = 45_000;
+const MAX_QUOTE_LENGTH = 6000;
+const GATE_LINES = 15;
 
 /** Gates reviewed work against the remote base, pushes it without force, and opens or updates its pull request. */
 export async function publish(
   found: Task,
   head: string,
-  openScratch: () => Promise<Scratch>,
-  by: string,
+  openTrial: () => Promise<MergeTrial>,
   progress?: Progress,
 ): Promise<Task> {
   const { id, terms } = found;
@@ -29,11 +35,12 @@ export async function publish(
   const faults = pullRequestFaults(root, remote);
   if (faults.length > 0) throw new CrewError(`${faults.join('\n')}\nNothing was pushed.`, 'unreachable');
   progress?.(`Fetching from ${remote}.\n`);
-  const scratch = await openScratch();
+  const trial = await openTrial();
+  const { by } = trial;
   const tip = await requireOwnRemoteBranch(found, head, by);
-  const gated = await tryMerge(found, head, scratch, by, progress);
+  const gated = await tryMerge(trial, head);
 
-  const { commit, from } = await commitToPush(found, scratch, head, gated, tip);
+  const { commit, from } = await commitToPush(trial, head, gated, tip);
   keepCommit(found, 'pushed', commit);
   const task = advance(found, 'push', by, { pushed: { commit, from, reviewed: head } });
   progress?.(`Pushing ${terms.branch}.\n`);
@@ -108,35 +115,15 @@ export async function sendBackWithPush(task: Task, tip: string, more: string, by
       ? await commitTree(task, project.root, `${tip}^{tree}`, [tip, pushed.reviewed], `Follow ${terms.remote}`)
       : tip;
   const asking = { ...task, record: { ...task.record, question } };
-  const obstacle = await mergeIntoWorktree(task, commit);
-  return sendBackMerged(asking, `What is on ${terms.remote}`, obstacle, reason + advice, by);
-}
-
-/** Keeps a commit from git's garbage collection once the branches are gone. */
-export function keepCommit({ id, project }: Task, kind: 'pushed' | 'landed', commit: string): void {
-  git(project.root, ['update-ref', `refs/crew/${kind}/${id}`, commit]);
-}
-
-/**
- * Records that the base has the branch's work up to this commit, although with another hash. Later work on the branch
- * begins there.
- */
-export function markMerged(task: Task, commit: string): void {
-  keepCommit(task, 'landed', commit);
-  markFork(task.project.root, task.terms.branch, commit);
+  const merged = await mergeForWorker(task, commit, `What is on ${terms.remote}`);
+  return sendBack(asking, `${reason}${advice}\n\n${merged}`, by);
 }
 
 /**
  * Each push adds one commit, which has the reviewed diff. The worker's own history could hold what nobody reviewed, such
  * as a secret that was committed and removed again. The commit follows what was pushed before, so no push needs force.
  */
-async function commitToPush(
-  task: Task,
-  { dir, base }: Scratch,
-  head: string,
-  gated: string,
-  tip?: string,
-): Promise<{ commit: string; from: string }> {
+async function commitToPush({ task, dir, base }: MergeTrial, head: string, gated: string, tip?: string) {
   const fork = forkPoint(task, dir, head);
   // Where a commit has been taken off the base, only the gated commit is without it.
   const [from, content] = isAncestor(dir, fork, base) ? [fork, head] : [base, gated];
@@ -155,4 +142,29 @@ async function commitToPush(
       describe(commit, '%T %P %B') === [tree, ...parents, message].join(' ') && isSigned(commit) === isSigned(gated),
   );
   return { from, commit: same ?? (await commitTree(task, dir, tree, parents, message)) };
+}
+
+/** The spec, and then the evidence. */
+function describePull(task: Task): string {
+  const spec = plainText(task.terms.spec)
+    .replace(/^\s*# .*\n/, '')
+    .trim();
+  const rest = spec.length > MAX_SPEC_LENGTH ? '\n\n… The rest of the spec is too long for this page.' : '';
+  return `${spec.slice(0, MAX_SPEC_LENGTH)}${rest}\n\n${describeEvidence(task)}`;
+}
+
+function describeEvidence({ project, terms, record: { stamp, gate, verdict, rounds } }: Task): string {
+  return [
+    `## Evidence for ${stamp!.commit.slice(0, 10)}`,
+    'The gate passed, on the branch and merged with the base:',
+    quoted(gate!.output.split('\n').slice(-GATE_LINES).join('\n')),
+    ...describeCaveats({ ...stamp, isGateBlind: isBlind(project, terms.verify) }).map(quoted),
+    `The review passed in round ${rounds}:`,
+    quoted(`${verdict!.by}: ${verdict!.message || 'pass'}`),
+  ].join('\n\n');
+}
+
+/** As code, so that what an agent or a test printed can mention nobody, close no issue and load no image. */
+function quoted(text: string): string {
+  return plainText(text.slice(-MAX_QUOTE_LENGTH)).replace(/^/gm, '    ');
 }

@@ -1,3 +1,4 @@
+// Finds what a worker should deal with on its pull request: failed checks, reviews and comments.
 import { lastLine, plainText } from '../../protocol/text.ts';
 import { type CheckResult, failureLog, lineComments, type PullView } from './github.ts';
 

@@ -1,33 +1,32 @@
+// Brings a task up to date with its pull request.
 import { basename } from 'node:path';
 import { commitOf, git, isAncestor, tryGit } from '../../base/git.ts';
-import { withLock } from '../../base/lock.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
 import { CrewError, kindOf, messageOf } from '../../protocol/errors.ts';
 import { isFinished, type Pull } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
 import { changedBetween, stateOf } from '../gate/scope.ts';
 import { asMerged } from '../merge/deploy.ts';
-import { handBack } from '../merge/trial.ts';
+import { handBack } from '../merge/into-worktree.ts';
 import { finishedStatus, sendBack } from '../steps.ts';
-import { findTask, type Task } from '../task.ts';
+import { reload, type Task, withTaskLock } from '../task.ts';
 import { advance, stageOf } from '../transitions.ts';
-import { fetchBranch, NETWORK } from '../worktrees/base.ts';
+import { fetchBranch, keepCommit, markMerged, NETWORK } from '../worktrees/base.ts';
 import { type PullView, viewPull } from './github.ts';
-import { keepCommit, markMerged, sendBackWithPush } from './publish.ts';
+import { sendBackWithPush } from './publish.ts';
 import { redChecks, remarksOn } from './remarks.ts';
 
 export const hasOpenPull = ({ record }: Task): boolean =>
   Boolean(record.pull) && !record.pull!.isClosed && !record.merged && !record.isDropped;
 
-/** Brings a task up to date with its pull request. When that cannot be done, the task notes why. */
+/** When the pull request cannot be followed, the task notes why. */
 export function syncPull(found: Task, by: string): Promise<Task> {
-  return withLock(found.project.stateDir, `pull-${found.id}`, async () => {
-    const task = findTask(found, found.id);
+  return withTaskLock(found, 'pull', async (task) => {
     if (!task.record.pull || task.record.merged || task.record.isDropped) return task;
     try {
       return await follow(task, viewPull(task.project.root, task.record.pull.url), by);
     } catch (error) {
-      const latest = findTask(task, task.id);
+      const latest = reload(task);
       return kindOf(error) === 'outdated' ? latest : note(latest, { problem: messageOf(error) }, by);
     }
   });

@@ -6,7 +6,7 @@ import { DIFF_LIMITS, type DiffSize } from '../../protocol/diff.ts';
 import { CrewError, codeOf } from '../../protocol/errors.ts';
 import { formatBytes } from '../../protocol/limits.ts';
 import type { Task } from '../task.ts';
-import { forkPoint } from '../worktrees/fork-point.ts';
+import { forkPoint } from '../worktrees/base.ts';
 
 /** Fixes the few settings that affect even git's plumbing commands. */
 const SETTINGS = [

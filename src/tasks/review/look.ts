@@ -1,3 +1,4 @@
+// One look at a task's diff, whole or since the look before.
 import { checkoutOf } from '../../project/checkouts.ts';
 import type { DiffInfo, Pin } from '../../protocol/diff.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -5,7 +6,7 @@ import type { Actor } from '../../protocol/members.ts';
 import { fingerprint } from '../board/card.ts';
 import type { Task } from '../task.ts';
 import { patchOf, rangeOf, rangeSince } from './changes.ts';
-import { lookBefore, readNotes, recordLook } from './review-notes.ts';
+import { changeNotes, readNotes } from './review-notes.ts';
 
 export interface Look {
   /** Only what changed since the commit that was looked at before. */
@@ -25,7 +26,8 @@ export async function look(task: Task, args: Look, caller: Actor): Promise<{ inf
   const whole = { from: pin.fork, head: pin.head };
   const range = (args.new && pin.lastLook && rangeSince(task, whole, pin.lastLook)) || whole;
   const patch = patchOf(task, range, args.context).toString();
-  if (caller.kind === 'person' && !record.merged && !args.pin) await recordLook(task, pin.head);
+  if (caller.kind === 'person' && !record.merged && !args.pin && readNotes(task).looks[0] !== pin.head)
+    await changeNotes(task, ({ looks }) => ({ looks: [...new Set([pin.head, ...looks])].slice(0, 2) }));
   const worktree = checkoutOf(project, terms.branch)?.dir;
   const { comments } = readNotes(task);
   const isNew = range !== whole;
@@ -37,6 +39,7 @@ function pinLatest(task: Task): Pin {
   const { id, record } = task;
   const whole = rangeOf(task);
   if (!whole) throw new CrewError(`Task ${id} has no branch yet, so it has no diff. Run: crew run ${id}`, 'failed');
-  const lastLook = record.merged ? undefined : lookBefore(readNotes(task), whole.head);
+  // Looks at the present commit do not count, so `--new` shows the same diff for a whole round.
+  const lastLook = record.merged ? undefined : readNotes(task).looks.find((commit) => commit !== whole.head);
   return { seen: fingerprint(task), fork: whole.from, head: whole.head, lastLook };
 }

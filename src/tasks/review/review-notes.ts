@@ -24,15 +24,6 @@ const notesFile = (task: Task) => new Stored(pathOf(task), notesSchema, { looks:
 
 export const readNotes = (task: Task): ReviewNotes => notesFile(task).value;
 
-/** The last commit other than `head` that the person looked at. So `--new` shows the same diff for a whole round. */
-export const lookBefore = ({ looks }: ReviewNotes, head: string): string | undefined =>
-  looks.find((commit) => commit !== head);
-
-export async function recordLook(task: Task, head: string): Promise<void> {
-  if (readNotes(task).looks[0] !== head)
-    await changeNotes(task, ({ looks }) => ({ looks: [...new Set([head, ...looks])].slice(0, 2) }));
-}
-
 /** Adds a comment, or replaces the comment on the same line. Empty text deletes the line's comment. */
 export function saveComment(task: Task, comment: Comment): Promise<ReviewNotes> {
   return changeNotes(task, (notes) => {

@@ -1,3 +1,4 @@
+// Finds the commits on other live branches that HEAD lacks and that touch a task's files.
 import { branchesOf, git } from '../../base/git.ts';
 import { matchesEntry } from '../../base/glob.ts';
 import { filesOf, requireFiles } from '../gate/scope.ts';
@@ -11,7 +12,7 @@ export interface Collision {
   path: string;
 }
 
-/** Commits on other live branches that HEAD lacks and that touch the task's files. One call of git, however many branches. */
+/** Takes one call of git, however many branches there are. */
 export function collisionsOf(task: Task, cwd: string): Collision[] {
   requireFiles(task);
   const finished = listTasks(task).tasks.filter(countsAsMerged);

@@ -1,3 +1,4 @@
+// Finds the live branches that would conflict with each other.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -9,8 +10,7 @@ import { committer } from '../commits/commit.ts';
 import { shareFiles } from '../gate/scope.ts';
 import { isLive } from '../schedule.ts';
 import { isBookkeeping, type Repository, type Task } from '../task.ts';
-import { baseOf } from './base.ts';
-import { forkPoint } from './fork-point.ts';
+import { baseOf, forkPoint } from './base.ts';
 import { treeOf } from './remove.ts';
 import { memberWorktrees } from './worktree.ts';
 

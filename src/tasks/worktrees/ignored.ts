@@ -1,7 +1,12 @@
-import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+// Lists, compares and discards the files that git ignores in a checkout.
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { type Dirent, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
+import { namesIn } from '../../base/files.ts';
 import { checkoutStatus } from '../../base/git.ts';
+import type { Project } from '../../project/project.ts';
 
 const MAX_COMPARED_BYTES = 256 * 1024 * 1024;
 
@@ -34,4 +39,24 @@ export function isCopy(path: string, original: string): boolean {
     return readFileSync(path).equals(readFileSync(original));
   });
   return isSame === true;
+}
+
+/**
+ * Deletes the ignored folders of a worktree that is about to go, without the wait: the thousands of files of an install
+ * take many seconds on a busy disk. A folder that cannot be moved, as on another disk, is left for git to delete.
+ */
+export function discardIgnoredFolders({ stateDir }: Project, dir: string): void {
+  const trash = join(stateDir, 'trash');
+  attempt(() => {
+    for (const folder of ignoredEntries(dir).filter((entry) => entry.endsWith('/'))) {
+      mkdirSync(trash, { recursive: true, mode: 0o700 });
+      renameSync(join(dir, folder), join(trash, randomUUID()));
+    }
+  });
+  // Also what an interrupted deletion has left.
+  const names = namesIn(trash);
+  if (names.length === 0) return;
+  spawn('rm', ['-rf', '--', ...names], { cwd: trash, detached: true, stdio: 'ignore' })
+    .on('error', () => {})
+    .unref();
 }

@@ -1,14 +1,13 @@
+// Removes crew's worktrees and branches whose work is all merged.
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { branchesOf, commitOf, git, gitPaths, isAncestor, tryGit } from '../../base/git.ts';
 import { isWithin } from '../../base/inside.ts';
-import { type Checkout, checkoutOf } from '../../project/checkouts.ts';
+import { type Checkout, checkoutOf, markedTask } from '../../project/checkouts.ts';
 import { isLive } from '../schedule.ts';
 import { listTasks, type Repository, type Task } from '../task.ts';
-import { baseOf, baseRefs } from './base.ts';
-import { forkRef } from './fork-point.ts';
+import { baseOf, baseRefs, forkRef } from './base.ts';
 import { hidesEdits, removeWorktree } from './remove.ts';
-import { markedTask } from './task-mark.ts';
 import { memberWorktrees, withWorktrees } from './worktree.ts';
 
 interface Leftover {
@@ -20,7 +19,7 @@ interface Leftover {
   ignored?: string;
 }
 
-/** Removes crew's worktrees and branches whose work is all merged. `users` are the members, running or not. */
+/** `users` are the members, running or not. */
 export function prune(
   repository: Repository,
   users: { name: string; cwd: string }[],

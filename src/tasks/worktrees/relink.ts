@@ -1,3 +1,4 @@
+// Mends the links between a repository and its worktrees after the project has been moved.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { replaceFile } from '../../base/files.ts';

@@ -2,13 +2,12 @@
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
-import { type Checkout, checkoutsOf } from '../../project/checkouts.ts';
+import { type Checkout, checkoutsOf, markedTask } from '../../project/checkouts.ts';
 import { commitTree } from '../commits/commit.ts';
 import type { Repository, Task } from '../task.ts';
+import { discardIgnoredFolders } from './ignored.ts';
 import { forgetLocalSettings, removeLocalSettings } from './local-settings.ts';
 import { SAVED_REFS, setIgnoredAside } from './saves.ts';
-import { markedTask } from './task-mark.ts';
-import { discardIgnoredFolders } from './trash.ts';
 import { withWorktrees } from './worktree.ts';
 
 /** A checkout's files as a tree, ignored ones aside. Neither its index nor its branch is touched. */

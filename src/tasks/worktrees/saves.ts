@@ -1,16 +1,29 @@
 // What crew keeps of the worktrees that it removes.
-import { cpSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+
+import { cpSync, existsSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { namesIn } from '../../base/files.ts';
+import { attempt } from '../../base/attempt.ts';
+import { namesIn, readText } from '../../base/files.ts';
 import { git } from '../../base/git.ts';
 import type { Checkout } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import { codeOf } from '../../protocol/errors.ts';
-import { isCacheFile } from './caches.ts';
 import { filesIn, ignoredEntries, isCopy } from './ignored.ts';
 import { madeFilesOf } from './made-files.ts';
 
 export const SAVED_REFS = 'refs/crew/saved/';
+
+const BYTECODE = /^(.*\/)?__pycache__\/([^/]+?)\.[a-z]+-?\d+[^/]*\.pyc$/;
+const IN_CACHE = /^((?:.*\/)?\.(pytest|mypy|ruff)_cache)\/(.+)$/;
+const TAG = 'Signature: 8a477f597d28d172789f06886806bc55';
+/**
+ * CACHEDIR.TAG marks a whole folder, but a person can still write there. So only the names that each tool writes count.
+ */
+const WRITTEN_BY: Record<string, RegExp> = {
+  pytest: /^v\/cache\/(nodeids|lastfailed|stepwise)$/,
+  mypy: /^missing_stubs$|^\d+\.\d+\/(.+\.(data|meta|meta_ex)\.(json|ff)|@plugins_snapshot\.json|cache(\.\d+)?\.db)$/,
+  ruff: /^\d+\.\d+\.\d+\/\d+$/,
+};
 
 /** A folder of ignored files, or a ref with uncommitted work. */
 export interface Save {
@@ -66,4 +79,15 @@ function move(from: string, to: string): void {
     if (codeOf(error) !== 'EXDEV') throw error;
     cpSync(from, to, { recursive: true, verbatimSymlinks: true });
   }
+}
+
+/** Tells whether Python or one of its tools wrote an ignored file, and would write it again. */
+function isCacheFile(dir: string, path: string): boolean {
+  const [, folder = '', module] = BYTECODE.exec(path) ?? [];
+  if (module) return existsSync(join(dir, folder, `${module}.py`));
+  const [, cache, tool = '', name = ''] = IN_CACHE.exec(path) ?? [];
+  const read = (file: string) => attempt(() => readText(join(dir, cache!, file))) ?? '';
+  if (!cache || !read('CACHEDIR.TAG').startsWith(TAG)) return false;
+  if (name === 'README.md') return /^# pytest cache directory #.*for more information\.\s*$/s.test(read(name));
+  return name === 'CACHEDIR.TAG' || name === '.gitignore' || WRITTEN_BY[tool]!.test(name);
 }

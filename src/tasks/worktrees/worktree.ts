@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+// Makes a branch's worktree, with the ignored files that it needs to run.
 import { constants, cpSync, existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
@@ -6,34 +6,26 @@ import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
 import { FOR_HOOKS } from '../../base/git-async.ts';
 import { isInWorkingTree, resolveLinks } from '../../base/inside.ts';
 import { withLock } from '../../base/lock.ts';
-import { branchIn, type Checkout, checkoutOf, checkoutsOf } from '../../project/checkouts.ts';
+import { branchIn, type Checkout, checkoutOf, checkoutsOf, markedTask, markTask } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Repository } from '../task.ts';
 import { requireTrustedFolder } from '../trust.ts';
-import { type Base, fetchBranch, tipOf } from './base.ts';
-import { markFork } from './fork-point.ts';
+import { type Branched, fetchBranch, markFork, tipOf } from './base.ts';
 import { copyLocalSettings } from './local-settings.ts';
-import { markedTask, markTask } from './task-mark.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
 export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 /** A new worktree would be as sparse as the main checkout, and a gate there would miss tests. */
 export const NOT_SPARSE = ['-c', 'core.sparseCheckout=false'];
 
+/** A task, or a member that has no task. A member's `id` is its name. */
+export type WorktreeOwner = Repository & Branched & { id: string; isMember?: boolean };
+
 export function worktreePath({ project, config }: Repository, label: string): string {
   // git names a worktree by its real path, and on macOS even /tmp is a link.
   const folder = resolveLinks(resolve(project.root, config.worktreeDir));
   return join(folder, `${(config.project || basename(project.root)).replaceAll('/', '-')}-${label}`);
-}
-
-/**
- * Where merges are tried. This folder is removed by force, so a dot takes the place of the dash that other worktrees
- * have.
- */
-export function scratchPath(repository: Repository): string {
-  requireTrustedFolder(repository);
-  return worktreePath(repository, '').replace(/-$/, '.landing');
 }
 
 /** git cannot add one worktree while another comes or goes. */
@@ -42,45 +34,42 @@ export function withWorktrees<T>(project: Project, work: () => T | Promise<T>): 
 }
 
 /** Returns the checkout of a branch, making both if need be, and copies in the ignored files that it needs to run. */
-export function ensureWorktree(
-  repository: Repository,
-  path: string,
-  branch: string,
-  base: Base,
-  taskId?: string,
-): Promise<string> {
-  const { project } = repository;
+export function ensureWorktree(owner: WorktreeOwner): Promise<Checkout> {
+  const { project, id, terms, isMember } = owner;
+  const { root } = project;
+  const { branch, base, remote } = terms;
   if (!checkoutOf(project, branch)) {
-    requireTrustedFolder(repository);
+    requireTrustedFolder(owner);
     // Work can begin offline, from the last fetch. The merge fetches again, and gates the work with whatever is new.
-    if (base.remote) attempt(() => fetchBranch(project.root, base.remote!, base.base));
+    if (remote) attempt(() => fetchBranch(root, remote, base));
   }
   return withWorktrees(project, () => {
-    const { root } = project;
     if (branch.startsWith('-') || !tryGit(root, ['check-ref-format', `refs/heads/${branch}`]).ok)
       throw new CrewError(`"${branch}" cannot be the name of a branch.`);
-    let checkout = checkoutOf(project, branch);
-    if (!checkout) {
-      const start = tipOf(root, base);
-      if (!start)
-        throw new CrewError(`The base branch ${base.base} does not exist, or has no commit. Mend baseBranch.`);
-      if (existsSync(path))
-        throw new CrewError(
-          `${path} is in the way of the worktree for ${branch}. Move it, or check that branch out there.`,
-          'failed',
-        );
-      const isNew = !commitOf(root, `refs/heads/${branch}`);
-      if (isNew) markFork(root, branch, start);
-      const what = isNew ? ['-b', branch, path, start] : [path, branch];
-      // --force takes over the entry of a worktree whose folder was deleted.
-      git(root, [...NOT_SPARSE, 'worktree', 'add', '--force', '--quiet', ...what], { env: FOR_HOOKS });
-      checkout = checkoutOf(project, branch)!;
-    }
-    if (checkout.dir !== root) copyIncluded(project, checkout.dir);
+    if (!checkoutOf(project, branch)) addWorktree(root, worktreePath(owner, id), terms);
+    const checkout = checkoutOf(project, branch)!;
+    if (checkout.dir === root) return checkout;
+    copyIncluded(project, checkout.dir);
     copyLocalSettings(project, checkout);
-    if (taskId && checkout.dir !== root) markTask(checkout, taskId);
-    return checkout.dir;
+    if (!isMember) markTask(checkout, id);
+    return checkout;
   });
+}
+
+function addWorktree(root: string, path: string, terms: Branched['terms']): void {
+  const { branch, base } = terms;
+  const start = tipOf(root, terms);
+  if (!start) throw new CrewError(`The base branch ${base} does not exist, or has no commit. Mend baseBranch.`);
+  if (existsSync(path))
+    throw new CrewError(
+      `${path} is in the way of the worktree for ${branch}. Move it, or check that branch out there.`,
+      'failed',
+    );
+  const isNew = !commitOf(root, `refs/heads/${branch}`);
+  if (isNew) markFork(root, branch, start);
+  const what = isNew ? ['-b', branch, path, start] : [path, branch];
+  // --force takes over the entry of a worktree whose folder was deleted.
+  git(root, [...NOT_SPARSE, 'worktree', 'add', '--force', '--quiet', ...what], { env: FOR_HOOKS });
 }
 
 /** The worktrees that `summon --worktree` has made, and that have not become tasks. */
@@ -114,12 +103,4 @@ export function copyIncluded(project: Project, dir: string): void {
     const options = { force: false, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
     cpSync(join(root, path), join(dir, path), options);
   }
-}
-
-export async function freePort(taken: (number | undefined)[] = []): Promise<number> {
-  const server = process.getBuiltinModule('node:net').createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as { port: number };
-  await new Promise((done) => server.close(done));
-  return taken.includes(port) ? freePort(taken) : port;
 }

@@ -2,8 +2,7 @@
 import { quote } from 'shlex';
 import { unquote } from '../../../base/shell-syntax.ts';
 import type { RepoFiles } from '../repo-files.ts';
-import type { Variables } from './shell.ts';
-import { plainLineOf } from './shell.ts';
+import { plainLineOf, type Variables } from './shell.ts';
 
 /** For each program, the options to drop: those without a value, and those with a value. */
 const NEEDLESS: [program: RegExp, alone: RegExp, withValue?: RegExp][] = [

@@ -1,7 +1,6 @@
 // How a Node package or workspace is installed, built and tested.
 import { posix } from 'node:path';
-import type { PackageJson } from '../commands/package-scripts.ts';
-import { readPackage, workspacesOf } from '../commands/package-scripts.ts';
+import { type PackageJson, readPackage, workspacesOf } from '../commands/package-scripts.ts';
 import { type Finder, type SearchPlace, selfIgnoring } from './component.ts';
 import { managerOf } from './node-managers.ts';
 

@@ -2,8 +2,7 @@
 import { posix } from 'node:path';
 import { parseScript, unwrappedLineOf } from '../commands/shell.ts';
 import { toolOf } from '../commands/tools.ts';
-import type { SearchPlace } from './component.ts';
-import { tableOf } from './component.ts';
+import { type SearchPlace, tableOf } from './component.ts';
 
 const MANIFESTS = [
   'pyproject.toml',

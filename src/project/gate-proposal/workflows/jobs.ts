@@ -4,8 +4,7 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../../base/json.ts';
 import type { ShellCall } from '../commands/shell.ts';
-import type { Fields, RepoFiles } from '../repo-files.ts';
-import { objectOf } from '../repo-files.ts';
+import { type Fields, objectOf, type RepoFiles } from '../repo-files.ts';
 import { interpolate, isTrue, mayRun } from './expression.ts';
 import { callsOfSteps, inputsOf, MAX_NESTING, type WorkflowScope, within } from './steps.ts';
 

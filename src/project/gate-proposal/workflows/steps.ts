@@ -1,6 +1,6 @@
+// Reads the shell calls in a workflow job's steps, and in the local actions that they use.
 import { parseScript, type ShellCall, type Variables } from '../commands/shell.ts';
-import type { Fields } from '../repo-files.ts';
-import { objectOf, type RepoFiles, resolveDir } from '../repo-files.ts';
+import { type Fields, objectOf, type RepoFiles, resolveDir } from '../repo-files.ts';
 import { interpolate, isTrue, mayRun } from './expression.ts';
 
 /** How deep local workflows and actions are followed. */

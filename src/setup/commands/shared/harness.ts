@@ -1,3 +1,4 @@
+// What `crew harness` and `crew harness add` print.
 import { HARNESS_DIR, harnessFiles } from '../../../project/harness/files.ts';
 import type { Written } from '../../../project/harness/generate.ts';
 import { table } from '../../../protocol/table.ts';

@@ -1,4 +1,5 @@
 // Chooses the clients for a task's worker and reviewer.
+
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { Stored } from '../../../base/stored.ts';
@@ -6,6 +7,7 @@ import { chooseClients } from '../../../clients/task-clients.ts';
 import type { Project } from '../../../project/project.ts';
 import { readSettings, settingsFiles } from '../../../project/settings.ts';
 import { kindOf } from '../../../protocol/errors.ts';
+import { client } from '../../../protocol/params.ts';
 import { BY_PERSON, type Card, type TaskRecord } from '../../../protocol/tasks.ts';
 import type { Task } from '../../task.ts';
 
@@ -40,3 +42,8 @@ export function crewingFor(project: Project, reviewClient?: string, client?: str
     return { reviewClient: BY_PERSON };
   }
 }
+
+export const reviewClient = {
+  ...client,
+  help: "The reviewers' client, or person for yourself; the workers' by default",
+} as const;
