@@ -11,11 +11,14 @@ export interface ReviewCard extends Card {
 export interface CardLine {
   text: string;
   kind: 'heading' | 'text' | 'good' | 'bad' | 'faint' | 'added' | 'removed' | 'hunk';
+  /** The columns of the label that the line begins with. When it wraps, its further rows begin past the label. */
+  labelWidth?: number;
 }
 
 const GATE_LINES = { passed: 9, failed: 15 };
 /** More file names would push the evidence off the screen. The diff lists all files. */
 const NAMED_FILES = 8;
+const LABEL_WIDTH = 10;
 
 /** A card as lines, for the command and the dashboard alike. The evidence comes before the spec, and the diff last. */
 export function cardLines(card: ReviewCard): CardLine[] {
@@ -24,6 +27,11 @@ export function cardLines(card: ReviewCard): CardLine[] {
   const add = (text: string, kind: CardLine['kind'] | ((line: string) => CardLine['kind']) = 'text') => {
     for (const line of plainText(text).replaceAll('\t', '    ').split('\n'))
       lines.push({ text: line, kind: typeof kind === 'string' ? kind : kind(line) });
+  };
+  const field = (label: string, value: string) => {
+    const first = lines.length;
+    add(label.padEnd(LABEL_WIDTH) + value);
+    lines[first]!.labelWidth = LABEL_WIDTH;
   };
   add(`${id} ${card.title}`, 'heading');
   const round = rounds > 0 ? ` · round ${rounds} of ${card.roundLimit}` : '';
@@ -35,22 +43,23 @@ export function cardLines(card: ReviewCard): CardLine[] {
     const asks = question.paths.length > 0 ? `Asks to change ${question.paths.join(', ')}` : 'Asks';
     add(`\n${asks}: ${question.text}`, 'heading');
   }
-  add(`\nFiles     ${terms.files.join(', ') || 'none'}`);
-  add(`Branch    ${terms.branch} → ${terms.base}${terms.remote ? ` on ${terms.remote}, by pull request` : ''}`);
-  if (card.clients) add(`Agents    worker: ${card.clients.worker} · reviewer: ${card.clients.reviewer}`);
-  if (card.message) add(`Message   ${card.message}`);
-  if (card.url) add(`Request   ${card.url}`);
-  add(`Commands  ${[...terms.prepare, terms.verify || 'verify is not set'].join(' ; ')}`);
-  for (const { paths, command } of terms.checks ?? []) add(`Check     ${command}  (for ${paths.join(', ')})`);
-  if (terms.deploy) add(`Deploy    ${terms.deploy}`);
+  add('');
+  field('Files', terms.files.join(', ') || 'none');
+  field('Branch', `${terms.branch} → ${terms.base}${terms.remote ? ` on ${terms.remote}, by pull request` : ''}`);
+  if (card.clients) field('Agents', `worker: ${card.clients.worker} · reviewer: ${card.clients.reviewer}`);
+  if (card.message) field('Message', card.message);
+  if (card.url) field('Request', card.url);
+  field('Commands', [...terms.prepare, terms.verify || 'verify is not set'].join(' ; '));
+  for (const { paths, command } of terms.checks ?? []) field('Check', `${command}  (for ${paths.join(', ')})`);
+  if (terms.deploy) field('Deploy', terms.deploy);
   for (const [label, value] of Object.entries({ After: terms.after.join(', '), Proven: terms.env, Model: terms.model }))
-    if (value) add(`${label.padEnd(10)}${value}`);
+    if (value) field(label, value);
   const more = changed.length > NAMED_FILES ? ` and ${changed.length - NAMED_FILES} more` : '';
   if (changed.length > 0) {
-    add(`Changed   ${changed.slice(0, NAMED_FILES).join(', ')}${more}`);
-    add(`Diff      ${plural(size.files, 'file')}, +${size.added} −${size.removed}`);
+    field('Changed', `${changed.slice(0, NAMED_FILES).join(', ')}${more}`);
+    field('Diff', `${plural(size.files, 'file')}, +${size.added} −${size.removed}`);
     const moved = card.hasBaseMoved ? 'moved' : 'not moved';
-    if (!card.merged) add(`Base      ${terms.base} has ${moved}; the gate runs on the merged tree first`);
+    if (!card.merged) field('Base', `${terms.base} has ${moved}; the gate runs on the merged tree first`);
   }
   if (card.warning) add(`\n! It ${card.warning}.`, 'bad');
   for (const caveat of describeCaveats(card)) add(`\n! ${caveat}`, 'bad');

@@ -71,3 +71,15 @@ test('a request that is too long for the list is approved only where all of it h
   terminal.press('y');
   await expect.poll(() => existsSync(join(box.repo, 'THE-END'))).toBe(true);
 });
+
+test("a card's fields wrap past their labels, and a line of the spec that only looks like one does not", async () => {
+  const box = new Staffed({ tasks: [] });
+  const files = Array.from({ length: 8 }, (_, index) => `folder/file-${index}.txt`);
+  const body = `Note  ${'word '.repeat(20)}`;
+  await box.crew('spec', 'Tidy', ...files.flatMap((file) => ['--files', file]), '--body', body);
+  const terminal = box.open(['dashboard'], { cols: 80, rows: 40 });
+  await terminal.shows('approve?');
+  terminal.press('F12', 'i', 'Enter');
+  await terminal.shows(/│ Files {5}folder.*\n.*│ {11}folder/);
+  await terminal.shows(/│ Note {2}word.*\n.*│ word/);
+});
