@@ -1,4 +1,4 @@
-import type { PipelineParts } from '../mission/pipeline/parts.ts';
+import type { PipelineParts } from '../mission/pipeline/runs.ts';
 import type { MissionWatch } from '../mission/record/watch.ts';
 import type { Need } from '../protocol/snapshot.ts';
 import type { TaskWork } from '../tasks/runner/task-work.ts';

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { anchorsIn, citedIn, parseJudgements, RECORD_FORM, recordFaults } from '../../src/mission/score/index.ts';
+import { anchorsIn } from '../../src/mission/score/anchors.ts';
+import { parseJudgements } from '../../src/mission/score/judgements.ts';
+import { citedIn, RECORD_FORM, recordFaults } from '../../src/mission/score/record.ts';
 import { seeded } from '../support/arbitraries.js';
 import { document } from '../support/handoff.js';
 

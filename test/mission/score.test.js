@@ -1,7 +1,9 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { coherenceReport, parseJudgements, scoreFolder } from '../../src/mission/score/index.ts';
+import { parseJudgements } from '../../src/mission/score/judgements.ts';
+import { coherenceReport } from '../../src/mission/score/report.ts';
+import { scoreFolder } from '../../src/mission/score/score.ts';
 import { document } from '../support/handoff.js';
 import { Sandbox } from '../support/sandbox.js';
 

@@ -8,15 +8,11 @@ import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 
 /** New text for a record: what is piped in, or else what the person makes of `text` in their editor. */
-export async function editText(
-  name: string,
-  text: string,
-  check: (text: string) => unknown = () => {},
-): Promise<string> {
+export function editText(name: string, text: string, check?: (text: string) => void): string {
   const piped = fstatSync(0).isCharacterDevice() ? '' : readStdin(LIMITS.textFileBytes);
   if (piped.trim()) {
     const revised = toText(Buffer.from(piped), 'Standard input');
-    check(revised);
+    check?.(revised);
     return revised;
   }
   const editor = process.env.VISUAL || process.env.EDITOR || (process.stdin.isTTY ? 'vi' : '');
@@ -32,7 +28,7 @@ export async function editText(
         `The editor (${editor}) failed, so nothing was changed. Set VISUAL or EDITOR to one that works.`,
       );
     const revised = readText(draft) ?? '';
-    check(revised);
+    check?.(revised);
     rmSync(dir, { recursive: true });
     return revised;
   } catch (error) {

@@ -1,30 +1,19 @@
 import { existsSync } from 'node:fs';
 import { namesIn } from '../../base/files.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
-import { PERMISSIONS, type Permissions, type Role, roleNamed } from '../../protocol/members.ts';
+import { PERMISSIONS, roleNamed } from '../../protocol/members.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import { oneLine, sentence } from '../../protocol/text.ts';
 import { checkName, nameKey } from '../names.ts';
 import { choiceField, parseFrontmatter, textField } from './frontmatter.ts';
-import { type Records, SHIPPED } from './records.ts';
-import { SPECIALISTS } from './specialists.ts';
-import { parseStageFields, type StageFields } from './stage-fields.ts';
+import { type Records, SHIPPED, SPECIALISTS } from './records.ts';
+import { parseStageFields } from './stage-fields.ts';
 
 /** Claude Code's tools that can change files. An agent file that lists none of them is for reading only. */
 const WRITING_TOOLS = /\b(write|edit|multiedit|notebookedit|bash)\b|\*/i;
 const CLAUDE_MODELS = /^(opus|sonnet|haiku|claude-)/i;
 
-export interface Persona extends StageFields {
-  name: string;
-  description: string;
-  client?: string;
-  model?: string;
-  effort?: string;
-  role?: Role;
-  /** The most permissions that its member gets by default. A persona never raises permissions. */
-  permissions?: Permissions;
-  instructions: string;
-}
+export type Persona = ReturnType<typeof parsePersona>;
 
 /** The record that holds a persona. */
 export function personaRecord(name: string): string {
@@ -84,7 +73,7 @@ export function loadPersonas(records: Records): { personas: Persona[]; faults: s
 }
 
 /** Reads crew's fields, and those of a Claude Code agent file. Others are left alone. */
-export function parsePersona(text: string, fallbackName: string, source: string): Persona {
+export function parsePersona(text: string, fallbackName: string, source: string) {
   try {
     const { fields, body } = parseFrontmatter(text);
     const field = (name: string) => textField(fields, name);
@@ -108,6 +97,7 @@ export function parsePersona(text: string, fallbackName: string, source: string)
       model: model === 'inherit' ? undefined : model,
       effort: field('effort'),
       role: role === undefined ? undefined : roleNamed(role),
+      /** The most permissions that its member gets by default. A persona never raises permissions. */
       permissions: choiceField(fields, 'permissions', PERMISSIONS) ?? (onlyReads ? 'read-only' : undefined),
       ...parseStageFields(fields),
       instructions: body,

@@ -5,7 +5,7 @@ import { backUp } from '../../base/backup.ts';
 import { readText, saveFile } from '../../base/files.ts';
 import { configHome } from '../../base/paths.ts';
 import type { Environment } from '../../protocol/wire.ts';
-import { SPECIALISTS } from './specialists.ts';
+import * as specialists from './specialists.ts';
 import communication from './templates/communication.md';
 import lead from './templates/lead.md';
 import workflow from './templates/workflow.md';
@@ -16,6 +16,8 @@ export const TEMPLATES = new Map([
   ['workflow.md', workflow],
   ['personas/lead.md', lead],
 ]);
+
+export const SPECIALISTS = new Map(Object.entries(specialists));
 
 /** All that crew ships. */
 export const SHIPPED = new Map([...TEMPLATES, ...SPECIALISTS]);

@@ -49,16 +49,10 @@ const END_OF_BRIEF = '<!-- end of brief -->';
 
 type SkillName = keyof typeof SKILLS;
 
-export interface Skill {
-  name: string;
-  description: string;
-  text: string;
-}
-
 export const SKILL_NAMES = Object.keys(SKILLS);
 export const LEADING_SKILLS = Object.keys(LEADING);
 
-export function loadSkill(name: string): Skill {
+export function loadSkill(name: string) {
   if (!SKILL_NAMES.includes(name))
     throw new CrewError(`There is no skill "${oneLine(name)}".${didYouMean(name, SKILL_NAMES)} See crew skill list.`);
   const { fields, body } = parseFrontmatter(SKILLS[name as SkillName]);

@@ -1,40 +1,19 @@
-import architect from './templates/personas/architect.md';
-import browserQa from './templates/personas/browser-qa.md';
-import canaryMonitor from './templates/personas/canary-monitor.md';
-import coherenceAuditor from './templates/personas/coherence-auditor.md';
-import designReviewer from './templates/personas/design-reviewer.md';
-import designer from './templates/personas/designer.md';
-import developer from './templates/personas/developer.md';
-import healthChecker from './templates/personas/health-checker.md';
-import investigator from './templates/personas/investigator.md';
-import planChallenger from './templates/personas/plan-challenger.md';
-import planner from './templates/personas/planner.md';
-import qaAuditor from './templates/personas/qa-auditor.md';
-import qaTester from './templates/personas/qa-tester.md';
-import reviewer from './templates/personas/reviewer.md';
-import securityAuditor from './templates/personas/security-auditor.md';
-import shipper from './templates/personas/shipper.md';
-import specChallenger from './templates/personas/spec-challenger.md';
-import thinker from './templates/personas/thinker.md';
-
-/** The personas of pipelines, by the path that the person's own version has. `init` copies none, so upgrades reach them. */
-export const SPECIALISTS = new Map([
-  ['personas/planner.md', planner],
-  ['personas/plan-challenger.md', planChallenger],
-  ['personas/designer.md', designer],
-  ['personas/spec-challenger.md', specChallenger],
-  ['personas/developer.md', developer],
-  ['personas/qa-tester.md', qaTester],
-  ['personas/browser-qa.md', browserQa],
-  ['personas/reviewer.md', reviewer],
-  ['personas/health-checker.md', healthChecker],
-  ['personas/security-auditor.md', securityAuditor],
-  ['personas/canary-monitor.md', canaryMonitor],
-  ['personas/shipper.md', shipper],
-  ['personas/thinker.md', thinker],
-  ['personas/architect.md', architect],
-  ['personas/design-reviewer.md', designReviewer],
-  ['personas/investigator.md', investigator],
-  ['personas/qa-auditor.md', qaAuditor],
-  ['personas/coherence-auditor.md', coherenceAuditor],
-]);
+// The personas of pipelines, by the path that the person's own version has. `init` copies none, so upgrades reach them.
+export { default as 'personas/architect.md' } from './templates/personas/architect.md';
+export { default as 'personas/browser-qa.md' } from './templates/personas/browser-qa.md';
+export { default as 'personas/canary-monitor.md' } from './templates/personas/canary-monitor.md';
+export { default as 'personas/coherence-auditor.md' } from './templates/personas/coherence-auditor.md';
+export { default as 'personas/design-reviewer.md' } from './templates/personas/design-reviewer.md';
+export { default as 'personas/designer.md' } from './templates/personas/designer.md';
+export { default as 'personas/developer.md' } from './templates/personas/developer.md';
+export { default as 'personas/health-checker.md' } from './templates/personas/health-checker.md';
+export { default as 'personas/investigator.md' } from './templates/personas/investigator.md';
+export { default as 'personas/plan-challenger.md' } from './templates/personas/plan-challenger.md';
+export { default as 'personas/planner.md' } from './templates/personas/planner.md';
+export { default as 'personas/qa-auditor.md' } from './templates/personas/qa-auditor.md';
+export { default as 'personas/qa-tester.md' } from './templates/personas/qa-tester.md';
+export { default as 'personas/reviewer.md' } from './templates/personas/reviewer.md';
+export { default as 'personas/security-auditor.md' } from './templates/personas/security-auditor.md';
+export { default as 'personas/shipper.md' } from './templates/personas/shipper.md';
+export { default as 'personas/spec-challenger.md' } from './templates/personas/spec-challenger.md';
+export { default as 'personas/thinker.md' } from './templates/personas/thinker.md';

@@ -1,46 +1,29 @@
 import { CrewError } from '../../protocol/errors.ts';
-import { PHASES, type Phase, ROOMS, type Room } from '../../protocol/runs.ts';
+import { PHASES, ROOMS } from '../../protocol/runs.ts';
 import { SERVER_NAMES, type ServerName } from '../../protocol/settings.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { choiceField, type Document, textField } from './frontmatter.ts';
 
-const ACCESS = ['read', 'run', 'edit'] as const;
-const JUDGES = ['challenge', 'findings', 'score', 'coherence'] as const;
-const KEEPS = ['trend', 'baseline'] as const;
-
-/** What a pipeline needs to know of a persona. */
-export interface StageFields {
-  /** Chooses the model, as a task's `model:` does. */
-  tier?: string;
-  /** The name of the file that its stage hands in. */
-  document?: string;
-  /** Whether the persona only reads, may also run commands, or may edit code. */
-  access?: (typeof ACCESS)[number];
-  rung?: Phase;
-  room?: Room;
-  /** How a result is derived from its document. */
-  judge?: (typeof JUDGES)[number];
-  /** The lowest score that passes. */
-  passMark?: number;
-  /** What the persona carries from one pipeline to the next. */
-  keeps?: (typeof KEEPS)[number];
-  servers?: ServerName[];
-}
-
 /** Returns only the fields that are given, so that the result can be laid over defaults. */
-export function parseStageFields(fields: Document['fields']): StageFields {
-  const all: StageFields = {
+export function parseStageFields(fields: Document['fields']) {
+  const all = {
+    /** Chooses the model, as a task's `model:` does. */
     tier: textField(fields, 'tier'),
+    /** The name of the file that its stage hands in. */
     document: documentNamed(textField(fields, 'document')),
-    access: choiceField(fields, 'access', ACCESS),
+    /** Whether the persona only reads, may also run commands, or may edit code. */
+    access: choiceField(fields, 'access', ['read', 'run', 'edit']),
     rung: choiceField(fields, 'rung', PHASES),
     room: choiceField(fields, 'room', ROOMS),
-    judge: choiceField(fields, 'judge', JUDGES),
+    /** How a result is derived from its document. */
+    judge: choiceField(fields, 'judge', ['challenge', 'findings', 'score', 'coherence']),
+    /** The lowest score that passes. */
     passMark: markOf(textField(fields, 'passMark')),
-    keeps: choiceField(fields, 'keeps', KEEPS),
+    /** What the persona carries from one pipeline to the next. */
+    keeps: choiceField(fields, 'keeps', ['trend', 'baseline']),
     servers: serversIn(fields.servers),
   };
-  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined)) as Partial<typeof all>;
 }
 
 function documentNamed(name: string | undefined): string | undefined {

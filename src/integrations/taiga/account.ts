@@ -9,18 +9,13 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const text = z.optional(z.string());
 const PERSONAL = z.object({ url: text, token: text, username: text, password: text });
 
-export interface Account {
-  /** The API's root, with a final slash. */
-  url: URL;
-  token?: string;
-  username?: string;
-  password?: string;
-}
+/** `url` is the API's root, with a final slash. */
+export type Account = NonNullable<ReturnType<typeof findAccount>>;
 
 export const accountFile = (env: Environment): string => join(configHome(env), 'taiga.json');
 
 /** Reads the environment, or else the person's file. A secret in that file goes only to the address in that file. */
-export function findAccount(env: Environment): Account | undefined {
+export function findAccount(env: Environment) {
   const personal = readJsonFile(accountFile(env), PERSONAL);
   const login = { token: env.TAIGA_TOKEN, username: env.TAIGA_USERNAME, password: env.TAIGA_PASSWORD };
   const { url, token, username, password } =

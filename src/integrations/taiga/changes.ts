@@ -5,32 +5,10 @@ import { describeTask } from '../../tasks/board/board.ts';
 import { listingsOf, type Repository, readEach, type Task } from '../../tasks/task.ts';
 import { parseTaskFile } from '../../tasks/task-file.ts';
 import type { TaigaConfig } from './config.ts';
-import { type Level, type Place, placeOf } from './layout.ts';
+import { placeOf } from './layout.ts';
 
-/** What Taiga should show for a task. Existing scripts read these names. */
-export interface Payload {
-  ref: string | null;
-  task: string;
-  subject: string;
-  crew_status: string;
-  taiga_status: string;
-  is_blocked: boolean;
-  blocked_note: string;
-  waits_on_user: boolean;
-  attributes: Record<string, string>;
-  level: Level;
-  changed_since_last_push: boolean;
-  comment: string | null;
-  action: 'create' | 'update' | 'none';
-}
-
-export interface Change {
-  task: Task;
-  place: Place;
-  payload: Payload;
-  /** No push of this task has been completed yet. */
-  isFirst: boolean;
-}
+export type Change = NonNullable<ReturnType<typeof changeOf>>;
+export type Payload = Change['payload'];
 
 /** What a push would change, from local files alone. An unreadable task is a fault, and the others still count. */
 export function changesOf(repository: Repository, config: TaigaConfig): { changes: Change[]; faults: string[] } {
@@ -46,7 +24,7 @@ export function changesOf(repository: Repository, config: TaigaConfig): { change
   return { changes: changes.filter(({ payload: { ref } }) => !ref || !shared.has(Number(ref))), faults };
 }
 
-function changeOf(task: Task, config: TaigaConfig): Change | undefined {
+function changeOf(task: Task, config: TaigaConfig) {
   const { id, path, terms, record } = task;
   const text = readText(path);
   // Without its file, a task has nowhere to keep its card's number.
@@ -63,13 +41,15 @@ function changeOf(task: Task, config: TaigaConfig): Change | undefined {
   const kind = status.startsWith('pending-') ? 'pending' : status;
   const name = config.statuses.get(status) ?? config.statuses.get(kind);
   if (name === undefined) throw new CrewError(`${path}: "${oneLine(status)}" is no status. Mend it.`);
+  // No push of this task has been completed yet.
   const isFirst = !ref || !stated('taigaSynced');
   const hasChanged = isFirst || stated('taigaSynced')?.toLowerCase() !== status;
   const known = new Map(Object.entries({ status, branch: terms.branch, env: terms.env, model: terms.model }));
   if (record.revision > 0 || !stated('rounds')) known.set('rounds', String(record.rounds));
   const note = status === 'blocked' ? oneLine(record.blocked?.reason ?? stated('blocked') ?? '') : '';
   const place = placeOf(task, config);
-  const payload: Payload = {
+  // What Taiga should show for the task. Existing scripts read these names.
+  const payload = {
     ref,
     task: `${id}-${record.slug}`,
     subject: terms.title,
@@ -83,7 +63,7 @@ function changeOf(task: Task, config: TaigaConfig): Change | undefined {
     changed_since_last_push: hasChanged,
     comment: hasChanged && config.comments.includes(kind) ? commentOn(task, kind, note) : null,
     action: ref ? (hasChanged ? 'update' : 'none') : 'create',
-  };
+  } as const;
   return { task, place, payload, isFirst };
 }
 

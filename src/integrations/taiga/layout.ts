@@ -7,14 +7,8 @@ import type { TaigaConfig } from './config.ts';
 
 export type Level = 'story' | 'task';
 
-/** Where a new card goes. */
-export interface Place {
-  level: Level;
-  /** The subject of a task's story, or of a story's epic. */
-  parent?: string;
-}
-
-export function placeOf(task: Task, config: TaigaConfig): Place {
+/** Where a new card goes. `parent` is the subject of a task's story, or of a story's epic. */
+export function placeOf(task: Task, config: TaigaConfig): { level: Level; parent?: string } {
   const { plan, map, part } = partOf(task) ?? {};
   // A card stays where it was first put, so do not guess its place while a plan cannot be read.
   const [fault] = task.part && !part ? plansOf(task).flatMap(({ faults }) => faults) : [];

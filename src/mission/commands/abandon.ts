@@ -1,7 +1,7 @@
 import type { Call } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import type { PipelineParts } from '../pipeline/parts.ts';
+import type { PipelineParts } from '../pipeline/runs.ts';
 import { describeProgress, runId } from './shared/pipelines.ts';
 
 export default serverCommand({

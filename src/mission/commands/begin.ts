@@ -6,7 +6,7 @@ import { plainText } from '../../protocol/text.ts';
 import { loadModes, modeNamed } from '../modes/modes.ts';
 import { seemsToHaveInterface } from '../modes/route.ts';
 import { Documents, folderFor } from '../pipeline/documents.ts';
-import type { PipelineParts } from '../pipeline/parts.ts';
+import type { PipelineParts } from '../pipeline/runs.ts';
 import { stepsOf } from '../pipeline/steps.ts';
 import { requireTaskLoop } from '../pipeline/task-loop.ts';
 import { checkClients, driveRun, requestParams } from './shared/pipelines.ts';

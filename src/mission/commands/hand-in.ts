@@ -1,12 +1,25 @@
+import { linesIn, sectionsIn, textOf } from '../../base/markdown.ts';
 import type { Call } from '../../crew/call.ts';
+import type { RosterEntry } from '../../crew/roster.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import { text } from '../../protocol/params.ts';
+import { text as textParam } from '../../protocol/params.ts';
 import { SEVERITIES } from '../../protocol/runs.ts';
-import { handIn } from '../pipeline/hand-in.ts';
-import type { PipelineParts } from '../pipeline/parts.ts';
+import { plainText } from '../../protocol/text.ts';
+import { documentOf } from '../pipeline/documents.ts';
+import { isBlocking } from '../pipeline/findings.ts';
+import { judge } from '../pipeline/judge.ts';
+import { take } from '../pipeline/progress.ts';
+import { bodyOf } from '../pipeline/read-fields.ts';
+import { awaitedMembers, type Run, titleOf, WHOLE } from '../pipeline/run.ts';
+import type { PipelineParts, Runs } from '../pipeline/runs.ts';
 import { CRITERION_STATUSES } from '../pipeline/statement.ts';
 import { JUDGEMENT_STATUSES } from '../score/judgements.ts';
+import { RECORD } from '../score/record.ts';
+import { coherenceReport } from '../score/report.ts';
+import { REPORT_FILE } from '../score/writers.ts';
+
+const MAX_REFUSALS = 5;
 
 const optional = (help: string) => ({ type: 'string', help }) as const;
 const required = (help: string) => ({ type: 'string', required: true, help }) as const;
@@ -15,7 +28,7 @@ export default serverCommand({
   summary: 'Hand in the document of your stage in a pipeline',
   topic: 'For agents',
   params: {
-    document: { ...text('Its whole text, in Markdown'), required: true, isPiped: true },
+    document: { ...textParam('Its whole text, in Markdown'), required: true, isPiped: true },
     findings: {
       type: 'records',
       value: 'JSON',
@@ -59,13 +72,61 @@ export default serverCommand({
   server: 'running',
   isTool: true,
 
-  run(args, { app, actor, member }: Call<PipelineParts>) {
+  run({ document, ...given }, { app: { runs }, actor, member }: Call<PipelineParts>) {
     if (actor.kind !== 'member') throw new CrewError("Only a run's own member hands in its document.", 'failed');
-    const { run, document, label } = handIn(app.runs, member!.entry, args);
-    return { run: run.id, document, result: label, isBuilder: Boolean(member!.entry.task) };
+    const { entry } = member!;
+    const run = runs.open.find((each) => partOf(entry, each) !== undefined);
+    if (!run) throw new CrewError('No pipeline waits for a document from you.', 'failed');
+    const [step, part] = [run.steps[run.at]!, partOf(entry, run)!];
+    const unsigned = plainText(document).replace(/^\s*<!-- crew: .*\n/, '');
+    const judged = judge(run, `${unsigned.trim()}\n`, given);
+    const { faults, result, text } = judged;
+    if (faults.length > 0) {
+      const path = `refused/${documentOf(step, part)}`;
+      runs.documentsOf(run).write(path, text);
+      const refusals = run.refusals + 1;
+      const reason = `${entry.name} had ${refusals} documents refused; the last is ${path}. ${faults[0]}`;
+      runs.save({ ...run, refusals, halt: refusals < MAX_REFUSALS ? run.halt : { reason } });
+      const list = faults.map((fault) => `- ${fault}`).join('\n');
+      throw new CrewError(`${step.document} is not taken yet. Mend this, and hand it all in again:\n${list}`, 'failed');
+    }
+    writeDocuments(runs, run, part, judged);
+    for (const issue of result.issues.filter(isBlocking)) {
+      const text = `${entry.name} finds (${issue.severity}): ${issue.title}`;
+      runs.emit('event', { type: 'issue', member: entry.name, run: run.id, ...issue, text });
+    }
+    runs.finishing.add(entry.name);
+    runs.save(take({ ...run, halt: undefined }, part, result));
+    return { run: run.id, document: step.document, result: result.label, isBuilder: Boolean(entry.task) };
   },
 
   format: ({ document, result, isBuilder }) => ({
     out: `${document} is taken${result ? `: ${result}` : ''}. ${isBuilder ? 'Call done when the code is ready.' : 'End your turn.'}\n`,
   }),
 });
+
+/** The part of the present step that this member owes. Undefined if the pipeline does not wait for this member. */
+function partOf({ name, task, round }: RosterEntry, run: Run): string | undefined {
+  const isBuilder = run.task !== undefined && run.task === task && !round && run.steps[run.at]?.builds;
+  return isBuilder ? WHOLE : awaitedMembers(run).find((member) => member.name === name)?.part;
+}
+
+/** Writes a document that is taken. The last part of a step also makes the step's whole document. */
+function writeDocuments(runs: Runs, run: Run, part: string, judged: ReturnType<typeof judge>): void {
+  const { text, result, judgements } = judged;
+  const [step, documents] = [run.steps[run.at]!, runs.documentsOf(run)];
+  const signed = (body: string) => `<!-- crew: by ${titleOf(step)} -->\n${body}`;
+  if (step.judge === 'coherence') {
+    // The auditor's own text goes among the parts, since a document beside the report would be scored.
+    documents.write(documentOf(step, 'notes'), text);
+    documents.write(REPORT_FILE, coherenceReport(runs.computedScoreOf(run), judgements));
+  } else documents.write(documentOf(step, part), signed(text));
+  documents.keep(step, text, result);
+  if (!step.parts || awaitedMembers(run).length > 1) return;
+  const sections = step.parts.map(
+    (each) => `# Part: ${each}\n\n${bodyOf(documents.read(documentOf(step, each)) ?? '')}`,
+  );
+  // One Handoff Record stands for all parts, since they had the same inputs and the same readers.
+  const record = textOf(sectionsIn(linesIn(text), RECORD).at(-1)!);
+  documents.write(step.document, signed(`${sections.join('\n')}\n${record}`));
+}

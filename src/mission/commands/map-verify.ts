@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { applyEdits, type Edit, findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
+import { saveFile } from '../../base/files.ts';
 import { localCommand, requireWriter } from '../../project/local-command.ts';
 import { CrewError, EXIT } from '../../protocol/errors.ts';
 import { table } from '../../protocol/table.ts';
@@ -5,7 +8,7 @@ import { plural } from '../../protocol/text.ts';
 import { checkoutHere } from '../../tasks/commands/shared/context.ts';
 import { openPlanFile } from '../../tasks/plans/plan.ts';
 import { requireValid } from '../maps/check.ts';
-import { correctLines } from '../maps/correct-lines.ts';
+import type { FoundSymbol } from '../maps/symbols.ts';
 import { findSymbols } from '../maps/symbols.ts';
 import { isFeature, mapFile } from './shared/maps.ts';
 
@@ -38,3 +41,22 @@ export default localCommand({
     };
   },
 });
+
+/** Writes these symbols' lines into their map. Every other byte stays. */
+function correctLines(path: string, moved: FoundSymbol[]): void {
+  // Latin-1 carries any bytes through unchanged. Spaces stand in for a byte order mark, to keep the offsets.
+  const text = readFileSync(path, 'latin1');
+  const tree = parseTree(text.replace(/^\xef\xbb\xbf/, '   '), [], { allowTrailingComma: true })!;
+  const edits = moved.map(({ symbol, line }) => editOf(text, findNodeAtLocation(tree, symbol.at)!, line!));
+  saveFile(path, Buffer.from(applyEdits(text, edits), 'latin1'));
+}
+
+/** A missing "line" key is added after the "file" key, with the same spacing. */
+function editOf(text: string, symbol: Node, line: number): Edit {
+  const stated = findNodeAtLocation(symbol, ['line']);
+  if (stated) return { offset: stated.offset, length: stated.length, content: String(line) };
+  const file = findNodeAtLocation(symbol, ['file'])!;
+  const before = text.slice(symbol.offset, file.parent!.offset);
+  const gap = before.slice(before.trimEnd().length);
+  return { offset: file.offset + file.length, length: 0, content: `,${gap}"line": ${line}` };
+}

@@ -4,9 +4,9 @@ import { serverCommand } from '../../crew/server-command.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { text } from '../../protocol/params.ts';
 import { plainText } from '../../protocol/text.ts';
-import type { PipelineParts } from '../pipeline/parts.ts';
 import { proceed } from '../pipeline/progress.ts';
 import { awaitedMembers, mayOverrule } from '../pipeline/run.ts';
+import type { PipelineParts } from '../pipeline/runs.ts';
 import { describeProgress, driveRun, runId } from './shared/pipelines.ts';
 
 export default serverCommand({

@@ -1,7 +1,7 @@
 import type { Call } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import { listing } from '../../protocol/table.ts';
-import type { PipelineParts } from '../pipeline/parts.ts';
+import type { PipelineParts } from '../pipeline/runs.ts';
 import { runId } from './shared/pipelines.ts';
 
 export default serverCommand({

@@ -2,8 +2,8 @@ import type { Call } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { client } from '../../protocol/params.ts';
-import type { PipelineParts } from '../pipeline/parts.ts';
 import { begin } from '../pipeline/progress.ts';
+import type { PipelineParts } from '../pipeline/runs.ts';
 import { SECOND_OPINION } from '../pipeline/steps.ts';
 import { checkClients, describeProgress, driveRun, runId } from './shared/pipelines.ts';
 

@@ -1,4 +1,4 @@
-import { RECORD_FORM } from '../score/index.ts';
+import { RECORD_FORM } from '../score/record.ts';
 import { type Documents, documentOf } from './documents.ts';
 import { critiqueOf } from './judge.ts';
 import { buildAt, isSkipped, type Run, titleOf, WHOLE } from './run.ts';

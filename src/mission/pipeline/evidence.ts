@@ -2,9 +2,9 @@ import { withoutUnfilled } from '../../protocol/tasks.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { TaskJobs } from '../../tasks/jobs.ts';
 import { diffOn, evidenceOn } from '../../tasks/runner/briefs.ts';
-import { coherenceReport } from '../score/index.ts';
-import type { PipelineParts } from './parts.ts';
+import { coherenceReport } from '../score/report.ts';
 import { isCheck, type Run } from './run.ts';
+import type { PipelineParts } from './runs.ts';
 import { changesAt } from './task-loop.ts';
 
 /** What a stage is shown besides the documents: the spec, the gate's output, the diff and the score. */

@@ -1,5 +1,6 @@
 import { oneLine } from '../../protocol/text.ts';
-import { citedIn, type Judgement, recordFaults } from '../score/index.ts';
+import type { Judgement } from '../score/judgements.ts';
+import { citedIn, recordFaults } from '../score/record.ts';
 import { isBlocking, verdictOf } from './findings.ts';
 import { authorAt } from './progress.ts';
 import { readStatement } from './read-statement.ts';
@@ -11,11 +12,7 @@ import { REVISION_REQUEST, withArguments, withRevisionRequest, withVerdict } fro
 const KEPT_ISSUES = 50;
 
 /** The result that follows from the present step's document and arguments, or the faults to mend first. */
-export function judge(
-  run: Run,
-  prose: string,
-  given: Arguments,
-): { faults: string[]; result: Result; judgements: Judgement[]; text: string } {
+export function judge(run: Run, prose: string, given: Arguments) {
   const step = run.steps[run.at]!;
   const hasNoArguments = Object.values(given).every((value) => value === undefined);
   const statement = hasNoArguments ? readStatement(run, prose) : statementOf(run, given);
@@ -51,7 +48,7 @@ export function judge(
       distance,
       files: step.judge === 'challenge' ? [] : files,
       hasInterface,
-    },
+    } satisfies Result,
   };
 }
 

@@ -1,21 +1,16 @@
 import { messageOf } from '../../protocol/errors.ts';
 import { changesSince, needsWatching } from './checkout-watch.ts';
-import type { PipelineParts } from './parts.ts';
 import { authorAt } from './progress.ts';
 import { awaitedMembers, memberName } from './run.ts';
+import type { PipelineParts } from './runs.ts';
 
-interface Leftover {
-  key: string;
-  cleanUp(): Promise<unknown>;
-}
-
-/** What is left to do after the stages of pipelines have ended. */
-export function leftovers(parts: PipelineParts): Leftover[] {
+/** What is left to do after the stages of pipelines have ended, each under the key of its work. */
+export function leftovers(parts: PipelineParts) {
   return [...finishedMembers(parts), ...endedWatches(parts)];
 }
 
 /** A member is released when its stage is over, unless its document is being challenged. */
-function finishedMembers({ members, runs, mail }: PipelineParts): Leftover[] {
+function finishedMembers({ members, runs, mail }: PipelineParts) {
   const wanted = runs.open.flatMap((run) => {
     const names = awaitedMembers(run).map(({ name }) => name);
     const isChallenged = run.steps[run.at]?.judge === 'challenge';
@@ -28,7 +23,7 @@ function finishedMembers({ members, runs, mail }: PipelineParts): Leftover[] {
 }
 
 /** Reports what changed in the person's checkout, once no member is left that could run a command there. */
-function endedWatches({ members, runs, project }: PipelineParts): Leftover[] {
+function endedWatches({ members, runs, project }: PipelineParts) {
   return runs.all.flatMap((run) => {
     const { id, watch } = run;
     const mayWrite = members.roster.entries.some((entry) => entry.run === id && entry.permissions !== 'read-only');

@@ -11,9 +11,9 @@ import { needsWatching, watchFor } from './checkout-watch.ts';
 import { evidenceFor } from './evidence.ts';
 import type { PipelineJobs } from './jobs.ts';
 import { leftovers } from './leftovers.ts';
-import type { PipelineParts } from './parts.ts';
 import { withoutServers } from './progress.ts';
 import { awaitedMembers, buildAt, type Run, WHOLE } from './run.ts';
+import type { PipelineParts } from './runs.ts';
 import { summonStage } from './summon-stage.ts';
 import { followTask } from './task-loop.ts';
 

@@ -1,7 +1,7 @@
 // Reads the score, the files and other fields from a document that was handed in without arguments.
 import { itemsIn, type Line, linesIn, sectionsIn, textOf, withoutSections } from '../../base/markdown.ts';
 import { entryOf } from '../../tasks/terms.ts';
-import { RECORD } from '../score/index.ts';
+import { RECORD } from '../score/record.ts';
 
 const ACTION = /^(new|add|create|modif(y|ied)|change|edit|update|delete|remove|tests?)( files?)?(:\s*|\s+|$)/i;
 /** Paths one after another, each in backticks or with a dot or a slash in it, up to a remark. */

@@ -1,6 +1,6 @@
 import { oneLine } from '../../protocol/text.ts';
 import { anchorsIn } from '../score/anchors.ts';
-import { parseJudgements } from '../score/index.ts';
+import { parseJudgements } from '../score/judgements.ts';
 import { isBlocking } from './findings.ts';
 import { fieldsIn, filesIn, scoreIn } from './read-fields.ts';
 import { readFindings } from './read-findings.ts';

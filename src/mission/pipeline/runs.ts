@@ -10,6 +10,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import type { CrewEvent } from '../../protocol/events.ts';
 import type { RunInfo } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
+import type { TaskParts } from '../../tasks/parts.ts';
 import type { TaskWatch } from '../../tasks/runner/task-watch.ts';
 import type { Task } from '../../tasks/task.ts';
 import { judgementsOfReport, withJudgements } from '../score/report.ts';
@@ -116,4 +117,9 @@ export class Runs extends EventEmitter<{ change: []; event: [NewEvent] }> {
     const judgements = judgementsOfReport(this.documentsOf(run).read(REPORT_FILE) ?? '') ?? [];
     return describeScore(withJudgements(this.computedScoreOf(run), judgements));
   }
+}
+
+/** The server's parts that take pipelines forward. */
+export interface PipelineParts extends TaskParts {
+  runs: Runs;
 }

@@ -2,7 +2,7 @@
 
 import { oneLine } from '../../protocol/text.ts';
 import { entryOf } from '../../tasks/terms.ts';
-import { type Judgement, toJudgement } from '../score/index.ts';
+import { type Judgement, toJudgement } from '../score/judgements.ts';
 import { type Finding, isBlocking, verdictOf, withUnmet } from './findings.ts';
 import { buildAt, hasVerdict, type Run, type Step, scaleOf } from './run.ts';
 

@@ -7,8 +7,8 @@ import { RUNNER } from '../../protocol/members.ts';
 import { possibleCommands } from '../../tasks/gate/checks.ts';
 import { modelFor } from '../../tasks/runner/summon.ts';
 import { openRepository } from '../../tasks/task.ts';
-import type { PipelineParts } from './parts.ts';
 import { isCheck, type Run } from './run.ts';
+import type { PipelineParts } from './runs.ts';
 
 /** Starts a member for the present step. `missing` tells of its persona's MCP servers that it did not get. */
 export async function summonStage(

@@ -2,7 +2,9 @@
 import { linesIn, sectionsIn, TITLE, textOf } from '../../base/markdown.ts';
 import type { Severity } from '../../protocol/runs.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
-import { anchorsIn, formatJudgement, RECORD } from '../score/index.ts';
+import { anchorsIn } from '../score/anchors.ts';
+import { formatJudgement } from '../score/judgements.ts';
+import { RECORD } from '../score/record.ts';
 import { type Finding, isBlocking } from './findings.ts';
 import type { Arguments, Statement } from './statement.ts';
 

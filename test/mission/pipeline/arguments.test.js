@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { judge } from '../../../src/mission/pipeline/judge.ts';
-import { anchorsIn, recordFaults } from '../../../src/mission/score/index.ts';
+import { anchorsIn } from '../../../src/mission/score/anchors.ts';
+import { recordFaults } from '../../../src/mission/score/record.ts';
 import { documentOf, Piped } from '../../support/piped.js';
 
 const STEPS = {

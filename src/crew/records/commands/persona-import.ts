@@ -19,9 +19,9 @@ export default recordsCommand({
   examples: ['crew persona import .claude/agents/reviewer.md'],
   personOnly: true,
 
-  async run({ file, force }, { records }) {
+  run({ file, force }, { records }) {
     // All are checked before any is saved.
-    const personas = (await sourcesAt(file)).map(({ path, text }) => {
+    const personas = sourcesAt(file).map(({ path, text }) => {
       const { name } = parsePersona(text, basename(path, extname(path)), path);
       const known = findOwnRecord(records, name);
       if (known && !force && records.read(known) !== text)
@@ -42,7 +42,7 @@ export default recordsCommand({
 });
 
 /** Standard input, a file, or the Markdown files directly in a folder. */
-async function sourcesAt(place: string): Promise<{ path: string; text: string }[]> {
+function sourcesAt(place: string): { path: string; text: string }[] {
   if (place === '-')
     return [{ path: place, text: toText(Buffer.from(readStdin(LIMITS.textFileBytes)), 'Standard input') }];
   const isFolder = statSync(place, { throwIfNoEntry: false })?.isDirectory();

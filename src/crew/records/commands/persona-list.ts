@@ -15,9 +15,8 @@ export default recordsCommand({
     const rows = personas.map(({ name, client = '-', role = '-', tier = '-', access = '-', description }) => {
       return [name, client, role, tier, access, oneLine(description, 100)];
     });
-    const value = personas.map(({ instructions, ...rest }) => rest);
     return {
-      value,
+      value: personas.map(({ instructions, ...rest }) => rest),
       out: table([['NAME', 'CLIENT', 'ROLE', 'TIER', 'ACCESS', 'DESCRIPTION'], ...rows]),
       note: faults.join('\n'),
       exitCode: faults.length > 0 ? EXIT.failed : 0,

@@ -21,8 +21,8 @@ export function showRecord(records: Records, name: string) {
   return { value: { path: records.pathOf(name), text }, out: plainText(text), note };
 }
 
-export async function editRecord(records: Records, name: string, check?: (text: string) => void, blank = '') {
-  const backup = records.write(name, await editText(name, records.read(name) ?? blank, check));
+export function editRecord(records: Records, name: string, check?: (text: string) => void, blank = '') {
+  const backup = records.write(name, editText(name, records.read(name) ?? blank, check));
   return {
     value: { path: records.pathOf(name) },
     out: `Saved ${records.pathOf(name)}. Members get it when they are next summoned.\n`,

@@ -1,6 +1,6 @@
-import { JetStreamApiCodes, JetStreamApiError, type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
-import { type KV, Kvm } from '@nats-io/kv';
-import { connect, credsAuthenticator, type NatsConnection } from '@nats-io/transport-node';
+import { JetStreamApiCodes, JetStreamApiError, jetstreamManager } from '@nats-io/jetstream';
+import { Kvm } from '@nats-io/kv';
+import { connect, credsAuthenticator } from '@nats-io/transport-node';
 import { CrewError, codeOf, messageOf } from '../../../protocol/errors.ts';
 import { oneLine } from '../../../protocol/text.ts';
 import type { Access } from '../access.ts';
@@ -10,11 +10,7 @@ const CONNECT_MS = 5000;
 /** After a machine has slept, its dead connection is noticed within three pings. */
 const PING_MS = 5000;
 
-export interface Hub extends AsyncDisposable {
-  connection: NatsConnection;
-  manager: JetStreamManager;
-  presence: KV;
-}
+export type Hub = Awaited<ReturnType<typeof connectTo>>;
 
 /** A fault that trying again will not mend, such as a refusal by the NATS server. */
 export class Refused extends CrewError {
@@ -24,7 +20,7 @@ export class Refused extends CrewError {
 }
 
 /** The connection never reconnects. A new connection starts from the journal, which keeps messages in order. */
-export async function connectTo({ url, login, creds, ca }: Access, user: string): Promise<Hub> {
+export async function connectTo({ url, login, creds, ca }: Access, user: string) {
   const connection = await connect({
     servers: new URL(url).host,
     user: login?.user,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Objm } from '@nats-io/obj';
+import { type ObjectStore, Objm } from '@nats-io/obj';
 import type { CrewError } from '../../../protocol/errors.ts';
 import { PERSON } from '../../../protocol/members.ts';
 import { addressOf, type Peer, type Showing } from '../../../protocol/stations.ts';
@@ -22,6 +22,8 @@ const RETRY_MS = { first: 100, most: 5000 };
 const SIGN_OFF_MS = 1000;
 
 export type Parts = Pick<CrewParts, 'project' | 'members' | 'mail'>;
+/** What the outbox and the receiver work with, for as long as one connection lasts. */
+export type Session = Parts & { hub: Hub; store: ObjectStore; membership: Membership };
 
 /** Keeps a crew connected to its NATS server for as long as it has joined. */
 export class Link {

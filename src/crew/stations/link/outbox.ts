@@ -1,14 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ObjectStore } from '@nats-io/obj';
 import { messageOf } from '../../../protocol/errors.ts';
 import { isFinal } from '../../../protocol/messages.ts';
 import { oneLine } from '../../../protocol/text.ts';
 import type { Message } from '../../mail/mailbox.ts';
-import type { MessageQueue } from '../../mail/message-queue.ts';
-import type { Membership } from '../membership.ts';
-import type { Hub } from './connect.ts';
 import { BadFile, objectName, upload } from './files.ts';
 import { mailSubject, placeOf } from './layout.ts';
+import type { Session } from './link.ts';
 import { type FileNote, type Packet, packetSchema, RECEIPTS_PER_PACKET, type Receipt } from './packets.ts';
 
 const RETRY_MS = 5000;
@@ -20,13 +17,6 @@ interface PeerQueue {
   inquiries: Set<string>;
   /** By the sender's id. There is no message when it has been archived. */
   receipts: Map<string, { receipt: Receipt; message?: Message }>;
-}
-
-export interface Session {
-  hub: Hub;
-  store: ObjectStore;
-  membership: Membership;
-  mail: MessageQueue;
 }
 
 /**

@@ -11,8 +11,8 @@ import { peerKey } from '../names.ts';
 import { ignoreMissing, Refused } from './connect.ts';
 import { objectName, saveFiles } from './files.ts';
 import { crewToken, mailStream, mailSubject } from './layout.ts';
-import type { Parts } from './link.ts';
-import { type Outbox, receiptOf, type Session } from './outbox.ts';
+import type { Session } from './link.ts';
+import { type Outbox, receiptOf } from './outbox.ts';
 import { decode, type LetterPacket, packetSchema, type Receipt } from './packets.ts';
 import { hasTooManyCrews, quotaRefusal } from './quota.ts';
 
@@ -22,13 +22,13 @@ const ACK_WAIT_MS = 30_000;
 /** Takes this crew's packets from its station's stream. Each is in the journal before it is acknowledged. */
 export class Receiver {
   constructor(
-    private readonly parts: Session & Parts,
+    private readonly session: Session,
     private readonly outbox: Outbox,
   ) {}
 
   /** Ends with the connection. `onDropped` gets the station that sent something malformed. */
   async run(onDropped: (station: string) => void): Promise<void> {
-    const { hub, membership } = this.parts;
+    const { hub, membership } = this.session;
     const { manager } = hub;
     const stream = mailStream(membership.station);
     const name = crewToken(membership.crew);
@@ -51,19 +51,19 @@ export class Receiver {
   }
 
   async #take(station: string, { subject, data }: JsMsg): Promise<boolean> {
-    const isOurs = STATION_NAME.test(station) && subject === mailSubject(this.parts.membership, station);
+    const isOurs = STATION_NAME.test(station) && subject === mailSubject(this.session.membership, station);
     const packet = isOurs && decode(packetSchema, data);
     if (!packet) return false;
     const key = peerKey({ station, crew: packet.crew });
-    if (packet.kind === 'letter' && hasTooManyCrews(this.parts.mail.mailbox, station, key)) return false;
+    if (packet.kind === 'letter' && hasTooManyCrews(this.session.mail.mailbox, station, key)) return false;
     try {
       if (packet.kind === 'letter') await this.#takeLetter(station, key, packet);
       else if (packet.kind === 'receipts') await this.#takeReceipts(key, packet.receipts);
       else this.#answerAgain(key, packet.ids, true);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).syscall === undefined || this.parts.hub.connection.isClosed()) throw error;
+      if ((error as NodeJS.ErrnoException).syscall === undefined || this.session.hub.connection.isClosed()) throw error;
       throw new Refused(
-        `Mail from other stations cannot be stored (${codeOf(error)}), and waits on the NATS server. Check the disk of ${this.parts.project.stateDir}.`,
+        `Mail from other stations cannot be stored (${codeOf(error)}), and waits on the NATS server. Check the disk of ${this.session.project.stateDir}.`,
       );
     }
     return true;
@@ -71,7 +71,7 @@ export class Receiver {
 
   /** The letter bypasses the rules of roles, by which even a NOTICE would give its recipient a role. */
   async #takeLetter(station: string, key: string, letter: LetterPacket): Promise<void> {
-    const { project, store, mail, members, hub } = this.parts;
+    const { project, store, mail, members, hub } = this.session;
     const { id, seq } = letter;
     if (seq <= mail.mailbox.lastSeq('in', key)) return this.#answerAgain(key, [id]);
     const text = safeText(letter.text);
@@ -100,7 +100,7 @@ export class Receiver {
 
   /** Repeats receipts. A crew that inquires knows that its letters arrived, and needs only the final statuses. */
   #answerAgain(key: string, ids: string[], isInquiry = false): void {
-    const received = this.parts.mail.mailbox.all.filter(({ remote }) => remote?.way === 'in' && remote.crew === key);
+    const received = this.session.mail.mailbox.all.filter(({ remote }) => remote?.way === 'in' && remote.crew === key);
     const byId = new Map(received.map((message) => [message.remote!.id, message]));
     for (const id of ids) {
       const known = byId.get(id);
@@ -111,7 +111,7 @@ export class Receiver {
 
   /** A crew can answer only for what was sent to it. */
   async #takeReceipts(key: string, receipts: Receipt[]): Promise<void> {
-    const { mail, store, membership } = this.parts;
+    const { mail, store, membership } = this.session;
     const { mailbox } = mail;
     for (const { id, status, reason } of receipts) {
       const message = mailbox.find(id);

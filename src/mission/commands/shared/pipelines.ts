@@ -2,8 +2,8 @@ import { chooseClients } from '../../../clients/task-clients.ts';
 import { type Call, environmentOf, requireChosenClient } from '../../../crew/call.ts';
 import { client, permissions, text } from '../../../protocol/params.ts';
 import type { RunInfo } from '../../../protocol/runs.ts';
-import type { PipelineParts } from '../../pipeline/parts.ts';
 import type { Run } from '../../pipeline/run.ts';
+import type { PipelineParts } from '../../pipeline/runs.ts';
 
 export const runId = { type: 'string', positional: true, required: true, help: 'The pipeline, such as r1' } as const;
 

@@ -39,14 +39,10 @@ export interface Cluster {
   boxes: Box[];
 }
 
-export interface Diagram {
-  centre?: Box;
-  clusters: Cluster[];
-  links: Link[];
-}
+export type Diagram = ReturnType<typeof diagramOf>;
 
 /** A map as boxes and the links between them, for both the page and Mermaid. */
-export function diagramOf(map: PlanMap): Diagram {
+export function diagramOf(map: PlanMap) {
   let count = 0;
   const boxOf = (box: Omit<Box, 'key'>): Box => ({ ...box, key: `n${count++}` });
   const centre =
@@ -57,7 +53,7 @@ export function diagramOf(map: PlanMap): Diagram {
   const branch = (from: Box, to: Box) => links.push({ from, to, kind: 'branch', label: '' });
 
   const groups = [...map.groups, { id: '', label: '', summary: '', colour: NO_GROUP }];
-  const clusters = groups.flatMap(({ id, label, summary, colour: wanted }, index) => {
+  const clusters = groups.flatMap(({ id, label, summary, colour: wanted }, index): Cluster | [] => {
     const colour = /^#([\da-f]{3}){1,2}$/i.test(wanted) ? wanted : COLOURS[index % COLOURS.length]!;
     const theme = centre && id ? boxOf({ label, colour, summary }) : undefined;
     if (theme) branch(centre!, theme);
