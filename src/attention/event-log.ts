@@ -5,6 +5,7 @@ import * as z from 'zod/mini';
 import { openToAppend } from '../base/files.ts';
 import { Journal } from '../base/journal.ts';
 import { log } from '../base/log.ts';
+import { Stored } from '../base/stored.ts';
 import type { NewEvent } from '../mission/pipeline/runs.ts';
 import { type Project, sharedFolder } from '../project/project.ts';
 import type { CrewEvent } from '../protocol/events.ts';
@@ -12,7 +13,6 @@ import { describeStatus, hasGoneWrong } from '../protocol/messages.ts';
 import type { TaskInfo } from '../protocol/tasks.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { AttentionParts } from './parts.ts';
-import { stageName, TaskChanges } from './task-changes.ts';
 
 const ROTATE_BYTES = { events: 4 * 1024 * 1024, history: 16 * 1024 * 1024 };
 const eventSchema = z.looseObject({
@@ -21,13 +21,15 @@ const eventSchema = z.looseObject({
   member: z.string(),
   text: z.string(),
 });
+const stagesSchema = z.nullable(z.record(z.string(), z.string()));
 const journalAt = (path: string) => new Journal(path, eventSchema, { isDisposable: true });
 
 /** What happened in a crew: JSON lines for programs, and `.crew/history.md` for people and agents. */
 export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
   readonly #project: Project;
   readonly #path: string;
-  readonly #taskChanges: TaskChanges;
+  /** Each task's last known stage. It is kept on disk, because commands also move tasks while no server runs. */
+  readonly #stages: Stored<z.infer<typeof stagesSchema>>;
   /** Opened at the first event, so that a damaged file cannot keep the server from starting. */
   #journal: Journal<CrewEvent> | undefined;
   #hasWarned = false;
@@ -37,7 +39,7 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
     this.setMaxListeners(0);
     this.#project = project;
     this.#path = join(project.stateDir, 'events.jsonl');
-    this.#taskChanges = new TaskChanges(project.stateDir);
+    this.#stages = new Stored(join(project.stateDir, 'task-stages.json'), stagesSchema, null, { isDisposable: true });
 
     members.on('joined', (member) => {
       const { name, client, summonedBy } = member.entry;
@@ -76,10 +78,14 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
     });
   }
 
-  /** Adds an event for each of these tasks that has moved. */
+  /** Adds an event for each of these tasks that has moved. A crew's very first call only notes their stages. */
   noteTasks(tasks: TaskInfo[]): void {
+    const known = this.#stages.value;
+    const moved = tasks.filter((task) => known?.[task.id] !== storedStage(task));
     try {
-      for (const task of this.#taskChanges.take(tasks)) {
+      if (moved.length > 0 || !known)
+        this.#stages.save({ ...known, ...Object.fromEntries(moved.map((task) => [task.id, storedStage(task)])) });
+      for (const task of known ? moved : []) {
         const { id, title, status, merged, waitsFor } = task;
         const waiting = waitsFor ? `, and waits for ${waitsFor}` : '';
         const text = `task ${id} is ${status === 'review' ? 'in ' : ''}${stageName(task)}${waiting}`;
@@ -130,6 +136,11 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
     this.#hasWarned = true;
   }
 }
+
+const stageName = ({ status, stage, merged }: TaskInfo) => (merged ? 'merged' : stage === 'dropped' ? stage : status);
+
+/** The format of task-stages.json, which is never shown. With another format, every task would seem to have moved. */
+const storedStage = (task: TaskInfo) => stageName(task) + (task.waitsFor ? `, and waits for ${task.waitsFor}` : '');
 
 function addToHistory(dir: string, text: string): void {
   const path = join(dir, 'history.md');

@@ -1,7 +1,7 @@
 // The process that the server starts for one job. `project/jobs.ts` is the other end.
 
 import { once } from 'node:events';
-import { PIPELINE_JOBS } from '../mission/pipeline/jobs.ts';
+import { PIPELINE_JOBS } from '../mission/pipeline/task-loop.ts';
 import type { JobMessage, JobRequest } from '../project/jobs.ts';
 import type { LocalCall } from '../project/local-command.ts';
 import { findProject } from '../project/project.ts';

@@ -4,7 +4,7 @@ import type { Member } from '../../crew/member.ts';
 import type { Members } from '../../crew/members.ts';
 import { PERSON } from '../../protocol/members.ts';
 
-export interface Turn {
+interface Turn {
   member: string;
   outcome: 'done' | 'failed';
   /** The person typed the turn's prompt, or sent a message that the member received in the turn. */

@@ -2,8 +2,8 @@ import * as z from 'zod/mini';
 import { CrewError } from '../../protocol/errors.ts';
 import { oneLine, summarize } from '../../protocol/text.ts';
 import type { Api } from './api.ts';
+import type { Level } from './changes.ts';
 import { TAIGA_FILE, type TaigaConfig } from './config.ts';
-import type { Level } from './layout.ts';
 
 /** The singular and the plural of each kind of card in the API's paths. */
 export const PATHS = {

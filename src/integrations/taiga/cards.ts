@@ -2,8 +2,7 @@ import * as z from 'zod/mini';
 import { CrewError } from '../../protocol/errors.ts';
 import { plainText } from '../../protocol/text.ts';
 import { type Board, type Card, isSameName, PATHS } from './board.ts';
-import type { Change } from './changes.ts';
-import type { Level } from './layout.ts';
+import type { Change, Level } from './changes.ts';
 
 const STATE = z.object({
   version: z.int(),

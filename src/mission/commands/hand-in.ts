@@ -2,8 +2,9 @@ import { linesIn, sectionsIn, textOf } from '../../base/markdown.ts';
 import type { Call } from '../../crew/call.ts';
 import type { RosterEntry } from '../../crew/roster.ts';
 import { serverCommand } from '../../crew/server-command.ts';
+import type { ArgsOf } from '../../protocol/command.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import { text as textParam } from '../../protocol/params.ts';
+import { text } from '../../protocol/params.ts';
 import { SEVERITIES } from '../../protocol/runs.ts';
 import { plainText } from '../../protocol/text.ts';
 import { documentOf } from '../pipeline/documents.ts';
@@ -24,49 +25,56 @@ const MAX_REFUSALS = 5;
 const optional = (help: string) => ({ type: 'string', help }) as const;
 const required = (help: string) => ({ type: 'string', required: true, help }) as const;
 
+/** What a stage states besides its document. */
+const STATED = {
+  findings: {
+    type: 'records',
+    value: 'JSON',
+    help: 'Each open finding, or [] for none',
+    fields: {
+      severity: { ...required('critical, blocking and high send the work back'), choices: SEVERITIES },
+      title: required('What is wrong, in one line'),
+      where: optional('The file and line, or the section'),
+      detail: optional('The evidence, the consequence and the fix'),
+      vector: { type: 'number', help: 'For a challenger: the number of the vector that found it' },
+    },
+  },
+  criteria: {
+    type: 'records',
+    value: 'JSON',
+    help: 'Each acceptance criterion that was checked',
+    fields: {
+      criterion: required('What was promised'),
+      status: { ...required('unmet sends the work back'), choices: CRITERION_STATUSES },
+      evidence: optional('What shows it'),
+    },
+  },
+  verdict: { ...optional('It must follow from the findings'), value: 'V', choices: ['approved', 'revise', 'reject'] },
+  score: { type: 'number', value: 'N', help: 'The overall score, for a stage that gives one' },
+  judgements: {
+    type: 'records',
+    value: 'JSON',
+    help: 'For the coherence auditor: each requirement that is said to be built',
+    fields: {
+      status: { ...required('MISSING_IN_CODE sends the work back'), choices: JUDGEMENT_STATUSES },
+      confidence: { type: 'number', required: true, help: 'From 1 to 10' },
+      requirement: required('Such as 01-plan.md#limits'),
+      code: required('Such as src/upload.ts:42'),
+      evidence: required('What the code does, or where you looked for it'),
+    },
+  },
+  files: { type: 'list', value: 'PATH', help: 'The files, folders and globs that the work must change, or none' },
+  interface: { ...optional('Whether the work has a user interface'), value: 'ANSWER', choices: ['yes', 'no'] },
+} as const;
+
+export type Arguments = ArgsOf<typeof STATED>;
+
 export default serverCommand({
   summary: 'Hand in the document of your stage in a pipeline',
   topic: 'For agents',
   params: {
-    document: { ...textParam('Its whole text, in Markdown'), required: true, isPiped: true },
-    findings: {
-      type: 'records',
-      value: 'JSON',
-      help: 'Each open finding, or [] for none',
-      fields: {
-        severity: { ...required('critical, blocking and high send the work back'), choices: SEVERITIES },
-        title: required('What is wrong, in one line'),
-        where: optional('The file and line, or the section'),
-        detail: optional('The evidence, the consequence and the fix'),
-        vector: { type: 'number', help: 'For a challenger: the number of the vector that found it' },
-      },
-    },
-    criteria: {
-      type: 'records',
-      value: 'JSON',
-      help: 'Each acceptance criterion that was checked',
-      fields: {
-        criterion: required('What was promised'),
-        status: { ...required('unmet sends the work back'), choices: CRITERION_STATUSES },
-        evidence: optional('What shows it'),
-      },
-    },
-    verdict: { ...optional('It must follow from the findings'), value: 'V', choices: ['approved', 'revise', 'reject'] },
-    score: { type: 'number', value: 'N', help: 'The overall score, for a stage that gives one' },
-    judgements: {
-      type: 'records',
-      value: 'JSON',
-      help: 'For the coherence auditor: each requirement that is said to be built',
-      fields: {
-        status: { ...required('MISSING_IN_CODE sends the work back'), choices: JUDGEMENT_STATUSES },
-        confidence: { type: 'number', required: true, help: 'From 1 to 10' },
-        requirement: required('Such as 01-plan.md#limits'),
-        code: required('Such as src/upload.ts:42'),
-        evidence: required('What the code does, or where you looked for it'),
-      },
-    },
-    files: { type: 'list', value: 'PATH', help: 'The files, folders and globs that the work must change, or none' },
-    interface: { ...optional('Whether the work has a user interface'), value: 'ANSWER', choices: ['yes', 'no'] },
+    document: { ...text('Its whole text, in Markdown'), required: true, isPiped: true },
+    ...STATED,
   },
   examples: [`crew hand-in --findings '[{"severity": "high", "title": "The token is logged"}]' - < review.md`],
   server: 'running',
@@ -80,10 +88,10 @@ export default serverCommand({
     const [step, part] = [run.steps[run.at]!, partOf(entry, run)!];
     const unsigned = plainText(document).replace(/^\s*<!-- crew: .*\n/, '');
     const judged = judge(run, `${unsigned.trim()}\n`, given);
-    const { faults, result, text } = judged;
+    const { faults, result } = judged;
     if (faults.length > 0) {
       const path = `refused/${documentOf(step, part)}`;
-      runs.documentsOf(run).write(path, text);
+      runs.documentsOf(run).write(path, judged.text);
       const refusals = run.refusals + 1;
       const reason = `${entry.name} had ${refusals} documents refused; the last is ${path}. ${faults[0]}`;
       runs.save({ ...run, refusals, halt: refusals < MAX_REFUSALS ? run.halt : { reason } });

@@ -8,8 +8,7 @@ import { plural } from '../../protocol/text.ts';
 import { checkoutHere } from '../../tasks/commands/shared/context.ts';
 import { openPlanFile } from '../../tasks/plans/plan.ts';
 import { requireValid } from '../maps/check.ts';
-import type { FoundSymbol } from '../maps/symbols.ts';
-import { findSymbols } from '../maps/symbols.ts';
+import { type FoundSymbol, findSymbols } from '../maps/symbols.ts';
 import { isFeature, mapFile } from './shared/maps.ts';
 
 export default localCommand({

@@ -1,11 +1,12 @@
 import { oneLine } from '../../protocol/text.ts';
+import type { Arguments } from '../commands/hand-in.ts';
 import type { Judgement } from '../score/judgements.ts';
 import { citedIn, recordFaults } from '../score/record.ts';
 import { isBlocking, verdictOf } from './findings.ts';
 import { authorAt } from './progress.ts';
 import { readStatement } from './read-statement.ts';
 import { hasVerdict, type Result, type Run, type Step } from './run.ts';
-import { type Arguments, distanceOf, statementOf } from './statement.ts';
+import { distanceOf, statementOf } from './statement.ts';
 import { REVISION_REQUEST, withArguments, withRevisionRequest, withVerdict } from './write-statement.ts';
 
 /** Enough for the Office's billboard and the report. The document has every finding. */

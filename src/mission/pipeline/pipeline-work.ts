@@ -9,13 +9,12 @@ import { openRepository, type Task, workerOf } from '../../tasks/task.ts';
 import { stageBrief } from './briefs.ts';
 import { needsWatching, watchFor } from './checkout-watch.ts';
 import { evidenceFor } from './evidence.ts';
-import type { PipelineJobs } from './jobs.ts';
 import { leftovers } from './leftovers.ts';
 import { withoutServers } from './progress.ts';
 import { awaitedMembers, buildAt, type Run, WHOLE } from './run.ts';
 import type { PipelineParts } from './runs.ts';
 import { summonStage } from './summon-stage.ts';
-import { followTask } from './task-loop.ts';
+import { followTask, type PIPELINE_JOBS } from './task-loop.ts';
 
 /** The result of a building stage whose code the person wrote by hand. */
 const NO_DOCUMENT = { isPass: true, label: null, issues: [], distance: 0, files: [] };
@@ -138,7 +137,7 @@ export class PipelineWork implements WorkSource {
 
   async #draft(run: Run, env: Environment): Promise<void> {
     const { jobs, runs, tasks } = this.parts;
-    const task = await jobs.of<PipelineJobs>()('draft', { run }, { env });
+    const task = await jobs.of<typeof PIPELINE_JOBS>()('draft', { run }, { env });
     tasks.reload();
     runs.save({ ...runs.get(run.id), task });
   }

@@ -2,28 +2,13 @@
 
 import { oneLine } from '../../protocol/text.ts';
 import { entryOf } from '../../tasks/terms.ts';
+import type { Arguments } from '../commands/hand-in.ts';
 import { type Judgement, toJudgement } from '../score/judgements.ts';
 import { type Finding, isBlocking, verdictOf, withUnmet } from './findings.ts';
 import { buildAt, hasVerdict, type Run, type Step, scaleOf } from './run.ts';
 
 export const CRITERION_STATUSES = ['met', 'unmet', 'untested'] as const;
 const ONE_PATH = /^[^`\p{Cc}]+$/u;
-
-export interface Arguments {
-  verdict?: string;
-  score?: number;
-  findings?: Finding[];
-  criteria?: { criterion: string; status: (typeof CRITERION_STATUSES)[number]; evidence?: string }[];
-  judgements?: {
-    status: Judgement['status'];
-    confidence: number;
-    requirement: string;
-    code: string;
-    evidence: string;
-  }[];
-  files?: string[];
-  interface?: string;
-}
 
 /** All that decides how a pipeline goes on, whether given as arguments or read from a document. */
 export interface Statement {
@@ -87,6 +72,7 @@ export function statementOf(run: Run, given: Arguments): Statement {
   const names: string[] = taken.map(({ name }) => name);
   const isWhole = (value: number | undefined, most = Infinity) =>
     Number.isInteger(value) && value! >= 1 && value! <= most;
+  const isEmpty = (value: unknown) => value === '' || (Array.isArray(value) && value.length === 0);
   const faultsIn = <Entry>(name: keyof Arguments, list: Entry[] | undefined, fault: (entry: Entry) => string | false) =>
     (list ?? []).map((entry, at) => fault(entry) && `Entry ${at + 1} of ${name} ${fault(entry)}.`);
 
@@ -94,7 +80,7 @@ export function statementOf(run: Run, given: Arguments): Statement {
     ...taken.map(({ name, isRequired, form }) => isRequired && given[name] === undefined && `Give ${name}: ${form}`),
     // Some models fill in every argument, so an empty list is no fault.
     ...Object.entries(given)
-      .filter(([name, value]) => value !== undefined && value.length !== 0 && !names.includes(name))
+      .filter(([name, value]) => value !== undefined && !isEmpty(value) && !names.includes(name))
       .map(([name]) => `Leave out ${name}. This stage takes ${names.join(', ')}.`),
     hasVerdict(step) &&
       given.verdict &&

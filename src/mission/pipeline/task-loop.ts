@@ -10,6 +10,7 @@ import { fitDiff } from '../../protocol/fit-diff.ts';
 import { RUNNER } from '../../protocol/members.ts';
 import { isFinished } from '../../protocol/tasks.ts';
 import { oneLine, summarize } from '../../protocol/text.ts';
+import type { TaskContext } from '../../tasks/commands/shared/context.ts';
 import { requireVerify } from '../../tasks/gate/checks.ts';
 import { newSpec } from '../../tasks/new-spec.ts';
 import { MAX_DIFF_LENGTH } from '../../tasks/runner/briefs.ts';
@@ -19,10 +20,12 @@ import { advance } from '../../tasks/transitions.ts';
 import { baseOf, baseRefs } from '../../tasks/worktrees/base.ts';
 import { mendBrief } from './briefs.ts';
 import { uncommittedIn } from './checkout-watch.ts';
-import type { Documents } from './documents.ts';
+import { Documents } from './documents.ts';
 import { begin, beginChecks, filesOf } from './progress.ts';
 import { bodyOf } from './read-fields.ts';
 import { buildAt, failedStages, memberName, type Run, titleOf } from './run.ts';
+
+export const PIPELINE_JOBS = { draft: draftTask };
 
 export function requireTaskLoop(project: Project): void {
   if (!findCheckout(project.root))
@@ -32,8 +35,8 @@ export function requireTaskLoop(project: Project): void {
   requireVerify({ terms: openRepository(project).config });
 }
 
-/** The draft that the person approves: the first stage's document, and the files that the stages have named. */
-export async function draftTask(run: Run, project: Project, documents: Documents): Promise<Task> {
+/** Drafts the task from the first stage's document and the files that the stages have named. Returns the task's id. */
+async function draftTask({ run }: { run: Run }, { project }: TaskContext): Promise<string> {
   requireTaskLoop(project);
   const repository = openRepository(project);
   const files = filesOf(run);
@@ -49,7 +52,7 @@ export async function draftTask(run: Run, project: Project, documents: Documents
   const ahead = names.split('\0').filter((path) => path && !isBookkeeping(repository.config, path));
   const isOnBranch = ahead.some(isNamed);
   const [first, ...others] = run.steps.slice(0, buildAt(run)).filter((_, at) => run.results[at]);
-  const plan = documents.read(first!.document);
+  const plan = new Documents(project, run).read(first!.document);
   if (plan === undefined)
     throw new CrewError(
       `${run.folder}/${first!.document} is gone. Put it back and let the pipeline proceed, or abandon it.`,
@@ -61,7 +64,7 @@ export async function draftTask(run: Run, project: Project, documents: Documents
   const allowed = new Set(isOnBranch ? [...files, ...ahead] : files);
   const task = await newSpec(repository, { title, body, files: [...allowed] });
   if (isOnBranch) await gitAsync(run.cwd, ['branch', '--', task.terms.branch, 'HEAD']);
-  return task;
+  return task.id;
 }
 
 /** Brings a pipeline and its task into step: returns the pipeline's next state, or gives the task its verdict. */

@@ -2,11 +2,12 @@
 import { linesIn, sectionsIn, TITLE, textOf } from '../../base/markdown.ts';
 import type { Severity } from '../../protocol/runs.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
+import type { Arguments } from '../commands/hand-in.ts';
 import { anchorsIn } from '../score/anchors.ts';
 import { formatJudgement } from '../score/judgements.ts';
 import { RECORD } from '../score/record.ts';
 import { type Finding, isBlocking } from './findings.ts';
-import type { Arguments, Statement } from './statement.ts';
+import type { Statement } from './statement.ts';
 
 export const REVISION_REQUEST = 'revision-request';
 const VERDICT =

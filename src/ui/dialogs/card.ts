@@ -10,8 +10,7 @@ import { Pager } from '../pager.ts';
 import { bold, dim, hintRows, plain, type Row, type Span, toned } from '../surface.ts';
 import type { View } from '../view.ts';
 import { choicesOn } from './card-choices.ts';
-import type { Choice } from './dialog.ts';
-import { type Dialog, isCancel } from './dialog.ts';
+import { type Choice, type Dialog, isCancel } from './dialog.ts';
 import { guardMemberDialog, notice } from './notice.ts';
 
 const LOOKS: Record<CardLine['kind'], (text: string) => Span> = {

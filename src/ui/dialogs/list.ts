@@ -4,11 +4,9 @@ import { wrap } from '../../protocol/width.ts';
 import type { Size, Typing } from '../../pty/types.ts';
 import { edit, fieldOf, fieldSpans, textOf } from '../field.ts';
 import { keyNameOf } from '../keymap.ts';
-import type { Hint } from '../surface.ts';
-import { bold, dim, hintRows, plain, type Row, windowStart } from '../surface.ts';
+import { bold, dim, type Hint, hintRows, plain, type Row, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
-import type { Choice } from './dialog.ts';
-import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
+import { type Choice, type Dialog, isCancel, type PanelContent } from './dialog.ts';
 import { openReader } from './reader.ts';
 
 const MAX_ROWS = 24;

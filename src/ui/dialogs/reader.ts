@@ -1,11 +1,9 @@
 import { wrapText } from '../../protocol/width.ts';
 import { keyNameOf } from '../keymap.ts';
 import { Pager } from '../pager.ts';
-import type { Hint } from '../surface.ts';
-import { bold, dim, hintRows, plain } from '../surface.ts';
+import { bold, dim, type Hint, hintRows, plain } from '../surface.ts';
 import type { View } from '../view.ts';
-import type { Choice } from './dialog.ts';
-import { isCancel } from './dialog.ts';
+import { type Choice, isCancel } from './dialog.ts';
 
 const KEYS: Hint[] = [
   ['↑↓', 'scroll'],

@@ -1,4 +1,4 @@
-import { type Anchor, type Comment, DIFF_LIMITS, isSameAnchor } from '../../protocol/diff.ts';
+import { type Anchor, DIFF_LIMITS, isSameAnchor } from '../../protocol/diff.ts';
 import { isCode, lastWhere, type Patch } from './patch.ts';
 
 /** What a comment written at this line would be about. */
@@ -31,13 +31,4 @@ export function lineOf(patch: Patch, anchor: Anchor): number | undefined {
   const index = lineNear(patch, anchor);
   if (index === undefined) return undefined;
   return isSameAnchor(anchorAt(patch, index), anchor) ? index : patch.files[patch.fileAt(index)]!.start;
-}
-
-export function commentsByLine(patch: Patch, comments: Comment[]): Map<number, Comment[]> {
-  const byLine = new Map<number, Comment[]>();
-  for (const comment of comments) {
-    const index = lineOf(patch, comment);
-    if (index !== undefined) byLine.set(index, [...(byLine.get(index) ?? []), comment]);
-  }
-  return byLine;
 }

@@ -1,9 +1,10 @@
+import { join } from 'node:path';
 import type { DiffAction } from '../../protocol/actions.ts';
+import { CrewError } from '../../protocol/errors.ts';
+import { editorCommand, runInPane } from '../commands.ts';
 import { fieldOf } from '../field.ts';
 import { deleteComment, openComments, openFiles, openKeys, sendComments, writeComment } from './dialogs.ts';
-import { stepThrough } from './moves.ts';
 import type { DiffPage } from './page.ts';
-import { openDifftool, openEditor, openShell } from './programs.ts';
 
 const CONTEXTS = [0, 3, 10, 30, 100, 1000];
 
@@ -11,6 +12,8 @@ const pageBy =
   (share: number) =>
   ({ diff: { viewport } }: DiffPage) =>
     viewport.page(Math.trunc(share * (viewport.height - 1)));
+
+const fileStarts = ({ patch }: DiffPage['diff']) => patch.files.map(({ start }) => start);
 
 const HANDLERS: Record<DiffAction, (page: DiffPage) => unknown> = {
   diffDown: ({ diff }) => diff.viewport.move(1),
@@ -21,14 +24,14 @@ const HANDLERS: Record<DiffAction, (page: DiffPage) => unknown> = {
   diffHalfPageUp: pageBy(-0.5),
   diffBeginning: ({ diff }) => diff.viewport.jump(0),
   diffEnd: ({ diff }) => diff.viewport.jumpToEnd(),
-  diffNextFile: (page) => stepThrough(page, 'files', 1),
-  diffPreviousFile: (page) => stepThrough(page, 'files', -1),
-  diffNextHunk: (page) => stepThrough(page, 'hunks', 1),
-  diffPreviousHunk: (page) => stepThrough(page, 'hunks', -1),
+  diffNextFile: ({ diff }) => diff.stepThrough(fileStarts(diff), 1),
+  diffPreviousFile: ({ diff }) => diff.stepThrough(fileStarts(diff), -1),
+  diffNextHunk: ({ diff }) => diff.stepThrough(diff.patch.hunks, 1),
+  diffPreviousHunk: ({ diff }) => diff.stepThrough(diff.patch.hunks, -1),
   diffFiles: openFiles,
   diffSearch: ({ diff }) => Object.assign(diff, { query: fieldOf(), search: undefined }),
-  diffNextMatch: (page) => stepThrough(page, 'matches', 1),
-  diffPreviousMatch: (page) => stepThrough(page, 'matches', -1),
+  diffNextMatch: (page) => page.goToMatch(1),
+  diffPreviousMatch: (page) => page.goToMatch(-1),
   diffComment: writeComment,
   diffDeleteComment: (page) => deleteComment(page, page.diff.comment),
   diffComments: openComments,
@@ -71,4 +74,34 @@ function toggleWhole(page: DiffPage): void {
 function changeContext(page: DiffPage, step: number): void {
   const context = CONTEXTS[CONTEXTS.indexOf(page.diff.scope.context) + step];
   if (context !== undefined) page.hold(() => page.reload({ context }).then(() => `${context} lines of context.`));
+}
+
+function openEditor(page: DiffPage): Promise<void> {
+  const { info, patch, viewport, file } = page.diff;
+  const { path, status } = patch.files[file]!;
+  if (status === 'D') throw new CrewError('This file is deleted, so there is nothing to edit.');
+  const cwd = worktreeOf(page);
+  const command = editorCommand(join(cwd, path), Math.max(1, patch.line(viewport.cursor.line).newNumber));
+  return runInPane(page.view, { name: `edit-${info.id}`, cwd, command }, () => page.comeBack());
+}
+
+function openDifftool(page: DiffPage, isOneFile: boolean): Promise<void> {
+  const { info, patch, file } = page.diff;
+  const { path, oldPath } = patch.files[file]!;
+  // With all files, git asks before it opens each file, which lets the person stop.
+  const rest = isOneFile ? ['--no-prompt', info.from, info.head, '--', oldPath, path] : [info.from, info.head, '--'];
+  const command = ['git', '--literal-pathspecs', 'difftool', '--find-renames', ...rest];
+  const cwd = info.worktree ?? info.root;
+  return runInPane(page.view, { name: `difftool-${info.id}`, cwd, command }, () => page.comeBack());
+}
+
+function openShell(page: DiffPage): Promise<void> {
+  const shell = { name: `shell-${page.diff.info.id}`, cwd: worktreeOf(page), client: 'shell' };
+  return runInPane(page.view, shell, () => page.comeBack());
+}
+
+function worktreeOf({ diff: { info } }: DiffPage): string {
+  if (!info.worktree)
+    throw new CrewError(`Task ${info.id} has no worktree. It has one only from crew run until it is merged.`);
+  return info.worktree;
 }

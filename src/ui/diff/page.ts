@@ -1,6 +1,6 @@
 import type { DiffAction } from '../../protocol/actions.ts';
 import { type Anchor, type Comment, DIFF_LIMITS, placeOf } from '../../protocol/diff.ts';
-import { plainText } from '../../protocol/text.ts';
+import { oneLine, plainText } from '../../protocol/text.ts';
 import type { Typing } from '../../pty/types.ts';
 import { isCancel, type Page, WHEEL_ROWS } from '../dialogs/dialog.ts';
 import { ViewOverPage } from '../dialogs/over-page.ts';
@@ -9,7 +9,6 @@ import { keyNameOf } from '../keymap.ts';
 import type { Surface } from '../scene/scene.ts';
 import type { View } from '../view.ts';
 import { runDiffAction } from './keys.ts';
-import { stepThrough } from './moves.ts';
 import { diffSurfaces } from './screen.ts';
 import { Search } from './search.ts';
 import { inSlices } from './slices.ts';
@@ -96,6 +95,21 @@ export class DiffPage implements Page {
     this.diff.setComments(await this.view.host.saveComment(id, comment));
   }
 
+  /** Matches go round. With `mayStay`, a match on the cursor's own line counts. */
+  goToMatch(direction: 1 | -1, mayStay = false): void {
+    const { search, viewport, rows } = this.diff;
+    if (!search?.lines.length) {
+      this.view.say(search ? `"${oneLine(search.query)}" is not in this diff.` : 'Press / to search first.', 'alert');
+      this.diff.search = undefined;
+      return;
+    }
+    const line = search.lines.at(this.diff.nearest(search.lines, direction, mayStay) % search.lines.length)!;
+    viewport.jump(line, viewport.height >> 1);
+    // In a long line, the match may be many rows down.
+    const row = rows.of(line).findIndex(({ spans }) => spans.some(({ inverse }) => inverse));
+    viewport.move(Math.max(0, row));
+  }
+
   get #isMerged(): boolean {
     return this.view.state.snapshot.tasks.some(({ id, merged }) => merged && id === this.diff.info.id);
   }
@@ -149,7 +163,7 @@ export class DiffPage implements Page {
     const { search } = diff;
     if (name === 'enter') {
       diff.query = undefined;
-      if (search) this.hold(() => inSlices(search.findAll()).then(() => stepThrough(this, 'matches', 1, true)));
+      if (search) this.hold(() => inSlices(search.findAll()).then(() => this.goToMatch(1, true)));
       return;
     }
     diff.query = isCancel(name) ? undefined : edit(diff.query!, typing);

@@ -5,11 +5,9 @@ import type { Point, Rect } from '../../pty/types.ts';
 import { fieldSpans } from '../field.ts';
 import type { Keymap } from '../keymap.ts';
 import type { Surface } from '../scene/scene.ts';
-import type { Hint } from '../surface.ts';
-import { bold, dim, hints, plain, type Span, toned, widthOf } from '../surface.ts';
+import { bold, dim, type Hint, hints, plain, type Span, toned, widthOf } from '../surface.ts';
 import type { View } from '../view.ts';
 import { countSpans, fileList } from './files.ts';
-import { lastWhere } from './patch.ts';
 import type { DiffState } from './state.ts';
 import { justify, tailOf } from './text.ts';
 
@@ -99,7 +97,7 @@ function fileSurfaces(diff: DiffState, rect: Rect): Surface[] {
 }
 
 function keys(diff: DiffState, keymap: Keymap, cols: number): Span[] {
-  const { query, draft, search, comments, info, viewport, isEmpty } = diff;
+  const { query, draft, search, comments, info, isEmpty } = diff;
   if (query) return [bold(' Search: ', 'accent'), ...fieldSpans(query, cols - 10, true)];
   const hint = (does: string, ...actions: DiffAction[]): Hint => {
     const labels = actions.map((action) => keymap.label(action));
@@ -128,7 +126,7 @@ function keys(diff: DiffState, keymap: Keymap, cols: number): Span[] {
         hint('difftool', 'diffDifftool'),
         hint('shell', 'diffShell'),
       ];
-  const passed = search && lastWhere(search.lines.length, (at) => search.lines[at]! <= viewport.cursor.line) + 1;
+  const passed = search && diff.nearest(search.lines, 1);
   const found = search ? [bold(`${passed}/${search.lines.length}  `, 'alert')] : [];
   const right = draft ? [] : [...found, ...hints([hint('keys', 'diffHelp')]), plain(' ')];
   return justify([plain(' '), ...hints(pairs, cols - widthOf(right) - 3)], right, cols);

@@ -1,9 +1,9 @@
 import { type Anchor, type Comment, type DiffInfo, isSameAnchor, type Pin, pinOf } from '../../protocol/diff.ts';
 import type { Field } from '../field.ts';
 import type { View } from '../view.ts';
-import { anchorAt, commentsByLine, lineNear, lineOf } from './comments.ts';
+import { anchorAt, lineNear, lineOf } from './comments.ts';
 import { parsePatch } from './parse.ts';
-import type { Patch } from './patch.ts';
+import { lastWhere, type Patch } from './patch.ts';
 import { Rows } from './rows.ts';
 import type { Search } from './search.ts';
 import { inSlices } from './slices.ts';
@@ -29,7 +29,7 @@ export class DiffState {
   readonly rows = new Rows(this);
   readonly viewport: Viewport;
   comments: Comment[] = [];
-  commentsAt = new Map<number, Comment[]>();
+  readonly commentsAt = new Map<number, Comment[]>();
   /** A comment that is being written, and the line that it is shown under. */
   draft: { anchor: Anchor; line: number; field: Field } | undefined;
   search: Search | undefined;
@@ -57,7 +57,11 @@ export class DiffState {
 
   setComments(comments: Comment[]): void {
     this.comments = comments;
-    this.commentsAt = commentsByLine(this.patch, comments);
+    this.commentsAt.clear();
+    for (const comment of comments) {
+      const line = lineOf(this.patch, comment);
+      if (line !== undefined) this.commentsAt.set(line, [...(this.commentsAt.get(line) ?? []), comment]);
+    }
   }
 
   endDraft(): void {
@@ -86,6 +90,18 @@ export class DiffState {
     const { line } = this.viewport.cursor;
     const rowsAbove = this.viewport.visible().findIndex((spot) => spot.line === line);
     return { anchor: anchorAt(this.patch, line), rowsAbove, draft: this.draft };
+  }
+
+  /** Goes to the next or the previous of these lines, if there is one. */
+  stepThrough(lines: number[], direction: 1 | -1): void {
+    const line = lines[this.nearest(lines, direction)];
+    if (line !== undefined) this.viewport.jump(line);
+  }
+
+  /** The position of the first of these lines after the cursor, or of the last before it. It may lie past either end. */
+  nearest(lines: number[], direction: 1 | -1, mayStay = false): number {
+    const from = this.viewport.cursor.line - (direction < 0 || mayStay ? 1 : 0);
+    return lastWhere(lines.length, (index) => lines[index]! <= from) + (direction > 0 ? 1 : 0);
   }
 
   goTo(bookmark: Bookmark | undefined): void {

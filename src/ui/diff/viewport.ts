@@ -2,7 +2,7 @@
 const MARGIN = 3;
 
 /** A row of the screen: a line of the patch, and one of the rows that it wraps into. */
-export interface Spot {
+interface Spot {
   line: number;
   row: number;
 }

@@ -10,8 +10,7 @@ import { type Item, openList } from '../dialogs/list.ts';
 import { justify } from '../diff/text.ts';
 import { edit, fieldOf, fieldSpans, textOf } from '../field.ts';
 import { keyNameOf } from '../keymap.ts';
-import type { Hint } from '../surface.ts';
-import { bold, dim, plain, type Span, toned, widthOf } from '../surface.ts';
+import { bold, dim, type Hint, plain, type Span, toned, widthOf } from '../surface.ts';
 import type { View } from '../view.ts';
 
 const LEVELS = ['strict', 'normal', 'trust'] as const;

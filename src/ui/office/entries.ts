@@ -44,16 +44,16 @@ export function linesOf(text: string): string[] {
 }
 
 function events({ events, outside }: OfficeFeed): Entry[] {
-  const entry = (at: number, type: string, text: unknown, sources: unknown[]): Entry => ({
+  const entry = (at: number, type: string, text: string, sources: unknown[]): Entry => ({
     at,
     sources: sources.filter((name) => typeof name === 'string'),
-    lines: () => [[toned(oneLine(String(text)), EVENT_TONES.get(type))]],
+    lines: () => [[toned(oneLine(text), EVENT_TONES.get(type))]],
   });
   return [
     // Mail has the Dialogue tab.
     ...events
       .filter(({ type }) => type !== 'message' && type !== 'delivery')
-      .map(({ time, type, text, member, from }) => entry(Date.parse(time), type, text, [member ?? '', from])),
+      .map(({ time, type, text, member, from }) => entry(Date.parse(time), type, text, [member, from])),
     ...outside.map(({ at, type, text, mark }) => entry(at, type, text, [sessionName(mark)])),
   ];
 }

@@ -41,15 +41,11 @@ export function occupantsOf(snapshot: Snapshot, outside: OutsideEvent[], homes: 
       isMember: true,
       shirt: toneOf(name),
       glyph: memberLook(member).glyph,
-      room: homeOf(persona, homes) ?? roomByWork(member, snapshot),
+      room: (persona && homes(persona)) || roomByWork(member, snapshot),
       about: oneLine(facts.filter(Boolean).join(' · ')),
     };
   });
   return [...members, ...visitors(outside, homes)].sort((a, b) => ROOMS.indexOf(a.room) - ROOMS.indexOf(b.room));
-}
-
-function homeOf(persona: string | null, homes: Homes): Room | undefined {
-  return persona ? ROOMS.find((room) => room === homes(persona)) : undefined;
 }
 
 function roomByWork({ name, role, task }: MemberInfo, { tasks }: Snapshot): Room {
@@ -88,7 +84,7 @@ function visitors(events: OutsideEvent[], homes: Homes): Occupant[] {
         isMember: false,
         shirt: toneOf(source),
         name: agent ? `${mark}·${agent}` : source,
-        room: homeOf(agent, homes) ?? (agent ? 'field' : 'meeting'),
+        room: agent ? (homes(agent) ?? 'field') : 'meeting',
         glyph: memberLook({ state } as MemberInfo).glyph,
         about: `${agent ? `subagent of ${source}` : 'started outside crew'} · ${state}`,
       };

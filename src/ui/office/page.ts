@@ -68,7 +68,7 @@ export class OfficePage implements Page {
   /** The members and sessions that the tabs can be filtered by, present or gone. */
   get sources(): string[] {
     const { events = [], outside = [] } = this.#feed ?? {};
-    const members = events.map(({ member }) => oneLine(member ?? ''));
+    const members = events.map(({ member }) => oneLine(member));
     const sessions = outside.map(({ mark }) => sessionName(mark));
     return [...new Set([...this.occupants.map(({ source }) => source), ...members, ...sessions])].filter(Boolean);
   }
@@ -101,9 +101,8 @@ export class OfficePage implements Page {
 
   stepSelection(step: number): void {
     const { occupants, selected } = this;
-    this.#selected = occupants.at(
-      (occupants.findIndex(({ name }) => name === selected?.name) + step) % occupants.length,
-    )?.name;
+    const at = occupants.findIndex(({ name }) => name === selected?.name);
+    this.#selected = occupants.at((at + step) % occupants.length)?.name;
   }
 
   selectIn(room: Room): void {

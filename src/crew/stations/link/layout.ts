@@ -2,7 +2,7 @@
 import type { Peer } from '../../../protocol/stations.ts';
 import { nameKey } from '../../names.ts';
 
-export type CrewAddress = Pick<Peer, 'station' | 'crew'>;
+type CrewAddress = Pick<Peer, 'station' | 'crew'>;
 
 export const PRESENCE_BUCKET = 'crew-presence';
 export const FILES_BUCKET = 'crew-files';

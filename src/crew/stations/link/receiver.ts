@@ -2,10 +2,12 @@ import { rmSync } from 'node:fs';
 import { AckPolicy, type JsMsg } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
 import { codeOf, messageOf } from '../../../protocol/errors.ts';
+import { LIMITS } from '../../../protocol/limits.ts';
 import { PERSON } from '../../../protocol/members.ts';
 import { isFinal } from '../../../protocol/messages.ts';
 import { STATION_NAME } from '../../../protocol/stations.ts';
 import { safeLabel, safeText } from '../../mail/envelope.ts';
+import type { Mailbox, Message } from '../../mail/mailbox.ts';
 import { isRoleVerb } from '../../roles/verbs.ts';
 import { peerKey } from '../names.ts';
 import { ignoreMissing, Refused } from './connect.ts';
@@ -14,7 +16,6 @@ import { crewToken, mailStream, mailSubject } from './layout.ts';
 import type { Session } from './link.ts';
 import { type Outbox, receiptOf } from './outbox.ts';
 import { decode, type LetterPacket, packetSchema, type Receipt } from './packets.ts';
-import { hasTooManyCrews, quotaRefusal } from './quota.ts';
 
 /** A packet that is offered again during a long download is only a duplicate. */
 const ACK_WAIT_MS = 30_000;
@@ -128,4 +129,26 @@ export class Receiver {
         await store.delete(objectName(membership.station, id, index)).catch(() => {});
     }
   }
+}
+
+/** Why this station can send no more to this recipient for now. The mail that waits is kept in memory. */
+function quotaRefusal(mailbox: Mailbox, station: string, to: string): string | undefined {
+  const waiting = mailFrom(mailbox, station).filter((message) => message.isFlagged || !isFinal(message));
+  const isFull =
+    to === PERSON.name
+      ? waiting.filter((message) => message.to === to).length >= LIMITS.remoteWaitingForPerson
+      : waiting.length >= LIMITS.remoteWaiting ||
+        waiting.reduce((sum, { text }) => sum + text.length, 0) >= LIMITS.remoteWaitingBytes;
+  return isFull ? `too much mail from ${station} is waiting` : undefined;
+}
+
+/** The last message of each of a station's crews is kept in memory, so their number is limited. */
+function hasTooManyCrews(mailbox: Mailbox, station: string, key: string): boolean {
+  if (mailbox.lastRemote('in', key)) return false;
+  return new Set(mailFrom(mailbox, station).map(({ remote }) => remote!.crew)).size >= LIMITS.remoteCrews;
+}
+
+function mailFrom(mailbox: Mailbox, station: string): Message[] {
+  const prefix = `${station}:`;
+  return mailbox.all.filter(({ remote }) => remote?.way === 'in' && remote.crew.startsWith(prefix));
 }

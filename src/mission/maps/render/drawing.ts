@@ -1,6 +1,5 @@
 import { type Box, type Diagram, type Link, toneOf } from './diagram.ts';
-import { BOX, LINK_LABEL_LENGTH, type Point, type Route } from './layers.ts';
-import { type Layout, layOut } from './layout.ts';
+import { BOX, type Layout, LINK_LABEL_LENGTH, layOut, type Point, type Route } from './layout.ts';
 import { html, type Markup } from './markup.ts';
 
 /** In pixels. Longer links between frames are faint until selected, or they would hide everything else. */
