@@ -48,7 +48,7 @@ test("a briefing has the duties of its role's skill, and only the coordinator's 
   for (const role of ['coordinator', 'worker', 'tester']) {
     await box.crew('summon', role, '--role', role, '--', 'cat');
     const briefing = box.read(`.crew/members/${role}/CREW.md`) + box.read(`.crew/members/${role}/START.md`);
-    const [duties, rest] = SKILLS.find(({ name }) => name === role).text.split(/\n+## .*\n+/);
+    const [duties, rest] = SKILLS.find(({ name }) => name === role).text.split(/\n+<!-- end of brief -->\n+## .*\n+/);
     expect(briefing).toContain(`crew: ${role}. ${duties}`);
     expect(briefing).not.toContain(rest);
     expect(/skill_show[\s\S]*- spec: [\s\S]*- feature-map: /.test(briefing)).toBe(role === 'coordinator');
