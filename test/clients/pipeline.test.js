@@ -10,7 +10,7 @@ const PLAN = '## Goal\n\nmade.txt exists.';
 const SCOPE = { files: ['made.txt'], interface: 'no' };
 const NO_FINDINGS = { findings: [] };
 const FOR_DEVELOPER = { outputs: { '01-plan.md#goal': 'developer' } };
-const cueOf = (persona, later = '') => new RegExp(`You are the ${persona} in run r1.*${later}`, 's');
+const cueOf = (persona, later = '') => new RegExp(`You are the ${persona} in pipeline r1.*${later}`, 's');
 
 test.each([
   { builds: claude, reviews: codex },

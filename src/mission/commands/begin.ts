@@ -9,7 +9,7 @@ import { Documents, folderFor } from '../pipeline/documents.ts';
 import type { PipelineParts } from '../pipeline/runs.ts';
 import { stepsOf } from '../pipeline/steps.ts';
 import { requireTaskLoop } from '../pipeline/task-loop.ts';
-import { checkClients, driveRun, requestParams } from './shared/pipelines.ts';
+import { checkClients, drivePipeline, requestParams } from './shared/pipelines.ts';
 
 export default serverCommand({
   summary: 'Begin a pipeline in a mode',
@@ -37,13 +37,13 @@ export default serverCommand({
     checkClients(call, crewing);
     // Check this now, before any tokens are spent on planning.
     if (mode.stages.some(({ builds }) => builds)) requireTaskLoop(project);
-    const taken = runs.all.map((run) => run.folder);
+    const taken = runs.all.map((pipeline) => pipeline.folder);
     const folder = folderFor(project, mode, request, taken);
-    const other = runs.open.find((run) => run.folder === folder);
+    const other = runs.open.find((pipeline) => pipeline.folder === folder)?.id;
     if (other)
-      throw new CrewError(`Run ${other.id} is using ${folder}. Let it finish, or: crew abandon ${other.id}`, 'failed');
+      throw new CrewError(`Pipeline ${other} is using ${folder}. Let it finish, or: crew abandon ${other}`, 'failed');
     new Documents(project, { folder }).clear();
-    const run = runs.save({
+    const pipeline = runs.save({
       id: runs.nextId,
       request: plainText(request),
       mode: mode.name,
@@ -64,6 +64,6 @@ export default serverCommand({
       revisions: {},
       notes: [],
     });
-    return driveRun(run, call);
+    return drivePipeline(pipeline, call);
   },
 });

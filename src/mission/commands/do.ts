@@ -31,11 +31,11 @@ export default recordsCommand({
       return { value: { mode: mode.name, stages, iterations: count }, out: `${mode.name}: ${stages.join(' → ')}\n` };
     const args = { ...options, request, mode: mode.name, iterations: count };
     const question = asCaller({ op: 'begin', args, cwd: process.cwd() });
-    const run = (await ask<RunInfo>(project, question, { mayStart: true }))!.result;
+    const pipeline = (await ask<RunInfo>(project, question, { mayStart: true }))!.result;
     return {
-      value: run,
-      out: `Run ${run.id}, ${mode.name}: ${stages.join(' → ')}\n`,
-      note: `Watch it in the dashboard, or with: crew runs ${run.id}`,
+      value: pipeline,
+      out: `Pipeline ${pipeline.id}, ${mode.name}: ${stages.join(' → ')}\n`,
+      note: `Watch it in the dashboard, or with: crew runs ${pipeline.id}`,
     };
   },
 });

@@ -10,9 +10,9 @@ import { plainText } from '../../protocol/text.ts';
 import { documentOf } from '../pipeline/documents.ts';
 import { isBlocking } from '../pipeline/findings.ts';
 import { judge } from '../pipeline/judge.ts';
+import { awaitedMembers, type Pipeline, presentStep, titleOf, WHOLE } from '../pipeline/pipeline.ts';
 import { take } from '../pipeline/progress.ts';
 import { bodyOf } from '../pipeline/read-fields.ts';
-import { awaitedMembers, type Run, titleOf, WHOLE } from '../pipeline/run.ts';
 import type { PipelineParts, Runs } from '../pipeline/runs.ts';
 import { CRITERION_STATUSES } from '../pipeline/statement.ts';
 import { JUDGEMENT_STATUSES } from '../score/judgements.ts';
@@ -81,31 +81,31 @@ export default serverCommand({
   isTool: true,
 
   run({ document, ...given }, { app: { runs }, actor, member }: Call<PipelineParts>) {
-    if (actor.kind !== 'member') throw new CrewError("Only a run's own member hands in its document.", 'failed');
+    if (actor.kind !== 'member') throw new CrewError("Only a pipeline's own member hands in its document.", 'failed');
     const { entry } = member!;
-    const run = runs.open.find((each) => partOf(entry, each) !== undefined);
-    if (!run) throw new CrewError('No pipeline waits for a document from you.', 'failed');
-    const [step, part] = [run.steps[run.at]!, partOf(entry, run)!];
+    const pipeline = runs.open.find((each) => partOf(entry, each) !== undefined);
+    if (!pipeline) throw new CrewError('No pipeline waits for a document from you.', 'failed');
+    const [step, part] = [presentStep(pipeline), partOf(entry, pipeline)!];
     const unsigned = plainText(document).replace(/^\s*<!-- crew: .*\n/, '');
-    const judged = judge(run, `${unsigned.trim()}\n`, given);
+    const judged = judge(pipeline, `${unsigned.trim()}\n`, given);
     const { faults, result } = judged;
     if (faults.length > 0) {
       const path = `refused/${documentOf(step, part)}`;
-      runs.documentsOf(run).write(path, judged.text);
-      const refusals = run.refusals + 1;
+      runs.documentsOf(pipeline).write(path, judged.text);
+      const refusals = pipeline.refusals + 1;
       const reason = `${entry.name} had ${refusals} documents refused; the last is ${path}. ${faults[0]}`;
-      runs.save({ ...run, refusals, halt: refusals < MAX_REFUSALS ? run.halt : { reason } });
+      runs.save({ ...pipeline, refusals, halt: refusals < MAX_REFUSALS ? pipeline.halt : { reason } });
       const list = faults.map((fault) => `- ${fault}`).join('\n');
       throw new CrewError(`${step.document} is not taken yet. Mend this, and hand it all in again:\n${list}`, 'failed');
     }
-    writeDocuments(runs, run, part, judged);
+    writeDocuments(runs, pipeline, part, judged);
     for (const issue of result.issues.filter(isBlocking)) {
       const text = `${entry.name} finds (${issue.severity}): ${issue.title}`;
-      runs.emit('event', { type: 'issue', member: entry.name, run: run.id, ...issue, text });
+      runs.emit('event', { type: 'issue', member: entry.name, run: pipeline.id, ...issue, text });
     }
     runs.finishing.add(entry.name);
-    runs.save(take({ ...run, halt: undefined }, part, result));
-    return { run: run.id, document: step.document, result: result.label, isBuilder: Boolean(entry.task) };
+    runs.save(take({ ...pipeline, halt: undefined }, part, result));
+    return { run: pipeline.id, document: step.document, result: result.label, isBuilder: Boolean(entry.task) };
   },
 
   format: ({ document, result, isBuilder }) => ({
@@ -114,23 +114,23 @@ export default serverCommand({
 });
 
 /** The part of the present step that this member owes. Undefined if the pipeline does not wait for this member. */
-function partOf({ name, task, round }: RosterEntry, run: Run): string | undefined {
-  const isBuilder = run.task !== undefined && run.task === task && !round && run.steps[run.at]?.builds;
-  return isBuilder ? WHOLE : awaitedMembers(run).find((member) => member.name === name)?.part;
+function partOf({ name, task, round }: RosterEntry, pipeline: Pipeline): string | undefined {
+  const isBuilder = task !== undefined && pipeline.task === task && !round && pipeline.steps[pipeline.at]?.builds;
+  return isBuilder ? WHOLE : awaitedMembers(pipeline).find((member) => member.name === name)?.part;
 }
 
 /** Writes a document that is taken. The last part of a step also makes the step's whole document. */
-function writeDocuments(runs: Runs, run: Run, part: string, judged: ReturnType<typeof judge>): void {
+function writeDocuments(runs: Runs, pipeline: Pipeline, part: string, judged: ReturnType<typeof judge>): void {
   const { text, result, judgements } = judged;
-  const [step, documents] = [run.steps[run.at]!, runs.documentsOf(run)];
+  const [step, documents] = [presentStep(pipeline), runs.documentsOf(pipeline)];
   const signed = (body: string) => `<!-- crew: by ${titleOf(step)} -->\n${body}`;
   if (step.judge === 'coherence') {
     // The auditor's own text goes among the parts, since a document beside the report would be scored.
     documents.write(documentOf(step, 'notes'), text);
-    documents.write(REPORT_FILE, coherenceReport(runs.computedScoreOf(run), judgements));
+    documents.write(REPORT_FILE, coherenceReport(runs.computedScoreOf(pipeline), judgements));
   } else documents.write(documentOf(step, part), signed(text));
   documents.keep(step, text, result);
-  if (!step.parts || awaitedMembers(run).length > 1) return;
+  if (!step.parts || awaitedMembers(pipeline).length > 1) return;
   const sections = step.parts.map(
     (each) => `# Part: ${each}\n\n${bodyOf(documents.read(documentOf(step, each)) ?? '')}`,
   );

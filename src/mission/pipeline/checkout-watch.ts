@@ -6,20 +6,20 @@ import { gitAsync } from '../../base/git-async.ts';
 import { findCheckout, type Project } from '../../project/project.ts';
 import { summarize } from '../../protocol/text.ts';
 import { isBookkeeping, openRepository } from '../../tasks/task.ts';
-import { isCheck, type Run, titleOf } from './run.ts';
+import { isCheck, type Pipeline, presentStep, titleOf } from './pipeline.ts';
 
-type Watch = NonNullable<Run['watch']>;
+type Watch = NonNullable<Pipeline['watch']>;
 
-export function needsWatching(run: Run): boolean {
-  return !run.ended && run.steps[run.at]?.access === 'run' && !isCheck(run);
+export function needsWatching(pipeline: Pipeline): boolean {
+  return !pipeline.ended && pipeline.steps[pipeline.at]?.access === 'run' && !isCheck(pipeline);
 }
 
 /** The pipeline's watch, with the present stage added. Undefined outside git. */
-export async function watchFor(run: Run, project: Project): Promise<Watch | undefined> {
-  const dir = findCheckout(run.cwd)?.dir;
+export async function watchFor(pipeline: Pipeline, project: Project): Promise<Watch | undefined> {
+  const dir = findCheckout(pipeline.cwd)?.dir;
   if (!dir) return undefined;
-  const { before, stages } = run.watch ?? { before: await snapshotOf(dir, project), stages: [] };
-  return { dir, before, stages: [...new Set([...stages, titleOf(run.steps[run.at]!)])] };
+  const { before, stages } = pipeline.watch ?? { before: await snapshotOf(dir, project), stages: [] };
+  return { dir, before, stages: [...new Set([...stages, titleOf(presentStep(pipeline))])] };
 }
 
 /** A note for the person if anything has changed. The edit may be the person's own, so the pipeline goes on. */

@@ -6,7 +6,7 @@ import type { Project } from '../../project/project.ts';
 import { slugOf } from '../../tasks/new-spec.ts';
 import { PIPELINE_DIR } from '../../tasks/task.ts';
 import type { Mode } from '../modes/modes.ts';
-import type { Result, Run, Step } from './run.ts';
+import type { Pipeline, Result, Step } from './pipeline.ts';
 
 export const REPORT = 'report.md';
 const PARTS = 'parts';
@@ -24,7 +24,7 @@ export function folderFor({ root }: Project, { folder }: Mode, request: string, 
 }
 
 /** Where crew keeps its own copies of a pipeline's documents, out of the reach of git clean. */
-export function copiesOf({ stateDir }: Project, { id, startedAt }: Run): string {
+export function copiesOf({ stateDir }: Project, { id, startedAt }: Pipeline): string {
   return join(stateDir, 'runs', `${id}-${startedAt}`);
 }
 
@@ -34,10 +34,10 @@ export class Documents {
 
   constructor(
     private readonly project: Project,
-    private readonly run: Pick<Run, 'folder'>,
+    private readonly pipeline: Pick<Pipeline, 'folder'>,
     private readonly copies?: string,
   ) {
-    this.dir = join(project.root, run.folder);
+    this.dir = join(project.root, pipeline.folder);
   }
 
   /** Ignores a link that leads out of the repository, since the text is sent to a model. */
@@ -100,7 +100,7 @@ export class Documents {
   }
 
   #writable(name: string): string {
-    return writablePath(this.project.root, `${this.run.folder}/${name}`);
+    return writablePath(this.project.root, `${this.pipeline.folder}/${name}`);
   }
 }
 

@@ -3,23 +3,23 @@ import type { Environment } from '../../protocol/wire.ts';
 import type { TaskJobs } from '../../tasks/jobs.ts';
 import { diffOn, evidenceOn } from '../../tasks/runner/briefs.ts';
 import { coherenceReport } from '../score/report.ts';
-import { isCheck, type Run } from './run.ts';
+import { isCheck, type Pipeline, presentStep } from './pipeline.ts';
 import type { PipelineParts } from './runs.ts';
 import { changesAt } from './task-loop.ts';
 
 /** What a stage is shown besides the documents: the spec, the gate's output, the diff and the score. */
 export async function evidenceFor(
-  run: Run,
+  pipeline: Pipeline,
   env: Environment,
   { runs, jobs, project }: PipelineParts,
 ): Promise<string[]> {
-  const step = run.steps[run.at]!;
-  const score = step.judge === 'coherence' ? [coherenceReport(runs.computedScoreOf(run), [])] : [];
-  if (!run.task) return step.diff ? [await changesAt(run, project), ...score] : score;
-  const card = await jobs.of<TaskJobs>()('card', { id: run.task }, { env });
+  const step = presentStep(pipeline);
+  const score = step.judge === 'coherence' ? [coherenceReport(runs.computedScoreOf(pipeline), [])] : [];
+  if (!pipeline.task) return step.diff ? [await changesAt(pipeline, project), ...score] : score;
+  const card = await jobs.of<TaskJobs>()('card', { id: pipeline.task }, { env });
   return [
     `# The spec that the person approved\n\n${withoutUnfilled(card.terms.spec)}`,
-    ...(isCheck(run) ? evidenceOn(card) : [diffOn(card)]),
+    ...(isCheck(pipeline) ? evidenceOn(card) : [diffOn(card)]),
     ...score,
   ];
 }

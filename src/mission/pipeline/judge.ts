@@ -3,9 +3,9 @@ import type { Arguments } from '../commands/hand-in.ts';
 import type { Judgement } from '../score/judgements.ts';
 import { citedIn, recordFaults } from '../score/record.ts';
 import { isBlocking, verdictOf } from './findings.ts';
+import { hasVerdict, type Pipeline, presentStep, type Result, type Step } from './pipeline.ts';
 import { authorAt } from './progress.ts';
 import { readStatement } from './read-statement.ts';
-import { hasVerdict, type Result, type Run, type Step } from './run.ts';
 import { distanceOf, statementOf } from './statement.ts';
 import { REVISION_REQUEST, withArguments, withRevisionRequest, withVerdict } from './write-statement.ts';
 
@@ -13,16 +13,16 @@ import { REVISION_REQUEST, withArguments, withRevisionRequest, withVerdict } fro
 const KEPT_ISSUES = 50;
 
 /** The result that follows from the present step's document and arguments, or the faults to mend first. */
-export function judge(run: Run, prose: string, given: Arguments) {
-  const step = run.steps[run.at]!;
+export function judge(pipeline: Pipeline, prose: string, given: Arguments) {
+  const step = presentStep(pipeline);
   const hasNoArguments = Object.values(given).every((value) => value === undefined);
-  const statement = hasNoArguments ? readStatement(run, prose) : statementOf(run, given);
+  const statement = hasNoArguments ? readStatement(pipeline, prose) : statementOf(pipeline, given);
   const { findings, judgements, score, files = [], hasInterface } = statement;
   const verdict = verdictOf(findings, step.judge === 'challenge');
   const distance = distanceOf(step, statement);
 
   const faults = [...(step.persona && step.judge !== 'coherence' ? recordFaults(prose) : []), ...statement.faults];
-  const critique = critiqueOf(run);
+  const critique = critiqueOf(pipeline);
   if (critique && !citedIn(prose).includes(`${critique.document}#${REVISION_REQUEST}`))
     faults.push(`Answer the critique, and list \`${critique.document}#${REVISION_REQUEST}\` under "Inputs consumed".`);
   const outside = files.find((path) => /^~|(^|\/)(\.\.|\.git)(\/|$)/.test(path));
@@ -33,7 +33,7 @@ export function judge(run: Run, prose: string, given: Arguments) {
 
   let text = hasNoArguments ? prose : withArguments(prose, given, statement);
   if (hasVerdict(step)) text = withVerdict(text, findings, verdict);
-  if (step.judge === 'challenge' && faults.length === 0 && (distance > 0 || run.results[run.at]))
+  if (step.judge === 'challenge' && faults.length === 0 && (distance > 0 || pipeline.results[pipeline.at]))
     text = withRevisionRequest(text, findings);
   return {
     faults,
@@ -66,8 +66,9 @@ function issueOf({ status, from, evidence }: Judgement): Result['issues'] {
 }
 
 /** The challenger whose findings the present step has to answer. */
-export function critiqueOf(run: Run): Step | undefined {
-  return run.steps.find(
-    (step, at) => step.judge === 'challenge' && authorAt(run, at) === run.at && run.results[at]?.isPass === false,
+export function critiqueOf(pipeline: Pipeline): Step | undefined {
+  return pipeline.steps.find(
+    (step, at) =>
+      step.judge === 'challenge' && authorAt(pipeline, at) === pipeline.at && pipeline.results[at]?.isPass === false,
   );
 }

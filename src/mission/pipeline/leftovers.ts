@@ -1,7 +1,7 @@
 import { messageOf } from '../../protocol/errors.ts';
 import { changesSince, needsWatching } from './checkout-watch.ts';
+import { awaitedMembers, memberName } from './pipeline.ts';
 import { authorAt } from './progress.ts';
-import { awaitedMembers, memberName } from './run.ts';
 import type { PipelineParts } from './runs.ts';
 
 /** What is left to do after the stages of pipelines have ended, each under the key of its work. */
@@ -11,10 +11,10 @@ export function leftovers(parts: PipelineParts) {
 
 /** A member is released when its stage is over, unless its document is being challenged. */
 function finishedMembers({ members, runs, mail }: PipelineParts) {
-  const wanted = runs.open.flatMap((run) => {
-    const names = awaitedMembers(run).map(({ name }) => name);
-    const isChallenged = run.steps[run.at]?.judge === 'challenge';
-    return isChallenged ? [...names, memberName(run), memberName(run, authorAt(run))] : names;
+  const wanted = runs.open.flatMap((pipeline) => {
+    const names = awaitedMembers(pipeline).map(({ name }) => name);
+    const isChallenged = pipeline.steps[pipeline.at]?.judge === 'challenge';
+    return isChallenged ? [...names, memberName(pipeline), memberName(pipeline, authorAt(pipeline))] : names;
   });
   const isFinishing = (name: string) => runs.finishing.has(name) && members.find(name)?.state === 'working';
   return members.roster.entries
@@ -24,10 +24,10 @@ function finishedMembers({ members, runs, mail }: PipelineParts) {
 
 /** Reports what changed in the person's checkout, once no member is left that could run a command there. */
 function endedWatches({ members, runs, project }: PipelineParts) {
-  return runs.all.flatMap((run) => {
-    const { id, watch } = run;
+  return runs.all.flatMap((pipeline) => {
+    const { id, watch } = pipeline;
     const mayWrite = members.roster.entries.some((entry) => entry.run === id && entry.permissions !== 'read-only');
-    if (!watch || needsWatching(run) || mayWrite) return [];
+    if (!watch || needsWatching(pipeline) || mayWrite) return [];
     const cleanUp = async () => {
       const note = await changesSince(watch, project).catch(messageOf);
       const latest = runs.get(id);

@@ -10,8 +10,8 @@ import { stageBrief } from './briefs.ts';
 import { needsWatching, watchFor } from './checkout-watch.ts';
 import { evidenceFor } from './evidence.ts';
 import { leftovers } from './leftovers.ts';
+import { awaitedMembers, buildAt, type Pipeline, presentStep, WHOLE } from './pipeline.ts';
 import { withoutServers } from './progress.ts';
-import { awaitedMembers, buildAt, type Run, WHOLE } from './run.ts';
 import type { PipelineParts } from './runs.ts';
 import { summonStage } from './summon-stage.ts';
 import { followTask, type PIPELINE_JOBS } from './task-loop.ts';
@@ -30,15 +30,15 @@ export class PipelineWork implements WorkSource {
     runs.on('change', runner.wake);
     members.on('released', (name) => {
       runs.finishing.delete(name);
-      const run = runs.open.find((each) => !each.halt && awaitedMembers(each).some((member) => member.name === name));
-      if (run && !runner.inFlight.has(`stage ${name}`)) this.#halt(run, `${name} was released`);
+      const pipeline = runs.open.find((each) => awaitedMembers(each).some((member) => member.name === name));
+      if (pipeline && !runner.inFlight.has(`stage ${name}`)) this.#halt(pipeline, `${name} was released`);
     });
   }
 
   get open(): WorkSource['open'] {
     return this.parts.runs.open.map(({ id, halt, task }) => ({
       id,
-      name: `run ${id}`,
+      name: `pipeline ${id}`,
       isDue: !halt && !this.parts.runner.environments.of(task),
       has: (entry) => entry.run === id || (task !== undefined && entry.task === task),
     }));
@@ -47,13 +47,15 @@ export class PipelineWork implements WorkSource {
   /** How a task that a pipeline has made is to be built, for as long as the pipeline lasts. */
   pipelineRoleOf({ id }: Task): PipelineRole | undefined {
     const { runs, launcher } = this.parts;
-    const run = runs.open.find(({ task, steps, at }) => task === id && (steps[at]?.persona || at === steps.length));
-    if (!run) return undefined;
-    const building = { ...run, at: buildAt(run) };
+    const pipeline = runs.open.find(
+      ({ task, steps, at }) => task === id && (steps[at]?.persona || at === steps.length),
+    );
+    if (!pipeline) return undefined;
+    const building = { ...pipeline, at: buildAt(pipeline) };
     return {
-      crewing: run.crewing,
-      persona: () => loadPersona(launcher.records, run.steps[building.at]!.persona!),
-      brief: () => stageBrief(building, WHOLE, runs.documentsOf(run), []),
+      crewing: pipeline.crewing,
+      persona: () => loadPersona(launcher.records, pipeline.steps[building.at]!.persona!),
+      brief: () => stageBrief(building, WHOLE, runs.documentsOf(pipeline), []),
     };
   }
 
@@ -63,108 +65,112 @@ export class PipelineWork implements WorkSource {
     const cleanUps = leftovers(this.parts).map(
       ({ key, cleanUp }): Work => ({ key, state: { is: 'over' }, steps: { 'clean up': cleanUp }, onEnd: this.#onEnd }),
     );
-    const stages = runs.open.flatMap((run) => {
-      const env = runner.environments.of(run.id, run.task);
+    const stages = runs.open.flatMap((pipeline) => {
+      const env = runner.environments.of(pipeline.id, pipeline.task);
       // The next stage would change the checkout while the last one's changes are being listed.
-      if (!env || cleanUps.some(({ key }) => key === `watch ${run.id}`)) return [];
+      if (!env || cleanUps.some(({ key }) => key === `watch ${pipeline.id}`)) return [];
       try {
-        return this.#workOf(run, env);
+        return this.#workOf(pipeline, env);
       } catch (error) {
-        if (kindOf(error) !== 'outdated') this.#halt(run, messageOf(error));
+        if (kindOf(error) !== 'outdated') this.#halt(pipeline, messageOf(error));
         return [];
       }
     });
     return [...cleanUps, ...stages];
   }
 
-  #workOf(run: Run, env: Environment): Work[] {
+  #workOf(pipeline: Pipeline, env: Environment): Work[] {
     const { runs, members, tasks, runner } = this.parts;
-    const step = run.steps[run.at];
-    const task = runs.taskOf(run);
+    const step = pipeline.steps[pipeline.at];
+    const task = runs.taskOf(pipeline);
     // While a task file is broken, the task may only be unreadable and not deleted.
-    if (run.task && !task && tasks.faults.length > 0) return [];
-    if (run.task && (!step || step.persona)) {
+    if (pipeline.task && !task && tasks.faults.length > 0) return [];
+    if (pipeline.task && (!step || step.persona)) {
       if (task && !task.record.isDropped) runner.environments.offer(task.id, env);
-      const next = followTask(run, task, runs.documentsOf(run));
-      if (next !== run) {
+      const next = followTask(pipeline, task, runs.documentsOf(pipeline));
+      if (next !== pipeline) {
         runs.save(next);
         return [];
       }
     }
-    if (run.halt) return [];
-    if (!step?.builds) return awaitedMembers(run).map(({ name, part }) => this.#turnOf(run, name, { part, env }));
-    if (!task) return [this.#work(run, run.id, { is: 'planned' }, { 'draft task': () => this.#draft(run, env) })];
+    if (pipeline.halt) return [];
+    if (!step?.builds)
+      return awaitedMembers(pipeline).map(({ name, part }) => this.#turnOf(pipeline, name, { part, env }));
+    if (!task)
+      return [this.#work(pipeline, pipeline.id, { is: 'planned' }, { 'draft task': () => this.#draft(pipeline, env) })];
     // Until the gate passes, the task loop reminds an idle worker. After that, only the document can be missing.
     const worker = members.find(workerOf(task));
-    const owesDocument = task.record.status === 'review' && !run.results[run.at];
+    const owesDocument = task.record.status === 'review' && !pipeline.results[pipeline.at];
     if (worker && (owesDocument || (task.record.status === 'building' && worker.state !== 'idle')))
-      return [this.#turnOf(run, worker.name)];
+      return [this.#turnOf(pipeline, worker.name)];
     if (owesDocument && !members.roster.find(workerOf(task)))
-      runs.save({ ...run, results: { ...run.results, [run.at]: NO_DOCUMENT } });
+      runs.save({ ...pipeline, results: { ...pipeline.results, [pipeline.at]: NO_DOCUMENT } });
     return [];
   }
 
   /** `briefing` is left out for the task's worker, which the task loop briefs. */
-  #turnOf(run: Run, name: string, briefing?: { part: string; env: Environment }): Work {
+  #turnOf(pipeline: Pipeline, name: string, briefing?: { part: string; env: Environment }): Work {
     const { members, runner, tasks, project } = this.parts;
     const { nudgeSeconds, stageSeconds: seconds } = (tasks.repository ?? openRepository(project)).config;
-    const { document } = run.steps[run.at]!;
+    const { document } = presentStep(pipeline);
     const member = members.find(name);
     const { state, detail } = member?.info ?? {};
     // The time limit starts again when the person lets the pipeline proceed.
-    const deadline = { key: `${run.proceededAt}`, seconds };
-    const duty = { name, key: `${run.id} ${run.visit}`, nudgeSeconds, deadline };
-    const isBriefed = !briefing || Boolean(member && this.#briefed.get(member) === run.visit);
-    const brief = () => this.#brief(run, name, briefing!.part, briefing!.env);
-    const late = run.results[run.at] ? 'in one turn' : `and has not handed in ${document}`;
-    const reminder = `Run ${run.id} still waits for ${document}. Give its whole text to the hand-in tool.`;
+    const deadline = { key: `${pipeline.proceededAt}`, seconds };
+    const duty = { name, key: `${pipeline.id} ${pipeline.visit}`, nudgeSeconds, deadline };
+    const isBriefed = !briefing || Boolean(member && this.#briefed.get(member) === pipeline.visit);
+    const brief = () => this.#brief(pipeline, name, briefing!.part, briefing!.env);
+    const late = pipeline.results[pipeline.at] ? 'in one turn' : `and has not handed in ${document}`;
+    const reminder = `Pipeline ${pipeline.id} still waits for ${document}. Give its whole text to the hand-in tool.`;
     const seat = { ...runner.seats.describe(duty), isBriefed };
     const steps: Work['steps'] = {
       summon: brief,
       brief,
       remind: () => runner.seats.remind(duty, reminder),
       'stop: idle': () =>
-        this.#halt(run, `${name} stopped without handing in ${document}${detail ? `: ${detail}` : ''}`),
-      'stop: ended': () => this.#halt(run, `${name} ended (${detail}) before its work was done`),
-      'stop: overdue': () => this.#halt(run, `${name} has been ${state} for over ${seconds} s, ${late}`),
+        this.#halt(pipeline, `${name} stopped without handing in ${document}${detail ? `: ${detail}` : ''}`),
+      'stop: ended': () => this.#halt(pipeline, `${name} ended (${detail}) before its work was done`),
+      'stop: overdue': () => this.#halt(pipeline, `${name} has been ${state} for over ${seconds} s, ${late}`),
     };
-    return this.#work(run, name, { is: 'working', seat }, steps);
+    return this.#work(pipeline, name, { is: 'working', seat }, steps);
   }
 
-  #work(run: Run, name: string, state: WorkState, steps: Work['steps']): Work {
-    return { key: `stage ${name}`, state, steps, onFailure: (reason) => this.#halt(run, reason), onEnd: this.#onEnd };
+  #work(pipeline: Pipeline, name: string, state: WorkState, steps: Work['steps']): Work {
+    const onFailure = (reason: string) => this.#halt(pipeline, reason);
+    return { key: `stage ${name}`, state, steps, onFailure, onEnd: this.#onEnd };
   }
 
-  async #draft(run: Run, env: Environment): Promise<void> {
+  async #draft(pipeline: Pipeline, env: Environment): Promise<void> {
     const { jobs, runs, tasks } = this.parts;
-    const task = await jobs.of<typeof PIPELINE_JOBS>()('draft', { run }, { env });
+    const task = await jobs.of<typeof PIPELINE_JOBS>()('draft', { pipeline }, { env });
     tasks.reload();
-    runs.save({ ...runs.get(run.id), task });
+    runs.save({ ...runs.get(pipeline.id), task });
   }
 
   /** Summons the member first, if the member is not running. */
-  async #brief(run: Run, name: string, part: string, env: Environment): Promise<void> {
+  async #brief(pipeline: Pipeline, name: string, part: string, env: Environment): Promise<void> {
     const { runs, mail, members, settings, project } = this.parts;
     const present = members.find(name);
-    const watch = needsWatching(run) && (await watchFor(run, project));
-    if (watch) runs.save({ ...runs.get(run.id), watch });
-    const evidence = await evidenceFor(run, env, this.parts);
+    const watch = needsWatching(pipeline) && (await watchFor(pipeline, project));
+    if (watch) runs.save({ ...runs.get(pipeline.id), watch });
+    const evidence = await evidenceFor(pipeline, env, this.parts);
     const { member, missing = [] } = present
       ? { member: present }
-      : await summonStage(run, name, { env, settings: settings.require() }, this.parts);
-    let latest = runs.get(run.id);
-    if (latest.visit !== run.visit || latest.ended) return;
-    if (!present && (missing.length > 0 || run.steps[run.at]!.lacksTools))
+      : await summonStage(pipeline, name, { env, settings: settings.require() }, this.parts);
+    let latest = runs.get(pipeline.id);
+    if (latest.visit !== pipeline.visit || latest.ended) return;
+    if (!present && (missing.length > 0 || presentStep(pipeline).lacksTools))
       latest = runs.save(withoutServers(latest, missing));
-    this.#briefed.set(member, run.visit);
+    this.#briefed.set(member, pipeline.visit);
     runs.finishing.delete(name);
-    const feedback = [run.feedback, ...missing].filter(Boolean).join('\n\n');
-    mail.notify(name, stageBrief({ ...latest, feedback }, part, runs.documentsOf(run), evidence));
+    const feedback = [pipeline.feedback, ...missing].filter(Boolean).join('\n\n');
+    mail.notify(name, stageBrief({ ...latest, feedback }, part, runs.documentsOf(pipeline), evidence));
   }
 
-  #halt({ id, visit }: Run, reason: string): void {
+  #halt({ id, visit }: Pipeline, reason: string): void {
     const { runs, runner } = this.parts;
-    const run = runs.get(id);
-    if (!runner.isStopped && run.visit === visit && !run.halt && !run.ended) runs.save({ ...run, halt: { reason } });
+    const pipeline = runs.get(id);
+    if (!runner.isStopped && pipeline.visit === visit && !pipeline.halt && !pipeline.ended)
+      runs.save({ ...pipeline, halt: { reason } });
   }
 }

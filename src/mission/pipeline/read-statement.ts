@@ -2,15 +2,15 @@ import { oneLine } from '../../protocol/text.ts';
 import { anchorsIn } from '../score/anchors.ts';
 import { parseJudgements } from '../score/judgements.ts';
 import { isBlocking } from './findings.ts';
+import { buildAt, hasVerdict, type Pipeline, presentStep, scaleOf } from './pipeline.ts';
 import { fieldsIn, filesIn, scoreIn } from './read-fields.ts';
 import { readFindings } from './read-findings.ts';
-import { buildAt, hasVerdict, type Run, scaleOf } from './run.ts';
 import { distanceOf, namesFiles, type Statement } from './statement.ts';
 import { REVISION_REQUEST } from './write-statement.ts';
 
 /** Reads a statement from the text of a document that was handed in without arguments. */
-export function readStatement(run: Run, text: string): Statement {
-  const step = run.steps[run.at]!;
+export function readStatement(pipeline: Pipeline, text: string): Statement {
+  const step = presentStep(pipeline);
   const scale = scaleOf(step);
   const { findings, claims } = readFindings(hasVerdict(step) || step.judge === 'score' ? text : '');
   const { judgements, faults } = step.judge === 'coherence' ? parseJudgements(text) : { judgements: [], faults: [] };
@@ -37,11 +37,11 @@ export function readStatement(run: Run, text: string): Statement {
       `Give the overall score in one line, such as "- Score: 8${scale ? `/${scale}` : ''}", and begin no other line so.`,
     ],
     [
-      namesFiles(run) && !files && (!run.steps[buildAt(run)]!.isFix || !isPass),
+      namesFiles(pipeline) && !files && (!pipeline.steps[buildAt(pipeline)]!.isFix || !isPass),
       'Add a section "## Files" that lists each path to change, or only "- none".',
     ],
     [
-      run.at < buildAt(run) && step.judge !== 'challenge' && unclear[0],
+      pipeline.at < buildAt(pipeline) && step.judge !== 'challenge' && unclear[0],
       `Under "## Files", begin each item with its path in backticks. "${oneLine(unclear[0] ?? '', 100)}" does not.`,
     ],
   ];

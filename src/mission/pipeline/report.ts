@@ -3,21 +3,34 @@ import type { Project } from '../../project/project.ts';
 import { type RunInfo, SEVERITIES, type StageInfo } from '../../protocol/runs.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { type Task, workerOf } from '../../tasks/task.ts';
-import { awaitedMembers, failedStages, isSkipped, latestResults, mayOverrule, type Run, titleOf } from './run.ts';
+import {
+  awaitedMembers,
+  failedStages,
+  isSkipped,
+  latestResults,
+  mayOverrule,
+  type Pipeline,
+  titleOf,
+} from './pipeline.ts';
 
 const SHOWN_ISSUES = 50;
 const MARKS = { done: '✓', failed: '✗', running: '▸', waiting: '·', skipped: '–' };
 
-export function describeRun(run: Run, project: Project, task: Task | undefined, isStopped: boolean): RunInfo {
-  const { id, mode, steps, results, iteration, maxIterations, startedAt } = run;
-  const [status, note] = statusOf(run, task, isStopped);
+export function describePipeline(
+  pipeline: Pipeline,
+  { root }: Project,
+  task: Task | undefined,
+  isStopped: boolean,
+): RunInfo {
+  const { id, mode, steps, results, iteration, maxIterations, startedAt, ended, at: present } = pipeline;
+  const [status, note] = statusOf(pipeline, task, isStopped);
   const stateOf = (at: number): StageInfo['state'] => {
-    if (results[at]?.isPass === false && (at !== run.at || run.ended || mayOverrule(run))) return 'failed';
-    if (at === run.at && !run.ended) return 'running';
-    if (results[at] && (at < run.at || run.ended)) return 'done';
-    return run.ended || at < run.at || isSkipped(run, steps[at]!) ? 'skipped' : 'waiting';
+    if (results[at]?.isPass === false && (at !== present || ended || mayOverrule(pipeline))) return 'failed';
+    if (at === present && !ended) return 'running';
+    if (results[at] && (at < present || ended)) return 'done';
+    return ended || at < present || isSkipped(pipeline, steps[at]!) ? 'skipped' : 'waiting';
   };
-  const issues = [...latestResults(run)].flatMap(([persona, result]) =>
+  const issues = [...latestResults(pipeline)].flatMap(([persona, result]) =>
     result.issues.map((issue) => ({ persona, ...issue })),
   );
   return {
@@ -28,8 +41,8 @@ export function describeRun(run: Run, project: Project, task: Task | undefined, 
     iteration,
     maxIterations,
     startedAt,
-    request: oneLine(run.request),
-    folder: join(project.root, run.folder),
+    request: oneLine(pipeline.request),
+    folder: join(root, pipeline.folder),
     stages: steps.map((step, at) => ({
       persona: titleOf(step),
       rung: step.rung,
@@ -38,35 +51,35 @@ export function describeRun(run: Run, project: Project, task: Task | undefined, 
       document: results[at] && step.document,
     })),
     members:
-      task && steps[run.at]?.builds && !run.ended ? [workerOf(task)] : awaitedMembers(run).map(({ name }) => name),
-    task: run.task ?? null,
+      task && steps[present]?.builds && !ended ? [workerOf(task)] : awaitedMembers(pipeline).map(({ name }) => name),
+    task: pipeline.task ?? null,
     issues: issues
       .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
       .slice(0, SHOWN_ISSUES),
-    isChallenged: Boolean(run.halt?.isChallenge),
-    mayOverrule: mayOverrule(run),
+    isChallenged: Boolean(pipeline.halt?.isChallenge),
+    mayOverrule: mayOverrule(pipeline),
   };
 }
 
 /** The report on a pipeline, as Markdown, which also reads well in a terminal. */
-export function reportOf(run: Run, info: RunInfo, score: string | undefined): string {
+export function reportOf(pipeline: Pipeline, info: RunInfo, score: string | undefined): string {
   const stages = info.stages.map(({ persona, state, result, document }, at) => {
-    const revisions = run.revisions[at] ? ` after ${plural(run.revisions[at], 'revision')}` : '';
+    const revisions = pipeline.revisions[at] ? ` after ${plural(pipeline.revisions[at], 'revision')}` : '';
     const verdict = result === null ? '' : `: ${result}${revisions}`;
     return `- ${MARKS[state]} ${persona}${verdict}${document ? ` (${document})` : state === 'skipped' ? ', skipped' : ''}`;
   });
   const facts = [
     `Status: ${info.status}, ${info.note}`,
-    run.task && `Task: ${run.task}, iteration ${run.iteration} of ${run.maxIterations}`,
+    pipeline.task && `Task: ${pipeline.task}, iteration ${pipeline.iteration} of ${pipeline.maxIterations}`,
     score && `Coordination Score: ${score}`,
-    `Documents: ${run.folder}/`,
-    ...run.notes,
+    `Documents: ${pipeline.folder}/`,
+    ...pipeline.notes,
   ];
   const issues = info.issues.map(
     ({ persona, severity, title }) => `- ${severity.toUpperCase()} (${persona}): ${title}`,
   );
   const sections = [
-    `# Run ${run.id}, ${run.mode}: ${oneLine(run.request, 200)}`,
+    `# Pipeline ${pipeline.id}, ${pipeline.mode}: ${oneLine(pipeline.request, 200)}`,
     facts.flatMap((fact) => (fact ? `- ${oneLine(fact)}` : [])).join('\n'),
     `## Stages\n\n${stages.join('\n')}`,
   ];
@@ -74,16 +87,16 @@ export function reportOf(run: Run, info: RunInfo, score: string | undefined): st
   return `${sections.join('\n\n')}\n`;
 }
 
-function statusOf(run: Run, task: Task | undefined, isStopped: boolean): [RunInfo['status'], string] {
-  const failed = failedStages(run).join(', ');
-  if (run.ended) return ['ended', `${run.ended}${failed && `; not passed by ${failed}`}`];
-  if (run.halt) return ['halted', run.halt.reason];
+function statusOf(pipeline: Pipeline, task: Task | undefined, isStopped: boolean): [RunInfo['status'], string] {
+  const failed = failedStages(pipeline).join(', ');
+  if (pipeline.ended) return ['ended', `${pipeline.ended}${failed && `; not passed by ${failed}`}`];
+  if (pipeline.halt) return ['halted', pipeline.halt.reason];
   if (task?.record.status === 'draft') return ['waiting', `task ${task.id} waits for your approval`];
   if (task?.record.status === 'blocked')
     return ['waiting', `task ${task.id} is blocked: ${task.record.blocked?.reason}`];
   if (isStopped) return ['waiting', 'it goes on after crew resume'];
   if (task?.record.status === 'approved')
     return ['running', `task ${task.id} is queued; crew board says what it waits for`];
-  const step = run.steps[run.at];
+  const step = pipeline.steps[pipeline.at];
   return ['running', step ? `${titleOf(step)} is at work` : 'finishing'];
 }

@@ -17,11 +17,11 @@ import { judgementsOfReport, withJudgements } from '../score/report.ts';
 import { describeScore, type Score, scoreFolder } from '../score/score.ts';
 import { REPORT_FILE } from '../score/writers.ts';
 import { copiesOf, Documents, REPORT } from './documents.ts';
-import { describeRun, reportOf } from './report.ts';
-import { type Run, runSchema } from './run.ts';
+import { type Pipeline, pipelineSchema } from './pipeline.ts';
+import { describePipeline, reportOf } from './report.ts';
 
 /** Older pipelines leave the list, but keep their folders. */
-const KEPT_RUNS = 50;
+const KEPT_PIPELINES = 50;
 
 export type NewEvent = Pick<CrewEvent, 'type' | 'member' | 'text'> & Record<string, unknown>;
 
@@ -29,22 +29,22 @@ export type NewEvent = Pick<CrewEvent, 'type' | 'member' | 'text'> & Record<stri
 export class Runs extends EventEmitter<{ change: []; event: [NewEvent] }> {
   /** Members that have handed in their document, and are not released until their turn ends. */
   readonly finishing = new Set<string>();
-  readonly #file: Stored<Run[]>;
+  readonly #file: Stored<Pipeline[]>;
 
   constructor(
     private readonly project: Project,
     private readonly tasks: TaskWatch,
-    private readonly isStopped: (run: Run) => boolean,
+    private readonly isStopped: (pipeline: Pipeline) => boolean,
   ) {
     super();
-    this.#file = new Stored(join(project.stateDir, 'runs.json'), z.array(runSchema), []);
+    this.#file = new Stored(join(project.stateDir, 'runs.json'), z.array(pipelineSchema), []);
   }
 
-  get all(): Run[] {
+  get all(): Pipeline[] {
     return this.#file.value;
   }
 
-  get open(): Run[] {
+  get open(): Pipeline[] {
     return this.all.filter(({ ended }) => !ended);
   }
 
@@ -53,69 +53,70 @@ export class Runs extends EventEmitter<{ change: []; event: [NewEvent] }> {
   }
 
   /** Finds a pipeline by `r3` or `3`. Without a name, returns the latest. */
-  get(name: string | undefined): Run {
-    const run = name === undefined ? this.all.at(-1) : this.all.find(({ id }) => id === `r${name.replace(/^r/i, '')}`);
-    if (run) return run;
+  get(name: string | undefined): Pipeline {
+    const pipeline =
+      name === undefined ? this.all.at(-1) : this.all.find(({ id }) => id === `r${name.replace(/^r/i, '')}`);
+    if (pipeline) return pipeline;
     if (name === undefined) throw new CrewError('There is no pipeline. Begin one with crew do REQUEST.');
-    throw new CrewError(`There is no run "${oneLine(name, 40)}". See crew runs.`);
+    throw new CrewError(`There is no pipeline "${oneLine(name, 40)}". See crew runs.`);
   }
 
-  taskOf({ task: id }: Run): Task | undefined {
+  taskOf({ task: id }: Pipeline): Task | undefined {
     return id === undefined ? undefined : this.tasks.tasks.find((task) => task.id === id);
   }
 
   /** The folder in which the branch of the pipeline's task is checked out. */
-  checkoutOf(run: Run): string | undefined {
-    const task = this.taskOf(run);
+  checkoutOf(pipeline: Pipeline): string | undefined {
+    const task = this.taskOf(pipeline);
     return task && checkoutOf(this.project, task.terms.branch)?.dir;
   }
 
   /** Restores missing documents while the pipeline is open. Afterwards the person may delete them. */
-  documentsOf(run: Run): Documents {
-    const documents = new Documents(this.project, run, copiesOf(this.project, run));
-    if (!run.ended) documents.restore();
+  documentsOf(pipeline: Pipeline): Documents {
+    const documents = new Documents(this.project, pipeline, copiesOf(this.project, pipeline));
+    if (!pipeline.ended) documents.restore();
     return documents;
   }
 
-  describe(run: Run): RunInfo {
-    return describeRun(run, this.project, this.taskOf(run), this.isStopped(run));
+  describe(pipeline: Pipeline): RunInfo {
+    return describePipeline(pipeline, this.project, this.taskOf(pipeline), this.isStopped(pipeline));
   }
 
-  computedScoreOf(run: Run): Score {
-    return scoreFolder(this.documentsOf(run).dir, this.checkoutOf(run) ?? this.project.root);
+  computedScoreOf(pipeline: Pipeline): Score {
+    return scoreFolder(this.documentsOf(pipeline).dir, this.checkoutOf(pipeline) ?? this.project.root);
   }
 
-  report(run: Run): RunInfo & { report: string; score?: string; notes: string[] } {
-    const info = this.describe(run);
+  report(pipeline: Pipeline): RunInfo & { report: string; score?: string; notes: string[] } {
+    const info = this.describe(pipeline);
     // One stage alone has nobody to coordinate with.
-    const isTeam = run.steps.filter((step, at) => step.persona && run.results[at]).length > 1;
-    const score = isTeam && existsSync(info.folder) ? this.#describeScore(run) : undefined;
-    return { ...info, score, notes: run.notes, report: reportOf(run, info, score) };
+    const isTeam = pipeline.steps.filter((step, at) => step.persona && pipeline.results[at]).length > 1;
+    const score = isTeam && existsSync(info.folder) ? this.#describeScore(pipeline) : undefined;
+    return { ...info, score, notes: pipeline.notes, report: reportOf(pipeline, info, score) };
   }
 
-  save(run: Run): Run {
-    const before = this.all.find(({ id }) => id === run.id);
-    const runs = before ? this.all.map((each) => (each === before ? run : each)) : [...this.all, run];
-    const old = runs.slice(0, -KEPT_RUNS).filter(({ ended }) => ended);
-    this.#file.save(runs.filter((each) => !old.includes(each)));
+  save(pipeline: Pipeline): Pipeline {
+    const before = this.all.find(({ id }) => id === pipeline.id);
+    const all = before ? this.all.with(this.all.indexOf(before), pipeline) : [...this.all, pipeline];
+    const old = all.slice(0, -KEPT_PIPELINES).filter(({ ended }) => ended);
+    this.#file.save(all.filter((each) => !old.includes(each)));
     for (const each of old) rmSync(copiesOf(this.project, each), { recursive: true, force: true });
-    if (before?.visit !== run.visit || before.halt !== run.halt || before.ended !== run.ended) {
-      const { status, note, stages, members } = this.describe(run);
-      const text = `run ${run.id} ${status === 'running' ? 'goes on' : `is ${status}`}: ${note}`;
-      const stage = stages[run.at]?.rung ?? null;
-      this.emit('event', { type: 'stage', member: members[0] ?? run.id, run: run.id, status, stage, text });
+    if (before?.visit !== pipeline.visit || before.halt !== pipeline.halt || before.ended !== pipeline.ended) {
+      const { status, note, stages, members } = this.describe(pipeline);
+      const text = `pipeline ${pipeline.id} ${status === 'running' ? 'goes on' : `is ${status}`}: ${note}`;
+      const stage = stages[pipeline.at]?.rung ?? null;
+      this.emit('event', { type: 'stage', member: members[0] ?? pipeline.id, run: pipeline.id, status, stage, text });
     }
     this.emit('change');
     // If the report cannot be written, `crew runs` still gives the same text, or says what is in the way.
-    if (run.ended && (!before?.ended || before.notes.length < run.notes.length))
-      attempt(() => this.documentsOf(run).write(REPORT, this.report(run).report));
-    return run;
+    if (pipeline.ended && (!before?.ended || before.notes.length < pipeline.notes.length))
+      attempt(() => this.documentsOf(pipeline).write(REPORT, this.report(pipeline).report));
+    return pipeline;
   }
 
   /** Includes the auditor's judgements, once the auditor has given them. */
-  #describeScore(run: Run): string {
-    const judgements = judgementsOfReport(this.documentsOf(run).read(REPORT_FILE) ?? '') ?? [];
-    return describeScore(withJudgements(this.computedScoreOf(run), judgements));
+  #describeScore(pipeline: Pipeline): string {
+    const judgements = judgementsOfReport(this.documentsOf(pipeline).read(REPORT_FILE) ?? '') ?? [];
+    return describeScore(withJudgements(this.computedScoreOf(pipeline), judgements));
   }
 }
 

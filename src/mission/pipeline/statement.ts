@@ -5,7 +5,7 @@ import { entryOf } from '../../tasks/terms.ts';
 import type { Arguments } from '../commands/hand-in.ts';
 import { type Judgement, toJudgement } from '../score/judgements.ts';
 import { type Finding, isBlocking, verdictOf, withUnmet } from './findings.ts';
-import { buildAt, hasVerdict, type Run, type Step, scaleOf } from './run.ts';
+import { buildAt, hasVerdict, type Pipeline, presentStep, type Step, scaleOf } from './pipeline.ts';
 
 export const CRITERION_STATUSES = ['met', 'unmet', 'untested'] as const;
 const ONE_PATH = /^[^`\p{Cc}]+$/u;
@@ -22,8 +22,8 @@ export interface Statement {
 }
 
 /** The arguments that the present stage takes, each with the words that tell its member how to give it. */
-export function argumentsOf(run: Run): { name: keyof Arguments; isRequired: boolean; form: string }[] {
-  const step = run.steps[run.at]!;
+export function argumentsOf(pipeline: Pipeline): { name: keyof Arguments; isRequired: boolean; form: string }[] {
+  const step = presentStep(pipeline);
   const { judge, passMark } = step;
   const forms: Record<keyof Arguments, string> = {
     findings: `each open finding as {severity, title, where, detail${judge === 'challenge' ? ', vector' : ''}}, or [] for none. The severities critical, blocking and high send the work back; medium, low, nit and fyi do not.`,
@@ -33,7 +33,7 @@ export function argumentsOf(run: Run): { name: keyof Arguments; isRequired: bool
     score: `the overall score, a number from 0${scaleOf(step) ? ` to ${scaleOf(step)}. Below ${passMark}, the work is mended` : ' up'}.`,
     judgements:
       'each requirement that the documents say was built as {status, confidence, requirement, code, evidence}, or [] for none. The status is CONFIRMED, PARTIAL or MISSING_IN_CODE, which sends the work back. The confidence is from 1 to 10, the requirement like 01-plan.md#limits, and the code like src/upload.ts:42.',
-    files: `each file, folder (ending in /) or glob that the work must change, tests included, or [] for none.${run.at < buildAt(run) ? ' The person approves that list, and nothing else can then be changed.' : ''}`,
+    files: `each file, folder (ending in /) or glob that the work must change, tests included, or [] for none.${pipeline.at < buildAt(pipeline) ? ' The person approves that list, and nothing else can then be changed.' : ''}`,
     interface: 'yes or no, for whether a user will see a new or changed screen.',
   };
   const taken: { name: keyof Arguments; isRequired: boolean }[] = [];
@@ -42,14 +42,14 @@ export function argumentsOf(run: Run): { name: keyof Arguments; isRequired: bool
   if (hasVerdict(step)) taken.push({ name: 'verdict', isRequired: false });
   if (judge === 'score') taken.push({ name: 'score', isRequired: true });
   if (judge === 'coherence') taken.push({ name: 'judgements', isRequired: true });
-  if (judge !== 'challenge' && judge !== 'coherence') taken.push({ name: 'files', isRequired: namesFiles(run) });
-  if (run.at === 0) taken.push({ name: 'interface', isRequired: run.steps.some((each) => each.interface) });
+  if (judge !== 'challenge' && judge !== 'coherence') taken.push({ name: 'files', isRequired: namesFiles(pipeline) });
+  if (pipeline.at === 0) taken.push({ name: 'interface', isRequired: pipeline.steps.some((each) => each.interface) });
   return taken.map((each) => ({ ...each, form: forms[each.name] }));
 }
 
 /** The first stage says which files the code may change. Later ones may add to them. */
-export function namesFiles(run: Run): boolean {
-  return run.at === 0 && buildAt(run) > 0;
+export function namesFiles(pipeline: Pipeline): boolean {
+  return pipeline.at === 0 && buildAt(pipeline) > 0;
 }
 
 /** How far a stage is from passing: its blocking findings, what the code lacks, and the points below its pass mark. */
@@ -59,8 +59,8 @@ export function distanceOf(step: Step, { findings, judgements, score = 0 }: Omit
   return findings.filter(isBlocking).length + unbuilt + points;
 }
 
-export function statementOf(run: Run, given: Arguments): Statement {
-  const step = run.steps[run.at]!;
+export function statementOf(pipeline: Pipeline, given: Arguments): Statement {
+  const step = presentStep(pipeline);
   const { score, criteria = [], judgements = [] } = given;
   const isChallenge = step.judge === 'challenge';
   const findings = withUnmet(
@@ -68,7 +68,7 @@ export function statementOf(run: Run, given: Arguments): Statement {
     criteria.flatMap(({ criterion, status }) => (status === 'unmet' ? { title: `Unmet: ${criterion}` } : [])),
   );
   const verdict = verdictOf(findings, isChallenge);
-  const taken = argumentsOf(run);
+  const taken = argumentsOf(pipeline);
   const names: string[] = taken.map(({ name }) => name);
   const isWhole = (value: number | undefined, most = Infinity) =>
     Number.isInteger(value) && value! >= 1 && value! <= most;

@@ -2,7 +2,7 @@ import { loadPersona } from '../../crew/records/personas.ts';
 import type { Records } from '../../crew/records/records.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Mode, Stage } from '../modes/modes.ts';
-import type { Step } from './run.ts';
+import type { Step } from './pipeline.ts';
 
 const REVIEWER = 'reviewer';
 

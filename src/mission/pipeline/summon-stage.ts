@@ -7,38 +7,38 @@ import { RUNNER } from '../../protocol/members.ts';
 import { possibleCommands } from '../../tasks/gate/checks.ts';
 import { modelFor } from '../../tasks/runner/summon.ts';
 import { openRepository } from '../../tasks/task.ts';
-import { isCheck, type Run } from './run.ts';
+import { isCheck, type Pipeline, presentStep } from './pipeline.ts';
 import type { PipelineParts } from './runs.ts';
 
 /** Starts a member for the present step. `missing` tells of its persona's MCP servers that it did not get. */
 export async function summonStage(
-  run: Run,
+  pipeline: Pipeline,
   name: string,
   origin: Omit<Place, 'cwd'>,
   { project, runs, members, launcher: { records } }: PipelineParts,
 ): Promise<{ member: Member; missing: string[] }> {
-  const step = run.steps[run.at]!;
+  const step = presentStep(pipeline);
   const persona = step.persona === undefined ? undefined : loadPersona(records, step.persona);
-  const place = { ...origin, cwd: ((isCheck(run) || !persona) && runs.checkoutOf(run)) || run.cwd };
+  const place = { ...origin, cwd: ((isCheck(pipeline) || !persona) && runs.checkoutOf(pipeline)) || pipeline.cwd };
   const { worker, reviewer = worker } = chooseClients(
-    { ...run.crewing, client: run.crewing.client ?? origin.settings.forcedClient ?? persona?.client },
+    { ...pipeline.crewing, client: pipeline.crewing.client ?? origin.settings.forcedClient ?? persona?.client },
     place,
   );
   // A stage that judges another member's work runs on the client that the person chose for reviews.
   const adapter = step.judge === 'challenge' || step.isReview || !persona ? reviewer : worker;
   const tuning = (persona?.client ?? adapter.name) === adapter.name ? persona : undefined;
-  const task = isCheck(run) ? runs.taskOf(run) : undefined;
+  const task = isCheck(pipeline) ? runs.taskOf(pipeline) : undefined;
   const member = await members.summon(
     {
       name,
       client: adapter.name,
       cwd: place.cwd,
       persona: persona?.name,
-      run: run.id,
+      run: pipeline.id,
       summonedBy: RUNNER.name,
       model: tuning?.model ?? modelFor(adapter, persona?.tier, origin.settings, openRepository(project).config),
       effort: tuning?.effort,
-      permissions: step.access === 'read' ? 'read-only' : (run.crewing.permissions ?? origin.settings.permissions),
+      permissions: step.access === 'read' ? 'read-only' : (pipeline.crewing.permissions ?? origin.settings.permissions),
       // Only a check may run the repository's commands unasked: the person first sees them when approving the task.
       checks: task && possibleCommands(task),
       port: task?.record.port,

@@ -22,29 +22,29 @@ export async function openPipeline(view: View, id: string): Promise<void> {
   const report = await view.host.request('runs', { run: id });
   if (!('report' in report)) return;
   const items = () => {
-    const run = view.state.snapshot.runs.find((each) => each.id === id) ?? report;
-    const choices = choicesOn(view, run);
+    const pipeline = view.state.snapshot.runs.find((each) => each.id === id) ?? report;
+    const choices = choicesOn(view, pipeline);
     const read = (document: string | undefined): Choice[] => {
-      const program = { name: `read-${id}`, command: editorCommand(`${run.folder}/${document}`) };
+      const program = { name: `read-${id}`, command: editorCommand(`${pipeline.folder}/${document}`) };
       return document
         ? [['enter', 'read', () => runInPane(view, program, () => view.attempt(() => openPipeline(view, id)))]]
         : [];
     };
     const documentOf = (persona: string) =>
-      run.stages.findLast((stage) => stage.persona === persona && stage.document)?.document;
+      pipeline.stages.findLast((stage) => stage.persona === persona && stage.document)?.document;
     const facts = [...(report.score ? [`Coordination Score: ${report.score}`] : []), ...report.notes.filter(Boolean)];
     const rows: Omit<Item, 'id'>[] = [
       {
-        left: [bold(run.status, run.status === 'halted' ? 'bad' : 'accent'), plain(` · ${run.note}`)],
-        note: `${run.note}. Asked: ${run.request}`,
+        left: [bold(pipeline.status, pipeline.status === 'halted' ? 'bad' : 'accent'), plain(` · ${pipeline.note}`)],
+        note: `${pipeline.note}. Asked: ${pipeline.request}`,
       },
       ...facts.map((text) => ({ left: [plain(oneLine(text))], note: text })),
-      ...run.stages.map(({ persona, state, result, document }) => ({
+      ...pipeline.stages.map(({ persona, state, result, document }) => ({
         left: [MARKS[state], state === 'skipped' ? dim(` ${persona}`) : plain(` ${persona}`)],
         right: [bold(result ? `${result}  ` : ''), dim(document ?? state)],
         keys: read(document),
       })),
-      ...run.issues.map(({ persona, severity, title }) => ({
+      ...pipeline.issues.map(({ persona, severity, title }) => ({
         left: [toned(severity.toUpperCase(), 'alert'), dim(` (${persona}) `), plain(title)],
         note: title,
         keys: read(documentOf(persona)),
@@ -60,28 +60,29 @@ export async function openPipeline(view: View, id: string): Promise<void> {
   });
 }
 
-function choicesOn(view: View, { id: run, status, isChallenged, mayOverrule, task, members }: RunInfo): Choice[] {
+function choicesOn(view: View, { id, status, isChallenged, mayOverrule, task, members }: RunInfo): Choice[] {
   const { request } = view.host;
-  const describe = ({ note }: RunInfo) => `Pipeline ${run}: ${note}.`;
+  const describe = ({ note }: RunInfo) => `Pipeline ${id}: ${note}.`;
   const askForDirection = () =>
     openForm(view, {
-      title: `Let pipeline ${run} go on`,
+      title: `Let pipeline ${id} go on`,
       verb: 'go on',
       fields: [{ name: 'message', label: 'Direction', placeholder: () => 'optional: what the stage is told' }],
-      submit: async ({ message }) => describe(await request('proceed', { run, message })),
+      submit: async ({ message }) => describe(await request('proceed', { run: id, message })),
     });
   const watched = members.find((name) => view.state.snapshot.members.some((member) => member.name === name));
   const abandon = () =>
-    confirm(view, `Abandon pipeline ${run}`, 'End it? Its documents and its task stay.', async () =>
-      describe(await request('abandon', { run })),
+    confirm(view, `Abandon pipeline ${id}`, 'End it? Its documents and its task stay.', async () =>
+      describe(await request('abandon', { run: id })),
     );
   const choices: Choice[] = [];
   if (status === 'halted') choices.push(['r', isChallenged ? 'revise' : 'try again', askForDirection]);
-  if (mayOverrule) choices.push(['a', 'go on anyway', () => request('proceed', { run, accept: true }).then(describe)]);
+  if (mayOverrule)
+    choices.push(['a', 'go on anyway', () => request('proceed', { run: id, accept: true }).then(describe)]);
   if (task) choices.push(['t', `task ${task}`, () => openCard(view, task)]);
   if (watched) choices.push(['w', 'watch', () => view.showMember(watched)]);
   if (status === 'ended')
-    choices.push(['o', 'second opinion', () => request('second-opinion', { run }).then(describe)]);
+    choices.push(['o', 'second opinion', () => request('second-opinion', { run: id }).then(describe)]);
   else choices.push(['d', 'abandon', abandon]);
   return choices;
 }

@@ -24,7 +24,7 @@ export function openBoard(view: View): void {
     return [
       ...warnings,
       ...tasks.map((task) => taskItem(view, task)),
-      ...runs.toReversed().map((run) => pipelineItem(view, run)),
+      ...runs.toReversed().map((pipeline) => pipelineItem(view, pipeline)),
       ...newestFirst.map((each) => assignmentItem(view, each)),
     ];
   };

@@ -29,18 +29,18 @@ const STATUSES: Record<RunInfo['status'], Look> = {
   ended: STEPS.done,
 };
 const SEVERITY_TONES: (Tone | undefined)[] = ['bad', 'bad', 'alert', 'special'];
-const NO_RUN = [dim('No request yet. '), ...hints([[':', 'starts one']])];
+const NO_PIPELINE = [dim('No request yet. '), ...hints([[':', 'starts one']])];
 
 /** The pipeline on the billboard, and its place among the others. */
 export interface ShownPipeline {
-  run: RunInfo | undefined;
+  pipeline: RunInfo | undefined;
   index: number;
   count: number;
 }
 
 /** For a wide window: the billboard in a frame, with one row for each rung of stages. */
 export function tallBillboard(showing: ShownPipeline, { cols, rows }: Size): Span[][] {
-  const { run } = showing;
+  const { pipeline } = showing;
   const width = cols - 4;
   const rule = (ends: string, title: string, aside: Span[] = []) => [
     dim(ends[0]!),
@@ -52,21 +52,21 @@ export function tallBillboard(showing: ShownPipeline, { cols, rows }: Size): Spa
     const lines = wrap(spans, width);
     return [...lines.slice(0, most - 1), ...(lines.length >= most ? [lines.slice(most - 1).flat()] : [])];
   };
-  const head = run
+  const head = pipeline
     ? [
-        ...clamp([bold(oneLine(run.request))], 2),
-        justify(stageSpans(run), iterationSpans(run), width),
-        ...(run.note ? clamp([noteSpan(run)], rows > 22 ? 3 : 2) : []),
+        ...clamp([bold(oneLine(pipeline.request))], 2),
+        justify(stageSpans(pipeline), iterationSpans(pipeline), width),
+        ...(pipeline.note ? clamp([noteSpan(pipeline)], rows > 22 ? 3 : 2) : []),
       ]
-    : [NO_RUN];
+    : [NO_PIPELINE];
   const lines = [
-    rule('╭╮', run ? oneLine(run.mode, 24) : 'Billboard', placeSpans(showing)),
+    rule('╭╮', pipeline ? oneLine(pipeline.mode, 24) : 'Billboard', placeSpans(showing)),
     ...head.map(framed),
     rule('├┤', 'Stages'),
-    ...PHASES.map((rung) => framed(rungRow(run, rung, width))),
-    rule('├┤', 'Issues', run?.issues.length ? [dim(` ${run.issues.length} `)] : []),
+    ...PHASES.map((rung) => framed(rungRow(pipeline, rung, width))),
+    rule('├┤', 'Issues', pipeline?.issues.length ? [dim(` ${pipeline.issues.length} `)] : []),
   ];
-  const issues = worstFirst(run).map(issueSpans);
+  const issues = worstFirst(pipeline).map(issueSpans);
   const room = Math.max(0, rows - lines.length - 1);
   const list =
     issues.length > room ? [...issues.slice(0, room - 1), [dim(`and ${issues.length - room + 1} more`)]] : issues;
@@ -76,21 +76,21 @@ export function tallBillboard(showing: ShownPipeline, { cols, rows }: Size): Spa
 
 /** For a narrow window: the rungs side by side, and the rest of the billboard in a few lines. */
 export function flatBillboard(showing: ShownPipeline, cols: number): Span[][] {
-  const { run } = showing;
+  const { pipeline } = showing;
   const line = (left: Span[], right: Span[] = []) => justify([plain(' '), ...left], [...right, plain(' ')], cols);
-  const ladder = line(flatLadder(run, cols - 2));
-  if (!run) return [ladder, line(NO_RUN)];
-  const [worst, ...others] = worstFirst(run);
+  const ladder = line(flatLadder(pipeline, cols - 2));
+  if (!pipeline) return [ladder, line(NO_PIPELINE)];
+  const [worst, ...others] = worstFirst(pipeline);
   return [
     ladder,
-    line([bold(oneLine(run.request))], [plain(' '), ...iterationSpans(run), ...placeSpans(showing)]),
-    line([...stageSpans(run), plain('  '), noteSpan(run)]),
+    line([bold(oneLine(pipeline.request))], [plain(' '), ...iterationSpans(pipeline), ...placeSpans(showing)]),
+    line([...stageSpans(pipeline), plain('  '), noteSpan(pipeline)]),
     ...(worst ? [line(issueSpans(worst), others.length > 0 ? [dim(` +${plural(others.length, 'issue')}`)] : [])] : []),
   ];
 }
 
-function flatLadder(run: RunInfo | undefined, cols: number): Span[] {
-  const rungs = PHASES.map((rung) => rungSpans(run, rung));
+function flatLadder(pipeline: RunInfo | undefined, cols: number): Span[] {
+  const rungs = PHASES.map((rung) => rungSpans(pipeline, rung));
   const gap = Math.max(0, Math.floor((cols - widthOf(rungs.flat())) / (PHASES.length - 1)));
   return rungs.flatMap((spans, index) => {
     const isReached = Boolean(spans[0]!.tone);
@@ -99,30 +99,29 @@ function flatLadder(run: RunInfo | undefined, cols: number): Span[] {
   });
 }
 
-function rungRow(run: RunInfo | undefined, rung: Phase, width: number): Span[] {
-  const stages = stagesOn(run, rung);
+function rungRow(pipeline: RunInfo | undefined, rung: Phase, width: number): Span[] {
+  const stages = stagesOn(pipeline, rung);
   const stage =
     stages.find(({ state }) => state === 'running') ??
     stages.findLast(({ state }) => state === 'done' || state === 'failed') ??
     stages[0];
-  const spans = rungSpans(run, rung);
+  const spans = rungSpans(pipeline, rung);
   const { tone } = spans[0]!;
   const who = { text: oneLine(stage?.persona ?? ''), dim: stage?.state !== 'running' };
   const left = [tone ? toned('╟─╢ ', tone) : dim('╟─╢ '), ...spans, plain(' '.repeat(7 - rung.length)), who];
   return justify(left, stage?.result ? [bold(` ${oneLine(stage.result, 10)}`)] : [], width);
 }
 
-function rungSpans(run: RunInfo | undefined, rung: Phase): Span[] {
-  const states = stagesOn(run, rung).map((stage) => (isMended(run!, stage) ? 'done' : stage.state));
-  const isPresent = run && presentStage(run)?.rung === rung;
-  const state =
-    (['failed', 'waiting', 'done'] as const).find((known) => states.includes(known)) ?? (run ? 'skipped' : 'waiting');
-  const [glyph, tone] = isPresent ? STATUSES[run.status] : STEPS[state];
+function rungSpans(pipeline: RunInfo | undefined, rung: Phase): Span[] {
+  const states = stagesOn(pipeline, rung).map((stage) => (isMended(pipeline!, stage) ? 'done' : stage.state));
+  const isPresent = pipeline && presentStage(pipeline)?.rung === rung;
+  const state = (['failed', 'waiting', 'done'] as const).find((known) => states.includes(known));
+  const [glyph, tone] = isPresent ? STATUSES[pipeline.status] : STEPS[state ?? (pipeline ? 'skipped' : 'waiting')];
   return [tone ? { ...toned(`${glyph} ${rung}`, tone), bold: isPresent } : dim(`${glyph} ${rung}`)];
 }
 
-function stagesOn(run: RunInfo | undefined, rung: Phase): StageInfo[] {
-  return run?.stages.filter((stage) => stage.rung === rung) ?? [];
+function stagesOn(pipeline: RunInfo | undefined, rung: Phase): StageInfo[] {
+  return pipeline?.stages.filter((stage) => stage.rung === rung) ?? [];
 }
 
 /** The stage that runs or has halted. Between stages, the one that comes next. */
@@ -132,10 +131,10 @@ function presentStage({ status, stages }: RunInfo): StageInfo | undefined {
   return stages.find(({ state }) => state === 'running') ?? halted ?? stages.find(({ state }) => state === 'waiting');
 }
 
-function stageSpans(run: RunInfo): Span[] {
-  const [glyph, tone] = hasEndedBadly(run) ? STEPS.failed : STATUSES[run.status];
-  const stage = presentStage(run);
-  return [bold(`${glyph} ${run.status}`, tone), plain(stage ? ` ${oneLine(stage.persona)}` : '')];
+function stageSpans(pipeline: RunInfo): Span[] {
+  const [glyph, tone] = hasEndedBadly(pipeline) ? STEPS.failed : STATUSES[pipeline.status];
+  const stage = presentStage(pipeline);
+  return [bold(`${glyph} ${pipeline.status}`, tone), plain(stage ? ` ${oneLine(stage.persona)}` : '')];
 }
 
 function iterationSpans({ iteration, maxIterations }: RunInfo): Span[] {
@@ -150,8 +149,8 @@ function noteSpan({ note, status }: RunInfo): Span {
   return toned(oneLine(note), status === 'waiting' || status === 'halted' ? STATUSES[status][1] : undefined);
 }
 
-function worstFirst(run: RunInfo | undefined): Issue[] {
-  return run?.issues.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)) ?? [];
+function worstFirst(pipeline: RunInfo | undefined): Issue[] {
+  return pipeline?.issues.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)) ?? [];
 }
 
 function issueSpans({ severity, title, persona }: Issue): Span[] {

@@ -43,13 +43,13 @@ export class OfficePage implements Page {
   #feed: OfficeFeed | undefined;
   readonly #homes = new Map<string, Room | undefined>();
   #selected: string | undefined;
-  #run: string | undefined;
+  #chosenPipeline: string | undefined;
 
   constructor(readonly view: View) {
     this.overPage = new ViewOverPage(view, this);
     this.bar = new CommandBar(this.overPage, () => {
       this.log.change({ tab: 'Terminal', source: undefined, query: fieldOf() });
-      this.#run = undefined;
+      this.#chosenPipeline = undefined;
     });
   }
 
@@ -75,14 +75,14 @@ export class OfficePage implements Page {
 
   /** The pipeline that the person chose, else the latest that has not ended, else the latest. */
   get showing(): ShownPipeline {
-    const runs = this.#runs;
-    const run =
-      runs.find(({ id }) => id === this.#run) ?? runs.findLast(({ status }) => status !== 'ended') ?? runs.at(-1);
-    return { run, index: run ? runs.indexOf(run) : 0, count: runs.length };
+    const all = this.#pipelines;
+    const chosen = all.find(({ id }) => id === this.#chosenPipeline);
+    const pipeline = chosen ?? all.findLast(({ status }) => status !== 'ended') ?? all.at(-1);
+    return { pipeline, index: pipeline ? all.indexOf(pipeline) : 0, count: all.length };
   }
 
   /** The crew's own pipelines come last, because the latest is the one shown. */
-  get #runs(): RunInfo[] {
+  get #pipelines(): RunInfo[] {
     return [...outsidePipelines(this.#feed?.outside ?? [], this.occupants), ...this.view.state.snapshot.runs];
   }
 
@@ -122,15 +122,16 @@ export class OfficePage implements Page {
 
   stepPipeline(step: number): void {
     const { index, count } = this.showing;
-    this.#run = this.#runs.at((index + step) % count)?.id;
+    this.#chosenPipeline = this.#pipelines.at((index + step) % count)?.id;
   }
 
   openPipeline(): void {
-    const { run } = this.showing;
-    if (!run) this.view.say('There is no pipeline yet. Press : to write a request.', 'alert');
-    else if (this.view.state.snapshot.runs.includes(run)) this.view.attempt(() => openPipeline(this.overPage, run.id));
+    const { pipeline } = this.showing;
+    if (!pipeline) this.view.say('There is no pipeline yet. Press : to write a request.', 'alert');
+    else if (this.view.state.snapshot.runs.includes(pipeline))
+      this.view.attempt(() => openPipeline(this.overPage, pipeline.id));
     // An outside session has no report.
-    else this.toggleSource(run.id);
+    else this.toggleSource(pipeline.id);
   }
 
   /** Follows the crew until something else takes the window, or the viewer goes. */
@@ -161,8 +162,8 @@ export class OfficePage implements Page {
   }
 
   /** When a pipeline's stage changes, the previous member carries the documents to each new member. */
-  #carryDocuments(runs: RunInfo[], atWork: Map<string, string[]>): void {
-    for (const { id, members } of runs.filter((run) => run.members.length > 0)) {
+  #carryDocuments(pipelines: RunInfo[], atWork: Map<string, string[]>): void {
+    for (const { id, members } of pipelines.filter((pipeline) => pipeline.members.length > 0)) {
       const last = atWork.get(id) ?? [];
       for (const name of members)
         if (last[0] && !last.includes(name)) this.motion.send(last[0], name, CARRIED.document);

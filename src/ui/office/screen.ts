@@ -128,7 +128,7 @@ function keys({ log, bar, showing, selected }: OfficePage, cols: number): Span[]
     [selected ? '←→' : '', 'select'],
     [selected?.isMember ? 'Enter' : '', 'pane'],
     ['Tab', 'tabs'],
-    [showing.run ? 'r' : '', 'report'],
+    [showing.pipeline ? 'r' : '', 'report'],
     [showing.count > 1 ? '[ ]' : '', 'pipelines'],
     ['Esc', 'back'],
     ['f', 'filter'],

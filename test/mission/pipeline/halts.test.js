@@ -104,7 +104,7 @@ test('a stage is told what to mend in its document', async () => {
   await expect
     .poll(async () => (await box.run(['screen', 'planner-r1'])).stdout)
     .toMatch(/Handoff Record[\s\S]*not a path within[\s\S]*told/);
-  expect((await box.run(['hand-in', 'Mine'])).stderr).toContain("Only a run's own member");
+  expect((await box.run(['hand-in', 'Mine'])).stderr).toContain("Only a pipeline's own member");
 });
 
 test.each([
@@ -146,8 +146,8 @@ test('a plan that is approved while the crew is stopped asks for a resume, and a
   await box.crew('stop');
   await box.crew('approve', '001', '--yes');
   expect(await box.crew('runs', 'r1')).toContain('goes on after crew resume');
-  expect(await box.crew('status')).toContain('run r1 can be resumed');
-  expect(await box.crew('resume')).toBe('Resumed run r1.\n');
+  expect(await box.crew('status')).toContain('pipeline r1 can be resumed');
+  expect(await box.crew('resume')).toBe('Resumed pipeline r1.\n');
   await expect.poll(() => box.prompts('qa-tester-r1.1')).toHaveLength(1);
   await box.crew('drop', '001', '--yes');
   await box.hasMembers();

@@ -170,9 +170,9 @@ describe('every other mode runs to its end', () => {
   });
 
   test.each([
-    ['health check', 'health-checker', 'health', /trend from earlier runs\n\n- .*: 6\.5/],
-    ['canary https://example.com', 'canary-monitor', 'canary', /baseline from earlier runs[\s\S]*Score: 6\.5/],
-  ])('%s remembers its earlier runs', async (request, persona, folder, memory) => {
+    ['health check', 'health-checker', 'health', /trend from earlier pipelines\n\n- .*: 6\.5/],
+    ['canary https://example.com', 'canary-monitor', 'canary', /baseline from earlier pipelines[\s\S]*Score: 6\.5/],
+  ])('%s remembers its earlier pipelines', async (request, persona, folder, memory) => {
     const box = await begun(request, {
       [`${persona}-r1`]: [hands('- Score: 6.5')],
       [`${persona}-r2`]: [hands('- Score: 8')],

@@ -1,11 +1,11 @@
 import { chooseClients } from '../../../clients/task-clients.ts';
 import { type Call, environmentOf, requireChosenClient } from '../../../crew/call.ts';
-import { client, permissions, text } from '../../../protocol/params.ts';
+import { client, id, permissions, text } from '../../../protocol/params.ts';
 import type { RunInfo } from '../../../protocol/runs.ts';
-import type { Run } from '../../pipeline/run.ts';
+import type { Pipeline } from '../../pipeline/pipeline.ts';
 import type { PipelineParts } from '../../pipeline/runs.ts';
 
-export const runId = { type: 'string', positional: true, required: true, help: 'The pipeline, such as r1' } as const;
+export const pipelineId = { ...id, help: 'The pipeline, such as r1' } as const;
 
 export const requestParams = {
   request: { ...text('What you want, in your own words'), required: true },
@@ -16,7 +16,7 @@ export const requestParams = {
   permissions: { ...permissions, notForTools: true, help: 'For the stages that run commands or edit' },
 } as const;
 
-export const describeProgress = ({ id, note }: RunInfo) => ({ out: `Run ${id}: ${note}.\n` });
+export const describeProgress = ({ id, note }: RunInfo) => ({ out: `Pipeline ${id}: ${note}.\n` });
 
 /** Throws if a client is unknown, or if the caller may not choose that client. */
 export function checkClients(call: Call, crewing: { client?: string; reviewClient?: string }): void {
@@ -25,9 +25,9 @@ export function checkClients(call: Call, crewing: { client?: string; reviewClien
 }
 
 /** Lets the runner continue a pipeline. A pipeline that has no environment yet gets the caller's. */
-export async function driveRun(run: Run, call: Call<PipelineParts>): Promise<RunInfo> {
+export async function drivePipeline(pipeline: Pipeline, call: Call<PipelineParts>): Promise<RunInfo> {
   const { runner, runs } = call.app;
-  for (const id of [run.id, run.task ?? []].flat()) runner.environments.offer(id, environmentOf(call));
+  for (const key of [pipeline.id, pipeline.task ?? []].flat()) runner.environments.offer(key, environmentOf(call));
   await runner.drive();
-  return runs.describe(run);
+  return runs.describe(pipeline);
 }

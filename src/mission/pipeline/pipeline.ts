@@ -39,7 +39,7 @@ const resultSchema = z.object({
   hasInterface: flag,
 });
 
-export const runSchema = z.object({
+export const pipelineSchema = z.object({
   id: z.string(),
   request: z.string(),
   mode: z.string(),
@@ -88,51 +88,53 @@ export const runSchema = z.object({
 
 export type Step = z.infer<typeof stepSchema>;
 export type Result = z.infer<typeof resultSchema>;
-export type Run = z.infer<typeof runSchema>;
+export type Pipeline = z.infer<typeof pipelineSchema>;
 
 /** The name of the only part of a step that is not split into parts. */
 export const WHOLE = '';
 const MAX_PERSONA_IN_NAME = 20;
 
+/** Only for a pipeline that has a step left. */
+export const presentStep = ({ steps, at }: Pipeline): Step => steps[at]!;
 export const titleOf = (step: Step): string => step.persona ?? 'second-opinion';
 /** Whether the step's result is a verdict that follows from its findings. */
 export const hasVerdict = ({ judge }: Step): boolean => judge === 'challenge' || judge === 'findings';
 /** The highest possible score of a step, guessed from its pass mark. */
 export const scaleOf = ({ passMark = 0 }: Step): number | undefined =>
   passMark > 10 ? 100 : passMark > 0 ? 10 : undefined;
-export const buildAt = ({ steps }: Run): number => steps.findIndex(({ builds }) => builds);
+export const buildAt = ({ steps }: Pipeline): number => steps.findIndex(({ builds }) => builds);
 
 /** Whether the step judges the task's code, after the gate. */
-export function isCheck(run: Run, at = run.at): boolean {
-  return buildAt(run) >= 0 && at > buildAt(run) && Boolean(run.steps[at]?.persona);
+export function isCheck(pipeline: Pipeline, at = pipeline.at): boolean {
+  return buildAt(pipeline) >= 0 && at > buildAt(pipeline) && Boolean(pipeline.steps[at]?.persona);
 }
 
-export function isSkipped({ hasInterface }: Run, step: Step): boolean {
+export function isSkipped({ hasInterface }: Pipeline, step: Step): boolean {
   return Boolean(step.interface) && !hasInterface;
 }
 
 /** Each persona's latest result. So a check after a fix replaces the result that asked for the fix. */
-export function latestResults({ steps, results }: Run): Map<string, Result> {
+export function latestResults({ steps, results }: Pipeline): Map<string, Result> {
   return new Map(steps.flatMap((step, at) => (results[at] && !step.builds ? [[titleOf(step), results[at]!]] : [])));
 }
 
-export function failedStages(run: Run): string[] {
-  return [...latestResults(run)].flatMap(([persona, { isPass }]) => (isPass ? [] : persona));
+export function failedStages(pipeline: Pipeline): string[] {
+  return [...latestResults(pipeline)].flatMap(([persona, { isPass }]) => (isPass ? [] : persona));
 }
 
-export const mayOverrule = ({ halt }: Run): boolean => Boolean(halt?.isChallenge || halt?.isFailure);
+export const mayOverrule = ({ halt }: Pipeline): boolean => Boolean(halt?.isChallenge || halt?.isFailure);
 
 /** A check's name includes the iteration, since fresh members check the code each time. */
-export function memberName(run: Run, at = run.at, part = WHOLE): string {
-  const name = `${titleOf(run.steps[at]!).slice(0, MAX_PERSONA_IN_NAME)}-${run.id}`;
-  return [name, part, isCheck(run, at) && run.iteration].filter(Boolean).join('.');
+export function memberName(pipeline: Pipeline, at = pipeline.at, part = WHOLE): string {
+  const name = `${titleOf(pipeline.steps[at]!).slice(0, MAX_PERSONA_IN_NAME)}-${pipeline.id}`;
+  return [name, part, isCheck(pipeline, at) && pipeline.iteration].filter(Boolean).join('.');
 }
 
 /** The members that the present step still waits for, other than the task's worker. */
-export function awaitedMembers(run: Run): { name: string; part: string }[] {
-  const step = run.steps[run.at];
-  if (!step || step.builds || run.ended) return [];
+export function awaitedMembers(pipeline: Pipeline): { name: string; part: string }[] {
+  const step = pipeline.steps[pipeline.at];
+  if (!step || step.builds || pipeline.ended) return [];
   return (step.parts ?? [WHOLE])
-    .filter((part) => !Object.hasOwn(run.handedIn, part))
-    .map((part) => ({ name: memberName(run, run.at, part), part }));
+    .filter((part) => !Object.hasOwn(pipeline.handedIn, part))
+    .map((part) => ({ name: memberName(pipeline, pipeline.at, part), part }));
 }
