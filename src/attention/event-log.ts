@@ -1,3 +1,4 @@
+// What happened in a crew: JSON lines for programs, and `.crew/history.md` for people and agents.
 import { EventEmitter } from 'node:events';
 import { appendFileSync, closeSync, fstatSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
@@ -24,7 +25,6 @@ const eventSchema = z.looseObject({
 const stagesSchema = z.nullable(z.record(z.string(), z.string()));
 const journalAt = (path: string) => new Journal(path, eventSchema, { isDisposable: true });
 
-/** What happened in a crew: JSON lines for programs, and `.crew/history.md` for people and agents. */
 export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
   readonly #project: Project;
   readonly #path: string;

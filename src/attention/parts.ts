@@ -1,3 +1,4 @@
+// The server's parts that Needs you, the event log and the digest read.
 import type { PipelineParts } from '../mission/pipeline/runs.ts';
 import type { MissionWatch } from '../mission/record/watch.ts';
 import type { Need } from '../protocol/snapshot.ts';
@@ -9,7 +10,6 @@ import type { EventLog } from './event-log.ts';
 import type { StatusSubscribers } from './neighbours/status-subscribers.ts';
 import type { UncaughtFault } from './uncaught-fault.ts';
 
-/** The server's parts that Needs you, the event log and the digest read. */
 export interface AttentionParts extends PipelineParts {
   taskWork: TaskWork;
   mission: MissionWatch;

@@ -1,10 +1,10 @@
+// The first error that nothing in the server caught, until the person dismisses it. The log has every error.
 import { EventEmitter } from 'node:events';
 import { attempt } from '../base/attempt.ts';
 import { logPath } from '../base/log.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { oneLine } from '../protocol/text.ts';
 
-/** The first error that nothing in the server caught, until the person dismisses it. The log has every error. */
 export class UncaughtFault extends EventEmitter<{ change: [] }> {
   text: string | undefined;
 

@@ -1,3 +1,4 @@
+// The time in which no viewer is attached. It is kept on disk, so that a later server can say what happened.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { log } from '../../base/log.ts';
@@ -17,7 +18,6 @@ const schema = z.object({
 type Value = z.infer<typeof schema>;
 type Period = NonNullable<Value['last']>;
 
-/** The time in which no viewer is attached. It is kept on disk, so that a later server can say what happened. */
 export class Absence {
   readonly #file: Stored<Value>;
 

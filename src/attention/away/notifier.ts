@@ -1,3 +1,4 @@
+// Runs the person's `notify` command when there is news and no viewer to show it. One call runs at a time.
 import { EventEmitter } from 'node:events';
 import { homedir } from 'node:os';
 import { runShell } from '../../base/shell.ts';
@@ -18,7 +19,6 @@ const SCRIPT = `printf '%s\\n' "$CREW_TEXT" | /bin/sh -c "$CREW_NOTIFY"`;
 /** These are kept from an earlier environment: a login over SSH lacks them, but the desktop is still there. */
 const DESKTOP_VARIABLES = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/;
 
-/** Runs the person's `notify` command when there is news and no viewer to show it. One call runs at a time. */
 export class Notifier extends EventEmitter<{ change: [] }> {
   #env: Environment | undefined;
   #known = new Set<string>();

@@ -1,3 +1,4 @@
+// Says when a member's turn ends, and whether the person began that turn.
 import { EventEmitter } from 'node:events';
 import type { Mailbox } from '../../crew/mail/mailbox.ts';
 import type { Member } from '../../crew/member.ts';
@@ -11,7 +12,6 @@ interface Turn {
   byPerson: boolean;
 }
 
-/** Says when a member's turn ends, and whether the person began that turn. */
 export class Turns extends EventEmitter<{ ended: [Turn] }> {
   readonly #prompted = new WeakSet<Member>();
 

@@ -1,3 +1,4 @@
+// The command `crew digest`.
 import type { Call } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import type { Words } from '../../protocol/command.ts';

@@ -1,3 +1,4 @@
+// The command `glance`, which only crew's own processes call.
 import type { Call } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import { summarizeCrew } from '../neighbours/status-subscribers.ts';

@@ -1,3 +1,4 @@
+// The command `crew status`.
 import type { Call } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import { knownCrews } from '../../project/known-crews.ts';

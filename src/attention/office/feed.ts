@@ -1,3 +1,4 @@
+// Gathers what an open Office shows: events, commands, outside sessions and a member's screen.
 import { join } from 'node:path';
 import { commandLogOf } from '../../crew/command-log.ts';
 import type { CrewEvent } from '../../protocol/events.ts';
@@ -18,7 +19,7 @@ const BUILDCREW_EVENTS = '.claude/buildcrew/events.jsonl';
 /** A pane that prints without pause is read no more often than this. */
 const SCREEN_GAP_MS = 200;
 
-/** Gathers what an open Office shows. All listeners and timers end when the signal aborts. */
+/** All listeners and timers end when the signal aborts. */
 export function watchOffice(app: AttentionParts, onNews: (news: OfficeNews) => void, signal: AbortSignal): OfficeFeed {
   const { eventLog, members, project } = app;
   const commands = commandLogOf(members);

@@ -1,3 +1,4 @@
+// Follows a growing file of lines, also across a rotation.
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { watchFile } from '../../base/watch-file.ts';
 import { OFFICE_LIMITS } from '../../protocol/office.ts';

@@ -1,3 +1,4 @@
+// Reads the lines that outside agents' hooks write, and gives each session a mark: A to Z, then A2 and so on.
 import { relative } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
 import type { OutsideEvent } from '../../protocol/office.ts';
@@ -7,7 +8,6 @@ import { oneLine } from '../../protocol/text.ts';
 /** How many sessions keep their marks. Past this number, the oldest session is forgotten. */
 const MAX_SESSIONS = 1000;
 
-/** Reads the lines that outside agents' hooks write, and gives each session a mark: A to Z, then A2 and so on. */
 export class OutsideReader {
   readonly #marks = new Map<string, string>();
   #count = 0;

@@ -1,3 +1,4 @@
+// New text for a record: what is piped in, or else what the person makes of `text` in their editor.
 import { fstatSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -7,7 +8,6 @@ import { readStdin } from '../../base/stdio.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 
-/** New text for a record: what is piped in, or else what the person makes of `text` in their editor. */
 export function editText(name: string, text: string, check?: (text: string) => void): string {
   const piped = fstatSync(0).isCharacterDevice() ? '' : readStdin(LIMITS.textFileBytes);
   if (piped.trim()) {

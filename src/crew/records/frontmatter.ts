@@ -1,3 +1,4 @@
+// Reads the YAML fields at the top of a persona or a skill.
 import { LineCounter, parseDocument } from 'yaml';
 import { splitFrontmatter } from '../../base/frontmatter.ts';
 import { isNestedOver } from '../../base/yaml.ts';

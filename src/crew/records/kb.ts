@@ -1,3 +1,4 @@
+// The search behind `crew kb`.
 import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';

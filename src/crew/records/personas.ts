@@ -1,3 +1,4 @@
+// Finds and reads personas: the person's own, and those that crew ships.
 import { existsSync } from 'node:fs';
 import { namesIn } from '../../base/files.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';

@@ -1,3 +1,4 @@
+// The texts that briefings are made of. They are in the person's configuration, so no repository can change them.
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
@@ -22,7 +23,6 @@ export const SPECIALISTS = new Map(Object.entries(specialists));
 /** All that crew ships. */
 export const SHIPPED = new Map([...TEMPLATES, ...SPECIALISTS]);
 
-/** The texts that briefings are made of. They are in the person's configuration, so no repository can change them. */
 export class Records {
   readonly dir: string;
 

@@ -1,3 +1,4 @@
+// The skills that crew ships, for `crew skill` and for briefs.
 import agentTasks from '../../../plugin/skills/agent-tasks/SKILL.md';
 import architectureMap from '../../../plugin/skills/architecture-map/SKILL.md';
 import brainstormMap from '../../../plugin/skills/brainstorm-map/SKILL.md';

@@ -1,3 +1,4 @@
+// Checks the address and the credentials that the person gives for a NATS server.
 import { isIPv4 } from 'node:net';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';

@@ -1,3 +1,4 @@
+// The names of stations, and the keys by which their crews are compared.
 import { hostname } from 'node:os';
 import { CrewError } from '../../protocol/errors.ts';
 import { type Peer, STATION_NAME } from '../../protocol/stations.ts';

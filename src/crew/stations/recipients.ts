@@ -1,3 +1,4 @@
+// Expands a message's target into members of other stations.
 import { CrewError } from '../../protocol/errors.ts';
 import { PERSON } from '../../protocol/members.ts';
 import { addressOf } from '../../protocol/stations.ts';

@@ -1,9 +1,9 @@
+// What this crew tells other stations. Every station can read it, so it holds no folder and no message's text.
 import type { Need } from '../../protocol/snapshot.ts';
 import type { Showing } from '../../protocol/stations.ts';
 import type { CrewParts } from '../call.ts';
 import { isListening } from '../mail/targets.ts';
 
-/** What this crew tells other stations. Every station can read it, so it holds no folder and no message's text. */
 export function presenceOf({ members }: CrewParts, needs: Need[]): Showing {
   return {
     members: members.all.map((member) => {

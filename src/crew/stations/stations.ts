@@ -1,3 +1,4 @@
+// This crew's link to other machines. Until the crew has joined, the link's code is not even loaded.
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
@@ -9,7 +10,6 @@ import type { Access } from './access.ts';
 import type { Link, Parts } from './link/link.ts';
 import { type Membership, machineId, readMembership, saveMembership } from './membership.ts';
 
-/** This crew's link to other machines. Until the crew has joined, the link's code is not even loaded. */
 export class Stations extends EventEmitter<{ change: [] }> {
   link: Link | undefined;
   readonly #load: () => typeof import('./link/main.ts');

@@ -1,3 +1,4 @@
+// The command `crew graph`.
 import { localCommand, requireWriter } from '../../project/local-command.ts';
 import type { Outcome } from '../../protocol/command.ts';
 import { CrewError } from '../../protocol/errors.ts';

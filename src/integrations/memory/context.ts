@@ -1,3 +1,4 @@
+// Adds the graph's notes on a draft's files and title to its "Graph context". Existing notes stay.
 import { sectionsIn, specLinesIn, textOf } from '../../base/markdown.ts';
 import type { Task } from '../../tasks/task.ts';
 import { editTaskFile } from '../../tasks/transitions.ts';
@@ -9,7 +10,6 @@ const CONTEXT_ROWS = 12;
 /** The sections of a spec that come after "Graph context". */
 const LATER = /^## +(the part this builds|constraints that bite here|approach|out of scope|definition of done)/i;
 
-/** Adds the graph's notes on a draft's files and title to its "Graph context". Existing notes stay. */
 export function addGraphContext(task: Task): Answer | undefined {
   const { title, files, spec } = task.terms;
   const scope = { project: graphProjectOf(task), limit: CONTEXT_ROWS };

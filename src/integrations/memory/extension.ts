@@ -1,3 +1,4 @@
+// What the memory graph adds to the task loop.
 import { relative } from 'node:path';
 import { LEAD_NAME, nameKey } from '../../crew/names.ts';
 import { asCaller, ask, membersOf } from '../../project/ask-server.ts';
@@ -12,7 +13,6 @@ import { hasGraph } from './graph.ts';
 import { proposalsOf } from './proposals.ts';
 import { keepWrites } from './writes.ts';
 
-/** What the memory graph adds to the task loop. */
 export const memoryExtension: TaskExtension = {
   onDraft(task) {
     const { rows = [], note } = addGraphContext(task) ?? {};

@@ -1,3 +1,4 @@
+// Collects the graph writes that a task proposes, from its file, its worker's copy and its plan.
 import { join, relative } from 'node:path';
 import { readText } from '../../base/files.ts';
 import { tryGit } from '../../base/git.ts';
@@ -10,7 +11,7 @@ import type { Task } from '../../tasks/task.ts';
 
 const PLACEHOLDER = /^\P{L}*((none|nothing|n\/a)\P{L}*)?$/iu;
 
-/** The graph writes that a task proposes. If one source cannot be read, the other sources are still read. */
+/** If one source cannot be read, the other sources are still read. */
 export function proposalsOf(task: Task): { texts: string[]; faults: string[] } {
   const faults: string[] = [];
   const inMainCheckout = () => inFile(task, task.path);

@@ -1,3 +1,4 @@
+// The SPARQL with which crew reads the memory graph.
 import { entryOf } from '../../tasks/terms.ts';
 
 export interface Scope {

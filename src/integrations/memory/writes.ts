@@ -1,3 +1,4 @@
+// Stores the proposed graph writes until the lead or the person has applied them.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { withLock } from '../../base/lock.ts';

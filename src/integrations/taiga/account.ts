@@ -1,3 +1,4 @@
+// Finds the person's Taiga address and login.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { configHome } from '../../base/paths.ts';

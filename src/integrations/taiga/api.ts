@@ -1,3 +1,4 @@
+// Taiga's REST API. Every request goes to the account's address, whatever a reply points to.
 import * as z from 'zod/mini';
 import { CrewError, codeOf, type ErrorKind, messageOf } from '../../protocol/errors.ts';
 import { oneLine, sentence } from '../../protocol/text.ts';
@@ -24,7 +25,6 @@ class Refusal extends CrewError {
   }
 }
 
-/** Taiga's REST API. Every request goes to the account's address, whatever a reply points to. */
 export class Api {
   private constructor(private readonly account: Account) {}
 

@@ -1,3 +1,4 @@
+// One Taiga project during one push. Each of its lists is fetched once.
 import * as z from 'zod/mini';
 import { CrewError } from '../../protocol/errors.ts';
 import { oneLine, summarize } from '../../protocol/text.ts';
@@ -26,7 +27,6 @@ export type Card = z.infer<typeof CARD>;
 
 export const isSameName = (a: string, b: string): boolean => a.trim().toLowerCase() === b.trim().toLowerCase();
 
-/** One Taiga project during one push. Each of its lists is fetched once. */
 export class Board {
   readonly #lists = new Map<string, unknown[]>();
 

@@ -1,3 +1,4 @@
+// Finds, creates and updates the Taiga card of one task.
 import * as z from 'zod/mini';
 import { CrewError } from '../../protocol/errors.ts';
 import { plainText } from '../../protocol/text.ts';

@@ -1,3 +1,4 @@
+// Works out what Taiga should show for each task, and where a new card goes.
 import { readText } from '../../base/files.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { oneLine, plural } from '../../protocol/text.ts';

@@ -1,3 +1,4 @@
+// The command `crew taiga`.
 import { withLock } from '../../base/lock.ts';
 import { localCommand } from '../../project/local-command.ts';
 import type { Outcome } from '../../protocol/command.ts';

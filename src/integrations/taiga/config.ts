@@ -1,3 +1,4 @@
+// Reads the project's Taiga settings. These cannot name an address or an account, which are the person's own.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { lowerCaseWord } from '../../base/validate.ts';
@@ -38,7 +39,6 @@ const FIELDS = {
 
 export type TaigaConfig = ReturnType<typeof readTaigaConfig>;
 
-/** Reads the project's Taiga settings. These cannot name an address or an account, which are the person's own. */
 export function readTaigaConfig({ root }: Project) {
   const path = join(root, TAIGA_FILE);
   const found = readJsonFile(path, z.looseObject(FIELDS));

@@ -1,3 +1,4 @@
+// Reads and checks a file of Taiga settings.
 import type { ZodMiniType } from 'zod/mini';
 import { readText } from '../../base/files.ts';
 import { parseLooseJson } from '../../base/json.ts';

@@ -1,3 +1,4 @@
+// Sends the changes of tasks to Taiga, card by card.
 import { CrewError, EXIT, exitCodeOf, messageOf } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { withFields } from '../../tasks/task-file.ts';

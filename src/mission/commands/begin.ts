@@ -1,3 +1,4 @@
+// The command `begin`, which only crew's own processes call.
 import { type Call, callerOf, isConfined } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import { CrewError } from '../../protocol/errors.ts';

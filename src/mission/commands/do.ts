@@ -1,3 +1,4 @@
+// The command `crew do`.
 import { prompt } from '../../base/prompt.ts';
 import { hasTerminal } from '../../base/stdio.ts';
 import { recordsCommand } from '../../crew/records/commands/shared.ts';

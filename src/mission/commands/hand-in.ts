@@ -1,3 +1,4 @@
+// The command `crew hand-in`.
 import { linesIn, sectionsIn, textOf } from '../../base/markdown.ts';
 import type { Call } from '../../crew/call.ts';
 import type { RosterEntry } from '../../crew/roster.ts';

@@ -1,3 +1,4 @@
+// The command `crew map check`.
 import { localCommand } from '../../project/local-command.ts';
 import { EXIT } from '../../protocol/errors.ts';
 import { plural } from '../../protocol/text.ts';

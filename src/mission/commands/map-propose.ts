@@ -1,3 +1,4 @@
+// The command `crew map propose`.
 import { localCommand } from '../../project/local-command.ts';
 import { openRepository } from '../../tasks/task.ts';
 import { describeProposal, proposalsOf } from '../maps/propose.ts';

@@ -1,3 +1,4 @@
+// The command `crew map render`.
 import { relative, resolve } from 'node:path';
 import { writeGenerated } from '../../base/backup.ts';
 import { resolveLinks } from '../../base/inside.ts';

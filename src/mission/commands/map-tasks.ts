@@ -1,3 +1,4 @@
+// The command `crew map tasks`.
 import { localCommand, requireWriter } from '../../project/local-command.ts';
 import { EXIT } from '../../protocol/errors.ts';
 import { oneLine, plural } from '../../protocol/text.ts';

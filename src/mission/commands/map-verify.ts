@@ -1,3 +1,4 @@
+// The command `crew map verify`.
 import { readFileSync } from 'node:fs';
 import { applyEdits, type Edit, findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { saveFile } from '../../base/files.ts';

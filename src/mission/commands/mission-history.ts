@@ -1,3 +1,4 @@
+// The command `crew mission history`.
 import { localCommand } from '../../project/local-command.ts';
 import { count, DEFAULT_COUNT } from '../../protocol/params.ts';
 import { age, listing } from '../../protocol/table.ts';

@@ -1,3 +1,4 @@
+// The command `crew mission restore`.
 import { localCommand, requireWriter } from '../../project/local-command.ts';
 import { restoreMission } from '../record/file.ts';
 

@@ -1,3 +1,4 @@
+// The command `crew mission set`.
 import { localCommand, requireWriter } from '../../project/local-command.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { oneLine } from '../../protocol/text.ts';

@@ -1,3 +1,4 @@
+// The command `crew mission`.
 import { localCommand } from '../../project/local-command.ts';
 import { EXIT } from '../../protocol/errors.ts';
 import { describeInvalid, readMission } from '../record/file.ts';

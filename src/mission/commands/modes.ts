@@ -1,3 +1,4 @@
+// The command `crew modes`.
 import { localCommand } from '../../project/local-command.ts';
 import { table } from '../../protocol/table.ts';
 import { loadModes, stagesOf } from '../modes/modes.ts';

@@ -1,3 +1,4 @@
+// The command `crew plan`.
 import { localCommand } from '../../project/local-command.ts';
 import type { Outcome } from '../../protocol/command.ts';
 import { CrewError, EXIT, messageOf } from '../../protocol/errors.ts';

@@ -1,3 +1,4 @@
+// The command `crew proceed`.
 import type { Call } from '../../crew/call.ts';
 import { resumeMember } from '../../crew/commands/shared/resume.ts';
 import { serverCommand } from '../../crew/server-command.ts';

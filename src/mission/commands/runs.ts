@@ -1,3 +1,4 @@
+// The command `crew runs`.
 import type { Call } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import { listing } from '../../protocol/table.ts';

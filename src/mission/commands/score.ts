@@ -1,3 +1,4 @@
+// The command `crew score`.
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeGenerated } from '../../base/backup.ts';

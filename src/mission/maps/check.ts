@@ -1,3 +1,4 @@
+// Finds the errors and warnings in a plan's maps.
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';

@@ -1,3 +1,4 @@
+// Turns the parts of a feature map into draft tasks.
 import { withLock } from '../../base/lock.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { isUnstarted } from '../../tasks/board/board.ts';

@@ -1,3 +1,4 @@
+// Lists what a map says of one part, under headings.
 import { type Edge, isWritten, type MapSymbol, type Part } from '../../tasks/plans/map.ts';
 import { decisionsOn, type PartInPlan, questionsOn, withArchitecture } from '../../tasks/plans/parts.ts';
 

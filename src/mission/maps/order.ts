@@ -1,3 +1,4 @@
+// Sorts the parts of a map by their dependencies.
 import type { Edge } from '../../tasks/plans/map.ts';
 
 export interface Step {

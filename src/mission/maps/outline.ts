@@ -1,3 +1,4 @@
+// A plan as an outline, for `crew plan` and the dashboard.
 import type { OutlineRow } from '../../protocol/plans.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import type { Part, PlanMap } from '../../tasks/plans/map.ts';

@@ -1,3 +1,4 @@
+// One part of a plan in words, for briefs and for `crew plan PART`.
 import type { PartDetails } from '../../protocol/plans.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { type PartInPlan, partOf, questionsOn } from '../../tasks/plans/parts.ts';

@@ -1,3 +1,4 @@
+// Finds the symbols that a feature map names in the code.
 import { join } from 'node:path';
 import { readText } from '../../base/files.ts';
 import { realPathInside } from '../../base/inside.ts';

@@ -1,3 +1,4 @@
+// Loads the modes of `crew do`. A mode is the list of stages that a kind of request goes through.
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { namesIn, readText } from '../../base/files.ts';

@@ -1,3 +1,4 @@
+// What the members of a pipeline are told.
 import { RECORD_FORM } from '../score/record.ts';
 import { type Documents, documentOf } from './documents.ts';
 import { critiqueOf } from './judge.ts';

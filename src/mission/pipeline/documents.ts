@@ -1,3 +1,4 @@
+// Reads and writes the documents that a pipeline's stages hand in.
 import { appendFileSync, existsSync, lstatSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { namesIn, readText, replaceFile } from '../../base/files.ts';

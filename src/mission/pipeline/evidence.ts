@@ -1,3 +1,4 @@
+// What a stage is shown besides the documents: the spec, the gate's output, the diff and the score.
 import { withoutUnfilled } from '../../protocol/tasks.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { TaskJobs } from '../../tasks/jobs.ts';
@@ -7,7 +8,6 @@ import { isCheck, type Pipeline, presentStep } from './pipeline.ts';
 import type { PipelineParts } from './runs.ts';
 import { changesAt } from './task-loop.ts';
 
-/** What a stage is shown besides the documents: the spec, the gate's output, the diff and the score. */
 export async function evidenceFor(
   pipeline: Pipeline,
   env: Environment,

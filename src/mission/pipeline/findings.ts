@@ -1,3 +1,4 @@
+// A stage's findings, and the verdict that follows from them.
 import type { Severity } from '../../protocol/runs.ts';
 
 const BLOCKS: Severity[] = ['critical', 'blocking', 'high'];

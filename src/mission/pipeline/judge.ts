@@ -1,3 +1,4 @@
+// Decides whether a document that is handed in is taken, and whether its stage has passed.
 import { oneLine } from '../../protocol/text.ts';
 import type { Arguments } from '../commands/hand-in.ts';
 import type { Judgement } from '../score/judgements.ts';

@@ -1,10 +1,10 @@
+// The cleaning up after a pipeline's stages: releasing their members, and reporting what they changed.
 import { messageOf } from '../../protocol/errors.ts';
 import { changesSince, needsWatching } from './checkout-watch.ts';
 import { awaitedMembers, memberName } from './pipeline.ts';
 import { authorAt } from './progress.ts';
 import type { PipelineParts } from './runs.ts';
 
-/** What is left to do after the stages of pipelines have ended, each under the key of its work. */
 export function leftovers(parts: PipelineParts) {
   return [...finishedMembers(parts), ...endedWatches(parts)];
 }

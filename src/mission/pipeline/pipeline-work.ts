@@ -1,3 +1,4 @@
+// The pipelines of `crew do`, as work for the runner: a list of stages, one of which may be a task.
 import type { Member } from '../../crew/member.ts';
 import { loadPersona } from '../../crew/records/personas.ts';
 import { kindOf, messageOf } from '../../protocol/errors.ts';
@@ -19,7 +20,6 @@ import { followTask, type PIPELINE_JOBS } from './task-loop.ts';
 /** The result of a building stage whose code the person wrote by hand. */
 const NO_DOCUMENT = { isPass: true, label: null, issues: [], distance: 0, files: [] };
 
-/** The pipelines of `crew do`, as work for the runner: a list of stages, one of which may be a task. */
 export class PipelineWork implements WorkSource {
   /** The `visit` for which each member was briefed. A resumed member is a new object, so it is briefed again. */
   readonly #briefed = new WeakMap<Member, number>();

@@ -1,3 +1,4 @@
+// Reads a statement from the text of a document that was handed in without arguments.
 import { oneLine } from '../../protocol/text.ts';
 import { anchorsIn } from '../score/anchors.ts';
 import { parseJudgements } from '../score/judgements.ts';
@@ -8,7 +9,6 @@ import { readFindings } from './read-findings.ts';
 import { distanceOf, namesFiles, type Statement } from './statement.ts';
 import { REVISION_REQUEST } from './write-statement.ts';
 
-/** Reads a statement from the text of a document that was handed in without arguments. */
 export function readStatement(pipeline: Pipeline, text: string): Statement {
   const step = presentStep(pipeline);
   const scale = scaleOf(step);

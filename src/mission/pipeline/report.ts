@@ -1,3 +1,4 @@
+// Describes a pipeline, as data for the views and as a report.
 import { join } from 'node:path';
 import type { Project } from '../../project/project.ts';
 import { type RunInfo, SEVERITIES, type StageInfo } from '../../protocol/runs.ts';

@@ -1,3 +1,4 @@
+// The crew's pipelines. Each change is saved to disk before anything acts on it.
 import { EventEmitter } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -25,7 +26,6 @@ const KEPT_PIPELINES = 50;
 
 export type NewEvent = Pick<CrewEvent, 'type' | 'member' | 'text'> & Record<string, unknown>;
 
-/** The crew's pipelines. Each change is saved to disk before anything acts on it. */
 export class Runs extends EventEmitter<{ change: []; event: [NewEvent] }> {
   /** Members that have handed in their document, and are not released until their turn ends. */
   readonly finishing = new Set<string>();

@@ -1,3 +1,4 @@
+// Turns a mode's stages into the steps of a new pipeline.
 import { loadPersona } from '../../crew/records/personas.ts';
 import type { Records } from '../../crew/records/records.ts';
 import { CrewError } from '../../protocol/errors.ts';

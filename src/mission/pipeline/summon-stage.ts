@@ -1,3 +1,4 @@
+// Starts the member of a pipeline's stage, with its client, model and permissions.
 import type { Place } from '../../clients/registry.ts';
 import { chooseClients } from '../../clients/task-clients.ts';
 import type { Member } from '../../crew/member.ts';
@@ -10,7 +11,7 @@ import { openRepository } from '../../tasks/task.ts';
 import { isCheck, type Pipeline, presentStep } from './pipeline.ts';
 import type { PipelineParts } from './runs.ts';
 
-/** Starts a member for the present step. `missing` tells of its persona's MCP servers that it did not get. */
+/** `missing` tells of its persona's MCP servers that it did not get. */
 export async function summonStage(
   pipeline: Pipeline,
   name: string,

@@ -1,3 +1,4 @@
+// Reads, replaces and restores the mission record, `.crew/mission.json`.
 import { isUtf8 } from 'node:buffer';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,3 +1,4 @@
+// Checks the form of a mission record, and counts its items.
 import { isObject } from '../../base/json.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';

@@ -1,3 +1,4 @@
+// Follows the mission file, and tells the lead once about each fault in it.
 import { EventEmitter } from 'node:events';
 import { attempt } from '../../base/attempt.ts';
 import { watchFile } from '../../base/watch-file.ts';
@@ -10,7 +11,6 @@ import type { MissionState } from '../../protocol/mission.ts';
 import { describeInvalid, missionPath, readMission } from './file.ts';
 import { keepVersion } from './history.ts';
 
-/** Follows the mission file, and tells the lead once about each fault in it. */
 export class MissionWatch extends EventEmitter<{ change: [] }> {
   state: MissionState;
   readonly dispose: () => void;

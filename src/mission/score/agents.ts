@@ -1,3 +1,4 @@
+// Gathers what each persona's Handoff Records cite and hand on, and flags their faults.
 import { oneLine } from '../../protocol/text.ts';
 import { bareAnchor } from './anchors.ts';
 import type { Folder } from './folder.ts';

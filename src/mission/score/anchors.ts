@@ -1,3 +1,4 @@
+// The anchors by which a Handoff Record refers to a document's headings.
 import { linesIn } from '../../base/markdown.ts';
 
 /** The anchor of each heading, in order. */

@@ -1,3 +1,4 @@
+// Reads a pipeline's documents and the files that they refer to, but nothing outside the repository.
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { namesIn, readText } from '../../base/files.ts';
@@ -9,7 +10,6 @@ import { isMarkdown, isScored } from './writers.ts';
 /** The file that a reference leads to, or why it cannot be read. Only Markdown has anchors to check. */
 type Target = { file: string; anchors?: Set<string> } | { missing: string };
 
-/** Reads a pipeline's documents and the files that they refer to, but nothing outside the repository. */
 export class Folder {
   readonly #dir: string;
   readonly #root: string;

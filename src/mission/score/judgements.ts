@@ -1,3 +1,4 @@
+// Reads and writes the coherence auditor's judgements of the code.
 import { itemsIn, proseIn, sectionsIn } from '../../base/markdown.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { isNone } from './record.ts';

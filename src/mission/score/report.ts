@@ -1,3 +1,4 @@
+// Writes the coherence report, and reads the judgements back from one.
 import { attempt } from '../../base/attempt.ts';
 import { parseLooseJson } from '../../base/json.ts';
 import { codeIn } from '../../base/markdown.ts';

@@ -1,3 +1,4 @@
+// Computes the Coordination Score: how much of what each stage handed on the later stages cite.
 import { plural } from '../../protocol/text.ts';
 import { type Agent, type Flag, readAgents } from './agents.ts';
 import { Folder } from './folder.ts';

@@ -1,3 +1,4 @@
+// The decisions that a task's card offers, by what the task waits for.
 import type { ReviewCard } from '../../protocol/card.ts';
 import { countComments } from '../../protocol/diff.ts';
 import type { MemberInfo } from '../../protocol/members.ts';
@@ -20,7 +21,7 @@ interface Returns {
   reopenAfter(doing: string, work: () => Promise<string>): Promise<void>;
 }
 
-/** The decisions that are open on a task. Each closes the card, or puts something in its place. */
+/** Each choice closes the card, or puts something in its place. */
 export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAfter }: Returns): Choice[] {
   const { id: task, path, worker, waitsFor, status, merged, seen, question, terms, comments, url } = card;
   const deciding = (work: () => unknown) => () => {

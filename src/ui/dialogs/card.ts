@@ -1,3 +1,4 @@
+// A task's card: its evidence, and the decisions that are open on it.
 import { type CardLine, cardLines, type ReviewCard } from '../../protocol/card.ts';
 import { describeTokens, sumOf } from '../../protocol/cost.ts';
 import { messageOf } from '../../protocol/errors.ts';

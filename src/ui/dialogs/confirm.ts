@@ -1,10 +1,10 @@
+// Asks a question. Only `y` agrees. Any other key, Enter too, cancels.
 import { keyNameOf } from '../keymap.ts';
 import { bold, hints, plain } from '../surface.ts';
 import type { View } from '../view.ts';
 import { isCancel } from './dialog.ts';
 import { guardMemberDialog } from './notice.ts';
 
-/** Asks a question. Only `y` agrees. Any other key, Enter too, cancels. */
 export function confirm(view: View, title: string, question: string, work: () => unknown, onCancel?: () => void): void {
   const keys = hints([
     ['y', 'yes'],

@@ -1,3 +1,4 @@
+// The list of this machine's crews, and switching to one of them.
 import { homedir } from 'node:os';
 import type { CrewState } from '../../protocol/crews.ts';
 import { messageOf } from '../../protocol/errors.ts';

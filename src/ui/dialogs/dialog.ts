@@ -1,3 +1,4 @@
+// What a dialog and a page must offer to the view.
 import type { Size, Typing } from '../../pty/types.ts';
 import type { Surface } from '../scene/scene.ts';
 import type { Heading, Row, Span, Tone } from '../surface.ts';

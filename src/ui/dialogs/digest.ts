@@ -1,3 +1,4 @@
+// The panel that says what happened while the person was away.
 import { type Digest, describeCost, describeLength, describeTurns } from '../../protocol/digest.ts';
 import { formatAge, oneLine } from '../../protocol/text.ts';
 import type { Size } from '../../pty/types.ts';

@@ -1,3 +1,4 @@
+// A dialog of text fields and choices.
 import { messageOf } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { wrapText } from '../../protocol/width.ts';

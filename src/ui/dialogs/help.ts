@@ -1,3 +1,4 @@
+// The list of all keys.
 import { ACTION_NAMES, ACTIONS, type ActionName } from '../../protocol/actions.ts';
 import type { Keymap } from '../keymap.ts';
 import { bold, dim, plain, type Row } from '../surface.ts';

@@ -1,3 +1,4 @@
+// The form for `crew land`. It shows the focused member's changes and the commands that would run, and asks for a title.
 import { plainText } from '../../protocol/text.ts';
 import type { LandingPlan } from '../../tasks/commands/land.ts';
 import { runCommand, runForText } from '../commands.ts';
@@ -5,7 +6,6 @@ import { focusedMember } from '../store.ts';
 import type { View } from '../view.ts';
 import { openForm } from './form.ts';
 
-/** Shows what the focused member has changed and which commands would run, and asks for a title. */
 export async function openLand(view: View): Promise<void> {
   const name = focusedMember(view.state)?.name;
   if (!name)

@@ -1,3 +1,4 @@
+// A dialog that lists items, each with a note and keys of its own, and may filter them.
 import fuzzysort from 'fuzzysort';
 import { oneLine } from '../../protocol/text.ts';
 import { wrap } from '../../protocol/width.ts';

@@ -1,3 +1,4 @@
+// The form that writes a message, and the log of messages.
 import { split } from 'shlex';
 import { type Delivery, describeStatus, hasGoneWrong, isFinal, type MessageInfo } from '../../protocol/messages.ts';
 import { formatAge, oneLine } from '../../protocol/text.ts';

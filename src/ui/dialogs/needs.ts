@@ -1,3 +1,4 @@
+// The Needs you list, and the way to each need.
 import type { Need } from '../../protocol/snapshot.ts';
 import { formatAge } from '../../protocol/text.ts';
 import { needSpans } from '../look.ts';

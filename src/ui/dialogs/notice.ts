@@ -1,3 +1,4 @@
+// Notices that keep stray keys from reaching a member.
 import { keyNameOf } from '../keymap.ts';
 import { focusedMember, type ViewState } from '../store.ts';
 import { bold, hints, plain, type Span } from '../surface.ts';

@@ -1,8 +1,8 @@
+// A view whose dialogs lie on a page, and close back to it.
 import type { Tone } from '../surface.ts';
 import { View } from '../view.ts';
 import type { Dialog, Page } from './dialog.ts';
 
-/** A view whose dialogs lie on a page, and close back to it. */
 export class ViewOverPage extends View {
   constructor(
     private readonly view: View,

@@ -1,3 +1,4 @@
+// The palette, which finds members and actions, and runs typed commands.
 import { split } from 'shlex';
 import releaseCommand from '../../crew/commands/release.ts';
 import renameCommand from '../../crew/commands/rename.ts';

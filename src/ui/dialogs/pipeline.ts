@@ -1,3 +1,4 @@
+// A pipeline's stages, findings and score, with the decisions that are open on it.
 import type { RunInfo, StageInfo } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { editorCommand, runInPane } from '../commands.ts';
@@ -17,7 +18,6 @@ const MARKS: Record<StageInfo['state'], Span> = {
   skipped: dim('–'),
 };
 
-/** A pipeline's stages, findings and score, with the decisions that are open on it. */
 export async function openPipeline(view: View, id: string): Promise<void> {
   const report = await view.host.request('runs', { run: id });
   if (!('report' in report)) return;

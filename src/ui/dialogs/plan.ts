@@ -1,3 +1,4 @@
+// The plans as an outline, with each open question under its part.
 import type { OutlineRow, PartDetails } from '../../protocol/plans.ts';
 import { runCommand } from '../commands.ts';
 import { bold, dim, plain, type Span, toned } from '../surface.ts';
@@ -17,7 +18,6 @@ const LOOKS: Record<OutlineRow['kind'], (text: string) => Span> = {
   question: (text) => toned(`? ${text}`, 'alert'),
 };
 
-/** The plans as an outline, with each open question under its part. */
 export function openPlan(view: View): void {
   const rows = view.host.planOutline();
   const noPlan = `There is no plan yet. Ask an agent to map the work, with ${view.state.keymap.chord('message')}.`;

@@ -1,3 +1,4 @@
+// Shows the whole of a text that was too long for its place.
 import { wrapText } from '../../protocol/width.ts';
 import { keyNameOf } from '../keymap.ts';
 import { Pager } from '../pager.ts';
@@ -18,7 +19,6 @@ interface Reading {
   back(): void;
 }
 
-/** Shows the whole of a text that was too long for its place. */
 export function openReader(view: View, { title, text, decision, back }: Reading): void {
   const pager = new Pager();
   let wrapped = { cols: 0, rows: [''] };

@@ -1,10 +1,10 @@
+// Sends a task's work back with a text, and with the comments on its diff.
 import type { ReviewCard } from '../../protocol/card.ts';
 import { countComments } from '../../protocol/diff.ts';
 import { runForText } from '../commands.ts';
 import type { View } from '../view.ts';
 import { openForm } from './form.ts';
 
-/** Sends a task's work back with a text, and with the comments on its diff. */
 export function openSendBack(
   view: View,
   { id, seen, comments }: Pick<ReviewCard, 'id' | 'seen' | 'comments'>,

@@ -1,3 +1,4 @@
+// The list of settings and key bindings, in which the person changes them.
 import { ACTION_NAMES, ACTIONS, type ActionName, hasKeyForEachSlot } from '../../protocol/actions.ts';
 import { PERMISSIONS } from '../../protocol/members.ts';
 import type { Settings } from '../../protocol/settings.ts';

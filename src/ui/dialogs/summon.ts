@@ -1,3 +1,4 @@
+// The form that summons a member, and the list of personas that leads to it.
 import { split } from 'shlex';
 import { SHELL } from '../../clients/programs.ts';
 import { PERMISSIONS, type Permissions, ROLES } from '../../protocol/members.ts';

@@ -1,3 +1,4 @@
+// Maps between the lines of a diff and the anchors of comments, which outlast a change of the diff.
 import { type Anchor, DIFF_LIMITS, isSameAnchor } from '../../protocol/diff.ts';
 import { isCode, lastWhere, type Patch } from './patch.ts';
 

@@ -1,3 +1,4 @@
+// Finds the words to emphasise in a changed line.
 import type { Patch } from './patch.ts';
 import type { Range } from './text.ts';
 

@@ -1,3 +1,4 @@
+// How the diff lists its files.
 import { spelledOut } from '../../protocol/diff.ts';
 import { bold, dim, plain, type Span, type Tone, toned, widthOf, windowStart } from '../surface.ts';
 import type { PatchFile } from './patch.ts';

@@ -1,3 +1,4 @@
+// What each key of the diff does. Some open the person's editor, difftool or shell in a pane.
 import { join } from 'node:path';
 import type { DiffAction } from '../../protocol/actions.ts';
 import { CrewError } from '../../protocol/errors.ts';

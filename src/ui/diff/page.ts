@@ -1,3 +1,4 @@
+// The diff view: it gives keys to a comment, a search or the table of keys.
 import type { DiffAction } from '../../protocol/actions.ts';
 import { type Anchor, type Comment, DIFF_LIMITS, placeOf } from '../../protocol/diff.ts';
 import { oneLine, plainText } from '../../protocol/text.ts';
@@ -29,7 +30,6 @@ export async function openDiff(view: View, id: string, onLeave: (comments: Comme
   new DiffPage(view, diff, onLeave).show();
 }
 
-/** The diff view: it gives keys to a comment, a search or the table of keys. */
 export class DiffPage implements Page {
   /** Dialogs opened through this lie on the diff, and close back to it. */
   readonly overPage: View;

@@ -1,3 +1,4 @@
+// Parses git's diff into a `Patch`.
 import { type Kind, Patch, type PatchFile, PIECE_LENGTH } from './patch.ts';
 
 const LINES_BETWEEN_PAUSES = 1000;

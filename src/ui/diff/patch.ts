@@ -1,3 +1,4 @@
+// A parsed diff, kept compact so that a very large one stays quick.
 /** A longer line is kept as several pieces, so that nothing done to one line can take long. */
 export const PIECE_LENGTH = 1000;
 

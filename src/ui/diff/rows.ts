@@ -1,3 +1,4 @@
+// The rows that each line takes on the screen, with the comments under it. They are made anew for each frame.
 import { type Anchor, isSameAnchor, placeOf, spelledOut } from '../../protocol/diff.ts';
 import { textOf } from '../field.ts';
 import { bold, dim, plain, type Span, toned, widthOf } from '../surface.ts';
@@ -20,7 +21,6 @@ export interface Row {
   anchor?: Anchor;
 }
 
-/** The rows that each line takes on the screen, with the comments under it. They are made anew for each frame. */
 export class Rows {
   readonly #made = new Map<number, Row[]>();
   #width = 80;

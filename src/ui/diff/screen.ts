@@ -1,3 +1,4 @@
+// A diff in the whole window: a header, the files where there is room, the lines, and the keys.
 import type { DiffAction } from '../../protocol/actions.ts';
 import { countComments, spelledOut } from '../../protocol/diff.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
@@ -14,7 +15,6 @@ import { justify, tailOf } from './text.ts';
 const LIST_FROM_COLS = 110;
 const LIST_COLS = 28;
 
-/** A diff in the whole window: a header, the files where there is room, the lines, and the keys. */
 export function diffSurfaces(view: View, diff: DiffState): Surface[] {
   const { size, keymap } = view.state;
   const side =

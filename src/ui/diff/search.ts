@@ -1,10 +1,10 @@
+// Plain text to look for, in the lines and the names of the files. Its case counts only if it has a capital.
 import type { Patch } from './patch.ts';
 import type { Range } from './text.ts';
 
 const MAX_QUERY_LENGTH = 200;
 const LINES_BETWEEN_PAUSES = 20;
 
-/** Plain text to look for, in the lines and the names of the files. Its case counts only if it has a capital. */
 export class Search {
   readonly query: string;
   /** The lines that match, once `findAll` has run. */

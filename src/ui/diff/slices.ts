@@ -1,9 +1,9 @@
+// Runs long work in short slices, because this thread also carries every pane's keys. It can pause wherever the work yields.
 import { setImmediate } from 'node:timers/promises';
 
 /** Less than anyone notices in the echo of a key. */
 const SLICE_MS = 4;
 
-/** Runs long work in short slices, because this thread also carries every pane's keys. It can pause wherever the work yields. */
 export async function inSlices<Result>(work: Generator<void, Result>): Promise<Result> {
   for (let began = performance.now(); ; ) {
     const step = work.next();

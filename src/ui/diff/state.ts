@@ -1,3 +1,4 @@
+// One diff of a task, and the person's place in it.
 import { type Anchor, type Comment, type DiffInfo, isSameAnchor, type Pin, pinOf } from '../../protocol/diff.ts';
 import type { Field } from '../field.ts';
 import type { View } from '../view.ts';
@@ -22,7 +23,6 @@ export interface Bookmark {
   draft: DiffState['draft'];
 }
 
-/** One diff of a task, and the person's place in it. */
 export class DiffState {
   readonly scope: Scope;
   readonly syntax: Syntax;

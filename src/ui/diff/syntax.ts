@@ -1,3 +1,4 @@
+// The syntax colours of the lines that are asked for. Until they arrive, a line has none.
 import { setImmediate } from 'node:timers/promises';
 import { JobThread } from '../job-thread.ts';
 import { lastWhere, type Patch } from './patch.ts';
@@ -14,7 +15,6 @@ export interface SyntaxJob {
 
 const highlighter = new JobThread<SyntaxJob, Mark[][]>('syntax.cjs', { timeoutMs: 5000, idleMs: 60_000 });
 
-/** The syntax colours of the lines that are asked for. Until they arrive, a line has none. */
 export class Syntax {
   /** By the index of a block's first line. */
   readonly #blocks = new Map<number, Mark[][]>();

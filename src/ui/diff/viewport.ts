@@ -1,3 +1,4 @@
+// A cursor and a window on lines of any height. It measures only the lines near them, however many there are.
 /** Rows kept in view beyond the cursor. */
 const MARGIN = 3;
 
@@ -7,7 +8,6 @@ interface Spot {
   row: number;
 }
 
-/** A cursor and a window on lines of any height. It measures only the lines near them, however many there are. */
 export class Viewport {
   top: Spot = { line: 0, row: 0 };
   cursor: Spot = { line: 0, row: 0 };

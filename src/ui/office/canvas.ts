@@ -1,3 +1,4 @@
+// A grid of cells, on which the Office's floor is drawn with text and half blocks.
 import type { Point, Size } from '../../pty/types.ts';
 import { type Cell, plain, type Span, type Tone, widthOf } from '../surface.ts';
 

@@ -1,3 +1,4 @@
+// The Office's command bar, where a request is written and started with `crew do`.
 import { kindOf, messageOf } from '../../protocol/errors.ts';
 import { PERSON } from '../../protocol/members.ts';
 import { type CommandRun, OFFICE_LIMITS, pushBounded } from '../../protocol/office.ts';
@@ -24,7 +25,6 @@ export const BAR_HINTS: Hint[] = [
   ['Esc', 'back'],
 ];
 
-/** Where a request is written, and started with `crew do`. */
 export class CommandBar {
   hasKeys = false;
   /** The commands that the bar has run, for the Terminal tab. */

@@ -1,3 +1,4 @@
+// What the Office's tabs list: events, messages and commands.
 import { PERSON } from '../../protocol/members.ts';
 import { describeStatus, hasGoneWrong } from '../../protocol/messages.ts';
 import type { CommandRun, OfficeFeed } from '../../protocol/office.ts';

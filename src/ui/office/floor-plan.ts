@@ -1,3 +1,4 @@
+// Decides where the Office's rooms and seats are.
 import { ROOMS, type Room } from '../../protocol/runs.ts';
 import type { Point, Rect, Size } from '../../pty/types.ts';
 import { plain, widthOf, windowStart } from '../surface.ts';

@@ -1,3 +1,4 @@
+// Draws the Office's five rooms, with everyone in a seat or on the way to one.
 import { justify } from '../diff/text.ts';
 import { bold, type Cell, dim, plain, type Span, widthOf } from '../surface.ts';
 import { DESK, type Pose, ROOM_LOOKS, SPRITE, spriteOf } from './art.ts';
@@ -10,7 +11,6 @@ import type { Occupant } from './occupants.ts';
 const WALLS = ' │││─╯╮┤─╰╭├─┴┬┼';
 const POSES: Partial<Record<Occupant['state'], Pose>> = { working: 'working', blocked: 'asking' };
 
-/** The five rooms, with everyone in a seat or on the way to one. */
 export function drawFloor(plan: FloorPlan, walkers: Walker[], selected: string | undefined): Cell[][] {
   const canvas = new Canvas(plan.size);
   const away = new Set(walkers.map(({ occupant }) => occupant?.name));

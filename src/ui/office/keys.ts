@@ -1,3 +1,4 @@
+// Every key of the Office. Its help comes from here.
 import { keyLabel } from '../../protocol/key-names.ts';
 import { ROOMS } from '../../protocol/runs.ts';
 import { type Item, openList } from '../dialogs/list.ts';
@@ -19,7 +20,6 @@ const key = (keys: string, help: string, run: OfficeKey['run']): OfficeKey => ({
 /** Of keys that come in pairs, the first goes back and the second forward. */
 const way = (index: number) => (index % 2 === 0 ? -1 : 1);
 
-/** Every key of the Office. Its help comes from here. */
 export const OFFICE_KEYS: OfficeKey[] = [
   key('left right h l', 'Select a sprite', (page, index) => page.stepSelection(way(index))),
   key('1 2 3 4 5', 'Select in that room', (page, index) => page.selectIn(ROOMS[index]!)),

@@ -1,3 +1,4 @@
+// The lower part of the Office: which tab it shows, for whom, and how far back.
 import { oneLine } from '../../protocol/text.ts';
 import type { Size } from '../../pty/types.ts';
 import { justify, wrap } from '../diff/text.ts';
@@ -7,7 +8,6 @@ import { type Entry, nameSpan, TABS, type Tab } from './entries.ts';
 
 const NARROW_COLS = 72;
 
-/** The lower part of the Office: which tab it shows, for whom, and how far back. */
 export class Log {
   tab: Tab = 'Events';
   /** Only what concerns this member or session is shown. */

@@ -1,3 +1,4 @@
+// Turns changes into short walks. Its timer runs only while someone is walking.
 import type { Point } from '../../pty/types.ts';
 import { SPRITE } from './art.ts';
 import type { FloorPlan, Seat } from './floor-plan.ts';
@@ -22,7 +23,6 @@ interface Walk extends Pick<Walker, 'occupant' | 'carries'> {
   lasts: number;
 }
 
-/** Turns changes into short walks. Its timer runs only while someone is walking. */
 export class Motion {
   readonly #walks = new Map<string, Walk>();
   /** Deliveries to show, by recipient, so that a burst of messages is one walk. */

@@ -1,3 +1,4 @@
+// Decides who is in the Office, and in which room.
 import type { MemberInfo } from '../../protocol/members.ts';
 import type { OutsideEvent } from '../../protocol/office.ts';
 import { ROOMS, type Room } from '../../protocol/runs.ts';

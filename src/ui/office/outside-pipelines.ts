@@ -1,8 +1,8 @@
+// A pipeline to show for each outside session that has reported a stage or an issue. It runs while that session works.
 import type { OutsideEvent } from '../../protocol/office.ts';
 import { PHASES, type RunInfo, type StageInfo } from '../../protocol/runs.ts';
 import { type Occupant, sessionName } from './occupants.ts';
 
-/** A pipeline to show for each outside session that has reported a stage or an issue. It runs while that session works. */
 export function outsidePipelines(events: OutsideEvent[], occupants: Occupant[]): RunInfo[] {
   const marks = new Set(events.filter(({ rung, issue }) => rung ?? issue).map(({ mark }) => mark));
   return [...marks].map((mark) => {

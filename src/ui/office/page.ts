@@ -1,3 +1,4 @@
+// The Office. While it is hidden it has no feed, no timer and no listener.
 import type { OfficeFeed, OfficeNews } from '../../protocol/office.ts';
 import type { Room, RunInfo } from '../../protocol/runs.ts';
 import { oneLine } from '../../protocol/text.ts';
@@ -33,7 +34,6 @@ export function showsOnlyOffice({ dialog }: ViewState): boolean {
   return dialog?.page instanceof OfficePage && !dialog.content;
 }
 
-/** The Office. While it is hidden it has no feed, no timer and no listener. */
 export class OfficePage implements Page {
   /** Dialogs opened through this lie on the Office, and close back to it. */
   readonly overPage: View;

@@ -1,3 +1,4 @@
+// The Office in the whole window: a header, the floor and the billboard, the tabs, the command bar and the keys.
 import type { OfficeFeed } from '../../protocol/office.ts';
 import { needCount } from '../../protocol/snapshot.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
@@ -23,7 +24,6 @@ const EMPTY: Record<Tab, string> = {
   Terminal: "No commands yet. Space shows the selected member's screen.",
 };
 
-/** The Office in the whole window: a header, the floor and the billboard, the tabs, the command bar and the keys. */
 export function officeSurfaces(page: OfficePage, feed: OfficeFeed): Surface[] {
   const { log, bar, showing } = page;
   const { cols, rows } = page.view.state.size;

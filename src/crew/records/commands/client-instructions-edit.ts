@@ -1,3 +1,4 @@
+// The command `crew client-instructions edit`.
 import { clientName, editRecord, instructionsOf, recordsCommand } from './shared.ts';
 
 export default recordsCommand({

@@ -1,3 +1,4 @@
+// The command `crew client-instructions show`.
 import { clientName, instructionsOf, recordsCommand, showRecord } from './shared.ts';
 
 export default recordsCommand({

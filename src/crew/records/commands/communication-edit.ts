@@ -1,3 +1,4 @@
+// The command `crew communication edit`.
 import { editRecord, recordsCommand } from './shared.ts';
 
 export default recordsCommand({

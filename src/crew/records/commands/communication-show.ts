@@ -1,3 +1,4 @@
+// The command `crew communication show`.
 import { recordsCommand, showRecord } from './shared.ts';
 
 export default recordsCommand({

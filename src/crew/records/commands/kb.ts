@@ -1,3 +1,4 @@
+// The command `crew kb`.
 import { oneLine } from '../../../protocol/text.ts';
 import { searchKb } from '../kb.ts';
 import { recordsCommand } from './shared.ts';

@@ -1,3 +1,4 @@
+// The command `crew persona add`.
 import { CrewError } from '../../../protocol/errors.ts';
 import { name } from '../../../protocol/params.ts';
 import { findOwnRecord, personaRecord } from '../personas.ts';

@@ -1,3 +1,4 @@
+// The command `crew persona delete`.
 import { existsSync, rmSync } from 'node:fs';
 import { backUp } from '../../../base/backup.ts';
 import { CrewError } from '../../../protocol/errors.ts';

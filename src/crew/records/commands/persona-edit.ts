@@ -1,3 +1,4 @@
+// The command `crew persona edit`.
 import { requireRecord } from '../personas.ts';
 import { checkPersona, editRecord, persona, recordsCommand } from './shared.ts';
 

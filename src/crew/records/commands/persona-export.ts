@@ -1,3 +1,4 @@
+// The command `crew persona export`.
 import { requireRecord } from '../personas.ts';
 import { persona, recordsCommand, showRecord } from './shared.ts';
 

@@ -1,3 +1,4 @@
+// The command `crew persona import`.
 import { statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { namesIn, readText, toText } from '../../../base/files.ts';

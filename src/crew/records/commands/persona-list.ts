@@ -1,3 +1,4 @@
+// The command `crew persona list`.
 import { EXIT } from '../../../protocol/errors.ts';
 import { table } from '../../../protocol/table.ts';
 import { oneLine } from '../../../protocol/text.ts';

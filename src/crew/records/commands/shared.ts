@@ -1,3 +1,4 @@
+// What the commands that show and edit records have in common.
 import { adapterNamed } from '../../../clients/registry.ts';
 import { type LocalCall, localCommandWith } from '../../../project/local-command.ts';
 import { readSettings, settingsFiles } from '../../../project/settings.ts';

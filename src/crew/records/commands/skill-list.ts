@@ -1,3 +1,4 @@
+// The command `crew skill list`.
 import { localCommand } from '../../../project/local-command.ts';
 import { table } from '../../../protocol/table.ts';
 import { loadSkill, SKILL_NAMES } from '../skills.ts';

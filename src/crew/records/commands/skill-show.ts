@@ -1,3 +1,4 @@
+// The command `crew skill show`.
 import { localCommand } from '../../../project/local-command.ts';
 import { name } from '../../../protocol/params.ts';
 import { loadSkill } from '../skills.ts';

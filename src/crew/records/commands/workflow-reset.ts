@@ -1,3 +1,4 @@
+// The command `crew workflow reset`.
 import { recordsCommand } from './shared.ts';
 
 export default recordsCommand({

@@ -1,3 +1,4 @@
+// The command `crew workflow show`.
 import { recordsCommand, showRecord } from './shared.ts';
 
 export default recordsCommand({

@@ -1,3 +1,4 @@
+// The parameters that name a NATS server and its credentials.
 import { name } from '../../../protocol/params.ts';
 
 export const url = { ...name, help: 'The NATS server: tls://HOST:PORT, or nats:// on loopback' } as const;

@@ -1,3 +1,4 @@
+// The command `station forget`, which only crew's own processes call.
 import { name } from '../../../protocol/params.ts';
 import { nameKey } from '../../names.ts';
 import { serverCommand } from '../../server-command.ts';

@@ -1,3 +1,4 @@
+// The command `crew station join`.
 import { serverCommand } from '../../server-command.ts';
 import { readAccess } from '../access.ts';
 import { stationName } from '../names.ts';

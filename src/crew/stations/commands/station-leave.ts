@@ -1,3 +1,4 @@
+// The command `crew station leave`.
 import { serverCommand } from '../../server-command.ts';
 
 export default serverCommand({

@@ -1,3 +1,4 @@
+// The command `crew station list`.
 import { EXIT } from '../../../protocol/errors.ts';
 import { table } from '../../../protocol/table.ts';
 import { serverCommand } from '../../server-command.ts';

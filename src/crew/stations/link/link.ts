@@ -1,3 +1,4 @@
+// Keeps a crew connected to its NATS server for as long as it has joined.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ObjectStore, Objm } from '@nats-io/obj';
 import type { CrewError } from '../../../protocol/errors.ts';
@@ -25,7 +26,6 @@ export type Parts = Pick<CrewParts, 'project' | 'members' | 'mail'>;
 /** What the outbox and the receiver work with, for as long as one connection lasts. */
 export type Session = Parts & { hub: Hub; store: ObjectStore; membership: Membership };
 
-/** Keeps a crew connected to its NATS server for as long as it has joined. */
 export class Link {
   /** Resolves once the first attempt to connect has ended, either way. */
   readonly ready: Promise<void>;

@@ -1,3 +1,4 @@
+// Sends this crew's letters, receipts and inquiries to other stations.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../protocol/errors.ts';
 import { isFinal } from '../../../protocol/messages.ts';

@@ -1,3 +1,4 @@
+// The crews of the other stations, from the entries of the presence bucket.
 import type { KvEntry } from '@nats-io/kv';
 import { LIMITS } from '../../../protocol/limits.ts';
 import { type Peer, STATION_NAME } from '../../../protocol/stations.ts';
@@ -17,7 +18,6 @@ interface KnownPeer {
   at: number;
 }
 
-/** The crews of the other stations, from the entries of the presence bucket. */
 export class PeerDirectory {
   readonly #heard = new Map<string, KnownPeer>();
   /** The NATS server's clock, which our own heartbeat keeps moving. The stations' clocks need not agree. */

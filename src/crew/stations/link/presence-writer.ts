@@ -1,3 +1,4 @@
+// Writes this crew's entry in the presence bucket: when it changes, and as a heartbeat.
 import { randomUUID } from 'node:crypto';
 import type { Showing } from '../../../protocol/stations.ts';
 import type { Membership } from '../membership.ts';
@@ -9,7 +10,6 @@ import { HEARTBEAT_MS } from './peer-directory.ts';
 /** Changes within this time are written together, since every station reads each write. */
 const GATHER_MS = 100;
 
-/** Writes this crew's entry in the presence bucket: when it changes, and as a heartbeat. */
 export class PresenceWriter {
   #showing: Showing = { members: [], needs: [] };
   #isOnline = true;

@@ -1,3 +1,4 @@
+// Takes this crew's packets from its station's stream. Each is in the journal before it is acknowledged.
 import { rmSync } from 'node:fs';
 import { AckPolicy, type JsMsg } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
@@ -20,7 +21,6 @@ import { decode, type LetterPacket, packetSchema, type Receipt } from './packets
 /** A packet that is offered again during a long download is only a duplicate. */
 const ACK_WAIT_MS = 30_000;
 
-/** Takes this crew's packets from its station's stream. Each is in the journal before it is acknowledged. */
 export class Receiver {
   constructor(
     private readonly session: Session,

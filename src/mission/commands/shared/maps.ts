@@ -1,3 +1,4 @@
+// What the `crew map` commands have in common.
 import type { PlanMap } from '../../../tasks/plans/map.ts';
 import { openPlanFile, type Plan, plansOf } from '../../../tasks/plans/plan.ts';
 import type { Repository } from '../../../tasks/task.ts';

@@ -1,3 +1,4 @@
+// What the commands that begin and steer pipelines have in common.
 import { chooseClients } from '../../../clients/task-clients.ts';
 import { type Call, environmentOf, requireChosenClient } from '../../../crew/call.ts';
 import { client, id, permissions, text } from '../../../protocol/params.ts';

@@ -1,3 +1,4 @@
+// A map as boxes and the links between them, for both the page and Mermaid.
 import type { Part, PlanMap } from '../../../tasks/plans/map.ts';
 import { partsByGroup } from '../outline.ts';
 
@@ -41,7 +42,6 @@ export interface Cluster {
 
 export type Diagram = ReturnType<typeof diagramOf>;
 
-/** A map as boxes and the links between them, for both the page and Mermaid. */
 export function diagramOf(map: PlanMap) {
   let count = 0;
   const boxOf = (box: Omit<Box, 'key'>): Box => ({ ...box, key: `n${count++}` });

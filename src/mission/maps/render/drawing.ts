@@ -1,3 +1,4 @@
+// Draws a map's diagram as SVG.
 import { type Box, type Diagram, type Link, toneOf } from './diagram.ts';
 import { BOX, type Layout, LINK_LABEL_LENGTH, layOut, type Point, type Route } from './layout.ts';
 import { html, type Markup } from './markup.ts';
@@ -5,7 +6,6 @@ import { html, type Markup } from './markup.ts';
 /** In pixels. Longer links between frames are faint until selected, or they would hide everything else. */
 const FAR = 700;
 
-/** The diagram as SVG. */
 export function draw(diagram: Diagram): Markup {
   const layout = layOut(diagram);
   const { width, height, frames, places } = layout;

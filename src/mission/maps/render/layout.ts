@@ -1,3 +1,4 @@
+// Decides where the boxes and links of a map's diagram go.
 import dagre from '@dagrejs/dagre';
 import type { Box, Cluster, Diagram, Link } from './diagram.ts';
 

@@ -1,3 +1,4 @@
+// Builds HTML from text that may hold anything.
 /** Text that is known to be HTML. */
 export class Markup {
   constructor(readonly text: string) {}

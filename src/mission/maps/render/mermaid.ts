@@ -1,3 +1,4 @@
+// Writes a map as a Mermaid flowchart.
 import type { PlanMap } from '../../../tasks/plans/map.ts';
 import { type Box, diagramOf } from './diagram.ts';
 

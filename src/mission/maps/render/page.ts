@@ -1,3 +1,4 @@
+// A self-contained HTML page. Its security policy allows only its own style and script, and no fetching.
 import { createHash } from 'node:crypto';
 import { plural } from '../../../protocol/text.ts';
 import type { Edge, Part, PlanMap } from '../../../tasks/plans/map.ts';
@@ -12,7 +13,6 @@ import script from './viewer.js' with { type: 'text' };
 
 type Keys = Map<Part | undefined, string>;
 
-/** A self-contained HTML page. Its security policy allows only its own style and script, and no fetching. */
 export function pageOf(plan: Plan, map: PlanMap): string {
   const diagram = diagramOf(map);
   const boxes = [diagram.centre ?? [], ...diagram.clusters.map((cluster) => cluster.boxes)].flat();
