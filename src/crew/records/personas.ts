@@ -1,30 +1,21 @@
+// Finds and reads personas: the person's own, and those that crew ships.
 import { existsSync } from 'node:fs';
 import { namesIn } from '../../base/files.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
-import { PERMISSIONS, type Permissions, type Role, roleNamed } from '../../protocol/members.ts';
+import { PERMISSIONS, roleNamed } from '../../protocol/members.ts';
+import { PHASES, ROOMS } from '../../protocol/runs.ts';
+import { SERVER_NAMES, type ServerName } from '../../protocol/settings.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import { oneLine, sentence } from '../../protocol/text.ts';
 import { checkName, nameKey } from '../names.ts';
-import { choiceField, parseFrontmatter, textField } from './frontmatter.ts';
-import { type Records, SHIPPED } from './records.ts';
-import { SPECIALISTS } from './specialists.ts';
-import { parseStageFields, type StageFields } from './stage-fields.ts';
+import { choiceField, type Document, parseFrontmatter, textField } from './frontmatter.ts';
+import { type Records, SHIPPED, SPECIALISTS } from './records.ts';
 
 /** Claude Code's tools that can change files. An agent file that lists none of them is for reading only. */
 const WRITING_TOOLS = /\b(write|edit|multiedit|notebookedit|bash)\b|\*/i;
 const CLAUDE_MODELS = /^(opus|sonnet|haiku|claude-)/i;
 
-export interface Persona extends StageFields {
-  name: string;
-  description: string;
-  client?: string;
-  model?: string;
-  effort?: string;
-  role?: Role;
-  /** The most permissions that its member gets by default. A persona never raises permissions. */
-  permissions?: Permissions;
-  instructions: string;
-}
+export type Persona = ReturnType<typeof parsePersona>;
 
 /** The record that holds a persona. */
 export function personaRecord(name: string): string {
@@ -84,7 +75,7 @@ export function loadPersonas(records: Records): { personas: Persona[]; faults: s
 }
 
 /** Reads crew's fields, and those of a Claude Code agent file. Others are left alone. */
-export function parsePersona(text: string, fallbackName: string, source: string): Persona {
+export function parsePersona(text: string, fallbackName: string, source: string) {
   try {
     const { fields, body } = parseFrontmatter(text);
     const field = (name: string) => textField(fields, name);
@@ -108,6 +99,7 @@ export function parsePersona(text: string, fallbackName: string, source: string)
       model: model === 'inherit' ? undefined : model,
       effort: field('effort'),
       role: role === undefined ? undefined : roleNamed(role),
+      /** The most permissions that its member gets by default. A persona never raises permissions. */
       permissions: choiceField(fields, 'permissions', PERMISSIONS) ?? (onlyReads ? 'read-only' : undefined),
       ...parseStageFields(fields),
       instructions: body,
@@ -115,4 +107,44 @@ export function parsePersona(text: string, fallbackName: string, source: string)
   } catch (error) {
     throw new CrewError(`Cannot use the persona ${source}: ${sentence(messageOf(error))}`);
   }
+}
+
+/** What a pipeline needs to know of a persona. Only the given fields, so that they can be laid over defaults. */
+function parseStageFields(fields: Document['fields']) {
+  const all = {
+    /** Chooses the model, as a task's `model:` does. */
+    tier: textField(fields, 'tier'),
+    /** The name of the file that its stage hands in. */
+    document: documentNamed(textField(fields, 'document')),
+    /** Whether the persona only reads, may also run commands, or may edit code. */
+    access: choiceField(fields, 'access', ['read', 'run', 'edit']),
+    rung: choiceField(fields, 'rung', PHASES),
+    room: choiceField(fields, 'room', ROOMS),
+    /** How a result is derived from its document. */
+    judge: choiceField(fields, 'judge', ['challenge', 'findings', 'score', 'coherence']),
+    /** The lowest score that passes. */
+    passMark: markOf(textField(fields, 'passMark')),
+    /** What the persona carries from one pipeline to the next. */
+    keeps: choiceField(fields, 'keeps', ['trend', 'baseline']),
+    servers: serversIn(fields.servers),
+  };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined)) as Partial<typeof all>;
+}
+
+function documentNamed(name: string | undefined): string | undefined {
+  if (name === undefined || /^\w[\w.-]*\.md$/.test(name)) return name;
+  throw new CrewError(`its document must be a file name with no folder, such as notes.md, not "${oneLine(name)}"`);
+}
+
+function markOf(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  throw new CrewError(`its passMark must be a number, such as 70, not "${oneLine(text)}"`);
+}
+
+/** A list, or names between commas as Claude Code writes its tools. */
+function serversIn(value: unknown): ServerName[] | undefined {
+  if (value === undefined || value === null) return undefined;
+  const names: unknown[] = Array.isArray(value) ? value : typeof value === 'string' ? value.split(',') : [value];
+  return [...new Set(names.flatMap((server) => choiceField({ server }, 'server', SERVER_NAMES) ?? []))];
 }

@@ -1,3 +1,4 @@
+// The texts that briefings are made of. They are in the person's configuration, so no repository can change them.
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
@@ -5,7 +6,7 @@ import { backUp } from '../../base/backup.ts';
 import { readText, saveFile } from '../../base/files.ts';
 import { configHome } from '../../base/paths.ts';
 import type { Environment } from '../../protocol/wire.ts';
-import { SPECIALISTS } from './specialists.ts';
+import * as specialists from './specialists.ts';
 import communication from './templates/communication.md';
 import lead from './templates/lead.md';
 import workflow from './templates/workflow.md';
@@ -17,10 +18,11 @@ export const TEMPLATES = new Map([
   ['personas/lead.md', lead],
 ]);
 
+export const SPECIALISTS = new Map(Object.entries(specialists));
+
 /** All that crew ships. */
 export const SHIPPED = new Map([...TEMPLATES, ...SPECIALISTS]);
 
-/** The texts that briefings are made of. They are in the person's configuration, so no repository can change them. */
 export class Records {
   readonly dir: string;
 

@@ -1,9 +1,9 @@
+// Finds, creates and updates the Taiga card of one task.
 import * as z from 'zod/mini';
 import { CrewError } from '../../protocol/errors.ts';
 import { plainText } from '../../protocol/text.ts';
 import { type Board, type Card, isSameName, PATHS } from './board.ts';
-import type { Change } from './changes.ts';
-import type { Level } from './layout.ts';
+import type { Change, Level } from './changes.ts';
 
 const STATE = z.object({
   version: z.int(),

@@ -1,36 +1,18 @@
+// Works out what Taiga should show for each task, and where a new card goes.
 import { readText } from '../../base/files.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { describeTask } from '../../tasks/board/board.ts';
+import type { PlanMap } from '../../tasks/plans/map.ts';
+import { partOf } from '../../tasks/plans/parts.ts';
+import { plansOf } from '../../tasks/plans/plan.ts';
 import { listingsOf, type Repository, readEach, type Task } from '../../tasks/task.ts';
 import { parseTaskFile } from '../../tasks/task-file.ts';
 import type { TaigaConfig } from './config.ts';
-import { type Level, type Place, placeOf } from './layout.ts';
 
-/** What Taiga should show for a task. Existing scripts read these names. */
-export interface Payload {
-  ref: string | null;
-  task: string;
-  subject: string;
-  crew_status: string;
-  taiga_status: string;
-  is_blocked: boolean;
-  blocked_note: string;
-  waits_on_user: boolean;
-  attributes: Record<string, string>;
-  level: Level;
-  changed_since_last_push: boolean;
-  comment: string | null;
-  action: 'create' | 'update' | 'none';
-}
-
-export interface Change {
-  task: Task;
-  place: Place;
-  payload: Payload;
-  /** No push of this task has been completed yet. */
-  isFirst: boolean;
-}
+export type Level = 'story' | 'task';
+export type Change = NonNullable<ReturnType<typeof changeOf>>;
+export type Payload = Change['payload'];
 
 /** What a push would change, from local files alone. An unreadable task is a fault, and the others still count. */
 export function changesOf(repository: Repository, config: TaigaConfig): { changes: Change[]; faults: string[] } {
@@ -46,7 +28,7 @@ export function changesOf(repository: Repository, config: TaigaConfig): { change
   return { changes: changes.filter(({ payload: { ref } }) => !ref || !shared.has(Number(ref))), faults };
 }
 
-function changeOf(task: Task, config: TaigaConfig): Change | undefined {
+function changeOf(task: Task, config: TaigaConfig) {
   const { id, path, terms, record } = task;
   const text = readText(path);
   // Without its file, a task has nowhere to keep its card's number.
@@ -63,13 +45,15 @@ function changeOf(task: Task, config: TaigaConfig): Change | undefined {
   const kind = status.startsWith('pending-') ? 'pending' : status;
   const name = config.statuses.get(status) ?? config.statuses.get(kind);
   if (name === undefined) throw new CrewError(`${path}: "${oneLine(status)}" is no status. Mend it.`);
+  // No push of this task has been completed yet.
   const isFirst = !ref || !stated('taigaSynced');
   const hasChanged = isFirst || stated('taigaSynced')?.toLowerCase() !== status;
   const known = new Map(Object.entries({ status, branch: terms.branch, env: terms.env, model: terms.model }));
   if (record.revision > 0 || !stated('rounds')) known.set('rounds', String(record.rounds));
   const note = status === 'blocked' ? oneLine(record.blocked?.reason ?? stated('blocked') ?? '') : '';
   const place = placeOf(task, config);
-  const payload: Payload = {
+  // What Taiga should show for the task. Existing scripts read these names.
+  const payload = {
     ref,
     task: `${id}-${record.slug}`,
     subject: terms.title,
@@ -83,7 +67,7 @@ function changeOf(task: Task, config: TaigaConfig): Change | undefined {
     changed_since_last_push: hasChanged,
     comment: hasChanged && config.comments.includes(kind) ? commentOn(task, kind, note) : null,
     action: ref ? (hasChanged ? 'update' : 'none') : 'create',
-  };
+  } as const;
   return { task, place, payload, isFirst };
 }
 
@@ -96,4 +80,27 @@ function commentOn({ terms, record }: Task, kind: string, note: string): string 
   if (kind === 'done' && record.verdict)
     return `Done: it passed the gate and ${plural(record.rounds, 'review round')}.`;
   return `Now ${kind}.`;
+}
+
+/** Where a new card goes. `parent` is the subject of a task's story, or of a story's epic. */
+function placeOf(task: Task, config: TaigaConfig): { level: Level; parent?: string } {
+  const { plan, map, part } = partOf(task) ?? {};
+  // A card stays where it was first put, so do not guess its place while a plan cannot be read.
+  const [fault] = task.part && !part ? plansOf(task).flatMap(({ faults }) => faults) : [];
+  if (fault) throw new CrewError(fault);
+  const structure = config.structure === 'auto' ? structureOf(map) : config.structure;
+  const isTask = config.crewUnit === 'auto' ? structure === 'tasks' : config.crewUnit === 'task';
+  if (isTask) return { level: 'task', parent: plan?.name || task.config.project || task.project.name };
+  const group = structure === 'epics' ? part?.group : undefined;
+  return { level: 'story', parent: group ? map?.groups.find(({ id }) => id === group)?.label || group : undefined };
+}
+
+/** A change to existing code is one story with tasks. New work in several groups has an epic for each. */
+function structureOf(map: PlanMap | undefined): TaigaConfig['structure'] {
+  const having = (...statuses: string[]) =>
+    [...(map?.parts.values() ?? [])].filter(({ status }) => statuses.includes(status));
+  const existing = having('exists', 'extend').length;
+  if (existing > 0 && existing >= having('new').length) return 'tasks';
+  const groups = new Set(having('new', 'extend', 'agreed', 'proposed').map(({ group }) => group));
+  return groups.size > 1 ? 'epics' : 'stories';
 }

@@ -2,28 +2,13 @@
 
 import { oneLine } from '../../protocol/text.ts';
 import { entryOf } from '../../tasks/terms.ts';
-import { type Judgement, toJudgement } from '../score/index.ts';
+import type { Arguments } from '../commands/hand-in.ts';
+import { type Judgement, toJudgement } from '../score/judgements.ts';
 import { type Finding, isBlocking, verdictOf, withUnmet } from './findings.ts';
-import { buildAt, hasVerdict, type Run, type Step, scaleOf } from './run.ts';
+import { buildAt, hasVerdict, type Pipeline, presentStep, type Step, scaleOf } from './pipeline.ts';
 
 export const CRITERION_STATUSES = ['met', 'unmet', 'untested'] as const;
 const ONE_PATH = /^[^`\p{Cc}]+$/u;
-
-export interface Arguments {
-  verdict?: string;
-  score?: number;
-  findings?: Finding[];
-  criteria?: { criterion: string; status: (typeof CRITERION_STATUSES)[number]; evidence?: string }[];
-  judgements?: {
-    status: Judgement['status'];
-    confidence: number;
-    requirement: string;
-    code: string;
-    evidence: string;
-  }[];
-  files?: string[];
-  interface?: string;
-}
 
 /** All that decides how a pipeline goes on, whether given as arguments or read from a document. */
 export interface Statement {
@@ -37,8 +22,8 @@ export interface Statement {
 }
 
 /** The arguments that the present stage takes, each with the words that tell its member how to give it. */
-export function argumentsOf(run: Run): { name: keyof Arguments; isRequired: boolean; form: string }[] {
-  const step = run.steps[run.at]!;
+export function argumentsOf(pipeline: Pipeline): { name: keyof Arguments; isRequired: boolean; form: string }[] {
+  const step = presentStep(pipeline);
   const { judge, passMark } = step;
   const forms: Record<keyof Arguments, string> = {
     findings: `each open finding as {severity, title, where, detail${judge === 'challenge' ? ', vector' : ''}}, or [] for none. The severities critical, blocking and high send the work back; medium, low, nit and fyi do not.`,
@@ -48,7 +33,7 @@ export function argumentsOf(run: Run): { name: keyof Arguments; isRequired: bool
     score: `the overall score, a number from 0${scaleOf(step) ? ` to ${scaleOf(step)}. Below ${passMark}, the work is mended` : ' up'}.`,
     judgements:
       'each requirement that the documents say was built as {status, confidence, requirement, code, evidence}, or [] for none. The status is CONFIRMED, PARTIAL or MISSING_IN_CODE, which sends the work back. The confidence is from 1 to 10, the requirement like 01-plan.md#limits, and the code like src/upload.ts:42.',
-    files: `each file, folder (ending in /) or glob that the work must change, tests included, or [] for none.${run.at < buildAt(run) ? ' The person approves that list, and nothing else can then be changed.' : ''}`,
+    files: `each file, folder (ending in /) or glob that the work must change, tests included, or [] for none.${pipeline.at < buildAt(pipeline) ? ' The person approves that list, and nothing else can then be changed.' : ''}`,
     interface: 'yes or no, for whether a user will see a new or changed screen.',
   };
   const taken: { name: keyof Arguments; isRequired: boolean }[] = [];
@@ -57,14 +42,14 @@ export function argumentsOf(run: Run): { name: keyof Arguments; isRequired: bool
   if (hasVerdict(step)) taken.push({ name: 'verdict', isRequired: false });
   if (judge === 'score') taken.push({ name: 'score', isRequired: true });
   if (judge === 'coherence') taken.push({ name: 'judgements', isRequired: true });
-  if (judge !== 'challenge' && judge !== 'coherence') taken.push({ name: 'files', isRequired: namesFiles(run) });
-  if (run.at === 0) taken.push({ name: 'interface', isRequired: run.steps.some((each) => each.interface) });
+  if (judge !== 'challenge' && judge !== 'coherence') taken.push({ name: 'files', isRequired: namesFiles(pipeline) });
+  if (pipeline.at === 0) taken.push({ name: 'interface', isRequired: pipeline.steps.some((each) => each.interface) });
   return taken.map((each) => ({ ...each, form: forms[each.name] }));
 }
 
 /** The first stage says which files the code may change. Later ones may add to them. */
-export function namesFiles(run: Run): boolean {
-  return run.at === 0 && buildAt(run) > 0;
+export function namesFiles(pipeline: Pipeline): boolean {
+  return pipeline.at === 0 && buildAt(pipeline) > 0;
 }
 
 /** How far a stage is from passing: its blocking findings, what the code lacks, and the points below its pass mark. */
@@ -74,8 +59,8 @@ export function distanceOf(step: Step, { findings, judgements, score = 0 }: Omit
   return findings.filter(isBlocking).length + unbuilt + points;
 }
 
-export function statementOf(run: Run, given: Arguments): Statement {
-  const step = run.steps[run.at]!;
+export function statementOf(pipeline: Pipeline, given: Arguments): Statement {
+  const step = presentStep(pipeline);
   const { score, criteria = [], judgements = [] } = given;
   const isChallenge = step.judge === 'challenge';
   const findings = withUnmet(
@@ -83,10 +68,11 @@ export function statementOf(run: Run, given: Arguments): Statement {
     criteria.flatMap(({ criterion, status }) => (status === 'unmet' ? { title: `Unmet: ${criterion}` } : [])),
   );
   const verdict = verdictOf(findings, isChallenge);
-  const taken = argumentsOf(run);
+  const taken = argumentsOf(pipeline);
   const names: string[] = taken.map(({ name }) => name);
   const isWhole = (value: number | undefined, most = Infinity) =>
     Number.isInteger(value) && value! >= 1 && value! <= most;
+  const isEmpty = (value: unknown) => value === '' || (Array.isArray(value) && value.length === 0);
   const faultsIn = <Entry>(name: keyof Arguments, list: Entry[] | undefined, fault: (entry: Entry) => string | false) =>
     (list ?? []).map((entry, at) => fault(entry) && `Entry ${at + 1} of ${name} ${fault(entry)}.`);
 
@@ -94,7 +80,7 @@ export function statementOf(run: Run, given: Arguments): Statement {
     ...taken.map(({ name, isRequired, form }) => isRequired && given[name] === undefined && `Give ${name}: ${form}`),
     // Some models fill in every argument, so an empty list is no fault.
     ...Object.entries(given)
-      .filter(([name, value]) => value !== undefined && value.length !== 0 && !names.includes(name))
+      .filter(([name, value]) => value !== undefined && !isEmpty(value) && !names.includes(name))
       .map(([name]) => `Leave out ${name}. This stage takes ${names.join(', ')}.`),
     hasVerdict(step) &&
       given.verdict &&

@@ -1,8 +1,9 @@
+// Turns a mode's stages into the steps of a new pipeline.
 import { loadPersona } from '../../crew/records/personas.ts';
 import type { Records } from '../../crew/records/records.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import type { Mode, Stage } from '../modes/modes.ts';
-import type { Step } from './run.ts';
+import type { Step } from './pipeline.ts';
 
 const REVIEWER = 'reviewer';
 

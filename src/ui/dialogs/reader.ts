@@ -1,11 +1,10 @@
+// Shows the whole of a text that was too long for its place.
 import { wrapText } from '../../protocol/width.ts';
 import { keyNameOf } from '../keymap.ts';
 import { Pager } from '../pager.ts';
-import type { Hint } from '../surface.ts';
-import { bold, dim, hintRows, plain } from '../surface.ts';
+import { bold, dim, type Hint, hintRows, plain } from '../surface.ts';
 import type { View } from '../view.ts';
-import type { Choice } from './dialog.ts';
-import { isCancel } from './dialog.ts';
+import { type Choice, isCancel } from './dialog.ts';
 
 const KEYS: Hint[] = [
   ['↑↓', 'scroll'],
@@ -20,7 +19,6 @@ interface Reading {
   back(): void;
 }
 
-/** Shows the whole of a text that was too long for its place. */
 export function openReader(view: View, { title, text, decision, back }: Reading): void {
   const pager = new Pager();
   let wrapped = { cols: 0, rows: [''] };

@@ -1,3 +1,4 @@
+// The Office's command bar, where a request is written and started with `crew do`.
 import { kindOf, messageOf } from '../../protocol/errors.ts';
 import { PERSON } from '../../protocol/members.ts';
 import { type CommandRun, OFFICE_LIMITS, pushBounded } from '../../protocol/office.ts';
@@ -10,8 +11,7 @@ import { type Item, openList } from '../dialogs/list.ts';
 import { justify } from '../diff/text.ts';
 import { edit, fieldOf, fieldSpans, textOf } from '../field.ts';
 import { keyNameOf } from '../keymap.ts';
-import type { Hint } from '../surface.ts';
-import { bold, dim, plain, type Span, toned, widthOf } from '../surface.ts';
+import { bold, dim, type Hint, plain, type Span, toned, widthOf } from '../surface.ts';
 import type { View } from '../view.ts';
 
 const LEVELS = ['strict', 'normal', 'trust'] as const;
@@ -25,7 +25,6 @@ export const BAR_HINTS: Hint[] = [
   ['Esc', 'back'],
 ];
 
-/** Where a request is written, and started with `crew do`. */
 export class CommandBar {
   hasKeys = false;
   /** The commands that the bar has run, for the Terminal tab. */
