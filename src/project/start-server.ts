@@ -1,3 +1,4 @@
+// Starts a crew's server in the background.
 import { fileURLToPath } from 'node:url';
 import { type Daemon, daemonOf, startDaemon } from '../base/daemon.ts';
 import { FOR_VIEW, type Install } from '../protocol/wire.ts';

@@ -1,17 +1,17 @@
+// Says when a member's turn ends, and whether the person began that turn.
 import { EventEmitter } from 'node:events';
 import type { Mailbox } from '../../crew/mail/mailbox.ts';
 import type { Member } from '../../crew/member.ts';
 import type { Members } from '../../crew/members.ts';
 import { PERSON } from '../../protocol/members.ts';
 
-export interface Turn {
+interface Turn {
   member: string;
   outcome: 'done' | 'failed';
   /** The person typed the turn's prompt, or sent a message that the member received in the turn. */
   byPerson: boolean;
 }
 
-/** Says when a member's turn ends, and whether the person began that turn. */
 export class Turns extends EventEmitter<{ ended: [Turn] }> {
   readonly #prompted = new WeakSet<Member>();
 

@@ -1,10 +1,10 @@
+// The panel that says what happened while the person was away.
 import { type Digest, describeCost, describeLength, describeTurns } from '../../protocol/digest.ts';
 import { formatAge, oneLine } from '../../protocol/text.ts';
 import type { Size } from '../../pty/types.ts';
 import { keyNameOf } from '../keymap.ts';
 import { focusedMember } from '../store.ts';
-import type { Hint } from '../surface.ts';
-import { bold, dim, hints, plain, type Row, toned } from '../surface.ts';
+import { bold, dim, type Hint, hints, plain, type Row, toned } from '../surface.ts';
 import type { View } from '../view.ts';
 import { isCancel, type PanelContent } from './dialog.ts';
 import { needRow } from './needs.ts';

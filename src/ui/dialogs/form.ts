@@ -1,3 +1,4 @@
+// A dialog of text fields and choices.
 import { messageOf } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
 import { wrapText } from '../../protocol/width.ts';
@@ -5,8 +6,7 @@ import type { Size, Typing } from '../../pty/types.ts';
 import { edit, type Field, fieldOf, fieldSpans, textOf } from '../field.ts';
 import { keyNameOf } from '../keymap.ts';
 import { Pager } from '../pager.ts';
-import type { Hint } from '../surface.ts';
-import { bold, dim, hintRows, plain, type Span, toned, widthOf, windowStart } from '../surface.ts';
+import { bold, dim, type Hint, hintRows, plain, type Span, toned, widthOf, windowStart } from '../surface.ts';
 import type { View } from '../view.ts';
 import { type Dialog, isCancel, type PanelContent } from './dialog.ts';
 import { closeAndGuard } from './notice.ts';

@@ -1,13 +1,13 @@
+// A cursor and a window on lines of any height. It measures only the lines near them, however many there are.
 /** Rows kept in view beyond the cursor. */
 const MARGIN = 3;
 
 /** A row of the screen: a line of the patch, and one of the rows that it wraps into. */
-export interface Spot {
+interface Spot {
   line: number;
   row: number;
 }
 
-/** A cursor and a window on lines of any height. It measures only the lines near them, however many there are. */
 export class Viewport {
   top: Spot = { line: 0, row: 0 };
   cursor: Spot = { line: 0, row: 0 };

@@ -1,3 +1,4 @@
+// The Office in the whole window: a header, the floor and the billboard, the tabs, the command bar and the keys.
 import type { OfficeFeed } from '../../protocol/office.ts';
 import { needCount } from '../../protocol/snapshot.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
@@ -5,8 +6,7 @@ import type { Point, Rect, Size } from '../../pty/types.ts';
 import { justify } from '../diff/text.ts';
 import { fieldSpans, textOf } from '../field.ts';
 import { contains, type Surface } from '../scene/scene.ts';
-import type { Hint } from '../surface.ts';
-import { bold, type Cell, dim, hints, plain, type Span, toned, widthOf } from '../surface.ts';
+import { bold, type Cell, dim, type Hint, hints, plain, type Span, toned, widthOf } from '../surface.ts';
 import { flatBillboard, tallBillboard } from './billboard.ts';
 import { BAR_HINTS } from './command-bar.ts';
 import { entriesOf, linesOf, nameSpan, TABS, type Tab } from './entries.ts';
@@ -24,7 +24,6 @@ const EMPTY: Record<Tab, string> = {
   Terminal: "No commands yet. Space shows the selected member's screen.",
 };
 
-/** The Office in the whole window: a header, the floor and the billboard, the tabs, the command bar and the keys. */
 export function officeSurfaces(page: OfficePage, feed: OfficeFeed): Surface[] {
   const { log, bar, showing } = page;
   const { cols, rows } = page.view.state.size;
@@ -129,7 +128,7 @@ function keys({ log, bar, showing, selected }: OfficePage, cols: number): Span[]
     [selected ? '←→' : '', 'select'],
     [selected?.isMember ? 'Enter' : '', 'pane'],
     ['Tab', 'tabs'],
-    [showing.run ? 'r' : '', 'report'],
+    [showing.pipeline ? 'r' : '', 'report'],
     [showing.count > 1 ? '[ ]' : '', 'pipelines'],
     ['Esc', 'back'],
     ['f', 'filter'],

@@ -1,3 +1,4 @@
+// The command `crew persona list`.
 import { EXIT } from '../../../protocol/errors.ts';
 import { table } from '../../../protocol/table.ts';
 import { oneLine } from '../../../protocol/text.ts';
@@ -15,9 +16,8 @@ export default recordsCommand({
     const rows = personas.map(({ name, client = '-', role = '-', tier = '-', access = '-', description }) => {
       return [name, client, role, tier, access, oneLine(description, 100)];
     });
-    const value = personas.map(({ instructions, ...rest }) => rest);
     return {
-      value,
+      value: personas.map(({ instructions, ...rest }) => rest),
       out: table([['NAME', 'CLIENT', 'ROLE', 'TIER', 'ACCESS', 'DESCRIPTION'], ...rows]),
       note: faults.join('\n'),
       exitCode: faults.length > 0 ? EXIT.failed : 0,

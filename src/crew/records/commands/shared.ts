@@ -1,3 +1,4 @@
+// What the commands that show and edit records have in common.
 import { adapterNamed } from '../../../clients/registry.ts';
 import { type LocalCall, localCommandWith } from '../../../project/local-command.ts';
 import { readSettings, settingsFiles } from '../../../project/settings.ts';
@@ -21,8 +22,8 @@ export function showRecord(records: Records, name: string) {
   return { value: { path: records.pathOf(name), text }, out: plainText(text), note };
 }
 
-export async function editRecord(records: Records, name: string, check?: (text: string) => void, blank = '') {
-  const backup = records.write(name, await editText(name, records.read(name) ?? blank, check));
+export function editRecord(records: Records, name: string, check?: (text: string) => void, blank = '') {
+  const backup = records.write(name, editText(name, records.read(name) ?? blank, check));
   return {
     value: { path: records.pathOf(name) },
     out: `Saved ${records.pathOf(name)}. Members get it when they are next summoned.\n`,
