@@ -15,6 +15,8 @@ const PARTS = {
   prlimit: 'util-linux',
   ps: 'procps',
   pytest: 'python3-pytest',
+  // A version manager may have a pytest that the system's python3 cannot import.
+  '/usr/lib/python3/dist-packages/pytest': 'python3-pytest',
   python3: 'python3',
   setpriv: 'util-linux',
   'ssh-keygen': 'openssh-client',
