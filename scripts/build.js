@@ -72,6 +72,7 @@ const bundles = [
   commonJs('src/setup/demo/agent.ts', 'demo-agent.cjs'),
   commonJs('src/tasks/index.ts', 'core.cjs'),
   commonJs('src/server/main.ts', 'server.cjs'),
+  commonJs('src/pty/host/main.ts', 'host.cjs'),
   commonJs('src/crew/stations/link/main.ts', 'stations.cjs'),
   commonJs('src/ui/diff/syntax-worker.ts', 'syntax.cjs'),
   {
@@ -90,9 +91,7 @@ rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));
 // The bundle holds only what the server can reach, and every blocking call of git goes through this function.
 if (/function spawnGit\d*\(/.test(readFileSync(join(dist, 'server.cjs'), 'utf8')))
-  throw new Error(
-    'The server reaches src/base/git.ts, whose calls would freeze every pane. Use a job or git-async.ts.',
-  );
+  throw new Error('The server reaches src/base/git.ts, whose calls would freeze it. Use a job or git-async.ts.');
 // esbuild leaves regular expressions as they are, and one wide character makes V8 keep a whole source at twice the size.
 for (const { outfile } of bundles) {
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;

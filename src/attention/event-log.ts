@@ -7,6 +7,7 @@ import { openToAppend } from '../base/files.ts';
 import { Journal } from '../base/journal.ts';
 import { log } from '../base/log.ts';
 import { Stored } from '../base/stored.ts';
+import { WOKEN } from '../crew/sleep/sleep.ts';
 import type { NewEvent } from '../mission/pipeline/runs.ts';
 import { type Project, sharedFolder } from '../project/project.ts';
 import type { CrewEvent } from '../protocol/events.ts';
@@ -41,10 +42,11 @@ export class EventLog extends EventEmitter<{ event: [CrewEvent] }> {
     this.#path = join(project.stateDir, 'events.jsonl');
     this.#stages = new Stored(join(project.stateDir, 'task-stages.json'), stagesSchema, null, { isDisposable: true });
 
-    members.on('joined', (member) => {
+    members.on('joined', (member, isNew) => {
       const { name, client, summonedBy } = member.entry;
       const text = `${summonedBy} summoned ${name} (${client})`;
-      this.#add({ type: 'summoned', member: name, client, by: summonedBy, text });
+      if (isNew && !member.notes.get(WOKEN))
+        this.#add({ type: 'summoned', member: name, client, by: summonedBy, text });
       let last = '';
       member.on('change', () => {
         const { state, detail } = member.info;

@@ -1,4 +1,4 @@
-import type { MessageQueue } from '../crew/mail/message-queue.ts';
+import { awaitsGoOn, settleCutOff } from '../crew/cut-off.ts';
 import type { Member } from '../crew/member.ts';
 import type { CrewState } from '../protocol/crews.ts';
 import { spelledOut } from '../protocol/diff.ts';
@@ -97,7 +97,7 @@ export function fullTextOfNeed({ requests, mail }: AttentionParts, id: string): 
 
 function* findNeeds(app: AttentionParts): Generator<Found> {
   const { members, mail, requests, runner } = app;
-  for (const member of members.all) yield* memberNeeds(member, mail);
+  for (const member of members.all) yield* memberNeeds(member, app);
   for (const { id, actor, what, details, since } of requests.all) {
     yield {
       id,
@@ -165,12 +165,13 @@ function faultNeeds({ mission: { state }, settings, stations, notifier, uncaught
   ];
 }
 
-function* memberNeeds(member: Member, mail: MessageQueue): Generator<Found> {
+function* memberNeeds(member: Member, app: AttentionParts): Generator<Found> {
+  const { mail, sleep } = app;
   const { name, state, detail, since, outcome, resetsAt } = member.info;
   const { task } = member.entry;
   const about = { subject: name, member: name };
   const need = (id: string, kind: Need['kind'], text: string): Found => ({ ...about, id, kind, text, since });
-  const isAsking = member.pane.guard.isDialogOpen();
+  const isAsking = member.isAsking;
   if (isAsking) yield need(`question ${name} ${member.turns}`, 'question', detail ?? 'has a question');
   if (member.hasCrashed && !member.isSeen) yield need(`crash ${name}`, 'crash', `ended: ${detail}`);
   if (outcome === 'failed') yield need(`failure ${name}`, 'crash', `its turn failed${detail ? `: ${detail}` : ''}`);
@@ -178,11 +179,22 @@ function* memberNeeds(member: Member, mail: MessageQueue): Generator<Found> {
     const text = `is limited ${detail}; another client could take over`;
     yield { subject: name, task, id: `limit ${name}`, kind: 'task', text, since };
   }
+  if (awaitsGoOn(member)) {
+    const settle = (goesOn: boolean) => () => settleCutOff(app, member, goesOn);
+    yield {
+      ...need(`cut off ${name}`, 'crash', 'its turn was cut off'),
+      yes: ['tell it to go on', settle(true)],
+      no: ['let it be', settle(false)],
+    };
+  }
+  const fault = sleep.faultOf(member);
+  if (fault)
+    yield { ...need(`wake ${name}`, 'crash', `cannot wake: ${fault}`), yes: ['try again', () => sleep.wake(member)] };
   const [next] = mail.mailbox.openFor(name);
   const hold = next?.status === 'queued' && HOLDS[next.reason ?? ''];
   // Where crew cannot read the input box, the person can confirm that the box is empty.
   const confirmEmpty = () => {
-    member.pane.guard.hasDraft = false;
+    member.pane.hasDraft = false;
     mail.deliveryTo(member).wake();
   };
   if (hold)

@@ -44,8 +44,9 @@ export async function startDaemon({ file, args, env }: Daemon, stateDir: string,
     throw new CrewError(report || `The crew's ${name} could not start. See ${logPath(stateDir)}.`, 'unreachable');
 }
 
-/** Tells the starter how the start went. The write fails if the starter was interrupted. */
-export function reportStart(fault = READY): void {
-  attempt(() => writeSync(STARTER, fault));
+/** Tells the starter how the start went. False when nobody heard it, as when the starter was interrupted. */
+export function reportStart(fault = READY): boolean {
+  const isHeard = attempt(() => writeSync(STARTER, fault)) !== undefined;
   attempt(() => closeSync(STARTER));
+  return isHeard;
 }

@@ -33,8 +33,10 @@ export class KeptMap<Value> {
     this.kept.emit('change', this.prefix + key, value);
   }
 
-  delete(key: string): void {
-    if (this.kept.values.delete(this.prefix + key)) this.kept.emit('change', this.prefix + key, undefined);
+  delete(key: string): boolean {
+    const wasThere = this.kept.values.delete(this.prefix + key);
+    if (wasThere) this.kept.emit('change', this.prefix + key, undefined);
+    return wasThere;
   }
 
   clear(): void {

@@ -13,6 +13,11 @@ export async function confirm(question: string, yes: boolean | undefined, detail
   drawProgress();
 }
 
+/** An offer that Enter accepts. */
+export async function agrees(question: string): Promise<boolean> {
+  return /^(y|yes|)$/i.test(await prompt('', `${question} [Y/n] `));
+}
+
 export async function prompt(details: string, question: string): Promise<string> {
   clearProgress(question);
   process.stderr.write(plainText(details));

@@ -13,6 +13,7 @@ import { exitCodeOf, messageOf } from '../protocol/errors.ts';
 import { parseArguments, splitName } from '../protocol/parse-command.ts';
 import { JOB_PREFIX } from '../protocol/wire.ts';
 import { oldHookFolders } from '../setup/old-hook-folders.ts';
+import { withRestartOffer } from './offer-restart.ts';
 import { SHELL_COMMANDS } from './registry.ts';
 import { completeArgs, present, showOutput } from './shell-io.ts';
 
@@ -45,7 +46,8 @@ async function main(given: string[]): Promise<void> {
   // git blocks this thread, so a local command's progress has to be drawn before it begins.
   const showing = 'server' in command ? withProgress : withBlockingProgress;
   const origin = { name, progress: showOutput, commands: loadAll };
-  present(await showing(doing, () => command.perform(complete, origin)), json);
+  const perform = () => showing(doing, () => command.perform(complete, origin));
+  present(await withRestartOffer(name, perform), json);
 }
 
 function loadAll() {

@@ -104,6 +104,8 @@ export interface Adapter {
   kind: 'agent' | 'program' | 'shell';
   /** crew's plugin runs in the client. It reports each change of state, and delivers messages without typing. */
   hasPlugin?: boolean;
+  /** For a program: it can be started again in the conversation that it had, as every agent client can. */
+  canResume?: boolean;
   /** The client can be given MCP servers for one launch. */
   takesServers?: boolean;
   /** Throws a CrewError for an option that the client cannot honour. */

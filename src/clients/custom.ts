@@ -21,6 +21,7 @@ export function customAdapter(name: string, settings: ClientSettings): Adapter {
     name,
     title: name,
     kind: 'program',
+    canResume: Boolean(settings.resume),
     launch({ model, effort, permissions, briefingFile, isResuming }) {
       const option = (key: 'model' | 'effort' | 'briefing', value: string | undefined) => {
         if (value && !settings[key])

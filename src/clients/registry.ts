@@ -13,7 +13,7 @@ import { gemini } from './gemini/gemini.ts';
 import { grok } from './grok/grok.ts';
 import { opencode } from './opencode/opencode.ts';
 import { pi } from './pi/pi.ts';
-import { SHELL } from './programs.ts';
+import { adapterForCommand, SHELL } from './programs.ts';
 
 /** The first installed client of this list is the default. */
 export const BUILT_IN: Adapter[] = [claude, codex, opencode, pi, gemini, agy, grok];
@@ -64,4 +64,9 @@ export function chooseAdapter(named: string | undefined, ofPersona: string | und
     `No agent client is on PATH. Install one of ${names}; crew doctor says how. A shell needs none: crew summon NAME --client shell`,
     'unreachable',
   );
+}
+
+/** The adapter of a member that has been summoned before. */
+export function adapterOf({ command, client }: { command?: string[]; client: string }, settings: Settings): Adapter {
+  return command ? adapterForCommand(command) : adapterNamed(client, settings);
 }

@@ -1,4 +1,5 @@
 // What a server command knows about its caller, and the checks of what that caller may do.
+import type { Kept } from '../base/kept.ts';
 import type { Adapter } from '../clients/adapter.ts';
 import { PROGRAM, SHELL } from '../clients/programs.ts';
 import type { LiveSettings } from '../project/live-settings.ts';
@@ -8,6 +9,7 @@ import type { Actor } from '../protocol/members.ts';
 import type { Attempt, Environment, Install, ServerFrame, ViewEnd } from '../protocol/wire.ts';
 import type { Crews } from './crews.ts';
 import type { Externals } from './externals.ts';
+import type { LastScreens } from './last-screens.ts';
 import type { Launcher } from './launcher.ts';
 import type { MessageQueue } from './mail/message-queue.ts';
 import type { MessageRouter } from './mail/message-router.ts';
@@ -17,6 +19,7 @@ import type { Requests } from './requests.ts';
 import type { Roles } from './roles/roles.ts';
 import type { ToolCallPolicy } from './roles/tool-call-policy.ts';
 import type { RosterEntry } from './roster.ts';
+import type { Sleep } from './sleep/sleep.ts';
 import type { Stations } from './stations/stations.ts';
 import type { Usage } from './usage.ts';
 import type { Watchdog } from './watchdog.ts';
@@ -26,6 +29,7 @@ export interface CrewParts {
   project: Project;
   crews: Crews;
   settings: LiveSettings;
+  kept: Kept;
   launcher: Launcher;
   members: Members;
   externals: Externals;
@@ -37,6 +41,8 @@ export interface CrewParts {
   stations: Stations;
   watchdog: Watchdog;
   usage: Usage;
+  sleep: Sleep;
+  lastScreens: LastScreens;
   /** The tasks and pipelines that members work on. */
   runner: {
     readonly paused: string[];
@@ -46,6 +52,8 @@ export interface CrewParts {
   prepareWorktree(name: string, call: Pick<Call, 'env' | 'signal'>): Promise<{ dir: string; port: number }>;
   register(newName?: string): void;
   stop(): Promise<void>;
+  /** Ends this server once its calls are answered. The terminal host starts the next, on `install`. */
+  restart(install: Install | undefined): Promise<void>;
 }
 
 /** Who calls a command on the server, and from where. */

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { HookAnswer } from '../clients/adapter.ts';
 import { describeToolCall } from '../clients/hooks/tool-calls.ts';
 import { messageOf } from '../protocol/errors.ts';
+import type { Attempt } from '../protocol/wire.ts';
 import type { CrewParts } from './call.ts';
 import { commandLogOf } from './command-log.ts';
 import { limitIn } from './limits/limit.ts';
@@ -36,7 +37,12 @@ const eventSchema = z.object({
 type HookEvent = z.infer<typeof eventSchema>;
 
 /** Takes one event from a member's client, and returns what its hook should print. */
-export async function takeHookEvent(json: string, member: Member, parts: CrewParts): Promise<string> {
+export async function takeHookEvent(
+  json: string,
+  member: Member,
+  parts: CrewParts,
+  attempt?: Attempt,
+): Promise<string> {
   const { adapter } = member;
   const event = eventSchema.parse(JSON.parse(json));
   const ownName = event.hook_event_name;
@@ -49,7 +55,7 @@ export async function takeHookEvent(json: string, member: Member, parts: CrewPar
   member.reportHook(isLoading ? { state: 'starting' } : readingOf(name, event));
   if (!event.agent_id) noteConversation(name, event, member, parts.members);
 
-  const answer = await answerTo(name, event, member, parts);
+  const answer = await answerTo(name, event, member, parts, attempt);
   noteCommand(name, event, member, parts.members, answer.refusal);
   if (!answer.refusal && !answer.question && !answer.context) return '';
   return JSON.stringify((adapter.answerHook ?? usualAnswer)(ownName, answer));
@@ -92,6 +98,7 @@ async function answerTo(
   event: HookEvent,
   member: Member,
   { mail, roles, toolPolicy }: CrewParts,
+  attempt: Attempt | undefined,
 ): Promise<HookAnswer> {
   const { role, task, run, permissions } = member.entry;
   if (name === 'PreToolUse' && (role || task || run || permissions !== 'trust')) {
@@ -104,7 +111,7 @@ async function answerTo(
     }
   }
   if (event.agent_id) return {};
-  if (name.startsWith('PostToolUse')) return { context: mail.deliveryTo(member).takeMidTurn() };
+  if (name.startsWith('PostToolUse')) return { context: mail.deliveryTo(member).takeMidTurn(attempt) };
   if (name !== 'UserPromptSubmit' || isMail(event)) return {};
   try {
     return { context: roles.takeRoleFromPrompt(member.name, event.prompt ?? '') };

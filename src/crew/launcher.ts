@@ -1,8 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { findProgram } from '../base/executables.ts';
-import type { Adapter, LaunchOptions } from '../clients/adapter.ts';
+import { log } from '../base/log.ts';
+import type { Adapter, LaunchOptions, ReadRule } from '../clients/adapter.ts';
 import { allowedCommands } from '../clients/checks.ts';
 import type { Server } from '../clients/mcp.ts';
 import { OwnArgs } from '../clients/own-args.ts';
@@ -14,8 +16,9 @@ import { findCheckout, type Project, sharedFolder } from '../project/project.ts'
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { Environment } from '../protocol/wire.ts';
-import { Pane } from '../pty/pane.ts';
-import type { Colours } from '../pty/queries.ts';
+import type { Greeting } from '../pty/host/messages.ts';
+import type { HostLink } from '../pty/remote/host-link.ts';
+import { RemotePane } from '../pty/remote/remote-pane.ts';
 import type { Size } from '../pty/types.ts';
 import { writeBriefing } from './briefing.ts';
 import type { CrewCommand } from './crew-command.ts';
@@ -26,7 +29,7 @@ import { findRecord, loadPersona } from './records/personas.ts';
 import { Records } from './records/records.ts';
 import type { RosterEntry } from './roster.ts';
 import type { SshAgentLink } from './ssh-agent.ts';
-import { inTmux } from './tmux.ts';
+import { followTmux, inTmux } from './tmux.ts';
 
 /** Copies of a client that start together can spoil their shared login by each refreshing it. */
 const STAGGER_MS = 500;
@@ -38,12 +41,12 @@ export interface Start {
   isResuming: boolean;
   /** Where to begin looking for a free slot. */
   firstSlot?: number;
+  /** What the new member's notes begin with. */
+  notes?(): (readonly [key: string, value: unknown])[];
 }
 
 /** Starts members' programs. */
 export class Launcher {
-  /** The colours of the terminal that was last attached. */
-  readonly colours: Colours = new Map();
   readonly records = new Records(process.env);
   /** The size that a new pane would be shown in, while a viewer is attached. */
   viewerSize: () => Size | undefined = () => undefined;
@@ -53,10 +56,69 @@ export class Launcher {
     private readonly project: Project,
     private readonly crew: CrewCommand,
     private readonly sshAgent: SshAgentLink,
+    private readonly host: HostLink,
   ) {}
 
   /** Checks that the program can start and waits for its turn. The function returned starts it. */
-  async prepare(entry: RosterEntry, { adapter, place, isResuming }: Start): Promise<() => Member> {
+  async prepare(entry: RosterEntry, start: Start): Promise<() => Promise<Member>> {
+    const { adapter, place, notes: firstNotes } = start;
+    this.host.start();
+    const { direct, env, readRule } = await this.#plan(entry, start);
+    const tmux = entry.backend === 'tmux' ? await inTmux(direct, this.filesDirOf(entry)) : undefined;
+    if (adapter.kind === 'agent') await this.#waitToStart(adapter.name);
+
+    return async () => {
+      const id = `${nameKey(entry.name)} ${randomUUID()}`;
+      const notes = this.host.kept.section(id);
+      // Before the pane opens, so that the next server finds no pane without them.
+      for (const [key, value] of [...(firstNotes?.() ?? []), ['env', env] as const]) notes.set(key, value);
+      const setup = { size: this.viewerSize() ?? UNWATCHED_SIZE, historyLines: place.settings.historyLines };
+      const opened = await this.host.ask('open', [id, tmux?.launch ?? direct, setup]).catch((error) => {
+        notes.clear();
+        throw new CrewError(`Cannot open a terminal for ${entry.name}: ${messageOf(error)}`, 'unreachable');
+      });
+      const member = this.#memberIn(opened!, entry, adapter, (path) => readRule?.(path));
+      if (tmux?.isRunning) {
+        // The client's hooks stay silent until its next turn, and its input box may hold anything.
+        member.reportHook();
+        member.pane.hasDraft = true;
+      }
+      return member;
+    };
+  }
+
+  /** Makes a member of a pane that an earlier server opened, and points its hooks and its `crew` at this version. */
+  adopt(pane: Greeting['panes'][number], entry: RosterEntry, adapter: Adapter, settings: Place['settings']): Member {
+    let plan: Promise<{ readRule?: ReadRule }> | undefined;
+    const member = this.#memberIn(pane, entry, adapter, async (path) => {
+      plan ??= this.#plan(member.entry, {
+        adapter,
+        place: { env: member.env, cwd: entry.cwd, settings },
+        isResuming: true,
+      });
+      return (await plan).readRule?.(path);
+    });
+    try {
+      this.crew.install();
+      this.crew.installHook(this.filesDirOf(entry), entry.token);
+    } catch (error) {
+      log(error);
+    }
+    return member;
+  }
+
+  /** The private folder for the files of a member's launch. */
+  filesDirOf({ name }: Pick<RosterEntry, 'name'>): string {
+    return join(this.project.stateDir, 'members', nameKey(name));
+  }
+
+  #memberIn(opened: Greeting['panes'][number], entry: RosterEntry, adapter: Adapter, readRule: ReadRule): Member {
+    const pane = new RemotePane(this.host, opened);
+    if (entry.backend === 'tmux') followTmux(pane, this.filesDirOf(entry), adapter.kind === 'program');
+    return new Member(entry, adapter, pane, this.host.kept.section(pane.id), readRule);
+  }
+
+  async #plan(entry: RosterEntry, { adapter, place, isResuming }: Start) {
     const { cwd } = entry;
     const { root } = this.project;
     if (!existsSync(cwd) || !statSync(cwd).isDirectory())
@@ -88,25 +150,7 @@ export class Launcher {
     const unasked = allowedCommands(entry.checks);
     const added = await adapter.launch({ ...entry, root, ownArgs, env, isResuming, servers, unasked, ...files });
     const args = [...ownArgs.program.slice(1), ...ownArgs.rest, ...added.args];
-    const direct = { file, args, cwd, env: { ...env, ...added.env } };
-    const tmux =
-      entry.backend === 'tmux' ? await inTmux(direct, files.filesDir, adapter.kind === 'program') : undefined;
-    if (adapter.kind === 'agent') await this.#waitToStart(adapter.name);
-
-    return () => {
-      const size = this.viewerSize() ?? UNWATCHED_SIZE;
-      try {
-        const { historyLines } = place.settings;
-        const pane = new Pane(tmux?.launch ?? direct, { size, historyLines, colours: this.colours });
-        const member = new Member(entry, adapter, pane, env, added.readRule);
-        // The client's hooks reported to an earlier server, and stay silent until its next turn.
-        if (tmux?.isRunning) member.reportHook();
-        tmux?.connect(pane);
-        return member;
-      } catch (error) {
-        throw new CrewError(`Cannot open a terminal for ${entry.name}: ${messageOf(error)}`, 'unreachable');
-      }
-    };
+    return { direct: { file, args, cwd, env: { ...env, ...added.env } }, env, readRule: added.readRule };
   }
 
   /** Points search paths at the member's worktree. Otherwise the member would test the main checkout's code. */
@@ -118,7 +162,7 @@ export class Launcher {
   }
 
   #filesFor(entry: RosterEntry, adapter: Adapter) {
-    const filesDir = join(this.project.stateDir, 'members', nameKey(entry.name));
+    const filesDir = this.filesDirOf(entry);
     const briefingFile = join(filesDir, 'briefing.md');
     const isBare = adapter.name === PROGRAM.name || adapter.name === SHELL.name;
     const briefing = isBare && !entry.role && !entry.persona ? '' : writeBriefing(entry, this.project, this.records);

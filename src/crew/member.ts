@@ -1,13 +1,17 @@
 import { EventEmitter } from 'node:events';
+import type { KeptMap } from '../base/kept.ts';
 import type { Adapter, ReadRule } from '../clients/adapter.ts';
 import type { MemberInfo, State } from '../protocol/members.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { Environment } from '../protocol/wire.ts';
-import type { Pane } from '../pty/pane.ts';
+import type { RemotePane } from '../pty/remote/remote-pane.ts';
 import { LimitTracker } from './limits/limit-tracker.ts';
 import type { RosterEntry } from './roster.ts';
 import type { Reading } from './state.ts';
 import { StateTracker } from './state-tracker.ts';
+
+/** How old the server's picture of a pane may be, while its screen can change the state and while it cannot. */
+const REPORT_MS = { watched: 100, unwatched: 1000 };
 
 interface MemberEvents {
   /** The member's state, or anything else in `info`, has changed. */
@@ -20,43 +24,73 @@ interface MemberEvents {
   movedOn: [];
 }
 
+interface Progress {
+  reading: Reading;
+  since: number;
+  turns: number;
+  isSeen: boolean;
+}
+
 /** A program that crew runs in a pane, with its roster entry and its state. */
 export class Member extends EventEmitter<MemberEvents> {
-  readonly limits = new LimitTracker(this, () => this.#update());
+  readonly limits: LimitTracker;
   readonly startedAt = performance.now();
-  /** Counts the times that the member has been seen to be anything but idle. */
-  turns = 0;
   isGone = false;
-  /** False from the end of a turn, or of the program, until the person has looked. */
-  isSeen = true;
   readonly #tracker: StateTracker;
-  #reading: Reading = { state: 'starting' };
-  #since = Date.now();
-  #changedAt = performance.now();
-  #hadDraft = false;
+  #progress: Progress;
+  #changedAt: number;
+  #waits = 0;
 
   constructor(
     public entry: RosterEntry,
     readonly adapter: Adapter,
-    readonly pane: Pane,
-    /** The environment that the member was launched with, before its adapter's additions. */
-    readonly env: Environment,
-    readonly readRule?: ReadRule,
+    readonly pane: RemotePane,
+    /** What must still be known of this launch when the server is replaced. Any part of crew may add to it. */
+    readonly notes: KeptMap<unknown>,
+    readonly readRule: ReadRule,
   ) {
     super();
     this.setMaxListeners(0);
-    this.#tracker = new StateTracker(pane, adapter, () => this.#update());
-    pane.guard.isDialogOpen = () => this.state === 'blocked' || this.limits.isAsking;
-    pane.on('input', () => this.#takeInput());
-    pane.on('output', () => this.emit('activity'));
+    this.#progress = notes.get('progress') ?? {
+      reading: { state: 'starting' },
+      since: Date.now(),
+      turns: 0,
+      isSeen: true,
+    };
+    this.#changedAt = performance.now() - Math.max(0, Date.now() - this.#progress.since);
+    this.limits = new LimitTracker(this, () => this.#update());
+    this.#tracker = new StateTracker(pane, adapter, notes, () => this.#update());
+    pane.on('submit', (hadDraft) => this.#takeSubmit(hadDraft));
+    pane.on('report', () => this.emit('activity'));
+    this.#pace(0);
   }
 
   get name(): string {
     return this.entry.name;
   }
 
+  /** The environment that the member was launched with, before its adapter's additions. */
+  get env(): Environment {
+    return this.notes.get<Environment>('env') ?? {};
+  }
+
   get state(): State {
-    return this.#reading.state;
+    return this.#progress.reading.state;
+  }
+
+  /** Counts the times that the member has been seen to be anything but idle. */
+  get turns(): number {
+    return this.#progress.turns;
+  }
+
+  /** False from the end of a turn, or of the program, until the person has looked. */
+  get isSeen(): boolean {
+    return this.#progress.isSeen;
+  }
+
+  /** A dialog is open. The state does not tell, because a dialog about a usage limit leaves it `limited`. */
+  get isAsking(): boolean {
+    return this.state === 'blocked' || this.limits.isAsking;
   }
 
   /** For time-outs. Unlike `info.since`, it ignores a clock that is set and a machine that sleeps. */
@@ -67,7 +101,7 @@ export class Member extends EventEmitter<MemberEvents> {
   get hasCrashed(): boolean {
     const { exit } = this.pane;
     // A shell's exit code is that of the person's last command.
-    return exit !== undefined && (exit.signal !== 0 || (exit.code !== 0 && this.adapter.kind !== 'shell'));
+    return this.state === 'exited' && (exit?.signal !== 0 || (exit.code !== 0 && this.adapter.kind !== 'shell'));
   }
 
   get hasReported(): boolean {
@@ -76,25 +110,23 @@ export class Member extends EventEmitter<MemberEvents> {
 
   get info(): MemberInfo {
     const { name, client, cwd, backend = 'embedded', role = null, persona = null, permissions, slot } = this.entry;
-    const { state } = this.#reading;
-    const pid = this.pane.exit ? null : this.pane.pid;
-    const detail = this.#reading.detail ? oneLine(this.#reading.detail) : null;
-    const outcome = (!this.isSeen && this.#reading.outcome) || null;
+    const { reading, since, isSeen } = this.#progress;
+    const exit = reading.state === 'exited' ? this.pane.exit : undefined;
     return {
       name,
       client,
-      state,
-      pid,
+      state: reading.state,
+      pid: exit || reading.state === 'asleep' ? null : this.pane.pid,
       cwd,
       backend,
       role,
       task: null,
       persona,
-      detail,
-      resetsAt: this.#reading.resetsAt ?? null,
-      outcome,
-      exitCode: this.pane.exit && (this.pane.exit.signal ? 128 + this.pane.exit.signal : this.pane.exit.code),
-      since: this.#since,
+      detail: reading.detail ? oneLine(reading.detail) : null,
+      resetsAt: reading.resetsAt ?? null,
+      outcome: (!isSeen && reading.outcome) || null,
+      exitCode: exit && (exit.signal ? 128 + exit.signal : exit.code),
+      since,
       permissions,
       slot,
     };
@@ -107,19 +139,22 @@ export class Member extends EventEmitter<MemberEvents> {
   }
 
   markSeen(): void {
-    if (this.isSeen) return;
-    this.isSeen = true;
-    this.emit('change');
+    if (!this.isSeen) this.#advance({ isSeen: true });
   }
 
-  /** Looks at the evidence again, for a caller that is about to act on the state. */
+  /** From now on the member is asleep, whatever its program does. Waking makes a new member. */
+  fallAsleep(): void {
+    this.#advance({ reading: { state: 'asleep' }, since: Date.now(), isSeen: true });
+  }
+
+  /** Judges the evidence again. A caller that is about to act on the state first has the pane `look`. */
   refresh(): void {
     this.#update(true);
   }
 
   /** Waits until the condition holds. False if time runs out, the member is removed or the signal is aborted first. */
   until(condition: () => boolean, timeoutMs?: number, signal?: AbortSignal): Promise<boolean> {
-    return new Promise((resolve, reject) => {
+    const wait = new Promise<boolean>((resolve, reject) => {
       const check = (isLast: boolean) => {
         try {
           const holds = !this.isGone && condition();
@@ -139,6 +174,8 @@ export class Member extends EventEmitter<MemberEvents> {
       signal?.addEventListener('abort', giveUp);
       check(false);
     });
+    this.#pace(1);
+    return wait.finally(() => this.#pace(-1));
   }
 
   dispose(): void {
@@ -147,37 +184,52 @@ export class Member extends EventEmitter<MemberEvents> {
     this.removeAllListeners();
     this.#tracker.dispose();
     this.limits.dispose();
-    this.pane.dispose();
+    this.pane.close();
   }
 
   /** A program has no hook for its prompts, and its turn may be too short to be seen. */
-  #takeInput(): void {
-    const { hasDraft } = this.pane.guard;
-    const isPrompt = this.#hadDraft && !hasDraft && this.adapter.kind === 'program';
-    this.#hadDraft = hasDraft;
-    if (isPrompt) this.limits.moveOn();
-    if (isPrompt && this.state === 'limited') this.#update();
-    this.emit('activity');
+  #takeSubmit(hadDraft: boolean): void {
+    if (!hadDraft || this.adapter.kind !== 'program') return;
+    this.limits.moveOn();
+    if (this.state === 'limited') this.#update();
   }
 
   #update(isQuiet = false): void {
-    const last = this.#reading;
+    if (this.state === 'asleep' || this.isGone) return;
+    const last = this.#progress.reading;
     const next = this.limits.review(this.#tracker.read());
     // A client that reports plain `idle` after `done` has not undone its turn.
     const isSame =
       next.state === last.state &&
       next.resetsAt === last.resetsAt &&
       (next.state === 'idle' ? !next.outcome || next.outcome === last.outcome : next.detail === last.detail);
+    this.pane.setDialogOpen(next.state === 'blocked' || this.limits.isAsking);
     if (!isSame) {
-      if (next.state !== last.state) [this.#since, this.#changedAt] = [Date.now(), performance.now()];
       // The screen and the hook word the same question differently, and come at different times.
-      const isReworded = next.state === 'blocked' && last.state === 'blocked' && !this.pane.status.current?.message;
-      if ((next.state !== 'idle' && !isReworded) || next.outcome) this.turns++;
-      this.isSeen = !next.outcome && next.state !== 'exited';
-      this.#reading = next;
-      this.pane.guard.flush();
-      this.emit('change');
+      const isReworded = next.state === 'blocked' && last.state === 'blocked' && !this.pane.status?.message;
+      const isTurn = (next.state !== 'idle' && !isReworded) || next.outcome;
+      this.#advance({
+        reading: next,
+        since: next.state === last.state ? this.#progress.since : Date.now(),
+        turns: this.turns + (isTurn ? 1 : 0),
+        isSeen: !next.outcome && next.state !== 'exited',
+      });
     }
+    this.#pace(0);
     if (!isSame || !isQuiet) this.emit('activity');
+  }
+
+  #advance(change: Partial<Progress>): void {
+    if (change.reading && change.reading.state !== this.state) this.#changedAt = performance.now();
+    this.#progress = { ...this.#progress, ...change };
+    this.notes.set('progress', this.#progress);
+    this.emit('change');
+  }
+
+  /** Whoever waits on the member gets each change of its screen at once. */
+  #pace(moreWaits: number): void {
+    this.#waits += moreWaits;
+    const isWatched = this.#tracker.needsScreen || (this.hasReported && this.state !== 'working');
+    if (!this.isGone) this.pane.reportWithin(this.#waits > 0 ? 0 : REPORT_MS[isWatched ? 'watched' : 'unwatched']);
   }
 }

@@ -13,9 +13,15 @@ import { newToken, type Roster, type RosterEntry } from './roster.ts';
 
 export type Wanted = Omit<RosterEntry, 'slot' | 'token'> & Partial<Pick<RosterEntry, 'slot' | 'token'>>;
 
+/** The note on a member whose last turn was cut off, until it begins another or the person lets that be. */
+export const CUT_OFF = 'cut off';
+
 interface MembersEvents {
   change: [];
-  joined: [Member];
+  /** `isNew` is false for a member that an earlier server started. */
+  joined: [member: Member, isNew: boolean];
+  /** A member's pane is about to close. */
+  leaving: [Member];
   /** A member's processes have ended, so its transcript is complete. */
   ended: [entry: RosterEntry, wasInTurn: boolean];
   released: [name: string, keepsMail: boolean];
@@ -26,6 +32,8 @@ export class Members extends EventEmitter<MembersEvents> {
   readonly #members = new Map<string, Member>();
   /** Members that are waiting to start. Each holds its name and slot already. */
   readonly #arriving = new Map<string, RosterEntry>();
+  /** The starts that are under way. A client may run its first hook before its pane is known here. */
+  readonly #opening = new Set<Promise<unknown>>();
   /** Process trees that are being ended. */
   #ending = 0;
   #isStopping = false;
@@ -45,7 +53,7 @@ export class Members extends EventEmitter<MembersEvents> {
     return [...this.#members.values()].sort((a, b) => a.entry.slot - b.entry.slot);
   }
 
-  /** The members that an earlier server ran, and that have not been resumed. */
+  /** The members that were ended by `stop` or a reboot, and have not been resumed. */
   get stopped(): RosterEntry[] {
     return this.roster.entries.filter(({ name }) => !this.find(name) && !this.#arriving.has(nameKey(name)));
   }
@@ -98,28 +106,47 @@ export class Members extends EventEmitter<MembersEvents> {
   async summon(wanted: Wanted, start: Start, lastCheck?: () => void): Promise<Member> {
     checkName(wanted.name);
     const key = nameKey(wanted.name);
-    if (this.#arriving.has(key) || this.isRunning(key)) {
+    const sleeper = start.isResuming && this.find(key)?.state === 'asleep';
+    if (this.#arriving.has(key) || (this.isRunning(key) && !sleeper)) {
       throw new CrewError(`The name "${wanted.name}" is taken. Choose another, or release that member first.`);
     }
-    const entry = { token: newToken(), ...wanted, slot: this.#chooseSlot(key, wanted.slot, start.firstSlot) };
+    const entry = {
+      token: newToken(),
+      ...wanted,
+      isInTurn: undefined,
+      slot: this.#chooseSlot(key, wanted.slot, start.firstSlot),
+    };
     this.#arriving.set(key, entry);
     try {
-      const launch = await this.launcher.prepare(entry, start);
+      const notes = wanted.isInTurn ? () => [[CUT_OFF, true] as const] : start.notes;
+      const launch = await this.launcher.prepare(entry, { ...start, notes });
       // What an earlier launch left running must not work beside the new one.
       const former = this.roster.find(key);
       const isReattaching = start.isResuming && entry.backend === 'tmux' && !this.find(key);
-      if (former && !isReattaching) await this.#end([former]);
+      if (former && !isReattaching) await (sleeper ? this.endProcesses([former]) : this.#end([former]));
       if (this.#isStopping) throw new CrewError('The crew is stopping. Try again in a moment.', 'unreachable');
       if (start.isResuming && !this.roster.find(key))
         throw new CrewError(`${entry.name} was released meanwhile.`, 'failed');
       lastCheck?.();
       // A summoned member replaces an external member of the same name.
       this.externals.remove(this.externals.all.filter(({ name }) => nameKey(name) === key));
-      return this.#admit(key, entry, launch);
+      const opening = this.#open(key, entry, launch);
+      this.#opening.add(opening);
+      return await opening.finally(() => this.#opening.delete(opening));
     } finally {
       this.#arriving.delete(key);
       this.emit('change');
     }
+  }
+
+  /** Resolves when every pane that has been asked for is a member's. */
+  async opened(): Promise<void> {
+    await Promise.allSettled(this.#opening);
+  }
+
+  /** Takes over a member that an earlier server started. */
+  adopt(member: Member): void {
+    this.#admit(member, false);
   }
 
   /** Changes what the roster holds about a member, running or not. */
@@ -133,6 +160,7 @@ export class Members extends EventEmitter<MembersEvents> {
 
   /** Takes members off the roster, running or not, and ends their processes. */
   async release(entries: readonly RosterEntry[], keepsMail = false): Promise<void> {
+    if (this.#opening.size > 0) await this.opened();
     this.roster.remove(entries.map(({ name }) => name));
     const ending = this.#end(entries);
     for (const { name } of entries) this.emit('released', name, keepsMail);
@@ -142,35 +170,61 @@ export class Members extends EventEmitter<MembersEvents> {
   /** Ends everyone. The roster keeps them. */
   async stop(): Promise<void> {
     this.#isStopping = true;
+    await this.opened();
     await this.#end(this.roster.entries);
   }
 
-  #admit(key: string, entry: RosterEntry, launch: () => Member): Member {
+  /** Ends these members' processes, and leaves the members as they are. */
+  endProcesses(entries: readonly RosterEntry[]): Promise<void> {
+    const treeOf = ({ name, token }: RosterEntry) => {
+      const pane = this.find(name)?.pane;
+      return { leader: pane?.exit ? undefined : pane?.pid, marker: `CREW_TOKEN=${token}` };
+    };
+    return endTrees(entries.map(treeOf));
+  }
+
+  async #open(key: string, entry: RosterEntry, launch: () => Promise<Member>): Promise<Member> {
     const earlier = this.roster.find(key);
     this.roster.put(entry);
-    let member: Member;
-    try {
-      member = launch();
-    } catch (error) {
+    const member = await launch().catch((error) => {
       if (earlier) this.roster.put(earlier);
       else this.roster.remove([key]);
       throw error;
-    }
-    this.#members.set(key, member);
-    member.on('change', () => {
-      this.#keepLimit(member);
-      this.emit('change');
     });
-    this.emit('joined', member);
+    member.entry = this.roster.find(key) ?? entry;
+    this.#remove(key);
+    this.#admit(member, true);
     return member;
   }
 
-  /** Stores a member's limit, so that a restarted server neither types into it nor forgets to tell it to go on. */
-  #keepLimit({ name, state, info, entry }: Member): void {
+  #admit(member: Member, isNew: boolean): void {
+    this.#members.set(nameKey(member.name), member);
+    member.on('change', () => {
+      this.#keepState(member);
+      this.emit('change');
+    });
+    this.emit('joined', member, isNew);
+    member.refresh();
+  }
+
+  #remove(name: string): void {
+    const member = this.find(name);
+    if (!member) return;
+    this.emit('leaving', member);
+    this.#members.delete(nameKey(name));
+    member.dispose();
+    member.notes.clear();
+  }
+
+  /** Stores what `resume` needs after a reboot: a turn that is under way, and a limit that must be waited for. */
+  #keepState({ name, state, info, entry, notes }: Member): void {
     if (!['limited', 'idle', 'working'].includes(state)) return;
+    if (state === 'working') notes.delete(CUT_OFF);
     const limitedUntil = state === 'limited' ? (info.resetsAt ?? 0) : undefined;
+    const isInTurn = state === 'working' || undefined;
     try {
-      if (limitedUntil !== entry.limitedUntil) this.amend(name, { limitedUntil });
+      if (limitedUntil !== entry.limitedUntil || isInTurn !== entry.isInTurn)
+        this.amend(name, { limitedUntil, isInTurn });
     } catch (error) {
       // The roster cannot be written. The member's state must change all the same.
       log(error);
@@ -179,16 +233,12 @@ export class Members extends EventEmitter<MembersEvents> {
 
   async #end(entries: readonly RosterEntry[]): Promise<void> {
     const working = entries.filter(({ name }) => this.find(name)?.state === 'working');
-    const trees = entries.map(({ name, token }) => {
-      const member = this.find(name);
-      this.#members.delete(nameKey(name));
-      member?.dispose();
-      return { leader: member?.pane.exit ? undefined : member?.pane.pid, marker: `CREW_TOKEN=${token}` };
-    });
+    const ending = this.endProcesses(entries);
+    for (const { name } of entries) this.#remove(name);
     this.#ending++;
     this.emit('change');
     try {
-      await endTrees(trees);
+      await ending;
     } finally {
       for (const entry of entries) this.emit('ended', entry, working.includes(entry));
       this.#ending--;

@@ -17,7 +17,10 @@ interface ServerSpec<P extends Params, Result, Parts> extends Declaration<P> {
   withoutServer?(args: ArgsOf<P>, project: Project): NoInfer<Result> | undefined;
   format?(result: Result, args: ArgsOf<P>): Outcome<NoInfer<Result>>;
   /** For a command that also has work to do in the caller's process. `send` asks the server. */
-  inCaller?(args: ArgsOf<P>, send: () => Promise<Outcome<Result>>): Promise<Outcome<NoInfer<Result>>>;
+  inCaller?(
+    args: ArgsOf<P>,
+    send: (changed?: ArgsOf<P>) => Promise<Outcome<Result>>,
+  ): Promise<Outcome<NoInfer<Result>>>;
 }
 
 type Startup = 'start' | 'stored' | 'running';
@@ -32,7 +35,7 @@ export function serverCommand<const P extends Params, Result, Parts = CrewParts>
     doing: ({ name, run }: Record<string, unknown>) => `Waiting for ${name ?? run ?? "the crew's server"}`,
     ...spec,
     perform(args, origin) {
-      const send = () => askServer(spec, args, origin);
+      const send = (changed = args) => askServer(spec, changed, origin);
       return spec.inCaller ? spec.inCaller(args, send) : send();
     },
   };

@@ -1,13 +1,13 @@
+import type { KeptMap } from '../base/kept.ts';
 import type { Adapter, Observed } from '../clients/adapter.ts';
 import { isInteractiveShell } from '../clients/programs.ts';
-import type { Pane } from '../pty/pane.ts';
+import type { RemotePane } from '../pty/remote/remote-pane.ts';
 import { judge, type Reading } from './state.ts';
 
 /** How long a member with no evidence counts as starting. */
 const STARTING_MS = { agent: 20_000, program: 3000, shell: 0 };
 /** How long a hook outranks the screen. */
 const HOOK_FRESH_MS = 700;
-const SCREEN_CHECK_MS = 100;
 /** Codex draws its input box before it can submit, and before its trust dialog. A box that stays this long is real. */
 const BOX_SETTLE_MS = 5000;
 /** How long after a client is up its first hook may take. */
@@ -17,8 +17,6 @@ const NO_HOOKS =
 
 /** Gathers the evidence about one program's state: its own reports, its hooks and its screen. */
 export class StateTracker {
-  /** There has been evidence of a state at some time. */
-  hasReported = false;
   readonly #timers = new Map<string, NodeJS.Timeout>();
   #hook: (Reading & { isFresh: boolean }) | undefined;
   #screen: Observed | undefined;
@@ -28,31 +26,41 @@ export class StateTracker {
   #isUp: boolean;
 
   constructor(
-    private readonly pane: Pane,
+    private readonly pane: RemotePane,
     private readonly adapter: Adapter,
+    private readonly notes: KeptMap<unknown>,
     private readonly onEvidence: () => void,
   ) {
-    this.#isUp = adapter.kind !== 'agent';
+    const known = notes.get<{ hook?: Reading }>('hooks');
+    this.#isUp = adapter.kind !== 'agent' || Boolean(known);
+    if (known) this.takeHook(known.hook);
+    // The client may have moved on without a hook while no server ran.
+    if (this.#hook && !adapter.hasPlugin) this.#hook.isFresh = false;
     this.#after('start', STARTING_MS[adapter.kind], () => (this.#isStarting = false));
     pane.on('status', () => {
-      this.#isUp ||= pane.status.current?.state === 'idle';
+      this.#isUp ||= pane.status?.state === 'idle';
       onEvidence();
     });
     pane.on('exit', onEvidence);
     pane.on('prompt', () => {
       // A prompt is the only sign of a shell whose process crew cannot see, behind ssh for example.
-      if (adapter.kind !== 'agent' && pane.status.current?.state === 'idle') pane.status.clear();
+      if (adapter.kind !== 'agent' && pane.status?.state === 'idle') pane.clearStatus();
       onEvidence();
     });
     pane.on('output', () => {
-      const needsLook = this.#needsScreen || (pane.status.current && adapter.kind !== 'agent');
-      if (needsLook && !this.#timers.has('look')) this.#after('look', SCREEN_CHECK_MS);
+      if (this.needsScreen || (pane.status && adapter.kind !== 'agent')) onEvidence();
     });
+  }
+
+  /** There has been evidence of a state at some time. */
+  get hasReported(): boolean {
+    return Boolean(this.notes.get('has reported'));
   }
 
   /** Records that a hook has fired. Some hooks say nothing about the state. */
   takeHook(reading?: Reading): void {
     this.#isUp = true;
+    if (reading || this.#firstHook !== 'heard') this.notes.set('hooks', { hook: reading });
     this.#firstHook = 'heard';
     if (!reading) return;
     const hook = { ...reading, isFresh: true };
@@ -66,11 +74,11 @@ export class StateTracker {
     const pane = this.pane;
     // Whatever was reported, text typed now would go to a shell.
     const isAtShell = this.adapter.kind !== 'shell' && this.hasReported && isInteractiveShell(pane.foreground);
-    if (isAtShell) pane.status.clear();
-    const status = pane.status.current;
+    if (isAtShell) pane.clearStatus();
+    const status = pane.status;
     const screen = this.#readScreen();
     const isStarting = (this.#isStarting && !this.hasReported) || this.#timers.has('settle');
-    this.hasReported ||= Boolean(status ?? this.#hook ?? screen);
+    if (!this.hasReported && (status ?? this.#hook ?? screen)) this.notes.set('has reported', true);
     return isAtShell && !pane.exit
       ? { state: 'unknown' }
       : this.#untilFirstHook(judge({ exit: pane.exit, status, hook: this.#hook, screen, isStarting }));
@@ -99,15 +107,15 @@ export class StateTracker {
   }
 
   /** The screen is read when the program reports no state, or a question without its text. */
-  get #needsScreen(): boolean {
+  get needsScreen(): boolean {
     if (this.adapter.hasPlugin && this.#hook) return false;
-    const status = this.pane.status.current;
+    const status = this.pane.status;
     return Boolean(this.adapter.readState) && (!status || (status.state === 'blocked' && !status.message));
   }
 
   #readScreen(): Observed | undefined {
-    if (!this.#needsScreen) this.#screen = undefined;
-    else if (!this.pane.frames.isMidFrame) this.#screen = this.adapter.readState?.(this.pane.screen.view());
+    if (!this.needsScreen) this.#screen = undefined;
+    else if (!this.pane.isMidFrame) this.#screen = this.adapter.readState?.(this.pane.view);
     if (this.#isUp || this.#screen?.state !== 'idle') {
       clearTimeout(this.#timers.get('settle'));
       this.#timers.delete('settle');

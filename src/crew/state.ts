@@ -43,5 +43,6 @@ function fromStatus({ state, kind, message }: Status, screen?: Observed): Readin
 
 function describeExit({ code, signal }: Exit): string {
   const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];
+  if (code === null) return 'exit code not known';
   return signal ? `killed by ${name ?? `signal ${signal}`}` : `exit code ${code}`;
 }

@@ -6,8 +6,8 @@ import { findExecutable } from '../base/executables.ts';
 import { runtimeDir, shortHash } from '../base/paths.ts';
 import { outputOf } from '../base/run-program.ts';
 import { CrewError } from '../protocol/errors.ts';
-import type { Pane } from '../pty/pane.ts';
 import type { Launch } from '../pty/process.ts';
+import type { RemotePane } from '../pty/remote/remote-pane.ts';
 
 // No key, bar or mode of tmux's own: crew's pane is the only way in, so there is still one input guard.
 const CONFIG = `
@@ -25,15 +25,10 @@ const STATUS_REPORT = /\x1b\]7501;([^\x07\x1b]*)(?:\x07|\x1b\\)/g;
 const MAX_REPORT_LENGTH = 4096;
 
 /**
- * Runs a program in a tmux server of its own and shows it in a pane, so that it outlives a crash of crew's server. If
- * that tmux is running already, the launch attaches to it. A program reports only changes, so with `keepsReport` its
- * last one is taken up again.
+ * Runs a program in a tmux server of its own and shows it in a pane, so that it outlives all of crew's processes. If
+ * that tmux is running already, the launch attaches to it.
  */
-export async function inTmux(
-  program: Launch,
-  dir: string,
-  keepsReport: boolean,
-): Promise<{ launch: Launch; isRunning: boolean; connect(pane: Pane): void }> {
+export async function inTmux(program: Launch, dir: string): Promise<{ launch: Launch; isRunning: boolean }> {
   const executable = findExecutable('tmux', program.env, program.cwd);
   if (!executable)
     throw new CrewError(
@@ -48,8 +43,7 @@ export async function inTmux(
     () => true,
     () => false,
   );
-  const lastReport = isRunning && keepsReport ? readFileSync(path('report'), { encoding: 'latin1', flag: 'a+' }) : '';
-  writeFileSync(path('report'), lastReport, 'latin1');
+  if (!isRunning) writeFileSync(path('report'), '');
 
   // A script, because tmux limits the length of a command. It keeps what tmux would drop: the exit code and the last screen.
   const inner = `unset TMUX TMUX_PANE TERM_PROGRAM TERM_PROGRAM_VERSION
@@ -62,7 +56,9 @@ ${tmux} capture-pane -e -p -J -S - > ${file('screen')}
   // tmux swallows status reports, so a copy of the program's output goes to a pipe that we read. It takes # as a format.
   const tap = quote(`exec cat > ${file('output')}`.replace(/[#%]/g, '$&$&'));
   // Answers to tmux's queries may come after it has ended, and must not be echoed onto the last screen.
-  const outer = `${tmux} new-session -A -s crew /bin/sh ${file('inner')} \\; pipe-pane ${tap}
+  // The pipe is held open here, so that its writer lives on while there is no server to read it.
+  const outer = `exec 9<> ${file('output')}
+${tmux} new-session -A -s crew /bin/sh ${file('inner')} \\; pipe-pane ${tap} 9<&-
 [ -f ${file('code')} ] || exit 1
 command -p stty -echo
 printf '\\033[H\\033[2J\\033[3J%s\\n' "$(cat ${file('screen')})"
@@ -73,18 +69,19 @@ exit "$(cat ${file('code')})"
     writeFileSync(path(name), text, { mode: 0o600 });
   await outputOf('mkfifo', ['-m', '600', path('output')], { env: { PATH: '/usr/bin:/bin' } });
 
-  const connect = (pane: Pane) => {
-    pane.innerPid = () => Number(readFileSync(path('pid'), { encoding: 'utf8', flag: 'a+' }));
-    // After reattaching, the input box may hold anything. So mail waits until the person types a line or confirms it is
-    // empty.
-    pane.guard.hasDraft = isRunning;
-    if (lastReport) pane.takeStatus(lastReport);
-    relayReports(path('output'), pane, (report) => keepsReport && writeFileSync(path('report'), report, 'latin1'));
-  };
-  return { launch: { ...program, file: '/bin/sh', args: [path('outer')] }, isRunning, connect };
+  return { launch: { ...program, file: '/bin/sh', args: [path('outer')] }, isRunning };
 }
 
-function relayReports(pipe: string, pane: Pane, keep: (report: string) => void): void {
+/** Gives a pane the reports and the process id that its tmux hides. A program reports only changes, so `keepsReport` stores the last. */
+export function followTmux(pane: RemotePane, dir: string, keepsReport: boolean): void {
+  const read = (name: string) => readFileSync(join(dir, `tmux-${name}`), { encoding: 'latin1', flag: 'a+' });
+  pane.innerPid = () => Number(read('pid'));
+  if (!pane.status && read('report')) pane.takeStatus(read('report'));
+  const keep = (report: string) => keepsReport && writeFileSync(join(dir, 'tmux-report'), report, 'latin1');
+  if (!pane.exit) relayReports(join(dir, 'tmux-output'), pane, keep);
+}
+
+function relayReports(pipe: string, pane: RemotePane, keep: (report: string) => void): void {
   // The pipe is opened for writing too, so that it never reads as ended.
   const output = new Socket({ fd: openSync(pipe, constants.O_RDWR | constants.O_NONBLOCK), writable: false });
   let rest = '';

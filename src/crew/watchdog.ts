@@ -1,11 +1,11 @@
 import { EventEmitter } from 'node:events';
+import type { KeptMap } from '../base/kept.ts';
 import type { Settings } from '../protocol/settings.ts';
 import type { MessageQueue } from './mail/message-queue.ts';
 import type { Members } from './members.ts';
 
-/** While it is on, nudges a lead that has been idle for too long. It is off whenever the server starts. */
+/** While it is on, nudges a lead that has been idle for too long. It is off again after `stop`. */
 export class Watchdog extends EventEmitter<{ change: [] }> {
-  isOn = false;
   #timer: NodeJS.Timeout | undefined;
   /** The lead's idle time counts from no earlier than this. */
   #armedAt = 0;
@@ -14,14 +14,19 @@ export class Watchdog extends EventEmitter<{ change: [] }> {
     private readonly members: Members,
     private readonly mail: MessageQueue,
     private readonly settings: () => Settings,
+    private readonly kept: KeptMap<boolean>,
   ) {
     super();
     members.on('change', () => this.check());
   }
 
+  get isOn(): boolean {
+    return Boolean(this.kept.get('on'));
+  }
+
   turn(isOn: boolean): void {
     if (isOn !== this.isOn) this.#armedAt = performance.now();
-    this.isOn = isOn;
+    this.kept.set('on', isOn);
     this.check();
     this.emit('change');
   }

@@ -33,6 +33,8 @@ const entrySchema = z.object({
   transcript: optionalText,
   /** When its usage limit ends, or 0 if the client did not say. Set only while the member is limited. */
   limitedUntil: z.optional(z.number()),
+  /** Its last turn has begun and not ended. For a member that no longer runs, that turn was cut off. */
+  isInTurn: z.optional(z.literal(true)),
   /** Where the project was when this was written. */
   root: optionalText,
 });

@@ -68,6 +68,7 @@ export const personalSettings = section({
   notify: z.nullable(filledText),
   notifyTimeoutSeconds: count(1, 3600),
   awayMinutes: count(0, 525_600),
+  sleepMinutes: z.nullable(z.number().check(z.gte(0), z.lte(10_080))),
   keys,
   clients: z.record(lowerCaseWord, client),
   servers: section(Object.fromEntries(SERVER_NAMES.map((name) => [name, filledText.check(z.trim())]))),

@@ -29,6 +29,7 @@ export const ACTIONS = {
   summon: menu('a', 'summon', 'Summon a member'),
   release: menu('x', 'release', 'Release this member'),
   restart: menu('r', 'restart', 'Restart this member after it has exited'),
+  sleep: menu('z', 'sleep', 'Put this member to sleep, until a key or a message wakes it'),
   resume: menu('R', 'resume all', 'Bring back every stopped member'),
   message: menu('m', 'message', 'Write a message'),
   log: menu('l', 'message log', 'Show the message log'),

@@ -3,6 +3,8 @@ export const EXIT = {
   failed: 1,
   usage: 2,
   unreachable: 3,
+  /** The server does not understand this command, and `crew restart` would mend that. */
+  'other version': 3,
   /** Someone else changed the task first. */
   outdated: 1,
   cancelled: 1,

@@ -1,7 +1,7 @@
 import { CrewError } from './errors.ts';
 import { oneLine } from './text.ts';
 
-export const STATES = ['starting', 'idle', 'working', 'blocked', 'limited', 'exited', 'unknown'] as const;
+export const STATES = ['starting', 'idle', 'working', 'blocked', 'limited', 'asleep', 'exited', 'unknown'] as const;
 export type State = (typeof STATES)[number];
 
 /** From least to most. */
@@ -47,8 +47,8 @@ export interface MemberInfo {
   resetsAt: number | null;
   /** How the last turn ended, until the person has seen it. */
   outcome: 'done' | 'failed' | null;
-  /** Set once the member has exited. For a signal it is 128 plus the signal number, as in a shell. */
-  exitCode?: number;
+  /** Set once the member has exited: 128 plus the number of a signal, as in a shell, and null if it is not known. */
+  exitCode?: number | null;
   /** When the state began, in milliseconds since 1970. */
   since: number;
   pid: number | null;

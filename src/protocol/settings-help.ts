@@ -18,6 +18,7 @@ export const SETTING_HELP: Record<SettingPath, string> = {
   notify: 'A shell command that tells you when no dashboard would',
   notifyTimeoutSeconds: 'After this long, that command is ended and counts as failed',
   awayMinutes: 'After this long without a viewer, the dashboard opens on a digest',
+  sleepMinutes: 'How long a worker that only waits for you stays awake. With null, none falls asleep by itself',
   historyLines: 'How far back a new member can be scrolled',
   keys: "An action's name and its key or keys. A key that you bind is taken from its default action",
   'watchdog.timeoutSeconds': 'How long the lead may be idle before the watchdog nudges it',

@@ -40,6 +40,7 @@ export interface Settings {
   notifyTimeoutSeconds: number;
   /** After this long without a viewer, the dashboard opens on the digest. */
   awayMinutes: number;
+  sleepMinutes: number | null;
   historyLines: number;
   keys: Bindings;
   clients: Record<string, ClientSettings>;
@@ -58,6 +59,7 @@ export const DEFAULT_SETTINGS: Settings = {
   notify: null,
   notifyTimeoutSeconds: 30,
   awayMinutes: 5,
+  sleepMinutes: 10,
   historyLines: 10_000,
   keys: {},
   clients: {},

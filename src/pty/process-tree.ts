@@ -26,17 +26,12 @@ interface Tree {
 
 /** Ends every process of these trees: with SIGHUP and SIGTERM first, and with SIGKILL after GRACE_MS. */
 export async function endTrees(trees: Tree[]): Promise<void> {
-  const leaders = new Set(trees.flatMap(({ leader }) => leader ?? []));
-  const markers = trees.map(({ marker }) => marker);
   const known = new Set<number>();
   const deadline = performance.now() + GRACE_MS;
   for (;;) {
-    const table = process.platform === 'linux' ? entriesInProc() : await entriesOfPs();
-    const alive = withDescendants(table, ({ pid, session, hasMarker }) => {
-      return known.has(pid) || leaders.has(pid) || leaders.has(session) || markers.some(hasMarker);
-    });
+    const alive = await processesIn(trees, known);
     const isLate = performance.now() > deadline;
-    for (const pid of alive) {
+    for (const { pid } of alive) {
       if (isLate) signal(pid, 'SIGKILL');
       // An interactive shell ignores SIGTERM, and a stopped job sees neither until it continues.
       else if (!known.has(pid)) for (const name of ['SIGHUP', 'SIGTERM', 'SIGCONT'] as const) signal(pid, name);
@@ -58,11 +53,14 @@ export function foregroundCommand(pid: number): string[] {
   return commandOfProcess(statOf(pid)[5] ?? 0).slice(0, -1);
 }
 
-function withDescendants(table: Entry[], isRoot: (entry: Entry) => boolean): number[] {
-  const found = new Set(table.filter(isRoot).map(({ pid }) => pid));
-  for (const pid of found) for (const entry of table) if (entry.parent === pid) found.add(entry.pid);
-  found.delete(process.pid);
-  return [...found];
+/** The live processes of these trees. Those in `known` belong to them too. */
+export async function processesIn(trees: Tree[], known = new Set<number>()): Promise<Entry[]> {
+  const table = process.platform === 'linux' ? entriesInProc() : await entriesOfPs();
+  const isRoot = ({ pid, session, hasMarker }: Entry) =>
+    known.has(pid) || trees.some(({ leader, marker }) => leader === pid || leader === session || hasMarker(marker));
+  const found = new Set(table.filter(isRoot));
+  for (const { pid } of found) for (const entry of table) if (entry.parent === pid) found.add(entry);
+  return [...found].filter(({ pid }) => pid !== process.pid);
 }
 
 /** Leaves out a process that has ended, which stays in the table in the state Z. */

@@ -11,12 +11,15 @@ import type { AttentionParts } from '../attention/parts.ts';
 import { UncaughtFault } from '../attention/uncaught-fault.ts';
 import { attempt } from '../base/attempt.ts';
 import { holdBundles } from '../base/bundles.ts';
+import type { Kept } from '../base/kept.ts';
 import { log } from '../base/log.ts';
+import { adoptMembers } from '../crew/adopt.ts';
 import { restoreBriefing } from '../crew/briefing.ts';
 import type { Call } from '../crew/call.ts';
 import { CrewCommand } from '../crew/crew-command.ts';
 import { Crews } from '../crew/crews.ts';
 import { Externals } from '../crew/externals.ts';
+import { LastScreens } from '../crew/last-screens.ts';
 import { Launcher } from '../crew/launcher.ts';
 import { Mailbox } from '../crew/mail/mailbox.ts';
 import { MessageQueue } from '../crew/mail/message-queue.ts';
@@ -27,6 +30,7 @@ import { Requests } from '../crew/requests.ts';
 import { Roles } from '../crew/roles/roles.ts';
 import { ToolCallPolicy } from '../crew/roles/tool-call-policy.ts';
 import { Roster } from '../crew/roster.ts';
+import { Sleep } from '../crew/sleep/sleep.ts';
 import { SshAgentLink } from '../crew/ssh-agent.ts';
 import { presenceOf } from '../crew/stations/showing.ts';
 import { Stations } from '../crew/stations/stations.ts';
@@ -39,23 +43,31 @@ import { paneEnvironment } from '../project/environment.ts';
 import { Jobs } from '../project/jobs.ts';
 import { LiveSettings } from '../project/live-settings.ts';
 import type { Project } from '../project/project.ts';
+import { serverDaemon } from '../project/start-server.ts';
 import type { Need, Snapshot } from '../protocol/snapshot.ts';
+import type { Install } from '../protocol/wire.ts';
+import type { Greeting } from '../pty/host/messages.ts';
+import type { HostLink } from '../pty/remote/host-link.ts';
 import { scopeOf } from '../tasks/gate/write-guard.ts';
 import type { TaskJobs } from '../tasks/jobs.ts';
 import { ConflictWatch } from '../tasks/runner/conflict-watch.ts';
 import { PullWatch } from '../tasks/runner/pull-watch.ts';
 import { Runner } from '../tasks/runner/runner.ts';
+import { SleepWatch } from '../tasks/runner/sleep-watch.ts';
 import { TaskWatch } from '../tasks/runner/task-watch.ts';
 import { TaskWork } from '../tasks/runner/task-work.ts';
 import { relinkWorktrees } from '../tasks/worktrees/relink.ts';
 import { JobThread } from '../ui/job-thread.ts';
+import { Calls } from './calls.ts';
+import { carryOut } from './dispatch.ts';
 import { snapshotOf } from './snapshot.ts';
 import { Viewers } from './viewer/viewers.ts';
 
 /** The parts of one crew, wired together. */
-export class App extends EventEmitter<{ idle: []; stopped: [] }> implements AttentionParts {
+export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }> implements AttentionParts {
   readonly project: Project;
   readonly crews = new Crews(process.env);
+  readonly kept: Kept;
   readonly settings: LiveSettings;
   readonly sshAgent: SshAgentLink;
   readonly jobs: Jobs;
@@ -75,6 +87,8 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
   readonly mission: MissionWatch;
   readonly watchdog: Watchdog;
   readonly usage: Usage;
+  readonly sleep: Sleep;
+  readonly lastScreens: LastScreens;
   readonly turns: Turns;
   readonly eventLog: EventLog;
   readonly notifier: Notifier;
@@ -82,6 +96,7 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
   readonly absence: Absence;
   readonly neighbours: Neighbours;
   readonly statusSubscribers = new StatusSubscribers();
+  readonly calls = new Calls();
   readonly viewers = new Viewers(this);
   readonly #life = new AbortController();
   readonly stopping = this.#life.signal;
@@ -93,8 +108,14 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
   #pending: NodeJS.Immediate | undefined;
   #needsTimer: NodeJS.Timeout | undefined;
 
-  constructor(found: Project, sshAgentPath: string) {
+  constructor(
+    found: Project,
+    sshAgentPath: string,
+    readonly host: HostLink,
+    panes: Greeting['panes'],
+  ) {
     super();
+    this.kept = host.kept;
     setMaxListeners(0, this.stopping);
     const project = this.crews.withName(found);
     const script = fileURLToPath(new URL('crew.cjs', import.meta.url));
@@ -105,24 +126,24 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     this.project = project;
     this.settings = new LiveSettings(project);
     this.sshAgent = new SshAgentLink(sshAgentPath);
-    this.launcher = new Launcher(project, command, this.sshAgent);
+    this.launcher = new Launcher(project, command, this.sshAgent, host);
     this.launcher.viewerSize = () => this.viewers.paneSize;
     this.externals = new Externals(project);
     this.members = new Members(new Roster(project.stateDir, project.root), this.externals, this.launcher);
     this.mail = new MessageQueue(project, this.members, new Mailbox(project.stateDir));
-    this.requests = new Requests(this.mail);
+    this.requests = new Requests(this.mail, this.kept, (request) => carryOut(this, request));
     this.roles = new Roles(project, this.members, this.mail.mailbox);
     this.toolPolicy = new ToolCallPolicy(
       project,
       this.members,
       this.roles,
       (id) => scopeOf(project, id),
-      ({ name }, what, allow) =>
+      ({ name }, what, note) =>
         this.requests.add({
           actor: { kind: 'member', name },
           what,
           topic: 'git',
-          run: async () => allow(),
+          action: { note },
           done: 'was approved. Make exactly that call again now.',
         }),
     );
@@ -131,20 +152,23 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     this.mission = new MissionWatch(project, this.members, this.mail);
     this.tasks = new TaskWatch(project);
     if (this.tasks.repository) relinkWorktrees(this.tasks.repository);
-    this.runner = new Runner(this.members, this.mail);
+    this.runner = new Runner(this.members, this.mail, this.kept);
     const { environments } = this.runner;
     this.runs = new Runs(project, this.tasks, ({ id, task }) => !environments.of(id, task));
     const pipelineWork = new PipelineWork(this);
     this.taskWork = new TaskWork(this, (task) => pipelineWork.pipelineRoleOf(task));
     this.runner.add(this.taskWork);
     this.runner.add(pipelineWork);
+    this.sleep = new Sleep(this);
     // These watches change nothing, so the server's own environment will do where a task has none.
     const run = this.jobs.of<TaskJobs>();
     this.#watches = [
       new PullWatch(this.tasks, (id) => run('sync', { id }, { env: environments.of(id) ?? process.env })),
       new ConflictWatch(this.tasks, this.members, () => run('conflicts', {}, { env: process.env })),
+      new SleepWatch(this),
     ];
-    this.watchdog = new Watchdog(this.members, this.mail, () => this.settings.current);
+    this.watchdog = new Watchdog(this.members, this.mail, () => this.settings.current, this.kept.section('watchdog'));
+    this.lastScreens = new LastScreens(this.members, this.launcher);
     this.usage = new Usage(project.stateDir, this.members);
     this.turns = new Turns(this.members, this.mail.mailbox);
     this.eventLog = new EventLog(this);
@@ -156,12 +180,14 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     this.tasks.on('change', () => this.#noteTasks());
     this.settings.on('change', () => this.watchdog.check());
     const { settings, members, mail, mission, requests, roles, watchdog, usage } = this;
-    const { tasks, runs, notifier, uncaught, neighbours, stations } = this;
-    const crewParts = [settings, members, mail, requests, roles.assignments, watchdog, usage, stations];
+    const { tasks, runs, notifier, uncaught, neighbours, stations, sleep } = this;
+    const crewParts = [settings, members, mail, requests, roles.assignments, watchdog, usage, stations, sleep];
     const otherParts = [mission, tasks, runs, notifier, uncaught, neighbours];
     for (const part of [...crewParts, ...otherParts] as EventEmitter[]) part.on('change', () => this.#publishSoon());
     usage.on('rest', () => members.isEmpty && this.#publishSoon());
+    adoptMembers(panes, host, this);
     mail.recover();
+    this.runner.wake();
     this.stations.start();
     this.notifier.know(this.needs);
     this.absence = new Absence(this);
@@ -234,8 +260,9 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     this.notifier.update(glance.needs);
     const { changesAt } = this.#needs;
     if (changesAt) this.#needsTimer = setTimeout(() => this.publish(), changesAt - Date.now() + 1);
-    if (this.isIdle) this.emit('idle');
-    else this.announce();
+    if (this.isIdle) return void this.emit('idle');
+    this.announce();
+    this.host.start();
   }
 
   stop(): Promise<void> {
@@ -244,10 +271,16 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     this.runner.stop();
     for (const watch of this.#watches) watch.stop();
     this.#life.abort();
-    this.#stopping ??= Promise.allSettled([this.stations.link?.close(), this.members.stop()])
+    const looked = Promise.all(this.members.all.map(({ pane }) => pane.look()));
+    this.#stopping ??= Promise.allSettled([this.stations.link?.close(), looked.then(() => this.members.stop())])
       .then(() => this.usage.update([]))
       .then(() => void this.emit('stopped'));
     return this.#stopping;
+  }
+
+  async restart(install: Install | undefined): Promise<void> {
+    await this.host.leaveTo(serverDaemon(this.project, install));
+    this.emit('restarting');
   }
 
   dispose(): void {

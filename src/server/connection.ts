@@ -57,6 +57,7 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
       throw new CrewError(`This crew's server is from another version of crew. ${HOW_TO_UPGRADE}`, 'other version');
     const request = requestSchema.parse(frame);
     const { op, args, pid, isTool, attempt, install, terminal } = request;
+    await app.members.opened();
     const ancestry = ancestryOf(pid ?? 0);
     const member = memberBehind(request.env, ancestry, app.members);
     const external = app.externals.live.find((known) => ancestry.includes(known.pid));
@@ -75,7 +76,8 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
       signal: hangUp.signal,
       send,
       letGo,
-      openView: terminal && ((options) => app.viewers.open({ ...caller, actor: PERSON }, terminal, options, leave.signal)),
+      openView:
+        terminal && ((options) => app.viewers.open({ ...caller, actor: PERSON }, terminal, options, leave.signal)),
     };
     finish({ result: await dispatch(op, args, caller) });
   };

@@ -1,5 +1,6 @@
 import { SERVER_COMMANDS } from '../catalog/server.ts';
 import { type Call, NeedsApproval, requirePerson } from '../crew/call.ts';
+import type { Request } from '../crew/requests.ts';
 import type { ServerCommand } from '../crew/server-command.ts';
 import { checkArgs } from '../protocol/check-args.ts';
 import type { Params } from '../protocol/command.ts';
@@ -15,21 +16,39 @@ export async function dispatch(name: string, rawArgs: unknown, call: Call<App>):
   const args = checkArgs(name, command.params, rawArgs, (key) => unknown(`${name} --${key}`));
   try {
     if (command.personOnly) requirePerson(call, `run ${name} ${Object.values(args).flat().join(' ')}`);
-    return await command.run(args, call);
+    const run = () => command.run(args, call);
+    return await (command.isRepeatable ? run() : call.app.calls.track(run));
   } catch (cause) {
     if (!(cause instanceof NeedsApproval)) throw cause;
     if (command.personOnly && !command.topic) throw new CrewError(`Only the person may run ${name}.`, 'failed');
-    // The caller will be gone by the time that the person answers.
-    const later = { ...call, isApproved: true, signal: new AbortController().signal };
     call.app.requests.add({
       actor: call.actor,
       what: cause.message,
       details: JSON.stringify(args),
-      run: () => dispatch(name, args, later),
+      action: { command: name, args, env: call.env, cwd: call.cwd, member: call.member?.name },
     });
     const what = oneLine(cause.message);
     throw new CrewError(`Only the person may ${what}. It is now a request in their Needs you.`, 'failed');
   }
+}
+
+/** Does what the person has approved. Its caller has gone by now. */
+export function carryOut(app: App, { actor, action }: Request): unknown {
+  if ('note' in action) return app.members.find(actor.name)?.notes.set(...action.note);
+  const { command, args, env, cwd } = action;
+  const member = action.member === undefined ? undefined : app.members.get(action.member);
+  const { signal } = new AbortController();
+  return dispatch(command, args, {
+    app,
+    actor,
+    member,
+    env,
+    cwd,
+    signal,
+    isApproved: true,
+    send: () => false,
+    letGo() {},
+  });
 }
 
 export async function serverCommandNamed(name: string): Promise<ServerCommand<Params, unknown, App> | undefined> {

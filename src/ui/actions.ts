@@ -24,6 +24,8 @@ const HANDLERS: Partial<Record<ActionName, (view: View, index: number) => void>>
   releaseSlot: (view, index) => release(view, nameInSlot(view, index + 1)),
   release: (view) => release(view, focusedMember(view.state)?.name),
   restart,
+  sleep: (view) =>
+    view.attemptHoldingInput(() => view.host.request('sleep', { name: view.state.focus ?? '' }).then(() => {})),
   resume: (view) => view.attempt(() => resume(view)),
   board: openBoard,
   plan: (view) => view.attempt(() => openPlan(view)),

@@ -75,7 +75,7 @@ export async function runInPane(view: View, program: Args<'summon'>, back: () =>
   }
   await host.request('release', { name });
   // A shell's exit code is that of the person's last command.
-  if (program.command && !GOOD_EXIT_CODES.includes(exitCode))
+  if (program.command && !GOOD_EXIT_CODES.includes(exitCode ?? 0))
     view.say(`${name} ended with ${detail}. ${lastLine(text.trim())}`, 'bad');
 }
 

@@ -35,7 +35,9 @@ export class Keymap {
 
   /** The keys that crew takes while a member has the focus. An attached view takes only the prefix. */
   directKeys(isAttached: boolean): string[] {
-    const actions = ACTION_NAMES.filter((action) => (isAttached ? action === 'prefix' : ACTIONS[action].scope === 'direct'));
+    const actions = ACTION_NAMES.filter((action) =>
+      isAttached ? action === 'prefix' : ACTIONS[action].scope === 'direct',
+    );
     return actions.flatMap((action) => this.keysOf(action));
   }
 

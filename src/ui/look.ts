@@ -19,6 +19,7 @@ const LOOKS: Record<State | 'done' | 'failed' | 'shell', Look> = {
   working: { glyph: '●', word: 'working', tone: 'busy' },
   blocked: { glyph: '!', word: 'asks', tone: 'alert' },
   limited: { glyph: '◷', word: 'limited', tone: 'alert' },
+  asleep: { glyph: 'z', word: 'asleep' },
   exited: { glyph: '×', word: 'exited', tone: 'bad' },
   unknown: { glyph: '?', word: 'unknown' },
   done: { glyph: '✓', word: 'done', tone: 'good' },

@@ -29,7 +29,7 @@ describe.each(CLIENTS)('$title', (client) => {
     await ada.calls(client.tools.crew('list', {}));
     await expectCounted();
 
-    for (const end of [() => sandbox.crew('stop'), () => sandbox.killServer()]) {
+    for (const end of [() => sandbox.crew('stop'), () => sandbox.killCrew()]) {
       await end();
       expect(await sandbox.json('resume')).toEqual({ resumed: ['ada'], failed: [] });
       said.push(await ada.tell('Where were we?'));

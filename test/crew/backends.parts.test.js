@@ -37,7 +37,7 @@ test('under tmux a member outlives a crash of the server, and release still ends
   );
   await box.crew('wait', 'a', '--text', "\\[\\] it's #1;");
   const screen = await box.crew('screen', 'a');
-  await box.killServer();
+  await box.killCrew();
   await box.crew('resume');
   await box.crew('wait', 'a', '--text', 'pid');
   expect(await box.crew('screen', 'a')).toBe(screen);
@@ -58,7 +58,7 @@ test('under tmux a program still takes mail after a crash of the server, once it
   const log = box.write('../log', '');
   await box.crew('summon', 'ada', '--backend', 'tmux', '--', 'node', FAKE_AGENT, '--log', log);
   await box.crew('wait', 'ada', '--text', 'ready', '--state', 'idle');
-  await box.killServer();
+  await box.killCrew();
   await box.crew('resume');
   await box.crew('wait', 'ada', '--text', 'ready', '--state', 'idle');
   expect((await box.send('ada', 'still there?')).reason).toBe('draft');

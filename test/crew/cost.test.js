@@ -42,7 +42,7 @@ test('a total says when it leaves out dollars, and when it leaves out tokens', a
 test('what was spent before the server was killed is counted', async () => {
   const box = new Sandbox();
   const path = await spends(box, 'ada', 5000, 1);
-  await box.killServer();
+  await box.killCrew();
   appendFileSync(path, reply('b', 2000, 1));
   await box.crew('release', 'ada');
   expect(await box.json('cost')).toMatchObject([{ member: 'ada', input: 7000, usd: 2 }]);

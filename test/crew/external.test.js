@@ -25,7 +25,7 @@ test('an external member is listed and guarded by its process, takes no mail, an
     exitCode: 1,
     stderr: expect.stringContaining('is external'),
   });
-  await box.killServer();
+  await box.killCrew();
   await box.open().shows(/External.*\n.*scout/);
   expect(await box.json('list')).toMatchObject([
     { name: 'scout', backend: 'external', pid: first.pid, state: 'unknown' },

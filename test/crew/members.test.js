@@ -115,7 +115,7 @@ test('ten racing commands start one server, after a crash too', async () => {
     );
     expect(new Set(members.map(({ slot }) => slot)).size).toBe(10);
     expect(await box.json('list')).toHaveLength(10);
-    await box.killServer();
+    await box.killCrew();
     expect(await box.json('list'), 'a stale socket and lock mean no server').toEqual([]);
   }
 });

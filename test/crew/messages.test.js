@@ -143,7 +143,7 @@ test('after a crash, a queued message arrives, and one that was being typed is u
   const box = new Sandbox();
   await box.agent('ada', '--ignore-enters', '9');
   const [first, second] = [await box.send('ada', 'first'), await box.send('ada', 'second')];
-  await box.killServer();
+  await box.killCrew();
   expect(await box.json('inbox')).toMatchObject([
     { id: first.id, status: 'uncertain' },
     { id: second.id, status: 'queued', reason: 'offline' },

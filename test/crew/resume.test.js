@@ -24,7 +24,7 @@ test('after a crash the dashboard offers to resume, and what was left running is
   const box = new Sandbox();
   const { pid } = await box.json('summon', 'stubborn', '--', 'sh', '-c', 'trap "" HUP; echo up; exec sleep 900');
   await box.crew('wait', 'stubborn', '--text', 'up');
-  await box.killServer();
+  await box.killCrew();
   expect(isRunning(pid)).toBe(true);
   const terminal = box.open();
   await terminal.shows(/stubborn +stopped[\s\S]*Welcome back/);

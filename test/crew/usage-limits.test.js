@@ -41,7 +41,7 @@ test("the list and the pane's title give the time, a restart keeps it, and the p
   await terminal.shows(/limited.*until \d\d:\d\d/);
 
   const { resetsAt } = await box.member('ada');
-  await box.killServer();
+  await box.killCrew();
   await box.crew('resume');
   expect(await box.json('wait', 'ada', '--state', 'limited')).toMatchObject({ resetsAt });
 

@@ -87,7 +87,7 @@ test('huge counts and noise neither hang the emulator nor lose what follows', ()
   const emulator = new Emulator({ cols: 20, rows: 4 }, 100);
   const huge = [...'STLMIZ@PX'].map((final) => `\x1b[2147483647${final}`).join('');
   emulator.write(Buffer.from(`\x1b[4;20H\x1b[1J${huge}a\x1b[2147483647b\x1b[2J\x1b[Hstill here`));
-  expect(emulator.view().lines[0].trimEnd()).toBe('still here');
+  expect(emulator.text().rows[0][0]).toBe('still here');
   emulator.write(
     Buffer.from(`a${'\u0301'.repeat(20_000)}${'\x1b[4096b'.repeat(3)}\r\n\u0301\u0301${'\x1b[4096b'.repeat(9)}`),
   );
@@ -95,7 +95,7 @@ test('huge counts and noise neither hang the emulator nor lose what follows', ()
   const noise = fc.property(fc.uint8Array({ maxLength: 3000, size: 'max' }), (bytes) => {
     emulator.write(Buffer.from(bytes));
     emulator.write(Buffer.from('\x18\x1bcafter'));
-    expect(emulator.view().lines[0].trimEnd()).toBe('after');
+    expect(emulator.text().rows[0][0]).toBe('after');
     expect(linesOf(emulator).join('')).not.toMatch(/[\x00-\x1f]/);
   });
   fc.assert(noise, seeded(50));
@@ -105,7 +105,7 @@ test('search finds text across a wrap, in old chunks, and by smart case', async 
   const lines = numbered(2000)
     .with(100, `${'.'.repeat(36)}Needle 日本 end`)
     .with(1500, 'another needle');
-  const mode = new CopyMode(emulatorWith(lines), { cols: 40, rows: 10 });
+  const mode = new CopyMode(emulatorWith(lines).history(), { cols: 40, rows: 10 });
   expect(await mode.search('needle', -1)).toBe(true);
   expect(mode.text).toBe('another needle');
   expect(await mode.search('needle', -1)).toBe(true);
@@ -120,7 +120,7 @@ test('search finds text across a wrap, in old chunks, and by smart case', async 
 });
 
 test('whole lines are copied from the oldest to the newest', () => {
-  const mode = new CopyMode(emulatorWith(numbered(900)), { cols: 6, rows: 10 });
+  const mode = new CopyMode(emulatorWith(numbered(900)).history(), { cols: 6, rows: 10 });
   mode.jump('first');
   mode.toggleSelection(true);
   mode.jump('last');

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ENTER_VIEW } from '../../src/protocol/terminal-modes.ts';
 import { Frames } from '../../src/pty/frames.ts';
+import { Composer } from '../../src/pty/host/compose.ts';
 import { Painter } from '../../src/pty/painter.ts';
 import { renderBlock } from '../../src/pty/render.ts';
 import { Xterm } from '../../src/pty/xterm.ts';
-import { Composer } from '../../src/server/viewer/compose.ts';
 import { cellsOf, control, gridOf, output, seeded, size, style, text } from '../support/arbitraries.js';
 
 const place = fc.record({ x: fc.nat(30), y: fc.nat(10) });
@@ -56,7 +56,7 @@ test('what the painter wrote, replayed into a fresh emulator, is the screen as c
           frames.invalidate();
           frames.latest();
         }
-        const layersOf = (frame) => ({ chrome: [], panes: [{ frame, rect, hasCursor: true }], overlays });
+        const layersOf = (frame) => [{ ...frame, rect, hasCursor: true }, ...overlays];
         const frame = composer.compose({ cols, rows }, layersOf(frames.latest()));
         outer.parse(painter.paint(frame));
         const { grid, cursor } = new Composer().compose(

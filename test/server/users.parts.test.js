@@ -71,7 +71,7 @@ describe('what another user has planted', () => {
     const box = new TaskSandbox();
     await box.shell();
     const socket = join(box.base, 'planted', 'sock');
-    await box.killServer();
+    await box.killCrew();
     box.write('.git/crew/server.1.lock', JSON.stringify({ ...box.lock, socket }));
     plant(dirname(socket));
     let connections = 0;

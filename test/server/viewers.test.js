@@ -17,7 +17,7 @@ describe.each([
     ['its key', ({ terminal }) => terminal.press('F12', 'q')],
     ['SIGTERM', ({ terminal }) => process.kill(childOf(terminal.pty.pid), 'SIGTERM')],
     ['a stopped crew', ({ box }) => box.crew('stop')],
-    ['a lost server', ({ box }) => box.killServer()],
+    ['the death of all of crew', ({ box }) => box.killCrew()],
   ])('leaving by %s restores the terminal', async (_, leave) => {
     const box = new Sandbox();
     await box.program('a', "console.log('\\x1b[?1003h\\x1b[?25l\\x1b[3 q\\x1b[>1uinside')");
@@ -102,7 +102,7 @@ test('reattaching many times repeats no history and leaks no descriptor', async 
   await box.crew('summon', 'a', '--', 'sh', '-c', 'seq -f "%070g" 300; exec cat');
   await box.crew('wait', 'a', '--text', '0300');
   const history = await box.crew('screen', 'a', '--all');
-  const descriptors = () => countDescriptors(box.lock.pid);
+  const descriptors = () => countDescriptors(box.lock.pid) + countDescriptors(box.hostPid);
   let afterFirst;
   for (let round = 0; round < 8; round++) {
     const terminal = box.open(['dashboard'], { cols: 60 + 25 * (round % 3), rows: 12 + 9 * (round % 4) });

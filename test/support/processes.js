@@ -33,3 +33,16 @@ export function activityOf(pid) {
   if (!hasProc) return linesOf('ps', '-o', 'time=', '-p', String(pid))[0];
   return /^voluntary_ctxt_switches:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1];
 }
+
+/** The shells that hold the terminals of the crew with this state folder. */
+export function keepersOf(stateDir) {
+  const isKeeper = (pid) => {
+    try {
+      const words = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+      return words.includes('crew keeper') && words.includes(stateDir);
+    } catch {
+      return false;
+    }
+  };
+  return readdirSync('/proc').filter(isKeeper).map(Number);
+}

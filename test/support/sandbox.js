@@ -13,7 +13,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa, execaSync } from 'execa';
 import { expect, onTestFinished } from 'vitest';
-import { activityOf, isRunning } from './processes.js';
+import { activityOf, isRunning, keepersOf } from './processes.js';
 import { programPath } from './programs.js';
 import { TestTerminal } from './terminal.js';
 
@@ -152,22 +152,46 @@ export class Sandbox {
   }
 
   get lock() {
-    const name = readdirSync(this.stateDir).find((entry) => /^server.*lock$/.test(entry));
-    return JSON.parse(readFileSync(join(this.stateDir, name), 'utf8'));
+    return this.#lockOf('server');
   }
 
-  /** Waits until the server has gone for a few seconds without waking. */
+  get hostPid() {
+    return this.#lockOf('host')?.pid;
+  }
+
+  /** The server, the terminal host and its keeper, as far as they run. */
+  get ownPids() {
+    return [this.lock.pid, this.hostPid, ...keepersOf(this.stateDir)].filter((pid) => pid && isRunning(pid));
+  }
+
+  /** Waits until crew's processes have gone for a few seconds without waking. */
   async comesToRest() {
-    const { pid } = this.lock;
+    const pids = this.ownPids;
     const samples = [];
-    const isAtRest = () => samples.push(activityOf(pid)) > 6 && new Set(samples.slice(-6)).size === 1;
+    const isAtRest = () => samples.push(pids.map(activityOf).join()) > 6 && new Set(samples.slice(-6)).size === 1;
     await expect.poll(isAtRest, { interval: 500, timeout: 25_000 }).toBe(true);
   }
 
-  async killServer() {
-    const { pid } = this.lock;
-    process.kill(pid, 'SIGKILL');
-    await expect.poll(() => isRunning(pid)).toBe(false);
+  /** The members live on, and the host starts the next server. */
+  killServer() {
+    return kill([this.lock.pid]);
+  }
+
+  killHost() {
+    return kill([this.hostPid]);
+  }
+
+  /** Kills all of crew's processes at once, as a power cut would. */
+  killCrew() {
+    // Stopped first, so that none can start another.
+    for (const pid of this.ownPids) process.kill(pid, 'SIGSTOP');
+    return kill(this.ownPids);
+  }
+
+  #lockOf(kind) {
+    const names = readdirSync(this.stateDir).filter((entry) => entry.startsWith(`${kind}.`) && entry.endsWith('.lock'));
+    const name = names.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1);
+    return name && JSON.parse(readFileSync(join(this.stateDir, name), 'utf8'));
   }
 
   async #finish(git) {
@@ -177,4 +201,9 @@ export class Sandbox {
     rmSync(this.base, { recursive: true, force: true });
     expect(log, 'the server logged a fault').toBe('');
   }
+}
+
+async function kill(pids) {
+  for (const pid of pids) process.kill(pid, 'SIGKILL');
+  await expect.poll(() => pids.filter(isRunning)).toEqual([]);
 }

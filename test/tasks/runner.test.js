@@ -246,7 +246,7 @@ describe('after the server is killed', () => {
       turns: { 'task-001': ['echo good > a.txt; echo wrote', 'crew done'], 'review-001.1': [PASS] },
     });
     await box.crew('wait', 'task-001', '--text', 'wrote');
-    await box.killServer();
+    await box.killCrew();
     await box.crew('resume');
     await box.reaches('001', { ...MERGE, changed: ['a.txt'] });
     expect(box.prompts('task-001')[1]).toContain('Do it.');
@@ -258,7 +258,7 @@ describe('after the server is killed', () => {
       turns: { 'task-001': [build('a.txt', 'bad'), build('a.txt')], 'review-001.1': [PASS] },
     });
     await box.reaches('001', { waitsFor: 'unblocking' });
-    await box.killServer();
+    await box.killCrew();
     await box.crew('retry', '001');
     await box.reaches('001', MERGE);
   });
@@ -269,7 +269,7 @@ describe('after the server is killed', () => {
       turns: { 'task-001': [build('a.txt')], 'review-001.1': [PASS] },
     });
     await expect.poll(() => existsSync(join(box.base, 'gating'))).toBe(true);
-    await box.killServer();
+    await box.killCrew();
     await box.crew('resume');
     box.write('../go', '');
     await box.reaches('001', { ...MERGE, rounds: 1 });
@@ -279,7 +279,7 @@ describe('after the server is killed', () => {
     const box = await start({ turns: { 'task-001': [build('a.txt')], 'review-001.1': ['echo reading', PASS] } });
     await expect.poll(() => box.prompts('review-001.1')).toHaveLength(1);
     await box.crew('wait', 'review-001.1', '--text', 'reading');
-    await box.killServer();
+    await box.killCrew();
     await box.crew('resume');
     await box.reaches('001', { ...MERGE, rounds: 1 });
     expect(box.prompts('review-001.1')[1]).toContain('+good');

@@ -70,7 +70,7 @@ describe.each([
     const terminal = inShell(atlas);
     terminal.press('F12', 'Tab', 'api', 'Enter');
     await terminal.shows('crew · api');
-    await api.killServer();
+    await api.killCrew();
     await terminal.shows(/server ended[\s\S]*same termios/);
     expect(terminal.term.buffer.active.type).toBe('normal');
   });
@@ -195,7 +195,7 @@ test('a crew that starts, stops and crashes under a watcher comes and goes in it
   const api = await neighbourOf(atlas, 'api');
   await terminal.shows(/api .*stopped/);
   await api.agent('bob');
-  for (const end of [() => api.crew('stop'), () => api.killServer()]) {
+  for (const end of [() => api.crew('stop'), () => api.killCrew()]) {
     await api.crew('resume');
     await api.send('bob', 'please ASK');
     await terminal.shows(/api .*1 needs you +1 member/);

@@ -1,6 +1,7 @@
 // Runs the person's `notify` command when there is news and no viewer to show it. One call runs at a time.
 import { EventEmitter } from 'node:events';
 import { homedir } from 'node:os';
+import type { KeptMap } from '../../base/kept.ts';
 import { runShell } from '../../base/shell.ts';
 import { paneEnvironment } from '../../project/environment.ts';
 import { messageOf } from '../../protocol/errors.ts';
@@ -20,7 +21,7 @@ const SCRIPT = `printf '%s\\n' "$CREW_TEXT" | /bin/sh -c "$CREW_NOTIFY"`;
 const DESKTOP_VARIABLES = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/;
 
 export class Notifier extends EventEmitter<{ change: [] }> {
-  #env: Environment | undefined;
+  readonly #kept: KeptMap<unknown>;
   #known = new Set<string>();
   #fresh = new Map<string, Need>();
   readonly #finished = new Set<string>();
@@ -30,8 +31,9 @@ export class Notifier extends EventEmitter<{ change: [] }> {
 
   constructor(private readonly app: AttentionParts) {
     super();
-    app.members.on('joined', ({ entry, env }) => {
-      if (entry.summonedBy === PERSON.name || !this.#env) this.adopt(env);
+    this.#kept = app.kept.section('notifier');
+    app.members.on('joined', ({ entry, env }, isNew) => {
+      if ((isNew && entry.summonedBy === PERSON.name) || !this.#env) this.adopt(env);
     });
     // A failed turn is left out here, since it is reported as a need.
     app.turns.on('ended', ({ member, outcome, byPerson }) => {
@@ -53,7 +55,7 @@ export class Notifier extends EventEmitter<{ change: [] }> {
   /** The command runs in the person's latest environment, which is kept only in memory. */
   adopt(env: Environment): void {
     const desktop = Object.entries(this.#env ?? {}).filter(([name]) => DESKTOP_VARIABLES.test(name));
-    this.#env = { ...Object.fromEntries(desktop), ...env };
+    this.#kept.set('env', { ...Object.fromEntries(desktop), ...env });
   }
 
   /** Marks these needs as known, so that they cause no notification. */
@@ -76,6 +78,10 @@ export class Notifier extends EventEmitter<{ change: [] }> {
   dispose(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+  }
+
+  get #env(): Environment | undefined {
+    return this.#kept.get('env');
   }
 
   /** The command, unless somebody would see the news anyway. */

@@ -5,6 +5,9 @@ import type { Member } from '../../crew/member.ts';
 import type { Members } from '../../crew/members.ts';
 import { PERSON } from '../../protocol/members.ts';
 
+/** A member's note that the person began its turn. */
+const PROMPTED = 'prompted';
+
 interface Turn {
   member: string;
   outcome: 'done' | 'failed';
@@ -13,24 +16,22 @@ interface Turn {
 }
 
 export class Turns extends EventEmitter<{ ended: [Turn] }> {
-  readonly #prompted = new WeakSet<Member>();
-
   constructor(members: Members, mailbox: Mailbox) {
     super();
     members.on('joined', (member) => this.#follow(member));
     mailbox.on('advanced', ({ from, to, status }) => {
       const member = status === 'submitting' && members.find(to);
       if (!member) return;
-      if (from === PERSON.name) this.#prompted.add(member);
-      else if (member.state === 'idle') this.#prompted.delete(member);
+      if (from === PERSON.name) member.notes.set(PROMPTED, true);
+      else if (member.state === 'idle') member.notes.delete(PROMPTED);
     });
   }
 
   #follow(member: Member): void {
-    let isInTurn = false;
+    let isInTurn = Boolean(member.entry.isInTurn);
     // Input that leaves no draft was Enter, which sends a prompt unless it answers a dialog.
-    member.pane.on('input', () => {
-      if (!member.pane.guard.isDialogOpen() && !member.pane.guard.hasDraft) this.#prompted.add(member);
+    member.pane.on('submit', () => {
+      if (!member.isAsking) member.notes.set(PROMPTED, true);
     });
     member.on('change', () => {
       const { name, state, outcome } = member.info;
@@ -38,7 +39,7 @@ export class Turns extends EventEmitter<{ ended: [Turn] }> {
       if (!isInTurn || state !== 'idle') return;
       isInTurn = false;
       // A client that is read from its screen gives no outcome.
-      this.emit('ended', { member: name, outcome: outcome ?? 'done', byPerson: this.#prompted.delete(member) });
+      this.emit('ended', { member: name, outcome: outcome ?? 'done', byPerson: member.notes.delete(PROMPTED) });
     });
   }
 }

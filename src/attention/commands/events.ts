@@ -12,10 +12,13 @@ export default serverCommand({
   params: { count, follow: { type: 'boolean', short: 'f', help: 'Go on printing events as they happen' } },
   examples: ['crew events --follow'],
   server: 'start',
+  isRepeatable: true,
   doing: undefined,
 
-  run({ count = DEFAULT_COUNT, follow }, { app, send, signal }: Call<AttentionParts>) {
-    const recent = app.eventLog.recent(count);
+  run({ count = DEFAULT_COUNT, follow }, { app, send, signal, attempt }: Call<AttentionParts>) {
+    // A stream that an earlier server began has had all but this server's events.
+    const isResumed = follow && attempt?.isRepeat;
+    const recent = isResumed ? app.eventLog.between(performance.timeOrigin, Date.now()) : app.eventLog.recent(count);
     if (!follow) return recent;
     return new Promise<CrewEvent[]>((resolve, reject) => {
       const pass = (event: CrewEvent) => {

@@ -8,6 +8,7 @@ export default serverCommand({
   summary: 'Tell another crew how this one stands',
   params: { follow: { type: 'boolean', help: 'Send each change, for a viewer there' } },
   server: 'running',
+  isRepeatable: true,
   personOnly: true,
 
   run({ follow }, call: Call<AttentionParts>) {

@@ -85,7 +85,11 @@ export class Neighbours extends EventEmitter<{ change: [] }> {
     };
     const onFrame: OnFrame = (frame) => 'glance' in frame && note(seen(crew, frame.glance));
     try {
-      await ask(crew, { op: 'glance', args: { follow: true } }, { onFrame, signal, hasNoTimeout: true });
+      await ask(
+        crew,
+        { op: 'glance', args: { follow: true } },
+        { onFrame, signal, hasNoTimeout: true, isRepeatable: true },
+      );
       note(unseen(crew));
     } catch (error) {
       note(unseen(crew, error));

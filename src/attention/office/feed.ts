@@ -10,7 +10,7 @@ import {
   type OutsideEvent,
   pushBounded,
 } from '../../protocol/office.ts';
-import type { Pane } from '../../pty/pane.ts';
+import type { RemotePane } from '../../pty/remote/remote-pane.ts';
 import type { AttentionParts } from '../parts.ts';
 import { followLines } from './follow-lines.ts';
 import { OutsideReader } from './outside-events.ts';
@@ -25,7 +25,7 @@ export function watchOffice(app: AttentionParts, onNews: (news: OfficeNews) => v
   const commands = commandLogOf(members);
   const events = eventLog.recent(OFFICE_LIMITS.events);
   const outside: OutsideEvent[] = [];
-  let shownPane: Pane | undefined;
+  let shownPane: RemotePane | undefined;
   let screenTimer: NodeJS.Timeout | undefined;
 
   const onChange = () => onNews(undefined);
@@ -61,7 +61,8 @@ export function watchOffice(app: AttentionParts, onNews: (news: OfficeNews) => v
     clearTimeout(screenTimer);
     // Listens only once, so that a pane which is no longer shown causes no more updates.
     shownPane = members.find(name)?.pane.once('output', onOutput);
-    return shownPane?.screen.view().lines ?? [];
+    void shownPane?.look();
+    return shownPane?.view.lines ?? [];
   };
   return { events, outside, commands: commands.runs, screenOf };
 }

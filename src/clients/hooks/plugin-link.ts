@@ -67,7 +67,10 @@ export async function takeMail(deliver: (text: string) => unknown, signal: Abort
   const question = { op: 'hook next', args: {}, env: process.env } as const;
   while (!signal.aborted) {
     try {
-      const answer = await ask<{ text: string | null }>(findProject(process.cwd(), process.env), question, { signal, isRepeatable: true });
+      const answer = await ask<{ text: string | null }>(findProject(process.cwd(), process.env), question, {
+        signal,
+        isRepeatable: true,
+      });
       const text = answer?.result?.text;
       if (!text) return;
       await deliver(text);

@@ -24,7 +24,9 @@ export async function reportHookEvent(send = sendHookEvent): Promise<void> {
 export async function sendHookEvent(fields: object): Promise<string | undefined> {
   const event = JSON.stringify(fields, (name, value) => (BULKY.includes(name) ? undefined : value));
   const question = { op: 'hook event', args: { event }, env: process.env } as const;
-  const answer = await ask<{ reply: string | null }>(findProject(process.cwd(), process.env), question, { isRepeatable: true });
+  const answer = await ask<{ reply: string | null }>(findProject(process.cwd(), process.env), question, {
+    isRepeatable: true,
+  });
   return answer?.result.reply ?? undefined;
 }
 

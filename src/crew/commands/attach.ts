@@ -8,6 +8,7 @@ export default serverCommand({
   params: { name: { ...member, help: 'The member, or [HOST:]CREW:MEMBER; another host is reached by ssh' }, noResize },
   examples: ['crew attach flint', 'crew attach buildbox:atlas:flint'],
   server: 'running',
+  isRepeatable: true,
 
   run({ name, noResize = false }, call) {
     const focus = call.app.members.get(name).name;

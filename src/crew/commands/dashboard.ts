@@ -9,6 +9,7 @@ export default serverCommand({
   params: { noResize, leadClient: { ...client, help: 'Also summon the lead, on this client' } },
   examples: ['crew dashboard', 'crew dashboard --lead-client codex'],
   server: 'start',
+  isRepeatable: true,
 
   async run({ noResize = false, leadClient }, call) {
     const openView = requireOwnTerminal(call);

@@ -7,9 +7,9 @@ export default serverCommand({
   server: 'running',
   personOnly: true,
 
-  run(_, { app }) {
+  async run(_, { app }) {
     const working = app.members.all.filter(({ state, adapter }) => state === 'working' && adapter.kind !== 'shell');
-    for (const { pane } of working) pane.type(keyNamed('escape'));
+    await Promise.all(working.map(({ pane }) => pane.type(keyNamed('escape'))));
     return { interrupted: working.map(({ name }) => name) };
   },
 });

@@ -15,13 +15,14 @@ export default serverCommand({
   server: 'running',
   personOnly: true,
 
-  run({ name, key: words }, { app }) {
+  async run({ name, key: words }, { app }) {
     const member = app.members.get(name);
     if (member.state === 'exited')
       throw new CrewError(`${member.name} has exited. crew resume ${member.name} brings it back.`, 'failed');
     for (const word of words) {
       const key = normalizeKey(word);
-      const isTaken = member.pane.type(key && [...word].length > 1 ? keyNamed(key) : { type: 'text', text: word });
+      const typing = key && [...word].length > 1 ? keyNamed(key) : ({ type: 'text', text: word } as const);
+      const isTaken = await app.sleep.type(app.members.get(name), typing);
       if (!isTaken)
         throw new CrewError(`Too much input is waiting for ${member.name}; the rest was dropped.`, 'failed');
     }

@@ -1,6 +1,5 @@
 import { CrewError } from '../../protocol/errors.ts';
 import { member } from '../../protocol/params.ts';
-import type { Member } from '../member.ts';
 import { serverCommand } from '../server-command.ts';
 import { requireReadable } from './shared/members.ts';
 
@@ -15,34 +14,33 @@ export default serverCommand({
     noTrim: { type: 'boolean', notForTools: true, help: 'Keep trailing spaces and blank lines' },
   },
   examples: ['crew screen flint -n 20', 'crew screen web --all -o web.log'],
-  server: 'running',
+  server: 'stored',
   isRepeatable: true,
   isTool: true,
 
-  run(args, call) {
-    const member = call.app.members.get(args.name);
-    requireReadable(call, member);
-    return { name: member.name, text: screenText(member, args) };
+  async run(args, call) {
+    const { members, lastScreens } = call.app;
+    if (args.lines !== undefined && !Number.isInteger(args.lines))
+      throw new CrewError('-n takes a whole number of lines.');
+    const entry = members.entryOf(args.name);
+    requireReadable(call, entry);
+    const pane = members.find(entry.name)?.pane;
+    await pane?.look();
+    let lines = tidy(pane?.view.lines ?? lastScreens.of(entry.name), args.noTrim);
+    // History has its wrapped lines joined.
+    if (pane && (args.all || (args.lines ?? 0) > lines.length)) {
+      const history = (await pane.history()).chunks.map(({ text }) => text).join('');
+      lines = tidy(history.split('\n').slice(0, -1), args.noTrim);
+    }
+    const last = lines.slice(Math.max(0, lines.length - (args.lines ?? lines.length)));
+    return { name: entry.name, text: last.map((line) => `${line}\n`).join('') };
   },
 
   format: ({ text }, { output }) => ({ out: text, file: output === '-' ? undefined : output }),
 });
 
-type Options = { lines?: number; all?: boolean; noTrim?: boolean };
-
-/** The screen row for row. History has its wrapped lines joined. */
-function screenText({ pane: { screen } }: Member, { lines: count, all, noTrim }: Options): string {
-  if (count !== undefined && !Number.isInteger(count)) throw new CrewError('-n takes a whole number of lines.');
-  const tidy = (lines: string[]) => {
-    if (noTrim) return lines;
-    const trimmed = lines.map((line) => line.trimEnd());
-    return trimmed.slice(0, trimmed.findLastIndex(Boolean) + 1);
-  };
-  let lines = tidy(screen.view().lines);
-  if (all || (count ?? 0) > lines.length) {
-    const history = screen.snapshot().map(({ text }) => text);
-    lines = tidy(history.join('').split('\n').slice(0, -1));
-  }
-  const last = lines.slice(Math.max(0, lines.length - (count ?? lines.length)));
-  return last.map((line) => `${line}\n`).join('');
+function tidy(lines: string[], noTrim: boolean | undefined): string[] {
+  if (noTrim) return lines;
+  const trimmed = lines.map((line) => line.trimEnd());
+  return trimmed.slice(0, trimmed.findLastIndex(Boolean) + 1);
 }

@@ -7,7 +7,7 @@ import type { Member } from '../member.ts';
 import { serverCommand } from '../server-command.ts';
 import { describeMember, requireReadable } from './shared/members.ts';
 
-/** A pattern that backtracks for ever would freeze every pane. */
+/** A pattern that backtracks for ever would freeze the server. */
 const MATCH_LIMIT_MS = 250;
 
 export default serverCommand({
@@ -27,10 +27,11 @@ export default serverCommand({
   async run({ name, state, text, timeout }, call) {
     const { app, signal, send } = call;
     const member = app.members.get(name);
-    if (text !== undefined) requireReadable(call, member);
+    if (text !== undefined) requireReadable(call, member.entry);
+    await member.pane.look();
     const { mailbox } = app.mail;
     const showsText = text === undefined ? () => true : matcher(text, member);
-    const isAtRest = () => member.state === 'idle' && !app.mail.isDelivering(member);
+    const isAtRest = () => ['idle', 'asleep'].includes(member.state) && !app.mail.isDelivering(member);
     const isMet = () => (state ? member.state === state : text !== undefined || isAtRest()) && showsText();
     if (!state && text === undefined && member.adapter.kind === 'shell') {
       throw new CrewError(
@@ -38,9 +39,7 @@ export default serverCommand({
       );
     }
     const onChange = () =>
-      member.pane.guard.isDialogOpen() &&
-      !isMet() &&
-      send({ remark: `${member.name} waits for the person: ${member.info.detail}` });
+      member.isAsking && !isMet() && send({ remark: `${member.name} waits for the person: ${member.info.detail}` });
     const onMail = () => member.emit('activity');
     mailbox.on('advanced', onMail);
     member.on('change', onChange);
@@ -74,7 +73,7 @@ function matcher(source: string, member: Member): () => boolean {
   const script = new Script('pattern.test(text)');
   createContext(scope);
   return () => {
-    scope.text = member.pane.screen.unwrappedText();
+    scope.text = member.pane.unwrappedText;
     try {
       return script.runInContext(scope, { timeout: MATCH_LIMIT_MS }) as boolean;
     } catch {

@@ -14,16 +14,18 @@ const TAIL_BYTES = 128 * 1024;
 /** Finds out why a member's turn has failed, once for each turn. */
 export class Failures {
   /** Older records of the transcript are of other turns. */
-  #since = Date.now();
+  #since: number;
   #reported: Failure | undefined;
   #stage: 'running' | 'ended' | 'explained' = 'ended';
   #failedAt: number | undefined;
-  #lastShown = '';
   /** Before the first prompt, a limit message on screen is only the history of a resumed conversation. */
   #hasBeenPrompted = false;
   #hasBeenIdle = false;
 
-  constructor(private readonly member: Member) {}
+  constructor(private readonly member: Member) {
+    this.#since = member.info.since;
+    if (member.state === 'working') this.beginTurn();
+  }
 
   /** Takes the latest hook's failure, if any. A hook may arrive after the screen has shown the turn's end. */
   takeReport(failure: Failure | undefined): void {
@@ -50,7 +52,7 @@ export class Failures {
     if (state !== 'idle' || this.#stage === 'explained') return undefined;
     if (outcome !== 'failed') {
       // Without OSC 7501, some clients end a failed turn as they end any other.
-      const recorded = this.#stage === 'running' && !pane.status.current ? this.#recorded() : undefined;
+      const recorded = this.#stage === 'running' && !pane.status ? this.#recorded() : undefined;
       this.#stage = 'ended';
       return recorded && this.#explain(recorded);
     }
@@ -79,13 +81,13 @@ export class Failures {
 
   /** A limit message stays on screen afterwards, and may scroll or wrap anew. The text before it identifies it. */
   #onScreen(): Failure | undefined {
-    const { adapter, pane } = this.member;
-    this.#hasBeenPrompted ||= pane.guard.isHeld || Number.isFinite(pane.guard.lastInputAt);
-    const shown = pane.frames.isMidFrame ? undefined : adapter.limitOn?.(pane.screen.view());
+    const { adapter, pane, notes } = this.member;
+    this.#hasBeenPrompted ||= pane.isHeld || Number.isFinite(pane.lastInputAt);
+    const shown = pane.isMidFrame ? undefined : adapter.limitOn?.(pane.view);
     if (!shown) return undefined;
     const context = shown.before.replace(/\s/g, '').slice(-CONTEXT_LENGTH) + shown.text.replace(/\s/g, '');
-    if (this.#lastShown.endsWith(context)) return undefined;
-    this.#lastShown = context;
+    if (notes.get<string>('limit shown')?.endsWith(context)) return undefined;
+    notes.set('limit shown', context);
     return this.#hasBeenPrompted ? { text: shown.text, isLimit: true } : undefined;
   }
 }

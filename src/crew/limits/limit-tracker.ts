@@ -41,7 +41,7 @@ export class LimitTracker {
     this.isAsking = Boolean(asked);
     if (asked) return { state: 'limited', detail: reading.detail, resetsAt: asked.reset?.at };
     const { state, resetsAt } = reading;
-    const status = this.member.pane.status.current;
+    const status = this.member.pane.status;
     // A program need not report `working` before `done`.
     const isDoneAnew = this.#override && status?.state === 'done' && status !== this.#override.status;
     if (state === 'working' || state === 'exited' || isDoneAnew) {
@@ -116,7 +116,7 @@ export class LimitTracker {
 
   #setOverride(reading: Reading | undefined): void {
     clearTimeout(this.#timer);
-    this.#override = reading && { reading, status: this.member.pane.status.current };
+    this.#override = reading && { reading, status: this.member.pane.status };
   }
 
   #after(delayMs: number, action: () => void): void {

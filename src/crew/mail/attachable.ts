@@ -11,7 +11,7 @@ export async function requireAttachable(call: Call, path: string): Promise<void>
   if (actor.kind !== 'member' || !member) return;
   const real = resolveLinks(path);
   const spellings = [...new Set([path, real])];
-  const rules = await Promise.all(spellings.map((each) => member.readRule?.(each)));
+  const rules = await Promise.all(spellings.map((each) => member.readRule(each)));
   if (rules.includes('deny'))
     throw new CrewError(`Cannot attach ${path}: the settings of ${member.adapter.title} deny reading it.`, 'failed');
   if (!isConfined(call)) return;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { Journal } from '../../base/journal.ts';
 import { isFinal, type MessageStatus, STATUSES } from '../../protocol/messages.ts';
+import type { Attempt } from '../../protocol/wire.ts';
 import { nameKey } from '../names.ts';
 
 /** How many finished messages stay in memory. Older ones are in the archived journals. */
@@ -45,11 +46,16 @@ const messageSchema = z.object({
   endsRole: z.optional(z.literal(true)),
   /** The person has yet to deal with this message, which went wrong or is addressed to the person. */
   isFlagged: z.optional(z.boolean()),
+  /** The calls that sent the message, and that took it to a plugin or a hook. A repeat of either finds it by this. */
+  sentBy: z.optional(text),
+  takenBy: z.optional(text),
   remote: z.optional(remoteSchema),
   /** The status in the last receipt that was exchanged with the other station. */
   receipt: z.optional(status),
 });
-const changeSchema = z.partial(z.pick(messageSchema, { status: true, reason: true, isFlagged: true, receipt: true }));
+const changeSchema = z.partial(
+  z.pick(messageSchema, { status: true, reason: true, isFlagged: true, receipt: true, takenBy: true }),
+);
 const entrySchema = z.union([z.object({ message: messageSchema }), z.extend(changeSchema, { id: text })]);
 
 export type Message = z.infer<typeof messageSchema>;
@@ -102,6 +108,11 @@ export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanc
     return this.#open.get(nameKey(recipient)) ?? new Set();
   }
 
+  /** For a call that is being repeated: the messages that an earlier try sent, or took. */
+  handledBy(attempt: Attempt | undefined, how: 'sentBy' | 'takenBy'): Message[] {
+    return attempt?.isRepeat ? this.all.filter((message) => message[how] === attempt.callId) : [];
+  }
+
   lastRemote(way: Remote['way'], crew: string): Remote | undefined {
     return this.#lastRemote.get(`${way} ${crew}`)?.remote;
   }
@@ -120,11 +131,11 @@ export class Mailbox extends EventEmitter<{ change: []; added: [Message]; advanc
   }
 
   /** False when the message is past the point where this status could follow. */
-  advance(message: Message, status: MessageStatus, reason: string | null = null): boolean {
+  advance(message: Message, status: MessageStatus, reason: string | null = null, takenBy?: string): boolean {
     // A message to another station skips `submitting` here, since that step happens there.
     const isReported = message.remote?.way === 'out' && message.status === 'queued' && NEXT.submitting.includes(status);
     if (!isReported && !NEXT[message.status].includes(status)) return false;
-    this.#record([{ id: message.id, status, reason }]);
+    this.#record([{ id: message.id, status, reason, ...(takenBy && { takenBy }) }]);
     this.emit('advanced', message);
     this.emit('change');
     return true;

@@ -1,6 +1,7 @@
 import { log } from '../../base/log.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { AWAITING_RECEIPT } from '../../protocol/messages.ts';
+import type { Attempt } from '../../protocol/wire.ts';
 import type { Member } from '../member.ts';
 import { envelope } from './envelope.ts';
 import type { Mailbox, Message } from './mailbox.ts';
@@ -24,11 +25,16 @@ export interface DeliveryParts {
   toBoard(text: string): string;
 }
 
-type Listener = (text: string | null) => void;
+interface Listener {
+  callId: string | undefined;
+  take(text: string | null): void;
+}
 
 /** Brings one member its messages, one at a time and in order: by its plugin if it has one, else by typing. */
 export class MemberDelivery {
   isBusy = false;
+  /** Resolves when the delivery that began last has either reached `submitting` or been put off. */
+  decided: Promise<void> = Promise.resolve();
   #listener: Listener | undefined;
   #timer: NodeJS.Timeout | undefined;
   #immediate: NodeJS.Immediate | undefined;
@@ -39,8 +45,8 @@ export class MemberDelivery {
     private readonly parts: DeliveryParts,
   ) {
     member.on('activity', () => {
-      if (member.isGone) this.#listener?.(null);
-      // Activity is reported from inside the emulator's parser, where the screen may be half drawn.
+      if (member.isGone) this.#listener?.take(null);
+      // One report of the pane raises several events, and the state is right only after the last.
       if (!this.isBusy && !this.#immediate && this.#queue.size > 0)
         this.#immediate = setImmediate(() => this.wake(false));
     });
@@ -52,35 +58,51 @@ export class MemberDelivery {
   }
 
   /** For a client's plugin: the next message, or null when there will be none for this listener. */
-  listen(signal: AbortSignal): Promise<string | null> {
-    this.#listener?.(null);
+  listen(signal: AbortSignal, attempt: Attempt | undefined): Promise<string | null> {
+    const [missed] = this.parts.mailbox.handledBy(attempt, 'takenBy');
+    if (missed) return Promise.resolve(envelope(missed));
+    this.#listener?.take(null);
     return new Promise((resolve) => {
-      const listener: Listener = (text) => {
-        if (this.#listener === listener) this.#listener = undefined;
+      const take = (text: string | null) => {
+        if (this.#listener?.take === take) this.#listener = undefined;
         resolve(text);
       };
-      this.#listener = listener;
-      signal.addEventListener('abort', () => listener(null));
+      this.#listener = { callId: attempt?.callId, take };
+      signal.addEventListener('abort', () => take(null));
       this.wake();
     });
   }
 
   /** For a hook after a tool call: as many waiting messages as its answer can carry. The client gives no receipt for them. */
-  takeMidTurn(): string | undefined {
+  takeMidTurn(attempt: Attempt | undefined): string | undefined {
     const { mailbox, withFiles, toBoard, isMuted } = this.parts;
     const { contextBytes: limit = 0, takesByFile } = this.member.adapter;
-    const taken: string[] = [];
+    const textOf = (message: Message) => envelope(message, takesByFile?.test(envelope(message)) ? toBoard : undefined);
+    const taken = mailbox.handledBy(attempt, 'takenBy').map(textOf);
     for (let next = this.#next; next?.status === 'queued' && !next.isCommand && !isMuted(); next = this.#next) {
       const ready = withFiles(next);
       if (!ready) continue;
-      const whole = envelope(ready);
-      if (Buffer.byteLength([...taken, whole].join('\n\n')) > limit) break;
-      const text = takesByFile?.test(whole) ? envelope(ready, toBoard) : whole;
-      mailbox.advance(next, 'submitting');
+      if (Buffer.byteLength([...taken, envelope(ready)].join('\n\n')) > limit) break;
+      const text = textOf(ready);
+      mailbox.advance(next, 'submitting', null, attempt?.callId);
       mailbox.advance(next, 'submitted');
       taken.push(text);
     }
     return taken.join('\n\n') || undefined;
+  }
+
+  /** Goes on with a delivery that an earlier server had begun. False when nobody can tell how far it got. */
+  takeOver(message: Message): boolean {
+    const { mailbox } = this.parts;
+    const { adapter, pane } = this.member;
+    const typed = pane.formerDelivery?.id === message.id ? pane.formerDelivery : undefined;
+    // A plugin or a hook that missed its answer asks again.
+    if (message.takenBy && !adapter.hasPlugin) mailbox.advance(message, 'submitted');
+    else if (message.takenBy || message.status === 'submitted')
+      this.#occupy(this.#follow(message, this.member.turns, !adapter.hasPlugin));
+    else if (typed) this.#occupy(this.#type(message, typed.text, typed.writes));
+    else return false;
+    return true;
   }
 
   /** Begins the next delivery if it can, and otherwise records why not. */
@@ -97,8 +119,12 @@ export class MemberDelivery {
       else if (hold || !next) this.#hold(hold ?? { reason: 'paused' }, hasNewMail);
       else this.#begin(next);
     } catch (error) {
-      this.#hold({ reason: `cannot be recorded (${messageOf(error)})`, retryMs: RETRY_AFTER_FAULT_MS }, true);
+      this.#holdAfterFault(error);
     }
+  }
+
+  #holdAfterFault(error: unknown): void {
+    this.#hold({ reason: `cannot be recorded (${messageOf(error)})`, retryMs: RETRY_AFTER_FAULT_MS }, true);
   }
 
   get #queue(): ReadonlySet<Message> {
@@ -134,7 +160,7 @@ export class MemberDelivery {
   }
 
   #begin(message: Message): void {
-    const { mailbox, withFiles, toBoard } = this.parts;
+    const { withFiles, toBoard } = this.parts;
     const { hasPlugin, resetsByPlugin } = this.member.adapter;
     const listener = (message.isCommand ? resetsByPlugin : hasPlugin) ? this.#listener : undefined;
     const ready = withFiles(message);
@@ -144,42 +170,78 @@ export class MemberDelivery {
     }
     const whole = envelope(ready);
     const text = listener || canType(this.member, whole) ? whole : envelope(ready, toBoard);
-    if (!mailbox.advance(message, 'submitting')) {
-      // The message's last status could not be recorded, so it must not be delivered again.
-      mailbox.advance(message, 'uncertain', 'its delivery could not be recorded');
-      this.wake();
-      return;
-    }
-    this.isBusy = true;
-    this.#hold({ reason: 'working' }, true);
-    this.#deliver(message, text, listener)
-      .catch(log)
-      .finally(() => {
-        this.isBusy = false;
-        this.wake();
-        this.member.emit('activity');
-      });
+    this.#occupy(listener ? this.#handOver(message, text, listener) : this.#type(message, text, 0));
   }
 
-  async #deliver(message: Message, text: string, listener: Listener | undefined): Promise<void> {
+  /** No other delivery begins until this one is over. */
+  #occupy(delivery: Promise<unknown>): void {
+    this.isBusy = true;
+    const onFault = (error: unknown) => {
+      this.isBusy = false;
+      this.#holdAfterFault(error);
+    };
+    const onEnd = () => {
+      this.isBusy = false;
+      this.wake();
+      this.member.emit('activity');
+    };
+    delivery.then(onEnd, onFault);
+  }
+
+  /** False when the message must not be delivered after all. */
+  #markSubmitting(message: Message, takenBy?: string): boolean {
+    const { mailbox } = this.parts;
+    this.isBusy = true;
+    if (message.status !== 'submitting' && !mailbox.advance(message, 'submitting', null, takenBy)) {
+      // The message's last status could not be recorded, so it must not be delivered again.
+      mailbox.advance(message, 'uncertain', 'its delivery could not be recorded');
+      return false;
+    }
+    this.#hold({ reason: 'working' }, true);
+    return true;
+  }
+
+  async #handOver(message: Message, text: string, listener: Listener): Promise<void> {
+    const { turns, state } = this.member;
+    if (!this.#markSubmitting(message, listener.callId)) return;
+    listener.take(text);
+    await this.#follow(message, turns, state === 'idle');
+  }
+
+  async #type(message: Message, text: string, writes: number): Promise<void> {
+    const member = this.member;
+    const { turns, adapter, pane } = member;
+    const submitKey = (!message.isCommand && adapter.submitKey) || 'enter';
+    const isReceived = () => message.status === 'accepted';
+    let decide = () => {};
+    this.decided = new Promise((resolve) => (decide = resolve));
+    const work = async () => {
+      // The pane's report was older when this delivery was chosen, and the person may have typed since.
+      const hold = writes === 0 && (member.isGone || holdOn(member));
+      if (hold && message.status === 'submitting') return 'crew stopped during the delivery';
+      if (hold || !this.#markSubmitting(message)) return null;
+      decide();
+      return typeInto(member, { text, submitKey, writes, isReceived });
+    };
+    const problem = await pane.hold(message.id, text, work).finally(() => setImmediate(decide));
+    if (problem) this.parts.mailbox.advance(message, 'uncertain', problem);
+    else if (problem === undefined) await this.#follow(message, turns, true);
+  }
+
+  /** Records that a message has been submitted. For an idle member, also waits until its turn has begun. */
+  async #follow(message: Message, turns: number, wasIdle: boolean): Promise<void> {
     const member = this.member;
     const { mailbox } = this.parts;
-    const { turns, adapter, state } = member;
-    const isReceived = () => message.status === 'accepted';
-    const submitKey = (!message.isCommand && adapter.submitKey) || 'enter';
-    const problem = listener ? listener(text) : await typeInto(member, { text, submitKey, isReceived });
-    if (problem) {
-      mailbox.advance(message, 'uncertain', problem);
-    } else if (adapter.kind !== 'agent' || message.isCommand) {
+    if (member.adapter.kind !== 'agent' || message.isCommand) {
       mailbox.advance(message, 'submitted');
       if (message.isCommand) await member.until(() => false, RESET_MS);
-    } else {
-      mailbox.advance(message, 'submitted', AWAITING_RECEIPT);
-      const receipt = this.#awaitReceipt(message).catch(log);
-      if (state !== 'idle') return;
-      await receipt;
-      await member.until(() => member.turns !== turns, TURN_MS);
+      return;
     }
+    mailbox.advance(message, 'submitted', AWAITING_RECEIPT);
+    const receipt = this.#awaitReceipt(message).catch(log);
+    if (!wasIdle) return;
+    await receipt;
+    await member.until(() => member.turns !== turns, TURN_MS);
   }
 
   async #awaitReceipt(message: Message): Promise<void> {

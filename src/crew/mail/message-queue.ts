@@ -23,7 +23,9 @@ const MUTE_MS = 60_000;
 
 /** One message for one member of this crew. */
 export type Letter = Pick<Draft, 'from' | 'to' | 'text'> &
-  Partial<Pick<Draft, 'label' | 'files' | 'isCommand' | 'assignment' | 'endsRole' | 'remote'>> & { refusal?: string };
+  Partial<Pick<Draft, 'label' | 'files' | 'isCommand' | 'assignment' | 'endsRole' | 'remote' | 'sentBy'>> & {
+    refusal?: string;
+  };
 
 /** Queues this crew's messages, hands them to each member's delivery, and tells the sender when one goes wrong. */
 export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew: [about: Message, text: string] }> {
@@ -43,9 +45,9 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
     super();
     this.#kept = new KeptFiles(project, mailbox);
     this.outgoing = new Outgoing(project, members, mailbox, this.loops, this.#kept);
-    members.on('joined', (member) => {
+    members.on('joined', (member, isNew) => {
       goOnAfterLimits(member, this);
-      this.deliveryTo(member).wake();
+      if (isNew) this.deliveryTo(member).wake();
     });
     members.on('released', (name, keepsMail) => {
       this.loops.forget(name);
@@ -61,13 +63,22 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
     return this.#unmute !== undefined;
   }
 
-  /** What the last server was typing may or may not have arrived, and is never typed again by itself. */
+  /** A delivery that the last server began goes on if its member lives. Otherwise it is never typed again by itself. */
   recover(): void {
     this.#kept.recover();
     for (const message of this.mailbox.all.filter((known) => !isFinal(known))) {
+      const member = this.members.find(message.to);
       if (message.status === 'queued') this.mailbox.explain(message, 'offline');
-      else this.mailbox.advance(message, 'uncertain', 'crew stopped during the delivery');
+      else if (!member || !this.deliveryTo(member).takeOver(message))
+        this.mailbox.advance(message, 'uncertain', 'crew stopped during the delivery');
     }
+    this.#wakeAll();
+  }
+
+  /** Resolves when each of these messages has either begun its delivery, or has the reason why it waits. */
+  async decided(messages: Message[]): Promise<void> {
+    const members = messages.flatMap(({ to }) => this.members.find(to) ?? []);
+    await Promise.all(members.map((member) => this.deliveryTo(member).decided));
   }
 
   deliveryTo(member: Member): MemberDelivery {

@@ -6,6 +6,7 @@ import { formatBytes, LIMITS, timeoutMs } from '../../protocol/limits.ts';
 import { type Actor, RUNNER } from '../../protocol/members.ts';
 import { type Deliveries, type Delivery, deliveryOf, hasGoneWrong } from '../../protocol/messages.ts';
 import { oneLine } from '../../protocol/text.ts';
+import type { Attempt } from '../../protocol/wire.ts';
 import type { CrewParts } from '../call.ts';
 import { VerbRules } from '../roles/verb-rules.ts';
 import { parseVerb } from '../roles/verbs.ts';
@@ -23,6 +24,7 @@ export interface Sending {
   sender: Actor;
   cwd: string;
   signal: AbortSignal;
+  attempt?: Attempt;
 }
 
 type MessageArgs = Omit<ArgsOf<typeof letterParams>, 'target'>;
@@ -58,7 +60,8 @@ export class MessageRouter {
     }
     // Check the verb first, so that a refusal here sends nothing to other crews either.
     const reachable = recipients.flatMap(({ name, refusal }) => (refusal ? [] : name));
-    if (reachable.length > 0) this.#verbRules.review(sending.sender, reachable, letter.message);
+    const isSent = this.parts.mail.mailbox.handledBy(sending.attempt, 'sentBy').length > 0;
+    if (reachable.length > 0 && !isSent) this.#verbRules.review(sending.sender, reachable, letter.message);
 
     const patchNotice = inPlaceOfPatch(given.message ?? '', letter.message);
     if (patchNotice) {
@@ -81,9 +84,11 @@ export class MessageRouter {
   }
 
   /** Sends to members of this crew. The attachments are saved before any message is queued. */
-  async deliver(names: string[], letter: MessageArgs, { sender, signal }: Sending): Promise<Delivery[]> {
+  async deliver(names: string[], letter: MessageArgs, { sender, signal, attempt }: Sending): Promise<Delivery[]> {
     const { project, members, mail } = this.parts;
     const { message = '', file = [], from, now } = letter;
+    const earlier = mail.mailbox.handledBy(attempt, 'sentBy').filter(({ remote }) => !remote);
+    if (earlier.length > 0) return this.#report(earlier, letter, signal);
     const findKnown = () => recipientsOf(names, sender, members).flatMap(({ name, refusal }) => (refusal ? [] : name));
     let files: string[] | undefined;
     try {
@@ -92,6 +97,7 @@ export class MessageRouter {
       return recipientsOf(names, sender, members).map(({ name }) => failedDelivery(name, error));
     }
 
+    if (now) await Promise.all(findKnown().map((name) => members.find(name)?.pane.look()));
     const known = findKnown();
     const decision = known.length > 0 ? this.#verbRules.review(sender, known, message) : undefined;
     const label = safeLabel(from);
@@ -102,6 +108,7 @@ export class MessageRouter {
         to,
         files,
         refusal,
+        sentBy: attempt?.callId,
         ...(refusal ? { text: message } : decision!.letterFor(to)),
       };
     });
@@ -111,14 +118,21 @@ export class MessageRouter {
   }
 
   /** The files wait on this crew's own mail-board, since the originals may change before a station is reached. */
-  async #sendToStations(addresses: string[], letter: MessageArgs, { sender, signal }: Sending): Promise<Delivery[]> {
+  async #sendToStations(
+    addresses: string[],
+    letter: MessageArgs,
+    { sender, signal, attempt }: Sending,
+  ): Promise<Delivery[]> {
     const { project, mail, stations } = this.parts;
     const { message: text = '', file = [], from, now } = letter;
+    const earlier = mail.mailbox.handledBy(attempt, 'sentBy').filter(({ remote }) => remote);
+    if (earlier.length > 0) return this.#report(earlier, letter, signal);
     try {
       if (now) throw new Error('--now does not work for a member on another station');
       const files = file.length > 0 ? await saveAttachments(project, file) : undefined;
       const listed = stations.peers.map(peerKey);
-      const sent = mail.outgoing.send({ from: sender.name, label: safeLabel(from), text, files }, addresses, listed);
+      const content = { from: sender.name, label: safeLabel(from), text, files, sentBy: attempt?.callId };
+      const sent = mail.outgoing.send(content, addresses, listed);
       return this.#report(sent, letter, signal);
     } catch (error) {
       return addresses.map((to) => failedDelivery(to, error));
@@ -135,20 +149,22 @@ export class MessageRouter {
 
   async #report(sent: Message[], { wait, timeout }: MessageArgs, signal: AbortSignal): Promise<Delivery[]> {
     if (wait || timeout !== undefined) await this.parts.mail.settled(sent, signal, timeoutMs(timeout));
+    else await this.parts.mail.decided(sent);
     return sent.map(deliveryOf);
   }
 
   async #forward(
     { crew, names, isBroadcast }: Destination,
     letter: MessageArgs,
-    { sender, signal }: Sending,
+    { sender, signal, attempt }: Sending,
   ): Promise<Delivery[]> {
     const { project, mail } = this.parts;
     const address = (name: string) => `${crew.name}:${name}`;
     const senderName = sender.kind === 'person' || sender === RUNNER ? sender.name : `${project.name}:${sender.name}`;
     try {
       const args = { ...letter, target: names.join(','), sender: senderName };
-      const answer = await ask<Deliveries>(crew, { op: 'deliver', args }, { mayStart: !isBroadcast, signal });
+      const options = { mayStart: !isBroadcast, isRepeatable: true, signal };
+      const answer = await ask<Deliveries>(crew, { op: 'deliver', args, attempt }, options);
       const deliveries = answer?.result.deliveries.map((each) => ({ ...each, to: address(each.to) })) ?? [];
       if (deliveries.length === 0 && !isBroadcast) throw new Error('no member there can take a message');
       if (sender.kind === 'member') for (const { to } of deliveries) mail.loops.note(sender.name, to);

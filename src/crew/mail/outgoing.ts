@@ -7,7 +7,7 @@ import type { KeptFiles } from './kept-files.ts';
 import type { Loops } from './loops.ts';
 import type { Draft, Mailbox, Message } from './mailbox.ts';
 
-type Content = Pick<Draft, 'from' | 'label' | 'text' | 'files'>;
+type Content = Pick<Draft, 'from' | 'label' | 'text' | 'files' | 'sentBy'>;
 
 /** Mail for other stations, which waits in the journal until the link has published it. */
 export class Outgoing {

@@ -36,10 +36,9 @@ export function holdOn(member: Member): Hold | undefined {
     const retryMs = isSilent(member) ? member.startedAt + FIRST_REPORT_MS - performance.now() : undefined;
     return { reason: member.state, retryMs };
   }
-  const quietMs = performance.now() - pane.guard.lastInputAt;
+  const quietMs = performance.now() - pane.lastInputAt;
   if (quietMs < INPUT_SETTLE_MS) return { reason: 'draft', retryMs: INPUT_SETTLE_MS - quietMs };
-  if (!adapter.inputBox)
-    return (adapter.isBoxEmpty?.(pane.screen.view()) ?? !pane.guard.hasDraft) ? undefined : { reason: 'draft' };
-  if (pane.frames.isMidFrame || !pane.modes.bracketedPasteMode) return { reason: 'starting' };
-  return adapter.inputBox(pane.screen.view()) === '' ? undefined : { reason: 'draft' };
+  if (!adapter.inputBox) return (adapter.isBoxEmpty?.(pane.view) ?? !pane.hasDraft) ? undefined : { reason: 'draft' };
+  if (pane.isMidFrame || !pane.modes.hasBracketedPaste) return { reason: 'starting' };
+  return adapter.inputBox(pane.view) === '' ? undefined : { reason: 'draft' };
 }

@@ -25,62 +25,68 @@ const INVISIBLE =
 export interface Typing {
   text: string;
   submitKey: string;
+  /** How far an earlier server got: 1 if it pasted the text, and more if it also pressed Enter. */
+  writes: number;
   /** True once the member's conversation has reported the text. */
   isReceived(): boolean;
 }
 
 /**
- * Pastes and submits under the guard, looking before each Enter. Call it only for an idle member with an empty box.
+ * Pastes and submits, looking before each Enter. Call it only with the guard held, for an idle member with an empty box.
  * Returns why the text may not have been submitted, or undefined when it was.
  */
-export function typeInto(member: Member, { text, submitKey, isReceived }: Typing): Promise<string | undefined> {
+export async function typeInto(
+  member: Member,
+  { text, submitKey, writes, isReceived }: Typing,
+): Promise<string | undefined> {
   const { pane, adapter } = member;
-  const turns = member.turns;
+  const turns = member.state === 'idle' ? member.turns : undefined;
   const hasLeftIdle = () => member.isGone || member.turns !== turns;
-  const holdsText = () =>
-    !pane.frames.isMidFrame && (adapter.inputBox ? boxHolds(member, text) : endsAtCursor(member, text));
-
+  const holdsText = () => !pane.isMidFrame && (adapter.inputBox ? boxHolds(member, text) : endsAtCursor(member, text));
   // A box that is out of sight may only be half drawn.
-  const hasLeftBox = () =>
-    !pane.frames.isMidFrame && adapter.inputBox?.(pane.screen.view()) !== undefined && !holdsText();
+  const hasLeftBox = () => !pane.isMidFrame && adapter.inputBox?.(pane.view) !== undefined && !holdsText();
+  const lookAgain = async () => {
+    await pane.look();
+    member.refresh();
+  };
 
-  return pane.guard.hold(async (write) => {
-    const pieces = adapter.splitPaste?.(text) ?? [text];
-    write(pieces.map((piece) => pane.encode({ type: 'paste', text: piece })).join(''));
-    // Until it is submitted, our own text is a draft that no later message may join.
-    pane.guard.hasDraft = true;
+  if (writes === 0)
+    pane.deliver((adapter.splitPaste?.(text) ?? [text]).map((piece) => ({ type: 'paste', text: piece })));
+  if (writes <= 1) {
     const isShown = adapter.inputBox
       ? await member.until(() => hasLeftIdle() || holdsText(), SHOW_MS)
       : await waitForWrite(member, hasLeftIdle);
     if (isShown && adapter.submitDelayMs) await member.until(hasLeftIdle, adapter.submitDelayMs);
-    if (!member.isGone) member.refresh();
+    await lookAgain();
     if (hasLeftIdle()) return `it was typed but not submitted, because ${describeChange(member)}`;
     if (!isShown) return 'it was typed but not submitted, because the input box did not show it';
+  }
 
-    for (const waitMs of SUBMIT_MS) {
-      write(pane.encode(keyNamed(submitKey)));
-      const hasGone = await member.until(() => isReceived() || hasLeftIdle() || hasLeftBox(), waitMs);
-      if (!hasGone && !member.isGone) member.refresh();
-      if (hasGone || hasLeftIdle() || !holdsText()) {
-        pane.guard.hasDraft = false;
-        if (pane.guard.hasDeferred) await member.until(pane.guard.isDialogOpen, DIALOG_MS);
-        return undefined;
-      }
+  for (const [index, waitMs] of SUBMIT_MS.entries()) {
+    if (index + 1 >= writes) pane.deliver([keyNamed(submitKey)]);
+    const hasGone = await member.until(() => isReceived() || hasLeftIdle() || hasLeftBox(), waitMs);
+    if (!hasGone) await lookAgain();
+    if (hasGone || hasLeftIdle() || !holdsText()) {
+      pane.hasDraft = false;
+      await pane.look();
+      if (pane.hasDeferred) await member.until(() => member.isAsking, DIALOG_MS);
+      return undefined;
     }
-    return 'it was not submitted: the text is still in the input box';
-  });
+  }
+  return 'it was not submitted: the text is still in the input box';
 }
 
 export function canType({ pane, adapter }: Member, text: string): boolean {
   if (adapter.takesByFile?.test(text) || (adapter.isUntested && text.includes('\t'))) return false;
   // Claude Code also composes accents, which would change a file's name or a line of a patch.
   if (adapter.name !== PROGRAM.name && (INVISIBLE.test(text) || text.normalize() !== text)) return false;
-  if (pane.modes.bracketedPasteMode) return (adapter.splitPaste?.(text).length ?? 1) <= MAX_PASTES;
+  if (pane.modes.hasBracketedPaste) return (adapter.splitPaste?.(text).length ?? 1) <= MAX_PASTES;
   return !/[\t\n]/.test(text) && Buffer.byteLength(text) <= MAX_PLAIN_LINE_BYTES;
 }
 
 async function waitForWrite(member: Member, hasLeftIdle: () => boolean): Promise<boolean> {
   for (let waited = 0; waited < SHOW_MS; waited += PASTE_GAP_MS) {
+    await member.pane.look();
     const isWritten = member.pane.backlog === 0;
     if ((await member.until(hasLeftIdle, PASTE_GAP_MS)) || member.isGone || isWritten) return true;
   }
@@ -89,13 +95,13 @@ async function waitForWrite(member: Member, hasLeftIdle: () => boolean): Promise
 
 /** The box shows our text, or its end when it scrolls, and nothing else. */
 function boxHolds({ pane, adapter }: Member, text: string): boolean {
-  const box = adapter.inputBox?.(pane.screen.view())?.trim();
+  const box = adapter.inputBox?.(pane.view)?.trim();
   if (!box) return false;
   return adapter.foldedPaste?.test(box) || lettersAndDigits(text).endsWith(lettersAndDigits(box));
 }
 
 function endsAtCursor({ pane }: Member, text: string): boolean {
-  const { lines, cursor } = pane.screen.view();
+  const { lines, cursor } = pane.view;
   const before = lettersAndDigits(lines[cursor.y]!.slice(0, cursor.x));
   const tail = lettersAndDigits(text.slice(text.lastIndexOf('\n') + 1)).slice(-TAIL_LENGTH);
   return before !== '' && tail !== '' && (before.endsWith(tail) || tail.endsWith(before));
@@ -108,5 +114,5 @@ function lettersAndDigits(text: string): string {
 
 function describeChange(member: Member): string {
   if (member.isGone || member.state === 'exited') return `${member.name} ended`;
-  return member.pane.guard.isDialogOpen() ? 'a dialog opened' : `${member.name} did not stay idle`;
+  return member.isAsking ? 'a dialog opened' : `${member.name} did not stay idle`;
 }

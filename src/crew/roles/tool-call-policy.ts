@@ -19,19 +19,17 @@ const PUBLISHING =
   /(^|[;&|(]\s*)(gh (pr (create|merge)|release create)|(npm|pnpm|yarn|cargo|poetry|uv) publish(?!.*--dry-run)|twine upload)\b/m;
 const CHANGES_TREE = ['checkout', 'switch', 'reset', 'restore', 'stash', 'clean', 'apply', 'rm', 'mv'];
 
-/** Puts a question to the person, and calls back if they agree. */
-type AskPerson = (member: Member, what: string, onApproved: () => void) => void;
+/** A member's notes of the one command, and of the guarded files, that the person has allowed it once. */
+const APPROVED = { command: 'approved command', writes: 'approved writes' };
+
+/** Puts a question to the person. If they agree, the member gets this note. */
+type AskPerson = (member: Member, what: string, note: [key: string, value: string]) => void;
 
 /** What a task allows its worker to write. */
 export type ScopeOf = (task: string) => { files: string[]; objectToWrite(path: string): string | undefined };
 
 /** What a member may do with its tools. */
 export class ToolCallPolicy {
-  /** For each coordinator, the one command that the person has approved. */
-  readonly #approved = new WeakMap<Member, string>();
-  /** For each member, the guarded files that the person has let it write once. */
-  readonly #approvedWrites = new WeakMap<Member, string>();
-
   constructor(
     private readonly project: Project,
     private readonly members: Members,
@@ -62,11 +60,11 @@ export class ToolCallPolicy {
     if (!paths) return {};
     const reason = `git's data and the settings of crew and the clients are the person's to change: ${paths}.`;
     if (adapter.asksForHook) return { question: reason };
-    if (this.#approvedWrites.get(member) === paths) {
-      this.#approvedWrites.delete(member);
+    if (member.notes.get(APPROVED.writes) === paths) {
+      member.notes.delete(APPROVED.writes);
       return {};
     }
-    this.askPerson(member, `write ${paths}`, () => this.#approvedWrites.set(member, paths));
+    this.askPerson(member, `write ${paths}`, [APPROVED.writes, paths]);
     return { refusal: `${reason} They have been asked. When crew says that it is approved, make the same call again.` };
   }
 
@@ -134,12 +132,12 @@ export class ToolCallPolicy {
   async #requireApproval(member: Member, { git, command }: ToolCall, checkout: string): Promise<string | undefined> {
     const affected = await filesAffectedBy(git, checkout);
     const key = `${affected.key} ${command}`;
-    if (this.#approved.get(member) === key) {
-      this.#approved.delete(member);
+    if (member.notes.get(APPROVED.command) === key) {
+      member.notes.delete(APPROVED.command);
       return undefined;
     }
     const files = affected.files.length > 0 ? ` (changed: ${oneLine(affected.files.join(', '), 300)})` : '';
-    this.askPerson(member, `run ${command}${files}`, () => this.#approved.set(member, key));
+    this.askPerson(member, `run ${command}${files}`, [APPROVED.command, key]);
     const what = git.some(({ subcommand }) => subcommand === 'commit') ? 'commit' : 'command';
     return `The person must approve this ${what}, and has been asked. End your turn. When crew says that it is approved, run exactly the same command again.`;
   }

@@ -70,7 +70,12 @@ export class LentTerminal {
       if ('output' in sent) process.stdout.write(sent.output);
       else if (sent.opened === 'relay') process.stdin.resume();
     };
-    readFrames(socket, Number.POSITIVE_INFINITY, (sent) => take(sent as DisplayFrame), () => {});
+    readFrames(
+      socket,
+      Number.POSITIVE_INFINITY,
+      (sent) => take(sent as DisplayFrame),
+      () => {},
+    );
     // Keys wait in the terminal until the next host has it.
     socket.on('error', () => {}).on('close', () => this.#host?.socket === socket && process.stdin.pause());
   };

@@ -1,5 +1,4 @@
 // The pipelines of `crew do`, as work for the runner: a list of stages, one of which may be a task.
-import type { Member } from '../../crew/member.ts';
 import { loadPersona } from '../../crew/records/personas.ts';
 import { kindOf, messageOf } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/wire.ts';
@@ -17,12 +16,13 @@ import type { PipelineParts } from './runs.ts';
 import { summonStage } from './summon-stage.ts';
 import { followTask, type PIPELINE_JOBS } from './task-loop.ts';
 
+/** A member's note of the `visit` that it was briefed for. A resumed member has new notes, so it is briefed again. */
+const BRIEFED_VISIT = 'briefed for visit';
+
 /** The result of a building stage whose code the person wrote by hand. */
 const NO_DOCUMENT = { isPass: true, label: null, issues: [], distance: 0, files: [] };
 
 export class PipelineWork implements WorkSource {
-  /** The `visit` for which each member was briefed. A resumed member is a new object, so it is briefed again. */
-  readonly #briefed = new WeakMap<Member, number>();
   readonly #onEnd = () => void this.parts.runs.emit('change');
 
   constructor(private readonly parts: PipelineParts) {
@@ -118,7 +118,7 @@ export class PipelineWork implements WorkSource {
     // The time limit starts again when the person lets the pipeline proceed.
     const deadline = { key: `${pipeline.proceededAt}`, seconds };
     const duty = { name, key: `${pipeline.id} ${pipeline.visit}`, nudgeSeconds, deadline };
-    const isBriefed = !briefing || Boolean(member && this.#briefed.get(member) === pipeline.visit);
+    const isBriefed = !briefing || member?.notes.get(BRIEFED_VISIT) === pipeline.visit;
     const brief = () => this.#brief(pipeline, name, briefing!.part, briefing!.env);
     const late = pipeline.results[pipeline.at] ? 'in one turn' : `and has not handed in ${document}`;
     const reminder = `Pipeline ${pipeline.id} still waits for ${document}. Give its whole text to the hand-in tool.`;
@@ -161,7 +161,7 @@ export class PipelineWork implements WorkSource {
     if (latest.visit !== pipeline.visit || latest.ended) return;
     if (!present && (missing.length > 0 || presentStep(pipeline).lacksTools))
       latest = runs.save(withoutServers(latest, missing));
-    this.#briefed.set(member, pipeline.visit);
+    member.notes.set(BRIEFED_VISIT, pipeline.visit);
     runs.finishing.delete(name);
     const feedback = [pipeline.feedback, ...missing].filter(Boolean).join('\n\n');
     mail.notify(name, stageBrief({ ...latest, feedback }, part, runs.documentsOf(pipeline), evidence));

@@ -89,7 +89,9 @@ export class Display {
 
   show(picture: Picture): void {
     const known = new Map([...this.#grids, ...picture.grids.map(([id, grid]) => [id, unpackGrid(grid)] as const)]);
-    this.#grids = new Map(picture.layers.flatMap((layer) => ('grid' in layer ? [[layer.grid, known.get(layer.grid)!]] : [])));
+    this.#grids = new Map(
+      picture.layers.flatMap((layer) => ('grid' in layer ? [[layer.grid, known.get(layer.grid)!]] : [])),
+    );
     this.#picture = { ...picture, grids: [] };
     this.#watch(picture.layers.flatMap((layer) => ('pane' in layer && this.panes.find(layer.pane)?.pane) || []));
     this.#paint();
@@ -162,7 +164,8 @@ export class Display {
     for (const layer of picture.layers) {
       const { rect } = layer;
       const frame = 'pane' in layer ? this.panes.find(layer.pane)?.pane.frames.latest() : undefined;
-      if ('grid' in layer) placed.push({ grid: this.#grids.get(layer.grid)!, rect, cursor: layer.cursor, hasCursor: true });
+      if ('grid' in layer)
+        placed.push({ grid: this.#grids.get(layer.grid)!, rect, cursor: layer.cursor, hasCursor: true });
       else if (frame) placed.push({ ...frame, rect, hasCursor: layer.hasCursor });
     }
     terminal.show(this.#composer.compose(picture.size, placed), this.#mouseCapture(picture));

@@ -38,7 +38,12 @@ export class Host {
     hello: ({ server }: Hello): Greeting => {
       clearTimeout(this.#releaseTimer);
       this.calls.serveWith(server);
-      const describe = ({ held: { id, pid }, delivery, reporter }: HostedPane) => ({ id, pid, delivery, report: reporter.take() });
+      const describe = ({ held: { id, pid }, delivery, reporter }: HostedPane) => ({
+        id,
+        pid,
+        delivery,
+        report: reporter.take(),
+      });
       return { pid: process.pid, build: this.build, kept: [...this.#kept], panes: this.panes.all.map(describe) };
     },
     /** Names the server to start when this one has gone. */
@@ -64,7 +69,8 @@ export class Host {
     pane: (id: string, method: string, ...args: unknown[]) => invoke(this.panes.find(id), method, args),
     claim: async (id: string, size: Size) => {
       await this.listen();
-      const display = this.#displays.get(id) ?? new Display(id, size, this.panes, this.server, () => this.#displays.delete(id));
+      const display =
+        this.#displays.get(id) ?? new Display(id, size, this.panes, this.server, () => this.#displays.delete(id));
       this.#displays.set(id, display);
       return display.claim();
     },
@@ -168,5 +174,5 @@ export class Host {
 
 /** Nothing happens if the target has gone meanwhile. */
 function invoke(target: object | undefined, method: string, args: unknown[]): unknown {
-  return (target as Record<string, (...args: unknown[]) => unknown> | undefined)?.[method]!(...args);
+  return target && Reflect.apply(Reflect.get(target, method), target, args);
 }

@@ -24,7 +24,7 @@ export interface Inheritance {
  * running process, so each change to what is held takes a new keeper.
  */
 export class Keeper {
-  readonly #nothing = openSync('/dev/null', 'r+');
+  readonly #nothing = openSync('/dev/null', 'r');
   #child: ChildProcess | undefined;
 
   constructor(

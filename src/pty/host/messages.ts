@@ -11,9 +11,7 @@ export const TOO_MUCH_INPUT = 'Too much input is waiting for this member; the re
 export type Call = { op: string; args: unknown[]; id?: number };
 
 export type HostMessage =
-  | { id: number; result?: unknown; error?: string }
-  | { report: PaneReport }
-  | { display: string; news: DisplayNews };
+  { id: number; result?: unknown; error?: string } | { report: PaneReport } | { display: string; news: DisplayNews };
 
 /** The server's first call. The host starts `server` whenever no server is connected. */
 export interface Hello {

@@ -3,7 +3,13 @@ import { Grid } from '../grid.ts';
 import type { PackedGrid } from './messages.ts';
 
 export function packGrid({ cols, rows, words, clusters, links }: Grid): PackedGrid {
-  return { cols, rows, words: Buffer.from(words.buffer).toString('base64'), clusters: [...clusters], links: [...links] };
+  return {
+    cols,
+    rows,
+    words: Buffer.from(words.buffer).toString('base64'),
+    clusters: [...clusters],
+    links: [...links],
+  };
 }
 
 export function unpackGrid({ words, clusters, links, ...size }: PackedGrid): Grid {

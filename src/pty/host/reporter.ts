@@ -117,7 +117,8 @@ export class Reporter {
   }
 
   #add(event: PaneEvent): void {
-    if (event.is === 'clipboard' || event.is === 'bell') this.#events = this.#events.filter(({ is }) => is !== event.is);
+    if (event.is === 'clipboard' || event.is === 'bell')
+      this.#events = this.#events.filter(({ is }) => is !== event.is);
     if (this.#events.push(event) > MAX_EVENTS) this.#events.shift();
     this.within(0);
   }

@@ -61,7 +61,10 @@ export class Spool {
     turn.writeUInt32LE(++this.#turn);
     if (fstatSync(this.#fd).size > 0) attempt(() => ftruncateSync(this.#fd));
     this.#length = 0;
-    this.#write([...history.map((bytes): Entry => [RECORD.history, bytes]), [RECORD.checkpoint, Buffer.concat([turn, state])]]);
+    this.#write([
+      ...history.map((bytes): Entry => [RECORD.history, bytes]),
+      [RECORD.checkpoint, Buffer.concat([turn, state])],
+    ]);
     this.#dueAt = this.#length + Math.max(MIN_OUTPUT_BYTES, 2 * this.#length);
     if (this.#isBroken) {
       // The former file is still the best that there is.

@@ -74,7 +74,12 @@ export class SpooledPane {
     const { pane } = this;
     const saved = pane.save(isForced);
     if (!saved) return;
-    const state: Checkpoint = { ...saved.state, size: pane.size, hasDraft: pane.guard.hasDraft, isFrozen: pane.isFrozen };
+    const state: Checkpoint = {
+      ...saved.state,
+      size: pane.size,
+      hasDraft: pane.guard.hasDraft,
+      isFrozen: pane.isFrozen,
+    };
     this.spool.checkpoint(
       saved.history.map((chunk) => chunk.pack()),
       Buffer.from(JSON.stringify(state)),

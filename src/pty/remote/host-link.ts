@@ -43,7 +43,7 @@ export class HostLink extends EventEmitter<LinkEvents> {
   constructor(
     private readonly stateDir: string,
     private readonly script: string,
-    private readonly server: Daemon,
+    private server: Daemon,
   ) {
     super();
     this.setMaxListeners(0);
@@ -92,10 +92,10 @@ export class HostLink extends EventEmitter<LinkEvents> {
     await new Promise((resolve) => this.#socket!.on('close', resolve));
   }
 
-  /** Leaves the host running, to start this server next. */
+  /** Has the host start this server when the present one has gone. */
   async leaveTo(server: Daemon): Promise<void> {
+    this.server = server;
     await this.ask('serveWith', [server]);
-    this.#isClosed = true;
   }
 
   async #reconnect(): Promise<void> {

@@ -10,7 +10,9 @@ import type { Status } from '../status.ts';
 import type { Mouse, Rect, ScreenView, Size, Typing } from '../types.ts';
 import type { HostLink } from './host-link.ts';
 
-type Methods = { [Name in keyof HostedPane as HostedPane[Name] extends (...args: never) => unknown ? Name : never]: HostedPane[Name] };
+type Methods = {
+  [Name in keyof HostedPane as HostedPane[Name] extends (...args: never) => unknown ? Name : never]: HostedPane[Name];
+};
 
 interface PaneEvents {
   /** Any report has come. */
@@ -120,7 +122,10 @@ export class RemotePane extends EventEmitter<PaneEvents> {
   async history(): Promise<PaneHistory> {
     const { chunks = [], cursor = { x: 0, rowsBelow: 0 } } = (await this.#ask('history', [])) ?? {};
     const unpacked = chunks.map((chunk) => Chunk.unpack(Buffer.from(chunk, 'base64')));
-    return { chunks: unpacked.length > 0 ? unpacked : [Chunk.of(`${this.unwrappedText}\n`.replaceAll('\n', '\r\n'), 0)], cursor };
+    return {
+      chunks: unpacked.length > 0 ? unpacked : [Chunk.of(`${this.unwrappedText}\n`.replaceAll('\n', '\r\n'), 0)],
+      cursor,
+    };
   }
 
   /** The person's typing. False when it was dropped, or when a host died that may have dropped it. */

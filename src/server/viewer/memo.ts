@@ -5,8 +5,20 @@ import type { ViewState } from '../../ui/store.ts';
 import { bold } from '../../ui/surface.ts';
 import type { View } from '../../ui/view.ts';
 
-export function memoOf({ focus, layout, isAttached, showsSidebar, showsMission, dialog, isMenuOpen, scroll }: ViewState) {
-  return { state: { focus, layout, isAttached, showsSidebar, showsMission }, tookKeys: Boolean(dialog || isMenuOpen || scroll) };
+export function memoOf({
+  focus,
+  layout,
+  isAttached,
+  showsSidebar,
+  showsMission,
+  dialog,
+  isMenuOpen,
+  scroll,
+}: ViewState) {
+  return {
+    state: { focus, layout, isAttached, showsSidebar, showsMission },
+    tookKeys: Boolean(dialog || isMenuOpen || scroll),
+  };
 }
 
 /** Keys that were meant for a dialog, or for the member that a lost key would have gone to, must not reach the focused member. */

@@ -90,7 +90,7 @@ function stepFor(seat: Seat, isAsking: boolean): Step | Wait {
   if (member === 'exited' || member === 'stopped') return {};
   if (!seat.isBriefed && !isAsking) return 'brief';
   if (seat.hasFeedback) return 'pass on feedback';
-  if (member === 'idle') {
+  if (member === 'idle' || member === 'asleep') {
     if (isAsking || seat.isReceiving || !reminder) return {};
     if (reminder.dueInMs > 0) return { ms: reminder.dueInMs };
     return reminder.sent < MAX_REMINDERS ? 'remind' : 'stop: idle';

@@ -1,3 +1,4 @@
+import type { Kept } from '../../base/kept.ts';
 import type { MessageQueue } from '../../crew/mail/message-queue.ts';
 import type { Members } from '../../crew/members.ts';
 import type { RosterEntry } from '../../crew/roster.ts';
@@ -38,13 +39,14 @@ export const STAFFING = 'staff';
  * is due for each piece of work, and takes that step.
  */
 export class Runner {
-  readonly environments = new Environments();
+  readonly environments: Environments;
   readonly inFlight = new InFlight();
   readonly seats: Seats;
   readonly #sources: WorkSource[] = [];
   readonly #alarm = new Alarm(() => this.#reconcile());
 
-  constructor(members: Members, mail: MessageQueue) {
+  constructor(members: Members, mail: MessageQueue, kept: Kept) {
+    this.environments = new Environments(kept.section('environments'));
     this.seats = new Seats(members, mail);
     members.on('change', this.wake);
     mail.on('change', this.wake);

@@ -17,7 +17,6 @@ interface Duty {
 
 /** Describes members for `nextStep`, and counts the reminders that each has had. */
 export class Seats {
-  readonly #reminders = new WeakMap<Member, { key: string; sent: number }>();
   readonly #idleTime = new StateTimer();
   readonly #turnTime = new StateTimer();
 
@@ -34,26 +33,26 @@ export class Seats {
     return {
       member: member.state,
       isReceiving,
-      reminder: member.state === 'idle' && !isReceiving ? this.#reminderOf(member, duty) : undefined,
+      reminder: ['idle', 'asleep'].includes(member.state) && !isReceiving ? this.#reminderOf(member, duty) : undefined,
       deadlineInMs: deadline && deadline.seconds * 1000 - this.#turnTime.lengthOf(member, deadline.key),
     };
   }
 
   remind({ name, key }: Duty, text: string): void {
     const member = this.members.get(name);
-    this.#reminders.set(member, { key, sent: this.#sentTo(member, key) + 1 });
+    member.notes.set('reminders', { key, sent: this.#sentTo(member, key) + 1 });
     this.mail.notify(name, text);
   }
 
   #reminderOf(member: Member, { key, nudgeSeconds }: Duty): Seat['reminder'] {
     const patience = nudgeSeconds * 1000;
-    const sinceTyping = performance.now() - member.pane.guard.lastInputAt;
+    const sinceTyping = performance.now() - member.pane.lastInputAt;
     const left = Math.max(patience - this.#idleTime.lengthOf(member, key), STEERING_MS - sinceTyping);
     return { dueInMs: left > 0 ? Math.min(left, patience) + 1 : 0, sent: this.#sentTo(member, key) };
   }
 
   #sentTo(member: Member, key: string): number {
-    const known = this.#reminders.get(member);
+    const known = member.notes.get<{ key: string; sent: number }>('reminders');
     return known?.key === key ? known.sent : 0;
   }
 }

@@ -15,14 +15,15 @@ import { feedbackFor } from './briefs.ts';
 import { STAFFING, type Work } from './runner.ts';
 import { type PipelineRole, summonFor } from './summon.ts';
 
+/** A member's note. One that is resumed or restarted has new notes, and so is briefed again. */
+const BRIEFED = 'briefed';
+
 export type Blocker = 'worker' | 'reviewer' | 'runner';
 
 /** Summons, briefs, reminds and releases the workers and reviewers of tasks. */
 export class TaskStaff {
   /** The names of members that were released to make way for another client. */
   readonly #replaced = new Set<string>();
-  /** A member that is resumed or restarted is a new object, and so is briefed again. */
-  readonly #briefed = new WeakSet<Member>();
 
   constructor(
     private readonly parts: TaskParts,
@@ -49,7 +50,7 @@ export class TaskStaff {
     const duty = { name, key: `${id} ${record.revision}`, nudgeSeconds: config.nudgeSeconds };
     const seat = {
       ...runner.seats.describe(duty),
-      isBriefed: Boolean(member && this.#briefed.has(member)),
+      isBriefed: Boolean(member?.notes.get(BRIEFED)),
       hasFeedback: !isReview && Boolean(record.feedback),
       isOnWrongClient,
       isNoAgent: !isReview && Boolean(entry ? entry.task !== id : record.worker && !client),
@@ -98,7 +99,7 @@ export class TaskStaff {
     if (!member || member.entry.task || member.adapter.kind === 'shell' || isSilent(member)) return;
     const dir = checkoutOf(project, terms.branch)?.dir;
     if (!dir || !isWithin(member.entry.cwd, dir)) return;
-    this.#briefed.add(member);
+    member.notes.set(BRIEFED, true);
     this.parts.members.amend(member.name, { task: id });
   }
 
@@ -115,14 +116,14 @@ export class TaskStaff {
     const { text, checks } = await this.#briefFor(task);
     const origin = { env: runner.environments.of(task.id)!, settings: settings.require() };
     const member = await summonFor(task, checks, members, origin, this.pipelineRoleOf(task));
-    this.#briefed.add(member);
     mail.notify(member.name, text);
+    member.notes.set(BRIEFED, true);
   }
 
   /** A restart ends the turn that a member was in, and with some clients its conversation too. */
   async #briefAgain(task: Task, member: Member): Promise<void> {
     const text = member.entry.session ? `Go on with task ${task.id}.` : (await this.#briefFor(task)).text;
-    this.#briefed.add(member);
+    member.notes.set(BRIEFED, true);
     this.parts.mail.notify(member.name, `You were restarted. The files are as you left them. ${text}`);
   }
 

@@ -103,6 +103,7 @@ function footerRow(state: ViewState): Row {
   const pairs: Hint[] = [
     [keymap.label('prefix'), 'menu'],
     [hasExited ? 'Enter' : '', 'restart'],
+    [member?.state === 'asleep' ? 'Typing' : '', 'wakes it'],
     [hasExited ? keymap.chord('release') : '', 'release'],
     [snapshot.needs.length > 0 ? keymap.chord('needs') : '', 'Needs you'],
     [keymap.labels('slot'), 'member'],

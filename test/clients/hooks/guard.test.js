@@ -83,7 +83,7 @@ test('without a server that knows them, only members with no role and no limit g
   await box.crew('summon', 'ada', '--client', 'fake');
   await box.crew('summon', 'bob', '--client', 'fake', '--role', 'tester');
   await box.crew('summon', 'cy', '--client', 'fake', '--permissions', 'read-only');
-  await box.killServer();
+  await box.killCrew();
   const expectClosed = async () => {
     expect(await writes(box, 'ada', 'made')).toBeUndefined();
     expect(await writes(box, 'ada', '.git/config')).toContain('could not check');

@@ -17,7 +17,7 @@ test('no message is lost, repeated or overtaken while the server and each statio
   await Promise.all(boxes.map((box, index) => seesMember(box, `${NAMES[next(index)]}:atlas:ada`)));
   // With its member stopped, a crew keeps mail as it came. Typing it would make some of it uncertain at a kill.
   const restart = async (box) => {
-    await box.killServer();
+    await box.killCrew();
     await box.run(['station', 'list']);
   };
   await Promise.all(boxes.map(restart));
@@ -39,7 +39,7 @@ test('no message is lost, repeated or overtaken while the server and each statio
     const sending = boxes.map((_, index) => sendFrom(index, half));
     // The others are still sending, and the victim's own mail is still on its way.
     await sending[boxes.indexOf(victim ?? boxes[0])];
-    await (victim ? victim.killServer() : nats.kill());
+    await (victim ? victim.killCrew() : nats.kill());
     await Promise.all(sending);
     await Promise.all(boxes.map((box, index) => box !== victim && sendFrom(index, half)));
     await (victim ? victim.run(['station', 'list']) : nats.start());

@@ -84,7 +84,7 @@ test('a machine whose name was taken over gets no mail, and its leaving harms no
   await heir.agent('ada');
   const fault = async () => JSON.parse((await old.run(['station', 'list', '--json'])).stdout).fault;
   await expect.poll(fault).toMatch(/taken by another machine/);
-  await old.killServer();
+  await old.killCrew();
   expect(await fault()).toMatch(/taken by another machine/);
   await old.crew('station', 'leave');
   await seesMember(laptop, 'buildbox:atlas:ada');

@@ -88,7 +88,7 @@ test("a peer's packets are only messages, and duplicates are known after a resta
     { text: expect.stringContaining('laptop sent a malformed') },
   ]);
 
-  await box.killServer();
+  await box.killCrew();
   await publish(first);
   await publish(letter({ text: 'after' }));
   await expect

@@ -163,7 +163,7 @@ test('a run survives stop and resume, before its code and during its checks', as
   });
   for (const name of ['plan-challenger-r1', 'qa-tester-r1.1']) {
     await expect.poll(() => box.prompts(name)).toHaveLength(1);
-    await (name.startsWith('plan') ? box.crew('stop') : box.killServer());
+    await (name.startsWith('plan') ? box.crew('stop') : box.killCrew());
     await box.crew('resume');
     if (name.startsWith('plan')) await box.approvePlan();
   }

@@ -1,9 +1,11 @@
 // For the commands that show members: how a member is described, and who may read its screen.
+import { adapterForCommand, SHELL } from '../../../clients/programs.ts';
 import { CrewError } from '../../../protocol/errors.ts';
 import { type MemberInfo, PERSON } from '../../../protocol/members.ts';
 import { type Call, type CrewParts, isConfined } from '../../call.ts';
 import type { External } from '../../externals.ts';
 import type { Member } from '../../member.ts';
+import type { RosterEntry } from '../../roster.ts';
 
 export function describeMember({ roles }: CrewParts, member: Member): MemberInfo {
   const task = roles.assignments.open.findLast(({ worker, verifier }) => [worker, verifier].includes(member.name));
@@ -16,7 +18,9 @@ export function describeExternal({ name, client, pid, cwd, since }: External): M
 }
 
 /** The person's shell may show things that an agent could not read without asking. */
-export function requireReadable(call: Call, { name, adapter, entry }: Member): void {
-  if (isConfined(call) && adapter.kind === 'shell' && entry.summonedBy === PERSON.name)
+export function requireReadable(call: Call, entry: RosterEntry): void {
+  const { name, client, command, summonedBy } = entry;
+  const isShell = command ? adapterForCommand(command).kind === 'shell' : client === SHELL.name;
+  if (isConfined(call) && isShell && summonedBy === PERSON.name)
     throw new CrewError(`${name} is the person's own shell. Ask them for what you need from it.`, 'failed');
 }

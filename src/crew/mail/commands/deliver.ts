@@ -7,10 +7,13 @@ export default serverCommand({
   summary: "Take a message from another crew's server",
   params: { ...letterParams, sender: { type: 'string', required: true, help: 'Who wrote it' } },
   server: 'running',
+  isRepeatable: true,
   personOnly: true,
 
-  async run({ sender: name, target, ...letter }, { app, cwd, signal }) {
+  async run({ sender: name, target, ...letter }, { app, cwd, signal, attempt }) {
     const sender = name === PERSON.name ? PERSON : { ...OUTSIDE_AGENT, name };
-    return { deliveries: await app.messageRouter.deliver(splitTarget(target), letter, { sender, cwd, signal }) };
+    return {
+      deliveries: await app.messageRouter.deliver(splitTarget(target), letter, { sender, cwd, signal, attempt }),
+    };
   },
 });

@@ -7,9 +7,10 @@ export default serverCommand({
   summary: "Report a client's hook event, given on standard input",
   params: { event: { type: 'string', help: 'JSON' } },
   server: 'running',
+  isRepeatable: true,
 
-  run: async ({ event = '' }, { app, member }) => ({
-    reply: member ? await takeHookEvent(event, member, app) : null,
+  run: async ({ event = '' }, { app, member, attempt }) => ({
+    reply: member ? await takeHookEvent(event, member, app, attempt) : null,
   }),
 
   doing: undefined,

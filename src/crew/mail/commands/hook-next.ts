@@ -4,8 +4,9 @@ export default serverCommand({
   summary: "Wait for the next message for a client's plugin",
   params: {},
   server: 'running',
+  isRepeatable: true,
 
-  run: async (_, { app, member, signal }) => ({
-    text: member ? await app.mail.deliveryTo(member).listen(signal) : null,
+  run: async (_, { app, member, signal, attempt }) => ({
+    text: member ? await app.mail.deliveryTo(member).listen(signal, attempt) : null,
   }),
 });

@@ -21,9 +21,9 @@ export default serverCommand({
   isTool: true,
 
   async run(args, call) {
-    const { app, actor: sender, cwd, signal } = call;
+    const { app, actor: sender, cwd, signal, attempt } = call;
     for (const path of args.file ?? []) await requireAttachable(call, resolve(cwd, path));
-    return { deliveries: await app.messageRouter.send(args, { sender, cwd, signal }) };
+    return { deliveries: await app.messageRouter.send(args, { sender, cwd, signal, attempt }) };
   },
 
   format(result, { wait, timeout }) {

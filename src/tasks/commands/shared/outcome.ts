@@ -55,7 +55,7 @@ export async function gateAndReport(task: Task, { caller, progress }: TaskContex
  */
 export async function driveTasks({ project }: Repository, task: string[], mode?: 'renew', mayStart = true) {
   const question = asCaller({ op: 'drive', args: { task, renew: Boolean(mode) } });
-  return (await ask<ResultOf<typeof drive>>(project, question, { mayStart }))?.result.workers ?? {};
+  return (await ask<ResultOf<typeof drive>>(project, question, { mayStart, isRepeatable: true }))?.result.workers ?? {};
 }
 
 /** After a decision of the person's, the task goes on even if the crew had been stopped. */

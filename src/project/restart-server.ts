@@ -1,0 +1,21 @@
+// Moves a running crew to the copy of crew that this process runs on.
+import { isHeld, serverLock } from '../base/lock.ts';
+import { CrewError } from '../protocol/errors.ts';
+import type { MemberInfo } from '../protocol/members.ts';
+import { asCaller, ask } from './ask-server.ts';
+import type { Project } from './project.ts';
+import { ownInstall } from './start-server.ts';
+
+/** Returns the names of its members once the new server answers. Undefined when no server ran. */
+export async function restartServer(project: Project): Promise<string[] | undefined> {
+  const lock = serverLock(project.stateDir).read();
+  if (isHeld(lock) && !lock.version) {
+    const cause = "This crew runs on crew 0.1.0, whose server holds the members' terminals itself.";
+    throw new CrewError(`${cause} Run crew stop, which ends running turns, and then crew resume.`, 'unreachable');
+  }
+  const former = await ask(project, asCaller({ op: 'restart', args: {}, install: ownInstall() }));
+  if (!former) return undefined;
+  while (isHeld(lock)) await new Promise((resolve) => setTimeout(resolve, 5));
+  const members = await ask<MemberInfo[]>(project, { op: 'list', args: {} }, { mayStart: true, isRepeatable: true });
+  return members!.result.map(({ name }) => name);
+}
