@@ -141,7 +141,7 @@ test('garbage on the socket and another protocol version get errors, and harm no
   ]) {
     expect(await reply(text)).toContain('"error"');
   }
-  expect(await reply(request({ version: 0 }))).toContain('crew stop');
+  expect(await reply(request({ version: 0 }))).toContain('crew restart');
   expect(await box.member('a')).toMatchObject({ pid });
 });
 
