@@ -43,8 +43,8 @@ describe.each(CLIENTS)('$title', (client) => {
       ['review-001.1', id],
       ['task-001', id],
     ]);
-    // Each request has just over 1000. The one after the verdict may be cut off.
+    // Each request has just over 1000. The release may come before the one with the verdict has been recorded.
     const reviewer = costs.find(({ member }) => member === 'review-001.1');
-    expect(Math.floor(reviewer.input / 1000)).toBeOneOf(reviewer.partial ? [2, 3] : [3]);
+    expect(Math.floor(reviewer.input / 1000)).toBeOneOf(reviewer.partial ? [1, 2, 3] : [3]);
   });
 });
