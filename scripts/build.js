@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { slicesOf } from './slices.js';
+import { declareTools } from './tools.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -61,6 +62,8 @@ const leanInk = {
 };
 
 const slices = slicesOf(root);
+const server = commonJs('src/server/main.ts', 'server.cjs');
+const tools = await declareTools({ ...common, ...commonJs('src/catalog/tools.ts', 'tools.cjs') });
 const bundles = [
   {
     ...commonJs('src/cli/start.ts', 'crew.cjs', '#!/usr/bin/env node\n'),
@@ -71,7 +74,7 @@ const bundles = [
   commonJs('src/cli/event-hook.ts', 'event-hook.cjs'),
   commonJs('src/setup/demo/agent.ts', 'demo-agent.cjs'),
   commonJs('src/tasks/index.ts', 'core.cjs'),
-  commonJs('src/server/main.ts', 'server.cjs'),
+  { ...server, define: { ...server.define, TOOL_DECLARATIONS: JSON.stringify(tools) } },
   commonJs('src/crew/stations/link/main.ts', 'stations.cjs'),
   commonJs('src/ui/diff/syntax-worker.ts', 'syntax.cjs'),
   {

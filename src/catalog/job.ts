@@ -11,7 +11,7 @@ import { TASK_JOBS } from '../tasks/jobs.ts';
 import { loadCommand } from './dispatch.ts';
 
 const COMMAND_JOBS = {
-  /** Any command that needs no server, for the dashboard. */
+  /** Any command that needs no server, for the dashboard or a member's tool. */
   command: async ({ name, args }: { name: string; args: object }, { caller, progress }: LocalCall) =>
     (await loadCommand(name)).perform(args as never, { name, caller, progress }),
 };

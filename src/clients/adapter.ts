@@ -35,8 +35,8 @@ export interface LaunchOptions extends LaunchContext {
   sharedDir: string;
   /** A private folder for the files that this launch needs. They are kept after the client ends. */
   filesDir: string;
-  /** The command that runs crew, as a program and its arguments. */
-  crew: string[];
+  /** The command of crew's MCP server for this member, as a program and its arguments. */
+  relay: string[];
   /** The shell command that reports a hook event to crew. */
   hookCommand: string;
   /** The hook command before a tool call. If that hook fails, the call is refused. */
@@ -110,6 +110,8 @@ export interface Adapter {
   launch(options: LaunchOptions): Launched | Promise<Launched>;
   /** Throws a CrewError when the person's settings would stop crew's hooks. Must not start a program. */
   requireHooks?(context: LaunchContext): void;
+  /** The folder of the databases that all copies of the client share. They take long to set up. */
+  databaseDir?(env: Environment): string;
   /** The client runs no hook before its first prompt. */
   hooksStartLate?: boolean;
   /** A hook can make the client ask the person about a call, and the client's deny rules still apply. */

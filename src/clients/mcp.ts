@@ -3,7 +3,7 @@ import { SERVER_NAMES } from '../protocol/settings.ts';
 /** An MCP server for one launch. Its tools run without asking at every level, except the `withheld` ones, which never run. */
 export type Server = { name: string; withheld: string[] } & ({ command: string[] } | { url: string });
 
-export const crewServer = (crew: string[]): Server => ({ name: 'crew', command: [...crew, 'mcp'], withheld: [] });
+export const crewServer = (relay: string[]): Server => ({ name: 'crew', command: relay, withheld: [] });
 
 /** A server's entry under `mcpServers`, in the form that Claude Code, Gemini CLI and pi share. */
 export function mcpEntry(server: Server): object {

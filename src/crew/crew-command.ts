@@ -6,6 +6,7 @@ import { replaceFile } from '../base/files.ts';
 import type { Project } from '../project/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { type Environment, HOW_TO_UPGRADE } from '../protocol/wire.ts';
+import { relayScript } from './tools/relay.ts';
 
 const HOOK_BUNDLE = 'event-hook.cjs';
 /** The server's Node, since a project may select an older one. If an upgrade removed it, the Node on PATH runs. */
@@ -48,6 +49,13 @@ exit 1
     const hookCommand = joinWords(['/bin/sh', hookFile]);
     // Only exit code 2 refuses a tool call. After any other failure, a client allows the call.
     return { hookFile, hookCommand, guardCommand: `${hookCommand} || exit 2` };
+  }
+
+  /** Writes the script that a member's client starts as crew's MCP server, and returns the words that run that. */
+  installRelay(dir: string, token: string): string[] {
+    const file = join(dir, 'tools');
+    replaceFile(file, relayScript(this.project, token, this.install()), { mode: 0o600 });
+    return ['/bin/sh', file];
   }
 
   /** The Node that runs crew with this environment. Throws when an upgrade has left none, or has removed crew. */

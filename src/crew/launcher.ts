@@ -129,7 +129,7 @@ export class Launcher {
       briefingFile,
       filesDir,
       sharedDir: this.project.sharedDir,
-      crew: this.crew.install(),
+      relay: this.crew.installRelay(filesDir, entry.token),
       ...this.crew.installHook(filesDir, entry.token),
       bundled: this.crew.bundled,
     } satisfies Partial<LaunchOptions>;

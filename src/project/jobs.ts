@@ -17,6 +17,10 @@ export type JobMessage = { progress: string } | { result: unknown } | { error: s
 export interface JobOptions {
   /** All of the job's environment. */
   env: Environment;
+  /** The project's root by default. */
+  cwd?: string;
+  /** The job is left to finish when the server ends. */
+  outlivesServer?: boolean;
   /** Who the job acts for; crew itself by default. */
   caller?: Caller;
   /** Ends the job, with all the commands that it has started. */
@@ -51,17 +55,18 @@ export class Jobs {
     for (const job of this.#running) job.kill();
   }
 
-  async #run(name: string, args: unknown, { env, caller, signal, onProgress }: JobOptions): Promise<unknown> {
+  async #run(name: string, args: unknown, options: JobOptions): Promise<unknown> {
+    const { env, cwd = this.root, outlivesServer, caller, signal, onProgress } = options;
     const job = fork(this.script, [JOB_PREFIX + name.toLowerCase()], {
       execPath: this.findNode(env),
       execArgv: [],
-      cwd: this.root,
+      cwd,
       env: caller ? env : { ...env, CREW_AGENT: RUNNER.name },
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       signal,
     });
-    this.#running.add(job);
+    if (!outlivesServer) this.#running.add(job);
     let last: JobMessage | undefined;
     job.on('message', (message: JobMessage) => {
       if ('progress' in message) onProgress?.(message.progress);

@@ -1,5 +1,6 @@
 // How a command is declared. Parsing, checking, help, completion, the tools and the manual all come from this.
 import type { Actor } from './members.ts';
+import type { Attempt } from './wire.ts';
 
 export interface Param {
   type: 'string' | 'number' | 'boolean' | 'list' | 'records';
@@ -129,5 +130,9 @@ export interface Tool {
   name: string;
   description: string;
   inputSchema: object;
-  run(args: Record<string, unknown>, signal?: AbortSignal): Promise<{ text: string; isError: boolean }>;
+  run(
+    args: Record<string, unknown>,
+    signal?: AbortSignal,
+    attempt?: Attempt,
+  ): Promise<{ text: string; isError: boolean }>;
 }

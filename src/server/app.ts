@@ -30,6 +30,7 @@ import { Roster } from '../crew/roster.ts';
 import { SshAgentLink } from '../crew/ssh-agent.ts';
 import { presenceOf } from '../crew/stations/showing.ts';
 import { Stations } from '../crew/stations/stations.ts';
+import { ToolSessions } from '../crew/tools/sessions.ts';
 import { Usage } from '../crew/usage.ts';
 import { Watchdog } from '../crew/watchdog.ts';
 import { PipelineWork } from '../mission/pipeline/pipeline-work.ts';
@@ -49,6 +50,7 @@ import { TaskWatch } from '../tasks/runner/task-watch.ts';
 import { TaskWork } from '../tasks/runner/task-work.ts';
 import { relinkWorktrees } from '../tasks/worktrees/relink.ts';
 import { JobThread } from '../ui/job-thread.ts';
+import { memberTools } from './member-tools.ts';
 import { snapshotOf } from './snapshot.ts';
 import { Viewers } from './viewer/viewers.ts';
 
@@ -70,6 +72,7 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
   readonly requests: Requests;
   readonly roles: Roles;
   readonly toolPolicy: ToolCallPolicy;
+  readonly toolSessions: ToolSessions;
   readonly stations: Stations;
   readonly messageRouter: MessageRouter;
   readonly mission: MissionWatch;
@@ -126,6 +129,7 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
           done: 'was approved. Make exactly that call again now.',
         }),
     );
+    this.toolSessions = new ToolSessions(project, this.members, (token) => memberTools(this, token));
     this.stations = new Stations({ project, members: this.members, mail: this.mail }, findBundle);
     this.messageRouter = new MessageRouter(this);
     this.mission = new MissionWatch(project, this.members, this.mail);
@@ -242,6 +246,7 @@ export class App extends EventEmitter<{ idle: []; stopped: [] }> implements Atte
     this.viewers.closeAll('The crew was stopped.');
     this.statusSubscribers.dispose();
     this.runner.stop();
+    this.toolSessions.dispose();
     for (const watch of this.#watches) watch.stop();
     this.#life.abort();
     this.#stopping ??= Promise.allSettled([this.stations.link?.close(), this.members.stop()])

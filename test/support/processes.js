@@ -12,10 +12,15 @@ export function isRunning(pid) {
   return /^[^Z]/.test(execaSync('ps', ['-o', 'state=', '-p', String(pid)], { reject: false }).stdout.trim());
 }
 
-export function childOf(pid) {
-  if (hasProc) return processTree([pid]).find((child) => parentOf(child) === pid);
-  const rows = linesOf('ps', '-A', '-o', 'pid=', '-o', 'ppid=').map((row) => row.match(/\d+/g).map(Number));
-  return rows.find(([, parent]) => parent === pid)[0];
+/** The first child, or the first that runs the named program. */
+export function childOf(pid, program = '') {
+  const runs = (name) => name.trim().endsWith(program);
+  if (hasProc)
+    return processTree([pid]).find(
+      (child) => parentOf(child) === pid && runs(readFileSync(`/proc/${child}/comm`, 'utf8')),
+    );
+  const rows = linesOf('ps', '-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'comm=').map((row) => row.trim().split(/\s+/));
+  return Number(rows.find((row) => Number(row[1]) === pid && runs(row.at(-1)))[0]);
 }
 
 export function countDescriptors(pid) {

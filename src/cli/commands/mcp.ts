@@ -1,5 +1,7 @@
-import { version } from '../../../package.json';
+// The members' tools for a client that crew has no adapter for. The server answers the other members itself.
+import { createInterface } from 'node:readline';
 import { loadTools } from '../../catalog/tools.ts';
+import { McpServer } from '../../crew/tools/mcp-server.ts';
 import type { Command } from '../../protocol/command.ts';
 
 /** A client runs this outside its shell's sandbox. */
@@ -9,21 +11,11 @@ export default {
   params: {},
 
   async perform() {
-    // Loaded late, since help and completion load every command.
-    const { fromJsonSchema, McpServer } = await import('@modelcontextprotocol/server');
-    const { serveStdio } = await import('@modelcontextprotocol/server/stdio');
-    const tools = await loadTools();
-    serveStdio(() => {
-      const server = new McpServer({ name: 'crew', version }, { capabilities: { tools: {} } });
-      for (const { name, description, inputSchema, run } of tools) {
-        const definition = { description, inputSchema: fromJsonSchema<Record<string, unknown>>(inputSchema) };
-        server.registerTool(name, definition, async (args, context) => {
-          const { text, isError } = await run(args, context.mcpReq.signal);
-          return { content: [{ type: 'text', text }], isError };
-        });
-      }
-      return server;
-    });
+    const server = new McpServer(await loadTools());
+    process.stdout.on('error', () => server.close());
+    createInterface({ input: process.stdin })
+      .on('line', async (line) => process.stdout.write((await server.answer(line)) ?? ''))
+      .on('close', () => server.close());
     // The process ends by itself once the client has closed its input and the last call is over.
     return new Promise(() => {});
   },

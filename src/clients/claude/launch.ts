@@ -32,7 +32,7 @@ const MODE_FLAGS: Record<Permissions, string[]> = {
 };
 
 export async function launchClaude(options: LaunchOptions): Promise<Launched> {
-  const { permissions, servers, model, effort, session, env, cwd, root, filesDir, crew, ownArgs } = options;
+  const { permissions, servers, model, effort, session, env, cwd, root, filesDir, relay, ownArgs } = options;
   const flag = takeFlagLayer(ownArgs, cwd);
   // A worker could have added a hook or a server to the worktree, which could write files when the read-only reviewer starts.
   const isDistrusted = permissions === 'read-only' && (await changedSettings('claude', options)).length > 0;
@@ -54,7 +54,7 @@ export async function launchClaude(options: LaunchOptions): Promise<Launched> {
     writeFileSync(join(filesDir, name), text, { mode: 0o600 });
     return join(filesDir, name);
   };
-  const mcpServers = Object.fromEntries([...servers, crewServer(crew)].map((each) => [each.name, mcpEntry(each)]));
+  const mcpServers = Object.fromEntries([...servers, crewServer(relay)].map((each) => [each.name, mcpEntry(each)]));
   const settingsFile = save('claude-settings.json', JSON.stringify(settings));
   const instructionsFile = save('claude-instructions.md', instructions.join('\n\n'));
   const args = ['--mcp-config', JSON.stringify({ mcpServers }), '--settings', settingsFile];

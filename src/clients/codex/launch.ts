@@ -11,7 +11,7 @@ const HOOKS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 
 const MCP_VARIABLES = ['CREW_AGENT', 'CREW_ROOT', 'CREW_TOKEN', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME'];
 
 export async function launchCodex(options: LaunchOptions): Promise<Launched> {
-  const { servers, model, effort, session, env, briefing, crew, ownArgs } = options;
+  const { servers, model, effort, session, env, briefing, relay, ownArgs } = options;
   // Codex exits when most of its options are given twice.
   ownArgs.drop('--no-daemon');
   if (model) ownArgs.take('-m', '--model');
@@ -22,7 +22,7 @@ export async function launchCodex(options: LaunchOptions): Promise<Launched> {
     ...level.config,
     developer_instructions: [own.settings.developer_instructions, briefing].filter(Boolean).join('\n\n'),
     ...hookConfig(options, own),
-    ...serverConfig(crewServer(crew), MCP_VARIABLES),
+    ...serverConfig(crewServer(relay), MCP_VARIABLES),
     // The other clients give a server the whole environment, and a browser or a login may depend on that.
     ...Object.assign({}, ...servers.map((server) => serverConfig(server, Object.keys(env)))),
     // A login shell may replace the member's PATH, as Debian's does, and lose crew and any virtual environment.

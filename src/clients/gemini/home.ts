@@ -19,7 +19,7 @@ const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.c
  * Gemini has no flag for hooks or MCP servers, and reads system settings only from folders that root alone can write.
  */
 export function makeGeminiHome(options: LaunchOptions, events: string[]) {
-  const { env, cwd, filesDir, permissions, servers, briefing, crew, ownArgs } = options;
+  const { env, cwd, filesDir, permissions, servers, briefing, relay, ownArgs } = options;
   const personal = personalHome(env);
   const home = join(filesDir, 'gemini');
   // Gemini splits its options at commas. It would then not find the policy file, and the permission level would not apply.
@@ -42,7 +42,7 @@ export function makeGeminiHome(options: LaunchOptions, events: string[]) {
   const added = Object.fromEntries(
     servers.map((server) => [server.name, { ...mcpEntry(server), excludeTools: server.withheld }]),
   );
-  const mcpServers = { ...added, crew: mcpEntry(crewServer(crew)) };
+  const mcpServers = { ...added, crew: mcpEntry(crewServer(relay)) };
   const ignoreFile = relative(cwd, join(home, 'ignore'));
   const manifest = { name: 'crew', version: '1.0.0', contextFileName: 'CREW.md', mcpServers };
   writeFiles(home, {

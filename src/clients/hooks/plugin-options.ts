@@ -9,7 +9,7 @@ const LAUNCH_FIELDS = [
   'briefingFile',
   'sharedDir',
   'filesDir',
-  'crew',
+  'relay',
 ] as const;
 
 /** What a launch tells crew's plugin, which runs in the client's process. */

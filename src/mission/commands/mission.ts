@@ -6,6 +6,7 @@ export default localCommand({
   summary: 'Print the mission record',
   topic: 'Reports',
   params: {},
+  isRepeatable: true,
   isTool: true,
 
   run(_, { project }) {

@@ -9,6 +9,7 @@ export default taskCommand({
   summary: 'List the tasks, and write BOARD.md',
   topic: 'Tasks',
   params: {},
+  isRepeatable: true,
   isTool: true,
 
   run(_, context) {

@@ -7,6 +7,7 @@ export default taskCommand({
   summary: "List other branches' commits that touch a task's files",
   topic: 'Checks',
   params: { task },
+  isRepeatable: true,
   isTool: true,
   doing: 'Reading the other branches',
 

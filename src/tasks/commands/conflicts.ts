@@ -8,6 +8,7 @@ export default taskCommand({
   summary: 'List the live branches that would conflict with each other',
   topic: 'Checks',
   params: {},
+  isRepeatable: true,
   isTool: true,
   doing: 'Trying the branches together',
 

@@ -11,6 +11,7 @@ export default taskCommand({
   summary: "Check a task's changed files against its spec",
   topic: 'Checks',
   params: { task, base: { ...name, required: false, help: 'Compare with this commit' } },
+  isRepeatable: true,
   isTool: true,
 
   run({ task: name, base }, { find }) {

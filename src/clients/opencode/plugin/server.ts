@@ -34,7 +34,7 @@ async function server({ client, directory: cwd }: ServerInput): Promise<ServerHo
       merged = config;
       saveRulesOf();
       config.instructions = [...(config.instructions ?? []), options.briefingFile];
-      config.mcp = { ...config.mcp, crew: { type: 'local', command: [...options.crew, 'mcp'] } };
+      config.mcp = { ...config.mcp, crew: { type: 'local', command: options.relay } };
       for (const added of options.servers)
         config.mcp[added.name] =
           'url' in added ? { type: 'remote', url: added.url } : { type: 'local', command: added.command };

@@ -6,6 +6,7 @@ export default recordsCommand({
   summary: 'Search the personas, the records, .crew/kb and the mail-board',
   topic: 'Knowledge',
   params: { query: { type: 'list', positional: true, required: true, help: 'Words that must all occur' } },
+  isRepeatable: true,
   isTool: true,
 
   run({ query }, { project, records }) {

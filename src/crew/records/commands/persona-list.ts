@@ -8,6 +8,7 @@ export default recordsCommand({
   summary: 'List the personas',
   topic: 'Knowledge',
   params: {},
+  isRepeatable: true,
   isTool: true,
 
   run(_, { records }) {

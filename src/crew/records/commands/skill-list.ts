@@ -6,6 +6,7 @@ export default localCommand({
   summary: 'List the skills: instructions for the task loop, planning and the roles',
   topic: 'Knowledge',
   params: {},
+  isRepeatable: true,
   isTool: true,
 
   run() {

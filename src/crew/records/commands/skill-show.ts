@@ -7,6 +7,7 @@ export default localCommand({
   topic: 'Knowledge',
   params: { name: { ...name, subject: 'skill', help: 'The skill' } },
   examples: ['crew skill show spec'],
+  isRepeatable: true,
   isTool: true,
 
   run({ name }) {
