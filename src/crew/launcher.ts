@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { findProgram } from '../base/executables.ts';
 import type { Adapter, LaunchOptions } from '../clients/adapter.ts';
 import { allowedCommands } from '../clients/checks.ts';
@@ -26,10 +25,9 @@ import { findRecord, loadPersona } from './records/personas.ts';
 import { Records } from './records/records.ts';
 import type { RosterEntry } from './roster.ts';
 import type { SshAgentLink } from './ssh-agent.ts';
+import { StartTurns } from './start-turns.ts';
 import { inTmux } from './tmux.ts';
 
-/** Copies of a client that start together can spoil their shared login by each refreshing it. */
-const STAGGER_MS = 500;
 const UNWATCHED_SIZE: Size = { cols: 120, rows: 40 };
 
 export interface Start {
@@ -47,7 +45,7 @@ export class Launcher {
   readonly records = new Records(process.env);
   /** The size that a new pane would be shown in, while a viewer is attached. */
   viewerSize: () => Size | undefined = () => undefined;
-  readonly #nextStart = new Map<string, number>();
+  readonly #turns = new StartTurns();
 
   constructor(
     private readonly project: Project,
@@ -86,12 +84,12 @@ export class Launcher {
     const files = this.#filesFor(entry, adapter);
     const servers = this.#serversFor(entry, adapter, place);
     const unasked = allowedCommands(entry.checks);
-    const added = await adapter.launch({ ...entry, root, ownArgs, env, isResuming, servers, unasked, ...files });
+    const options = { ...entry, root, ownArgs, env, isResuming, servers, unasked, ...files };
+    const added = await this.#turns.launch(adapter, file, options);
     const args = [...ownArgs.program.slice(1), ...ownArgs.rest, ...added.args];
     const direct = { file, args, cwd, env: { ...env, ...added.env } };
     const tmux =
       entry.backend === 'tmux' ? await inTmux(direct, files.filesDir, adapter.kind === 'program') : undefined;
-    if (adapter.kind === 'agent') await this.#waitToStart(adapter.name);
 
     return () => {
       const size = this.viewerSize() ?? UNWATCHED_SIZE;
@@ -102,6 +100,7 @@ export class Launcher {
         // The client's hooks reported to an earlier server, and stay silent until its next turn.
         if (tmux?.isRunning) member.reportHook();
         tmux?.connect(pane);
+        added.onStart?.(member);
         return member;
       } catch (error) {
         throw new CrewError(`Cannot open a terminal for ${entry.name}: ${messageOf(error)}`, 'unreachable');
@@ -139,12 +138,5 @@ export class Launcher {
     if (!persona || !findRecord(this.records, persona)) return [];
     const folderOf = (server: string) => sharedFolder(this.project, 'members', nameKey(name), server);
     return serversFor(loadPersona(this.records, persona), adapter, place, permissions, folderOf);
-  }
-
-  async #waitToStart(client: string): Promise<void> {
-    const now = performance.now();
-    const start = Math.max(now, this.#nextStart.get(client) ?? 0);
-    this.#nextStart.set(client, start + STAGGER_MS);
-    if (start > now) await delay(start - now);
   }
 }

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Sandbox } from '../support/sandbox.js';
+import { REPORT_IDLE, Sandbox } from '../support/sandbox.js';
 
 /** A stand-in for Claude Code that prints its token. */
 function installClient(box) {
@@ -45,7 +45,7 @@ test('what only the person may do becomes a request, which runs when they approv
 test("a member's colleagues are of its own vendor, unless the person has chosen another", async () => {
   const box = new Sandbox();
   installClient(box);
-  box.write('../bin/codex', box.read('../bin/claude'), { mode: 0o755 });
+  box.write('../bin/codex', `#!/bin/sh\n${REPORT_IDLE}; exec claude\n`, { mode: 0o755 });
   await box.crew('summon', 'ada', '--client', 'codex');
   await box.crew('wait', 'ada', '--text', 'token');
   const env = { CREW_TOKEN: (await box.crew('screen', 'ada')).trim().split(' ')[1] };

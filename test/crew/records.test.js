@@ -1,16 +1,20 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Sandbox } from '../support/sandbox.js';
+import { REPORT_IDLE, Sandbox } from '../support/sandbox.js';
 
 const CLAUDE_AGENT = `\ufeff---\r\nname: Reviewer\r\ndescription: Use when: <example>user: "review"</example>\r\ntools: Read, Grep\r\nmodel: sonnet\r\ncolor: red\r\n---\r\n\r\nFind the bugs.\r\n`;
 
 /** Stand-ins for clients, which print their arguments. */
 function withClients(box, ...names) {
   for (const name of names)
-    box.write(`../bin/${name}`, '#!/bin/sh\nprintf "%s\\n" "$@" > "args-$CREW_AGENT"; echo up; exec cat\n', {
-      mode: 0o755,
-    });
+    box.write(
+      `../bin/${name}`,
+      `#!/bin/sh\nprintf "%s\\n" "$@" > "args-$CREW_AGENT"; ${REPORT_IDLE}; echo up; exec cat\n`,
+      {
+        mode: 0o755,
+      },
+    );
   return async (name, ...flags) => {
     const member = await box.json('summon', name, ...flags);
     await box.crew('wait', name, '--text', 'up');

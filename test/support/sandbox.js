@@ -21,6 +21,8 @@ export { isRunning };
 
 export const CREW = fileURLToPath(new URL('../../dist/crew.cjs', import.meta.url));
 export const FAKE_AGENT = fileURLToPath(new URL('fake-agent.js', import.meta.url));
+/** For a shell script that stands in for a client. Until the first Codex is up, no other starts. */
+export const REPORT_IDLE = "printf '\\033]7501;state=idle\\007'";
 /** Shared by all tests, since compiling the command afresh in each would add minutes to the suite. */
 const CODE_CACHE = fileURLToPath(new URL('../../node_modules/.cache', import.meta.url));
 const TOOLS = 'sh bash git cat env sleep seq stty printf head tail touch'.split(' ');

@@ -3,6 +3,7 @@ import type { Adapter } from '../adapter.ts';
 import { isCrewTool } from '../mcp.ts';
 import { boxText, rowAbove, stateByRows } from '../screen-rules.ts';
 import { refuseChangedSettings } from '../worktree-settings.ts';
+import { codexHome } from './config.ts';
 import { launchCodex } from './launch.ts';
 import { codexFailure, codexSubagents } from './transcripts.ts';
 
@@ -21,6 +22,7 @@ export const codex: Adapter = {
     await refuseChangedSettings(codex, options);
     return launchCodex(options);
   },
+  databaseDir: codexHome,
   hooksStartLate: true,
   // Codex's sandbox restricts the built-in tools, but not MCP servers.
   isReadingCall: (tool) => !tool.startsWith('mcp__') || isCrewTool(tool, 'mcp__', '__'),

@@ -7,6 +7,7 @@ import { attempt } from '../../base/attempt.ts';
 import { findProgram } from '../../base/executables.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
+import type { Environment } from '../../protocol/wire.ts';
 import type { LaunchOptions } from '../adapter.ts';
 import { mergeSettings } from '../merge-settings.ts';
 
@@ -47,10 +48,12 @@ type Question = [method: string, params?: object];
 
 const NO_SETTINGS: CodexConfig = { settings: {}, flagHooks: {}, disabledHooks: [] };
 
+export const codexHome = (env: Environment): string => env.CODEX_HOME || join(env.HOME || homedir(), '.codex');
+
 /** The settings that Codex would have without crew. Throws when crew's hooks could not run. */
 export async function readCodexConfig(options: LaunchOptions, profile: string | undefined): Promise<CodexConfig> {
   const { env, cwd, filesDir, ownArgs } = options;
-  const home = env.CODEX_HOME || join(env.HOME || homedir(), '.codex');
+  const home = codexHome(env);
   const places = [join(home, 'config.toml'), join(home, 'managed_config.toml'), '/etc/codex'];
   // A project's settings count only once the person's file trusts that project.
   if (!profile && ownArgs.rest.length === 0 && !places.some(existsSync)) return NO_SETTINGS;

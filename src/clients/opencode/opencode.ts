@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod/mini';
@@ -57,6 +58,7 @@ export const opencode: Adapter = {
     return { args, env: withPluginOptions(options, added, isAuto), readRule: opencodeReadRule(options) };
   },
   requireHooks,
+  databaseDir: (env) => join(env.XDG_DATA_HOME || join(env.HOME || homedir(), '.local', 'share'), 'opencode'),
   inputBox,
   resetCommand: '/new',
   // If typed, `/new` would run whichever command is first in the list of completions.
