@@ -1,13 +1,22 @@
-// From the start of `crew message --wait` to its return with the receipt of an idle real client.
+// Figures that need real clients: the time of a message, and crew's own memory.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { claude } from '../test/clients/setups/claude.js';
+import { codex } from '../test/clients/setups/codex.js';
 import { CLIENTS } from '../test/clients/setups/index.js';
-import { summon } from '../test/clients/support/client-sandbox.js';
+import { Agent } from '../test/clients/support/agent.js';
+import { ClientSandbox, summon } from '../test/clients/support/client-sandbox.js';
+import { allProcesses, pssBytes } from './harness/processes.js';
 import { median, percentile } from './harness/statistics.js';
+import { SETTLE_MS } from './probes/memory.js';
+import { ownProcesses } from './probes/own-processes.js';
 
 const COUNT = Number(process.env.MESSAGES ?? 20);
 /** A client's first turn loads much that later ones reuse. */
 const WARM_UP = 2;
+const AGENTS = 20;
 
+// From the start of `crew message --wait` to its return with the receipt of an idle client.
 test.for(CLIENTS)('$title', { timeout: 60_000 + COUNT * 5000 }, async (client) => {
   const ada = await summon(client);
   const times = [];
@@ -21,4 +30,26 @@ test.for(CLIENTS)('$title', { timeout: 60_000 + COUNT * 5000 }, async (client) =
   }
   const [middle, high] = [median(times), percentile(times, 90)].map(Math.round);
   process.stdout.write(`${client.title}: median ${middle} ms, 90th percentile ${high} ms, ${COUNT} messages\n`);
+});
+
+test(`crew's own memory with ${AGENTS} agents`, { timeout: 600_000 }, async () => {
+  const earlier = allProcesses();
+  const box = new ClientSandbox();
+  const kinds = [await box.install(claude), await box.install(codex)];
+  for (let number = 0; number < AGENTS; number++) {
+    const { client, model } = kinds[number % kinds.length];
+    const agent = new Agent(box, `agent${number}`, client, model);
+    await agent.summon();
+    expect(await agent.calls(client.tools.crew('list', {}))).toContain(agent.name);
+  }
+  const weigh = async (when) => {
+    await sleep(SETTLE_MS);
+    const groups = ownProcesses(box, earlier);
+    const size = (pids) => `${(pssBytes(pids) / 1e6).toFixed(1)} MB`;
+    const rows = [...groups].map(([name, pids]) => `  ${pids.length} × ${name}: ${size(pids)}\n`);
+    process.stdout.write(`crew with ${AGENTS} agents, ${when}: ${size([...groups.values()].flat())}\n${rows.join('')}`);
+  };
+  await weigh('detached');
+  await box.open().shows('agent1');
+  await weigh('with the dashboard');
 });

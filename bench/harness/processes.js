@@ -4,15 +4,17 @@ import { until } from './until.js';
 
 /** These processes and their descendants, without the branches that start at `excluded`. */
 export function processTree(roots, excluded = []) {
-  const parents = readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name))
-    .map((name) => [Number(name), parentOf(name)]);
+  const parents = allProcesses().map((pid) => [pid, parentOf(pid)]);
   const tree = new Set(roots.filter(isRunning));
   for (const pid of tree) {
     for (const [child, parent] of parents) if (parent === pid && !excluded.includes(child)) tree.add(child);
   }
   return [...tree];
 }
+
+export const allProcesses = () => readdirSync('/proc').map(Number).filter(Boolean);
+
+export const wordsOf = (pid) => read(`${pid}/cmdline`).split('\0').filter(Boolean);
 
 export const parentOf = (pid) => Number(stat(pid)[1]);
 

@@ -4,7 +4,7 @@ import { HISTORY_LINES } from '../harness/size.js';
 import { printingPane, times } from '../loads/panes.js';
 import { fullHistory } from '../loads/texts.js';
 
-const SETTLE_MS = 4000;
+export const SETTLE_MS = 4000;
 
 export const MEMORY_NOTE =
   `Memory: PSS of the server and viewer, ${SETTLE_MS / 1000} s after the last line. ` +

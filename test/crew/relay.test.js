@@ -1,6 +1,6 @@
 // Members' tools as their clients reach them: through the relay script, answered by the server.
 import { spawn } from 'node:child_process';
-import { existsSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
@@ -182,6 +182,15 @@ test("a local tool runs as the member, in the member's folder", async () => {
   await call('graph');
   expect(box.read('../home/seen')).toBe(`${box.repo}/sub hers\n`);
   expect(await call('graph', { what: 'raw', word: ['x'] })).toContain('A member cannot');
+});
+
+test('when a request cannot be stored, as on a full disk, crew mcp takes over with that request', async () => {
+  const box = new Sandbox();
+  const ada = await box.agent('ada');
+  const { call } = await connect(box, { member: 'ada', env: ada.env });
+  for (let number = 3; number < 9; number++) mkdirSync(join(sessions(box)[0], `1.${number}.request`));
+  await call('message', { target: 'ada', message: 'still here' });
+  expect(await call('inbox')).toMatch(/ada.*still here/s);
 });
 
 test('where a session cannot be made, crew mcp takes its place', async () => {

@@ -20,39 +20,42 @@ export const sessionPrefix = (token: string): string => shortHash(token);
 /**
  * A subshell stores each request as ROUND.NUMBER.request. The script prints each reply file whole, so a server that
  * dies leaves no half line. Only the subshell keeps the bell open for writing, which is how the script sees it end.
- * Where the file system has no named pipes, `crew mcp` runs instead.
+ * Where there are no named pipes, or once the disk is full, `crew mcp` takes over.
  */
 export function relayScript(project: Project, token: string, crew: string[]): string {
-  return `own_path=$PATH PATH=/usr/bin:/bin:$PATH
+  return `own_dir=$PWD own_path=$PATH PATH=/usr/bin:/bin:$PATH
+run_node() { cd "$own_dir"; PATH=$own_path; exec ${joinWords(crew)} mcp; }
 dir=$(mktemp -d ${quote(join(sessionsDir(project), sessionPrefix(token)))}.XXXXXXXXXX) && mkfifo "$dir/pipe" || {
   rm -rf "$dir"
-  PATH=$own_path
-  exec ${joinWords(crew)} mcp
+  run_node
 }
 cd "$dir" || exit
 trap 'kill $! 2>/dev/null; cd ..; rm -rf "$dir"; echo 1<>${WAKE}' EXIT
 trap exit HUP INT PIPE TERM
 exec 3<>pipe 4<pipe 5<&0
 mv pipe ${BELL}
-LC_ALL=C round=0 number=0
+round=0 unstored=
 while :; do
   round=$((round + 1))
   {
+    LC_ALL=C number=0
     while IFS= read -r line; do
       number=$((number + 1))
-      printf '%s\\n' "$line" >$round.$number.request
+      printf '%s\\n' "$line" >$round.$number.request || { printf '%s\\n' "$line" >&3; break; }
       echo 1<>../${WAKE}
     done
     exit 0
   } <&5 4<&- >/dev/null &
   exec 3>&-
-  while read -r line <&4; do
+  while IFS= read -r line <&4; do
+    unstored=$unstored$line
     for reply in *.reply; do
       [ -f "$reply" ] || continue
       until cat "$reply"; do [ $? -gt 128 ] && echo || exit; done
       rm -f "$reply"
     done
   done
+  [ "$unstored" ] && { { printf '%s\\n' "$unstored"; exec cat; } | run_node; exit; }
   wait $! && exit
   exec 3>${BELL}
 done
