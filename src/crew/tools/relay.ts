@@ -20,6 +20,7 @@ export const sessionPrefix = (token: string): string => shortHash(token);
 /**
  * A subshell stores each request as ROUND.NUMBER.request. The script prints each reply file whole, so a server that
  * dies leaves no half line. Only the subshell keeps the bell open for writing, which is how the script sees it end.
+ * A subshell that was killed is started again, as the next round. A reply whose `cat` was killed is printed again.
  * Where there are no named pipes, or once the disk is full, `crew mcp` takes over.
  */
 export function relayScript(project: Project, token: string, crew: string[]): string {
