@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { attempt } from '../base/attempt.ts';
 import { readText, replaceFile } from '../base/files.ts';
 import { log } from '../base/log.ts';
-import type { Launcher } from './launcher.ts';
+import type { Project } from '../project/project.ts';
+import { filesDirOf } from './launch-options.ts';
 import type { Member } from './member.ts';
 import type { Members } from './members.ts';
 
@@ -15,7 +16,7 @@ const GAP_MS = 5000;
 export class LastScreens {
   constructor(
     members: Members,
-    private readonly launcher: Launcher,
+    private readonly project: Project,
   ) {
     members.on('joined', (member) => this.#follow(member));
     members.on('leaving', (member) => members.roster.find(member.name) && this.#save(member));
@@ -52,6 +53,6 @@ export class LastScreens {
   }
 
   #pathOf(name: string): string {
-    return join(this.launcher.filesDirOf({ name }), 'screen.txt');
+    return join(filesDirOf(this.project, name), 'screen.txt');
   }
 }

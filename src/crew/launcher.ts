@@ -1,38 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
-import { findProgram } from '../base/executables.ts';
 import { log } from '../base/log.ts';
-import type { Adapter, LaunchOptions, ReadRule } from '../clients/adapter.ts';
-import { allowedCommands } from '../clients/checks.ts';
-import type { Server } from '../clients/mcp.ts';
-import { OwnArgs } from '../clients/own-args.ts';
-import { PROGRAM, SHELL } from '../clients/programs.ts';
-import { commandOf, type Place } from '../clients/registry.ts';
-import { paneEnvironment } from '../project/environment.ts';
-import { Checkouts, withOwnSearchPaths } from '../project/own-code/environment.ts';
-import { findCheckout, type Project, sharedFolder } from '../project/project.ts';
+import type { Adapter, Launched, ReadRule } from '../clients/adapter.ts';
+import type { Place } from '../clients/registry.ts';
+import type { Project } from '../project/project.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
-import { oneLine } from '../protocol/text.ts';
-import type { Environment } from '../protocol/wire.ts';
-import type { Greeting } from '../pty/host/messages.ts';
+import type { OpenPane } from '../pty/host/messages.ts';
 import type { HostLink } from '../pty/remote/host-link.ts';
 import { RemotePane } from '../pty/remote/remote-pane.ts';
 import type { Size } from '../pty/types.ts';
-import { writeBriefing } from './briefing.ts';
 import type { CrewCommand } from './crew-command.ts';
+import { filesDirOf, LaunchPlanner } from './launch-options.ts';
 import { Member } from './member.ts';
 import { nameKey } from './names.ts';
-import { serversFor } from './persona-servers.ts';
-import { findRecord, loadPersona } from './records/personas.ts';
 import { Records } from './records/records.ts';
 import type { RosterEntry } from './roster.ts';
 import type { SshAgentLink } from './ssh-agent.ts';
+import { StartTurns } from './start-turns.ts';
 import { followTmux, inTmux } from './tmux.ts';
 
-/** Copies of a client that start together can spoil their shared login by each refreshing it. */
-const STAGGER_MS = 500;
 const UNWATCHED_SIZE: Size = { cols: 120, rows: 40 };
 
 export interface Start {
@@ -45,150 +30,79 @@ export interface Start {
   notes?(): (readonly [key: string, value: unknown])[];
 }
 
-/** Starts members' programs. */
+/** The name of the member that a pane was opened for. */
+export const memberNameOf = ({ id }: OpenPane): string => id.split(' ')[0]!;
+
+/** Starts members' programs in panes of the terminal host. */
 export class Launcher {
   readonly records = new Records(process.env);
   /** The size that a new pane would be shown in, while a viewer is attached. */
   viewerSize: () => Size | undefined = () => undefined;
-  readonly #nextStart = new Map<string, number>();
+  readonly #turns = new StartTurns();
+  readonly #planner: LaunchPlanner;
 
   constructor(
     private readonly project: Project,
     private readonly crew: CrewCommand,
-    private readonly sshAgent: SshAgentLink,
+    sshAgent: SshAgentLink,
     private readonly host: HostLink,
-  ) {}
+  ) {
+    this.#planner = new LaunchPlanner(project, crew, sshAgent, this.records);
+  }
 
   /** Checks that the program can start and waits for its turn. The function returned starts it. */
-  async prepare(entry: RosterEntry, start: Start): Promise<() => Promise<Member>> {
-    const { adapter, place, notes: firstNotes } = start;
+  async prepare(entry: RosterEntry, { adapter, place, isResuming, notes }: Start): Promise<() => Promise<Member>> {
+    const options = await this.#planner.optionsFor(entry, adapter, place, isResuming);
+    const { ownArgs, env, filesDir } = options;
+    const [file = '', ...leadingArgs] = ownArgs.program;
     this.host.start();
-    const { direct, env, readRule } = await this.#plan(entry, start);
-    const tmux = entry.backend === 'tmux' ? await inTmux(direct, this.filesDirOf(entry)) : undefined;
-    if (adapter.kind === 'agent') await this.#waitToStart(adapter.name);
+    const added = await this.#turns.launch(adapter, file, options);
+    const args = [...leadingArgs, ...ownArgs.rest, ...added.args];
+    const direct = { file, args, cwd: entry.cwd, env: { ...env, ...added.env } };
+    const tmux = entry.backend === 'tmux' ? await inTmux(direct, filesDir) : undefined;
 
     return async () => {
       const id = `${nameKey(entry.name)} ${randomUUID()}`;
-      const notes = this.host.kept.section(id);
-      // Before the pane opens, so that the next server finds no pane without them.
-      for (const [key, value] of [...(firstNotes?.() ?? []), ['env', env] as const]) notes.set(key, value);
+      const kept = this.host.kept.section(id);
+      // Before the pane opens, so that the next server finds no pane without its notes.
+      for (const [key, value] of [...(notes?.() ?? []), ['env', env] as const]) kept.set(key, value);
       const setup = { size: this.viewerSize() ?? UNWATCHED_SIZE, historyLines: place.settings.historyLines };
       const opened = await this.host.ask('open', [id, tmux?.launch ?? direct, setup]).catch((error) => {
-        notes.clear();
+        kept.clear();
         throw new CrewError(`Cannot open a terminal for ${entry.name}: ${messageOf(error)}`, 'unreachable');
       });
-      const member = this.#memberIn(opened!, entry, adapter, (path) => readRule?.(path));
+      const member = this.#memberIn(opened!, entry, adapter, (path) => added.readRule?.(path));
       if (tmux?.isRunning) {
         // The client's hooks stay silent until its next turn, and its input box may hold anything.
         member.reportHook();
         member.pane.hasDraft = true;
       }
+      added.onStart?.(member);
       return member;
     };
   }
 
   /** Makes a member of a pane that an earlier server opened, and points its hooks and its `crew` at this version. */
-  adopt(pane: Greeting['panes'][number], entry: RosterEntry, adapter: Adapter, settings: Place['settings']): Member {
-    let plan: Promise<{ readRule?: ReadRule }> | undefined;
+  adopt(pane: OpenPane, entry: RosterEntry, adapter: Adapter, settings: Place['settings']): Member {
+    let launched: Promise<Launched> | undefined;
+    // Only a launch works out what the client may read, so one is prepared again when that is first asked.
     const member = this.#memberIn(pane, entry, adapter, async (path) => {
-      plan ??= this.#plan(member.entry, {
-        adapter,
-        place: { env: member.env, cwd: entry.cwd, settings },
-        isResuming: true,
-      });
-      return (await plan).readRule?.(path);
+      const place = { env: member.env, cwd: entry.cwd, settings };
+      launched ??= this.#planner.optionsFor(entry, adapter, place, true).then(adapter.launch);
+      return (await launched).readRule?.(path);
     });
     try {
       this.crew.install();
-      this.crew.installHook(this.filesDirOf(entry), entry.token);
+      this.crew.installHook(filesDirOf(this.project, entry.name), entry.token);
     } catch (error) {
       log(error);
     }
     return member;
   }
 
-  /** The private folder for the files of a member's launch. */
-  filesDirOf({ name }: Pick<RosterEntry, 'name'>): string {
-    return join(this.project.stateDir, 'members', nameKey(name));
-  }
-
-  #memberIn(opened: Greeting['panes'][number], entry: RosterEntry, adapter: Adapter, readRule: ReadRule): Member {
+  #memberIn(opened: OpenPane, entry: RosterEntry, adapter: Adapter, readRule: ReadRule): Member {
     const pane = new RemotePane(this.host, opened);
-    if (entry.backend === 'tmux') followTmux(pane, this.filesDirOf(entry), adapter.kind === 'program');
+    if (entry.backend === 'tmux') followTmux(pane, filesDirOf(this.project, entry.name), adapter.kind === 'program');
     return new Member(entry, adapter, pane, this.host.kept.section(pane.id), readRule);
-  }
-
-  async #plan(entry: RosterEntry, { adapter, place, isResuming }: Start) {
-    const { cwd } = entry;
-    const { root } = this.project;
-    if (!existsSync(cwd) || !statSync(cwd).isDirectory())
-      throw new CrewError(`There is no folder ${cwd}. Make it, or name another.`);
-    const [program = '', ...words] = entry.command ?? commandOf(adapter, place);
-    const inherited = await this.#withWorktreePaths(place.env, cwd);
-    const env = {
-      ...paneEnvironment(inherited),
-      ...this.sshAgent.follow(place.env),
-      PATH: this.crew.pathFor(inherited, cwd),
-      CREW_AGENT: entry.name,
-      CREW_ROOT: root,
-      CREW_TOKEN: entry.token,
-      ...(entry.task && { CREW_TASK: entry.task }),
-      ...(entry.port && { CREW_PORT: String(entry.port) }),
-    };
-    // Look on the person's own PATH, so that a program in the worktree cannot stand in for the client.
-    const [file, ...leadingArgs] = findProgram(program, { ...env, PATH: this.crew.pathFor(place.env, cwd) }, cwd) ?? [];
-    if (!file) {
-      const remedy = entry.command
-        ? 'Check the name and PATH.'
-        : `Install ${adapter.title}, or set its command in the settings.`;
-      throw new CrewError(`Cannot run "${oneLine(program)}": no such executable was found. ${remedy}`, 'unreachable');
-    }
-    if (adapter.kind === 'agent') this.crew.requireNode(env);
-    const ownArgs = new OwnArgs(adapter.name, [file, ...leadingArgs, ...words]);
-    const files = this.#filesFor(entry, adapter);
-    const servers = this.#serversFor(entry, adapter, place);
-    const unasked = allowedCommands(entry.checks);
-    const added = await adapter.launch({ ...entry, root, ownArgs, env, isResuming, servers, unasked, ...files });
-    const args = [...ownArgs.program.slice(1), ...ownArgs.rest, ...added.args];
-    return { direct: { file, args, cwd, env: { ...env, ...added.env } }, env, readRule: added.readRule };
-  }
-
-  /** Points search paths at the member's worktree. Otherwise the member would test the main checkout's code. */
-  async #withWorktreePaths(env: Environment, cwd: string): Promise<Environment> {
-    const dir = findCheckout(cwd)?.dir;
-    if (!dir || dir === this.project.root || !findCheckout(this.project.root)) return env;
-    const checkouts = new Checkouts(this.project, dir);
-    return checkouts.all.includes(dir) ? withOwnSearchPaths(checkouts, env) : env;
-  }
-
-  #filesFor(entry: RosterEntry, adapter: Adapter) {
-    const filesDir = this.filesDirOf(entry);
-    const briefingFile = join(filesDir, 'briefing.md');
-    const isBare = adapter.name === PROGRAM.name || adapter.name === SHELL.name;
-    const briefing = isBare && !entry.role && !entry.persona ? '' : writeBriefing(entry, this.project, this.records);
-    mkdirSync(filesDir, { recursive: true });
-    if (briefing) writeFileSync(briefingFile, briefing);
-    return {
-      briefing,
-      briefingFile,
-      filesDir,
-      sharedDir: this.project.sharedDir,
-      crew: this.crew.install(),
-      ...this.crew.installHook(filesDir, entry.token),
-      bundled: this.crew.bundled,
-    } satisfies Partial<LaunchOptions>;
-  }
-
-  #serversFor({ name, persona, permissions }: RosterEntry, adapter: Adapter, place: Place): Server[] {
-    if (!persona || !findRecord(this.records, persona)) return [];
-    const folderOf = (server: string) => sharedFolder(this.project, 'members', nameKey(name), server);
-    return serversFor(loadPersona(this.records, persona), adapter, place, permissions, folderOf);
-  }
-
-  async #waitToStart(client: string): Promise<void> {
-    const now = performance.now();
-    const start = Math.max(now, this.#nextStart.get(client) ?? 0);
-    this.#nextStart.set(client, start + STAGGER_MS);
-    if (start > now) await delay(start - now);
   }
 }

@@ -34,6 +34,7 @@ import { Sleep } from '../crew/sleep/sleep.ts';
 import { SshAgentLink } from '../crew/ssh-agent.ts';
 import { presenceOf } from '../crew/stations/showing.ts';
 import { Stations } from '../crew/stations/stations.ts';
+import { ToolSessions } from '../crew/tools/sessions.ts';
 import { Usage } from '../crew/usage.ts';
 import { Watchdog } from '../crew/watchdog.ts';
 import { PipelineWork } from '../mission/pipeline/pipeline-work.ts';
@@ -46,7 +47,7 @@ import type { Project } from '../project/project.ts';
 import { serverDaemon } from '../project/start-server.ts';
 import type { Need, Snapshot } from '../protocol/snapshot.ts';
 import type { Install } from '../protocol/wire.ts';
-import type { Greeting } from '../pty/host/messages.ts';
+import type { OpenPane } from '../pty/host/messages.ts';
 import type { HostLink } from '../pty/remote/host-link.ts';
 import { scopeOf } from '../tasks/gate/write-guard.ts';
 import type { TaskJobs } from '../tasks/jobs.ts';
@@ -60,6 +61,7 @@ import { relinkWorktrees } from '../tasks/worktrees/relink.ts';
 import { JobThread } from '../ui/job-thread.ts';
 import { Calls } from './calls.ts';
 import { carryOut } from './dispatch.ts';
+import { memberTools } from './member-tools.ts';
 import { snapshotOf } from './snapshot.ts';
 import { Viewers } from './viewer/viewers.ts';
 
@@ -82,6 +84,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
   readonly requests: Requests;
   readonly roles: Roles;
   readonly toolPolicy: ToolCallPolicy;
+  readonly toolSessions: ToolSessions;
   readonly stations: Stations;
   readonly messageRouter: MessageRouter;
   readonly mission: MissionWatch;
@@ -112,7 +115,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
     found: Project,
     sshAgentPath: string,
     readonly host: HostLink,
-    panes: Greeting['panes'],
+    panes: OpenPane[],
   ) {
     super();
     this.kept = host.kept;
@@ -130,7 +133,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
     this.launcher.viewerSize = () => this.viewers.paneSize;
     this.externals = new Externals(project);
     this.members = new Members(new Roster(project.stateDir, project.root), this.externals, this.launcher);
-    this.mail = new MessageQueue(project, this.members, new Mailbox(project.stateDir));
+    this.mail = new MessageQueue(project, this.members, new Mailbox(project.stateDir), this.kept.section('mail'));
     this.requests = new Requests(this.mail, this.kept, (request) => carryOut(this, request));
     this.roles = new Roles(project, this.members, this.mail.mailbox);
     this.toolPolicy = new ToolCallPolicy(
@@ -147,6 +150,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
           done: 'was approved. Make exactly that call again now.',
         }),
     );
+    this.toolSessions = new ToolSessions(project, this.members, (token) => memberTools(this, token));
     this.stations = new Stations({ project, members: this.members, mail: this.mail }, findBundle);
     this.messageRouter = new MessageRouter(this);
     this.mission = new MissionWatch(project, this.members, this.mail);
@@ -168,7 +172,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
       new SleepWatch(this),
     ];
     this.watchdog = new Watchdog(this.members, this.mail, () => this.settings.current, this.kept.section('watchdog'));
-    this.lastScreens = new LastScreens(this.members, this.launcher);
+    this.lastScreens = new LastScreens(this.members, project);
     this.usage = new Usage(project.stateDir, this.members);
     this.turns = new Turns(this.members, this.mail.mailbox);
     this.eventLog = new EventLog(this);
@@ -269,6 +273,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
     this.viewers.closeAll('The crew was stopped.');
     this.statusSubscribers.dispose();
     this.runner.stop();
+    this.toolSessions.dispose();
     for (const watch of this.#watches) watch.stop();
     this.#life.abort();
     const looked = Promise.all(this.members.all.map(({ pane }) => pane.look()));

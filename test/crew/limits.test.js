@@ -39,10 +39,10 @@ test("the client's own verdict outranks the words", () => {
 function keep(adapter = PROGRAM, transcript = undefined) {
   const kept = { goneOnAt: [] };
   const emit = (event) => event === 'limitOver' && kept.goneOnAt.push(Date.now());
-  const pane = { status: {}, frames: {}, guard: {} };
+  const member = { adapter, pane: {}, entry: { transcript }, env: { TZ: 'UTC' }, info: { since: Date.now() }, emit };
   let own;
   const review = () => Object.assign(kept, { reading: keeper.review(own) }).reading;
-  const keeper = new LimitTracker({ adapter, pane, entry: { transcript }, env: { TZ: 'UTC' }, emit }, review);
+  const keeper = new LimitTracker(member, review);
   const reads = (reading) => {
     own = reading;
     return review();

@@ -53,7 +53,7 @@ test('clear releases everyone, stopped members too, and keeps queued mail', asyn
   expect(await box.json('inbox')).toMatchObject([{ status: 'queued', reason: 'offline' }]);
 });
 
-test('killing the server at any point of a delivery repeats no message and loses none silently', {
+test('killing the server at any point of a delivery neither repeats nor loses a message', {
   timeout: 120_000,
 }, async () => {
   const box = new Sandbox();
@@ -61,23 +61,42 @@ test('killing the server at any point of a delivery repeats no message and loses
   const sent = [];
   // A delivery to this agent takes a little over 150 ms, so these moments fall before, within and after one.
   for (let moment = 0; moment <= 300; moment += 30) {
-    const { pid } = box.lock;
     sent.push(await box.send('ada', `first at ${moment}`));
-    const kill = new Promise((resolve) => setTimeout(() => resolve(process.kill(pid, 'SIGKILL')), moment));
-    const second = await box.run(['message', 'ada', `second at ${moment}`, '--json']);
-    if (second.exitCode === 0) sent.push(...JSON.parse(second.stdout).deliveries);
+    const kill = new Promise((resolve) => setTimeout(() => resolve(box.killServer()), moment));
+    sent.push(await box.send('ada', `second at ${moment}`));
     await kill;
-    await expect.poll(() => isRunning(pid)).toBe(false);
-    await box.crew('resume');
     await box.crew('wait', 'ada');
   }
-  const inbox = await box.json('inbox');
-  for (const { id } of sent) {
-    const { status } = inbox.find((message) => message.id === id);
-    const times = ada.prompts().filter((prompt) => prompt.includes(id)).length;
-    expect(['submitted 1', 'uncertain 1', 'uncertain 0']).toContain(`${status} ${times}`);
-  }
-  const uncertain = inbox.filter(({ status }) => status === 'uncertain').map(({ id }) => id);
-  expect(uncertain.length).toBeGreaterThan(0);
-  expect((await box.json('status')).needs.map(({ id }) => id).sort()).toEqual(uncertain.sort());
+  expect(await box.json('inbox', '-n', '100')).toMatchObject(sent.map(({ id }) => ({ id, status: 'submitted' })));
+  expect(ada.prompts()).toEqual(sent.map(({ id }) => expect.stringContaining(id)));
+  expect((await box.json('status')).needs).toEqual([]);
+});
+
+test('after a reboot the last screens can be read, and resume offers to have a turn that was cut off go on', async () => {
+  const box = new Sandbox();
+  const [ada, bob] = [await box.agent('ada'), await box.agent('bob')];
+  await box.crew('message', 'ada', 'WORK on the walrus', '--wait');
+  await box.crew('message', 'bob', 'a short turn', '--wait');
+  await expect.poll(() => box.read('.git/crew/members/ada/screen.txt')).toContain('walrus');
+  await box.killCrew();
+  expect(await box.crew('screen', 'ada')).toContain('WORK on the walrus');
+
+  const terminal = box.open(['resume']);
+  await terminal.shows('Cut off in the middle of a turn: ada. Send a message to go on?');
+  terminal.pty.write('\r');
+  await terminal.shows('Told ada to go on.');
+  await expect.poll(() => ada.prompts().at(-1)).toContain('Your last turn was cut off.');
+  expect(bob.prompts()).toHaveLength(1);
+});
+
+test('without a terminal, a turn that was cut off waits in Needs you, and --yes has it go on', async () => {
+  const box = new Sandbox();
+  const ada = await box.agent('ada');
+  await box.crew('message', 'ada', 'WORK', '--wait');
+  await box.crew('stop');
+  expect(await box.json('resume')).toEqual({ resumed: ['ada'], failed: [], cutOff: ['ada'], untold: ['ada'] });
+  expect((await box.json('status')).needs).toMatchObject([{ subject: 'ada', text: 'its turn was cut off' }]);
+  expect(await box.crew('resume', '--yes')).toBe('Told ada to go on.\n');
+  await expect.poll(ada.prompts).toHaveLength(2);
+  expect((await box.json('status')).needs).toEqual([]);
 });

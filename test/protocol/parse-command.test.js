@@ -23,7 +23,7 @@ test.each([
   [['summon', 'a', '--client', '--json'], 'needs a value'],
   [['message', 'a', 'two', 'words'], 'quotes'],
   [['wait', 'a', '--timeout', '-1'], 'a number from 0 up'],
-  [['wait', 'a', '--state', 'asleep'], 'starting, idle'],
+  [['wait', 'a', '--state', 'dozing'], 'starting, idle'],
 ])('%j is refused', (words, cause) => {
   expect(() => parseCommand(words)).toThrow(cause);
 });

@@ -27,6 +27,6 @@ test('a server keeps to its own code when crew is replaced or removed, and repla
 
   const project = { stateDir: box.stateDir, root: box.repo };
   for (const newer of [{ version: 2, env: [] }, { op: 'newer' }, { args: { newer: true } }])
-    await expect(ask(project, { op: 'list', args: {}, ...newer })).rejects.toThrow(/crew stop.*crew resume/);
+    await expect(ask(project, { op: 'list', args: {}, ...newer })).rejects.toThrow(/crew restart/);
   expect(await ask(project, { version: 2, op: 'stop', args: {} })).toEqual({ result: { stopped: ['ada'] } });
 });

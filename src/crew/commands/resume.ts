@@ -11,10 +11,10 @@ interface Resumed {
   resumed: string[];
   failed: { name: string; reason: string }[];
   /** Those resumed now whose turn was cut off. */
-  cutOff: string[];
+  cutOff?: string[];
   /** Those who have been told to go on, and those who could be. */
-  told: string[];
-  untold: string[];
+  told?: string[];
+  untold?: string[];
 }
 
 export default serverCommand({
@@ -54,7 +54,11 @@ export default serverCommand({
       for (const member of waiting) settleCutOff(call.app, member, true);
     }
     const names = waiting.map((member) => member.name);
-    return { ...result, cutOff, told: yes ? names : [], untold: yes ? [] : names };
+    return {
+      ...result,
+      ...(cutOff.length > 0 && { cutOff }),
+      ...(names.length > 0 && { [yes ? 'told' : 'untold']: names }),
+    };
   },
 
   format: describe,
@@ -65,15 +69,14 @@ export default serverCommand({
     const question = `Cut off in the middle of a turn: ${untold.join(', ')}. Send a message to go on?`;
     if (untold.length === 0 || !hasTerminal() || !(await agrees(question))) return first;
     const { told } = (await send({ ...args, yes: true })).value!;
-    const value = { ...first.value!, told, untold: [] };
+    const value = { ...first.value!, told, untold: undefined };
     return { value, ...describe(value) };
   },
 
-  withoutServer: ({ name }) =>
-    name === undefined ? { resumed: [], failed: [], cutOff: [], told: [], untold: [] } : undefined,
+  withoutServer: ({ name }) => (name === undefined ? { resumed: [], failed: [] } : undefined),
 });
 
-function describe({ resumed, failed, cutOff, told, untold }: Resumed) {
+function describe({ resumed, failed, cutOff = [], told = [], untold = [] }: Resumed) {
   const line = (names: string[], words: (list: string) => string) => (names.length > 0 ? words(names.join(', ')) : '');
   const out =
     line(resumed, (list) => `Resumed ${list}.\n`) +

@@ -114,7 +114,9 @@ export class MemberDelivery {
     try {
       const next = this.#next;
       const refusal = refusalOf(this.member);
-      const hold = this.isBusy ? { reason: 'working' } : next && this.#holdOn(Boolean(next.isCommand));
+      const hold = this.isBusy
+        ? { reason: this.parts.isMuted() ? 'muted' : 'working' }
+        : next && this.#holdOn(Boolean(next.isCommand));
       if (refusal) for (const message of [...this.#queue]) this.parts.mailbox.advance(message, 'failed', refusal);
       else if (hold || !next) this.#hold(hold ?? { reason: 'paused' }, hasNewMail);
       else this.#begin(next);
@@ -217,7 +219,7 @@ export class MemberDelivery {
     this.decided = new Promise((resolve) => (decide = resolve));
     const work = async () => {
       // The pane's report was older when this delivery was chosen, and the person may have typed since.
-      const hold = writes === 0 && (member.isGone || holdOn(member));
+      const hold = writes === 0 && (member.isGone || this.parts.isMuted() || holdOn(member));
       if (hold && message.status === 'submitting') return 'crew stopped during the delivery';
       if (hold || !this.#markSubmitting(message)) return null;
       decide();

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import type { KeptMap } from '../../base/kept.ts';
 import type { Project } from '../../project/project.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
@@ -41,8 +42,10 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
     private readonly project: Project,
     private readonly members: Members,
     readonly mailbox: Mailbox,
+    private readonly notes: KeptMap<number>,
   ) {
     super();
+    this.#muteUntil(notes.get('muted until') ?? 0);
     this.#kept = new KeptFiles(project, mailbox);
     this.outgoing = new Outgoing(project, members, mailbox, this.loops, this.#kept);
     members.on('joined', (member, isNew) => {
@@ -114,8 +117,8 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
   }
 
   toggleMute(): void {
-    clearTimeout(this.#unmute);
-    this.#unmute = this.isMuted ? undefined : setTimeout(() => this.toggleMute(), MUTE_MS).unref();
+    this.notes.set('muted until', this.isMuted ? 0 : Date.now() + MUTE_MS);
+    this.#muteUntil(this.notes.get('muted until')!);
     this.#wakeAll();
   }
 
@@ -213,6 +216,12 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
       if (signal.aborted) finish();
       else check();
     });
+  }
+
+  #muteUntil(time: number): void {
+    const left = Math.min(time - Date.now(), MUTE_MS);
+    clearTimeout(this.#unmute);
+    this.#unmute = left > 0 ? setTimeout(() => this.toggleMute(), left).unref() : undefined;
   }
 
   #wake(name: string): void {

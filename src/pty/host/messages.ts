@@ -22,7 +22,14 @@ export interface Greeting {
   pid: number;
   build: string;
   kept: [key: string, value: unknown][];
-  panes: { id: string; pid: number; delivery?: TypedDelivery; report: PaneReport }[];
+  panes: OpenPane[];
+}
+
+export interface OpenPane {
+  id: string;
+  pid: number;
+  delivery?: TypedDelivery;
+  report: PaneReport;
 }
 
 /** The last message that a pane's guard was held for. The first write is the paste, and each later one an Enter. */

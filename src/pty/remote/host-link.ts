@@ -12,7 +12,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import { encodeFrame, readFrames } from '../../protocol/wire.ts';
 import { buildOf } from '../host/build.ts';
 import type { HostCalls } from '../host/host.ts';
-import type { Call, DisplayNews, Greeting, HostMessage, PaneReport } from '../host/messages.ts';
+import type { Call, DisplayNews, Greeting, HostMessage, OpenPane, PaneReport } from '../host/messages.ts';
 
 const RETRY_MS = 20;
 
@@ -21,7 +21,7 @@ type Pending = { call: Call; isRepeatable: boolean; resolve(result: never): void
 
 interface LinkEvents {
   /** A new host has taken over, with these panes. None, if the last host's keeper died with it. */
-  replaced: [panes: Greeting['panes']];
+  replaced: [panes: OpenPane[]];
   report: [PaneReport];
   news: [display: string, news: DisplayNews];
 }
@@ -52,7 +52,7 @@ export class HostLink extends EventEmitter<LinkEvents> {
   }
 
   /** Joins the host of the server before this one, if there is one, and returns its panes. */
-  async join(): Promise<Greeting['panes']> {
+  async join(): Promise<OpenPane[]> {
     return (await this.#connect())?.panes ?? [];
   }
 

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { Chunk } from '../chunk.ts';
 import type { PaneHistory } from '../copy-mode.ts';
 import type { HostedPane } from '../host/hosted-pane.ts';
-import type { Greeting, PaneEvent, PaneReport, TypedDelivery } from '../host/messages.ts';
+import type { OpenPane, PaneEvent, PaneReport, TypedDelivery } from '../host/messages.ts';
 import type { Exit } from '../process.ts';
 import { foregroundCommand } from '../process-tree.ts';
 import { unwrapped, viewOf } from '../screen-text.ts';
@@ -51,7 +51,7 @@ export class RemotePane extends EventEmitter<PaneEvents> {
 
   constructor(
     private readonly host: HostLink,
-    { id, pid, delivery, report }: Greeting['panes'][number],
+    { id, pid, delivery, report }: OpenPane,
   ) {
     super();
     this.setMaxListeners(0);
@@ -220,7 +220,7 @@ export class RemotePane extends EventEmitter<PaneEvents> {
     else this.emit(event.is);
   }
 
-  readonly #rejoin = (panes: Greeting['panes']): void => {
+  readonly #rejoin = (panes: OpenPane[]): void => {
     const lost = { ...this.#report, exit: { code: null, signal: 0 } };
     this.#take({ ...(panes.find(({ id }) => id === this.id)?.report ?? lost), events: [] });
     for (const [method, args] of this.#settings) this.host.tell('pane', this.id, method, ...args);
