@@ -30,7 +30,8 @@ function drive(crew, sandbox) {
     },
     viewer: command('dashboard'),
     nextKey: '\x1b[23~',
-    serverPid: async () => parentOf(JSON.parse(await run('list', '--json'))[0].pid),
+    // The server has started the terminal host, and so is the root of all of crew's processes.
+    serverPid: async () => parentOf(parentOf(JSON.parse(await run('list', '--json'))[0].pid)),
     screen: (name) => run('screen', name),
     history: (name) => run('screen', name, '--all'),
     stop: () => run('stop'),

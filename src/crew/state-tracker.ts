@@ -20,7 +20,6 @@ export class StateTracker {
   readonly #timers = new Map<string, NodeJS.Timeout>();
   #hook: (Reading & { isFresh: boolean }) | undefined;
   #screen: Observed | undefined;
-  #isStarting = true;
   #firstHook: 'not due' | 'due' | 'overdue' | 'heard' = 'not due';
   /** The program is past its start-up, so an input box on screen means idle. */
   #isUp: boolean;
@@ -36,7 +35,7 @@ export class StateTracker {
     if (known) this.takeHook(known.hook);
     // The client may have moved on without a hook while no server ran.
     if (this.#hook && !adapter.hasPlugin) this.#hook.isFresh = false;
-    this.#after('start', STARTING_MS[adapter.kind], () => (this.#isStarting = false));
+    this.#after('start', STARTING_MS[adapter.kind], () => notes.set('has started', true));
     pane.on('status', () => {
       this.#isUp ||= pane.status?.state === 'idle';
       onEvidence();
@@ -77,7 +76,7 @@ export class StateTracker {
     if (isAtShell) pane.clearStatus();
     const status = pane.status;
     const screen = this.#readScreen();
-    const isStarting = (this.#isStarting && !this.hasReported) || this.#timers.has('settle');
+    const isStarting = !(this.notes.get('has started') || this.hasReported) || this.#timers.has('settle');
     if (!this.hasReported && (status ?? this.#hook ?? screen)) this.notes.set('has reported', true);
     return isAtShell && !pane.exit
       ? { state: 'unknown' }

@@ -1,4 +1,5 @@
 // Sends one request to the crew's server, and starts that server if needed.
+import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { hostLock, isHeld, type ServerLock, serverLock } from '../base/lock.ts';
@@ -90,12 +91,23 @@ async function askOnce(project: Project, request: Request, options: AskOptions) 
     }
     const isHeldByServer = isHeld(lock);
     const isOurTurn = options.mayStart && tries > RETRIES_BEFORE_START;
-    if (isHeldByServer || (lock && !isOurTurn && isHeld(hostLock(project.stateDir).read()))) {
+    if (isHeldByServer || (lock && !isOurTurn && (await hasHost(project)))) {
       if (isHeldByServer && tries % RETRIES_BEFORE_SIGNAL === 0) process.kill(lock.pid, 'SIGUSR2');
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     } else if (options.mayStart) await startServer(project, Boolean(request.terminal));
     else return undefined;
   }
+}
+
+/** A host's socket takes connections even while its keeper is starting the next host. */
+async function hasHost({ stateDir }: Project): Promise<boolean> {
+  const path = hostLock(stateDir).read()?.socket;
+  if (!path || !existsSync(path)) return false;
+  const socket = process.getBuiltinModule('node:net').connect(path);
+  const isThere = new Promise<boolean>((resolve) =>
+    socket.on('connect', () => resolve(true)).on('error', () => resolve(false)),
+  );
+  return isThere.finally(() => socket.destroy());
 }
 
 /** Empty when no server runs. */

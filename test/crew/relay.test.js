@@ -152,7 +152,7 @@ test('a new server answers what waited, repeats what is harmless, and owns up to
   relay.call(1, 'wait', { name: 'ada', text: 'again' });
   relay.call(2, 'graph');
   await started();
-  await box.killServer();
+  await box.killCrew();
   box.write('../home/go', '');
   await expect.poll(() => existsSync(join(box.home, 'end'))).toBe(true);
 

@@ -8,8 +8,8 @@ import { CREW, isRunning, Sandbox } from '../support/sandbox.js';
 /** Gives the sandbox a copy of crew that calls itself version 0.0.1. */
 function installOlder(box) {
   const dist = installCopy(box);
-  const server = join(dist, 'server.cjs');
-  writeFileSync(server, readFileSync(server, 'utf8').replaceAll(`"${version}"`, '"0.0.1"'));
+  for (const bundle of ['server.cjs', 'views.cjs'].map((name) => join(dist, name)))
+    writeFileSync(bundle, readFileSync(bundle, 'utf8').replaceAll(`"${version}"`, '"0.0.1"'));
 }
 
 test('restart moves the server and the host to another build, under a viewer and a working member', async () => {

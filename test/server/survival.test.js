@@ -16,6 +16,7 @@ const DEATHS = [
   ['the server', (box) => box.killServer()],
   ['the host', (box) => box.killHost()],
   ['the keeper and then the host', (box) => killKeeper(box).then(() => box.killHost())],
+  ['the host and then at once the server', (box) => box.killHost().then(() => box.killServer())],
 ];
 
 describe.each(DEATHS)('when %s is killed', (_, kill) => {
@@ -33,6 +34,8 @@ describe.each(DEATHS)('when %s is killed', (_, kill) => {
     await terminal.reads('sh>');
     const members = await box.json('list');
     await kill(box);
+    // A relay may still write a key to the host that is dying.
+    if (env.CREW_RELAY) await box.crew('screen', 'sh');
 
     terminal.press('echo $((6 * 7))', 'Enter');
     await terminal.shows('│42');

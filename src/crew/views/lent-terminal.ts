@@ -49,7 +49,7 @@ export class LentTerminal {
   /** Ends the loan to the last crew, and describes the terminal to the next. */
   offer(): NonNullable<Request['terminal']> {
     this.#endLoan();
-    this.#id = `${process.pid} ${process.hrtime.bigint()}`;
+    this.#id = `${process.pid}-${process.hrtime.bigint()}`;
     return { ...size(), id: this.#id };
   }
 

@@ -20,6 +20,8 @@ type Signal = ['bell'] | ['copy', string] | ['setTitle', string] | ['notify', st
 
 /** One attached terminal. It paints the server's picture with the live panes in it, and types into the focused pane. */
 export class Display {
+  /** Input has been dropped since the last server went. */
+  hasLostInput = false;
   /** The panes in the picture, each with our listener to its output. */
   readonly #shown = new Map<Pane, () => void>();
   #size: Size;
@@ -30,7 +32,6 @@ export class Display {
   #route: Route | undefined;
   #forwarded = 0;
   #isClaimed = false;
-  #hasLostInput = false;
   #hasMissedFrame = false;
   #painted = 0;
   /** Signals that came before the terminal did. */
@@ -72,18 +73,18 @@ export class Display {
   }
 
   claim(): Claim {
-    const claim = { size: this.#size, memo: this.#route?.memo, hasLostInput: this.#hasLostInput };
-    this.#route = this.#route && { handled: 0, memo: claim.memo };
+    const claim = { size: this.#size, hasLostInput: this.hasLostInput };
+    this.#route = undefined;
     this.#forwarded = this.#painted = 0;
     this.#isClaimed = true;
-    this.#hasLostInput = false;
+    this.hasLostInput = false;
     return claim;
   }
 
   /** The server has gone. Typing goes on reaching the pane, unless a key that was the server's has been lost. */
   disown(): void {
     this.#isClaimed = false;
-    this.#hasLostInput ||= this.#forwarded > (this.#route?.handled ?? 0);
+    this.hasLostInput ||= this.#forwarded > (this.#route?.handled ?? 0);
     if (!this.#link) this.close();
   }
 
@@ -138,7 +139,7 @@ export class Display {
       return;
     }
     const isTyping = event.type === 'key' || event.type === 'text' || event.type === 'paste';
-    const direct = !this.#hasLostInput && this.#route?.handled === this.#forwarded ? this.#route.direct : undefined;
+    const direct = !this.hasLostInput && this.#route?.handled === this.#forwarded ? this.#route.direct : undefined;
     const pane = direct && this.panes.find(direct.pane)?.pane;
     const isCrewKey = event.type === 'key' && direct?.except.includes(event.name);
     if (isTyping && pane && !isCrewKey && !pane.exit && !pane.isFrozen) {
@@ -146,7 +147,7 @@ export class Display {
     } else if (this.#isClaimed) {
       this.#forwarded++;
       this.#tell({ input: event });
-    } else this.#hasLostInput ||= isTyping || (event.type === 'mouse' && event.action === 'press');
+    } else this.hasLostInput ||= isTyping || (event.type === 'mouse' && event.action === 'press');
   }
 
   #resize(size: Size): void {

@@ -28,7 +28,7 @@ export class Host {
   readonly server = new ServerConnection(this);
   readonly panes = new Panes(this.server, () => this.#renewKeeperSoon());
   readonly #displays = new Map<string, Display>();
-  readonly #kept = new Map<string, unknown>();
+  #lostInput = new Set<string>();
   #listener: Server | undefined;
   #renewal: NodeJS.Immediate | undefined;
   #releaseTimer: NodeJS.Timeout | undefined;
@@ -44,7 +44,7 @@ export class Host {
         delivery,
         report: reporter.take(),
       });
-      return { pid: process.pid, build: this.build, kept: [...this.#kept], panes: this.panes.all.map(describe) };
+      return { pid: process.pid, build: this.build, kept: [...this.keeper.kept], panes: this.panes.all.map(describe) };
     },
     /** Names the server to start when this one has gone. */
     serveWith: (server: Daemon) => {
@@ -59,7 +59,7 @@ export class Host {
       process.exit(0);
     },
     quit: () => this.quit(),
-    keep: (key: string, value?: unknown) => void (value === null ? this.#kept.delete(key) : this.#kept.set(key, value)),
+    keep: (key: string, value: unknown) => this.keeper.keep(key, value),
     open: (id: string, launch: Launch, setup: PaneSetup) => {
       const { held, reporter } = this.panes.open(id, launch, setup);
       this.keeper.renew();
@@ -72,6 +72,7 @@ export class Host {
       const display =
         this.#displays.get(id) ?? new Display(id, size, this.panes, this.server, () => this.#displays.delete(id));
       this.#displays.set(id, display);
+      display.hasLostInput ||= this.#lostInput.delete(id);
       return display.claim();
     },
     display: (id: string, method: string, ...args: unknown[]) => invoke(this.#displays.get(id), method, args),
@@ -90,10 +91,13 @@ export class Host {
       socket,
       panes: this.panes.held,
       server: this.server.daemon,
+      lostInput: [...this.#displays].flatMap(([id, { hasLostInput }]) => (hasLostInput ? id : [])),
     }));
   }
 
-  async inherit({ listener, panes, server }: Inheritance): Promise<void> {
+  async inherit({ listener, panes, server, lostInput }: Inheritance): Promise<void> {
+    this.#lostInput = new Set(lostInput);
+    this.keeper.inheritKept();
     for (const held of panes) this.panes.inherit(held);
     this.server.daemon = server;
     await this.#listenOn({ fd: listener });

@@ -1,13 +1,21 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { openSync } from 'node:fs';
+import { openSync, readFileSync } from 'node:fs';
+import { attempt } from '../../base/attempt.ts';
 import { type Daemon, STARTER } from '../../base/daemon.ts';
 import { log } from '../../base/log.ts';
+import { encodeFrame } from '../../protocol/wire.ts';
 import type { HeldPane } from './hosted-pane.ts';
 
-/** Waits for the host's end of the pipe to close, and starts a new host. It gives up after half a minute of failures. */
-const SCRIPT = `read -r _
+/**
+ * Collects the kept values until the host's end of the pipe closes, and starts a new host with them on its input. It
+ * gives up after half a minute of failures.
+ */
+const SCRIPT = `PATH=/usr/bin:/bin:$PATH
+kept=$(exec cat)
 tries=0
-until "$@" </dev/null || [ $((tries += 1)) = 30 ]; do command -p sleep 1; done`;
+until printf '%s\\n' "$kept" | "$@" || [ $((tries += 1)) = 30 ]; do sleep 1; done`;
+/** A keeper has every change in its memory, so after this much a new one starts with only the latest values. */
+const MAX_CHANGES_LENGTH = 1024 * 1024;
 const RESTART_MS = 100;
 
 /** What a keeper passes to the host that it starts. Later versions must go on reading this. */
@@ -17,6 +25,8 @@ export interface Inheritance {
   socket: string;
   panes: HeldPane[];
   server?: Daemon;
+  /** The displays that have dropped input, of which no server has heard yet. */
+  lostInput: string[];
 }
 
 /**
@@ -26,6 +36,9 @@ export interface Inheritance {
 export class Keeper {
   readonly #nothing = openSync('/dev/null', 'r');
   #child: ChildProcess | undefined;
+  #changesLength = 0;
+  /** The server's kept values. The keeper has them too, in case the server dies before the next host is up. */
+  kept = new Map<string, unknown>();
 
   constructor(
     /** How to start the next host. */
@@ -42,9 +55,27 @@ export class Keeper {
     child.on('error', log);
     // Out of processes or descriptors: the former keeper is better than none.
     if (!child.pid) return;
+    child.stdin!.on('error', () => {}).write([...this.kept].map(encodeFrame).join(''));
+    this.#changesLength = 0;
     child.on('exit', () => setTimeout(() => this.#child === child && this.renew(), RESTART_MS));
     this.dismiss();
     this.#child = child;
+  }
+
+  /** A value of null removes the key. */
+  keep(key: string, value: unknown): void {
+    if (value === null) this.kept.delete(key);
+    else this.kept.set(key, value);
+    const line = encodeFrame([key, value]);
+    this.#child?.stdin?.write(line);
+    this.#changesLength += line.length;
+    if (this.#child && this.#changesLength > MAX_CHANGES_LENGTH) this.renew();
+  }
+
+  /** Takes the kept values from the keeper that started this host. The last line may have been cut off. */
+  inheritKept(): void {
+    for (const line of readFileSync(0, 'utf8').split('\n'))
+      attempt(() => this.keep(...(JSON.parse(line) as [string, unknown])));
   }
 
   dismiss(): void {

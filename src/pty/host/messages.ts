@@ -89,8 +89,6 @@ export interface Route {
   handled: number;
   /** All typing but these keys goes straight to this pane. */
   direct?: { pane: string; except: string[] };
-  /** What the next server needs to show the same view. */
-  memo: unknown;
 }
 
 /** The host keeps a terminal's colours for itself. */
@@ -101,7 +99,6 @@ export type DisplayNews = { input: ViewerInput } | { resize: Size } | { painted:
 /** What a server learns when it takes charge of a display. */
 export interface Claim {
   size: Size;
-  memo?: unknown;
   /** Input was lost with the last server. */
   hasLostInput: boolean;
 }

@@ -137,7 +137,7 @@ export class HostLink extends EventEmitter<LinkEvents> {
     if (this.address.pid === 0) for (const [key, value] of greeting.kept) this.kept.values.set(key, value);
     this.address = { socket: path, pid: greeting.pid };
     if (greeting.build === this.#build || this.#hasReplaced) {
-      this.#use(socket);
+      this.#use(socket, greeting);
       return greeting;
     }
     const successor = daemonOf(this.script, [this.stateDir]);
@@ -149,9 +149,13 @@ export class HostLink extends EventEmitter<LinkEvents> {
     return closed;
   }
 
-  #use(socket: Socket): void {
+  #use(socket: Socket, { kept }: Greeting): void {
     this.#socket = socket;
-    for (const [key, value] of this.kept.values) this.tell('keep', key, value);
+    const known = new Map(kept);
+    for (const key of new Set([...known.keys(), ...this.kept.values.keys()])) {
+      const value = this.kept.values.get(key);
+      if (value !== known.get(key)) this.tell('keep', key, value ?? null);
+    }
     for (const { call } of this.#pending.values()) this.#write(call);
     socket.on('close', () => {
       this.#socket = undefined;

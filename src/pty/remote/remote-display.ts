@@ -32,7 +32,7 @@ export class RemoteDisplay {
 
   constructor(
     private readonly host: HostLink,
-    private readonly id: string,
+    readonly id: string,
     private size: Size,
     /** Tells the viewer's command where to lend its terminal. */
     private readonly invite: (address: HostLink['address']) => void,
@@ -68,8 +68,8 @@ export class RemoteDisplay {
     this.#tell('show', { number: this.#picture.number, size, layers, grids, mouse });
   }
 
-  route(direct: Route['direct'], memo: unknown): void {
-    const route = { handled: this.#handled, direct, memo };
+  route(direct: Route['direct']): void {
+    const route = { handled: this.#handled, direct };
     if (!this.#isClaimed || JSON.stringify(route) === this.#route) return;
     this.#route = JSON.stringify(route);
     this.#tell('route', route);

@@ -1,6 +1,7 @@
 // A screen as the sequences that draw it again, so that a host with another version of xterm can restore it.
 import { Grid } from '../grid.ts';
 import { rowAnsi } from '../row-ansi.ts';
+import { CELL_WORDS, COLOUR } from '../style.ts';
 import type { Xterm } from '../xterm.ts';
 import { coreOf } from './core.ts';
 
@@ -66,11 +67,22 @@ function saveBuffer(xterm: Xterm, which: 'normal' | 'active'): SavedScreen['buff
   const { lines, ybase, savedX, savedY } = which === 'normal' ? buffers.normal : active;
   const grid = new Grid({ cols, rows: 1 });
   const numbers = Array.from({ length: ybase + rows }, (_, row) => row);
-  const text = numbers.map((row) => rowAnsi({ grid, ...xterm.readRow(row, grid, which), wraps: false })).join('');
+  const ansiOf = (row: number) =>
+    rowAnsi({ grid, length: drawnLength(grid, xterm.readRow(row, grid, which).length), wraps: false });
+  const text = numbers.map(ansiOf).join('');
   const enter = which === 'normal' ? '' : '\x1b[?47h\x1b[H';
   const saveCursor = `\x1b[${Math.max(0, savedY - ybase) + 1};${savedX + 1}H\x1b7`;
   return {
     ansi: enter + text.slice(0, -'\r\n'.length) + saveCursor,
     continuedRows: numbers.filter((row) => lines.get(row).isWrapped),
   };
+}
+
+/** Erased cells at the end of a row are drawn as spaces, unless one erasure would make them all. */
+function drawnLength({ words, cols }: Grid, length: number): number {
+  const ground = words[(cols - 1) * CELL_WORDS + 2]! & COLOUR;
+  const isErased = (at: number) => !words[at + 1] && words[at + 2] === ground && !words[at + 3];
+  let end = cols;
+  while (end > length && isErased((end - 1) * CELL_WORDS)) end--;
+  return end;
 }

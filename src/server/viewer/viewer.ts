@@ -14,7 +14,6 @@ import { View } from '../../ui/view.ts';
 import type { App } from '../app.ts';
 import { alert, titleOf } from './alerts.ts';
 import { hostFor } from './host.ts';
-import { memoOf } from './memo.ts';
 import { InputRouter } from './router.ts';
 import { Scrolling } from './scrolling.ts';
 import { Surfaces } from './surfaces.ts';
@@ -152,7 +151,7 @@ export class Viewer {
   }
 
   sendRoute(): void {
-    if (this.#isOpen) this.display.route(this.#direct, memoOf(this.view.state));
+    if (this.#isOpen) this.display.route(this.#direct);
   }
 
   close(parting?: ViewEnd): void {

@@ -7,7 +7,7 @@ import type { Size } from '../../pty/types.ts';
 import { arrive } from '../../ui/arrive.ts';
 import { paneSize } from '../../ui/scene/build.ts';
 import type { App } from '../app.ts';
-import { restoreView } from './memo.ts';
+import { Memos } from './memo.ts';
 import { Viewer, type ViewOptions } from './viewer.ts';
 
 /** A flood of bells from a pane becomes at most one in this time. */
@@ -54,7 +54,9 @@ export class Viewers {
         resolve(end);
       });
       const isFirst = this.#viewers.unshift(viewer) === 1;
-      if (isRejoining) restoreView(viewer.view, claim);
+      const memos = new Memos(app.kept);
+      if (isRejoining) memos.restore(id, viewer.view, claim.hasLostInput);
+      memos.follow(id, viewer.view);
       // Paint first, because the steps below wait for the disk.
       viewer.render();
       const digest = isFirst ? app.absence.end() : undefined;
