@@ -100,7 +100,7 @@ async function askOnce(project: Project, request: Request, options: AskOptions) 
 }
 
 /** A host's socket takes connections even while its keeper is starting the next host. */
-async function hasHost({ stateDir }: Project): Promise<boolean> {
+export async function hasHost({ stateDir }: Project): Promise<boolean> {
   const path = hostLock(stateDir).read()?.socket;
   if (!path || !existsSync(path)) return false;
   const socket = process.getBuiltinModule('node:net').connect(path);

@@ -1,6 +1,9 @@
 // Work that runs git or a repository's commands. Each job is a process of its own, so that no key waits for it.
 
-import { type ChildProcess, fork } from 'node:child_process';
+import { fork } from 'node:child_process';
+import { attempt } from '../base/attempt.ts';
+import type { KeptMap } from '../base/kept.ts';
+import { identityOf } from '../base/process-identity.ts';
 import type { Caller } from '../protocol/command.ts';
 import { CrewError, type ErrorKind } from '../protocol/errors.ts';
 import { RUNNER } from '../protocol/members.ts';
@@ -38,13 +41,15 @@ type Run<T extends Table> = <Name extends keyof T & string>(
 const AS_RUNNER: Caller = { ...RUNNER, mayWrite: true, mayStaff: true };
 
 export class Jobs {
-  readonly #running = new Set<ChildProcess>();
-
   constructor(
     private readonly root: string,
     private readonly script: string,
     private readonly findNode: (env: Environment) => string,
-  ) {}
+    /** By process id. A job outlives a server that dies, and the next one must still be able to end it. */
+    private readonly running: KeptMap<{ work: string; identity: string | undefined }>,
+  ) {
+    for (const [pid, { identity }] of running.entries) if (identityOf(Number(pid)) !== identity) running.delete(pid);
+  }
 
   /** A typed function for running one table's jobs. The server imports only the table's type, since its code blocks. */
   of<T extends Table>(): Run<T> {
@@ -52,7 +57,14 @@ export class Jobs {
   }
 
   dispose(): void {
-    for (const job of this.#running) job.kill();
+    this.#end();
+  }
+
+  /** Ends the jobs that do this work, or else all. */
+  #end(only?: string): void {
+    for (const [pid, { work, identity }] of this.running.entries)
+      if (work === (only ?? work) && identity && identityOf(Number(pid)) === identity)
+        attempt(() => process.kill(Number(pid)));
   }
 
   async #run(name: string, args: unknown, options: JobOptions): Promise<unknown> {
@@ -66,7 +78,12 @@ export class Jobs {
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       signal,
     });
-    if (!outlivesServer) this.#running.add(job);
+    const work = JSON.stringify([name, args]);
+    const endAlike = () => this.#end(work);
+    if (!outlivesServer && job.pid) {
+      this.running.set(String(job.pid), { work, identity: identityOf(job.pid) });
+      signal?.addEventListener('abort', endAlike);
+    }
     let last: JobMessage | undefined;
     job.on('message', (message: JobMessage) => {
       if ('progress' in message) onProgress?.(message.progress);
@@ -75,7 +92,8 @@ export class Jobs {
     // Sending fails only if the job has ended, and that is reported below.
     job.send({ name, args, caller: caller ?? AS_RUNNER } satisfies JobRequest, () => {});
     await new Promise((resolve) => job.on('close', resolve).on('error', () => job.pid ?? resolve(null)));
-    this.#running.delete(job);
+    this.running.delete(String(job.pid));
+    signal?.removeEventListener('abort', endAlike);
     if (last && 'result' in last) return last.result;
     if (last && 'error' in last) throw new CrewError(last.error, last.kind);
     if (signal?.aborted) throw new CrewError('It was cancelled.', 'cancelled');

@@ -2,7 +2,7 @@
 import { isHeld, serverLock } from '../base/lock.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { MemberInfo } from '../protocol/members.ts';
-import { asCaller, ask } from './ask-server.ts';
+import { asCaller, ask, hasHost } from './ask-server.ts';
 import type { Project } from './project.ts';
 import { ownInstall } from './start-server.ts';
 
@@ -13,9 +13,15 @@ export async function restartServer(project: Project): Promise<string[] | undefi
     const cause = "This crew runs on crew 0.1.0, whose server holds the members' terminals itself.";
     throw new CrewError(`${cause} Run crew stop, which ends running turns, and then crew resume.`, 'unreachable');
   }
-  const former = await ask(project, asCaller({ op: 'restart', args: {}, install: ownInstall() }));
+  // The host may be unable to start its own server, as when that version has been removed.
+  const mayStart = await hasHost(project);
+  const former = await ask<{ pid: number }>(project, asCaller({ op: 'restart', args: {}, install: ownInstall() }), {
+    mayStart,
+  });
   if (!former) return undefined;
-  while (isHeld(lock)) await new Promise((resolve) => setTimeout(resolve, 5));
+  const answerer = serverLock(project.stateDir).read();
+  while (answerer?.pid === former.result.pid && isHeld(answerer))
+    await new Promise((resolve) => setTimeout(resolve, 5));
   const members = await ask<MemberInfo[]>(project, { op: 'list', args: {} }, { mayStart: true, isRepeatable: true });
   return members!.result.map(({ name }) => name);
 }

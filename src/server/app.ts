@@ -123,7 +123,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
     const project = this.crews.withName(found);
     const script = fileURLToPath(new URL('crew.cjs', import.meta.url));
     const command = new CrewCommand(script, project);
-    this.jobs = new Jobs(project.root, script, (env) => command.requireNode(env));
+    this.jobs = new Jobs(project.root, script, (env) => command.requireNode(env), this.kept.section('jobs'));
     const findBundle = holdBundles(command.bundled('.'), project.stateDir);
     JobThread.findBundle = findBundle;
     this.project = project;

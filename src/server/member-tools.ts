@@ -28,7 +28,7 @@ function performer(app: App, token: string, name: string): Perform {
     const command = await serverCommandNamed(name);
     if (!command) {
       const options = { env, cwd, caller: callerOf(call), signal, outlivesServer: true };
-      return app.jobs.of<CommandJobs>()('command', { name, args }, options);
+      return app.calls.track(() => app.jobs.of<CommandJobs>()('command', { name, args }, options));
     }
     const send = async () => {
       const value = await dispatch(name, args, call);

@@ -48,6 +48,7 @@ describe.each(CLIENTS)('$title', (client) => {
   test('sleeps, and wakes in its conversation for a message or for keys', async () => {
     const ada = await summon(client);
     const said = [await ada.tell('Remember the walrus.')];
+    await ada.got(...said);
     await ada.calls(client.tools.crew('list', {}));
     for (const wake of [async () => said.push(await ada.tell('Where were we?')), () => ada.says('Good morning')]) {
       const { pid } = await ada.is();

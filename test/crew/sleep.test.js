@@ -76,7 +76,7 @@ test('a worker that waits for the person sleeps, unless it has left a process ru
     tasks: ['files: [a.txt]', 'files: [b.txt]'],
     turns: {
       'task-001': [build('a.txt'), build('a.txt', 'better')],
-      'task-002': [`sleep 0.2; sleep 900 >&- 2>&- & ${build('b.txt')}`],
+      'task-002': [`sleep 900 >&- 2>&- & ${build('b.txt')}`],
       ...Object.fromEntries(['001.1', '001.2', '002.1'].map((round) => [`review-${round}`, [PASS]])),
     },
   });

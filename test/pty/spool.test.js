@@ -41,7 +41,9 @@ test('a pane that is saved and restored looks the same, has the same history, an
     expect(describePane(twin)).toEqual(describePane(pane));
     expect(linesOf(twin)).toBe(linesOf(pane));
     for (const each of [pane, twin]) each.replay(later);
-    expect(describePane(twin)).toEqual(describePane(pane));
+    // The colour of a blank cell cannot be seen, and half of a wide character may leave one.
+    const visible = (each) => JSON.stringify(describePane(each)).replace(/ <[^>]*>/g, ' ');
+    expect(visible(twin)).toBe(visible(pane));
   });
   fc.assert(property, seeded(150));
 });

@@ -182,3 +182,13 @@ test('a host whose project was deleted while it had no server ends, and makes no
   await expect.poll(() => isRunning(pid)).toBe(false);
   expect(existsSync(state)).toBe(false);
 });
+
+test('a gate that an earlier server began is ended when its task is dropped', async () => {
+  const verify = `echo $$ > "$HOME/../gate"; ${until('never')}`;
+  const box = await new Staffed({ config: { verify }, turns: { 'task-001': [build('a.txt')] } }).start();
+  await expect.poll(() => existsSync(join(box.base, 'gate')) && box.read('../gate')).toMatch(/\n/);
+  await box.crew('restart');
+  await box.crew('run', '001');
+  await box.crew('drop', '001', '--yes');
+  await expect.poll(() => isRunning(Number(box.read('../gate')))).toBe(false);
+});

@@ -58,15 +58,17 @@ export class Notifier extends EventEmitter<{ change: [] }> {
     this.#kept.set('env', { ...Object.fromEntries(desktop), ...env });
   }
 
-  /** Marks these needs as known, so that they cause no notification. */
+  /** At the server's start. Of these needs, only those that arose while no server ran are news. */
   know(needs: Need[]): void {
-    this.#known = new Set(needs.map(({ id }) => id));
+    this.#known = new Set(this.#kept.get<string[]>('told') ?? needs.map(({ id }) => id));
   }
 
   update(needs: Need[]): void {
     const isNews = ({ id }: Need) => id !== NOTIFY_NEED && (!this.#known.has(id) || this.#fresh.has(id));
     this.#fresh = new Map(this.#command ? needs.filter(isNews).map((need) => [need.id, need]) : []);
-    this.know(needs);
+    this.#known = new Set(needs.map(({ id }) => id));
+    const told = [...this.#known].filter((id) => !this.#fresh.has(id));
+    if (told.join() !== this.#kept.get<string[]>('told')?.join()) this.#kept.set('told', told);
     this.#gather();
   }
 

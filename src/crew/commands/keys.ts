@@ -22,9 +22,7 @@ export default serverCommand({
     for (const word of words) {
       const key = normalizeKey(word);
       const typing = key && [...word].length > 1 ? keyNamed(key) : ({ type: 'text', text: word } as const);
-      const isTaken = await app.sleep.type(app.members.get(name), typing);
-      if (!isTaken)
-        throw new CrewError(`Too much input is waiting for ${member.name}; the rest was dropped.`, 'failed');
+      await app.sleep.type(app.members.get(name), typing);
     }
     return { name: member.name };
   },

@@ -12,10 +12,10 @@ export default serverCommand({
   server: 'running',
   doing: 'Restarting',
 
-  async run(_, call) {
+  async run(_, call): Promise<{ version: string; pid?: number; members?: string[] }> {
     requireNoMember(call, 'restart crew');
     await call.app.restart(call.install);
-    return { version, members: call.app.members.all.map(({ name }) => name) };
+    return { version, pid: process.pid };
   },
 
   async inCaller() {

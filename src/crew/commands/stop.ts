@@ -1,6 +1,9 @@
-import { isHeld, serverLock } from '../../base/lock.ts';
+import { hostLock, isHeld, serverLock } from '../../base/lock.ts';
+import { logPath } from '../../base/log.ts';
 import { findProject } from '../../project/project.ts';
+import { kindOf } from '../../protocol/errors.ts';
 import { plural } from '../../protocol/text.ts';
+import { encodeFrame } from '../../protocol/wire.ts';
 import { requireNoMember } from '../call.ts';
 import { serverCommand } from '../server-command.ts';
 
@@ -27,10 +30,29 @@ export default serverCommand({
 
   /** Waits for the server to exit, so that the next command does not find it. */
   async inCaller(_, send) {
-    const outcome = await send();
-    const lock = serverLock(findProject(process.cwd(), process.env).stateDir).read();
+    const { stateDir } = findProject(process.cwd(), process.env);
+    const outcome = await send().catch((error) => stopHostAlone(stateDir, error));
+    const lock = serverLock(stateDir).read();
     const deadline = Date.now() + EXIT_WAIT_MS;
     while (isHeld(lock) && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 5));
     return outcome;
   },
 });
+
+/** A server that fails at every start cannot be asked. Its host then closes the terminals, which ends the members. */
+async function stopHostAlone(stateDir: string, error: unknown) {
+  const host = hostLock(stateDir).read();
+  if (kindOf(error) !== 'unreachable' || !isHeld(host) || process.env.CREW_AGENT) throw error;
+  const socket = process.getBuiltinModule('node:net').connect(host.socket);
+  await new Promise((resolve, reject) =>
+    socket
+      .on('error', reject)
+      .on('close', resolve)
+      .resume()
+      .write(encodeFrame({ op: 'quit', args: [] })),
+  );
+  return {
+    value: { stopped: [] },
+    note: `The server did not answer, so the members' terminals were closed. See ${logPath(stateDir)}.`,
+  };
+}

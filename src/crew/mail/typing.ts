@@ -50,8 +50,7 @@ export async function typeInto(
     member.refresh();
   };
 
-  if (writes === 0)
-    pane.deliver((adapter.splitPaste?.(text) ?? [text]).map((piece) => ({ type: 'paste', text: piece })));
+  if (writes === 0) await pane.paste(adapter.splitPaste?.(text) ?? [text]);
   if (writes <= 1) {
     const isShown = adapter.inputBox
       ? await member.until(() => hasLeftIdle() || holdsText(), SHOW_MS)
@@ -63,7 +62,7 @@ export async function typeInto(
   }
 
   for (const [index, waitMs] of SUBMIT_MS.entries()) {
-    if (index + 1 >= writes) pane.deliver([keyNamed(submitKey)]);
+    if (index + 1 >= writes) pane.submit(keyNamed(submitKey));
     const hasGone = await member.until(() => isReceived() || hasLeftIdle() || hasLeftBox(), waitMs);
     if (!hasGone) await lookAgain();
     if (hasGone || hasLeftIdle() || !holdsText()) {

@@ -3,19 +3,28 @@ import { commandOfProcess } from '../../base/process-identity.ts';
 import { processesIn } from '../../pty/process-tree.ts';
 import type { Member } from '../member.ts';
 
-const AT_REST = 'own processes';
+/** A member's notes of the processes that it had when it was first idle, and when its first turn began. */
+const OWN = { idle: 'processes at rest', working: 'processes at first turn' };
 
-/** Call when a member's first turn begins. What runs then is the client itself, with its servers. */
+/**
+ * Call at each change of state. What runs at first is the client itself, with its servers. Some clients start those only
+ * at their first turn, but all run the agent's commands in sessions of their own.
+ */
 export async function noteOwnProcesses(member: Member): Promise<void> {
-  if (member.notes.get(AT_REST)) return;
-  const pids = (await treeOf(member)).map(({ pid }) => pid);
-  if (!member.isGone && !member.notes.get(AT_REST)) member.notes.set(AT_REST, pids);
+  const { state, adapter, notes, pane } = member;
+  const note = (state === 'idle' || (state === 'working' && adapter.kind === 'agent')) && OWN[state];
+  if (!note || notes.get(note) || !(adapter.kind === 'agent' || adapter.canResume)) return;
+  const own = (await treeOf(member)).filter(({ session }) => state === 'idle' || session === pane.pid);
+  if (!member.isGone)
+    notes.set(
+      note,
+      own.map(({ pid }) => pid),
+    );
 }
 
 /** The command of a process that sleeping would end. crew's own helpers, which come and go, are in `stateDir`. */
 export async function backgroundProcessOf(member: Member, stateDir: string): Promise<string | undefined> {
-  const own = member.notes.get<number[]>(AT_REST);
-  if (!own) return undefined;
+  const own = Object.values(OWN).flatMap((note) => member.notes.get<number[]>(note) ?? []);
   const isCrews = (pid: number) => commandOfProcess(pid).some((word) => word.startsWith(stateDir));
   const found = (await treeOf(member)).find(
     ({ pid, parent }) => !own.includes(pid) && !isCrews(pid) && !isCrews(parent),

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { log } from '../../base/log.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
+import { TOO_MUCH_INPUT } from '../../pty/host/messages.ts';
 import type { Typing } from '../../pty/types.ts';
 import type { CrewParts } from '../call.ts';
 import { holdOn } from '../mail/readiness.ts';
@@ -86,14 +87,13 @@ export class Sleep extends EventEmitter<{ change: [] }> {
     return member.state === 'asleep' || (Boolean(member.notes.get(WAITING_KEYS)) && !member.isAsking);
   }
 
-  /** The person's typing. It wakes a sleeping member, and waits until that is ready. False when it was dropped. */
-  async type(member: Member, typing: Typing): Promise<boolean> {
+  /** The person's typing. It wakes a sleeping member, and waits until that is ready. */
+  async type(member: Member, typing: Typing): Promise<void> {
     if (!this.takesKeys(member)) return member.pane.type(typing);
     const waiting = member.notes.get<Typing[]>(WAITING_KEYS) ?? [];
-    if (waiting.length >= MAX_WAITING_KEYS) return false;
+    if (waiting.length >= MAX_WAITING_KEYS) throw new CrewError(TOO_MUCH_INPUT, 'failed');
     member.notes.set(WAITING_KEYS, [...waiting, typing]);
     this.#wakeIfWanted(member);
-    return true;
   }
 
   #obstacleTo(member: Member): string | undefined {
@@ -106,7 +106,7 @@ export class Sleep extends EventEmitter<{ change: [] }> {
   }
 
   #follow(member: Member, isNew: boolean): void {
-    member.on('change', () => member.state === 'working' && noteOwnProcesses(member).catch(log));
+    member.on('change', () => noteOwnProcesses(member).catch(log));
     member.on('activity', () => this.#passKeys(member));
     // The last server may have died before the client had ended.
     if (!isNew && member.state === 'asleep')

@@ -24,7 +24,6 @@ export class HostedPane {
   readonly pane: Pane;
   readonly reporter: Reporter;
   readonly held: HeldPane;
-  delivery: TypedDelivery | undefined;
   readonly #spooled: SpooledPane;
   #hold: { write(text: string): void; release(): void; ended?: Promise<void> } | undefined;
   #isDialogOpen = false;
@@ -47,6 +46,10 @@ export class HostedPane {
       spool.close();
       throw error;
     }
+  }
+
+  get delivery(): TypedDelivery | undefined {
+    return this.#spooled.delivery;
   }
 
   /** The person's typing. False when it was dropped. */
@@ -107,7 +110,8 @@ export class HostedPane {
 
   /** Defers the person's input until `release`. A server may take over the hold of the server before it. */
   hold(id: string, text: string): void {
-    if (this.delivery?.id !== id || this.delivery.writes === 0) this.delivery = { id, text, writes: 0 };
+    if (this.delivery?.id !== id || this.delivery.writes === 0)
+      this.#spooled.change({ delivery: { id, text, writes: 0 } });
     if (!this.#hold) {
       const ended = this.pane.guard.hold((write) => new Promise<void>((release) => (this.#hold = { write, release })));
       this.#hold!.ended = ended;
@@ -115,11 +119,15 @@ export class HostedPane {
     this.reporter.send();
   }
 
-  /** Types for the delivery that holds the guard. Until it is submitted, that text is a draft that no later message may join. */
-  deliver(typings: Typing[]): void {
-    if (!this.#hold || !this.delivery) return;
-    if (this.delivery.writes++ === 0) this.#spooled.change({ hasDraft: true });
-    this.#hold.write(typings.map((typing) => this.pane.encode(typing)).join(''));
+  /** Pastes the held delivery, unless an earlier host has. Until it is submitted, it is a draft that no later message may join. */
+  paste(pieces: string[]): void {
+    if (this.delivery?.writes !== 0) return;
+    this.#spooled.change({ hasDraft: true });
+    this.#deliver(pieces.map((text) => ({ type: 'paste', text })));
+  }
+
+  submit(key: Typing): void {
+    this.#deliver([key]);
   }
 
   async release(): Promise<void> {
@@ -145,5 +153,12 @@ export class HostedPane {
     this.reporter.stop();
     this.#spooled.spool.close();
     this.pane.dispose();
+  }
+
+  #deliver(typings: Typing[]): void {
+    const { delivery } = this;
+    if (!this.#hold || !delivery) return;
+    this.#spooled.change({ delivery: { ...delivery, writes: delivery.writes + 1 } });
+    this.#hold.write(typings.map((typing) => this.pane.encode(typing)).join(''));
   }
 }

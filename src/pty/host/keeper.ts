@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { openSync, readFileSync } from 'node:fs';
+import { existsSync, openSync, readFileSync } from 'node:fs';
 import { attempt } from '../../base/attempt.ts';
 import { type Daemon, STARTER } from '../../base/daemon.ts';
 import { log } from '../../base/log.ts';
@@ -8,10 +8,11 @@ import type { HeldPane } from './hosted-pane.ts';
 
 /**
  * Collects the kept values until the host's end of the pipe closes, and starts a new host with them on its input. It
- * gives up after half a minute of failures.
+ * gives up after half a minute of failures. If an upgrade has removed our Node, the one on PATH will do.
  */
-const SCRIPT = `PATH=/usr/bin:/bin:$PATH
+const SCRIPT = `PATH=$PATH:/usr/bin:/bin
 kept=$(exec cat)
+[ -x "$1" ] || { shift; set -- node "$@"; }
 tries=0
 until printf '%s\\n' "$kept" | "$@" || [ $((tries += 1)) = 30 ]; do sleep 1; done`;
 /** A keeper has every change in its memory, so after this much a new one starts with only the latest values. */
@@ -79,7 +80,9 @@ export class Keeper {
   }
 
   dismiss(): void {
-    this.#child?.kill('SIGKILL');
+    const pid = this.#child?.exitCode === null && !this.#child.signalCode && this.#child.pid;
+    // The whole group, since its `cat` has the terminals open too.
+    if (pid) attempt(() => process.kill(-pid, 'SIGKILL'));
     this.#child = undefined;
   }
 
@@ -90,7 +93,7 @@ export class Keeper {
   spawnApart({ file, args, env }: Daemon): ChildProcess {
     const stdio = this.#stdio(['ignore', 'ignore', 'inherit'], () => this.#nothing);
     stdio[STARTER] = this.#nothing;
-    return spawn(file, args, { env, stdio, detached: true });
+    return spawn(existsSync(file) ? file : 'node', args, { env, stdio, detached: true });
   }
 
   /** Each descriptor keeps its number in the child, so that the child has no second copy of it. */

@@ -1,5 +1,5 @@
 // What the server and the terminal host tell each other, as lines of JSON. A server replaces a host of another build
-// before it does anything else. So only `Greeting`, `hello` and `replace` must stay the same from version to version.
+// before it does anything else. So only `Greeting`, `hello`, `replace` and `quit` must stay the same from version to version.
 import type { Daemon } from '../../base/daemon.ts';
 import type { Exit } from '../process.ts';
 import type { ScreenText } from '../screen-text.ts';

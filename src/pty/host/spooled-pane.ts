@@ -2,6 +2,7 @@ import { Chunk } from '../chunk.ts';
 import { Pane, type PaneState } from '../pane.ts';
 import type { Colours } from '../queries.ts';
 import type { Size } from '../types.ts';
+import type { TypedDelivery } from './messages.ts';
 import { RECORD, Spool } from './spool.ts';
 
 /** Output that never ends its sequence gets a checkpoint all the same, once that is this many times overdue. */
@@ -9,8 +10,9 @@ const FORCED_CHECKPOINT = 8;
 const LAST_ASCII = 0x7f;
 
 /** What changes a pane, apart from its program's output. */
-type Change = { size: Size } | { hasDraft: boolean } | { status: string | null } | { isFrozen: true };
-type Checkpoint = PaneState & { size: Size; hasDraft: boolean; isFrozen: boolean };
+type Change =
+  { size: Size } | { hasDraft: boolean } | { status: string | null } | { isFrozen: true } | { delivery: TypedDelivery };
+type Checkpoint = PaneState & { size: Size; hasDraft: boolean; isFrozen: boolean; delivery?: TypedDelivery };
 
 export interface PaneSetup {
   size: Size;
@@ -21,6 +23,7 @@ export interface PaneSetup {
 export class SpooledPane {
   readonly pane: Pane;
   readonly spool: Spool;
+  delivery: TypedDelivery | undefined;
   #hasDraft = false;
 
   constructor({ size, historyLines }: PaneSetup, colours: Colours, inherited?: number[]) {
@@ -35,6 +38,7 @@ export class SpooledPane {
       pane.restore(history, checkpoint);
       pane.guard.hasDraft = checkpoint.hasDraft;
       pane.isFrozen = checkpoint.isFrozen;
+      this.delivery = checkpoint.delivery;
     } else this.#checkpoint(true);
     for (const [kind, bytes] of entries) {
       if (kind === RECORD.output) pane.replay(bytes);
@@ -65,6 +69,7 @@ export class SpooledPane {
     const { pane } = this;
     if ('size' in change) pane.resize(change.size);
     else if ('hasDraft' in change) pane.guard.hasDraft = this.#hasDraft = change.hasDraft;
+    else if ('delivery' in change) this.delivery = change.delivery;
     else if ('isFrozen' in change) pane.isFrozen = true;
     else if (change.status === null) pane.status.clear();
     else pane.takeStatus(change.status);
@@ -79,6 +84,7 @@ export class SpooledPane {
       size: pane.size,
       hasDraft: pane.guard.hasDraft,
       isFrozen: pane.isFrozen,
+      delivery: this.delivery,
     };
     this.spool.checkpoint(
       saved.history.map((chunk) => chunk.pack()),

@@ -15,6 +15,8 @@ import type { HostCalls } from '../host/host.ts';
 import type { Call, DisplayNews, Greeting, HostMessage, OpenPane, PaneReport } from '../host/messages.ts';
 
 const RETRY_MS = 20;
+/** A host that has left a call unanswered through this many checks is hung. It is killed, and its keeper starts another. */
+const HUNG = { checks: 3, everyMs: 5000 };
 
 type Op = keyof HostCalls;
 type Pending = { call: Call; isRepeatable: boolean; resolve(result: never): void; reject(error: unknown): void };
@@ -37,6 +39,7 @@ export class HostLink extends EventEmitter<LinkEvents> {
   /** A host is replaced once at most, even if crew is upgraded again meanwhile. */
   #hasReplaced = false;
   #connecting: Promise<unknown> | undefined;
+  #hangCheck: NodeJS.Timeout | undefined;
   #lastId = 0;
   #isClosed = false;
 
@@ -75,6 +78,7 @@ export class HostLink extends EventEmitter<LinkEvents> {
       this.#pending.set(call.id, { call, isRepeatable, resolve, reject });
       if (this.#socket) this.#write(call);
       else this.start();
+      this.#hangCheck ??= setTimeout(() => this.#checkForHang(call.id, 1), HUNG.everyMs).unref();
     });
   }
 
@@ -104,7 +108,10 @@ export class HostLink extends EventEmitter<LinkEvents> {
       await startDaemon(daemonOf(this.script, [this.stateDir]), this.stateDir, 'terminal host');
       greeting = await this.#connect();
     }
+    const waiting = [...this.#pending.values()];
     this.emit('replaced', greeting.panes);
+    // Only now, when the new host has been told of the guards that are held.
+    for (const { call } of waiting) this.#write(call);
   }
 
   /** Undefined when neither a host nor a keeper is there. */
@@ -156,13 +163,21 @@ export class HostLink extends EventEmitter<LinkEvents> {
       const value = this.kept.values.get(key);
       if (value !== known.get(key)) this.tell('keep', key, value ?? null);
     }
-    for (const { call } of this.#pending.values()) this.#write(call);
     socket.on('close', () => {
       this.#socket = undefined;
       for (const [id, { isRepeatable, resolve }] of this.#pending)
         if (!isRepeatable && this.#pending.delete(id)) resolve(undefined as never);
       this.start();
     });
+  }
+
+  /** Several checks, since one may be late because this process was itself suspended. */
+  #checkForHang(id: number, count: number): void {
+    const [oldest] = this.#pending.keys();
+    const lock = oldest === id && count === HUNG.checks ? hostLock(this.stateDir).read() : undefined;
+    if (isHeld(lock)) process.kill(lock.pid, 'SIGKILL');
+    const next = () => this.#checkForHang(oldest!, oldest === id && !lock ? count + 1 : 1);
+    this.#hangCheck = oldest === undefined ? undefined : setTimeout(next, HUNG.everyMs).unref();
   }
 
   #write(call: Call): void {
@@ -176,6 +191,7 @@ export class HostLink extends EventEmitter<LinkEvents> {
       else {
         const pending = this.#pending.get(message.id);
         this.#pending.delete(message.id);
+        if (this.#pending.size === 0) this.#hangCheck = void clearTimeout(this.#hangCheck);
         if (message.error === undefined) pending?.resolve(message.result as never);
         else pending?.reject(new Error(message.error));
       }

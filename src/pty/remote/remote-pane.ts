@@ -1,8 +1,15 @@
 import { EventEmitter } from 'node:events';
+import { CrewError } from '../../protocol/errors.ts';
 import { Chunk } from '../chunk.ts';
 import type { PaneHistory } from '../copy-mode.ts';
 import type { HostedPane } from '../host/hosted-pane.ts';
-import type { OpenPane, PaneEvent, PaneReport, TypedDelivery } from '../host/messages.ts';
+import {
+  type OpenPane,
+  type PaneEvent,
+  type PaneReport,
+  TOO_MUCH_INPUT,
+  type TypedDelivery,
+} from '../host/messages.ts';
 import type { Exit } from '../process.ts';
 import { foregroundCommand } from '../process-tree.ts';
 import { unwrapped, viewOf } from '../screen-text.ts';
@@ -63,6 +70,8 @@ export class RemotePane extends EventEmitter<PaneEvents> {
     host.on('report', this.#take).on('replaced', this.#rejoin);
     // A report may have come before anyone listened.
     this.#tell('look');
+    // The last server may have died with the guard held, for a delivery that needs no taking over.
+    setImmediate(() => this.isHeld || this.#tell('release'));
   }
 
   get view(): ScreenView {
@@ -128,9 +137,12 @@ export class RemotePane extends EventEmitter<PaneEvents> {
     };
   }
 
-  /** The person's typing. False when it was dropped, or when a host died that may have dropped it. */
-  async type(typing: Typing): Promise<boolean> {
-    return Boolean(await this.#ask('type', [typing], false));
+  /** The person's typing. Throws when it was dropped. */
+  async type(typing: Typing): Promise<void> {
+    const isTaken = await this.#ask('type', [typing], false);
+    if (isTaken === undefined)
+      throw new CrewError("The member's terminal was out of reach just then. Look whether the keys arrived.", 'failed');
+    if (!isTaken) throw new CrewError(TOO_MUCH_INPUT, 'failed');
   }
 
   mouse(mouse: Mouse, rect: Rect): void {
@@ -178,9 +190,14 @@ export class RemotePane extends EventEmitter<PaneEvents> {
     }
   }
 
-  /** Types during `hold`. */
-  deliver(typings: Typing[]): void {
-    this.#tell('deliver', typings);
+  /** During `hold`. */
+  async paste(pieces: string[]): Promise<void> {
+    await this.#ask('paste', [pieces]);
+  }
+
+  /** During `hold`. If the host dies just then, the key is dropped: the next host would press it without a look. */
+  submit(key: Typing): void {
+    this.#tell('submit', key);
   }
 
   /** During `hold`: keeps the screen as it is from now on. False if the person has typed meanwhile. */

@@ -77,11 +77,11 @@ export class Pointer {
   }
 
   #turnWheel(target: Target, direction: number): void {
-    const { scrolling } = this.viewer;
+    const { scrolling, view } = this.viewer;
     const { pane } = target;
     if (!scrolling.mode && pane.modes.isAlternate) {
       // A full-screen program such as less has no history, and scrolls by arrow keys.
-      for (let row = 0; row < WHEEL_ROWS; row++) pane.type(keyNamed(direction < 0 ? 'up' : 'down'));
+      for (let row = 0; row < WHEEL_ROWS; row++) view.attempt(() => pane.type(keyNamed(direction < 0 ? 'up' : 'down')));
     } else if (scrolling.mode || direction < 0) this.#scroll(target, (mode) => mode.scroll(direction * WHEEL_ROWS));
   }
 

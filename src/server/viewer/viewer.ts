@@ -2,7 +2,7 @@ import type { Call } from '../../crew/call.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
 import { plural } from '../../protocol/text.ts';
 import type { ViewEnd } from '../../protocol/wire.ts';
-import { type Claim, type Route, TOO_MUCH_INPUT, type ViewerInput } from '../../pty/host/messages.ts';
+import type { Claim, Route, ViewerInput } from '../../pty/host/messages.ts';
 import type { RemoteDisplay, Shown } from '../../pty/remote/remote-display.ts';
 import type { RemotePane } from '../../pty/remote/remote-pane.ts';
 import type { Typing } from '../../pty/types.ts';
@@ -118,9 +118,7 @@ export class Viewer {
     if (this.#isRenderPending) this.render();
     const member = this.app.members.find(this.view.state.focus ?? '');
     if (!member || this.typedAhead.stops(typing, member)) return;
-    this.view.attempt(async () => {
-      if (!(await this.app.sleep.type(member, typing))) throw new Error(TOO_MUCH_INPUT);
-    });
+    this.view.attempt(() => this.app.sleep.type(member, typing));
   }
 
   markInUse(): void {
