@@ -1,4 +1,4 @@
-// Records what each real client prints while the mock model streams answers, for the measure flood-clients.
+// Records what each real client prints, and when, while the mock model streams answers.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { DONE, READY } from './markers.js';
+import { RECORDED_CLIENTS } from './recordings.js';
 
 // Every pane's program shows READY and creates $PANE.ready. Those in shell keep Node's shared pages, and its
 // start-up, out of the figures.
@@ -25,6 +26,19 @@ export function fullEchoPane(name, file) {
 export const echoPane = (name) => nodePane(name, 'echo.js');
 export const listenerPane = (name) => nodePane(name, 'listener.js');
 export const busyAgents = (count) => times(count, (index) => nodePane(`agent${index}`, 'agent.js', `${index}`));
+export const scrollingAgents = (count) =>
+  times(count, (index) => nodePane(`agent${index}`, 'agent.js', `${index}`, 'scrolling'));
+
+/** The five clients in turn, each from another place in its recording. */
+export const recordedAgents = (count) =>
+  times(count, (index) =>
+    playingPane(`agent${index}`, RECORDED_CLIENTS[index % RECORDED_CLIENTS.length], index / count),
+  );
+
+export const playingPane = (name, client, from) => nodePane(name, 'player.js', client, `${from}`);
+
+/** Runs the pane's program on `session.go`. For one that would take READY off the screen before a viewer saw it. */
+export const onGo = ({ name, command }) => shellPane(name, `${AWAIT_GO}; exec "$@"`, ...command);
 
 export const times = (count, create) => Array.from({ length: count }, (_, index) => create(index));
 

@@ -3,21 +3,18 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { gunzipSync } from 'node:zlib';
 import { scratchPath } from '../harness/scratch.js';
 import { RECORDED_SIZE } from '../harness/size.js';
+import { RECORDED_CLIENTS, readRecording, TIDY } from './recordings.js';
 import { LOAD_BYTES } from './texts.js';
 
 const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-/** Ends what a recording may have left on: a frame, a scrolling region, a style. */
-const TIDY = '\x1b[?2026l\x1b[r\x1b[0m\x1b[H\x1b[2J';
 
-/** An equal share for each of the five clients; `npm run bench:record` makes their recordings. */
+/** An equal share for each of the five clients. */
 export const clientOutput = () =>
-  repeated('clients', () => {
-    const folder = fromRoot('bench/loads/recordings');
-    return readdirSync(folder).map((name) => gunzipSync(readFileSync(join(folder, name))) + TIDY);
-  });
+  repeated('clients', () =>
+    RECORDED_CLIENTS.map((client) => readRecording(client).reduce((all, { text }) => all + text, '') + TIDY),
+  );
 
 /** tsc's complaints about crew's own source, when it may not follow imports. */
 export const compilerOutput = () =>

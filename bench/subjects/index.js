@@ -7,6 +7,7 @@ import { findZellij } from './zellij.js';
  *
  * - `start(panes)`: readies a server with one full-size pane for each `{ name, command }`;
  * - `viewer`: the command that shows the first pane and sends keys to it;
+ * - `startsWithViewer`, if the panes run only once there is a viewer;
  * - `serverPid(panePids)`;
  * - `screen(name)` and `history(name)`: a pane's text, without and with what scrolled off;
  * - `stop()`.

@@ -48,6 +48,7 @@ function drive(file, sandbox) {
     // The viewer starts the server and its panes, from this layout.
     start: async (panes) => sandbox.write('layout.kdl', `layout {\n${panes.map(tab).join('\n')}\n}\n`),
     viewer: [...zellij, '--session', SESSION, '--new-session-with-layout', sandbox.path('layout.kdl')],
+    startsWithViewer: true,
     nextKey: '\x0e',
     serverPid: async ([pane]) => parentOf(pane),
     screen: (name) => dump(name),

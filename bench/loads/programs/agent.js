@@ -1,26 +1,27 @@
 // A working agent. Like a client built on Ink, it erases and rewrites all its lines for each frame, though
 // most are unchanged: a transcript that scrolls three times a second, a spinner, a progress bar and counters.
+// With `scrolling`, it erases upwards and commits a line five times a second, so that the whole screen scrolls.
 import { writeSync } from 'node:fs';
+import { ROWS } from '../../harness/size.js';
 import { colouredLine } from '../lines.js';
 import { createRandom } from '../random.js';
 import { announce } from './announce.js';
 
+const isScrolling = process.argv[3] === 'scrolling';
 const FRAMES_PER_SECOND = 30;
-const FRAMES_PER_SCROLL = 10;
+const FRAMES_PER_SCROLL = isScrolling ? 6 : 10;
 const TRANSCRIPT_LINES = 9;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const BAR_CELLS = 40;
 
 const random = createRandom(Number(process.argv[2]));
 const newLine = () => colouredLine(random, random.between(60, 110));
-const transcript = Array.from({ length: TRANSCRIPT_LINES }, newLine);
+const transcript = Array.from({ length: isScrolling ? ROWS : TRANSCRIPT_LINES }, newLine);
 let tokens = 0;
 
 function draw(frame) {
-  if (frame % FRAMES_PER_SCROLL === 0) {
-    transcript.shift();
-    transcript.push(newLine());
-  }
+  if (frame % FRAMES_PER_SCROLL === 0) transcript.push(newLine());
+  const committed = transcript.splice(0, transcript.length - TRANSCRIPT_LINES);
   tokens += random.between(1, 9);
   const filled = frame % (BAR_CELLS + 1);
   const seconds = (frame / FRAMES_PER_SECOND).toFixed(1);
@@ -30,8 +31,10 @@ function draw(frame) {
     `\x1b[32m${'█'.repeat(filled)}\x1b[90m${'░'.repeat(BAR_CELLS - filled)}\x1b[0m ${filled}/${BAR_CELLS}`,
     `\x1b[38;5;244m↓ ${tokens} tokens · accept edits on\x1b[0m`,
   ];
-  const rewind = frame === 0 ? '' : `\x1b[${lines.length}A`;
-  writeSync(1, rewind + lines.map((line) => `\x1b[2K${line}\n`).join(''));
+  const drawn = frame === 0 ? 0 : lines.length;
+  if (isScrolling)
+    writeSync(1, `${'\x1b[2K\x1b[1A'.repeat(drawn)}\x1b[2K\x1b[G${[...committed, ...lines].join('\n')}\n`);
+  else writeSync(1, (drawn ? `\x1b[${drawn}A` : '') + lines.map((line) => `\x1b[2K${line}\n`).join(''));
 }
 
 announce();

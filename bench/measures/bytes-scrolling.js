@@ -1,0 +1,8 @@
+import { scrollingAgents } from '../loads/panes.js';
+import { watchBytes } from '../probes/bytes.js';
+
+export default {
+  figures: { rate: 'Bytes sent for one visible scrolling agent, kB/s' },
+  rounds: 1,
+  run: async (session) => ({ rate: await watchBytes(session, scrollingAgents(1)[0]) }),
+};
