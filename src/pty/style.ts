@@ -11,6 +11,7 @@ export const TAIL = 0;
 export const COLOUR = 0x3ffffff;
 export const COLOUR_MODE = 0x3000000;
 export const RGB = 0x3000000;
+export const PALETTE_256 = 0x2000000;
 const PALETTE_16 = 0x1000000;
 
 // In fg.

@@ -1,12 +1,12 @@
 import './xterm/unpooled.ts';
-import { StringDecoder } from 'node:string_decoder';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/headless';
 import type { Grid } from './grid.ts';
 import { COLOUR, sgr, UNDERLINE } from './style.ts';
 import type { Cursor, RowRange, Size } from './types.ts';
 import { readLine, underlineOf } from './xterm/cells.ts';
-import { type Core, coreOf } from './xterm/core.ts';
+import { type Core, coreOf, GROUND } from './xterm/core.ts';
+import { DirectParser } from './xterm/direct-parser.ts';
 import { fixSequences } from './xterm/fixes.ts';
 import { Links } from './xterm/links.ts';
 import { addShortcuts } from './xterm/shortcuts.ts';
@@ -24,7 +24,7 @@ export class Xterm {
   onEvict: () => void = () => {};
   readonly #core: Core;
   readonly #links: Links;
-  readonly #utf8 = new StringDecoder();
+  readonly #direct: DirectParser;
   /** The grid that was filled last, which needs only the rows that have changed since. Weak, so that the grid can be freed. */
   #read = new WeakSet<Grid>();
 
@@ -34,6 +34,7 @@ export class Xterm {
     this.term.loadAddon(new UnicodeGraphemesAddon());
     this.#core = coreOf(this.term);
     this.#links = new Links(this.#core);
+    this.#direct = new DirectParser(this.#core);
     addShortcuts(this.#core);
     fixSequences(this.#core);
     this.#watchScrolling();
@@ -43,11 +44,10 @@ export class Xterm {
   /** The public write() parses on a timer, which would double the time from key to echo. */
   parse(data: string | Uint8Array): void {
     const handler = this.#core._inputHandler;
-    // xterm's own decoder drops a character that is split after a 0x80 byte, such as a dash or a joiner.
-    const text = typeof data === 'string' ? data : this.#utf8.write(data);
-    for (let at = 0; at < text.length; at += PARSE_SLICE) {
+    for (let at = 0; at < data.length; at += PARSE_SLICE) {
       try {
-        handler.parse(text.slice(at, at + PARSE_SLICE));
+        if (typeof data === 'string') handler.parse(data.slice(at, at + PARSE_SLICE));
+        else this.#direct.parse(data.length > PARSE_SLICE ? data.subarray(at, at + PARSE_SLICE) : data);
       } catch {
         // If bad output makes xterm throw, only the rest of this slice is lost, and the pane goes on.
         handler._parser.reset();
@@ -85,7 +85,8 @@ export class Xterm {
     const last = this.term.rows - 1;
     if (buffer !== buffers.normal || buffer.y !== last || buffer.scrollTop > 0 || buffer.scrollBottom < last)
       return false;
-    if (_parser.currentState !== 0 || _curAttrData.extended._urlId || this.#core._charsetService.charset) return false;
+    if (_parser.currentState !== GROUND || _curAttrData.extended._urlId || this.#core._charsetService.charset)
+      return false;
     const { wraparoundMode, insertMode } = this.term.modes;
     return wraparoundMode && !insertMode;
   }

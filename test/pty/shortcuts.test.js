@@ -1,3 +1,4 @@
+import { StringDecoder } from 'node:string_decoder';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Emulator } from '../../src/pty/emulator.ts';
@@ -6,7 +7,7 @@ import { Frames } from '../../src/pty/frames.ts';
 import { Grid } from '../../src/pty/grid.ts';
 import { renderRows } from '../../src/pty/render.ts';
 import { addShortcuts } from '../../src/pty/xterm/shortcuts.ts';
-import { cellsOf, control, gridOf, output, seeded, size, style, text } from '../support/arbitraries.js';
+import { cellsOf, control, cut, gridOf, output, seeded, size, style, text } from '../support/arbitraries.js';
 
 vi.mock('../../src/pty/xterm/shortcuts.ts', { spy: true });
 
@@ -21,9 +22,51 @@ const rare = fc.constantFrom(
   ...['\u0301', '\u200d', '\ufe0f', '\u0600', '█', '▟', '\u257f'],
 );
 
+/** Sequences that are odd, too long or broken off, and bytes that are not UTF-8. */
+const odd = fc.oneof(
+  fc.constantFrom(
+    ...[
+      '38;5',
+      '38;2;1;2',
+      '38;7;1m',
+      '48;2;300;2;1;1m',
+      '38:5:9m',
+      '38;5:9m',
+      '1;38;5;3;48;2;1;2;3;4m',
+      '38m',
+      ';m',
+    ].map((rest) => `\x1b[${rest}`),
+    ...['', '?', '1?C', '>4m', '2\nC', '2\x18', '4294967297C', '2y', '2é', `${'1;'.repeat(40)}31m`, '6n', '?7$p'].map(
+      (rest) => `\x1b[${rest}`,
+    ),
+    ...[
+      '\x1b',
+      '\x1b]2;é',
+      '\x07',
+      '\x1bP',
+      '\0',
+      '\x0e',
+      '\x0f',
+      '\x7f',
+      '\x85',
+      '\x9b',
+      '\ufeff',
+      '\xa0',
+      '\u{10ffff}',
+    ],
+  ),
+  fc.array(fc.constantFrom(0x80, 0x94, 0x9f, 0xa0, 0xbf, 0xc0, 0xc2, 0xe0, 0xe2, 0xed, 0xf0, 0xf4, 0xf5), {
+    maxLength: 4,
+  }),
+);
+
+/** Text, unlike bytes, goes through xterm's own parser. */
 function plainEmulator(size) {
   addShortcuts.mockImplementationOnce(() => {});
-  return new Emulator(size, 100_000);
+  const emulator = new Emulator(size, 100_000);
+  const utf8 = new StringDecoder();
+  emulator.write = (bytes) => emulator.xterm.parse(utf8.write(bytes));
+  return emulator;
 }
 
 function stateOf(emulator) {
@@ -33,12 +76,21 @@ function stateOf(emulator) {
   return { screen: cellsOf(gridOf(xterm)), cursor: xterm.cursor, pen: xterm.pen, history };
 }
 
-test("printing and scrolling by the shortcuts gives the same screen and history as xterm's own ways", () => {
-  const writes = fc.array(fc.oneof(text, text, text, style, control, control, rare), { maxLength: 80, size: 'max' });
-  const property = fc.property(size, writes, (size, writes) => {
+test("parsing, erasing and scrolling by the shortcuts gives the same screen and history as xterm's own ways", () => {
+  const writes = fc.array(fc.oneof(text, text, text, style, control, control, rare, odd), {
+    maxLength: 80,
+    size: 'max',
+  });
+  const property = fc.property(size, writes, fc.array(fc.nat()), (size, writes, places) => {
     const [fast, plain] = [new Emulator(size, 100_000), plainEmulator(size)];
-    for (const bytes of writes) for (const emulator of [fast, plain]) emulator.write(Buffer.from(bytes));
-    expect(stateOf(fast)).toEqual(stateOf(plain));
+    const reads = cut(Buffer.concat(writes.map((each) => Buffer.from(each))), places);
+    const [actual, expected] = [fast, plain].map((emulator) => {
+      const answers = [];
+      emulator.xterm.term.onData((answer) => answers.push(answer));
+      for (const bytes of reads) emulator.write(bytes);
+      return { ...stateOf(emulator), answers, title: emulator.view().title };
+    });
+    expect(actual).toEqual(expected);
   });
   fc.assert(property, seeded(300));
 });

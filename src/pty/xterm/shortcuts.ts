@@ -1,66 +1,111 @@
 // Quicker ways through xterm's commonest work. A property test shows that each leaves the same cells as xterm's own.
-import { WIDTH_SHIFT } from '../style.ts';
-import { type Core, HAS_EXTENDED, LINE_WORDS } from './core.ts';
+import { COLOUR, PALETTE_256, RGB, WIDTH_SHIFT } from '../style.ts';
+import { type Core, LINE_WORDS, type Line, NARROW, type Params } from './core.ts';
 
-const NARROW = 1 << WIDTH_SHIFT;
-/** xterm's join state after a narrow character that nothing but a mark would join. */
-const AFTER_NARROW = 2;
+type Erase = (line: Line, from: number) => void;
 
 export function addShortcuts(core: Core): void {
-  printDirectly(core);
-  scrollInPlace(core);
+  const erase = eraserOf(core);
+  eraseAtOnce(core, erase);
+  scrollInPlace(core, erase);
+  styleInPlace(core);
 }
 
-/** xterm asks its Unicode tables about every character. ASCII and boxes that fit in the row need no asking. */
-function printDirectly(core: Core): void {
-  const { _inputHandler: handler, _bufferService: service } = core;
-  const { _parser: parser } = handler;
-  parser.setPrintHandler((codes, start, end) => {
-    const { fg, bg } = handler._curAttrData;
-    const isPlain = !(bg & HAS_EXTENDED || core._charsetService.charset || core.coreService.modes.insertMode);
-    let at = start;
-    while (isPlain && at < end && parser.precedingJoinState <= AFTER_NARROW) {
-      const { buffer, cols } = service;
-      const cells = buffer.lines.get(buffer.ybase + buffer.y)._data;
-      let word = buffer.x * LINE_WORDS;
-      if (word > 0 && cells[word - LINE_WORDS]! >> WIDTH_SHIFT === 2) break;
-      const first = at;
-      // Overwriting half of a wide character needs a repair, which is left to xterm.
-      for (const last = Math.min(end, at + cols - buffer.x); at < last; at++, word += LINE_WORDS) {
-        const code = codes[at]!;
-        if ((code > 0x7e && (code < 0x2500 || code > 0x259f)) || cells[word]! >> WIDTH_SHIFT !== 1) break;
-        cells[word] = code | NARROW;
-        cells[word + 1] = fg;
-        cells[word + 2] = bg;
+/** Erases to the end of a line by copying a row that is blank, in the current background. */
+function eraserOf({ _inputHandler: handler }: Core): Erase {
+  let blank = new Uint32Array(0);
+  return ({ _data: cells }, from) => {
+    const bg = handler._curAttrData.bg & COLOUR;
+    if (blank.length !== cells.length || blank[2] !== bg) {
+      if (blank.length !== cells.length) blank = new Uint32Array(cells.length);
+      for (let word = 0; word < blank.length; word += LINE_WORDS) {
+        blank[word] = NARROW;
+        blank[word + 2] = bg;
       }
-      if (at === first) break;
-      buffer.x += at - first;
-      parser.precedingJoinState = AFTER_NARROW;
-      handler._dirtyRowTracker.markDirty(buffer.y);
-      if (buffer.x < cols && cells[word] === 0) cells.set([NARROW, fg, bg], word);
-      // xterm wraps the line.
-      if (at < end && buffer.x === cols) handler.print(codes, at, ++at);
     }
-    if (at < end) handler.print(codes, at, end);
-  });
+    cells.set(from ? blank.subarray(from * LINE_WORDS) : blank, from * LINE_WORDS);
+  };
+}
+
+/** xterm erases cell by cell. */
+function eraseAtOnce({ _bufferService: service, _inputHandler: handler }: Core, erase: Erase): void {
+  const eraseCells = handler._eraseInBufferLine.bind(handler);
+  handler._eraseInBufferLine = (y, from, to, endsWrap, isSelective) => {
+    const line = service.buffer.lines.get(service.buffer.ybase + y);
+    const cutsWide = from > 0 && line._data[(from - 1) * LINE_WORDS]! >> WIDTH_SHIFT === 2;
+    if (isSelective || cutsWide || to !== line.length) return eraseCells(y, from, to, endsWrap, isSelective);
+    erase(line, from);
+    if (endsWrap) line.isWrapped = false;
+  };
 }
 
 /** Where the row that scrolls off is not kept, xterm makes a new one. The old one can be used again. */
-function scrollInPlace({ _bufferService: service, _inputHandler: handler }: Core): void {
-  const scroll = service.scroll.bind(service);
-  service.scroll = (erase, wrapped = false) => {
-    const { buffer } = service;
-    const { lines, ybase, scrollTop, scrollBottom } = buffer;
-    const line = lines.get(ybase + scrollTop);
-    // Lines of the alternate screen stay as long as they were when it narrows.
-    if (line.length !== service.cols || (buffer === service.buffers.normal && scrollTop === 0)) {
-      scroll(erase, wrapped);
-      return;
+function scrollInPlace(core: Core, erase: Erase): void {
+  const { _bufferService: service, _inputHandler: handler } = core;
+
+  /** Erases row `from` and moves it to `to`, past the rows between them. */
+  function rotate(from: number, to: number, wrapped = false): void {
+    const { buffer, cols } = service;
+    const { lines, ybase } = buffer;
+    let line = lines.get(ybase + from);
+    const step = to > from ? 1 : -1;
+    // The rows are in a ring, and its own methods divide for each one.
+    const { _array: ring, maxLength } = lines;
+    for (let y = from, at = lines._getCyclicIndex(ybase + from); y !== to; y += step) {
+      const next = at + step === maxLength ? 0 : at + step < 0 ? maxLength - 1 : at + step;
+      ring[at] = ring[next]!;
+      at = next;
     }
-    for (let y = ybase + scrollTop; y < ybase + scrollBottom; y++) lines.set(y, lines.get(y + 1));
-    line.fill(buffer.getNullCell(erase));
+    // Lines of the alternate screen stay as long as they were when it narrows.
+    if (line.length !== cols) line = buffer.getBlankLine(handler._eraseAttrData());
+    erase(line, 0);
+    line._combined = {};
+    line._extendedAttrs = {};
     line.isWrapped = wrapped;
-    lines.set(ybase + scrollBottom, line);
-    handler._dirtyRowTracker.markRangeDirty(scrollTop, scrollBottom);
+    lines.set(ybase + to, line);
+    handler._dirtyRowTracker.markRangeDirty(from, to);
+  }
+
+  const scroll = service.scroll.bind(service);
+  service.scroll = (attributes, wrapped) => {
+    const { buffer } = service;
+    if (buffer === service.buffers.normal && buffer.scrollTop === 0) scroll(attributes, wrapped);
+    else rotate(buffer.scrollTop, buffer.scrollBottom, wrapped);
+  };
+
+  const shiftLines = (isInsert: boolean) => (params: Params) => {
+    handler._restrictCursor();
+    const { y, scrollTop, scrollBottom } = service.buffer;
+    if (y < scrollTop || y > scrollBottom) return true;
+    for (let count = params.params[0] || 1; count > 0; count--)
+      isInsert ? rotate(scrollBottom, y) : rotate(y, scrollBottom);
+    service.buffer.x = 0;
+    return true;
+  };
+  core.registerCsiHandler({ final: 'L' }, shiftLines(true));
+  core.registerCsiHandler({ final: 'M' }, shiftLines(false));
+}
+
+/** xterm makes new objects for each reset and each colour. */
+function styleInPlace({ _inputHandler: handler }: Core): void {
+  const reset = handler._processSGR0.bind(handler);
+  handler._processSGR0 = (pen) => {
+    if (pen.extended._ext || pen.extended._urlId) reset(pen);
+    else pen.fg = pen.bg = 0;
+  };
+
+  const takeColour = handler._extractColor.bind(handler);
+  handler._extractColor = (sequence, at, pen) => {
+    const { params, length, _subParamsLength } = sequence;
+    const taken = params[at + 1] === 5 ? 2 : params[at + 1] === 2 ? 4 : length;
+    if (at + taken >= length || params[at] === 58 || _subParamsLength > 0) return takeColour(sequence, at, pen);
+    const last = params[at + taken]! & 0xff;
+    const colour =
+      taken === 2
+        ? PALETTE_256 | last
+        : RGB | ((params[at + 2]! & 0xff) << 16) | ((params[at + 3]! & 0xff) << 8) | last;
+    if (params[at] === 38) pen.fg = (pen.fg & ~COLOUR) | colour;
+    else pen.bg = (pen.bg & ~COLOUR) | colour;
+    return taken;
   };
 }
