@@ -1,6 +1,6 @@
 import { CHUNK_BYTES, CHUNK_LINES } from './chunk.ts';
 import type { Emulator } from './emulator.ts';
-import { endOfPlainLine, NOT_PLAIN } from './plain-lines.ts';
+import { PlainLines } from './plain-lines.ts';
 
 const LF = 0x0a;
 /** A read this large means that the program writes faster than we read. */
@@ -22,10 +22,12 @@ export class Flood {
   readonly #parse: (bytes: Buffer) => void;
   #held: Buffer | undefined;
   #length = 0;
-  /** Where each whole line in `#held` ends. */
-  #ends: number[] = [];
+  /** The whole lines in `#held`. */
+  #lines: PlainLines | undefined;
   /** The line that was parsed last has not ended. */
   #isMidLine = true;
+  /** One line has scrolled plainly, so the cursor is at the start of a new row. */
+  #canSkip = false;
   #isSkipping = false;
   #timer: NodeJS.Timeout | undefined;
   #ticks = 0;
@@ -57,24 +59,24 @@ export class Flood {
     this.#pass(bytes.subarray(0, start));
     this.#length += bytes.copy(this.#held, this.#length, start);
 
-    let end = endOfPlainLine(this.#held, this.#ends.at(-1) ?? 0, this.#length);
-    for (; end > 0; end = endOfPlainLine(this.#held, end, this.#length)) this.#ends.push(end);
-    const skippable = this.#skippableLines;
-    if (end === NOT_PLAIN) this.flush();
-    else if (skippable >= CHUNK_LINES || (skippable > 0 && this.#ends[skippable - 1]! >= CHUNK_BYTES))
-      this.#skip(this.#held);
+    this.#lines ??= new PlainLines(this.#emulator.size.cols, this.#emulator.keptLines);
+    const isPlain = this.#lines.scan(this.#held, this.#length);
+    const { passing, ends } = this.#lines;
+    if (!isPlain) this.flush();
+    else if (passing >= CHUNK_LINES || (passing > 0 && ends[passing - 1]! >= CHUNK_BYTES))
+      this.#skip(this.#held, this.#lines);
   }
 
   /** Brings the emulator up to date. */
   flush(): void {
     this.#ticks = 0;
     if (!this.#held) return;
-    if (this.#skippableLines > 0) this.#skip(this.#held);
+    if (this.#lines?.passing) this.#skip(this.#held, this.#lines);
     const bytes = this.#held.subarray(0, this.#length);
     this.#length = 0;
-    this.#ends = [];
+    this.#lines = undefined;
     if (this.#isSkipping) this.#emulator.endSkipping();
-    this.#isSkipping = false;
+    this.#isSkipping = this.#canSkip = false;
     this.#pass(bytes);
   }
 
@@ -84,30 +86,24 @@ export class Flood {
     this.#burst = 0;
   }
 
-  get #skippableLines(): number {
-    return this.#ends.length - this.#emulator.keptLines;
-  }
-
-  #skip(held: Buffer): void {
+  #skip(held: Buffer, lines: PlainLines): void {
     const { xterm } = this.#emulator;
-    const skippable = this.#skippableLines;
-    const end = this.#ends[skippable - 1]!;
+    const { passing, ends } = lines;
+    const end = ends[passing - 1]!;
     let line = 0;
     let start = 0;
-    let isReady = this.#isSkipping;
-    // Once one line has scrolled plainly, the cursor is at the start of a new row.
-    for (; !isReady && line < skippable; start = this.#ends[line++]!) {
-      isReady = xterm.isScrollingPlainly;
-      xterm.parse(held.subarray(start, this.#ends[line]));
+    for (; !this.#canSkip && line < passing; start = ends[line++]!) {
+      this.#canSkip = xterm.isScrollingPlainly;
+      xterm.parse(held.subarray(start, ends[line]));
     }
-    if (line < skippable) {
+    if (line < passing) {
       if (!this.#isSkipping) this.#emulator.beginSkipping();
       this.#isSkipping = true;
-      this.#emulator.skip(held.toString('latin1', start, end), skippable - line);
+      this.#emulator.skip(held.toString('latin1', start, end), passing - line);
     }
     held.copyWithin(0, end, this.#length);
     this.#length -= end;
-    this.#ends = this.#ends.slice(skippable).map((offset) => offset - end);
+    lines.dropPassing();
   }
 
   #pass(bytes: Buffer): void {

@@ -2,28 +2,77 @@
 const ESC = 0x1b;
 const CR = 0x0d;
 const LF = 0x0a;
-/** A longer line goes through the emulator, which keeps history's chunks small. */
-const MAX_LINE_BYTES = 16 * 1024;
+/** A longer line goes through the emulator, which keeps history's chunks small enough to lay out within a frame. */
+const MAX_LINE_BYTES = 128 * 1024;
 
-const UNFINISHED = 0;
-export const NOT_PLAIN = -1;
+/** The lines at the start of a growing buffer that hold nothing but text, styles and "erase to the end". */
+export class PlainLines {
+  /** The offset after each line's CR LF. */
+  ends: number[] = [];
+  /** This many of the lines are followed by enough others to scroll them out of the emulator. */
+  passing = 0;
+  /** For each line, the fewest rows that it can take. */
+  #rows: number[] = [];
+  #rowsAfterPassing = 0;
+  #scanned = 0;
+  /** The bytes of the unfinished line that may take no cell: sequences, and all outside ASCII. */
+  #unsure = 0;
 
-/** For a line that holds nothing but text, styles and "erase to the end": the offset after its CR LF. */
-export function endOfPlainLine(bytes: Uint8Array, start: number, end: number): number {
-  const limit = Math.min(end - 1, start + MAX_LINE_BYTES);
-  for (let at = start; at < limit; at++) {
-    const byte = bytes[at]!;
-    if (byte >= 0x20 && byte < 0x7f) continue;
-    if (byte === ESC) {
-      if (bytes[++at] !== 0x5b) return NOT_PLAIN;
-      const first = ++at;
-      while (at < limit && bytes[at]! >= 0x30 && bytes[at]! <= 0x3b) at++;
-      if (at < limit && bytes[at] !== 0x6d && (bytes[at] !== 0x4b || at > first)) return NOT_PLAIN;
-    } else if (byte < 0x20) return byte === CR && bytes[at + 1] === LF ? at + 2 : NOT_PLAIN;
-    // DEL, and the C1 controls in UTF-8.
-    else if (byte === 0x7f || (byte === 0xc2 && bytes[at + 1]! < 0xa0)) return NOT_PLAIN;
+  constructor(
+    private readonly cols: number,
+    private readonly keptRows: number,
+  ) {}
+
+  /** Goes on to `end`. False when it has met a line that is not plain. */
+  scan(bytes: Uint8Array, end: number): boolean {
+    let at = this.#scanned;
+    let unsure = this.#unsure;
+    // Each step may look one byte ahead.
+    for (const limit = end - 1; at < limit; at++) {
+      const byte = bytes[at]!;
+      if (byte >= 0x20 && byte < 0x7f) continue;
+      if (byte > 0x7f && byte !== 0xc2) unsure++;
+      else if (byte === ESC) {
+        if (bytes[at + 1] !== 0x5b) return false;
+        let final = at + 2;
+        while (final < end && bytes[final]! >= 0x30 && bytes[final]! <= 0x3b) final++;
+        if (final === end) break;
+        if (bytes[final] !== 0x6d && (bytes[final] !== 0x4b || final > at + 2)) return false;
+        unsure += final + 1 - at;
+        at = final;
+      } else if (byte < 0x20) {
+        if (byte !== CR || bytes[at + 1] !== LF || !this.#add(at++, unsure)) return false;
+        unsure = 0;
+      }
+      // DEL, and the C1 controls in UTF-8.
+      else if (byte === 0x7f || (byte === 0xc2 && bytes[at + 1]! < 0xa0)) return false;
+      else unsure++;
+    }
+    this.#scanned = at;
+    this.#unsure = unsure;
+    return end - (this.ends.at(-1) ?? 0) <= MAX_LINE_BYTES;
   }
-  return limit === end - 1 ? UNFINISHED : NOT_PLAIN;
+
+  /** The passing lines have been cut from the buffer. */
+  dropPassing(): void {
+    const length = this.ends[this.passing - 1]!;
+    this.ends = this.ends.slice(this.passing).map((end) => end - length);
+    this.#rows = this.#rows.slice(this.passing);
+    this.#scanned -= length;
+    this.passing = 0;
+  }
+
+  #add(textEnd: number, unsure: number): boolean {
+    const length = textEnd - (this.ends.at(-1) ?? 0);
+    if (length > MAX_LINE_BYTES) return false;
+    const rows = Math.ceil((length - unsure) / this.cols) || 1;
+    this.ends.push(textEnd + 2);
+    this.#rows.push(rows);
+    this.#rowsAfterPassing += rows;
+    while (this.#rowsAfterPassing - this.#rows[this.passing]! >= this.keptRows)
+      this.#rowsAfterPassing -= this.#rows[this.passing++]!;
+    return true;
+  }
 }
 
 /** The SGR sequences of plain lines that still have an effect at their end. */

@@ -120,7 +120,18 @@ test('skipping the lines of a flood gives the same screen and history as parsing
     .map(([lines, count]) =>
       Array.from({ length: count }, (_, n) => [Buffer.from(`${n}`), lines[n % lines.length]]).flat(),
     );
-  const stream = fc.array(fc.oneof(run, run, run, control, output), { minLength: 1, maxLength: 5 });
+  // A few lines that each wrap over many rows.
+  const long = fc
+    .array(fc.tuple(fc.array(part, { maxLength: 5 }), fc.nat(100)), { minLength: 3, maxLength: 8 })
+    .map((lines) =>
+      lines.flatMap(([parts, count]) => [
+        ...Array(count)
+          .fill([...parts, 'word '])
+          .flat(),
+        '\r\n',
+      ]),
+    );
+  const stream = fc.array(fc.oneof(run, run, long, long, control, output), { minLength: 1, maxLength: 5 });
   const reads = fc.array(fc.record({ length: fc.integer({ min: 1, max: 9000 }), isLooked: fc.nat(5) }), {
     minLength: 1,
   });
@@ -148,6 +159,22 @@ test('skipping the lines of a flood gives the same screen and history as parsing
   });
   fc.assert(property, seeded(50));
   expect(skipped).toBeGreaterThan(10);
+});
+
+test('a flood of long lines skips the emulator, unless they would make too large a chunk', () => {
+  for (const length of [30_000, 200_000]) {
+    const emulator = new Emulator({ cols: 80, rows: 6 }, 100_000);
+    const skip = vi.spyOn(emulator, 'skip');
+    const flood = new Flood(emulator, (piece) => emulator.write(piece));
+    const lines = [...'abcdefgh'].map((letter) => letter.repeat(length));
+    const bytes = Buffer.from(`${lines.join('\r\n')}\r\n`);
+    for (let at = 0; at < bytes.length; at += 4096) flood.write(bytes.subarray(at, at + 4096));
+    flood.flush();
+    flood.dispose();
+    const text = emulator.snapshot().reduce((all, chunk) => all + chunk.text, '');
+    expect(text.trimEnd().split('\n')).toEqual(lines);
+    expect(skip.mock.calls.length > 0).toBe(length === 30_000);
+  }
 });
 
 test('in a flood of frames a viewer sees only whole ones, in order, and at last the final screen', () => {
