@@ -68,6 +68,16 @@ export class Grid {
     }
   }
 
+  /** Moves these rows up by `count`, or down if it is negative. The rows left behind are blank. */
+  scroll({ from, to }: RowRange, count: number): void {
+    const moved = to - from - Math.abs(count);
+    for (let index = 0; index < moved; index++) {
+      const y = count > 0 ? from + index : to - 1 - index;
+      this.draw(this, { x: 0, y, cols: this.cols, rows: 1 }, { x: 0, y: y + count });
+    }
+    this.clear(count > 0 ? { from: from + moved, to } : { from, to: to - moved });
+  }
+
   invert(y: number, from: number, to: number): void {
     const row = y * this.cols;
     const isTail = (x: number) => x < this.cols && this.words[(row + x) * CELL_WORDS] === TAIL;

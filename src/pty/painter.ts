@@ -1,19 +1,24 @@
+import { findScroll, type Scroll } from './find-scroll.ts';
 import type { Frame } from './frames.ts';
 import { Grid } from './grid.ts';
 import { Pen } from './pen.ts';
-import { BLANK, CELL_WORDS, CLUSTER, CODEPOINT, LINK, TAIL, WIDTH_SHIFT } from './style.ts';
+import { BLANK, CELL_WORDS, CLUSTER, CODEPOINT, LINK, RESET, TAIL, WIDTH_SHIFT } from './style.ts';
 import type { Cursor } from './types.ts';
 
 /** Up to this many unchanged cells are written again: a cursor move costs as much. */
 const SHORT_GAP = 3;
-/** Longer output may reach the terminal in pieces, so it is marked as one frame (mode 2026). */
-const SMALL_UPDATE = 48;
+/** Up to this many blanks are written as spaces: erasing them and moving on costs as much. */
+const SHORT_BLANK = 10;
+/** With fewer changed rows, looking for a scroll costs more time than it could save. */
+const SCROLL_ROWS = 5;
+/** More bytes than a packet or a terminal's smallest buffer holds may arrive in pieces, so they are marked as one frame. */
+const SMALL_UPDATE = 1000;
 
 /** Turns frames into the bytes that change a terminal from the last frame to this one. Expects autowrap off. */
 export class Painter {
   #shown: Grid | undefined;
   #cursor: Cursor | undefined;
-  readonly #pen = new Pen();
+  #pen = new Pen();
   /** Where the terminal's cursor is; x is -1 when that is not certain. */
   #x = -1;
   #y = -1;
@@ -29,60 +34,84 @@ export class Painter {
     if (!this.#shown?.hasSize(frame)) {
       this.#shown = new Grid(frame);
       this.#cursor = undefined;
+      this.#pen = new Pen();
       this.#x = -1;
-      out = '\x1b[0m\x1b[2J';
+      out = `${RESET}\x1b[2J`;
     }
     const shown = this.#shown;
-    for (let y = from; y < to; y++) {
-      const first = firstChange(frame, shown, y * frame.cols, (y + 1) * frame.cols) - y * frame.cols;
-      if (first === frame.cols) continue;
-      out += this.#paintRow(frame, shown, y, first);
+    let rows = changedRows(frame, shown, from, to);
+    if (!out && rows.length >= SCROLL_ROWS) {
+      const range = { from: rows[0]!, to: rows.at(-1)! + 1 };
+      const scroll = findScroll(frame, shown, range);
+      if (scroll) {
+        out = this.#scroll(shown, scroll);
+        rows = changedRows(frame, shown, range.from, range.to);
+      }
+    }
+    for (const y of rows) {
+      out += this.#paintRow(frame, shown, y);
       shown.draw(frame, { x: 0, y, cols: frame.cols, rows: 1 }, { x: 0, y });
     }
-    out += this.#pen.reset();
-    if (out.length <= SMALL_UPDATE) return out + this.#placeCursor(cursor);
+    // The style stays for the next frame. A link does not: the terminal may go to another painter, which would not end it.
+    if (this.#pen.hasLink) out += this.#pen.reset();
+    if (Buffer.byteLength(out) <= SMALL_UPDATE) return out + this.#placeCursor(cursor);
 
     const hide = this.#cursor?.visible ? '\x1b[?25l' : '';
     if (this.#cursor) this.#cursor.visible = false;
     return `\x1b[?2026h${hide}${out}${this.#placeCursor(cursor)}\x1b[?2026l`;
   }
 
-  #paintRow(frame: Grid, shown: Grid, y: number, first: number): string {
-    const row = y * frame.cols;
-    const blankFrom = startOfBlankEnd(frame, y);
+  /** Deletes lines at one end and inserts as many at the other, which unlike a scrolling region leaves no mode behind. */
+  #scroll(shown: Grid, { from, to, count }: Scroll): string {
+    shown.scroll({ from, to }, count);
+    const lines = Math.abs(count);
+    const [deleteAt, insertAt] = count > 0 ? [from, to - lines] : [to - lines, from];
+    // New lines take the pen's background.
+    const pen = this.#pen.reset();
+    return pen + this.#moveTo(0, deleteAt) + csi(lines, 'M') + this.#moveTo(0, insertAt) + csi(lines, 'L');
+  }
+
+  #paintRow(frame: Grid, shown: Grid, y: number): string {
+    const { words, cols } = frame;
+    const row = y * cols;
     let out = '';
     // A terminal that draws a cluster wider than we do has damaged the cells after it.
     let damaged = false;
-    let x = frame.words[(row + first) * CELL_WORDS] === TAIL ? first - 1 : first;
-    while (x < frame.cols) {
-      if (x >= blankFrom && frame.cols - x > SHORT_GAP) return `${out}${this.#moveTo(x, y)}${this.#pen.reset()}\x1b[K`;
-      const glyph = frame.words[(row + x) * CELL_WORDS]!;
-      const width = glyph >> WIDTH_SHIFT;
-      const text = frame.textAt(row + x);
-      if (hasAgreedWidth(glyph)) {
-        out += this.#moveTo(x, y) + this.#pen.changeTo(frame, row + x) + text;
-        this.#x = x + width < frame.cols ? x + width : -1;
-      } else {
-        // Erase first, so that nothing is left if the terminal draws the character narrower, and it cannot join its neighbour.
-        out += `${this.#moveTo(x, y)}${this.#pen.changeTo(frame, row + x)}\x1b[${width}X${text}`;
-        this.#x = -1;
-        damaged ||= (glyph & CLUSTER) !== 0;
+    for (let x = 0; x < cols; ) {
+      const next: number = damaged ? x : firstChange(frame, shown, row + x, row + cols) - row;
+      if (next === cols) break;
+      if (!(x === this.#x && y === this.#y && isCheap(frame, row + x, row + next)))
+        x = words[(row + next) * CELL_WORDS] === TAIL ? next - 1 : next;
+      out += this.#moveTo(x, y) + this.#pen.changeTo(frame, row + x);
+      const blanks = blanksAt(frame, row + x, row + cols);
+      if (x + blanks === cols && blanks > SHORT_GAP) return `${out}\x1b[K`;
+      if (blanks > SHORT_BLANK) {
+        out += csi(blanks, 'X');
+        x += blanks;
+        continue;
       }
+      const glyph = words[(row + x) * CELL_WORDS]!;
+      const width = glyph >> WIDTH_SHIFT;
+      const isAgreed = hasAgreedWidth(glyph);
+      // Erase first, so that nothing is left if the terminal draws the character narrower, and it cannot join its neighbour.
+      if (!isAgreed) out += csi(width, 'X');
+      out += frame.textAt(row + x);
+      damaged ||= (glyph & CLUSTER) !== 0;
       x += width;
-      if (damaged) continue;
-      const next = firstChange(frame, shown, row + x, row + frame.cols) - row;
-      if (next === frame.cols) break;
-      if (next - x > SHORT_GAP) x = frame.words[(row + next) * CELL_WORDS] === TAIL ? next - 1 : next;
+      this.#x = isAgreed && x < cols ? x : -1;
     }
     return out;
   }
 
+  /** A move to another row is absolute, so that a terminal which has gone astray is soon right again. */
   #moveTo(x: number, y: number): string {
-    if (x === this.#x && y === this.#y) return '';
-    const move = this.#x >= 0 && y === this.#y ? `\x1b[${x + 1}G` : `\x1b[${y + 1};${x + 1}H`;
+    const right = x - this.#x;
+    const isInRow = this.#x >= 0 && y === this.#y;
     this.#x = x;
     this.#y = y;
-    return move;
+    if (!isInRow) return x === 0 ? csi(y + 1, 'H') : `\x1b[${y + 1};${x + 1}H`;
+    if (right > 0) return csi(right, 'C');
+    return right >= -SHORT_GAP ? '\b'.repeat(-right) : csi(x + 1, 'G');
   }
 
   #placeCursor(cursor: Cursor): string {
@@ -93,6 +122,17 @@ export class Painter {
     this.#cursor = { ...cursor };
     return out;
   }
+}
+
+const csi = (count: number, final: string) => `\x1b[${count === 1 ? '' : count}${final}`;
+
+function changedRows(frame: Grid, shown: Grid, from: number, to: number): number[] {
+  const rows: number[] = [];
+  for (let y = from; y < to; y++) {
+    const end = (y + 1) * frame.cols;
+    if (firstChange(frame, shown, y * frame.cols, end) < end) rows.push(y);
+  }
+  return rows;
 }
 
 /** The first cell from `from` that differs, or `to`. */
@@ -110,21 +150,35 @@ function firstChange(a: Grid, b: Grid, from: number, to: number): number {
   return to;
 }
 
-function startOfBlankEnd({ words, cols }: Grid, y: number): number {
-  let x = cols;
-  for (let at = (y * cols + x - 1) * CELL_WORDS; x > 0; x--, at -= CELL_WORDS) {
+/** How many cells from `from` are blank and have no style. */
+function blanksAt({ words }: Grid, from: number, to: number): number {
+  let cell = from;
+  for (let at = from * CELL_WORDS; cell < to; cell++, at += CELL_WORDS) {
     if (words[at] !== BLANK || words[at + 1] || words[at + 2] || words[at + 3]) break;
   }
-  return x;
+  return cell - from;
 }
 
-/** Latin, Greek, Cyrillic, dashes and quotes, boxes, braille and CJK. Terminals disagree about emoji and much else. */
+/** Whether the unchanged cells before `next` are few, ASCII and in its colours, so that writing them beats a move. */
+function isCheap({ words }: Grid, from: number, next: number): boolean {
+  if (next - from > SHORT_GAP) return false;
+  const last = next * CELL_WORDS;
+  for (let at = from * CELL_WORDS; at < last; at += CELL_WORDS) {
+    if ((words[at]! & (CLUSTER | CODEPOINT)) > 0x7e) return false;
+    if (words[at + 1] !== words[last + 1] || words[at + 2] !== words[last + 2]) return false;
+  }
+  return true;
+}
+
+/** Latin, Greek, Cyrillic, Armenian, dashes and quotes, boxes, braille and CJK. Terminals disagree about emoji and much else. */
 function hasAgreedWidth(glyph: number): boolean {
   if (glyph & CLUSTER) return false;
   const code = glyph & CODEPOINT;
   if (code < 0x300) return code !== 0xad;
   return (
     (code >= 0x370 && code <= 0x482) ||
+    (code >= 0x48a && code <= 0x556) ||
+    (code >= 0x561 && code <= 0x587) ||
     (code >= 0x2010 && code <= 0x2027) ||
     (code >= 0x2500 && code <= 0x25fc) ||
     (code >= 0x2800 && code <= 0x28ff) ||

@@ -1,5 +1,5 @@
 import type { Grid } from './grid.ts';
-import { CELL_WORDS, hyperlink, LINK, RESET, sgr } from './style.ts';
+import { CELL_WORDS, hyperlink, LINK, RESET, restyle } from './style.ts';
 
 /** Follows a terminal's current style and link, so that only changes are written. */
 export class Pen {
@@ -16,13 +16,18 @@ export class Pen {
     const ext = grid.words[at + 3]! & ~LINK;
     const link = grid.linkAt(cell);
     let change = '';
-    if (fg !== this.#fg || bg !== this.#bg || ext !== this.#ext) change = sgr(fg, bg, ext);
+    if (fg !== this.#fg || bg !== this.#bg || ext !== this.#ext)
+      change = restyle(this.#fg, this.#bg, this.#ext, fg, bg, ext);
     if (link !== this.#link) change += hyperlink(link);
     this.#fg = fg;
     this.#bg = bg;
     this.#ext = ext;
     this.#link = link;
     return change;
+  }
+
+  get hasLink(): boolean {
+    return this.#link !== '';
   }
 
   /** What to write to return to plain text. */

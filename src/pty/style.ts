@@ -33,11 +33,27 @@ export const UNDERLINE_SHIFT = 26;
 export const UNDERLINE_STYLE = 7 << UNDERLINE_SHIFT;
 export const LINK = 0x20000000;
 
-export const RESET = '\x1b[0m';
+export const RESET = '\x1b[m';
 
 /** The sequence that sets exactly this style, whatever came before. */
 export function sgr(fg: number, bg: number, ext: number): string {
-  let codes = '0';
+  return fg || bg || ext ? `\x1b[0${codesFor(fg, bg)}m${fancyUnderline(ext)}` : RESET;
+}
+
+/** The sequence that changes one style to another. Unless a reset is needed or shorter, it names only what differs. */
+export function restyle(oldFg: number, oldBg: number, oldExt: number, fg: number, bg: number, ext: number): string {
+  const endsAttribute = ((oldFg & ~fg) | (oldBg & ~bg)) & ~COLOUR;
+  const endsAllColour = (oldFg | oldBg) & COLOUR && !((fg | bg) & COLOUR);
+  if (endsAttribute || endsAllColour || ext !== oldExt) return sgr(fg, bg, ext);
+  const added = (word: number, old: number) => (word & ~old & ~COLOUR) | ((word ^ old) & COLOUR ? word & COLOUR : 0);
+  let codes = codesFor(added(fg, oldFg), added(bg, oldBg));
+  if (oldFg & COLOUR && !(fg & COLOUR)) codes += ';39';
+  if (oldBg & COLOUR && !(bg & COLOUR)) codes += ';49';
+  return `\x1b[${codes.slice(1)}m`;
+}
+
+function codesFor(fg: number, bg: number): string {
+  let codes = '';
   if (fg & BOLD) codes += ';1';
   if (bg & DIM) codes += ';2';
   if (bg & ITALIC) codes += ';3';
@@ -48,7 +64,7 @@ export function sgr(fg: number, bg: number, ext: number): string {
   if (bg & OVERLINE) codes += ';53';
   codes += colourCodes(fg, 30) + colourCodes(bg, 40);
   if (fg & UNDERLINE) codes += ';4';
-  return `\x1b[${codes}m${fancyUnderline(ext)}`;
+  return codes;
 }
 
 export function hyperlink(uri: string): string {
