@@ -43,14 +43,13 @@ export class Xterm {
 
   /** The public write() parses on a timer, which would double the time from key to echo. */
   parse(data: string | Uint8Array): void {
-    const handler = this.#core._inputHandler;
-    for (let at = 0; at < data.length; at += PARSE_SLICE) {
+    const bytes = typeof data === 'string' ? Buffer.from(data) : data;
+    for (let at = 0; at < bytes.length; at += PARSE_SLICE) {
       try {
-        if (typeof data === 'string') handler.parse(data.slice(at, at + PARSE_SLICE));
-        else this.#direct.parse(data.length > PARSE_SLICE ? data.subarray(at, at + PARSE_SLICE) : data);
+        this.#direct.parse(bytes.length > PARSE_SLICE ? bytes.subarray(at, at + PARSE_SLICE) : bytes);
       } catch {
         // If bad output makes xterm throw, only the rest of this slice is lost, and the pane goes on.
-        handler._parser.reset();
+        this.#core._inputHandler._parser.reset();
       }
     }
   }

@@ -6,6 +6,7 @@ import { Flood } from '../../src/pty/flood.ts';
 import { Frames } from '../../src/pty/frames.ts';
 import { Grid } from '../../src/pty/grid.ts';
 import { renderRows } from '../../src/pty/render.ts';
+import { coreOf } from '../../src/pty/xterm/core.ts';
 import { addShortcuts } from '../../src/pty/xterm/shortcuts.ts';
 import { cellsOf, control, cut, gridOf, output, seeded, size, style, text } from '../support/arbitraries.js';
 
@@ -60,12 +61,12 @@ const odd = fc.oneof(
   }),
 );
 
-/** Text, unlike bytes, goes through xterm's own parser. */
+/** Without the shortcuts, and with xterm's own parser. */
 function plainEmulator(size) {
   addShortcuts.mockImplementationOnce(() => {});
   const emulator = new Emulator(size, 100_000);
   const utf8 = new StringDecoder();
-  emulator.write = (bytes) => emulator.xterm.parse(utf8.write(bytes));
+  emulator.write = (bytes) => coreOf(emulator.xterm.term)._inputHandler.parse(utf8.write(bytes));
   return emulator;
 }
 

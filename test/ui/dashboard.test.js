@@ -172,7 +172,7 @@ test('NO_COLOR takes the colour from crew, and not from the panes', async () => 
   const terminal = box.open(['dashboard'], { env: { NO_COLOR: '1' } });
   terminal.press('F12');
   await terminal.shows(/│R[\s\S]*Menu/);
-  expect(terminal.raw.match(/\x1b\[0;(\d;)*[349]\d[\d;]*m./g)).toEqual(['\x1b[0;31mR']);
+  expect(terminal.raw.match(/\x1b\[(\d;)*[349]\d[\d;]*m./g)).toEqual(['\x1b[31mR']);
 });
 
 test('escape sequences in a question, a message or the mission stay text', async () => {
