@@ -3,9 +3,9 @@ import { BLANK, CELL_WORDS } from './style.ts';
 import type { RowRange } from './types.ts';
 
 /** Rows are compared in blocks of this many cells, so that a pane can move while the sidebar beside it stays. */
-const BLOCK = 8;
-/** Roughly in bytes. */
-const COST = { text: 12, blank: 2, scroll: 30 };
+const BLOCK = 16;
+/** Roughly in bytes: painting a block, erasing one, and the scroll itself. */
+const COST = { text: 24, blank: 4, scroll: 30 };
 
 /** The rows of a range move up by `count`, or down if it is negative, and leave blank ones behind. */
 export interface Scroll extends RowRange {
@@ -60,10 +60,12 @@ function hashRows({ words, cols }: Grid, { from, to }: RowRange): Int32Array[] {
   const all = new Int32Array((to - from) * blocks);
   return Array.from({ length: to - from }, (_, y) => {
     const hashes = all.subarray(y * blocks, (y + 1) * blocks);
-    for (let x = 0, at = (from + y) * cols * CELL_WORDS; x < cols; x++, at += CELL_WORDS) {
-      const cell = (words[at]! ^ BLANK) + words[at + 1]! + words[at + 2]!;
-      const block = (x / BLOCK) | 0;
-      hashes[block] = Math.imul(hashes[block]!, 0x01000193) + cell;
+    const start = (from + y) * cols * CELL_WORDS;
+    for (let block = 0, at = start; block < blocks; block++) {
+      let hash = 0;
+      for (const end = Math.min(at + BLOCK * CELL_WORDS, start + cols * CELL_WORDS); at < end; at += CELL_WORDS)
+        hash = Math.imul(hash + (words[at]! ^ BLANK) + words[at + 1]! + words[at + 2]!, 0x01000193);
+      hashes[block] = hash;
     }
     return hashes;
   });
