@@ -122,10 +122,11 @@ export class DirectParser {
 
   /** Has xterm print characters, up to the next that `#fillCells` is likely to take. */
   #print(bytes: Uint8Array, start: number): number {
+    // Without autowrap, what xterm does at the end of a row depends on where the text is divided.
+    if (!this.#core.coreService.decPrivateModes.wraparound) return start;
+    const least = this.#isPlain ? 0x80 : 0x20;
     let at = start;
     let count = 0;
-    // Without autowrap, what xterm does at the end of a row depends on where the text is divided.
-    const least = this.#isPlain && this.#core.coreService.decPrivateModes.wraparound ? 0x80 : 0x20;
     do {
       const code = characterAt(bytes, at);
       if (!code) break;

@@ -69,7 +69,9 @@ function scrollInPlace(core: Core, erase: Erase): void {
   const scroll = service.scroll.bind(service);
   service.scroll = (attributes, wrapped) => {
     const { buffer } = service;
-    if (buffer === service.buffers.normal && buffer.scrollTop === 0) scroll(attributes, wrapped);
+    const isKept = buffer === service.buffers.normal && buffer.scrollTop === 0;
+    if (isKept || buffer.lines.get(buffer.ybase + buffer.scrollTop).length !== service.cols)
+      scroll(attributes, wrapped);
     else rotate(buffer.scrollTop, buffer.scrollBottom, wrapped);
   };
 
