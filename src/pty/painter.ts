@@ -11,6 +11,8 @@ const SHORT_GAP = 3;
 const SHORT_BLANK = 10;
 /** With fewer changed rows, looking for a scroll costs more time than it could save. */
 const SCROLL_ROWS = 5;
+/** A flood leaves nothing of the last frame. Once one has begun, a scroll is looked for in one of this many frames. */
+const FLOOD_LOOK_FRAMES = 16;
 /** More bytes than a packet or a terminal's smallest buffer holds may arrive in pieces, so they are marked as one frame. */
 const SMALL_UPDATE = 1000;
 
@@ -22,6 +24,8 @@ export class Painter {
   /** Where the terminal's cursor is; x is -1 when that is not certain. */
   #x = -1;
   #y = -1;
+  /** How many frames in a row have changed most of the screen, and not by a scroll. */
+  #floodedFrames = 0;
 
   /** The terminal's content is no longer known: the next frame is drawn whole. */
   forget(): void {
@@ -40,7 +44,8 @@ export class Painter {
     }
     const shown = this.#shown;
     let rows = changedRows(frame, shown, from, to);
-    if (!out && rows.length >= SCROLL_ROWS) {
+    const isFlood = this.#floodedFrames > 1 && this.#floodedFrames % FLOOD_LOOK_FRAMES !== 0;
+    if (!out && !isFlood && rows.length >= SCROLL_ROWS) {
       const range = { from: rows[0]!, to: rows.at(-1)! + 1 };
       const scroll = findScroll(frame, shown, range);
       if (scroll) {
@@ -48,6 +53,7 @@ export class Painter {
         rows = changedRows(frame, shown, range.from, range.to);
       }
     }
+    this.#floodedFrames = !out && rows.length > frame.rows / 2 ? this.#floodedFrames + 1 : 0;
     for (const y of rows) {
       out += this.#paintRow(frame, shown, y);
       shown.draw(frame, { x: 0, y, cols: frame.cols, rows: 1 }, { x: 0, y });
