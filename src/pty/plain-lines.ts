@@ -29,10 +29,13 @@ export class PlainLines {
     let unsure = this.#unsure;
     // Each step may look one byte ahead.
     for (const limit = end - 1; at < limit; at++) {
+      const ascii = endOfAscii(bytes, at, limit);
+      at = endOfUnicode(bytes, ascii, limit);
+      unsure += at - ascii;
+      if (at === limit) break;
       const byte = bytes[at]!;
       if (byte >= 0x20 && byte < 0x7f) continue;
-      if (byte > 0x7f && byte !== 0xc2) unsure++;
-      else if (byte === ESC) {
+      if (byte === ESC) {
         if (bytes[at + 1] !== 0x5b) return false;
         let final = at + 2;
         while (final < end && bytes[final]! >= 0x30 && bytes[final]! <= 0x3b) final++;
@@ -73,6 +76,18 @@ export class PlainLines {
       this.#rowsAfterPassing -= this.#rows[this.passing++]!;
     return true;
   }
+}
+
+// Nearly all of a flood's bytes pass these two loops. Apart, V8 optimises them sooner and has no cause to undo it.
+
+function endOfAscii(bytes: Uint8Array, at: number, limit: number): number {
+  while (at < limit && (bytes[at]! - 0x20) >>> 0 < 0x5f) at++;
+  return at;
+}
+
+function endOfUnicode(bytes: Uint8Array, at: number, limit: number): number {
+  while (at < limit && bytes[at]! > 0x7f && bytes[at] !== 0xc2) at++;
+  return at;
 }
 
 /** The SGR sequences of plain lines that still have an effect at their end. */
