@@ -20,6 +20,7 @@ export async function findCrew() {
 function drive(crew, sandbox) {
   const command = (...args) => [...crew, ...args];
   const run = (...args) => sandbox.run(command(...args));
+  const hostPid = async () => parentOf(JSON.parse(await run('list', '--json'))[0].pid);
   return {
     command,
     run,
@@ -30,8 +31,9 @@ function drive(crew, sandbox) {
     },
     viewer: command('dashboard'),
     nextKey: '\x1b[23~',
+    hostPid,
     // The server has started the terminal host, and so is the root of all of crew's processes.
-    serverPid: async () => parentOf(parentOf(JSON.parse(await run('list', '--json'))[0].pid)),
+    serverPid: async () => parentOf(await hostPid()),
     screen: (name) => run('screen', name),
     history: (name) => run('screen', name, '--all'),
     stop: () => run('stop'),

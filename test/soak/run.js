@@ -38,7 +38,7 @@ try {
     git,
     names,
     seconds,
-    server: await crew.serverPid(),
+    pids: [await crew.serverPid(), await crew.hostPid()],
     isOver: () => performance.now() > endsAt,
   };
   const loads = [sendMail, mergeTasks, watchLevels, (it) => visit(it, {}), (it) => visit(it, { CREW_RELAY: '1' })];
