@@ -41,8 +41,8 @@ test('a pane that is saved and restored looks the same, has the same history, an
     expect(describePane(twin)).toEqual(describePane(pane));
     expect(linesOf(twin)).toBe(linesOf(pane));
     for (const each of [pane, twin]) each.replay(later);
-    // The colour of a blank cell cannot be seen, and half of a wide character may leave one.
-    const visible = (each) => JSON.stringify(describePane(each)).replace(/ <[^>]*>/g, ' ');
+    // Half of a wide character may leave a blank cell, whose style does not matter.
+    const visible = (each) => JSON.stringify(describePane(each)).replace(/(?<=[|"] )[^|"]+/g, '');
     expect(visible(twin)).toBe(visible(pane));
   });
   fc.assert(property, seeded(150));
