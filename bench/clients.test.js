@@ -6,7 +6,8 @@ import { codex } from '../test/clients/setups/codex.js';
 import { CLIENTS } from '../test/clients/setups/index.js';
 import { Agent } from '../test/clients/support/agent.js';
 import { ClientSandbox, summon } from '../test/clients/support/client-sandbox.js';
-import { allProcesses, pssBytes } from './harness/processes.js';
+import { repository } from '../test/clients/support/task.js';
+import { allProcesses, isRunning, pssBytes } from './harness/processes.js';
 import { median, percentile } from './harness/statistics.js';
 import { SETTLE_MS } from './probes/memory.js';
 import { ownProcesses } from './probes/own-processes.js';
@@ -52,4 +53,36 @@ test(`crew's own memory with ${AGENTS} agents`, { timeout: 600_000 }, async () =
   await weigh('detached');
   await box.open().shows('agent1');
   await weigh('with the dashboard');
+});
+
+test(`all memory with ${AGENTS} tasks that wait to be merged`, { timeout: 900_000 }, async () => {
+  const earlier = allProcesses();
+  const box = repository({ verify: 'true' });
+  const { model } = await box.install(claude);
+  const { tools } = claude;
+  // The default of ten minutes would only make the bench longer.
+  box.settings({ sleepMinutes: 0.02 });
+  for (let number = 1; number <= AGENTS; number++) {
+    const file = `made-${number}.txt`;
+    const { id } = await box.json('spec', `Make ${file}`, '--files', file, '--body', `## Goal\n\n${file} exists.`);
+    model.willPlay(
+      RegExp(`You are task-${id}`),
+      tools.write(`${box.base}/atlas-${id}/${file}`),
+      tools.crew('done', {}),
+    );
+    model.willPlay(RegExp(`You are review-${id}`), tools.crew('verdict', { task: id, verdict: 'pass' }));
+    await box.crew('approve', id, '--yes');
+    await box.crew('run', id, '--client', 'claude', '--review-client', 'claude');
+    await expect
+      .poll(() => box.json('card', id), { timeout: 60_000, interval: 500 })
+      .toMatchObject({ waitsFor: 'merge' });
+  }
+  const states = async () => (await box.json('list')).map(({ state }) => state);
+  await expect.poll(states, { timeout: 60_000, interval: 500 }).toEqual(Array(AGENTS).fill('asleep'));
+  await box.open().shows('asleep');
+  await sleep(SETTLE_MS);
+  const all = allProcesses().filter((pid) => !earlier.includes(pid) && isRunning(pid));
+  process.stdout.write(
+    `${AGENTS} tasks waiting, with the dashboard: ${(pssBytes(all) / 1e6).toFixed(1)} MB in ${all.length} processes\n`,
+  );
 });

@@ -18,9 +18,9 @@ export const printingPane = (name, file) =>
 /** On `session.go`, prints the file over and over. */
 export const floodingPane = (name, file) => shellPane(name, `${AWAIT_GO}; while cat "$1"; do :; done`, file);
 
-/** Prints the file, and then answers keys. */
-export function fullEchoPane(name, file) {
-  return shellPane(name, 'cat "$1"; shift; exec "$@"', file, ...echoPane(name).command);
+/** Prints the file and a last line, and then answers keys. */
+export function fullEchoPane(name, file, lastLine = '') {
+  return shellPane(name, 'cat "$1"; echo "$2"; shift 2; exec "$@"', file, lastLine, ...echoPane(name).command);
 }
 
 export const echoPane = (name) => nodePane(name, 'echo.js');

@@ -43,9 +43,9 @@ export class Flood {
     return this.#held !== undefined;
   }
 
-  /** Takes one read, of at most 64 KiB. */
-  write(bytes: Buffer): void {
-    this.#burst = bytes.length >= FULL_READ_BYTES ? this.#burst + bytes.length : this.#burst >> 1;
+  /** Takes one read, of at most 64 KiB. A late one is long only because it has waited. */
+  write(bytes: Buffer, isLate = false): void {
+    this.#burst = bytes.length >= FULL_READ_BYTES && !isLate ? this.#burst + bytes.length : this.#burst >> 1;
     if (this.isOn || this.#burst >= FLOOD_BYTES) this.#hold(bytes);
     else this.#pass(bytes);
   }

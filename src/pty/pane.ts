@@ -47,6 +47,8 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly guard: InputGuard;
   readonly frames: Frames;
   exit: Exit | undefined;
+  /** Whoever needs its output without delay. */
+  readonly watchers = new Set<object>();
   /** The screen stays as it is, whatever the program writes. */
   isFrozen = false;
   readonly #emulator: Emulator;
@@ -64,7 +66,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     const isFlooded = () => this.#flood.isOn;
     this.frames = new Frames(xterm, () => this.emit('output'), isFlooded);
     this.#keyboard = new KeyboardModes(xterm.term, (text) => this.#reply(text));
-    this.guard = new InputGuard((bytes) => this.#process?.writer.write(bytes));
+    this.guard = new InputGuard((bytes) => this.#process?.write(bytes));
     this.#flood = new Flood(this.#emulator, (bytes) => {
       this.#emulator.write(bytes);
       this.#changed();
@@ -74,9 +76,9 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   /** Starts a program, or takes over one that an earlier host started. Until then, nothing is answered. */
   run(source: Launch | Tty): Tty {
-    const onData = (bytes: Buffer) => {
+    const onData = (bytes: Buffer, isLate: boolean) => {
       if (this.isFrozen) return;
-      this.#flood.write(bytes);
+      this.#flood.write(bytes, isLate);
       this.emit('read', bytes);
     };
     this.#process = new PtyProcess(source, this.size, onData, (exit) => {
@@ -84,7 +86,19 @@ export class Pane extends EventEmitter<PaneEvents> {
       this.exit = exit;
       this.emit('exit');
     });
+    this.#process.reads.isWatched = () => this.watchers.size > 0;
     return this.#process.tty;
+  }
+
+  watch(watcher: object): void {
+    this.watchers.add(watcher);
+    this.catchUp();
+    this.#process?.reads.stop();
+  }
+
+  /** Reads the output that waits for its batch. */
+  catchUp(): void {
+    this.#process?.reads.catchUp();
   }
 
   /** Takes output that an earlier host has read. */
@@ -129,7 +143,7 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   /** Input that the program has not read yet, beyond what the kernel holds. */
   get backlog(): number {
-    return this.#process?.writer.backlog ?? 0;
+    return this.#process?.backlog ?? 0;
   }
 
   /** The person's typing. False when it was dropped because too much is waiting. */
@@ -198,7 +212,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   #reply(text: string): void {
-    if (this.backlog < MAX_REPLY_BACKLOG) this.#process?.writer.write(text);
+    if (this.backlog < MAX_REPLY_BACKLOG) this.#process?.write(text);
   }
 
   #listen(colours: Colours): void {

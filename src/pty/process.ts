@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { attempt } from '../base/attempt.ts';
 import { statOf } from '../base/process-identity.ts';
+import { BatchedReads } from './batched-reads.ts';
 import { FdWriter } from './fd-writer.ts';
 import { openTty, readTty } from './tty.ts';
 import type { Size } from './types.ts';
@@ -35,8 +36,14 @@ const { dir, module: native } = require(UTILS).loadNativeModule('pty') as { dir:
 const spawnHelper = resolve(dirname(require.resolve(UTILS)), dir, 'spawn-helper');
 const SAME_USER = -1;
 /** More than the kernel buffers, and a bound on a surviving grandchild that keeps writing. */
-const MAX_FINAL_READS = 256;
+const MAX_DRAINING_READS = 256;
+/** The kernel gives at most 4095 bytes a read. */
+const SHORT_READ_BYTES = 4000;
+const drained = Buffer.allocUnsafeSlow(4096);
 const ORPHAN_CHECK_MS = 250;
+
+/** `isLate` marks output that has waited to be read, so that its length says nothing about its pace. */
+type OnData = (bytes: Buffer, isLate: boolean) => void;
 
 /** A program's terminal, as a host inherits it from the host before. */
 export interface Tty {
@@ -48,12 +55,14 @@ export interface Tty {
 /** A program on a pseudo-terminal. */
 export class PtyProcess {
   readonly tty: Tty;
-  readonly writer: FdWriter;
+  readonly reads: BatchedReads;
+  readonly #writer: FdWriter;
   #isOpen = true;
 
-  constructor(source: Launch | Tty, size: Size, onData: (bytes: Buffer) => void, onExit: (exit: Exit) => void) {
+  constructor(source: Launch | Tty, size: Size, onData: OnData, onExit: (exit: Exit) => void) {
+    const drain = (untilEmpty = false) => (this.#isOpen ? this.#drain(onData, untilEmpty) : 0);
     const finish = (code: number | null, signal: number) => {
-      if (this.#isOpen) this.#drain(onData);
+      drain(true);
       this.#close();
       stream.destroy();
       closeSync(slave);
@@ -62,8 +71,23 @@ export class PtyProcess {
     this.tty = 'fd' in source ? watchOrphan(source, () => finish(null, 0)) : fork(source, size, finish);
     // While we hold this side open, the kernel keeps what the child wrote last.
     const slave = openTty(this.tty.path);
-    this.writer = new FdWriter(this.tty.fd);
-    const stream = readTty(this.tty.fd, onData).on('error', () => this.#close());
+    this.#writer = new FdWriter(this.tty.fd);
+    const onRead = (bytes: Buffer) => {
+      onData(bytes, false);
+      this.reads.noteRead(bytes.length);
+    };
+    const stream = readTty(this.tty.fd, onRead).on('error', () => this.#close());
+    this.reads = new BatchedReads({ pause: () => stream.pause(), resume: () => stream.resume(), drain });
+  }
+
+  /** Input that the program has not read yet, beyond what the kernel holds. */
+  get backlog(): number {
+    return this.#writer.backlog;
+  }
+
+  write(data: string | Buffer): void {
+    this.#writer.write(data);
+    this.reads.stop();
   }
 
   /** The name of the program that has the terminal now, for systems without /proc. */
@@ -77,20 +101,22 @@ export class PtyProcess {
 
   #close(): void {
     this.#isOpen = false;
-    this.writer.close();
+    this.#writer.close();
+    this.reads.stop();
   }
 
-  #drain(onData: (bytes: Buffer) => void): void {
-    const buffer = Buffer.allocUnsafe(4096);
-    try {
-      for (let reads = 0; reads < MAX_FINAL_READS; reads++) {
-        const length = readSync(this.tty.fd, buffer);
-        if (length === 0) return;
-        onData(buffer.subarray(0, length));
-      }
-    } catch {
-      // EAGAIN or EIO: nothing is left.
+  /** Reads what is waiting. A failed read throws, which is slow, so a batch ends at a read that did not fill the buffer. */
+  #drain(onData: OnData, untilEmpty: boolean): number {
+    let total = 0;
+    for (let reads = 0; reads < MAX_DRAINING_READS; reads++) {
+      // EAGAIN or EIO means that nothing is left.
+      const length = attempt(() => readSync(this.tty.fd, drained)) ?? 0;
+      if (length === 0) break;
+      onData(drained.subarray(0, length), true);
+      total += length;
+      if (!untilEmpty && length < SHORT_READ_BYTES) break;
     }
+    return total;
   }
 }
 

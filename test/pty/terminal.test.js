@@ -121,3 +121,15 @@ test('half a synchronized frame is not shown, unless it never ends', async () =>
   terminal.press('b');
   await terminal.shows('stuck');
 });
+
+test('a hidden program that keeps drawing is read whole, and still gets its answers and its keys', async () => {
+  const box = new Sandbox();
+  const draw = `let n = 0; const timer = setInterval(() => { console.log('frame', ++n); if (n === 150) process.stdout.write('\\x1b[5n') }, 10)`;
+  const onKey = `(key) => { console.log(JSON.stringify(String(key))); if (key[0] === 113) clearInterval(timer) }`;
+  await box.program('a', `${draw}; process.stdin.on('data', ${onKey})`);
+  await expect.poll(() => box.crew('screen', 'a', '--all'), { interval: 300 }).toMatch(/\[0n"[\s\S]*frame 250\n/);
+  await box.crew('keys', 'a', 'q');
+  await box.crew('wait', 'a', '--text', '"q"');
+  const frames = (await box.crew('screen', 'a', '--all')).match(/(?<=frame )\d+/g).map(Number);
+  expect(frames).toEqual(frames.map((_, index) => index + 1));
+});

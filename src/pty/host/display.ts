@@ -120,10 +120,12 @@ export class Display {
   #watch(panes: Pane[]): void {
     for (const [pane, onOutput] of this.#shown) {
       pane.off('output', onOutput).off('input', this.#onInput);
+      pane.watchers.delete(this);
       if (!panes.includes(pane)) pane.frames.drop();
     }
     this.#shown.clear();
     for (const pane of panes) {
+      pane.watch(this);
       const onOutput = () => (!pane.frames.isMidFrame || pane.frames.hasNewFrame) && this.#pacer.now();
       // First, so that nothing else comes between a key's echo and its painting.
       pane.prependListener('output', onOutput).on('input', this.#onInput);

@@ -76,14 +76,18 @@ export class HostedPane {
   }
 
   look(): void {
+    this.pane.catchUp();
     this.reporter.send();
   }
 
   reportWithin(delayMs: number): void {
     this.reporter.delayMs = delayMs;
+    if (delayMs === 0) this.pane.watch(this);
+    else this.pane.watchers.delete(this);
   }
 
   history() {
+    this.pane.catchUp();
     const { chunks, cursor } = this.pane.screen.history();
     return { chunks: chunks.map((chunk) => chunk.pack().toString('base64')), cursor };
   }
@@ -112,6 +116,7 @@ export class HostedPane {
   hold(id: string, text: string): void {
     if (this.delivery?.id !== id || this.delivery.writes === 0)
       this.#spooled.change({ delivery: { id, text, writes: 0 } });
+    this.pane.watch(this.pane.guard);
     if (!this.#hold) {
       const ended = this.pane.guard.hold((write) => new Promise<void>((release) => (this.#hold = { write, release })));
       this.#hold!.ended = ended;
@@ -133,6 +138,7 @@ export class HostedPane {
   async release(): Promise<void> {
     const hold = this.#hold;
     this.#hold = undefined;
+    this.pane.watchers.delete(this.pane.guard);
     hold?.release();
     await hold?.ended;
     if (!hold || !this.held.spool) return;
