@@ -22,11 +22,12 @@ export async function withRestartOffer<T>(name: string, perform: () => Promise<T
   if (!project || !isOlder) return perform();
 
   const news = `This crew still runs on crew ${lock.version}, and ${version} is installed.`;
-  const offer = async () => (await agrees(`${news} Move it now? Its members keep running.`)) && restartServer(project);
+  const offer = async () =>
+    (await agrees(`${news} Restart crew now? The members keep running.`)) && restartServer(project);
   if (ASKS_FIRST.includes(name)) await offer();
   try {
     const outcome = await perform();
-    if (!ASKS_FIRST.includes(name)) warn(`crew: ${news} crew restart moves it, and its members keep running.`);
+    if (!ASKS_FIRST.includes(name)) warn(`crew: ${news} crew restart changes that, and the members keep running.`);
     return outcome;
   } catch (error) {
     if (kindOf(error) === 'other version' && (await offer())) return perform();

@@ -106,6 +106,8 @@ export interface Adapter {
   hasPlugin?: boolean;
   /** For a program: it can be started again in the conversation that it had, as every agent client can. */
   canResume?: boolean;
+  /** The names of programs that the client starts for itself in mid-conversation. They do not keep it from sleeping. */
+  helpers?: string[];
   /** The client can be given MCP servers for one launch. */
   takesServers?: boolean;
   /** Throws a CrewError for an option that the client cannot honour. */

@@ -19,11 +19,16 @@ export function adoptMembers(panes: OpenPane[], host: HostLink, { members, launc
       members.adopt(launcher.adopt(pane, entry, adapter, settings.current));
       continue;
     }
-    // The last server died while it released this one.
+    // The last server died just as it released this one, or woke it in a new pane. A woken member keeps its token.
     const notes = host.kept.section<Record<string, string>>(pane.id);
-    const marker = `CREW_TOKEN=${entry ? '-' : notes.get('env')?.CREW_TOKEN}`;
-    endTrees([{ leader: pane.report.exit ? undefined : pane.pid, marker }]).catch(log);
+    const token = notes.get('env')?.CREW_TOKEN;
+    const leader = pane.report.exit ? undefined : pane.pid;
+    if (token && !entry) members.ending.set(token, { leader, marker: `CREW_TOKEN=${token}` });
     host.tell('close', pane.id);
     notes.clear();
+  }
+  for (const [token, tree] of members.ending.entries) {
+    members.ending.delete(token);
+    if (!members.withToken(token)) endTrees([tree]).catch(log);
   }
 }

@@ -10,7 +10,7 @@ import type { Members } from './members.ts';
 
 /** A screen is saved this long after a change, and one that keeps changing no more often than the gap allows. */
 const SETTLE_MS = 200;
-const GAP_MS = 5000;
+const GAP_MS = 15_000;
 
 /** Keeps each member's visible screen on disk, so that it can be read after `stop` or a reboot. */
 export class LastScreens {

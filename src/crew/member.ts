@@ -11,7 +11,10 @@ import type { Reading } from './state.ts';
 import { StateTracker } from './state-tracker.ts';
 
 /** How old the server's picture of a pane may be, while its screen can change the state and while it cannot. */
-const REPORT_MS = { watched: 100, unwatched: 1000 };
+const REPORT_MS = { watched: 100, unwatched: 3000 };
+
+/** A note whose key begins with this is about the conversation and not the process, so it lasts through sleep. */
+export const LASTING = 'lasting ';
 
 interface MemberEvents {
   /** The member's state, or anything else in `info`, has changed. */
@@ -57,8 +60,10 @@ export class Member extends EventEmitter<MemberEvents> {
       turns: 0,
       isSeen: true,
     };
+    // The last server may have died just as it put the member to sleep.
+    if (pane.isFrozen) this.#progress.reading = { state: 'asleep' };
     this.#changedAt = performance.now() - Math.max(0, Date.now() - this.#progress.since);
-    this.limits = new LimitTracker(this, () => this.#update());
+    this.limits = new LimitTracker(this, () => this.#update(), this.#progress.reading);
     this.#tracker = new StateTracker(pane, adapter, notes, () => this.#update());
     pane.on('submit', (hadDraft) => this.#takeSubmit(hadDraft));
     pane.on('report', () => this.emit('activity'));

@@ -1,10 +1,11 @@
 import { EventEmitter } from 'node:events';
+import type { KeptMap } from '../base/kept.ts';
 import { log } from '../base/log.ts';
 import { CrewError } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import { oneLine } from '../protocol/text.ts';
-import { endTrees } from '../pty/process-tree.ts';
+import { endTrees, type Tree } from '../pty/process-tree.ts';
 import type { Externals } from './externals.ts';
 import type { Launcher, Start } from './launcher.ts';
 import type { Member } from './member.ts';
@@ -42,6 +43,8 @@ export class Members extends EventEmitter<MembersEvents> {
     readonly roster: Roster,
     readonly externals: Externals,
     private readonly launcher: Launcher,
+    /** By token, the process trees that are being ended, so that the next server can finish that. */
+    readonly ending: KeptMap<Tree>,
   ) {
     super();
     externals.on('change', () => this.emit('change'));
@@ -175,12 +178,15 @@ export class Members extends EventEmitter<MembersEvents> {
   }
 
   /** Ends these members' processes, and leaves the members as they are. */
-  endProcesses(entries: readonly RosterEntry[]): Promise<void> {
-    const treeOf = ({ name, token }: RosterEntry) => {
+  async endProcesses(entries: readonly RosterEntry[]): Promise<void> {
+    const trees = entries.map(({ name, token }) => {
       const pane = this.find(name)?.pane;
-      return { leader: pane?.exit ? undefined : pane?.pid, marker: `CREW_TOKEN=${token}` };
-    };
-    return endTrees(entries.map(treeOf));
+      const tree = { leader: pane?.exit ? undefined : pane?.pid, marker: `CREW_TOKEN=${token}` };
+      this.ending.set(token, tree);
+      return tree;
+    });
+    await endTrees(trees);
+    for (const { token } of entries) this.ending.delete(token);
   }
 
   async #open(key: string, entry: RosterEntry, launch: () => Promise<Member>): Promise<Member> {

@@ -20,6 +20,7 @@ export class StateTracker {
   readonly #timers = new Map<string, NodeJS.Timeout>();
   #hook: (Reading & { isFresh: boolean }) | undefined;
   #screen: Observed | undefined;
+  #hasEndedTurn = false;
   #firstHook: 'not due' | 'due' | 'overdue' | 'heard' = 'not due';
   /** The program is past its start-up, so an input box on screen means idle. */
   #isUp: boolean;
@@ -38,6 +39,7 @@ export class StateTracker {
     this.#after('start', STARTING_MS[adapter.kind], () => notes.set('has started', true));
     pane.on('status', () => {
       this.#isUp ||= pane.status?.state === 'idle';
+      this.#hasEndedTurn &&= pane.status?.state === 'working';
       onEvidence();
     });
     pane.on('exit', onEvidence);
@@ -64,6 +66,7 @@ export class StateTracker {
     if (!reading) return;
     const hook = { ...reading, isFresh: true };
     this.#hook = hook;
+    this.#hasEndedTurn = reading.outcome === 'done' && this.pane.status?.state === 'working';
     // A plugin reports every change, so its report stays valid until the next one.
     if (this.adapter.hasPlugin) return;
     this.#after('hook', HOOK_FRESH_MS, () => (hook.isFresh = false));
@@ -80,7 +83,16 @@ export class StateTracker {
     if (!this.hasReported && (status ?? this.#hook ?? screen)) this.notes.set('has reported', true);
     return isAtShell && !pane.exit
       ? { state: 'unknown' }
-      : this.#untilFirstHook(judge({ exit: pane.exit, status, hook: this.#hook, screen, isStarting }));
+      : this.#untilFirstHook(
+          judge({
+            exit: pane.exit,
+            status,
+            hook: this.#hook,
+            hasEndedTurn: this.#hasEndedTurn && !this.#hook?.isFresh,
+            screen,
+            isStarting,
+          }),
+        );
   }
 
   dispose(): void {
@@ -105,11 +117,14 @@ export class StateTracker {
     return state === 'idle' && isDue ? { state: 'starting' } : reading;
   }
 
-  /** The screen is read when the program reports no state, or a question without its text. */
+  /** The screen is read when the program reports no state, work after its turn, or a question without its text. */
   get needsScreen(): boolean {
     if (this.adapter.hasPlugin && this.#hook) return false;
     const status = this.pane.status;
-    return Boolean(this.adapter.readState) && (!status || (status.state === 'blocked' && !status.message));
+    return (
+      Boolean(this.adapter.readState) &&
+      (!status || this.#hasEndedTurn || (status.state === 'blocked' && !status.message))
+    );
   }
 
   #readScreen(): Observed | undefined {

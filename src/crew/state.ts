@@ -19,13 +19,17 @@ export interface Evidence {
   status?: Status;
   /** The last hook, and whether it is so recent that the screen may not have caught up. */
   hook?: Reading & { isFresh: boolean };
+  /** A hook has said that the turn is over, and the program has still reported no rest since it began. */
+  hasEndedTurn?: boolean;
   screen?: Observed;
   isStarting: boolean;
 }
 
 /** The state that the evidence supports. Without any it is `unknown`, never a guess of `idle`. */
-export function judge({ exit, status, hook, screen, isStarting }: Evidence): Reading {
+export function judge({ exit, status, hook, hasEndedTurn, screen, isStarting }: Evidence): Reading {
   if (exit) return { state: 'exited', detail: describeExit(exit) };
+  // Claude Code goes on reporting `working` after its turn, for as long as a background shell runs.
+  if (status?.state === 'working' && hasEndedTurn && hook && screen?.state === 'idle') return hook;
   if (status) return fromStatus(status, screen);
   // No hook fires on Esc or when a dialog is answered, so an older `working` or `blocked` needs the screen's support.
   if (hook && (hook.isFresh || hook.state === (screen?.state ?? 'idle'))) return hook;

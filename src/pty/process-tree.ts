@@ -17,7 +17,7 @@ interface Entry {
   hasMarker(marker: string): boolean;
 }
 
-interface Tree {
+export interface Tree {
   /** The session leader, while it lives. */
   leader: number | undefined;
   /** A NAME=value that only this tree has in its environment. It also finds processes that have left the session. */

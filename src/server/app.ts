@@ -132,7 +132,12 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
     this.launcher = new Launcher(project, command, this.sshAgent, host);
     this.launcher.viewerSize = () => this.viewers.paneSize;
     this.externals = new Externals(project);
-    this.members = new Members(new Roster(project.stateDir, project.root), this.externals, this.launcher);
+    this.members = new Members(
+      new Roster(project.stateDir, project.root),
+      this.externals,
+      this.launcher,
+      this.kept.section('ending'),
+    );
     this.mail = new MessageQueue(project, this.members, new Mailbox(project.stateDir), this.kept.section('mail'));
     this.requests = new Requests(this.mail, this.kept, (request) => carryOut(this, request));
     this.roles = new Roles(project, this.members, this.mail.mailbox);

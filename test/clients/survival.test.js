@@ -4,6 +4,7 @@ import { createRandom } from '../../bench/loads/random.js';
 import { seeded } from '../support/arbitraries.js';
 import { installCopy } from '../support/install.js';
 import { CREW, isRunning } from '../support/sandbox.js';
+import { claude } from './setups/claude.js';
 import { CLIENTS } from './setups/index.js';
 import { ClientSandbox, summon } from './support/client-sandbox.js';
 
@@ -50,7 +51,12 @@ describe.each(CLIENTS)('$title', (client) => {
     const said = [await ada.tell('Remember the walrus.')];
     await ada.got(...said);
     await ada.calls(client.tools.crew('list', {}));
-    for (const wake of [async () => said.push(await ada.tell('Where were we?')), () => ada.says('Good morning')]) {
+    await ada.calls(client.tools.run('ls'));
+    const typeAtOnce = async () => {
+      await ada.keys('Good morning', client.submitKey ?? 'Enter');
+      await expect.poll(() => ada.model.heard, { timeout: 40_000 }).toContain('Good morning');
+    };
+    for (const wake of [async () => said.push(await ada.tell('Where were we?')), typeAtOnce]) {
       const { pid } = await ada.is();
       await expect.poll(async () => (await ada.sandbox.run(['sleep', 'ada'])).stderr).toBe('');
       expect([isRunning(pid), await ada.screen()]).toEqual([false, expect.stringMatching(/Answer \d/)]);
@@ -58,4 +64,16 @@ describe.each(CLIENTS)('$title', (client) => {
       await ada.got(...said);
     }
   });
+});
+
+test('Claude Code is idle beside its background shell, takes mail, does not sleep, and takes mail after a resume', async () => {
+  const ada = await summon(claude);
+  ada.sandbox.write('dev.js', 'setInterval(() => {}, 1000);');
+  await ada.callsWithApproval(['Bash', { command: 'node dev.js', run_in_background: true }]);
+  await ada.got(await ada.tell('Are you there?'));
+  await expect.poll(async () => (await ada.sandbox.run(['sleep', 'ada'])).stderr).toContain('that would end');
+  await ada.sandbox.crew('stop');
+  const waiting = await ada.sandbox.send('ada', 'And now?');
+  expect(await ada.sandbox.json('resume')).toEqual({ resumed: ['ada'], failed: [] });
+  await ada.got(waiting);
 });

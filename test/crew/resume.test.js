@@ -82,7 +82,7 @@ test('after a reboot the last screens can be read, and resume offers to have a t
   expect(await box.crew('screen', 'ada')).toContain('WORK on the walrus');
 
   const terminal = box.open(['resume']);
-  await terminal.shows('Cut off in the middle of a turn: ada. Send a message to go on?');
+  await terminal.shows('Cut off in the middle of a turn: ada. Shall crew tell them to go on?');
   terminal.pty.write('\r');
   await terminal.shows('Told ada to go on.');
   await expect.poll(() => ada.prompts().at(-1)).toContain('Your last turn was cut off.');

@@ -54,7 +54,7 @@ test('no member sleeps with a draft, a dialog, a turn under way, or no way back'
   await box.crew('message', 'ada', 'WORK', '--wait');
   expect(await refusal(box)).toContain('it is working');
   await box.agent('plain');
-  expect(await refusal(box, 'plain')).toContain('could not bring it back');
+  expect(await refusal(box, 'plain')).toContain('no conversation that crew can resume');
 });
 
 test('a member that cannot wake says why, and its mail waits', async () => {
@@ -94,4 +94,21 @@ test('a worker that waits for the person sleeps, unless it has left a process ru
   await box.crew('wait', 'task-001', '--state', 'asleep');
   await box.crew('merge', '001', '--yes');
   await box.hasMembers('task-002');
+});
+
+test('a member that is woken while its client is still ending gets its mail, and a wait follows it', async () => {
+  const box = new Sandbox();
+  const slowExit = box.write(
+    '../slow.cjs',
+    "for (const name of ['SIGHUP', 'SIGTERM']) process.on(name, () => setTimeout(process.exit, 700));",
+  );
+  box.env.NODE_OPTIONS = `--require ${slowExit}`;
+  const prompts = await summonAda(box);
+  delete box.env.NODE_OPTIONS;
+  const sleeping = box.crew('sleep', 'ada');
+  await box.crew('wait', 'ada', '--state', 'asleep');
+  await box.send('ada', 'early');
+  expect(await box.json('wait', 'ada')).toMatchObject({ state: 'idle' });
+  await sleeping;
+  expect(prompts()).toEqual([expect.stringContaining('early')]);
 });

@@ -56,7 +56,7 @@ test('a newer command offers the restart: a view before it opens, and others in 
   box.script = CREW;
   await box.open(['list']).shows(/still runs on crew 0\.0\.1[\s\S]*crew restart/);
   const terminal = box.open();
-  await terminal.shows('Move it now?');
+  await terminal.shows('Restart crew now?');
   terminal.pty.write('\r');
   await terminal.shows(/ada +idle/);
   expect([box.lock.version, (await box.member('ada')).pid]).toEqual([version, pid]);

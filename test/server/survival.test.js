@@ -192,3 +192,32 @@ test('a gate that an earlier server began is ended when its task is dropped', as
   await box.crew('drop', '001', '--yes');
   await expect.poll(() => isRunning(Number(box.read('../gate')))).toBe(false);
 });
+
+test('killing the host at any point of a delivery doubles no message, and holds up no later one', {
+  timeout: 60_000,
+}, async () => {
+  const box = new Sandbox();
+  const ada = await box.agent('ada');
+  const sent = [];
+  for (let moment = 0; moment <= 200; moment += 50) {
+    sent.push(await box.send('ada', `at ${moment}`));
+    await new Promise((resolve) => setTimeout(() => resolve(box.killHost()), moment));
+    await box.crew('wait', 'ada', '--timeout', '10');
+  }
+  expect(ada.prompts()).toEqual(sent.map(({ id }) => expect.stringContaining(id)));
+});
+
+test('the next server finishes a release, and keeps the reason of a failed turn', async () => {
+  const box = new Sandbox();
+  await box.agent('ada');
+  await box.crew('message', 'ada', 'please FAIL', '--wait');
+  const failed = await box.json('wait', 'ada');
+  const { pid } = await box.json('summon', 'stubborn', '--', 'sh', '-c', 'trap "" HUP TERM; echo up; exec sleep 900');
+  await box.crew('wait', 'stubborn', '--text', 'up');
+  const release = box.run(['release', 'stubborn']);
+  await expect.poll(() => box.member('stubborn')).toBeUndefined();
+  await box.killServer();
+  await release;
+  await expect.poll(() => isRunning(pid)).toBe(false);
+  expect(await box.member('ada')).toEqual(failed);
+});

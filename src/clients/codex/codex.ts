@@ -17,6 +17,7 @@ export const codex: Adapter = {
   title: 'Codex',
   install: 'npm install -g @openai/codex',
   kind: 'agent',
+  helpers: ['codex-code-mode-host'],
   takesServers: true,
   async launch(options) {
     await refuseChangedSettings(codex, options);

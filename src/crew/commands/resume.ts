@@ -66,7 +66,7 @@ export default serverCommand({
   async inCaller(args, send) {
     const first = await send();
     const { untold = [] } = first.value ?? {};
-    const question = `Cut off in the middle of a turn: ${untold.join(', ')}. Send a message to go on?`;
+    const question = `Cut off in the middle of a turn: ${untold.join(', ')}. Shall crew tell them to go on?`;
     if (untold.length === 0 || !hasTerminal() || !(await agrees(question))) return first;
     const { told } = (await send({ ...args, yes: true })).value!;
     const value = { ...first.value!, told, untold: undefined };

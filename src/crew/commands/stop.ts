@@ -43,7 +43,9 @@ export default serverCommand({
 async function stopHostAlone(stateDir: string, error: unknown) {
   const host = hostLock(stateDir).read();
   if (kindOf(error) !== 'unreachable' || !isHeld(host) || process.env.CREW_AGENT) throw error;
-  const socket = process.getBuiltinModule('node:net').connect(host.socket);
+  const socket = process
+    .getBuiltinModule('node:net')
+    .connect({ path: host.socket, signal: AbortSignal.timeout(EXIT_WAIT_MS) });
   await new Promise((resolve, reject) =>
     socket
       .on('error', reject)

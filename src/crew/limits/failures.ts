@@ -22,7 +22,11 @@ export class Failures {
   #hasBeenPrompted = false;
   #hasBeenIdle = false;
 
-  constructor(private readonly member: Member) {
+  constructor(
+    private readonly member: Member,
+    isExplained: boolean,
+  ) {
+    if (isExplained) this.#stage = 'explained';
     this.#since = member.info.since;
     if (member.state === 'working') this.beginTurn();
   }

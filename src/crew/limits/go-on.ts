@@ -1,5 +1,4 @@
 import { log } from '../../base/log.ts';
-import type { Message } from '../mail/mailbox.ts';
 import type { MessageQueue } from '../mail/message-queue.ts';
 import type { Member } from '../member.ts';
 
@@ -8,7 +7,10 @@ const GO_ON = 'Your limit should be over. Go on where you left off.';
 
 /** Tells a member to go on when its limit is over. The message is withdrawn if the member moves on before it is typed. */
 export function goOnAfterLimits(member: Member, mail: MessageQueue): void {
-  let message: Message | undefined;
+  const queued = () =>
+    [...mail.mailbox.openFor(member.name)].find(
+      ({ id, status }) => id === member.notes.get('go on') && status === 'queued',
+    );
   const on = (event: 'limitOver' | 'movedOn', step: () => void) =>
     member.on(event, () => {
       try {
@@ -19,7 +21,10 @@ export function goOnAfterLimits(member: Member, mail: MessageQueue): void {
       }
     });
   on('limitOver', () => {
-    if (message?.status !== 'queued') message = mail.notify(member.name, GO_ON);
+    if (!queued()) member.notes.set('go on', mail.notify(member.name, GO_ON)?.id);
   });
-  on('movedOn', () => message && mail.mailbox.advance(message, 'cancelled', `${member.name} went on without it`));
+  on('movedOn', () => {
+    const message = queued();
+    if (message) mail.mailbox.advance(message, 'cancelled', `${member.name} went on without it`);
+  });
 }

@@ -29,8 +29,12 @@ export class LimitTracker {
   constructor(
     private readonly member: Member,
     private readonly onChange: () => void,
+    /** What an earlier server last made of this member. */
+    former?: Reading,
   ) {
-    this.#failures = new Failures(member);
+    const hasFailed = former?.outcome === 'failed';
+    this.#failures = new Failures(member, hasFailed);
+    if (hasFailed) this.#setOverride(former);
   }
 
   /** The reading to show in place of the client's own. */

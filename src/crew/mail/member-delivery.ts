@@ -13,6 +13,7 @@ const RECEIPT_MS = 15_000;
 const TURN_MS = 1000;
 /** A client redraws after a reset, and drops what is typed meanwhile. */
 const RESET_MS = 500;
+const HELD_RETRY_MS = 50;
 const RETRY_AFTER_FAULT_MS = 5000;
 
 export interface DeliveryParts {
@@ -143,8 +144,10 @@ export class MemberDelivery {
   }
 
   #holdOn(isCommand: boolean): Hold | undefined {
-    const { state, adapter } = this.member;
+    const { state, adapter, pane } = this.member;
     if (this.parts.isMuted()) return { reason: 'muted' };
+    // It is being put to sleep.
+    if (pane.isHeld && !this.isBusy) return { reason: 'working', retryMs: HELD_RETRY_MS };
     if (!adapter.hasPlugin) return holdOn(this.member);
     if (state !== 'idle' && state !== 'working') return { reason: state };
     if (!this.#listener) return { reason: state === 'idle' ? 'starting' : state };
@@ -217,17 +220,18 @@ export class MemberDelivery {
     const isReceived = () => message.status === 'accepted';
     let decide = () => {};
     this.decided = new Promise((resolve) => (decide = resolve));
-    const work = async () => {
+    const work = async (): Promise<'put off' | { problem: string | undefined }> => {
       // The pane's report was older when this delivery was chosen, and the person may have typed since.
       const hold = writes === 0 && (member.isGone || this.parts.isMuted() || holdOn(member));
-      if (hold && message.status === 'submitting') return 'crew stopped during the delivery';
-      if (hold || !this.#markSubmitting(message)) return null;
+      if (hold && message.status === 'submitting') return { problem: 'crew stopped during the delivery' };
+      if (hold || !this.#markSubmitting(message)) return 'put off';
       decide();
-      return typeInto(member, { text, submitKey, writes, isReceived });
+      return { problem: await typeInto(member, { text, submitKey, writes, isReceived }) };
     };
-    const problem = await pane.hold(message.id, text, work).finally(() => setImmediate(decide));
-    if (problem) this.parts.mailbox.advance(message, 'uncertain', problem);
-    else if (problem === undefined) await this.#follow(message, turns, true);
+    const outcome = await pane.hold(message.id, text, work).finally(() => setImmediate(decide));
+    if (outcome === 'put off') return;
+    if (outcome.problem) this.parts.mailbox.advance(message, 'uncertain', outcome.problem);
+    else await this.#follow(message, turns, true);
   }
 
   /** Records that a message has been submitted. For an idle member, also waits until its turn has begun. */

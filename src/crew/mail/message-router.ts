@@ -87,17 +87,19 @@ export class MessageRouter {
   async deliver(names: string[], letter: MessageArgs, { sender, signal, attempt }: Sending): Promise<Delivery[]> {
     const { project, members, mail } = this.parts;
     const { message = '', file = [], from, now } = letter;
-    const earlier = mail.mailbox.handledBy(attempt, 'sentBy').filter(({ remote }) => !remote);
-    if (earlier.length > 0) return this.#report(earlier, letter, signal);
+    const sentEarlier = () => mail.mailbox.handledBy(attempt, 'sentBy').filter(({ remote }) => !remote);
     const findKnown = () => recipientsOf(names, sender, members).flatMap(({ name, refusal }) => (refusal ? [] : name));
     let files: string[] | undefined;
     try {
-      if (file.length > 0 && findKnown().length > 0) files = await saveAttachments(project, file);
+      if (file.length > 0 && findKnown().length > 0 && sentEarlier().length === 0)
+        files = await saveAttachments(project, file);
     } catch (error) {
       return recipientsOf(names, sender, members).map(({ name }) => failedDelivery(name, error));
     }
 
     if (now) await Promise.all(findKnown().map((name) => members.find(name)?.pane.look()));
+    const earlier = sentEarlier();
+    if (earlier.length > 0) return this.#report(earlier, letter, signal);
     const known = findKnown();
     const decision = known.length > 0 ? this.#verbRules.review(sender, known, message) : undefined;
     const label = safeLabel(from);

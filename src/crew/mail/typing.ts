@@ -1,6 +1,7 @@
 import { PROGRAM } from '../../clients/programs.ts';
 import { keyNamed } from '../../pty/keys.ts';
 import type { Member } from '../member.ts';
+import { holdOn } from './readiness.ts';
 
 /** How long a client may take to show a paste. */
 const SHOW_MS = 5000;
@@ -10,6 +11,7 @@ const PASTE_GAP_MS = 150;
 const SUBMIT_MS = [600, 2000];
 /** A turn that opens with a dialog is reported as working first. Deferred keys wait this long for the dialog. */
 const DIALOG_MS = 300;
+const OWN_WORK_MS = 3000;
 /** How many characters at the end of a text are enough to recognise it. */
 const TAIL_LENGTH = 12;
 
@@ -40,7 +42,7 @@ export async function typeInto(
   { text, submitKey, writes, isReceived }: Typing,
 ): Promise<string | undefined> {
   const { pane, adapter } = member;
-  const turns = member.state === 'idle' ? member.turns : undefined;
+  let turns = member.state === 'idle' ? member.turns : undefined;
   const hasLeftIdle = () => member.isGone || member.turns !== turns;
   const holdsText = () => !pane.isMidFrame && (adapter.inputBox ? boxHolds(member, text) : endsAtCursor(member, text));
   // A box that is out of sight may only be half drawn.
@@ -50,19 +52,28 @@ export async function typeInto(
     member.refresh();
   };
 
-  if (writes === 0) await pane.paste(adapter.splitPaste?.(text) ?? [text]);
+  const pieces = adapter.splitPaste?.(text) ?? [text];
+  if (writes === 0 && !(await pane.paste(pieces))) {
+    await lookAgain();
+    if (!holdOn(member)) await pane.paste(pieces);
+  }
   if (writes <= 1) {
     const isShown = adapter.inputBox
       ? await member.until(() => hasLeftIdle() || holdsText(), SHOW_MS)
       : await waitForWrite(member, hasLeftIdle);
     if (isShown && adapter.submitDelayMs) await member.until(hasLeftIdle, adapter.submitDelayMs);
     await lookAgain();
+    // A client may do a moment's work of its own, as Claude Code does after a resume, and keep the text in its box.
+    const isBack = () => member.state === 'idle' && holdsText();
+    const isWorthWaiting = adapter.inputBox && hasLeftIdle() && ['working', 'idle'].includes(member.state);
+    if (isWorthWaiting && (await member.until(isBack, OWN_WORK_MS))) turns = member.turns;
     if (hasLeftIdle()) return `it was typed but not submitted, because ${describeChange(member)}`;
     if (!isShown) return 'it was typed but not submitted, because the input box did not show it';
   }
 
   for (const [index, waitMs] of SUBMIT_MS.entries()) {
-    if (index + 1 >= writes) pane.submit(keyNamed(submitKey));
+    const wasPressedBefore = index < writes - 1;
+    if (!wasPressedBefore) pane.submit(keyNamed(submitKey));
     const hasGone = await member.until(() => isReceived() || hasLeftIdle() || hasLeftBox(), waitMs);
     if (!hasGone) await lookAgain();
     if (hasGone || hasLeftIdle() || !holdsText()) {

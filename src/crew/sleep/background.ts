@@ -1,4 +1,5 @@
 // Tells a client's own processes from those that its agent has left running.
+import { basename } from 'node:path';
 import { commandOfProcess } from '../../base/process-identity.ts';
 import { processesIn } from '../../pty/process-tree.ts';
 import type { Member } from '../member.ts';
@@ -22,14 +23,15 @@ export async function noteOwnProcesses(member: Member): Promise<void> {
     );
 }
 
-/** The command of a process that sleeping would end. crew's own helpers, which come and go, are in `stateDir`. */
+/** The command of a process that sleeping would end. crew's hooks and relays, which come and go, are scripts in `stateDir`. */
 export async function backgroundProcessOf(member: Member, stateDir: string): Promise<string | undefined> {
   const own = Object.values(OWN).flatMap((note) => member.notes.get<number[]>(note) ?? []);
-  const isCrews = (pid: number) => commandOfProcess(pid).some((word) => word.startsWith(stateDir));
-  const found = (await treeOf(member)).find(
-    ({ pid, parent }) => !own.includes(pid) && !isCrews(pid) && !isCrews(parent),
-  );
-  return found && (commandOfProcess(found.pid).join(' ').trim() || `process ${found.pid}`);
+  const isCrews = (pid: number) => commandOfProcess(pid)[1]?.startsWith(stateDir);
+  const isHelper = ({ pid, parent }: { pid: number; parent: number }) =>
+    isCrews(pid) || isCrews(parent) || member.adapter.helpers?.includes(basename(commandOfProcess(pid)[0] ?? ''));
+  const found = (await treeOf(member)).find((each) => !own.includes(each.pid) && !isHelper(each));
+  const [program = '', ...args] = found ? commandOfProcess(found.pid) : [];
+  return found && ([basename(program), ...args].join(' ').trim() || `process ${found.pid}`);
 }
 
 function treeOf({ pane, entry }: Member) {

@@ -1,4 +1,5 @@
 // The pipelines of `crew do`, as work for the runner: a list of stages, one of which may be a task.
+import { LASTING } from '../../crew/member.ts';
 import { loadPersona } from '../../crew/records/personas.ts';
 import { kindOf, messageOf } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/wire.ts';
@@ -17,7 +18,7 @@ import { summonStage } from './summon-stage.ts';
 import { followTask, type PIPELINE_JOBS } from './task-loop.ts';
 
 /** A member's note of the `visit` that it was briefed for. A resumed member has new notes, so it is briefed again. */
-const BRIEFED_VISIT = 'briefed for visit';
+const BRIEFED_VISIT = `${LASTING}briefed for visit`;
 
 /** The result of a building stage whose code the person wrote by hand. */
 const NO_DOCUMENT = { isPass: true, label: null, issues: [], distance: 0, files: [] };

@@ -90,7 +90,7 @@ export class Host {
       listener: (this.#listener as unknown as { _handle: { fd: number } })._handle.fd,
       socket,
       panes: this.panes.held,
-      server: this.server.daemon,
+      server: this.server.daemon && { file: this.server.daemon.file, args: this.server.daemon.args },
       lostInput: [...this.#displays].flatMap(([id, { hasLostInput }]) => (hasLostInput ? id : [])),
     }));
   }
@@ -99,7 +99,7 @@ export class Host {
     this.#lostInput = new Set(lostInput);
     this.keeper.inheritKept();
     for (const held of panes) this.panes.inherit(held);
-    this.server.daemon = server;
+    this.server.daemon = server && { ...server, env: this.keeper.host.env };
     await this.#listenOn({ fd: listener });
     this.keeper.renew();
   }
@@ -117,7 +117,7 @@ export class Host {
   onServerLost(): void {
     for (const display of this.#displays.values()) display.disown();
     this.#releaseTimer = setTimeout(() => {
-      for (const hosted of this.panes.all) hosted.release();
+      for (const hosted of this.panes.all) hosted.abandonDelivery();
     }, ORPHANED_HOLD_MS);
     this.listen().catch(log);
   }

@@ -35,7 +35,8 @@ export class HostedPane {
     const { pane, spool } = this.#spooled;
     this.pane = pane;
     pane.exit = former?.exit;
-    pane.guard.isDialogOpen = () => this.#isDialogOpen;
+    // Without a server, nobody can tell whether a dialog has opened.
+    pane.guard.isDialogOpen = () => this.#isDialogOpen || !server.isConnected;
     this.reporter = new Reporter(id, pane, server);
     pane.on('input', () => this.#spooled.noteDraft());
     pane.on('exit', () => Object.assign(this.held, { tty: undefined, exit: pane.exit }));
@@ -118,6 +119,7 @@ export class HostedPane {
       this.#spooled.change({ delivery: { id, text, writes: 0 } });
     this.pane.watch(this.pane.guard);
     if (!this.#hold) {
+      // The guard calls back at once.
       const ended = this.pane.guard.hold((write) => new Promise<void>((release) => (this.#hold = { write, release })));
       this.#hold!.ended = ended;
     }
@@ -125,10 +127,11 @@ export class HostedPane {
   }
 
   /** Pastes the held delivery, unless an earlier host has. Until it is submitted, it is a draft that no later message may join. */
-  paste(pieces: string[]): void {
-    if (this.delivery?.writes !== 0) return;
+  paste(pieces: string[]): true {
+    if (this.delivery?.writes !== 0) return true;
     this.#spooled.change({ hasDraft: true });
     this.#deliver(pieces.map((text) => ({ type: 'paste', text })));
+    return true;
   }
 
   submit(key: Typing): void {
@@ -144,6 +147,12 @@ export class HostedPane {
     if (!hold || !this.held.spool) return;
     this.#spooled.noteDraft();
     this.reporter.send();
+  }
+
+  /** Lets the person type again. What is in the input box from now on may be theirs, so no server may go on with it. */
+  abandonDelivery(): void {
+    if (this.#hold) this.#spooled.change({ delivery: { id: '', text: '', writes: 0 } });
+    this.release();
   }
 
   /** Keeps the screen as it is from now on. Refused if the person has typed since the guard was taken. */

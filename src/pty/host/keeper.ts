@@ -10,7 +10,8 @@ import type { HeldPane } from './hosted-pane.ts';
  * Collects the kept values until the host's end of the pipe closes, and starts a new host with them on its input. It
  * gives up after half a minute of failures. If an upgrade has removed our Node, the one on PATH will do.
  */
-const SCRIPT = `PATH=$PATH:/usr/bin:/bin
+const SCRIPT = `: crew keeper
+PATH=$PATH:/usr/bin:/bin
 kept=$(exec cat)
 [ -x "$1" ] || { shift; set -- node "$@"; }
 tries=0
@@ -25,7 +26,8 @@ export interface Inheritance {
   listener: number;
   socket: string;
   panes: HeldPane[];
-  server?: Daemon;
+  /** Without its environment, since anyone can read a command line. */
+  server?: Omit<Daemon, 'env'>;
   /** The displays that have dropped input, of which no server has heard yet. */
   lostInput: string[];
 }

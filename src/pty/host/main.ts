@@ -33,7 +33,10 @@ async function start(stateDir: string, inheritance: Inheritance | undefined): Pr
   const lock = hostLock(stateDir);
   const socket = inheritance?.socket ?? `${serverAddress(stateDir)}.host`;
   // With no lock the project has been moved or deleted, and nobody could find the members.
-  if ((inheritance && !lock.read()) || !lock.take({ socket })) process.exit(0);
+  if ((inheritance && !lock.read()) || !lock.take({ socket })) {
+    if (!inheritance) reportStart();
+    process.exit(0);
+  }
   process.title = 'crew host';
   const host = new Host(stateDir, socket, buildOf(script), daemonOf(script, [stateDir]));
   if (inheritance) {

@@ -45,6 +45,7 @@ export interface PaneReport {
   screen: ScreenText;
   status: Status | null;
   isMidFrame: boolean;
+  isFrozen: boolean;
   modes: { hasBracketedPaste: boolean; wantsMouse: boolean; isAlternate: boolean };
   hasDraft: boolean;
   hasDeferred: boolean;

@@ -79,6 +79,7 @@ export class Reporter {
       screen,
       status: pane.status.current ?? null,
       isMidFrame: pane.frames.isMidFrame,
+      isFrozen: pane.isFrozen,
       modes: { hasBracketedPaste: modes[0], wantsMouse: modes[1], isAlternate: modes[2] },
       hasDraft,
       hasDeferred,

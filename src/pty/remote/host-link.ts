@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { attempt } from '../../base/attempt.ts';
 import { type Daemon, daemonOf, startDaemon } from '../../base/daemon.ts';
 import { Kept } from '../../base/kept.ts';
 import { hostLock, isHeld } from '../../base/lock.ts';
@@ -13,10 +14,11 @@ import { encodeFrame, readFrames } from '../../protocol/wire.ts';
 import { buildOf } from '../host/build.ts';
 import type { HostCalls } from '../host/host.ts';
 import type { Call, DisplayNews, Greeting, HostMessage, OpenPane, PaneReport } from '../host/messages.ts';
+import { HangWatch } from './hang-watch.ts';
 
 const RETRY_MS = 20;
-/** A host that has left a call unanswered through this many checks is hung. It is killed, and its keeper starts another. */
-const HUNG = { checks: 3, everyMs: 5000 };
+/** A keeper whose socket has been deleted gets this long to start its host, before a new one is started here. */
+const KEEPER_MS = 1000;
 
 type Op = keyof HostCalls;
 type Pending = { call: Call; isRepeatable: boolean; resolve(result: never): void; reject(error: unknown): void };
@@ -39,7 +41,8 @@ export class HostLink extends EventEmitter<LinkEvents> {
   /** A host is replaced once at most, even if crew is upgraded again meanwhile. */
   #hasReplaced = false;
   #connecting: Promise<unknown> | undefined;
-  #hangCheck: NodeJS.Timeout | undefined;
+  readonly #hangWatch: HangWatch;
+  #hasMetHost = false;
   #lastId = 0;
   #isClosed = false;
 
@@ -51,6 +54,7 @@ export class HostLink extends EventEmitter<LinkEvents> {
     super();
     this.setMaxListeners(0);
     this.#build = buildOf(script);
+    this.#hangWatch = new HangWatch(stateDir);
     this.kept.on('change', (key, value) => this.tell('keep', key, value ?? null));
   }
 
@@ -67,6 +71,7 @@ export class HostLink extends EventEmitter<LinkEvents> {
         if (this.#pending.size === 0) log(error);
         for (const { reject } of this.#pending.values()) reject(error);
         this.#pending.clear();
+        this.#hangWatch.noteAnswer(false);
       })
       .finally(() => (this.#connecting = undefined));
   }
@@ -78,7 +83,7 @@ export class HostLink extends EventEmitter<LinkEvents> {
       this.#pending.set(call.id, { call, isRepeatable, resolve, reject });
       if (this.#socket) this.#write(call);
       else this.start();
-      this.#hangCheck ??= setTimeout(() => this.#checkForHang(call.id, 1), HUNG.everyMs).unref();
+      this.#hangWatch.expectAnswer();
     });
   }
 
@@ -104,6 +109,7 @@ export class HostLink extends EventEmitter<LinkEvents> {
 
   async #reconnect(): Promise<void> {
     let greeting = await this.#connect();
+    if (!greeting && this.#hasMetHost) greeting = await delay(KEEPER_MS).then(() => this.#connect());
     while (!greeting) {
       await startDaemon(daemonOf(this.script, [this.stateDir]), this.stateDir, 'terminal host');
       greeting = await this.#connect();
@@ -139,14 +145,19 @@ export class HostLink extends EventEmitter<LinkEvents> {
       readFrames(socket, Number.POSITIVE_INFINITY, (frame) => onFrame(frame as HostMessage), log);
     });
     socket.write(encodeFrame({ op: 'hello', args: [{ server: this.server }], id: -1 }));
+    this.#hangWatch.expectAnswer();
     const greeting = await Promise.race([greeted, closed]);
+    this.#hangWatch.noteAnswer(this.#pending.size > 0);
     if (!greeting) return undefined;
-    if (this.address.pid === 0) for (const [key, value] of greeting.kept) this.kept.values.set(key, value);
+    if (!this.#hasMetHost) for (const [key, value] of greeting.kept) this.kept.values.set(key, value);
+    this.#hasMetHost = true;
     this.address = { socket: path, pid: greeting.pid };
     if (greeting.build === this.#build || this.#hasReplaced) {
       this.#use(socket, greeting);
       return greeting;
     }
+    // crew was upgraded in place, and this server is the outdated one. The host starts the installed server next.
+    if (greeting.build === attempt(() => buildOf(this.script))) process.exit(0);
     const successor = daemonOf(this.script, [this.stateDir]);
     await outputOf(successor.file, [this.script]).catch((error) => {
       throw new CrewError(`This version's terminal host cannot run: ${error.message}`, 'unreachable');
@@ -171,15 +182,6 @@ export class HostLink extends EventEmitter<LinkEvents> {
     });
   }
 
-  /** Several checks, since one may be late because this process was itself suspended. */
-  #checkForHang(id: number, count: number): void {
-    const [oldest] = this.#pending.keys();
-    const lock = oldest === id && count === HUNG.checks ? hostLock(this.stateDir).read() : undefined;
-    if (isHeld(lock)) process.kill(lock.pid, 'SIGKILL');
-    const next = () => this.#checkForHang(oldest!, oldest === id && !lock ? count + 1 : 1);
-    this.#hangCheck = oldest === undefined ? undefined : setTimeout(next, HUNG.everyMs).unref();
-  }
-
   #write(call: Call): void {
     if (this.#socket?.writable) this.#socket.write(encodeFrame(call));
   }
@@ -191,7 +193,7 @@ export class HostLink extends EventEmitter<LinkEvents> {
       else {
         const pending = this.#pending.get(message.id);
         this.#pending.delete(message.id);
-        if (this.#pending.size === 0) this.#hangCheck = void clearTimeout(this.#hangCheck);
+        this.#hangWatch.noteAnswer(this.#pending.size > 0);
         if (message.error === undefined) pending?.resolve(message.result as never);
         else pending?.reject(new Error(message.error));
       }

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { log } from '../../base/log.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { Chunk } from '../chunk.ts';
 import type { PaneHistory } from '../copy-mode.ts';
@@ -102,6 +103,10 @@ export class RemotePane extends EventEmitter<PaneEvents> {
     return this.#report.hasDeferred;
   }
 
+  get isFrozen(): boolean {
+    return this.#report.isFrozen;
+  }
+
   get isHeld(): boolean {
     return this.#settings.has('hold');
   }
@@ -113,7 +118,7 @@ export class RemotePane extends EventEmitter<PaneEvents> {
 
   set hasDraft(hasDraft: boolean) {
     this.#report.hasDraft = hasDraft;
-    this.#tell('setDraft', hasDraft);
+    this.#ask('setDraft', [hasDraft]).catch(log);
   }
 
   /** The command that has the terminal now. Without /proc, only its name. */
@@ -190,9 +195,9 @@ export class RemotePane extends EventEmitter<PaneEvents> {
     }
   }
 
-  /** During `hold`. */
-  async paste(pieces: string[]): Promise<void> {
-    await this.#ask('paste', [pieces]);
+  /** During `hold`. False if the host died just then. A second call pastes only if the first did not. */
+  async paste(pieces: string[]): Promise<boolean> {
+    return Boolean(await this.#ask('paste', [pieces], false));
   }
 
   /** During `hold`. If the host dies just then, the key is dropped: the next host would press it without a look. */

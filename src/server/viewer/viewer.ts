@@ -118,6 +118,7 @@ export class Viewer {
     if (this.#isRenderPending) this.render();
     const member = this.app.members.find(this.view.state.focus ?? '');
     if (!member || this.typedAhead.stops(typing, member)) return;
+    if (member.state === 'asleep') this.view.say(`${member.name} is waking, and gets your keys once it is ready.`);
     this.view.attempt(() => this.app.sleep.type(member, typing));
   }
 

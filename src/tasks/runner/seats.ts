@@ -1,10 +1,11 @@
 import type { MessageQueue } from '../../crew/mail/message-queue.ts';
-import type { Member } from '../../crew/member.ts';
+import { LASTING, type Member } from '../../crew/member.ts';
 import type { Members } from '../../crew/members.ts';
 import type { Seat } from './next-step.ts';
 
 /** A member that the person has typed to this recently is not reminded, since the person is steering it. */
 const STEERING_MS = 120_000;
+const REMINDERS = `${LASTING}reminders`;
 
 /** What a member is expected to deliver. A new `key` resets its count of reminders. */
 interface Duty {
@@ -40,7 +41,7 @@ export class Seats {
 
   remind({ name, key }: Duty, text: string): void {
     const member = this.members.get(name);
-    member.notes.set('reminders', { key, sent: this.#sentTo(member, key) + 1 });
+    member.notes.set(REMINDERS, { key, sent: this.#sentTo(member, key) + 1 });
     this.mail.notify(name, text);
   }
 
@@ -52,7 +53,7 @@ export class Seats {
   }
 
   #sentTo(member: Member, key: string): number {
-    const known = member.notes.get<{ key: string; sent: number }>('reminders');
+    const known = member.notes.get<{ key: string; sent: number }>(REMINDERS);
     return known?.key === key ? known.sent : 0;
   }
 }

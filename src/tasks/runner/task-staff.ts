@@ -1,6 +1,6 @@
 import { isWithin } from '../../base/inside.ts';
 import { isSilent } from '../../crew/mail/readiness.ts';
-import type { Member } from '../../crew/member.ts';
+import { LASTING, type Member } from '../../crew/member.ts';
 import type { RosterEntry } from '../../crew/roster.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -16,7 +16,7 @@ import { STAFFING, type Work } from './runner.ts';
 import { type PipelineRole, summonFor } from './summon.ts';
 
 /** A member's note. One that is resumed or restarted has new notes, and so is briefed again. */
-const BRIEFED = 'briefed';
+const BRIEFED = `${LASTING}briefed`;
 
 export type Blocker = 'worker' | 'reviewer' | 'runner';
 
