@@ -51,7 +51,8 @@ describe.each(CLIENTS)('$title', (client) => {
     const said = [await ada.tell('Remember the walrus.')];
     await ada.got(...said);
     await ada.calls(client.tools.crew('list', {}));
-    await ada.calls(client.tools.run('ls'));
+    // Codex starts a helper of its own for its first command.
+    if (client.name === 'codex') await ada.calls(client.tools.run('ls'));
     const typeAtOnce = async () => {
       await ada.keys('Good morning', client.submitKey ?? 'Enter');
       await expect.poll(() => ada.model.heard, { timeout: 40_000 }).toContain('Good morning');

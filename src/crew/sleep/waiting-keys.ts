@@ -8,7 +8,7 @@ import type { Member } from '../member.ts';
 import { nameKey } from '../names.ts';
 
 const MAX_KEYS = 4096;
-/** Clients take an Enter that follows text at once for a line break in a paste. */
+/** Clients take an Enter or a Tab that follows text at once for part of a paste. */
 const BEFORE_ENTER_MS = 300;
 
 /** What the person has typed for members that are asleep or still waking, by name. */
@@ -38,7 +38,7 @@ export class WaitingKeys {
     try {
       if (holdOn(member)?.reason === 'starting') return false;
       for (let [next] = this.#of(name); next; [next] = this.#of(name)) {
-        if (next.type === 'key' && next.name === 'enter') await delay(BEFORE_ENTER_MS);
+        if (next.type === 'key' && ['enter', 'tab'].includes(next.name)) await delay(BEFORE_ENTER_MS);
         if (member.isGone || member.isAsking) break;
         const rest = this.#of(name).slice(1);
         if (rest.length > 0) this.kept.set(nameKey(name), rest);
