@@ -4,6 +4,7 @@ const NAMES = [
   'echo-first-scrolling',
   'echo-first-clients',
   'echo-flood',
+  'echo-loaded',
   'flood-coloured',
   'flood-hidden',
   'flood-plain',

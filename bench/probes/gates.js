@@ -2,7 +2,9 @@ import { echoPane } from '../loads/panes.js';
 import { taskRepository } from '../loads/tasks.js';
 import { timeEchoes } from './echo.js';
 
-const GATES = [1, 2];
+export const GATES = [1, 2];
+/** Like a test suite, it keeps a core busy and prints as it goes. */
+export const SUITE = `node -e 'for (const end = Date.now() + 2000; Date.now() < end; ) console.log(require("crypto").pbkdf2Sync("", "", 1e4, 32, "sha1"))'`;
 
 /** The 99th percentile of the echo while two gates run over and over, and before they do. */
 export async function echoBesideGates(session, verify) {

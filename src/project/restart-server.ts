@@ -8,11 +8,7 @@ import { ownInstall } from './start-server.ts';
 
 /** Returns the names of its members once the new server answers. Undefined when no server ran. */
 export async function restartServer(project: Project): Promise<string[] | undefined> {
-  const lock = serverLock(project.stateDir).read();
-  if (isHeld(lock) && !lock.version) {
-    const cause = "This crew runs on crew 0.1.0, whose server holds the members' terminals itself.";
-    throw new CrewError(`${cause} Run crew stop, which ends running turns, and then crew resume.`, 'unreachable');
-  }
+  refuseFirstRelease(project);
   // The host may be unable to start its own server, as when that version has been removed.
   const mayStart = await hasHost(project);
   const former = await ask<{ pid: number }>(project, asCaller({ op: 'restart', args: {}, install: ownInstall() }), {
@@ -24,4 +20,12 @@ export async function restartServer(project: Project): Promise<string[] | undefi
     await new Promise((resolve) => setTimeout(resolve, 5));
   const members = await ask<MemberInfo[]>(project, { op: 'list', args: {} }, { mayStart: true, isRepeatable: true });
   return members!.result.map(({ name }) => name);
+}
+
+/** The server of the first release holds the terminals itself. So it can neither be restarted nor show a view of ours. */
+export function refuseFirstRelease({ stateDir }: Project): void {
+  const lock = serverLock(stateDir).read();
+  if (lock?.version || !isHeld(lock)) return;
+  const cause = "This crew's server is from a version without crew restart.";
+  throw new CrewError(`${cause} Run crew stop, which ends running turns, and then crew resume.`, 'unreachable');
 }

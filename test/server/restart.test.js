@@ -61,3 +61,11 @@ test('a newer command offers the restart: a view before it opens, and others in 
   await terminal.shows(/ada +idle/);
   expect([box.lock.version, (await box.member('ada')).pid]).toEqual([version, pid]);
 });
+
+test("the first release's server gets neither a restart nor a view, but the advice that works", async () => {
+  const box = new Sandbox();
+  await box.shell();
+  writeFileSync(join(box.stateDir, 'server.1.lock'), JSON.stringify({ ...box.lock, version: undefined }));
+  expect((await box.run(['restart'])).stderr).toMatch(/crew stop.*crew resume/);
+  await box.open().shows('Run crew stop');
+});

@@ -32,7 +32,10 @@ async function standIn(box, answer) {
   await new Promise((resolve) => server.listen(socket, resolve));
   const lock = join(box.stateDir, 'server.99.lock');
   const { pid } = process;
-  writeFileSync(lock, JSON.stringify({ pid, identity: identityOf(pid), stateDir: box.stateDir, socket }));
+  writeFileSync(
+    lock,
+    JSON.stringify({ pid, identity: identityOf(pid), stateDir: box.stateDir, socket, version: '9.0.0' }),
+  );
   onTestFinished(() => {
     rmSync(lock);
     server.close();

@@ -43,7 +43,7 @@ export class Sleep extends EventEmitter<{ change: [] }> {
       if (reason) throw new CrewError(`${member.name} cannot sleep: ${reason}.`, 'failed');
     };
     if (member.state === 'asleep') return;
-    refuse(this.#obstacleTo(member));
+    refuse(this.#obstacleTo(member) ?? (member.pane.isHeld ? 'it is being typed to' : undefined));
     await member.pane.hold('sleep', '', async () => {
       const command = await backgroundProcessOf(member, project.stateDir);
       refuse(command && `that would end ${oneLine(command, 80)}`);

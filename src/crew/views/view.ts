@@ -1,6 +1,7 @@
 import { hasTerminal } from '../../base/stdio.ts';
 import { ask, type Question } from '../../project/ask-server.ts';
 import type { Project } from '../../project/project.ts';
+import { refuseFirstRelease } from '../../project/restart-server.ts';
 import type { Words } from '../../protocol/command.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
 import type { Arrival, ViewEnd } from '../../protocol/wire.ts';
@@ -16,6 +17,7 @@ export async function runView(project: Project, question: Question, mayStart: bo
   requireTerminal(question.op);
   const terminal = new LentTerminal();
   const show = async (target: Target, arrival?: Arrival) => {
+    refuseFirstRelease(target.project);
     const request = { ...target.question, terminal: { ...terminal.offer(), arrival } };
     const options = { mayStart: mayStart || Boolean(arrival), onFrame: terminal.onFrame, isRepeatable: true };
     return (await ask<ViewEnd>(target.project, request, options))?.result;
