@@ -89,7 +89,7 @@ test("parsing, erasing and scrolling by the shortcuts gives the same screen and 
       const answers = [];
       emulator.xterm.term.onData((answer) => answers.push(answer));
       for (const bytes of reads) emulator.write(bytes);
-      return { ...stateOf(emulator), answers, title: emulator.view().title };
+      return { ...stateOf(emulator), answers, title: emulator.text().title };
     });
     expect(actual).toEqual(expected);
   });
