@@ -41,7 +41,7 @@ export class CrewCommand {
     const text = `export CREW_ROOT=${quote(this.project.root)} CREW_TOKEN=${quote(token)}
 ${CHOOSE_NODE}
 "$node" ${quote(bundle)} && exit
-echo ${quote(`crew's hook failed, so crew cannot check tool calls. If that lasts, the person must restart crew. ${HOW_TO_UPGRADE}`)} >&2
+echo ${quote(`crew's hook failed, so crew cannot check tool calls. If that lasts, the person must run crew restart.`)} >&2
 exit 1
 `;
     replaceFile(bundle, this.#hookBundle);

@@ -80,7 +80,7 @@ test.each([claude, codex, gemini])(
     sandbox.script = CREW;
     const write = client.tools.write(`${sandbox.repo}/made`);
     expect(await ada.calls(write)).toContain('A tester writes nothing');
-    expect((await sandbox.run(['summon', 'bob', '--client', client.name])).stderr).toContain('crew stop');
+    expect((await sandbox.run(['summon', 'bob', '--client', client.name])).stderr).toContain('crew restart');
 
     const finish = await ada.works('Wait.');
     writeFileSync(join(sandbox.stateDir, 'members/ada/event-hook.cjs'), 'process.kill(process.pid, "SIGKILL")');

@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CrewError } from '../../protocol/errors.ts';
-import { HOW_TO_UPGRADE } from '../../protocol/wire.ts';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter, LaunchOptions } from '../adapter.ts';
 import { withPluginOptions } from '../hooks/plugin-options.ts';
@@ -64,7 +63,7 @@ export const pi: Adapter = {
 /** At `/reload`, pi skips an extension that is gone or broken. This loader then refuses every tool call. */
 function writeLoader({ filesDir, bundled }: LaunchOptions): string {
   const file = join(filesDir, 'crew.mjs');
-  const reason = `crew's extension could not be loaded, so this call is refused. ${HOW_TO_UPGRADE}`;
+  const reason = `crew's extension could not be loaded, so this call is refused. The person can run crew stop, and then crew resume.`;
   const source = `export default async (pi) => {
   try {
     (await import(${JSON.stringify(bundled('pi-extension.mjs'))})).default(pi);
