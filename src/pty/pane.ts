@@ -63,8 +63,11 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.setMaxListeners(0);
     this.#emulator = new Emulator(size, historyLines);
     const { xterm } = this.#emulator;
-    const isFlooded = () => this.#flood.isOn;
-    this.frames = new Frames(xterm, () => this.emit('output'), isFlooded);
+    this.frames = new Frames(
+      xterm,
+      () => this.emit('output'),
+      () => this.isFlooded,
+    );
     this.#keyboard = new KeyboardModes(xterm.term, (text) => this.#reply(text));
     this.guard = new InputGuard((bytes) => this.#process?.write(bytes));
     this.#flood = new Flood(this.#emulator, (bytes) => {
@@ -117,6 +120,10 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.#emulator.restore(history, screen);
     this.#keyboard.saved = keyboard;
     this.status.saved = status;
+  }
+
+  get isFlooded(): boolean {
+    return this.#flood.isOn;
   }
 
   get size(): Size {

@@ -221,3 +221,12 @@ test('the next server finishes a release, and keeps the reason of a failed turn'
   await expect.poll(() => isRunning(pid)).toBe(false);
   expect(await box.member('ada')).toEqual(failed);
 });
+
+test('after a flood, the next host has the same history', async () => {
+  const box = new Sandbox();
+  await box.crew('summon', 'a', '--', 'sh', '-c', 'seq -f "%090g é" 150000; echo end; exec cat');
+  await box.crew('wait', 'a', '--text', '^end');
+  const history = await box.crew('screen', 'a', '-n', '9000');
+  await box.killHost();
+  expect(await box.crew('screen', 'a', '-n', '9000')).toBe(history);
+});

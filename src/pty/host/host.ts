@@ -54,6 +54,7 @@ export class Host {
     },
     /** Dies, and has the keeper start this host instead. */
     replace: (host: Daemon) => {
+      for (const hosted of this.panes.all) hosted.flushSpool();
       this.keeper.host = host;
       this.keeper.renew();
       process.exit(0);

@@ -162,6 +162,11 @@ export class HostedPane {
     return true;
   }
 
+  /** Before the host ends of its own accord. */
+  flushSpool(): void {
+    this.#spooled.spool.flush();
+  }
+
   /** The terminal itself stays open until its program has ended, so that the program can save its state. */
   close(): void {
     this.held.spool = undefined;

@@ -13,6 +13,8 @@ const HEADER_BYTES = 5;
 const TURN_BYTES = 4;
 /** A checkpoint is due once the output after it is this long, and twice as long as the checkpoint itself. */
 const MIN_OUTPUT_BYTES = 512 * 1024;
+/** A write for each read would slow a flood by a quarter, so its output is gathered up to this size or time. */
+const GATHER = { bytes: 32 * 1024, ms: 2 };
 
 /**
  * A pane's last checkpoint and all that has happened since, for the host that follows this one. Two files take turns,
@@ -27,6 +29,7 @@ export class Spool {
   #isBroken = false;
   #isClearing = false;
   #isClosed = false;
+  #gathered: { bytes: Buffer; length: number; timer: NodeJS.Timeout } | undefined;
 
   constructor(inherited?: number[]) {
     this.fds = inherited ?? [namelessFile(), namelessFile()];
@@ -50,12 +53,27 @@ export class Spool {
     return entries.map(([kind, bytes]) => [kind, kind === RECORD.checkpoint ? bytes.subarray(TURN_BYTES) : bytes]);
   }
 
+  /** Adds the output of a flood, a little later. */
+  gather(output: Buffer): void {
+    if (this.#gathered && this.#gathered.length + output.length > GATHER.bytes) this.flush();
+    if (output.length > GATHER.bytes) return void this.append(RECORD.output, output);
+    const end = () => {
+      this.flush();
+      this.#gathered = undefined;
+    };
+    this.#gathered ??= { bytes: Buffer.allocUnsafeSlow(GATHER.bytes), length: 0, timer: setTimeout(end, GATHER.ms) };
+    if (this.#gathered.length === 0) this.#gathered.timer.refresh();
+    this.#gathered.length += output.copy(this.#gathered.bytes, this.#gathered.length);
+  }
+
   append(kind: Kind, bytes: Buffer): void {
+    this.flush();
     if (this.#isBroken) this.#length += bytes.length;
     else this.#write([[kind, bytes]]);
   }
 
   checkpoint(history: Buffer[], state: Buffer): void {
+    this.flush();
     const former = this.#fd;
     const turn = Buffer.alloc(TURN_BYTES);
     turn.writeUInt32LE(++this.#turn);
@@ -79,8 +97,17 @@ export class Spool {
     });
   }
 
+  flush(): void {
+    const gathered = this.#gathered;
+    if (!gathered?.length) return;
+    const output = gathered.bytes.subarray(0, gathered.length);
+    gathered.length = 0;
+    this.append(RECORD.output, output);
+  }
+
   close(): void {
     this.#isClosed = true;
+    clearTimeout(this.#gathered?.timer);
     if (!this.#isClearing) for (const fd of this.fds) closeSync(fd);
   }
 

@@ -7,6 +7,8 @@ import { RECORD, Spool } from './spool.ts';
 
 /** Output that never ends its sequence gets a checkpoint all the same, once that is this many times overdue. */
 const FORCED_CHECKPOINT = 8;
+/** In a flood, checkpoints are this many times rarer. */
+const FLOOD_CHECKPOINT = 4;
 const LAST_ASCII = 0x7f;
 
 /** What changes a pane, apart from its program's output. */
@@ -46,11 +48,13 @@ export class SpooledPane {
     }
     this.#hasDraft = pane.guard.hasDraft;
     pane.on('read', (bytes) => {
-      this.spool.append(RECORD.output, bytes);
+      if (pane.isFlooded) this.spool.gather(bytes);
+      else this.spool.append(RECORD.output, bytes);
       const { overdue } = this.spool;
       const isForced = overdue > FORCED_CHECKPOINT;
       // Any other byte may be in the middle of a character.
-      if (isForced || (overdue > 1 && bytes.at(-1)! <= LAST_ASCII)) this.#checkpoint(isForced);
+      if (isForced || (overdue > (pane.isFlooded ? FLOOD_CHECKPOINT : 1) && bytes.at(-1)! <= LAST_ASCII))
+        this.#checkpoint(isForced);
     });
   }
 
