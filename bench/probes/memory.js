@@ -7,7 +7,7 @@ import { fullHistory } from '../loads/texts.js';
 export const SETTLE_MS = 4000;
 
 export const MEMORY_NOTE =
-  `Memory: PSS of the server and viewer, ${SETTLE_MS / 1000} s after the last line. ` +
+  `Memory: PSS of all the multiplexer's processes, ${SETTLE_MS / 1000} s after the last line. ` +
   "Node's own code is shared with the benchmark, so only part of it counts against crew.";
 
 /** Fills the history of this many panes, and returns the multiplexer's memory in MB. */
