@@ -5,7 +5,7 @@ const PARTS = 'test/**/*.parts.test.js';
 /** As in the build, a Markdown file is imported as its text. */
 const markdown = {
   name: 'markdown',
-  transform: (text, id) => (id.endsWith('.md') ? `export default ${JSON.stringify(text)}` : null),
+  transform: (text, id) => (/\.(md|bash)$/.test(id) ? `export default ${JSON.stringify(text)}` : null),
 };
 
 const project = (name, include, options) => ({

@@ -17,7 +17,7 @@ const common = {
   target: 'node20.19',
   minifySyntax: true,
   minifyWhitespace: true,
-  loader: { '.md': 'text' },
+  loader: { '.md': 'text', '.bash': 'text' },
   metafile: true,
   legalComments: 'none',
   logLevel: 'warning',
@@ -77,6 +77,7 @@ const bundles = [
   { ...server, define: { ...server.define, TOOL_DECLARATIONS: JSON.stringify(tools) } },
   commonJs('src/pty/host/main.ts', 'host.cjs'),
   commonJs('src/crew/stations/link/main.ts', 'stations.cjs'),
+  commonJs('src/project/sandbox/make-certificate.ts', 'certificate.cjs'),
   commonJs('src/ui/diff/syntax-worker.ts', 'syntax.cjs'),
   {
     ...esModule('src/ui/worker.tsx', 'view.mjs'),

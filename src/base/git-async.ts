@@ -7,7 +7,7 @@ import { outputOf, runProgram } from './run-program.ts';
 /** Variables that git sets for its hooks and that are wrong in another checkout, or that change what arguments mean. */
 const MISLEADING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
 /** A clone can hold a folder that is itself a bare repository, whose configuration would name programs for git to run. */
-export const NO_EMBEDDED = ['-c', 'safe.bareRepository=explicit'];
+const NO_EMBEDDED = ['-c', 'safe.bareRepository=explicit'];
 
 /** The environment for a call that runs the repository's hooks. Their pathspecs must not be made literal. */
 export const FOR_HOOKS = { CREW_AGENT: 'crew', GIT_LITERAL_PATHSPECS: undefined };
@@ -24,15 +24,21 @@ export interface GitOptions {
 
 /** Runs git and returns what it prints. A failure is an error. */
 export function gitAsync(cwd: string, args: string[], options?: Pick<GitOptions, 'env'>): Promise<string> {
-  return outputOf('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd, options)).catch((error) => {
+  return outputOf('git', guarded(args, options), spawnOptions(cwd, options)).catch((error) => {
     throw gitFailure(cwd, args, error.message);
   });
 }
 
 /** Reads one ref or setting, which takes a few milliseconds in any repository. Undefined when git fails. */
 export function lookUpInGit(cwd: string, args: string[]): string | undefined {
-  const { ok, stdout } = runProgram('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd));
+  const { ok, stdout } = runProgram('git', guarded(args), spawnOptions(cwd));
   return ok ? stdout.trimEnd() : undefined;
+}
+
+/** A worktree can bring hooks of its own, which even `git add` would run. So only a call with `FOR_HOOKS` runs any. */
+export function guarded(args: string[], options?: GitOptions): string[] {
+  const keepsHooks = options?.env?.CREW_AGENT || args[0] === 'config' || args[0] === 'rev-parse';
+  return [...NO_EMBEDDED, ...(keepsHooks ? [] : ['-c', 'core.hooksPath=/dev/null']), ...args];
 }
 
 export function withoutGitContext(env: Environment): Environment {

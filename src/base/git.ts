@@ -1,11 +1,11 @@
 // git calls that block until git ends. The server uses `git-async.ts`, and the build fails if it reaches these.
 
 import { CrewError, codeOf } from '../protocol/errors.ts';
-import { type GitOptions, gitFailure, NO_EMBEDDED, spawnOptions } from './git-async.ts';
+import { type GitOptions, gitFailure, guarded, spawnOptions } from './git-async.ts';
 import { runProgram } from './run-program.ts';
 
 export function spawnGit(cwd: string, args: string[], options?: GitOptions) {
-  return runProgram('git', [...NO_EMBEDDED, ...args], spawnOptions(cwd, options));
+  return runProgram('git', guarded(args, options), spawnOptions(cwd, options));
 }
 
 export function tryGit(cwd: string, args: string[], options?: GitOptions): { ok: boolean; out: string; error: string } {

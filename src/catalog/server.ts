@@ -37,6 +37,7 @@ export const SERVER_COMMANDS = {
   'station leave': () => import('../crew/stations/commands/station-leave.ts'),
   'station prepare': () => import('../crew/stations/commands/station-prepare.ts'),
   'station forget': () => import('../crew/stations/commands/station-forget.ts'),
+  allow: () => import('../tasks/commands/allow.ts'),
   drive: () => import('../tasks/commands/drive.ts'),
   begin: () => import('../mission/commands/begin.ts'),
   runs: () => import('../mission/commands/runs.ts'),

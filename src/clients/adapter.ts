@@ -1,4 +1,5 @@
 // The interface between crew and a client. Each client's folder has one adapter, and `registry.ts` lists them.
+import { join } from 'node:path';
 import type { Tokens } from '../protocol/cost.ts';
 import type { Permissions } from '../protocol/members.ts';
 import type { Environment } from '../protocol/wire.ts';
@@ -15,10 +16,20 @@ export interface LaunchContext {
   ownArgs: OwnArgs;
 }
 
+export interface SandboxOptions {
+  /** Every command is confined to its `worktree`, or to a throwaway `copy`. In the main checkout, only `checks` are. */
+  kind: 'worktree' | 'copy' | 'checks';
+  /** The scripts that take a command into the sandbox. */
+  run: string;
+  enter: string;
+  /** The folder that commands see as /tmp. */
+  scratch: string;
+}
+
 export interface LaunchOptions extends LaunchContext {
   permissions: Permissions;
-  /** The commands that `normal` permissions let run without asking, with any arguments. */
-  unasked: string[];
+  /** Absent when crew confines none of the member's commands. */
+  sandbox?: SandboxOptions;
   /** The MCP servers of the member's persona. */
   servers: Server[];
   model?: string;
@@ -47,6 +58,9 @@ export interface LaunchOptions extends LaunchContext {
   bundled(name: string): string;
 }
 
+/** The scripts that crew wraps a command in when it may run unasked: the first outside the sandbox, the second inside. */
+export const wrappersIn = (filesDir: string) => [join(filesDir, 'unasked'), join(filesDir, 'confined')] as const;
+
 const HOOK_TIMEOUT_SECONDS = 10;
 /** A client allows a call whose hook timed out, so the guard's limit is far longer than its wait for the server. */
 const GUARD_TIMEOUT_SECONDS = 120;
@@ -67,6 +81,10 @@ export interface Launched {
   args: string[];
   env?: Record<string, string>;
   readRule?: ReadRule;
+  /** Whether a rule of the person's may deny this command, or ask about it. The client must then see it as it is. */
+  restrictsCommand?(command: string): boolean;
+  /** The person has set up the client's own sandbox, which then stays in charge of its commands. */
+  hasOwnSandbox?: boolean;
 }
 
 export interface Observed {
@@ -90,6 +108,10 @@ export interface HookAnswer {
   refusal?: string;
   question?: string;
   context?: string;
+  /** The call runs without asking, unless a rule of the person's denies it or asks about it. */
+  isAllowed?: boolean;
+  /** New values for fields of the call's input. */
+  changes?: Record<string, string>;
 }
 
 /** What crew knows about one client. */
@@ -120,6 +142,10 @@ export interface Adapter {
   hooksStartLate?: boolean;
   /** A hook can make the client ask the person about a call, and the client's deny rules still apply. */
   asksForHook?: boolean;
+  /** A hook can let a command run unasked. Other clients get it wrapped in a script that their rules allow. */
+  keepsCommandWords?: boolean;
+  /** The client's own files that its commands need to read. */
+  filesForCommands?(env: Environment): string[];
   /** Whether a read-only member may make this call, whatever the person's allow rules say. Not needed with a plugin. */
   isReadingCall?(tool: string, input: Record<string, unknown>): boolean;
   /** The text in the input box; undefined when the box is hidden or is not in its plain mode. */

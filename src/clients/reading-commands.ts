@@ -17,16 +17,20 @@ const GIT_READERS =
 
 /** Whether a command line is known to change nothing. False in case of doubt. */
 export function onlyReads(line: string): boolean {
+  return plainCommandsOf(line)?.every(isReader) ?? false;
+}
+
+/** The words of each command in a line that expands nothing and writes no file by redirection. */
+export function plainCommandsOf(line: string): string[][] | undefined {
   const unquoted = line.replace(/\\.|'[^']*'|"((?:[^"\\]|\\.)*)"/gs, (_, inner = '') =>
     inner.replace(/[^$`]|\$$/g, ''),
   );
   // A substitution, a variable or a brace list could stand for any word.
-  if (/[`$\n#]|\{.*,/.test(unquoted)) return false;
-  const commands = plainCommandsIn(line.replace(/ (2>&1|2?> ?\/dev\/null)(?=[ ;|]|$)/g, ''), SEPARATORS);
-  return commands?.every(isReader) ?? false;
+  if (/[`$\n#]|\{.*,/.test(unquoted)) return undefined;
+  return plainCommandsIn(line.replace(/ (2>&1|2?> ?\/dev\/null)(?=[ ;|]|$)/g, ''), SEPARATORS);
 }
 
-function isReader([program = '', ...args]: string[]): boolean {
+export function isReader([program = '', ...args]: string[]): boolean {
   if (program === 'git') return isGitReader(args);
   if (program === 'sed')
     return args[0] === '-n' && /^\d+(,\d+)?p$/.test(args[1] ?? '') && !args.slice(2).some((arg) => arg.startsWith('-'));

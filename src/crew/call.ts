@@ -1,4 +1,5 @@
 // What a server command knows about its caller, and the checks of what that caller may do.
+
 import type { Kept } from '../base/kept.ts';
 import type { Adapter } from '../clients/adapter.ts';
 import { PROGRAM, SHELL } from '../clients/programs.ts';
@@ -19,6 +20,7 @@ import type { Requests } from './requests.ts';
 import type { Roles } from './roles/roles.ts';
 import type { ToolCallPolicy } from './roles/tool-call-policy.ts';
 import type { RosterEntry } from './roster.ts';
+import type { Sandboxes } from './sandbox/sandboxes.ts';
 import type { Sleep } from './sleep/sleep.ts';
 import type { Stations } from './stations/stations.ts';
 import type { Usage } from './usage.ts';
@@ -38,6 +40,7 @@ export interface CrewParts {
   requests: Requests;
   roles: Roles;
   toolPolicy: ToolCallPolicy;
+  sandboxes: Sandboxes;
   stations: Stations;
   watchdog: Watchdog;
   usage: Usage;

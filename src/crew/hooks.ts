@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { HookAnswer } from '../clients/adapter.ts';
 import { describeToolCall } from '../clients/hooks/tool-calls.ts';
 import { messageOf } from '../protocol/errors.ts';
+import { OFFICE_LIMITS } from '../protocol/office.ts';
 import type { Attempt } from '../protocol/wire.ts';
 import type { CrewParts } from './call.ts';
 import { commandLogOf } from './command-log.ts';
@@ -9,6 +10,7 @@ import { limitIn } from './limits/limit.ts';
 import { idsIn } from './mail/envelope.ts';
 import type { Member } from './member.ts';
 import type { Members } from './members.ts';
+import { withoutWrapper } from './sandbox/confined-calls.ts';
 import type { Reading } from './state.ts';
 
 const text = z.catch(z.optional(z.string()), undefined);
@@ -52,12 +54,14 @@ export async function takeHookEvent(
   const isCleared = name === 'SessionStart' && event.source === 'clear';
   if (!event.agent_id && (name === 'UserPromptSubmit' || isCleared)) member.limits.moveOn(isMail(event));
   if (name === 'PreToolUse') member.limits.noteProgress();
+  if (name === 'Stop') await parts.sandboxes.takeCommits(member);
   member.reportHook(isLoading ? { state: 'starting' } : readingOf(name, event));
   if (!event.agent_id) noteConversation(name, event, member, parts.members);
 
+  parts.sandboxes.openPorts(member);
   const answer = await answerTo(name, event, member, parts, attempt);
   noteCommand(name, event, member, parts.members, answer.refusal);
-  if (!answer.refusal && !answer.question && !answer.context) return '';
+  if (!Object.values(answer).some(Boolean)) return '';
   return JSON.stringify((adapter.answerHook ?? usualAnswer)(ownName, answer));
 }
 
@@ -88,16 +92,21 @@ function noteCommand(name: string, event: HookEvent, member: Member, members: Me
   const command = event.tool_input.command ?? event.tool_input.cmd;
   // Patch tools also use the field `command`, for the patch.
   if (!command || !name.includes('ToolUse') || event.tool_name?.includes('patch')) return;
-  const output = name === 'PreToolUse' ? refusal : (event.output_end ?? '');
+  const output = name === 'PreToolUse' ? refusal : (event.output_end ?? '').slice(-OFFICE_LIMITS.outputLength);
   const hasFailed = Boolean(refusal) || name === 'PostToolUseFailure';
-  commandLogOf(members).note({ who: member.name, command: [command].flat().join(' '), output, hasFailed });
+  commandLogOf(members).note({
+    who: member.name,
+    command: withoutWrapper([command].flat().join(' ')),
+    output,
+    hasFailed,
+  });
 }
 
 async function answerTo(
   name: string,
   event: HookEvent,
   member: Member,
-  { mail, roles, toolPolicy }: CrewParts,
+  { mail, roles, toolPolicy, sandboxes }: CrewParts,
   attempt: Attempt | undefined,
 ): Promise<HookAnswer> {
   const { role, task, run, permissions } = member.entry;
@@ -110,8 +119,11 @@ async function answerTo(
       return { refusal: `crew could not check this call, so it is refused: ${messageOf(error)}` };
     }
   }
-  if (event.agent_id) return {};
-  if (name.startsWith('PostToolUse')) return { context: mail.deliveryTo(member).takeMidTurn(attempt) };
+  const refused =
+    event.output_end === undefined || name === 'PreToolUse' ? '' : sandboxes.refusalIn(member, event.output_end);
+  if (event.agent_id || name === 'CommandEnd') return { context: refused };
+  // A message may fill all the room that a hook has, so it waits for the next one.
+  if (name.startsWith('PostToolUse')) return { context: refused || mail.deliveryTo(member).takeMidTurn(attempt) };
   if (name !== 'UserPromptSubmit' || isMail(event)) return {};
   try {
     return { context: roles.takeRoleFromPrompt(member.name, event.prompt ?? '') };
@@ -125,10 +137,10 @@ function isMail({ prompt = '' }: HookEvent): boolean {
   return idsIn(prompt).length > 0;
 }
 
-function usualAnswer(hookEventName: string, { refusal, question, context }: HookAnswer): object {
+function usualAnswer(hookEventName: string, { refusal, question, context, isAllowed, changes }: HookAnswer): object {
   const reason = refusal || question;
   const output = reason
     ? { permissionDecision: refusal ? 'deny' : 'ask', permissionDecisionReason: reason }
-    : { additionalContext: context };
+    : { additionalContext: context, permissionDecision: isAllowed ? 'allow' : undefined, updatedInput: changes };
   return { hookSpecificOutput: { hookEventName, ...output } };
 }

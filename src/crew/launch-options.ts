@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProgram } from '../base/executables.ts';
 import type { Adapter, LaunchOptions } from '../clients/adapter.ts';
-import { allowedCommands } from '../clients/checks.ts';
 import type { Server } from '../clients/mcp.ts';
 import { OwnArgs } from '../clients/own-args.ts';
 import { PROGRAM, SHELL } from '../clients/programs.ts';
@@ -20,10 +19,14 @@ import { serversFor } from './persona-servers.ts';
 import { findRecord, loadPersona } from './records/personas.ts';
 import type { Records } from './records/records.ts';
 import type { RosterEntry } from './roster.ts';
+import { describePlan, planFor, prepareBox, type SandboxPlan, writeWrappers } from './sandbox/plan.ts';
 import type { SshAgentLink } from './ssh-agent.ts';
 
 /** The private folder for the files of a member's launch. */
 export const filesDirOf = ({ stateDir }: Project, name: string): string => join(stateDir, 'members', nameKey(name));
+
+/** Whether a sandbox can start with this environment, and the project has not turned it off. */
+export type HasSandbox = (env: Environment) => Promise<boolean>;
 
 /** Works out all that an adapter needs to launch a member, and writes the member's briefing and scripts. */
 export class LaunchPlanner {
@@ -32,9 +35,15 @@ export class LaunchPlanner {
     private readonly crew: CrewCommand,
     private readonly sshAgent: SshAgentLink,
     private readonly records: Records,
+    private readonly hasSandbox: HasSandbox,
   ) {}
 
-  async optionsFor(entry: RosterEntry, adapter: Adapter, place: Place, isResuming: boolean): Promise<LaunchOptions> {
+  async optionsFor(
+    entry: RosterEntry,
+    adapter: Adapter,
+    place: Place,
+    isResuming: boolean,
+  ): Promise<LaunchOptions & { sandbox?: SandboxPlan }> {
     const { cwd } = entry;
     const { root } = this.project;
     if (!existsSync(cwd) || !statSync(cwd).isDirectory())
@@ -61,10 +70,11 @@ export class LaunchPlanner {
     }
     if (adapter.kind === 'agent') this.crew.requireNode(env);
     const ownArgs = new OwnArgs(adapter.name, [file, ...leadingArgs, ...words]);
-    const files = this.#filesFor(entry, adapter);
+    const plan = adapter.kind === 'agent' && planFor(entry, this.project, filesDirOf(this.project, entry.name), env);
+    const sandbox = plan && (await this.hasSandbox(place.env)) ? plan : undefined;
+    const files = this.#filesFor(entry, adapter, sandbox);
     const servers = this.#serversFor(entry, adapter, place);
-    const unasked = allowedCommands(entry.checks);
-    return { ...entry, root, ownArgs, env, isResuming, servers, unasked, ...files };
+    return { ...entry, root, ownArgs, env, isResuming, servers, sandbox, ...files };
   }
 
   /** Points search paths at the member's worktree. Otherwise the member would test the main checkout's code. */
@@ -75,12 +85,15 @@ export class LaunchPlanner {
     return checkouts.all.includes(dir) ? withOwnSearchPaths(checkouts, env) : env;
   }
 
-  #filesFor(entry: RosterEntry, adapter: Adapter) {
+  #filesFor(entry: RosterEntry, adapter: Adapter, sandbox: SandboxPlan | undefined) {
     const filesDir = filesDirOf(this.project, entry.name);
     const briefingFile = join(filesDir, 'briefing.md');
     const isBare = adapter.name === PROGRAM.name || adapter.name === SHELL.name;
-    const briefing = isBare && !entry.role && !entry.persona ? '' : writeBriefing(entry, this.project, this.records);
+    const usual = isBare && !entry.role && !entry.persona ? '' : writeBriefing(entry, this.project, this.records);
+    const briefing = [usual, sandbox && describePlan(sandbox)].filter(Boolean).join('\n');
     mkdirSync(filesDir, { recursive: true });
+    if (sandbox) prepareBox(sandbox);
+    if (adapter.kind === 'agent') writeWrappers(filesDir, sandbox);
     if (briefing) writeFileSync(briefingFile, briefing);
     return {
       briefing,

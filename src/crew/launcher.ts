@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { log } from '../base/log.ts';
-import type { Adapter, Launched, ReadRule } from '../clients/adapter.ts';
+import type { Adapter, Launched } from '../clients/adapter.ts';
 import type { Place } from '../clients/registry.ts';
 import type { Project } from '../project/project.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
@@ -9,11 +9,12 @@ import type { HostLink } from '../pty/remote/host-link.ts';
 import { RemotePane } from '../pty/remote/remote-pane.ts';
 import type { Size } from '../pty/types.ts';
 import type { CrewCommand } from './crew-command.ts';
-import { filesDirOf, LaunchPlanner } from './launch-options.ts';
+import { filesDirOf, type HasSandbox, LaunchPlanner } from './launch-options.ts';
 import { Member } from './member.ts';
 import { nameKey } from './names.ts';
 import { Records } from './records/records.ts';
 import type { RosterEntry } from './roster.ts';
+import { SANDBOX_PLAN } from './sandbox/plan.ts';
 import type { SshAgentLink } from './ssh-agent.ts';
 import { StartTurns } from './start-turns.ts';
 import { followTmux, inTmux } from './tmux.ts';
@@ -46,8 +47,9 @@ export class Launcher {
     private readonly crew: CrewCommand,
     sshAgent: SshAgentLink,
     private readonly host: HostLink,
+    hasSandbox: HasSandbox,
   ) {
-    this.#planner = new LaunchPlanner(project, crew, sshAgent, this.records);
+    this.#planner = new LaunchPlanner(project, crew, sshAgent, this.records, hasSandbox);
   }
 
   /** Checks that the program can start and waits for its turn. The function returned starts it. */
@@ -66,12 +68,13 @@ export class Launcher {
       const kept = this.host.kept.section(id);
       // Before the pane opens, so that the next server finds no pane without its notes.
       for (const [key, value] of [...(notes?.() ?? []), ['env', env] as const]) kept.set(key, value);
+      if (options.sandbox && !added.hasOwnSandbox) kept.set(SANDBOX_PLAN, options.sandbox);
       const setup = { size: this.viewerSize() ?? UNWATCHED_SIZE, historyLines: place.settings.historyLines };
       const opened = await this.host.ask('open', [id, tmux?.launch ?? direct, setup]).catch((error) => {
         kept.clear();
         throw new CrewError(`Cannot open a terminal for ${entry.name}: ${messageOf(error)}`, 'unreachable');
       });
-      const member = this.#memberIn(opened!, entry, adapter, (path) => added.readRule?.(path));
+      const member = this.#memberIn(opened!, entry, adapter, async () => added);
       if (tmux?.isRunning) {
         // The client's hooks stay silent until its next turn, and its input box may hold anything.
         member.reportHook();
@@ -85,11 +88,11 @@ export class Launcher {
   /** Makes a member of a pane that an earlier server opened, and points its hooks and its `crew` at this version. */
   adopt(pane: OpenPane, entry: RosterEntry, adapter: Adapter, settings: Place['settings']): Member {
     let launched: Promise<Launched> | undefined;
-    // Only a launch works out what the client may read, so one is prepared again when that is first asked.
-    const member = this.#memberIn(pane, entry, adapter, async (path) => {
+    // Only a launch works out the client's rules, so one is prepared again when they are first asked for.
+    const member = this.#memberIn(pane, entry, adapter, () => {
       const place = { env: member.env, cwd: entry.cwd, settings };
       launched ??= this.#planner.optionsFor(entry, adapter, place, true).then(adapter.launch);
-      return (await launched).readRule?.(path);
+      return launched;
     });
     try {
       this.crew.install();
@@ -100,9 +103,9 @@ export class Launcher {
     return member;
   }
 
-  #memberIn(opened: OpenPane, entry: RosterEntry, adapter: Adapter, readRule: ReadRule): Member {
+  #memberIn(opened: OpenPane, entry: RosterEntry, adapter: Adapter, rules: Member['clientRules']): Member {
     const pane = new RemotePane(this.host, opened);
     if (entry.backend === 'tmux') followTmux(pane, filesDirOf(this.project, entry.name), adapter.kind === 'program');
-    return new Member(entry, adapter, pane, this.host.kept.section(pane.id), readRule);
+    return new Member(entry, adapter, pane, this.host.kept.section(pane.id), rules);
   }
 }

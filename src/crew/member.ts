@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { KeptMap } from '../base/kept.ts';
-import type { Adapter, ReadRule } from '../clients/adapter.ts';
+import type { Adapter, Launched, ReadRule } from '../clients/adapter.ts';
 import type { MemberInfo, State } from '../protocol/members.ts';
 import { oneLine } from '../protocol/text.ts';
 import type { Environment } from '../protocol/wire.ts';
@@ -50,7 +50,7 @@ export class Member extends EventEmitter<MemberEvents> {
     readonly pane: RemotePane,
     /** What must still be known of this launch when the server is replaced. Any part of crew may add to it. */
     readonly notes: KeptMap<unknown>,
-    readonly readRule: ReadRule,
+    readonly clientRules: () => Promise<Pick<Launched, 'readRule' | 'restrictsCommand'>>,
   ) {
     super();
     this.setMaxListeners(0);
@@ -136,6 +136,8 @@ export class Member extends EventEmitter<MemberEvents> {
       slot,
     };
   }
+
+  readonly readRule: ReadRule = async (path) => (await this.clientRules()).readRule?.(path);
 
   reportHook(reading?: Reading): void {
     this.#tracker.takeHook(reading);

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { clearProgress } from '../base/progress.ts';
 import { print, warn } from '../base/stdio.ts';
-import { asCaller, ask } from '../project/ask-server.ts';
+import { asCaller, ask, isInSandbox } from '../project/ask-server.ts';
 import { findProject, type Project } from '../project/project.ts';
 import type { ArgsOf, Command, Declaration, Origin, Outcome, Params } from '../protocol/command.ts';
 import { CrewError } from '../protocol/errors.ts';
@@ -34,7 +34,13 @@ export function serverCommand<const P extends Params, Result, Parts = CrewParts>
   return {
     doing: ({ name, run }: Record<string, unknown>) => `Waiting for ${name ?? run ?? "the crew's server"}`,
     ...spec,
-    perform(args, origin) {
+    async perform(args, origin) {
+      const project = process.env.CREW_SANDBOX && findProject(process.cwd(), process.env);
+      // From a sandbox, the server does the whole command, as it does for a tool.
+      const question = { op: origin.name, args };
+      const whole =
+        project && spec.isTool && isInSandbox(project) && (await ask<Outcome<Result>>(project, question, spec));
+      if (whole) return whole.result;
       const send = (changed = args) => askServer(spec, changed, origin);
       return spec.inCaller ? spec.inCaller(args, send) : send();
     },

@@ -1,4 +1,5 @@
 // Sends one request to the crew's server, and starts that server if needed.
+
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { dirname } from 'node:path';
@@ -15,6 +16,7 @@ import {
   type ServerFrame,
 } from '../protocol/wire.ts';
 import type { Project } from './project.ts';
+import { INSIDE } from './sandbox/inside.ts';
 import { startServer } from './start-server.ts';
 
 const TIMEOUT_MS = 15_000;
@@ -79,6 +81,7 @@ export async function ask<Result = unknown>(
 async function askOnce(project: Project, request: Request, options: AskOptions) {
   // Uptime is used because the time of day may jump.
   const deadline = process.uptime() + TIMEOUT_MS / 1000;
+  if (isInSandbox(project)) return askFromSandbox(request, options, deadline);
   for (let tries = 1; ; tries++) {
     const lock = serverLock(project.stateDir).read();
     // After a reboot has emptied /tmp, another user could listen at the old address and receive our environment.
@@ -99,6 +102,22 @@ async function askOnce(project: Project, request: Request, options: AskOptions) 
   }
 }
 
+/** Whether this process is in a sandbox of this project's. Its tests may run crew on projects of their own. */
+export const isInSandbox = ({ stateDir }: Project): boolean => process.env.CREW_SANDBOX === stateDir;
+
+/** A member's sandbox has a port that leads to the server. A gate's has none, since its commands have no authority. */
+async function askFromSandbox(request: Request, options: AskOptions, deadline: number) {
+  if (!process.env.CREW_TOKEN) return undefined;
+  for (; process.uptime() < deadline; await new Promise((resolve) => setTimeout(resolve, RETRY_MS))) {
+    const answer = await exchange({ port: INSIDE.serverPort }, { ...request, env: {} }, options);
+    if (answer) return answer;
+  }
+  throw new CrewError(
+    "Cannot reach the crew's server from this sandbox. The person can run crew resume.",
+    'unreachable',
+  );
+}
+
 /** A host's socket takes connections even while its keeper is starting the next host. */
 export async function hasHost({ stateDir }: Project): Promise<boolean> {
   const path = hostLock(stateDir).read()?.socket;
@@ -117,13 +136,14 @@ export async function membersOf(project: Project): Promise<MemberInfo[]> {
 
 /** Undefined when the request was certainly not acted on, so that it is safe to send again. */
 function exchange(
-  lock: ServerLock,
+  lock: Partial<ServerLock> & { port?: number },
   request: Request,
   { onFrame, signal, hasNoTimeout }: AskOptions,
 ): Promise<{ result: unknown } | undefined> {
   return new Promise((resolve, reject) => {
     // Loaded late, since many commands find no server.
-    const socket = process.getBuiltinModule('node:net').connect({ path: lock.socket, signal });
+    const address = lock.port ? { port: lock.port, host: '127.0.0.1' } : { path: lock.socket! };
+    const socket = process.getBuiltinModule('node:net').connect({ ...address, signal });
     const giveUp = () => {
       const advice = `Is it suspended? kill -CONT ${lock.pid} wakes it.`;
       reject(new CrewError(`The crew's server (process ${lock.pid}) does not answer. ${advice}`, 'unreachable'));

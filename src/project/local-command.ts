@@ -2,7 +2,7 @@
 import type { ArgsOf, Caller, Command, Declaration, Outcome, Params } from '../protocol/command.ts';
 import { CrewError, messageOf } from '../protocol/errors.ts';
 import { OUTSIDE_AGENT, PERSON } from '../protocol/members.ts';
-import { asCaller, ask } from './ask-server.ts';
+import { asCaller, ask, isInSandbox } from './ask-server.ts';
 import { hasAgentMarker } from './environment.ts';
 import { findProject, type Project } from './project.ts';
 
@@ -22,6 +22,10 @@ export function localCommandWith<Context>(extend: (call: LocalCall) => Context) 
     ...spec,
     async perform(args, { name, caller, progress }) {
       const project = findProject(process.cwd(), process.env);
+      // crew's state cannot be written from a sandbox, so the server runs the command.
+      const forwarded =
+        spec.isTool && isInSandbox(project) && (await ask<Outcome<Result>>(project, { op: name, args }));
+      if (forwarded) return forwarded.result;
       const call = { project, caller: caller ?? (await whoAsks(project)), progress };
       if (spec.personOnly && call.caller.kind !== 'person')
         throw new CrewError(

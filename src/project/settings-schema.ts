@@ -62,6 +62,7 @@ export const personalSettings = section({
   forcedClient: z.nullable(lowerCaseWord),
   reviewClient: z.nullable(lowerCaseWord),
   permissions: z.pipe(lowerCaseWord, z.enum(PERMISSIONS, `must be one of ${PERMISSIONS.join(', ')}`)),
+  unaskedCommands: orText(z.array(filledText.check(z.trim()), 'must be a list of commands'), (one) => [one]),
   mouse: flag,
   bell: flag,
   notifications: flag,

@@ -12,6 +12,7 @@ export const SETTING_HELP: Record<SettingPath, string> = {
   reviewClient:
     "The client of a task's reviewers when crew run names none: a client, `person`, or by default `same` as the worker",
   permissions: 'What a new agent may do without asking: read-only, strict, normal or trust',
+  unaskedCommands: 'The first words of more commands that members in your own checkout run unasked and unconfined',
   mouse: 'Whether crew takes the mouse',
   bell: "Whether a new need rings the terminal's bell",
   notifications: 'Whether a new need or a finished turn raises a desktop notification',

@@ -32,6 +32,7 @@ export interface Settings {
   /** The reviewers' client when `crew run` names none. */
   reviewClient: string | null;
   permissions: Permissions;
+  unaskedCommands: string[];
   mouse: boolean;
   bell: boolean;
   notifications: boolean;
@@ -53,6 +54,7 @@ export const DEFAULT_SETTINGS: Settings = {
   forcedClient: null,
   reviewClient: null,
   permissions: 'normal',
+  unaskedCommands: [],
   mouse: true,
   bell: true,
   notifications: true,

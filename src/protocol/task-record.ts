@@ -72,6 +72,8 @@ const record = z.object({
   approved: z.optional(terms),
   /** Paths that the person added to the scope after approving. */
   granted: z.optional(texts),
+  /** The person approved it knowing that no sandbox confines its commands. */
+  isUnconfined: flag,
   port: z.optional(count),
   /** The member who did the work before it became a task. */
   worker: maybeText,
@@ -95,7 +97,12 @@ const record = z.object({
   /** The commit that the open round is about. */
   reviewing: maybeText,
   verdict: maybe({ kind: z.enum(['pass', 'changes', 'blocked']), commit: text, by: text, message: text }),
-  blocked: maybe({ by: z.enum(['worker', 'reviewer', 'rounds', 'gate', 'runner']), reason: text }),
+  blocked: maybe({
+    by: z.enum(['worker', 'reviewer', 'rounds', 'gate', 'runner']),
+    reason: text,
+    /** What the base branch's own commands need, and the sandbox refuses. */
+    needs: z.optional(texts),
+  }),
   /** Written before the base branch is moved, so that a crash there can be told from a failure. */
   intent: maybe({ kind: z.enum(['merge', 'undo']), commit: text }),
   /** Written before each push: the commit that is sent, and where it left the base. After the merge, what was merged. */

@@ -30,6 +30,7 @@ import { Requests } from '../crew/requests.ts';
 import { Roles } from '../crew/roles/roles.ts';
 import { ToolCallPolicy } from '../crew/roles/tool-call-policy.ts';
 import { Roster } from '../crew/roster.ts';
+import { Sandboxes } from '../crew/sandbox/sandboxes.ts';
 import { Sleep } from '../crew/sleep/sleep.ts';
 import { SshAgentLink } from '../crew/ssh-agent.ts';
 import { presenceOf } from '../crew/stations/showing.ts';
@@ -40,13 +41,15 @@ import { Watchdog } from '../crew/watchdog.ts';
 import { PipelineWork } from '../mission/pipeline/pipeline-work.ts';
 import { Runs } from '../mission/pipeline/runs.ts';
 import { MissionWatch } from '../mission/record/watch.ts';
+import { inspectConfig } from '../project/config/config.ts';
 import { paneEnvironment } from '../project/environment.ts';
 import { Jobs } from '../project/jobs.ts';
 import { LiveSettings } from '../project/live-settings.ts';
 import type { Project } from '../project/project.ts';
+import { findSandbox } from '../project/sandbox/programs.ts';
 import { serverDaemon } from '../project/start-server.ts';
 import type { Need, Snapshot } from '../protocol/snapshot.ts';
-import type { Install } from '../protocol/wire.ts';
+import type { Environment, Install } from '../protocol/wire.ts';
 import type { OpenPane } from '../pty/host/messages.ts';
 import type { HostLink } from '../pty/remote/host-link.ts';
 import { scopeOf } from '../tasks/gate/write-guard.ts';
@@ -62,6 +65,7 @@ import { JobThread } from '../ui/job-thread.ts';
 import { Calls } from './calls.ts';
 import { carryOut } from './dispatch.ts';
 import { memberTools } from './member-tools.ts';
+import { serveSandbox } from './sandbox-door.ts';
 import { snapshotOf } from './snapshot.ts';
 import { Viewers } from './viewer/viewers.ts';
 
@@ -84,6 +88,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
   readonly requests: Requests;
   readonly roles: Roles;
   readonly toolPolicy: ToolCallPolicy;
+  readonly sandboxes: Sandboxes;
   readonly toolSessions: ToolSessions;
   readonly stations: Stations;
   readonly messageRouter: MessageRouter;
@@ -129,7 +134,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
     this.project = project;
     this.settings = new LiveSettings(project);
     this.sshAgent = new SshAgentLink(sshAgentPath);
-    this.launcher = new Launcher(project, command, this.sshAgent, host);
+    this.launcher = new Launcher(project, command, this.sshAgent, host, (env) => this.#hasSandbox(env));
     this.launcher.viewerSize = () => this.viewers.paneSize;
     this.externals = new Externals(project);
     this.members = new Members(
@@ -141,6 +146,12 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
     this.mail = new MessageQueue(project, this.members, new Mailbox(project.stateDir), this.kept.section('mail'));
     this.requests = new Requests(this.mail, this.kept, (request) => carryOut(this, request));
     this.roles = new Roles(project, this.members, this.mail.mailbox);
+    this.sandboxes = new Sandboxes(
+      project,
+      this.members,
+      (request, env) => this.jobs.of<TaskJobs>()('sandbox', request, { env }),
+      (socket, member) => serveSandbox(socket, member, this),
+    );
     this.toolPolicy = new ToolCallPolicy(
       project,
       this.members,
@@ -154,6 +165,8 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
           action: { note },
           done: 'was approved. Make exactly that call again now.',
         }),
+      this.sandboxes,
+      this.settings,
     );
     this.toolSessions = new ToolSessions(project, this.members, (token) => memberTools(this, token));
     this.stations = new Stations({ project, members: this.members, mail: this.mail }, findBundle);
@@ -296,6 +309,12 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
   dispose(): void {
     const { jobs, settings, mission, tasks, sshAgent, notifier, neighbours } = this;
     for (const part of [jobs, settings, mission, tasks, sshAgent, notifier, neighbours]) part.dispose();
+  }
+
+  async #hasSandbox(env: Environment): Promise<boolean> {
+    if (typeof findSandbox(env) === 'string') return false;
+    const isOn = Boolean(inspectConfig(this.project).config.sandbox);
+    return isOn || !(await this.jobs.of<TaskJobs>()('isSandboxOff', {}, { env }));
   }
 
   #onJoined(member: Member): void {

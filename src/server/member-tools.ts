@@ -2,8 +2,10 @@
 import type { CommandJobs } from '../catalog/job.ts';
 import { identify } from '../crew/actors.ts';
 import { type Call, callerOf } from '../crew/call.ts';
+import { environmentOutside } from '../crew/sandbox/plan.ts';
 import { type Perform, toolOf } from '../crew/tools/tool.ts';
-import type { Declaration, Tool } from '../protocol/command.ts';
+import { checkArgs } from '../protocol/check-args.ts';
+import { type Declaration, flagOf, type Tool } from '../protocol/command.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { App } from './app.ts';
 import { dispatch, serverCommandNamed } from './dispatch.ts';
@@ -27,7 +29,7 @@ function performer(app: App, token: string, name: string): Perform {
     const call: Call<App> = { app, actor, member, env, cwd, attempt, signal, send: () => true, letGo() {} };
     const command = await serverCommandNamed(name);
     if (!command) {
-      const options = { env, cwd, caller: callerOf(call), signal, outlivesServer: true };
+      const options = { env: environmentOutside(member), cwd, caller: callerOf(call), signal, outlivesServer: true };
       return app.calls.track(() => app.jobs.of<CommandJobs>()('command', { name, args }, options));
     }
     const send = async () => {
@@ -36,4 +38,21 @@ function performer(app: App, token: string, name: string): Perform {
     };
     return command.inCaller ? command.inCaller(args, send) : send();
   };
+}
+
+/** Runs a command as a tool would be run, but returns its whole result. Undefined for a command that is no tool. */
+export function runForMember(
+  app: App,
+  token: string,
+  name: string,
+  args: Record<string, unknown>,
+  call: Parameters<Perform>[1],
+) {
+  declarations ??= JSON.parse(TOOL_DECLARATIONS);
+  const { params } = declarations!.find(([known]) => known === name)?.[1] ?? {};
+  if (!params) return undefined;
+  const barred = Object.keys(args).find((key) => params[key]?.notForTools && args[key] !== undefined);
+  if (barred) throw new CrewError(`--${flagOf(barred)} cannot be used from a sandbox.`, 'failed');
+  const checked = checkArgs(name, params, args, (key) => new CrewError(`crew ${name} has no argument "${key}".`));
+  return performer(app, token, name)(checked, call);
 }

@@ -1,7 +1,10 @@
 // Work on tasks that runs git or a repository's commands. The server runs each job in a separate process.
 
 import { getPriority, setPriority } from 'node:os';
+import type { SandboxRequest } from '../project/sandbox/spec.ts';
 import type { Comment } from '../protocol/diff.ts';
+import { PERSON } from '../protocol/members.ts';
+import { allowAndGoOn } from './allow.ts';
 import { fullCardOf } from './board/card.ts';
 import type { TaskContext } from './commands/shared/context.ts';
 import { syncAndReport } from './commands/sync.ts';
@@ -9,6 +12,7 @@ import { dispatch, prepareMemberWorktree } from './dispatch.ts';
 import { extensions } from './extensions.ts';
 import { finishStep } from './finish-step.ts';
 import { possibleCommands } from './gate/checks.ts';
+import { isSandboxOff, startTrustedSandbox } from './gate/sandbox.ts';
 import { type Look, look } from './review/look.ts';
 import { saveComment } from './review/review-notes.ts';
 import { reviewerBrief, workerBrief } from './runner/briefs.ts';
@@ -55,6 +59,12 @@ export const TASK_JOBS = {
     setPriority(Math.max(getPriority(), LOW_PRIORITY));
     return conflictsAmong(context, listTasks(context).tasks);
   },
+
+  sandbox: (request: SandboxRequest, context: TaskContext) => startTrustedSandbox(context, request),
+
+  allow: ({ what }: { what: string[] }, context: TaskContext) => allowAndGoOn(context, what, PERSON.name),
+
+  isSandboxOff: (_: object, context: TaskContext) => isSandboxOff(context),
 
   worktree: ({ name }: { name: string }, context: TaskContext) =>
     prepareMemberWorktree(context, name, context.progress),

@@ -12,6 +12,7 @@ import { Stored } from '../base/stored.ts';
 import { CONFIG_FILE, checkConfig } from '../project/config/config.ts';
 import type { Config } from '../project/config/shape.ts';
 import { findCheckout, type Project } from '../project/project.ts';
+import { entriesOf } from '../project/sandbox/access.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { Terms } from '../protocol/tasks.ts';
 import { oneLine } from '../protocol/text.ts';
@@ -36,6 +37,9 @@ const answersSchema = z.object({
   blind: z.optional(texts),
 });
 
+export const SANDBOX_OFF = 'no sandbox';
+export const sandboxItem = (entry: string): string => `access to ${entry}`;
+
 export function untrustedItems(repository: Repository): TrustItem[] {
   return trustItemsOf(repository).filter(({ value }) => !isTrusted(repository.project, value));
 }
@@ -50,6 +54,7 @@ export function trustItemsOf(repository: Repository): TrustItem[] {
     deploy: [config.deploy?.command],
     preCommit: config.preCommit.map(toolLine),
     worktreeDir: [unusualFolder(repository)],
+    sandbox: config.sandbox ? entriesOf(config.sandbox).map(sandboxItem) : [SANDBOX_OFF],
   };
   return Object.entries(byKey).flatMap(([key, values]) => values.flatMap((value) => (value ? { key, value } : [])));
 }

@@ -4,6 +4,7 @@ import { delimiter, resolve } from 'node:path';
 
 /** What a fresh machine may lack, with its Debian package. Only `npm test` has to do without them. */
 const PARTS = {
+  bwrap: 'bubblewrap',
   chromium: 'chromium',
   'git-lfs': 'git-lfs',
   ip: 'iproute2',

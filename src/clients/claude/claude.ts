@@ -1,10 +1,11 @@
+import { join } from 'node:path';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from '../adapter.ts';
 import { isCrewTool } from '../mcp.ts';
 import { onlyReads } from '../reading-commands.ts';
 import { boxText, isBlankFrom, rowsBetween, stateByRows } from '../screen-rules.ts';
 import { launchClaude } from './launch.ts';
-import { layersOf, requireClaudeHooks, takeFlagLayer } from './settings.ts';
+import { claudeHome, layersOf, requireClaudeHooks, takeFlagLayer } from './settings.ts';
 import { claudeFailure, claudeSubagents } from './transcripts.ts';
 
 /** The tools that change no file. A subagent's calls are checked one by one. */
@@ -36,6 +37,8 @@ export const claude: Adapter = {
   launch: launchClaude,
   requireHooks: (place) => requireClaudeHooks(place, layersOf(place, takeFlagLayer(place.ownArgs, place.cwd))),
   asksForHook: true,
+  keepsCommandWords: true,
+  filesForCommands: (env) => [join(claudeHome(env), 'shell-snapshots')],
   isReadingCall(tool, { command, isolation }) {
     if (tool === 'Bash') return onlyReads(String(command));
     // An isolated subagent gets a new worktree and branch.

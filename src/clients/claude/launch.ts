@@ -32,11 +32,12 @@ const MODE_FLAGS: Record<Permissions, string[]> = {
 };
 
 export async function launchClaude(options: LaunchOptions): Promise<Launched> {
-  const { permissions, servers, model, effort, session, env, cwd, root, filesDir, relay, ownArgs } = options;
+  const { permissions, servers, model, effort, session, env, cwd, root, filesDir, relay, ownArgs, sandbox } = options;
   const flag = takeFlagLayer(ownArgs, cwd);
   // A worker could have added a hook or a server to the worktree, which could write files when the read-only reviewer starts.
   const isDistrusted = permissions === 'read-only' && (await changedSettings('claude', options)).length > 0;
-  requireClaudeHooks(options, layersOf(isDistrusted ? { ...options, cwd: root } : options, flag));
+  const layers = layersOf(isDistrusted ? { ...options, cwd: root } : options, flag);
+  requireClaudeHooks(options, layers);
   const settings = mergeSettings<ClaudeSettings>(
     ...(isDistrusted ? mainCheckoutSettings(root) : []),
     ...mainCheckoutRules(options),
@@ -68,20 +69,22 @@ export async function launchClaude(options: LaunchOptions): Promise<Launched> {
   if (effort) args.push(`--effort=${effort}`);
   // Without colour, a suggestion in the empty box is not dim, and crew would mistake it for the person's draft.
   const plain = env.NO_COLOR ? { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false' } : undefined;
-  return { args, env: plain, readRule: claudeReadRule(options, settings) };
+  const hasOwnSandbox = layers.map(({ settings }) => settings?.sandbox?.enabled).findLast((isOn) => isOn !== undefined);
+  // Each command leaves its last folder in a file there, for the next one.
+  const shared = sandbox && !hasOwnSandbox ? { CLAUDE_CODE_TMPDIR: sandbox.scratch } : undefined;
+  return { args, env: { ...plain, ...shared }, readRule: claudeReadRule(options, settings), hasOwnSandbox };
 }
 
 function crewSettings(options: LaunchOptions) {
-  const { permissions, unasked, servers, sharedDir } = options;
+  const { permissions, servers, sharedDir } = options;
   const hook = (event: string) => [{ hooks: [{ type: 'command', ...hookFor(options, event === 'PreToolUse') }] }];
-  const commands = permissions === 'normal' ? unasked.map((command) => `Bash(${command} *)`) : [];
   const withheld = servers.flatMap(({ name, withheld }) => withheld.map((tool) => `mcp__${name}__${tool}`));
   return {
     hooks: Object.fromEntries(HOOKS.map((event) => [event, hook(event)])),
     // This outranks the files, also when one of them is changed during the session.
     disableAllHooks: false,
     permissions: {
-      allow: ['mcp__crew', ...servers.map(({ name }) => `mcp__${name}`), `Read(/${sharedDir}/**)`, ...commands],
+      allow: ['mcp__crew', ...servers.map(({ name }) => `mcp__${name}`), `Read(/${sharedDir}/**)`],
       // Both lists outrank every allow rule.
       deny: [...withheld, ...(permissions === 'read-only' ? EDITORS : [])],
       ask: permissions === 'strict' ? [...EDITORS, 'Bash'] : [],

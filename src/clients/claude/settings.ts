@@ -17,6 +17,7 @@ const rules = z.optional(z.array(z.string()));
 const table = z.optional(z.record(z.string(), z.unknown()));
 const schema = z.looseObject({
   permissions: z.optional(z.looseObject({ deny: rules, ask: rules })),
+  sandbox: z.optional(z.looseObject({ enabled: z.optional(z.boolean()) })),
   env: table,
   enabledPlugins: table,
   hooks: z.optional(z.record(z.string(), z.array(z.looseObject({ hooks: z.array(z.looseObject({})) })))),
@@ -33,9 +34,12 @@ export interface Layer {
   settings: ClaudeSettings | undefined;
 }
 
+export const claudeHome = (env: LaunchContext['env']) =>
+  env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');
+
 /** Every layer of settings for a session in `cwd`, the weakest first. `flag` is the person's own `--settings`. */
 export function layersOf({ env, cwd, root }: LaunchContext, flag: Layer | undefined): Layer[] {
-  const userDir = env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');
+  const userDir = claudeHome(env);
   const dropIns = join(MANAGED_DIR, 'managed-settings.d');
   const dropInNames = (attempt(() => namesIn(dropIns)) ?? []).filter((name) => name.endsWith('.json')).sort();
   const managed = [join(MANAGED_DIR, 'managed-settings.json'), ...dropInNames.map((name) => join(dropIns, name))];

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter } from '../adapter.ts';
 import { isCrewTool } from '../mcp.ts';
@@ -25,6 +26,9 @@ export const codex: Adapter = {
   },
   databaseDir: codexHome,
   hooksStartLate: true,
+  keepsCommandWords: true,
+  // The folders that Codex puts on its commands' PATH, for apply_patch.
+  filesForCommands: (env) => [join(codexHome(env), 'tmp', 'arg0')],
   // Codex's sandbox restricts the built-in tools, but not MCP servers.
   isReadingCall: (tool) => !tool.startsWith('mcp__') || isCrewTool(tool, 'mcp__', '__'),
   inputBox,

@@ -39,7 +39,8 @@ export async function launchCodex(options: LaunchOptions): Promise<Launched> {
     ...Object.entries(config).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]),
   ];
   if (model) args.push(`--model=${model}`);
-  return { args: session ? ['resume', ...args, session] : args, readRule: codexReadRule(options, own.settings) };
+  const readRule = codexReadRule(options, own.settings);
+  return { args: session ? ['resume', ...args, session] : args, readRule, hasOwnSandbox: level.hasOwnSandbox };
 }
 
 function serverConfig(server: Server, variables: string[]): object {

@@ -16,7 +16,21 @@ const WHOLE_MODES = [BYPASS, '--yolo', '--full-auto', '--approve-for-me'];
 const MAX_PROFILE_DEPTH = 20;
 
 /** The flags of a level, and the settings that go with them. `--sandbox` would drop the person's permission profile. */
-export function codexPermissions({ permissions, ownArgs, hookFile }: LaunchOptions, settings: CodexSettings) {
+export function codexPermissions(options: LaunchOptions, settings: CodexSettings) {
+  const { permissions, ownArgs, sandbox } = options;
+  const { sandbox_mode: mode, approval_policy: policy, default_permissions: profile } = settings;
+  const isStricter = mode === 'read-only' || profile === ':read-only' || typeof policy === 'object';
+  const hasOwnMode = permissions === 'normal' && (isStricter || ownArgs.has(...SANDBOX, ...APPROVAL, ...WHOLE_MODES));
+  if (!sandbox || sandbox.kind === 'checks' || ownProfile(settings) || hasOwnMode)
+    return { ...withOwnSandbox(options, settings), hasOwnSandbox: true };
+  ownArgs.take(...SANDBOX, ...APPROVAL);
+  ownArgs.drop(...WHOLE_MODES);
+  // No sandbox can be entered from inside Codex's. Should crew's hook ever be passed over, bash enters by this variable.
+  const config = { 'shell_environment_policy.set.BASH_ENV': sandbox.enter };
+  return { flags: ['-s', 'danger-full-access', '-a', 'never'], config, hasOwnSandbox: false };
+}
+
+function withOwnSandbox({ permissions, ownArgs, hookFile }: LaunchOptions, settings: CodexSettings) {
   const own = ownProfile(settings);
   if (permissions === 'normal') {
     // Under `normal`, a mode in the person's own command stays.

@@ -41,11 +41,12 @@ export const gemini: Adapter = {
   kind: 'agent',
   takesServers: true,
   async launch(options) {
-    const { servers, model, effort, session, sharedDir, ownArgs } = options;
+    const { servers, model, effort, session, sharedDir, ownArgs, sandbox } = options;
     if (effort) throw new CrewError('Gemini CLI has no option for effort. Leave out --effort.');
     await refuseChangedSettings(gemini, options);
-    const { policies, env, readRule } = makeGeminiHome(options, Object.keys(HOOK_NAMES));
+    const { policies, ...launched } = makeGeminiHome(options, Object.keys(HOOK_NAMES));
     const args = [...modeFlags(options), `--include-directories=${sharedDir}`];
+    if (sandbox && sandbox.kind !== 'checks') args.push(`--include-directories=${sandbox.scratch}`);
     args.push(...policies.map((path) => `--policy=${path}`));
     // Gemini loads only the extensions and servers that these options name, so crew's must be added.
     if (ownArgs.has('-e', '--extensions')) {
@@ -57,7 +58,7 @@ export const gemini: Adapter = {
     if (model) ownArgs.take('-m', '--model');
     if (session) args.push(`--resume=${session}`);
     if (model) args.push(`--model=${model}`);
-    return { args, env, readRule };
+    return { args, ...launched };
   },
   requireHooks: readGeminiSettings,
   // No asksForHook: Gemini's dialog would override the person's deny rules.
@@ -73,10 +74,10 @@ export const gemini: Adapter = {
   resumesLate: true,
   hookNames: HOOK_NAMES,
   // No contextBytes: Gemini escapes angle brackets in a hook's text, and tells the model not to obey that text.
-  answerHook: (hookEventName, { refusal, context }) =>
+  answerHook: (hookEventName, { refusal, context, changes }) =>
     refusal
       ? { decision: 'deny', reason: refusal }
-      : { hookSpecificOutput: { hookEventName, additionalContext: context } },
+      : { hookSpecificOutput: { hookEventName, additionalContext: context, tool_input: changes } },
   failureIn: geminiFailure,
   subagentTranscripts: geminiSubagents,
   usageIn(line) {

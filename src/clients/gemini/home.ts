@@ -5,7 +5,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import { hookFor, type LaunchOptions } from '../adapter.ts';
 import { crewServer, mcpEntry } from '../mcp.ts';
 import { policyFor } from './policy.ts';
-import { geminiReadRule } from './reading.ts';
+import { geminiCommandRule, geminiReadRule } from './reading.ts';
 import { fromHome, memberSettings, personalHome, readGeminiSettings } from './settings.ts';
 import { rulesForWorktree } from './trust.ts';
 
@@ -19,7 +19,7 @@ const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.c
  * Gemini has no flag for hooks or MCP servers, and reads system settings only from folders that root alone can write.
  */
 export function makeGeminiHome(options: LaunchOptions, events: string[]) {
-  const { env, cwd, filesDir, permissions, servers, briefing, relay, ownArgs } = options;
+  const { env, cwd, filesDir, servers, briefing, relay, ownArgs } = options;
   const personal = personalHome(env);
   const home = join(filesDir, 'gemini');
   // Gemini splits its options at commas. It would then not find the policy file, and the permission level would not apply.
@@ -47,7 +47,7 @@ export function makeGeminiHome(options: LaunchOptions, events: string[]) {
   const manifest = { name: 'crew', version: '1.0.0', contextFileName: 'CREW.md', mcpServers };
   writeFiles(home, {
     ignore: READABLE,
-    'policy.toml': policyFor(permissions, options.unasked, servers),
+    'policy.toml': policyFor(options),
     '.gemini/settings.json': memberSettings(settings.own, env, ignoreFile, Object.keys(mcpServers)),
     [`${EXTENSIONS}/crew/gemini-extension.json`]: manifest,
     [`${EXTENSIONS}/crew/hooks/hooks.json`]: { hooks: Object.fromEntries(events.map(hookEntry)) },
@@ -67,6 +67,8 @@ export function makeGeminiHome(options: LaunchOptions, events: string[]) {
   return {
     policies: [join(home, 'policy.toml'), ...ownPolicies],
     readRule: geminiReadRule(options, settings.all, [...ownPolicies, ...adminPolicies]),
+    restrictsCommand: geminiCommandRule(settings.all, [...ownPolicies, ...adminPolicies]),
+    hasOwnSandbox: settings.all.security?.toolSandboxing,
     env: {
       GEMINI_CLI_HOME: home,
       CREW_GEMINI_HOME: personal,

@@ -5,6 +5,7 @@ import { namesIn, readText } from '../../base/files.ts';
 import { gitAsync } from '../../base/git-async.ts';
 import { ignorePatternCovers } from '../../base/glob.ts';
 import { isWithin, resolveLinks } from '../../base/inside.ts';
+import { commandsIn } from '../../base/shell-syntax.ts';
 import type { LaunchOptions, ReadRule } from '../adapter.ts';
 import type { GeminiSettings } from './settings.ts';
 
@@ -36,9 +37,49 @@ export function geminiReadRule(
   };
   return async (path) => {
     if (!isWithin(path, sharedDir) && (await isIgnored(path))) return 'deny';
-    const rules = policies.flatMap(filesOf).flatMap((file) => readText(file)?.split(/^\s*\[\[\s*rule\s*\]\]/m) ?? []);
-    return rules.some((rule) => mayRestrict(rule, [path, relative(cwd, path)])) ? 'ask' : undefined;
+    return rulesIn(policies).some((rule) => mayRestrict(rule, [path, relative(cwd, path)])) ? 'ask' : undefined;
   };
+}
+
+/** Whether a policy or a setting may deny a command, or ask about it. Priorities are ignored, and in doubt it may. */
+export function geminiCommandRule({ tools }: GeminiSettings, policies: string[]) {
+  const listed = [...(tools?.exclude ?? []), ...(tools?.confirmationRequired ?? [])];
+  const prefixes = listed.flatMap(
+    (entry) => /^(?:run_shell_command|ShellTool)(?:\((.*)\))?$/.exec(entry)?.slice(1) ?? [],
+  );
+  return (command: string): boolean =>
+    prefixes.some((prefix = '') => hasWords(command, prefix)) ||
+    rulesIn(policies).some((rule) => mayRestrictCommand(rule, command));
+}
+
+function mayRestrictCommand(rule: string, command: string): boolean {
+  if (!isRestriction(rule) || !/["'](run_shell_command|\*)["']|command(Prefix|Regex)/.test(rule)) return false;
+  const prefixes = stringsOf(rule, 'commandPrefix');
+  if (prefixes.length > 0) return prefixes.some((prefix) => hasWords(command, prefix));
+  const [regex] = stringsOf(rule, 'commandRegex');
+  const [source = ''] = regex ? [`"command":"${regex}`] : stringsOf(rule, 'argsPattern');
+  const pattern = attempt(() => new RegExp(source, 'i'));
+  const parts = [command, ...commandsIn(command).map(({ words }) => words.join(' '))];
+  return !pattern || parts.some((part) => pattern.test(JSON.stringify({ command: part })));
+}
+
+const spaced = (text: string) => ` ${text.replace(/[\s;&|()`'"]+/g, ' ').trim()} `;
+const hasWords = (command: string, words: string) => !words || spaced(command).includes(spaced(words));
+const isRestriction = (rule: string) => /["'](deny|ask_user)["']/.test(rule) && !/^\s*mcpName/m.test(rule);
+
+function rulesIn(policies: string[]): string[] {
+  return policies.flatMap(filesOf).flatMap((file) => readText(file)?.split(/^\s*\[\[\s*rule\s*\]\]/m) ?? []);
+}
+
+/** The value of a rule's key, which is a string or a list of them. */
+function stringsOf(rule: string, key: string): string[] {
+  const string = /'[^'\n]*'|"(?:[^"\\\n]|\\.)*"/g;
+  const value = new RegExp(`^\\s*${key}\\s*=\\s*\\[?((\\s*(${string.source})\\s*,?)+)`, 'm').exec(rule)?.[1];
+  return (
+    value
+      ?.match(string)
+      ?.map((text) => (text[0] === "'" ? text.slice(1, -1) : (attempt(() => JSON.parse(text)) ?? ''))) ?? []
+  );
 }
 
 function filesOf(policy: string): string[] {
@@ -48,10 +89,9 @@ function filesOf(policy: string): string[] {
 
 /** Whether a policy rule may restrict reading this path, ignoring priorities. In doubt true, so that the person is asked. */
 function mayRestrict(rule: string, spellings: string[]): boolean {
-  if (!/["'](deny|ask_user)["']/.test(rule) || !/["'](read_file|\*)["']/.test(rule) || /^\s*mcpName/m.test(rule))
-    return false;
-  const [, literal, basic] = /^\s*argsPattern\s*=\s*(?:'([^'\n]+)'|("(?:[^"\\\n]|\\.)+"))/m.exec(rule) ?? [];
-  const pattern = attempt(() => new RegExp((literal ?? JSON.parse(basic!)).replace(/^\(\?i\)/, ''), 'i'));
+  if (!isRestriction(rule) || !/["'](read_file|\*)["']/.test(rule)) return false;
+  const [source = ''] = stringsOf(rule, 'argsPattern');
+  const pattern = attempt(() => new RegExp(source.replace(/^\(\?i\)/, ''), 'i'));
   // Gemini matches a pattern against the arguments as JSON, with a zero byte around each.
   const calls = spellings.flatMap((path) =>
     ['\0', ''].map((end) => `{${end}"file_path":${JSON.stringify(path)}${end}}`),

@@ -15,6 +15,8 @@ const isOn = z.optional(z.boolean());
 const schema = z.looseObject({
   policyPaths: list,
   adminPolicyPaths: list,
+  security: z.optional(z.looseObject({ toolSandboxing: isOn })),
+  tools: z.optional(z.looseObject({ exclude: list, confirmationRequired: list })),
   ui: z.optional(z.looseObject({})),
   mcp: z.optional(z.looseObject({ allowed: list })),
   hooksConfig: z.optional(z.looseObject({ enabled: isOn, disabled: list })),

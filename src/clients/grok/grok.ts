@@ -6,6 +6,7 @@ import type { Permissions } from '../../protocol/members.ts';
 import type { ScreenView } from '../../pty/types.ts';
 import type { Adapter, LaunchOptions } from '../adapter.ts';
 import { stateByRows } from '../screen-rules.ts';
+import { CREW_COMMANDS } from '../unasked-commands.ts';
 
 const ROWS = {
   dialog: /Do you (want to|trust).*|Allow once/i,
@@ -29,8 +30,8 @@ export const grok: Adapter = {
   isUntested: true,
   kind: 'program',
   launch(options) {
-    const { permissions, unasked, model, effort, briefing } = options;
-    const allowed = permissions === 'normal' ? unasked.map((command) => `Bash(${command} *)`) : [];
+    const { permissions, model, effort, briefing } = options;
+    const allowed = permissions === 'normal' ? CREW_COMMANDS.map((command) => `Bash(${command} *)`) : [];
     const rules = [...PERMISSION_FLAGS[permissions], ...each('--allow', allowed)];
     const args = [...rules, '--rules', briefing, ...sessionFlags(options)];
     if (model) args.push('--model', model);

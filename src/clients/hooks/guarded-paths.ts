@@ -10,7 +10,7 @@ import type { Environment } from '../../protocol/wire.ts';
 import { CLIENT_FILES } from '../settings-files.ts';
 
 /** Guarded at any depth, in any folder. */
-const NAMES = [
+export const GUARDED_NAMES = [
   '.git',
   '.worktreeinclude',
   '.claude/crew.config.json',
@@ -31,7 +31,7 @@ export function guardedPathsIn(
   const top = findCheckout(cwd)?.dir ?? cwd;
   const exists = (path: string) => lstatSync(path, { throwIfNoEntry: false });
   const named = [...new Set([project.root, cwd, top, env.HOME || homedir()])].flatMap((dir) =>
-    NAMES.filter((name) => exists(join(dir, name.split('/')[0]!))).map((name) => join(dir, name)),
+    GUARDED_NAMES.filter((name) => exists(join(dir, name.split('/')[0]!))).map((name) => join(dir, name)),
   );
   const chosen = [brief, hooksFolder(project)].flatMap((place) =>
     place ? [project.root, top].map((dir) => resolve(dir, place)) : [],
@@ -65,14 +65,14 @@ export function isNamedBy(files: string[], path: string, project: Project): bool
 }
 
 /** What core.hooksPath names. husky generates `.husky/_`, which calls the hooks one folder up. */
-function hooksFolder({ root }: Project): string | undefined {
+export function hooksFolder({ root }: Project): string | undefined {
   const path = lookUpInGit(root, ['config', '--type=path', '--get', 'core.hooksPath']);
   return path && path !== '/dev/null' ? normalize(path).replace(/(\/_)?\/?$/, '') : undefined;
 }
 
 /** macOS ignores letter case. */
 function guardedNameIn(path: string): string | undefined {
-  return NAMES.find((name) => `/${path.toLowerCase()}/`.includes(`/${name.toLowerCase()}/`));
+  return GUARDED_NAMES.find((name) => `/${path.toLowerCase()}/`.includes(`/${name.toLowerCase()}/`));
 }
 
 function otherPlaces({ root, stateDir }: Project, env: Environment): string[] {

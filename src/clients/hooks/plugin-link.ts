@@ -1,9 +1,11 @@
 // How a plugin, inside a client's process, talks to the crew's server.
+
 import { setTimeout as delay } from 'node:timers/promises';
 import { ask } from '../../project/ask-server.ts';
 import { findProject } from '../../project/project.ts';
 import type { Failure, HookAnswer } from '../adapter.ts';
 import { sendGuardedEvent } from './guard.ts';
+import { OUTPUT_END } from './report-event.ts';
 
 const RETRY_MS = 1000;
 
@@ -17,12 +19,14 @@ interface Fields {
   tool_name?: string;
   tool_input?: object;
   agent_id?: string;
+  output_end?: string;
   question?: string;
   failure?: Failure;
 }
 
 export type Outcome = 'Stop' | 'StopFailure' | 'Idle';
-type EventName = Outcome | 'SessionStart' | 'UserPromptSubmit' | 'PermissionRequest' | 'PostToolUse' | 'Retry';
+type EventName =
+  Outcome | 'SessionStart' | 'UserPromptSubmit' | 'PermissionRequest' | 'PostToolUse' | 'Retry' | 'CommandEnd';
 
 let lastReport: Promise<unknown> = Promise.resolve();
 
@@ -56,10 +60,20 @@ export function failureOf(text: string, { status = 0, headers = {} }: Reply = {}
   return { text, isLimit: status === 429, resetsAt: resetsAt || undefined };
 }
 
-/** Why crew refuses this tool call, or wants the person asked. An error stops the call too. */
+/** What crew says about this tool call. An error stops the call. */
 export async function checkCall(call: Fields): Promise<HookAnswer> {
-  const { permissionDecision: decision, permissionDecisionReason: reason } = await send('PreToolUse', call);
-  return decision === 'ask' ? { question: reason } : { refusal: reason };
+  const {
+    permissionDecision: decision,
+    permissionDecisionReason: reason,
+    updatedInput,
+  } = await send('PreToolUse', call);
+  if (decision === 'ask') return { question: reason };
+  return decision === 'deny' ? { refusal: reason } : { isAllowed: decision === 'allow', changes: updatedInput };
+}
+
+/** Words for the model on what the sandbox has refused a command that printed this. */
+export function reportCommandEnd(output: string): Promise<string | undefined> {
+  return report('CommandEnd', { output_end: output.slice(-OUTPUT_END) });
 }
 
 /** Delivers the member's messages one at a time, until the signal aborts or another listener takes over. */
@@ -85,7 +99,11 @@ export function isMail(prompt: string): boolean {
   return prompt.startsWith('[crew ');
 }
 
-async function send(name: string, fields: Fields): Promise<Record<string, string | undefined>> {
+type Answer = Partial<Record<'permissionDecision' | 'permissionDecisionReason' | 'additionalContext', string>> & {
+  updatedInput?: HookAnswer['changes'];
+};
+
+async function send(name: string, fields: Fields): Promise<Answer> {
   const reply = await sendGuardedEvent({ hook_event_name: name, ...fields });
   return reply ? JSON.parse(reply).hookSpecificOutput : {};
 }

@@ -2,7 +2,7 @@ import type { LaunchOptions } from '../adapter.ts';
 
 const LAUNCH_FIELDS = [
   'permissions',
-  'unasked',
+  'sandbox',
   'servers',
   'model',
   'effort',

@@ -2,8 +2,9 @@ import { print, readStdin, warn } from '../../base/stdio.ts';
 import { ask } from '../../project/ask-server.ts';
 import { findProject } from '../../project/project.ts';
 import { EXIT, messageOf } from '../../protocol/errors.ts';
-import { OFFICE_LIMITS } from '../../protocol/office.ts';
 
+/** How much of a command's output is searched for what the sandbox has refused. */
+export const OUTPUT_END = 8000;
 const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 /** File contents and tool output, which can be large and which crew does not look at. */
 const BULKY = ['tool_response', 'content', 'old_string', 'new_string', 'last_assistant_message', 'prompt_response'];
@@ -12,7 +13,7 @@ const BULKY = ['tool_response', 'content', 'old_string', 'new_string', 'last_ass
 export async function reportHookEvent(send = sendHookEvent): Promise<void> {
   try {
     const event = JSON.parse(readStdin(MAX_INPUT_BYTES));
-    print((await send({ ...event, output_end: outputEnd(event) })) ?? '');
+    print(withWholeInput((await send({ ...event, output_end: outputEnd(event) })) ?? '', event.tool_input));
   } catch (error) {
     warn(`crew: ${messageOf(error)}`);
     // Never exit code 2, which would also refuse a prompt. The guard's shell command turns a failure into 2 by itself.
@@ -30,12 +31,18 @@ export async function sendHookEvent(fields: object): Promise<string | undefined>
   return answer?.result.reply ?? undefined;
 }
 
+/** The server gives only the fields that it has changed, since it never gets the bulky ones. */
+function withWholeInput(reply: string, input: object): string {
+  const isInput = (name: string) => name === 'updatedInput' || name === 'tool_input';
+  return reply && JSON.stringify(JSON.parse(reply, (name, value) => (isInput(name) ? { ...input, ...value } : value)));
+}
+
 /** The end of what a command printed. Each client gives it in a shape of its own. */
 function outputEnd(event: Record<string, Record<string, unknown> | undefined>): string | undefined {
   const { tool_input: input, tool_response: response, error } = event;
   if (!input?.command && !input?.cmd) return undefined;
   return [response, response?.stdout, response?.stderr, response?.returnDisplay, error]
-    .flatMap((part) => (typeof part === 'string' && part.slice(-OFFICE_LIMITS.outputLength)) || [])
+    .flatMap((part) => (typeof part === 'string' && part.slice(-OUTPUT_END)) || [])
     .join('\n')
-    .slice(-OFFICE_LIMITS.outputLength);
+    .slice(-OUTPUT_END);
 }

@@ -16,7 +16,8 @@ const WRAPPERS = new Map([
   ['command', ''],
   ['exec', ''],
 ]);
-const WRITES_ALL = ['rm', 'rmdir', 'touch', 'tee', 'unlink'];
+const REMOVES = ['rm', 'rmdir', 'unlink', 'shred'];
+const WRITES_ALL = [...REMOVES, 'touch', 'tee'];
 const WRITES_LAST = ['truncate', 'chmod'];
 const COPIES = ['cp', 'mv', 'ln', 'install', 'rsync'];
 const GIT_OPTIONS_WITH_VALUE = ['-C', '-c', '--git-dir', '--work-tree', '--namespace'];
@@ -30,12 +31,14 @@ export interface GitCall {
 export interface Effects {
   /** The absolute paths that the command line visibly writes. */
   writes: string[];
+  /** Those that it removes. An empty path stands for files that it does not name. */
+  removals: string[];
   git: GitCall[];
 }
 
 /** What a command line visibly does. A program that it starts can do more, so this only catches a careless agent. */
 export function effectsOf(command: string, start: string, depth = 0): Effects {
-  const effects: Effects = { writes: [], git: [] };
+  const effects: Effects = { writes: [], removals: [], git: [] };
   const outer: string[] = [];
   let cwd = start;
   const place = (path: string) => resolve(cwd, path.replace(/^~(?=\/|$)/, homedir));
@@ -46,6 +49,7 @@ export function effectsOf(command: string, start: string, depth = 0): Effects {
   const include = (script: string, innerDepth = depth) => {
     const inner = effectsOf(script, cwd, innerDepth);
     effects.writes.push(...inner.writes);
+    effects.removals.push(...inner.removals);
     effects.git.push(...inner.git);
   };
 
@@ -58,6 +62,7 @@ export function effectsOf(command: string, start: string, depth = 0): Effects {
     const operands = args.filter((arg) => !arg.startsWith('-'));
     // In a test, > compares.
     if (program !== '[[') write(outputs.map(unquote));
+    if (REMOVES.includes(program)) effects.removals.push(...(operands.length > 0 ? operands.map(place) : ['']));
     if (program === 'cd') cwd = place(operands[0] ?? '~');
     else if (WRITES_ALL.includes(program)) write(operands);
     else if (WRITES_LAST.includes(program)) write(operands.slice(-1));

@@ -9,14 +9,19 @@ import { type Effects, effectsOf } from './shell-effects.ts';
 const GEMINI_WRITERS = ['write_file', 'replace'];
 const WRITERS = ['write', 'edit', 'multiedit', 'notebookedit', ...GEMINI_WRITERS];
 const PATCHERS = ['apply_patch', 'patch'];
-const SHELLS = ['bash', 'shell', 'run_shell_command', 'exec_command'];
+const SHELLS = ['bash', 'shell', 'run_shell_command', 'exec_command', 'monitor'];
+const READERS = ['read', 'read_file', 'grep', 'grep_search'];
 const SUBAGENTS = /^(task|agent|invoke_agent|workflow)$|spawn_agent/;
 
 export interface ToolCall extends Effects {
   /** The writes that a file tool or a patch names. Unlike those of a shell command, they are certain. */
   edits: string[];
+  /** What a file tool reads. */
+  reads: string[];
   startsSubagent: boolean;
   command: string;
+  /** Where the command runs. */
+  dir: string;
   /** The tool's name and input, as the client gave them. */
   tool: string;
   input: Record<string, unknown>;
@@ -31,15 +36,30 @@ export function describeToolCall(toolName: string, input: Record<string, unknown
   };
   const command = SHELLS.includes(tool) ? field('command', 'cmd') : '';
   const dir = resolve(cwd, field('workdir', 'dir_path'));
-  const { writes, git } = effectsOf(command, dir);
+  const { writes, removals, git } = effectsOf(command, dir);
   const edits: string[] = [];
   if (WRITERS.includes(tool))
     edits.push(writtenFile(field('file_path', 'filePath', 'path', 'notebook_path'), tool, cwd));
   const patch = PATCHERS.includes(tool) ? field('command', 'patchText', 'input') : command;
-  for (const [, path] of patch.matchAll(/^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm))
+  for (const [, action, path] of patch.matchAll(/^[ \t]*\*\*\* ((?:Add|Update|Delete) File|Move to):(.+)$/gm)) {
     edits.push(resolve(dir, path!.trim()));
+    if (action === 'Delete File') removals.push(edits.at(-1)!);
+  }
+  const read = READERS.includes(tool) && field('file_path', 'filePath', 'path', 'dir_path');
+  const reads = read ? [resolve(cwd, read.replace(/^~(?=\/)/, homedir))] : [];
   const startsSubagent = SUBAGENTS.test(tool);
-  return { writes: [...writes, ...edits], edits, git, command, startsSubagent, tool: toolName, input };
+  return {
+    writes: [...writes, ...edits],
+    edits,
+    reads,
+    removals,
+    git,
+    command,
+    dir,
+    startsSubagent,
+    tool: toolName,
+    input,
+  };
 }
 
 /** The file that a file tool writes, given this name for it. */

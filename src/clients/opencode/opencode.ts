@@ -11,7 +11,7 @@ import type { Adapter, LaunchContext, LaunchOptions } from '../adapter.ts';
 import { withPluginOptions } from '../hooks/plugin-options.ts';
 import { boxText, stateByRows } from '../screen-rules.ts';
 import { refuseChangedSettings } from '../worktree-settings.ts';
-import { opencodeReadRule } from './reading.ts';
+import { opencodeCommandRule, opencodeReadRule } from './reading.ts';
 
 const ROWS = { dialog: /Permission required/, working: /\besc (again to )?interrupt/ };
 /** The text of an empty box. It ends with an example, which a narrow pane wraps. */
@@ -52,10 +52,16 @@ export const opencode: Adapter = {
       OPENCODE_TUI_CONFIG: writeTuiConfig(options),
       // This holds even if the plugin does not load.
       ...(permissions === 'read-only' && {
-        OPENCODE_PERMISSION: JSON.stringify({ ...ownRules(), edit: 'deny', bash: 'deny', task: 'deny' }),
+        OPENCODE_PERMISSION: JSON.stringify({
+          ...ownRules(),
+          edit: 'deny',
+          task: 'deny',
+          ...(!options.sandbox && { bash: 'deny' }),
+        }),
       }),
     };
-    return { args, env: withPluginOptions(options, added, isAuto), readRule: opencodeReadRule(options) };
+    const rules = { readRule: opencodeReadRule(options), restrictsCommand: opencodeCommandRule(options) };
+    return { args, env: withPluginOptions(options, added, isAuto), ...rules };
   },
   requireHooks,
   databaseDir: (env) => join(env.XDG_DATA_HOME || join(env.HOME || homedir(), '.local', 'share'), 'opencode'),

@@ -1,7 +1,9 @@
 // Only crew's plugin sees opencode's merged rules. It saves them in a file, from which the server learns what may be read.
+
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import { readText, replaceFile } from '../../base/files.ts';
+import { commandsIn, substitutionsIn } from '../../base/shell-syntax.ts';
 import { findCheckout } from '../../project/project.ts';
 import type { LaunchOptions, ReadRule } from '../adapter.ts';
 
@@ -31,6 +33,20 @@ export function opencodeReadRule({ filesDir, cwd, env }: LaunchOptions): ReadRul
         ([pattern, action]) => matches(pattern, fromTop) || (action !== 'allow' && matches(pattern, path)),
       )?.[1];
     return action === 'allow' ? undefined : action;
+  };
+}
+
+/** Whether a rule for some commands denies a part of this one, or asks about it. */
+export function opencodeCommandRule({ filesDir }: LaunchOptions) {
+  return (command: string): boolean => {
+    const sets: Rules[] = JSON.parse(readText(join(filesDir, FILE)) ?? '[]');
+    const rules = sets.flatMap(({ bash = {} }) => Object.entries(typeof bash === 'string' ? {} : bash));
+    const partsOf = (script: string): string[] =>
+      commandsIn(script).flatMap(({ words }) => [words.join(' '), ...words.flatMap(substitutionsIn).flatMap(partsOf)]);
+    // A pattern that ends in ` *` also matches the command without arguments.
+    const decide = (part: string) =>
+      rules.findLast(([pattern]) => pattern !== '*' && (matches(pattern, part) || matches(pattern, `${part} `)))?.[1];
+    return partsOf(command).some((part) => (decide(part) ?? 'allow') !== 'allow');
   };
 }
 

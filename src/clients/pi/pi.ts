@@ -77,7 +77,7 @@ function writeLoader({ filesDir, bundled }: LaunchOptions): string {
 }
 
 /** pi takes one list of tools, so the person's own is joined with crew's. */
-function toolFlags({ permissions, servers, ownArgs }: LaunchOptions): string[] {
+function toolFlags({ permissions, servers, ownArgs, sandbox }: LaunchOptions): string[] {
   const listed = ownArgs
     .take('--tools', '-t')
     .at(-1)
@@ -88,7 +88,9 @@ function toolFlags({ permissions, servers, ownArgs }: LaunchOptions): string[] {
   if (permissions !== 'read-only')
     return listed ? ['--tools', [...listed, ...(isWhole ? ['crew_*'] : [])].join(',')] : [];
   const isWanted = (tool: string) => (isWhole ? listed!.includes(tool) : !listed?.includes(`-${tool}`));
-  const readers = ownArgs.has('--no-tools', '-nt', '--no-builtin-tools', '-nbt') ? [] : READING_TOOLS.filter(isWanted);
+  const readers = ownArgs.has('--no-tools', '-nt', '--no-builtin-tools', '-nbt')
+    ? []
+    : [...READING_TOOLS, ...(sandbox ? ['bash'] : [])].filter(isWanted);
   // Naming one server's tools leaves out those of all others.
   const added = servers.map((server) => `${toolPrefix(server)}*`);
   return [...(added.length > 0 ? [] : ['--no-mcp']), '--tools', [...readers, 'crew_*', ...added].join(',')];

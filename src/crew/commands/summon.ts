@@ -82,7 +82,8 @@ export default serverCommand({
     }
     app.roles.check(name, role);
     // A worker or a tester could otherwise use a new member to avoid the limits of its role.
-    if (actor.kind === 'member' && ['worker', 'tester'].includes(app.roles.of(actor.name) ?? ''))
+    const { task, run } = (actor.kind === 'member' && call.member?.entry) || {};
+    if (task || run || (actor.kind === 'member' && ['worker', 'tester'].includes(app.roles.of(actor.name) ?? '')))
       requirePerson(call, `summon ${name}`);
     const isReplacing = app.members.roster.find(name)?.session !== undefined;
     if (app.members.roster.find(name) && !app.members.isRunning(name)) requireAuthority(call, name, 'replace');

@@ -6,11 +6,17 @@ import type { GitCall } from '../../clients/hooks/shell-effects.ts';
 import type { ToolCall } from '../../clients/hooks/tool-calls.ts';
 import { locateInProject } from '../../project/checkouts.ts';
 import { readConfig } from '../../project/config/config.ts';
+import type { LiveSettings } from '../../project/live-settings.ts';
 import type { Project } from '../../project/project.ts';
 import type { Role } from '../../protocol/members.ts';
 import { oneLine } from '../../protocol/text.ts';
+import { filesDirOf } from '../launch-options.ts';
 import type { Member } from '../member.ts';
 import type { Members } from '../members.ts';
+import { allowCommand, judgeFileTool } from '../sandbox/confined-calls.ts';
+import { planOf, type SandboxPlan } from '../sandbox/plan.ts';
+import type { Sandboxes } from '../sandbox/sandboxes.ts';
+import { deletesFiles, kindOfCommand } from '../sandbox/unasked.ts';
 import { filesAffectedBy } from './affected-files.ts';
 import type { Roles } from './roles.ts';
 
@@ -36,21 +42,64 @@ export class ToolCallPolicy {
     private readonly roles: Roles,
     private readonly scopeOf: ScopeOf,
     private readonly askPerson: AskPerson,
+    private readonly sandboxes: Sandboxes,
+    private readonly settings: LiveSettings,
   ) {}
 
-  /** Why this call is refused, or why the member's client must ask the person. */
+  /** Whether this call is refused, is asked about, or runs unasked, and in what form. */
   async judge(member: Member, call: ToolCall): Promise<HookAnswer> {
-    const refusal = await this.#objection(member, call);
-    if (refusal) return { refusal };
     const { adapter, entry } = member;
+    const plan = planOf(member);
+    const isConfined = Boolean(call.command) && plan !== undefined && plan.kind !== 'checks';
+    // What a command does to a throwaway copy harms nothing.
+    const effective = isConfined && plan.kind === 'copy' ? { ...call, writes: [], git: call.git.filter(isPush) } : call;
+    const refusal = await this.#objection(member, effective);
+    if (refusal) return { refusal };
     if (entry.permissions === 'trust') return {};
-    if (entry.permissions !== 'read-only') return this.#judgeGuardedWrites(member, call);
-    const mayWrite = adapter.isReadingCall?.(call.tool, call.input) === false;
-    return mayWrite ? { refusal: 'Denied: this member is read-only, and that call is not known to only read.' } : {};
+    if (isConfined) return this.#allowCommand(member, call, plan);
+    if (entry.permissions === 'read-only' && adapter.isReadingCall?.(call.tool, call.input) === false)
+      return { refusal: 'Denied: this member is read-only, and that call is not known to only read.' };
+    const guarded = entry.permissions === 'read-only' ? {} : this.#judgeGuardedWrites(member, call);
+    if (guarded.refusal || guarded.question) return guarded;
+    if (plan && plan.kind !== 'checks') return judgeFileTool(member, call, plan, this.project);
+    return entry.permissions === 'normal' ? this.#judgeUnconfined(member, call, plan) : {};
+  }
+
+  /** Where not every command is confined. An empty answer leaves the call to the client's own rules. */
+  async #judgeUnconfined(member: Member, call: ToolCall, plan: SandboxPlan | undefined): Promise<HookAnswer> {
+    const kind =
+      call.command && (await kindOfCommand(call, member, this.project, this.settings.current.unaskedCommands));
+    if (kind === 'unasked' || (kind && plan))
+      return this.#allowCommand(member, call, kind === 'check' ? plan : undefined);
+    const checkout = locateInProject(this.project, member.entry.cwd)?.checkout ?? this.project.root;
+    // The other clients ask about every command that crew has not allowed.
+    const mayGoUnasked = !call.command || member.adapter.keepsCommandWords;
+    if (checkout !== this.project.root || !mayGoUnasked || !deletesFiles(call)) return {};
+    const what = call.command ? `run ${call.command}` : `delete ${call.removals.join(', ')}`;
+    return this.#requireYes(member, what, "That deletes files in the person's own checkout.");
+  }
+
+  async #allowCommand(member: Member, call: ToolCall, plan: SandboxPlan | undefined): Promise<HookAnswer> {
+    const { adapter, entry, name } = member;
+    if (!adapter.keepsCommandWords && (await member.clientRules()).restrictsCommand?.(call.command))
+      return entry.permissions === 'read-only' ? { refusal: "A rule of the person's restricts that command." } : {};
+    if (plan) await this.sandboxes.ensure(member);
+    return allowCommand(member, call, plan, filesDirOf(this.project, name));
+  }
+
+  /** The client asks, if a hook can make it. Otherwise the call becomes a request, and a yes allows it once. */
+  #requireYes(member: Member, what: string, reason: string): HookAnswer {
+    if (member.adapter.asksForHook) return { question: reason };
+    if (member.notes.get(APPROVED.writes) === what) {
+      member.notes.delete(APPROVED.writes);
+      return {};
+    }
+    this.askPerson(member, what, [APPROVED.writes, what]);
+    return { refusal: `${reason} They have been asked. When crew says that it is approved, make the same call again.` };
   }
 
   #judgeGuardedWrites(member: Member, { writes }: ToolCall): HookAnswer {
-    const { adapter, entry, env } = member;
+    const { entry, env } = member;
     if (writes.length === 0) return {};
     const brief = attempt(() => readConfig(this.project).projectBrief);
     const guarded = guardedPathsIn(writes, this.project, env, entry.cwd, brief);
@@ -59,13 +108,7 @@ export class ToolCallPolicy {
     const paths = guarded.filter((path) => !isNamedBy(files, path, this.project)).join(', ');
     if (!paths) return {};
     const reason = `git's data and the settings of crew and the clients are the person's to change: ${paths}.`;
-    if (adapter.asksForHook) return { question: reason };
-    if (member.notes.get(APPROVED.writes) === paths) {
-      member.notes.delete(APPROVED.writes);
-      return {};
-    }
-    this.askPerson(member, `write ${paths}`, [APPROVED.writes, paths]);
-    return { refusal: `${reason} They have been asked. When crew says that it is approved, make the same call again.` };
+    return this.#requireYes(member, `write ${paths}`, reason);
   }
 
   /** Why the member's task, pipeline or role forbids this call. */
@@ -160,8 +203,10 @@ export class ToolCallPolicy {
   }
 }
 
+const isPush = ({ subcommand }: GitCall) => subcommand === 'push';
+
 function publishes({ git, command }: ToolCall): boolean {
-  return git.some(({ subcommand }) => subcommand === 'push') || PUBLISHING.test(command);
+  return git.some(isPush) || PUBLISHING.test(command);
 }
 
 function changesRepository({ subcommand, args }: GitCall): boolean {

@@ -1,6 +1,8 @@
 // Tells a client's own processes from those that its agent has left running.
+
 import { basename } from 'node:path';
 import { commandOfProcess } from '../../base/process-identity.ts';
+import { keepsSandbox } from '../../project/sandbox/stop.ts';
 import { processesIn } from '../../pty/process-tree.ts';
 import type { Member } from '../member.ts';
 
@@ -28,7 +30,10 @@ export async function backgroundProcessOf(member: Member, stateDir: string): Pro
   const own = Object.values(OWN).flatMap((note) => member.notes.get<number[]>(note) ?? []);
   const isCrews = (pid: number) => commandOfProcess(pid)[1]?.startsWith(stateDir);
   const isHelper = ({ pid, parent }: { pid: number; parent: number }) =>
-    isCrews(pid) || isCrews(parent) || member.adapter.helpers?.includes(basename(commandOfProcess(pid)[0] ?? ''));
+    isCrews(pid) ||
+    isCrews(parent) ||
+    keepsSandbox(pid, parent) ||
+    member.adapter.helpers?.includes(basename(commandOfProcess(pid)[0] ?? ''));
   const found = (await treeOf(member)).find((each) => !own.includes(each.pid) && !isHelper(each));
   const [program = '', ...args] = found ? commandOfProcess(found.pid) : [];
   return found && ([basename(program), ...args].join(' ').trim() || `process ${found.pid}`);

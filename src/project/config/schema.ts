@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { isObject } from '../../base/json.ts';
 import { filledText, orText } from '../../base/validate.ts';
-import type { Config } from './shape.ts';
+import type { Access, Config } from './shape.ts';
 
 /** A configuration key with its description for the manual. A key without a `fallback` is required. */
 function key<Value>(schema: z.ZodMiniType<Value>, description: string, fallback?: Value): z.ZodMiniType<Value> {
@@ -82,6 +82,21 @@ const comments = z.object({
   warnAddedRatio: key(share, 'The share of added lines in comments that earns a warning', 0.25),
   extensions: list('The files that count as code', '.js .mjs .cjs .ts .mts .cts .tsx .jsx .css .py'.split(' ')),
 });
+const access = entry(() => ({
+  hosts: list('Hosts, such as example.com, *.example.com or example.com:8443'),
+  ports: key(z.array(integer(1).check(z.lte(65_535))), "Ports of your machine's loopback", []),
+  sockets: list('Unix sockets'),
+  folders: list('Folders to read and write'),
+  readOnly: list('Files and folders to read'),
+  variables: list('Variables that look like logins'),
+}));
+const sandbox = z.pipe(
+  z.transform((given) => (given === true ? {} : given)),
+  z.union(
+    [z.literal(false), access],
+    'must be false, or have lists of hosts, ports, sockets, folders, readOnly or variables',
+  ),
+);
 const landing = orText(z.enum(['merge', 'pull-request']), (word) => word.trim().toLowerCase().replace(/[\s_]/g, '-'));
 
 export const CONFIG_SCHEMA: z.ZodMiniType<Config> = z.object({
@@ -90,6 +105,11 @@ export const CONFIG_SCHEMA: z.ZodMiniType<Config> = z.object({
   checks: key(z.array(check), 'More commands, each for changes under its paths: paths, command', []),
   quickVerify: optionalText('A faster part of it, for workers to iterate with'),
   prepare: key(textOrList(STRINGS), 'Commands that make a fresh worktree able to run', []),
+  sandbox: key(
+    sandbox,
+    'More that commands may reach: hosts, ports, sockets, folders, readOnly, variables. false turns the sandbox off',
+    {} as Access,
+  ),
   baseBranch: text('The branch that tasks start from and merge into', 'main'),
   landing: key(landing, 'How tasks reach the base branch: merge or pull-request', 'merge'),
   remote: text('Where pull requests go', 'origin'),

@@ -1,12 +1,23 @@
 // The configuration's type. It is not inferred from `schema.ts`, because the library's types must not need zod.
 import type { Check } from '../../protocol/tasks.ts';
 
+/** What commands may reach beyond the sandbox's usual policy. */
+export interface Access {
+  hosts: string[];
+  ports: number[];
+  sockets: string[];
+  folders: string[];
+  readOnly: string[];
+  variables: string[];
+}
+
 export interface Config {
   project: string;
   verify: string;
   checks: Check[];
   quickVerify: string | null;
   prepare: string[];
+  sandbox: Access | false;
   baseBranch: string;
   landing: 'merge' | 'pull-request';
   remote: string;

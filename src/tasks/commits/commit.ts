@@ -6,11 +6,12 @@ import { join as joinWords } from 'shlex';
 import { git, spawnGit, tryGit } from '../../base/git.ts';
 import { FOR_HOOKS } from '../../base/git-async.ts';
 import { maskSecrets } from '../../base/secrets.ts';
-import { runShell, type ShellResult } from '../../base/shell.ts';
+import { runShell, type ShellOptions, type ShellResult } from '../../base/shell.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { cutBefore } from '../../protocol/text.ts';
 import { type RunContext, shellOptions } from '../gate/commands.ts';
 import { CREW_IDENTITY } from '../worktrees/base.ts';
+import { type HookOptions, withHooks } from './confined-hooks.ts';
 
 /** Long enough to touch a key, or to type a passphrase into a window. */
 const SIGNING_SECONDS = 30;
@@ -34,15 +35,26 @@ export async function commit(
 ): Promise<string | undefined> {
   // The commit gets a long time limit for its hooks. So a signer that waits for input is detected first, with a short
   // one.
-  if (isSigning(dir) && !isAttended()) await commitTree(context, dir, 'HEAD^{tree}', [], 'Try the signature');
+  if (isSigning(dir) && !isAttended()) await commitTree(dir, 'HEAD^{tree}', [], 'Try the signature');
+  return withHooks(context, dir, (hooks) => commitWithHooks(context, dir, messages, paths, hooks));
+}
+
+async function commitWithHooks(
+  context: RunContext,
+  dir: string,
+  messages: string[],
+  paths: string[],
+  hooks: HookOptions,
+) {
   const messageFile = resolve(dir, git(dir, ['rev-parse', '--git-path', 'COMMIT_EDITMSG']));
-  const hooks = hooksOption(context, dir);
   const only = paths.map((path) => `:(literal)${path}`);
   let refusal: string | undefined;
   for (const message of new Set(messages)) {
     rmSync(messageFile, { force: true });
-    const args = [...hooks, 'commit', '--quiet', '--allow-empty', '--message', message, '--', ...only];
-    const { ok, exitCode, report } = await runGit(context, dir, args, context.config.commandTimeoutSeconds);
+    const args = [...hooks.flags, 'commit', '--quiet', '--allow-empty', '--message', message, '--', ...only];
+    const timeoutSeconds = context.config.commandTimeoutSeconds;
+    const { secrets = [] } = await shellOptions(context, dir);
+    const { ok, exitCode, report } = await runGit(dir, args, { env: hooks.env, secrets, timeoutSeconds });
     if (ok) return undefined;
     if (exitCode !== REFUSED) throw new CrewError(`Cannot commit in ${dir}. ${report}`, 'failed');
     // git writes the message only once the pre-commit hook has passed.
@@ -53,16 +65,10 @@ export async function commit(
 }
 
 /** Commits a tree that is in no checkout. No hook runs, since a hook would have no files to check. */
-export async function commitTree(
-  context: RunContext,
-  dir: string,
-  tree: string,
-  parents: string[],
-  message: string,
-): Promise<string> {
+export async function commitTree(dir: string, tree: string, parents: string[], message: string): Promise<string> {
   const args = ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), '-m', message, tree];
   if (!isSigning(dir)) return git(dir, args, { env: committer(dir) });
-  const { report } = await runGit(context, dir, [...args, '--gpg-sign'], SIGNING_SECONDS, []);
+  const { report } = await runGit(dir, [...args, '--gpg-sign'], { timeoutSeconds: SIGNING_SECONDS });
   const made = /^[\da-f]{40,64}$/m.exec(report)?.[0];
   if (made) return made;
   throw new CrewError(
@@ -81,22 +87,9 @@ function isAttended(): boolean {
   return process.getBuiltinModule('node:tty').isatty(0);
 }
 
-/** The main checkout's hooks count. A manager such as husky keeps them in an ignored folder, which a worktree may lack. */
-function hooksOption({ project: { root } }: RunContext, dir: string): string[] {
-  const [main, own] = [root, dir].map((top) => resolve(top, git(top, ['rev-parse', '--git-path', 'hooks'])));
-  return main !== own && existsSync(main!) ? ['-c', `core.hooksPath=${main}`] : [];
-}
-
-async function runGit(
-  context: RunContext,
-  dir: string,
-  args: string[],
-  timeoutSeconds: number,
-  masked?: string[],
-): Promise<ShellResult> {
-  const options = await shellOptions(context, dir);
+async function runGit(dir: string, args: string[], options: Omit<ShellOptions, 'cwd'>): Promise<ShellResult> {
+  const { secrets = [], timeoutSeconds } = options;
   const env = { ...options.env, ...committer(dir), ...FOR_HOOKS, GIT_OPTIONAL_LOCKS: undefined };
-  const secrets = masked ?? options.secrets ?? [];
   if (!isAttended())
     return runShell(joinWords(['git', ...args]), { cwd: dir, env, secrets, timeoutSeconds, label: 'git commit' });
   const { status, stdout, stderr } = spawnGit(dir, args, { env });

@@ -1,5 +1,5 @@
 import { delimiter, join } from 'node:path';
-import { quote } from 'shlex';
+import { join as joinWords, quote } from 'shlex';
 import { namesIn } from '../../base/files.ts';
 import { withoutGitContext } from '../../base/git-async.ts';
 import { mayHoldSecrets, secretsIn } from '../../base/secrets.ts';
@@ -8,12 +8,14 @@ import { checkoutsOf } from '../../project/checkouts.ts';
 import { Checkouts, pythonHelper, withOwnSearchPaths, withOwnSources } from '../../project/own-code/environment.ts';
 import { withOwnLinks } from '../../project/own-code/links.ts';
 import type { Project } from '../../project/project.ts';
+import { describeRefusal } from '../../project/sandbox/refusals.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { Repository } from '../task.ts';
 import { commandsOf, requireTrusted } from '../trust.ts';
 import { includedFiles } from '../worktrees/worktree.ts';
 import { withMainVenv, withOwnVenv } from './python-environment.ts';
+import { type Confinement, withSandbox } from './sandbox.ts';
 import { keepingHooks, withoutHookInstalls } from './shared-hooks.ts';
 
 export type Progress = (text: string) => void;
@@ -22,13 +24,15 @@ export interface GateResult {
   ok: boolean;
   /** What the commands printed, or why the gate failed. */
   output: string;
+  /** What the sandbox refused a failed command, as `crew allow` would take it. */
+  refused?: string[];
 }
 
 /** A task, or a repository alone for commands that belong to no task. */
-export type RunContext = Repository & { record?: Pick<TaskRecord, 'port' | 'approved'> };
+export type RunContext = Repository & { record?: Pick<TaskRecord, 'port' | 'approved' | 'isUnconfined'> };
 
 /**
- * Runs trusted commands in order, and stops at the first failure. After a pass, the output is the last command's, plus
+ * Runs trusted commands in order in a sandbox, and stops at the first failure. After a pass, the output is the last command's, plus
  * one line for each earlier command.
  */
 export async function runCommands(
@@ -36,27 +40,43 @@ export async function runCommands(
   commands: string[],
   cwd: string,
   progress?: Progress,
+  confine = withSandbox,
 ): Promise<GateResult> {
   const unapproved = commands.filter((command) => !commandsOf(context.record?.approved).includes(command));
   requireTrusted(context.project, unapproved);
   if (commands.length === 0) return { ok: true, output: '' };
   const { project } = context;
   const options = await shellOptions(context, cwd, commands);
-  if (cwd === project.root) return runInTurn(commands, options, progress);
-  const checkout = checkoutAt(project, cwd);
-  const env = withoutHookInstalls(project, checkout, options.env!);
-  return keepingHooks(project, checkout, () => runInTurn(commands, { ...options, env }, progress));
+  const checkout = cwd === project.root ? undefined : checkoutAt(project, cwd);
+  const env = checkout ? withoutHookInstalls(project, checkout, options.env!) : options.env!;
+  return confine(context, cwd, { env }, (confinement) => {
+    const run = () => runInTurn(commands, { ...options, env }, confinement, progress);
+    return checkout && !confinement ? keepingHooks(project, checkout, run) : run();
+  });
 }
 
-async function runInTurn(commands: string[], options: ShellOptions, progress?: Progress): Promise<GateResult> {
+/** For `runCommands`, where the commands run reviewed code and need the person's logins. */
+export const UNCONFINED: typeof withSandbox = (_context, _dir, _options, work) => work();
+
+async function runInTurn(
+  commands: string[],
+  options: ShellOptions,
+  confinement: Confinement | undefined,
+  progress?: Progress,
+): Promise<GateResult> {
   let output = '';
   let passed = '';
   for (const command of commands) {
     progress?.(`$ ${command}\n`);
     // A command that sets its own search path would drop crew's part of it.
     const script = command.replace(/(?<=^|[\s;(])PYTHONPATH=/g, (found) => found + quote(pythonHelper()) + delimiter);
-    const { ok, report, exitCode } = await runShell(script, { ...options, label: command, onOutput: progress });
-    if (!ok) return { ok, output: report + adviceOn(report, exitCode) };
+    const line = confinement ? joinWords([confinement.run, '/bin/sh', '-c', script]) : script;
+    const { ok, report, exitCode } = await runShell(line, { ...options, label: command, onOutput: progress });
+    const refusal = confinement?.refusalIn(report);
+    if (!ok) {
+      const output = [refusal && describeRefusal(refusal), report + adviceOn(report, exitCode)].filter(Boolean);
+      return { ok, output: output.join('\n'), ...(refusal?.entries[0] && { refused: refusal.entries }) };
+    }
     output = `${report}${passed}`;
     passed += `\n${report.slice(report.lastIndexOf('\n`') + 1)}`;
   }

@@ -4,7 +4,7 @@ import { gitPaths, isAncestor } from '../../base/git.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
 import { lastLine } from '../../protocol/text.ts';
-import { type GateResult, type Progress, runCommands } from '../gate/commands.ts';
+import { type GateResult, type Progress, runCommands, UNCONFINED } from '../gate/commands.ts';
 import { isBookkeeping, reload, type Task } from '../task.ts';
 import { advance } from '../transitions.ts';
 
@@ -35,5 +35,5 @@ export async function runDeploy(task: Task, progress?: Progress): Promise<GateRe
   if (missing.length > 0) return refuse(`${missing.join(', ')} is not installed`);
   const isCode = (path: string) => !isBookkeeping(config, path);
   if (gitPaths(dir, ['diff', '--name-only', '-z', 'HEAD']).some(isCode)) return refuse(`${dir} has uncommitted edits`);
-  return runCommands(task, [terms.deploy!], dir, progress);
+  return runCommands(task, [terms.deploy!], dir, progress, UNCONFINED);
 }

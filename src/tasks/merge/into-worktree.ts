@@ -8,6 +8,7 @@ import { FOR_HOOKS } from '../../base/git-async.ts';
 import { summarize } from '../../protocol/text.ts';
 import { commit, commitTree, committer } from '../commits/commit.ts';
 import { messagesFor } from '../commits/commit-message.ts';
+import { withHooks } from '../commits/confined-hooks.ts';
 import { checkoutOfTask, worktreeOf } from '../gate/scope.ts';
 import { sendBack } from '../steps.ts';
 import type { Task } from '../task.ts';
@@ -41,8 +42,11 @@ async function merge(task: Task, dir: string, incoming: string): Promise<string 
   const uncommitted = ['ls-files', '-z', '--modified', '--others', '--exclude-standard'];
   const notes = gitPaths(dir, [...uncommitted, '--', ...terms.bookkeeping]);
   if (notes.length > 0 && tryGit(dir, ['add', '--', ...notes]).ok) await commit(task, dir, messagesFor(task), notes);
-  const env = { ...committer(dir), ...FOR_HOOKS };
-  const { ok, error } = tryGit(dir, [...mergeArgs(terms.branch), '--ff', '--no-commit', incoming], { env });
+  const { ok, error } = await withHooks(task, dir, async ({ flags, env }) =>
+    tryGit(dir, [...flags, ...mergeArgs(terms.branch), '--ff', '--no-commit', incoming], {
+      env: { ...env, ...committer(dir), ...FOR_HOOKS },
+    }),
+  );
   if (!commitOf(dir, 'MERGE_HEAD')) return ok ? undefined : error;
   // If a hook refuses, the merge stays staged, and the worker hears the reason when it hands the work over.
   if (ok) await commit(task, dir, [`Merge ${terms.base} into ${terms.branch}`, ...messagesFor(task)]);
@@ -81,7 +85,7 @@ export async function handBack(task: Task, base: string, reason: string, by: str
   // that.
   const successor = isAncestor(dir, from, base)
     ? base
-    : await commitTree(task, dir, `${base}^{tree}`, [from, base], `Follow ${task.terms.base}`);
+    : await commitTree(dir, `${base}^{tree}`, [from, base], `Follow ${task.terms.base}`);
   markFork(dir, task.terms.branch, successor);
   return sendBack(task, `${reason}\n\n${await mergeForWorker(task, successor, task.terms.base)}`, by);
 }

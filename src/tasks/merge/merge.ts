@@ -146,7 +146,7 @@ async function finish(task: Task, { kind, commit }: Intent, by: string): Promise
   const { dir } = await ensureWorktree(task);
   markFork(dir, terms.branch, commit);
   if (!isAncestor(dir, commit, 'HEAD') || isAncestor(dir, 'HEAD', `refs/heads/${terms.base}`)) {
-    const again = await commitTree(task, dir, `${commit}^^{tree}`, [commit], `Apply task ${id} again: ${terms.title}`);
+    const again = await commitTree(dir, `${commit}^^{tree}`, [commit], `Apply task ${id} again: ${terms.title}`);
     const obstacle = await mergeIntoWorktree(task, again);
     if (obstacle)
       throw new CrewError(

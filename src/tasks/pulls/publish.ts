@@ -112,7 +112,7 @@ export async function sendBackWithPush(task: Task, tip: string, more: string, by
   // The pushed commit is not the reviewed commit. A commit with both in its history keeps git from seeing a conflict.
   const commit =
     pushed && pushed.commit !== pushed.reviewed && isAncestor(project.root, pushed.commit, tip)
-      ? await commitTree(task, project.root, `${tip}^{tree}`, [tip, pushed.reviewed], `Follow ${terms.remote}`)
+      ? await commitTree(project.root, `${tip}^{tree}`, [tip, pushed.reviewed], `Follow ${terms.remote}`)
       : tip;
   const asking = { ...task, record: { ...task.record, question } };
   const merged = await mergeForWorker(task, commit, `What is on ${terms.remote}`);
@@ -141,7 +141,7 @@ async function commitToPush({ task, dir, base }: MergeTrial, head: string, gated
     (commit) =>
       describe(commit, '%T %P %B') === [tree, ...parents, message].join(' ') && isSigned(commit) === isSigned(gated),
   );
-  return { from, commit: same ?? (await commitTree(task, dir, tree, parents, message)) };
+  return { from, commit: same ?? (await commitTree(dir, tree, parents, message)) };
 }
 
 /** The spec, and then the evidence. */

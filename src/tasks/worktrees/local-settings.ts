@@ -1,6 +1,6 @@
 // A worktree has only what is committed. Without the person's other client settings, an agent there would lose their
 // gateway, hooks and deny rules.
-import { cpSync, existsSync, rmSync, statSync } from 'node:fs';
+import { cpSync, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
@@ -90,7 +90,8 @@ function ignoreOnlyIn(checkout: Checkout, root: string, paths: string[]): void {
   const persons = resolve(root, tryGit(root, ['config', '--type=path', '--get', 'core.excludesFile']).out || usual);
   const patterns = paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`);
   replaceFile(join(gitDir, EXCLUDE_FILE), [attempt(() => readText(persons)) ?? '', ...patterns, ''].join('\n'));
-  git(root, ['config', '--file', join(gitDir, CONFIG_FILE), 'core.excludesFile', join(gitDir, EXCLUDE_FILE)]);
+  // In place, since a sandbox keeps this file read-only by a mount on it.
+  writeFileSync(join(gitDir, CONFIG_FILE), `[core]\nexcludesFile = ${JSON.stringify(join(gitDir, EXCLUDE_FILE))}\n`);
   git(root, ['config', '--local', `${sectionFor(checkout)}.path`, `worktrees/${basename(gitDir)}/${CONFIG_FILE}`]);
 }
 

@@ -60,7 +60,7 @@ export async function removeWorktree(
   const saved = tree !== committed || staged !== committed || isLoose ? SAVED_REFS + name : undefined;
   if (saved) {
     const commit = (content: string, parent: string, kind: string) =>
-      commitTree(repository, dir, content, [parent], `${kind} work on ${branch}`);
+      commitTree(dir, content, [parent], `${kind} work on ${branch}`);
     try {
       const parent = staged === committed || staged === tree ? 'HEAD' : await commit(staged, 'HEAD', 'Staged');
       git(dir, ['update-ref', saved, await commit(tree, parent, 'Unfinished')]);

@@ -68,8 +68,8 @@ function addWorktree(root: string, path: string, terms: Branched['terms']): void
   const isNew = !commitOf(root, `refs/heads/${branch}`);
   if (isNew) markFork(root, branch, start);
   const what = isNew ? ['-b', branch, path, start] : [path, branch];
-  // --force takes over the entry of a worktree whose folder was deleted.
-  git(root, [...NOT_SPARSE, 'worktree', 'add', '--force', '--quiet', ...what], { env: FOR_HOOKS });
+  // --force takes over the entry of a worktree whose folder was deleted. No hook runs on a branch's unreviewed code.
+  git(root, [...NOT_SPARSE, 'worktree', 'add', '--force', '--quiet', ...what], { env: isNew ? FOR_HOOKS : {} });
 }
 
 /** The worktrees that `summon --worktree` has made, and that have not become tasks. */

@@ -19,7 +19,7 @@ export class ClientSandbox extends Sandbox {
     super(options);
     // A real client keeps its own cache there, which belongs in the scratch home.
     delete this.env.XDG_CACHE_HOME;
-    this.link('ps');
+    this.link('ps', 'bwrap');
   }
 
   /** Returns the member that would run this client. */

@@ -74,7 +74,7 @@ export class MockModel {
     this.#script.push(...tools.map(callOf));
   }
 
-  /** For members that share this model: these calls are made in the conversation that matches `cue`. */
+  /** For members that share this model: these calls are made in the conversation that matches `cue`. A call may be a function that gives one. */
   willPlay(cue, ...calls) {
     this.#parts.push({ cue, calls });
   }
@@ -105,7 +105,7 @@ export class MockModel {
 
   #next() {
     const call = this.#parts.find(({ cue, calls }) => calls.length > 0 && cue.test(this.seen))?.calls.shift();
-    return call ? callOf(call) : this.#script.shift();
+    return call ? callOf(typeof call === 'function' ? call() : call) : this.#script.shift();
   }
 
   #contents(role) {

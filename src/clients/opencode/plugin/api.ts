@@ -71,6 +71,7 @@ export interface ServerHooks {
     input: { tool: string; sessionID: string },
     output: { args: Record<string, unknown> },
   ): Promise<void>;
+  'tool.execute.after'(input: { tool: string }, result: { output: string }): Promise<void>;
   'chat.message'(input: { sessionID: string }, output: { message: UserMessage; parts: Part[] }): Promise<void>;
 }
 

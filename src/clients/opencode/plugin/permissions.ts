@@ -1,6 +1,8 @@
+import { quote } from 'shlex';
 import type { Permissions } from '../../../protocol/members.ts';
+import { wrappersIn } from '../../adapter.ts';
 import type { PluginOptions } from '../../hooks/plugin-options.ts';
-import { isUnaskedCommand, TOOL_PREFIX } from '../../hooks/unasked.ts';
+import { TOOL_PREFIX } from '../../hooks/unasked.ts';
 import { isServerTool, type Server } from '../../mcp.ts';
 import type { Action, Rules } from '../reading.ts';
 import type { Config } from './api.ts';
@@ -20,15 +22,16 @@ export function isHarmless(tool: string, { servers }: PluginOptions): boolean {
  * opencode asks about commands, not about redirections: `> file` and `npm test > file` would write anywhere unasked.
  * Such a line gets `:` in front, a command that does nothing and that no rule allows, so that opencode asks.
  */
-export function exposeRedirections(line: string, { permissions, unasked }: PluginOptions): string {
+export function exposeRedirections(line: string, { permissions }: PluginOptions): string {
   const redirects = line.replace(/>&\d|> ?\/dev\/null(?=\s|;|$)/g, '').includes('>');
-  return redirects && permissions !== 'trust' && !isUnaskedCommand(line, unasked) ? `: ; ${line}` : line;
+  return redirects && permissions !== 'trust' ? `: ; ${line}` : line;
 }
 
 /** Puts the permission level's rules first, then the configured rules, limited to what the level allows. */
 export function applyPermissions(config: Config, options: PluginOptions): void {
-  const { permissions, unasked, servers, sharedDir, filesDir } = options;
-  const level = rulesOf(permissions, unasked, Object.keys(config.mcp ?? {}));
+  const { permissions, servers, sharedDir, filesDir, sandbox } = options;
+  const level = rulesOf(options, Object.keys(config.mcp ?? {}));
+  const folders = [sharedDir, filesDir, ...(sandbox ? [sandbox.scratch] : [])];
   const rules: Rules = { ...level };
   for (const [name, rule] of Object.entries(limitedTo(permissions, level, config.permission))) {
     const isPartial = typeof rule === 'object' && name in level && !('*' in rule);
@@ -39,7 +42,7 @@ export function applyPermissions(config: Config, options: PluginOptions): void {
   const { external_directory: outside, ...rest } = rules;
   config.permission = {
     ...rest,
-    external_directory: { ...patternsOf(outside), [`${sharedDir}/*`]: 'allow', [`${filesDir}/*`]: 'allow' },
+    external_directory: { ...patternsOf(outside), ...Object.fromEntries(folders.map((dir) => [`${dir}/*`, 'allow'])) },
     [`${TOOL_PREFIX}*`]: 'allow',
     ...Object.fromEntries(servers.flatMap(rulesForServer)),
   };
@@ -53,18 +56,18 @@ function rulesForServer(server: Server): [string, Action][] {
 }
 
 /** Unless told otherwise, opencode allows all but reading secrets and leaving the project. */
-function rulesOf(permissions: Permissions, unasked: string[], servers: string[]): Rules {
+function rulesOf({ permissions, filesDir, sandbox }: PluginOptions, servers: string[]): Rules {
   const all = (names: string[], action: Action) => Object.fromEntries(names.map((name) => [name, action]));
+  const wrapped = wrappersIn(filesDir).map((script) => `${quote(script)} *`);
   if (permissions === 'trust') return {};
   if (permissions === 'read-only') {
     const read: Rule = { '*': 'allow', '*.env': 'deny', '*.env.*': 'deny', '*.env.example': 'allow' };
-    return { '*': 'deny', ...all(HARMLESS_TOOLS, 'allow'), read };
+    const bash: Rule = { '*': 'deny', [wrapped[1]!]: 'allow' };
+    return { '*': 'deny', ...all(HARMLESS_TOOLS, 'allow'), read, ...(sandbox && { bash }) };
   }
   const asked = all(['bash', 'webfetch', 'websearch', ...servers.map((server) => `${server}_*`)], 'ask');
   if (permissions === 'strict') return { ...asked, edit: 'ask' };
-  // opencode matches each command of a line by itself.
-  const listed = unasked.map((command) => `${command} *`);
-  return { ...asked, bash: { '*': 'ask', ...all(listed, 'allow') } };
+  return { ...asked, bash: { '*': 'ask', ...all(wrapped, 'allow') } };
 }
 
 /** Configured rules may tighten any level. Only `normal` lets them allow more, and then by pattern, not wholesale. */

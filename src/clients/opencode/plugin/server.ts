@@ -1,6 +1,6 @@
 // crew's plugin for opencode's server side: the configuration, the tool calls, the state and the transcript.
 
-import { checkCall, isMail, report } from '../../hooks/plugin-link.ts';
+import { checkCall, isMail, report, reportCommandEnd } from '../../hooks/plugin-link.ts';
 import { readPluginOptions } from '../../hooks/plugin-options.ts';
 import { READ_ONLY_REFUSAL } from '../../hooks/unasked.ts';
 import { saveRules } from '../reading.ts';
@@ -55,11 +55,23 @@ async function server({ client, directory: cwd }: ServerInput): Promise<ServerHo
     },
 
     async 'tool.execute.before'({ tool, sessionID }, { args }) {
-      if (options.permissions === 'read-only' && !isHarmless(tool, options)) throw new Error(READ_ONLY_REFUSAL);
       const subagent = (await rootIdOf(sessionID)) === sessionID ? undefined : sessionID;
-      const { refusal } = await checkCall({ tool_name: tool, tool_input: args, cwd, agent_id: subagent });
+      const { refusal, isAllowed, changes } = await checkCall({
+        tool_name: tool,
+        tool_input: args,
+        cwd,
+        agent_id: subagent,
+      });
+      if (options.permissions === 'read-only' && !isAllowed && !isHarmless(tool, options))
+        throw new Error(refusal ?? READ_ONLY_REFUSAL);
       if (refusal) throw new Error(refusal);
-      if (tool === 'bash') args.command = exposeRedirections(String(args.command), options);
+      if (tool === 'bash' && !isAllowed) args.command = exposeRedirections(String(args.command), options);
+      Object.assign(args, changes);
+    },
+
+    async 'tool.execute.after'({ tool }, result) {
+      const remark = tool === 'bash' && options.sandbox && (await reportCommandEnd(result.output));
+      if (remark) result.output += `\n\n${remark}`;
     },
 
     async 'chat.message'({ sessionID }, { message, parts }) {

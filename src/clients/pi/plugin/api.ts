@@ -28,6 +28,7 @@ interface Events {
   after_provider_response: { status: number; headers: Record<string, string> };
   message_end: { message: Message };
   tool_call: ToolCall;
+  tool_result: { toolName: string; content: { type: string; text?: string }[] };
   turn_start: object;
   turn_end: { entries: object[]; outcome: 'completed' | 'aborted' | 'error' };
   agent_settled: { aborted: boolean };

@@ -4,9 +4,9 @@ import { relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { resolveLinks } from '../../../base/inside.ts';
 import { plainText } from '../../../protocol/text.ts';
-import { checkCall } from '../../hooks/plugin-link.ts';
+import { checkCall, reportCommandEnd } from '../../hooks/plugin-link.ts';
 import type { PluginOptions } from '../../hooks/plugin-options.ts';
-import { isUnaskedCommand, READ_ONLY_REFUSAL, TOOL_PREFIX } from '../../hooks/unasked.ts';
+import { READ_ONLY_REFUSAL, TOOL_PREFIX } from '../../hooks/unasked.ts';
 import { isServerTool } from '../../mcp.ts';
 import { READING_TOOLS, toolPrefix } from '../pi.ts';
 import type { Pi, ToolCall } from './api.ts';
@@ -18,22 +18,31 @@ export function guardTools(pi: Pi, options: PluginOptions): void {
   pi.on('tool_call', async (call, { cwd, ui, signal }) => {
     const { toolName, input } = call;
     const path = pathOf(call, cwd);
-    const { refusal, question } = await checkCall({ tool_name: toolName, tool_input: { ...input, path }, cwd });
+    const { refusal, question, isAllowed, changes } = await checkCall({
+      tool_name: toolName,
+      tool_input: { ...input, path },
+      cwd,
+    });
     if (refusal) return { block: true, reason: refusal };
-    if (!question && runsUnasked(call, options, cwd)) return undefined;
+    Object.assign(input, changes);
+    if (isAllowed || (!question && runsUnasked(call, options, cwd))) return undefined;
     if (options.permissions === 'read-only') return { block: true, reason: READ_ONLY_REFUSAL };
     const subject = plainText(String(input.command ?? path ?? JSON.stringify(input)));
-    const isAllowed = await ui.confirm(`Allow ${toolName}?`, subject, { signal });
-    return isAllowed ? undefined : { block: true, reason: 'The person did not allow this.', terminate: true };
+    const isApproved = await ui.confirm(`Allow ${toolName}?`, subject, { signal });
+    return isApproved ? undefined : { block: true, reason: 'The person did not allow this.', terminate: true };
+  });
+  pi.on('tool_result', async ({ toolName, content }) => {
+    const output = content.map(({ text }) => text ?? '').join('\n');
+    const text = toolName === 'bash' && options.sandbox && (await reportCommandEnd(output));
+    return text ? { content: [...content, { type: 'text', text }] } : undefined;
   });
 }
 
-function runsUnasked(call: ToolCall, { permissions, unasked, servers }: PluginOptions, cwd: string): boolean {
-  const { toolName, input } = call;
+function runsUnasked(call: ToolCall, { permissions, servers }: PluginOptions, cwd: string): boolean {
+  const { toolName } = call;
   if (permissions === 'trust' || READING_TOOLS.includes(toolName) || toolName.startsWith(TOOL_PREFIX)) return true;
   if (isServerTool(toolName, servers, toolPrefix)) return true;
   if (permissions !== 'normal') return false;
-  if (toolName === 'bash') return isUnaskedCommand(String(input.command), unasked);
   const path = pathOf(call, cwd);
   if (!path || !['write', 'edit'].includes(toolName)) return false;
   const folders = relative(resolveLinks(cwd), resolveLinks(path)).split(sep);

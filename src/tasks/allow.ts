@@ -1,0 +1,39 @@
+// Adds to what the project's commands may reach.
+
+import { applyEdits, modify } from 'jsonc-parser';
+import { readText, saveFile } from '../base/files.ts';
+import { writablePath } from '../base/inside.ts';
+import { CONFIG_FILE, readConfig } from '../project/config/config.ts';
+import type { Project } from '../project/project.ts';
+import { entriesOf, NO_ACCESS, parseEntry } from '../project/sandbox/access.ts';
+import { retry } from './steps.ts';
+import { listTasks, type Repository } from './task.ts';
+import { accept, sandboxItem } from './trust.ts';
+
+/** Writes the entries into the configuration, as the person's own. Returns them as they are kept. */
+export function allow(project: Project, given: string[]): string[] {
+  const parsed = given.map(parseEntry);
+  const { sandbox } = readConfig(project);
+  const entries = parsed.flatMap(([key, value]) => entriesOf({ ...NO_ACCESS, [key]: [value] }));
+  if (!sandbox) return entries;
+  const lists: Record<string, unknown[]> = { ...sandbox };
+  for (const [key, value] of parsed) lists[key] = [...new Set([...lists[key]!, value])];
+  const filled = Object.fromEntries(Object.entries(lists).filter(([, values]) => values.length > 0));
+  const path = writablePath(project.root, CONFIG_FILE);
+  const text = readText(path) ?? '{}\n';
+  const formattingOptions = { insertSpaces: true, tabSize: 2 };
+  accept(project, entries.map(sandboxItem));
+  saveFile(path, applyEdits(text, modify(text, ['sandbox'], filled, { formattingOptions })));
+  return entries;
+}
+
+/** Also lets each task go on that waited for no more than this. Returns their ids too. */
+export function allowAndGoOn(repository: Repository, given: string[], by: string) {
+  const entries = allow(repository.project, given);
+  const allowed = entriesOf(readConfig(repository.project).sandbox || NO_ACCESS);
+  const tasks = listTasks(repository).tasks.filter(({ record }) =>
+    record.blocked?.needs?.every((entry) => allowed.includes(entry)),
+  );
+  for (const task of tasks) retry(task, undefined, by);
+  return { entries, tasks: tasks.map(({ id }) => id) };
+}

@@ -1,0 +1,146 @@
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:https';
+import { dirname, join } from 'node:path';
+import { generate } from 'selfsigned';
+import { expect, test } from 'vitest';
+import { forbiddenThings } from '../support/forbidden.js';
+import { npmRegistry, serve } from '../support/registry.js';
+import { TaskSandbox } from '../support/tasks.js';
+
+function confined(config, files) {
+  const box = new TaskSandbox(config, files).link('bwrap');
+  symlinkSync(join(dirname(process.execPath), 'npm'), join(box.bin, 'npm'));
+  box.write('../home/.gitconfig', '[user]\nname = Pat\nemail = pat@example.invalid\n');
+  box.env.XDG_CACHE_HOME = join(box.home, '.cache');
+  return box;
+}
+
+/** Gates a task whose `verify` is this script, and returns all that the gate printed. */
+async function gateWith(box, { id, dir }, script) {
+  box.commit({ 'check.sh': script }, dir);
+  const { exitCode, stdout, stderr } = await box.run(['gate', id]);
+  return { ok: exitCode === 0, output: stdout + stderr };
+}
+
+const start = (box) => box.started({ files: ['check.sh', 'src/'] });
+const SCRIPTED = { verify: 'bash -e check.sh' };
+
+test('a gate is refused each thing that the policy forbids', async () => {
+  const box = confined(SCRIPTED);
+  const task = await start(box);
+  const { check } = await forbiddenThings(box, task.dir);
+  const { output } = await gateWith(box, task, 'forbidden');
+  check(output);
+  expect(output).toContain('Only the branch crew/001-change-a is yours to change');
+});
+
+test('a gate has a port, scratch files, a terminal and git, and leaves no process or file of its own', async () => {
+  const box = confined(SCRIPTED).link('mktemp', 'script');
+  const task = await start(box);
+  const { ok, output } = await gateWith(
+    box,
+    task,
+    `node -e 'http.createServer((_, r) => r.end("own server")).listen(3000, () => fs.writeFileSync("/tmp/up", ""))' &
+    until [ -e /tmp/up ]; do :; done
+    node -e 'fetch("http://localhost:3000").then((r) => r.text()).then(console.log)'
+    script -qec 'test -t 0 && echo has a terminal' /dev/null
+    echo two >src/a.txt; git stash --quiet; git stash show --name-only; git stash drop --quiet
+    git log --format=%s -1 main; git config user.name
+    cd "$(mktemp -d)"; git init --quiet; git commit --quiet --allow-empty --message=x`,
+  );
+  expect(output).toMatch(/own server\nhas a terminal\s+src\/a.txt\nchore: change files\nPat\n/);
+  expect(ok, output).toBe(true);
+  expect(box.git('stash', 'list')).toBe('');
+  expect(readdirSync(join(box.stateDir, 'sandboxes'))).toEqual([]);
+});
+
+test.each(['http', 'https'])(
+  'a private %s registry serves downloads only, and its token stays outside',
+  async (scheme) => {
+    const box = confined(SCRIPTED);
+    const extensions = [{ name: 'subjectAltName', altNames: [{ type: 7, ip: '127.0.0.1' }] }];
+    const { private: key, cert } = await generate(undefined, { keyType: 'ec', algorithm: 'sha256', extensions });
+    const create = scheme === 'https' ? (handle) => createServer({ key, cert }, handle) : undefined;
+    const registry = await npmRegistry(box, { create, scheme });
+    box.write(
+      '../home/.npmrc',
+      `registry=${registry.url}\r\n//127.0.0.1:${registry.port}/:_authToken=\${NPM_TOKEN}\r\n`,
+    );
+    Object.assign(box.env, { NPM_TOKEN: 'the-real-token', NODE_EXTRA_CA_CERTS: box.write('../home/ca.pem', cert) });
+    const { ok, output } = await gateWith(
+      box,
+      await start(box),
+      `cd /tmp; echo '{"name":"mine","version":"1.0.0"}' >package.json; npm install --no-audit --fetch-retries=0 tiny; node -p 'require("tiny")'
+    cat ~/.npmrc /proc/self/environ | grep -c real-token || true
+    ! npm publish --//127.0.0.1:${registry.port}/:_authToken=brought-along`,
+    );
+    expect(ok, output).toBe(true);
+    expect(output).toMatch(/^42\n0$[\s\S]*403/m);
+    expect(registry.requests).toContain('GET /tiny/-/tiny-1.0.0.tgz Bearer the-real-token');
+    expect(registry.requests.filter((request) => !request.startsWith('GET'))).toEqual([]);
+    expect(existsSync(join(box.home, '.npm'))).toBe(false);
+  },
+);
+
+test('a refusal says how to ask, and what the person allows works from then on', async () => {
+  const box = confined(SCRIPTED);
+  const database = await serve();
+  const [data, out] = [box.write('../home/data/rows.csv', 'rows'), dirname(box.write('../home/out/keep', ''))];
+  const task = await start(box);
+  const script = `set +e; node -e 'http.get("http://127.0.0.1:${database.port}", (r) => r.pipe(process.stdout))'
+    cat ${data} && echo x >${out}/made.txt`;
+  const first = await gateWith(box, task, script);
+  expect(first.output).toContain(`crew allow localhost:${database.port} read:${data} --why`);
+  expect(await box.refused(['allow', out], { env: { CLAUDECODE: '1' } })).toContain('request in their Needs you');
+  expect(await box.refused(['allow', 'two words'])).toContain('localhost:PORT');
+
+  await box.crew('allow', `localhost:${database.port}`, 'read:~/data', out);
+  expect(await gateWith(box, task, `${script}\n`)).toEqual({ ok: true, output: expect.stringContaining('servedrows') });
+  expect(readFileSync(join(out, 'made.txt'), 'utf8')).toBe('x\n');
+  expect(JSON.parse(box.read('.claude/crew.config.json')).sandbox).toEqual({
+    ports: [database.port],
+    folders: [out],
+    readOnly: ['~/data'],
+  });
+});
+
+test('a setting that the person has not seen opens nothing', async () => {
+  const box = confined(SCRIPTED);
+  const task = await start(box);
+  const script = `echo x >${box.home}/made.txt`;
+  for (const sandbox of [false, { folders: ['~'] }]) {
+    box.configure({ ...SCRIPTED, sandbox });
+    expect((await gateWith(box, task, `${script} # ${sandbox}`)).ok).toBe(false);
+  }
+  await box.crew('accept', '--yes');
+  expect((await gateWith(box, task, script)).ok).toBe(true);
+});
+
+test("prepare and the repository's hooks are confined, and what a hook stages is committed", async () => {
+  const box = confined({ prepare: ['! echo x >~/by-prepare'] });
+  const hook = '#!/bin/sh\necho x >~/by-hook\necho formatted >src/a.txt; git add src/a.txt\n';
+  const task = await start(box);
+  box.write('.git/hooks/pre-commit', hook, { mode: 0o755 });
+  await box.pass(task, { 'src/a.txt': 'two\n' });
+  await box.crew('merge', task.id, '--yes');
+  expect(box.read('src/a.txt')).toBe('formatted\n');
+  expect(['by-prepare', 'by-hook'].filter((name) => existsSync(join(box.home, name)))).toEqual([]);
+  box.git('fsck', '--no-dangling');
+});
+
+test('when the sandbox stops working, a task runs nothing until the person has approved that', async () => {
+  const box = confined(SCRIPTED);
+  const task = await start(box);
+  rmSync(join(box.bin, 'bwrap'));
+  box.write('../bin/bwrap', '#!/bin/sh\necho "bwrap: setting up uid map: Permission denied" >&2; exit 1\n', {
+    mode: 0o755,
+  });
+  const made = join(box.home, 'made.txt');
+  expect((await gateWith(box, task, `echo x >${made}`)).output).toMatch(/uid map: Permission denied.*crew approve 001/);
+  expect(existsSync(made)).toBe(false);
+  expect((await box.run(['doctor'])).stdout).toMatch(/sandbox.*user namespaces/);
+
+  expect((await box.run(['approve', task.id, '--yes'])).stderr).toContain('the gate will run unconfined');
+  await box.crew('gate', task.id);
+  expect(existsSync(made)).toBe(true);
+});
