@@ -24,6 +24,7 @@ const HOLDS: Record<string, string> = {
 
 const TASK_ASKS = {
   approval: 'approve?',
+  start: 'start?',
   answer: 'asks:',
   unblocking: 'blocked:',
   merge: 'merge?',
@@ -139,8 +140,9 @@ function* workNeeds({ tasks, runs, taskWork }: AttentionParts): Generator<Found>
         id: `task ${id} ${waitsFor}`,
         subject: id,
         task: id,
-        ...asking(TASK_ASKS[waitsFor], title),
-        details: note,
+        // `crew status` shows no details, and nothing else would tell the way on.
+        ...asking(TASK_ASKS[waitsFor], waitsFor === 'start' ? `${title} (${note})` : title),
+        details: waitsFor === 'start' ? undefined : note,
       };
   for (const { id, request, halt, ended, isSeen, visit } of runs.all) {
     const about = { subject: id, run: id };

@@ -8,7 +8,7 @@ const SPECIAL = /\\.|[?*+@!]\([^()/]*\|[^()/]*\)|[?*@!]\([^()/]*\)|\[[^[\]/]+\]|
 /** `[0-9]`, `[a-zA-Z]`, or one letter in both cases, such as `[Rr]`. No web framework names a folder like that. */
 const CHARACTER_CLASS = /^\[[!^]?(?:(?:\w-\w)+|([a-z])\1)\]$/i;
 
-function isGlob(entry: string): boolean {
+export function isGlob(entry: string): boolean {
   return /[*?{]/.test(entry);
 }
 

@@ -1,5 +1,12 @@
 import { type Comment, countComments, type DiffSize, placeOf, visibleDiff } from './diff.ts';
-import { type Card, describeCaveats, withoutUnfilled } from './tasks.ts';
+import {
+  type Card,
+  describeCaveats,
+  describeGrant,
+  describeNotableGrants,
+  type Touch,
+  withoutUnfilled,
+} from './tasks.ts';
 import { plainText, plural } from './text.ts';
 
 /** A card with the state of its review. */
@@ -42,9 +49,11 @@ export function cardLines(card: ReviewCard): CardLine[] {
   if (question) {
     const asks = question.paths.length > 0 ? `Asks to change ${question.paths.join(', ')}` : 'Asks';
     add(`\n${asks}: ${question.text}`, 'heading');
+    if (question.objection) add(`That is for you to allow, because ${question.objection}.`);
   }
   add('');
   field('Files', terms.files.join(', ') || 'none');
+  for (const grant of card.grants) field('Granted', describeGrant(grant));
   field('Branch', `${terms.branch} → ${terms.base}${terms.remote ? ` on ${terms.remote}, by pull request` : ''}`);
   if (card.clients) field('Agents', `worker: ${card.clients.worker} · reviewer: ${card.clients.reviewer}`);
   if (card.message) field('Message', card.message);
@@ -61,8 +70,9 @@ export function cardLines(card: ReviewCard): CardLine[] {
     const moved = card.hasBaseMoved ? 'moved' : 'not moved';
     if (!card.merged) field('Base', `${terms.base} has ${moved}; the gate runs on the merged tree first`);
   }
+  if (card.touchCount > 0) field('Touches', describeTouches(card.touches));
   if (card.warning) add(`\n! It ${card.warning}.`, 'bad');
-  for (const caveat of describeCaveats(card)) add(`\n! ${caveat}`, 'bad');
+  for (const caveat of [...describeCaveats(card), ...describeNotableGrants(card.grants)]) add(`\n! ${caveat}`, 'bad');
   if (comments.length > 0) add(`\n${countComments(comments)} not sent`, 'heading');
   for (const comment of comments) add(`${placeOf(comment)}  ${comment.text}`);
   if (card.feedback && !verdict) add(`\n✗ ${card.feedback}`, 'bad');
@@ -80,8 +90,18 @@ export function cardLines(card: ReviewCard): CardLine[] {
   }
   const spec = withoutUnfilled(terms.spec.replace(/^\s*# .*\n/, ''));
   add(`\n${spec}`, (line) => (line.startsWith('#') ? 'heading' : 'text'));
+  const explained = card.touches.filter(({ detail }) => detail);
+  if (explained.length > 0) add('\nWhat it needed you for', 'heading');
+  for (const { kind, detail } of explained) add(`- ${kind}: ${detail}`);
   if (card.diff) add(`\n${visibleDiff(card.diff)}`, diffKind);
   return lines;
+}
+
+/** `4: approval, dialog ×2, merge` */
+function describeTouches(touches: Touch[]): string {
+  const counts = new Map<string, number>();
+  for (const { kind } of touches) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  return `${touches.length}: ${[...counts].map(([kind, count]) => (count > 1 ? `${kind} ×${count}` : kind)).join(', ')}`;
 }
 
 function diffKind(line: string): CardLine['kind'] {

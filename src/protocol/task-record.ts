@@ -59,6 +59,40 @@ const pull = z.object({
   problem: maybeText,
 });
 
+/** More files that a worker asked for and got. */
+const grant = z.object({
+  paths: texts,
+  why: text,
+  /** Without this, the request was harmless and nobody was asked. */
+  isByPerson: flag,
+  /** Those of the paths that are manifests or configure the tests. */
+  notable: z.optional(texts),
+});
+
+/** One time that a task needed the person. */
+const touch = z.object({
+  kind: z.enum([
+    'approval',
+    'merge',
+    'answer',
+    'unblocking',
+    'send-back',
+    'review',
+    'other client',
+    'proof',
+    'deploy',
+    'undo',
+    'drop',
+    'dialog',
+    'request',
+    'message',
+  ]),
+  at: text,
+  detail: maybeText,
+  /** Tells one dialog, request or message from another. */
+  key: maybeText,
+});
+
 const record = z.object({
   version: z.literal(1),
   revision: count,
@@ -70,8 +104,12 @@ const record = z.object({
   status: text,
   /** Absent for a task that was approved only in its file: then the main checkout's file and configuration count. */
   approved: z.optional(terms),
-  /** Paths that the person added to the scope after approving. */
+  /** Paths that were added to the scope after the approval. */
   granted: z.optional(texts),
+  /** The requests that added to `granted`. */
+  grants: z.optional(z.array(grant)),
+  /** Absent from what an earlier version wrote. */
+  touches: z.optional(z.array(touch)),
   port: z.optional(count),
   /** The member who did the work before it became a task. */
   worker: maybeText,
@@ -83,7 +121,8 @@ const record = z.object({
   feedback: maybeText,
   /** The last feedback that was delivered, kept for a worker that takes over. */
   passedOn: maybeText,
-  question: maybe({ text, paths: texts }),
+  /** `objection` says why the paths were not granted at once. */
+  question: maybe({ text, paths: texts, objection: maybeText }),
   gate: maybe({ ok: z.boolean(), output: text }),
   gateFailures: count,
   stamp: z.optional(stamp),
@@ -95,7 +134,8 @@ const record = z.object({
   /** The commit that the open round is about. */
   reviewing: maybeText,
   verdict: maybe({ kind: z.enum(['pass', 'changes', 'blocked']), commit: text, by: text, message: text }),
-  blocked: maybe({ by: z.enum(['worker', 'reviewer', 'rounds', 'gate', 'runner']), reason: text }),
+  /** With `isBeforeStart`, its worktree is not ready, so it goes on from `approved`. */
+  blocked: maybe({ by: z.enum(['worker', 'reviewer', 'rounds', 'gate', 'runner']), reason: text, isBeforeStart: flag }),
   /** Written before the base branch is moved, so that a crash there can be told from a failure. */
   intent: maybe({ kind: z.enum(['merge', 'undo']), commit: text }),
   /** Written before each push: the commit that is sent, and where it left the base. After the merge, what was merged. */
@@ -109,3 +149,4 @@ const record = z.object({
 
 /** Wrapped so that the library's declarations spell the type out, and need no zod. */
 export const taskRecordSchema = { parse: (value: unknown) => record.parse(value) };
+export const touchesSchema = { parse: (value: unknown) => z.array(touch).parse(value) };

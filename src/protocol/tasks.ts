@@ -9,6 +9,8 @@ export type TaskRecord = ReturnType<typeof taskRecordSchema.parse>;
 export type Terms = NonNullable<TaskRecord['approved']>;
 export type Check = NonNullable<Terms['checks']>[number];
 export type Pull = NonNullable<TaskRecord['pull']>;
+export type Grant = NonNullable<TaskRecord['grants']>[number];
+export type Touch = NonNullable<TaskRecord['touches']>[number];
 /** What a passed gate does not prove. */
 type Caveats = Pick<NonNullable<TaskRecord['stamp']>, 'gateChanges' | 'leftOut'> & {
   /** `init` saw this gate pass with spoilt sources. */
@@ -58,7 +60,20 @@ export interface TaskInfo {
   /** What it is doing or waiting for, when its status does not say. */
   note: string;
   /** What only the person can do next. */
-  waitsFor: 'approval' | 'answer' | 'unblocking' | 'merge' | 'proof' | 'deploy' | 'verdict' | 'sync' | 'plan' | null;
+  waitsFor:
+    | 'approval'
+    | 'start'
+    | 'answer'
+    | 'unblocking'
+    | 'merge'
+    | 'proof'
+    | 'deploy'
+    | 'verdict'
+    | 'sync'
+    | 'plan'
+    | null;
+  /** The member that wrote its spec. */
+  author?: string;
   /** Its pull request. */
   url?: string;
   /** Which other live branches it would conflict with. */
@@ -80,6 +95,10 @@ export interface Card extends TaskInfo, Caveats {
   message?: string;
   /** Why it was sent back. */
   feedback?: string;
+  grants: Grant[];
+  /** How often it has needed the person so far, and why. */
+  touchCount: number;
+  touches: Touch[];
   hasBaseMoved: boolean;
   changed: string[];
   diff: string;
@@ -96,6 +115,26 @@ export function describeCaveats({ gateChanges, leftOut, isGateBlind, isGateTestl
       ? [`This diff changes what the gate runs:\n${gateChanges.map((change) => `- ${oneLine(change)}`).join('\n')}`]
       : []),
     ...(leftOut ? [oneLine(`Ignored by git, so it will not be merged: ${summarize(leftOut)}`, 4000)] : []),
+  ];
+}
+
+/** Every path is named, since nobody approved these with the spec. The reason is the worker's own. */
+export function describeGrant({ paths, why, isByPerson }: Grant): string {
+  return `${paths.join(', ')}${isByPerson ? ' (by the person)' : ''}: ${why}`;
+}
+
+/** The warning about manifests and test configuration that nobody was asked about, if there are any. */
+export function describeNotableGrants(grants: Grant[] = []): string[] {
+  const paths = grants.flatMap(({ notable = [] }) => notable);
+  return paths.length > 0 ? [`Granted unasked, and can change what is installed or tested: ${paths.join(', ')}`] : [];
+}
+
+/** The grants as one paragraph, for a reviewer or a pull request. Empty if there are none. */
+export function describeGrants(grants: Grant[] = []): string[] {
+  if (grants.length === 0) return [];
+  const list = grants.map((grant) => `- ${describeGrant(grant)}`);
+  return [
+    ["Files beyond the spec's, with the worker's reasons:", ...list, ...describeNotableGrants(grants)].join('\n'),
   ];
 }
 

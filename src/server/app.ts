@@ -1,5 +1,6 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
 import { fileURLToPath } from 'node:url';
+import { AuthorNews } from '../attention/author-news.ts';
 import { Absence } from '../attention/away/absence.ts';
 import { Notifier } from '../attention/away/notifier.ts';
 import { Turns } from '../attention/away/turns.ts';
@@ -8,6 +9,7 @@ import { Needs } from '../attention/needs.ts';
 import { Neighbours } from '../attention/neighbours/neighbours.ts';
 import { StatusSubscribers, summarizeCrew } from '../attention/neighbours/status-subscribers.ts';
 import type { AttentionParts } from '../attention/parts.ts';
+import { TouchCounter } from '../attention/touch-counter.ts';
 import { UncaughtFault } from '../attention/uncaught-fault.ts';
 import { attempt } from '../base/attempt.ts';
 import { holdBundles } from '../base/bundles.ts';
@@ -104,6 +106,8 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
   readonly #life = new AbortController();
   readonly stopping = this.#life.signal;
   readonly #needs = new Needs();
+  readonly #touches = new TouchCounter(this);
+  readonly #authorNews: AuthorNews;
   readonly #watches: { stop(): void }[];
   #commands = 0;
   #isAnnounced = false;
@@ -182,6 +186,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
     this.turns = new Turns(this.members, this.mail.mailbox);
     this.eventLog = new EventLog(this);
     this.notifier = new Notifier(this);
+    this.#authorNews = new AuthorNews(this);
     this.uncaught = new UncaughtFault(project.stateDir);
     this.neighbours = new Neighbours(project);
 
@@ -267,6 +272,8 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
     this.statusSubscribers.update(glance);
     this.stations.link?.show(presenceOf(this, glance.needs));
     this.notifier.update(glance.needs);
+    this.#touches.update(glance.needs);
+    if (!this.isStopping) this.#authorNews.update(glance.needs);
     const { changesAt } = this.#needs;
     if (changesAt) this.#needsTimer = setTimeout(() => this.publish(), changesAt - Date.now() + 1);
     if (this.isIdle) return void this.emit('idle');

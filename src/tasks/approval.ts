@@ -29,7 +29,7 @@ export function proposal(task: Task): Task {
   const holds = ({ record }: Task) =>
     record.approved?.branch === branch && !record.isDropped && !(record.worker && record.merged);
   const owner = tasks.find((other) => other.id !== task.id && holds(other));
-  if (owner) throw new CrewError(`${task.path}: branch: is ${branch}, which task ${owner.id} has. Give it its own.`);
+  if (owner) throw branchTaken(task.path, owner);
   requireOrder(proposed, tasks);
   const folder = proposed.terms.files.find((entry) => !entry.endsWith('/') && isFolder(join(task.project.root, entry)));
   if (folder) throw new CrewError(`${task.path}: files: has ${folder}, which is a folder. Write it as ${folder}/.`);
@@ -39,16 +39,29 @@ export function proposal(task: Task): Task {
   return proposed;
 }
 
+/** The same for tasks that are approved together. */
+export function proposals(tasks: Task[]): Task[] {
+  const all = tasks.map(proposal);
+  for (const { id, path, terms } of all) {
+    const owner = all.find((other) => other.terms.branch === terms.branch)!;
+    if (owner.id !== id) throw branchTaken(path, owner);
+  }
+  return all;
+}
+
+const branchTaken = (path: string, { id, terms }: Task) =>
+  new CrewError(`${path}: branch: is ${terms.branch}, which task ${id} has. Give it its own.`);
+
 export function approve(task: Task, by: string): Task {
   const { terms } = proposal(task);
-  const { approved, status } = task.record;
+  const { approved, status, revision, blocked } = task.record;
   // Notes and the deploy command have no bearing on the gate or the review, so their evidence stands.
   const gatedPart = (each: Terms) => normalizedTerms({ ...each, deploy: null });
   if (approved && gatedPart(approved) === gatedPart(terms) && status !== 'draft') {
     const isSame = JSON.stringify(approved) === JSON.stringify(terms);
     return isSame ? task : advance(task, 'approve', by, { approved: terms });
   }
-  const hasBegun = status !== 'draft' && status !== 'approved' && task.record.revision > 0;
+  const hasBegun = status !== 'draft' && status !== 'approved' && revision > 0 && !blocked?.isBeforeStart;
   const feedback = hasBegun
     ? `The person has changed the terms of your task. It is now:\n\n${terms.spec}\nFiles: ${terms.files.join(', ')}`
     : undefined;

@@ -8,7 +8,8 @@ import { withRemovalHooks } from './extensions.ts';
 import type { Progress } from './gate/commands.ts';
 import { gate } from './gate/gate.ts';
 import { describeLeftOut } from './gate/left-out.ts';
-import { describeStrays, isInScope, stateOf, worktreeOf } from './gate/scope.ts';
+import { isInScope, stateOf, worktreeOf } from './gate/scope.ts';
+import { describeStrays } from './grants/strays.ts';
 import { conflictMarkers } from './merge/into-worktree.ts';
 import { recoverMerge } from './merge/merge.ts';
 import { openRound } from './steps.ts';
@@ -60,7 +61,7 @@ async function commitWork(task: Task): Promise<string | undefined> {
   const isMerging = tryGit(dir, ['rev-parse', '--verify', '--quiet', 'MERGE_HEAD']).ok;
   // During a merge, the base's own changes are staged too. The gate judges the result.
   const strays = isMerging ? [] : dirty.filter((path) => !isInScope(task, path));
-  if (strays.length > 0) return describeStrays(strays);
+  if (strays.length > 0) return describeStrays(task, strays);
   const unresolved = isMerging ? conflictMarkers(task, dir) : [];
   if (unresolved.length > 0) return `Conflict markers are left:\n${unresolved.join('\n')}`;
   if (dirty.length === 0 && !isMerging) return undefined;

@@ -17,6 +17,7 @@ export type { GateResult } from './gate/commands.ts';
 export { gate, requireStamp } from './gate/gate.ts';
 export { isInScope } from './gate/scope.ts';
 export { objectToWrite } from './gate/write-guard.ts';
+export { requestFiles } from './grants/request.ts';
 export { deploy } from './merge/deploy.ts';
 export { merge, merge as close, undo } from './merge/merge.ts';
 export { newSpec } from './new-spec.ts';

@@ -14,6 +14,14 @@ export const isLive = ({ record }: Task): boolean =>
 export const countsAsMerged = ({ record }: Task): boolean =>
   Boolean(record.merged) || (record.revision === 0 && record.status === 'done');
 
+const isInWayOf = (task: Task, other: Task) => other.id !== task.id && isLive(other) && shareFiles(task, other);
+
+/** The tasks that must be merged before this one starts. */
+export function tasksBefore(task: Task, tasks: Task[]): Task[] {
+  const isAwaited = (other: Task) => task.terms.after.some((name) => isNamed(other, name)) && !countsAsMerged(other);
+  return tasks.filter((other) => isAwaited(other) || isInWayOf(task, other));
+}
+
 /** Why an approved task cannot start beside these others. */
 export function reasonToWait(task: Task, tasks: Task[]): string | undefined {
   if (task.record.status !== 'approved') return undefined;
@@ -23,7 +31,7 @@ export function reasonToWait(task: Task, tasks: Task[]): string | undefined {
     (name) => !tasks.some((other) => isNamed(other, name) && countsAsMerged(other)),
   );
   if (awaited) return `waits for task ${awaited} to be merged`;
-  const rival = tasks.find((other) => other.id !== task.id && isLive(other) && shareFiles(task, other));
+  const rival = tasks.find((other) => isInWayOf(task, other));
   return rival && `waits for task ${rival.id}, which has some of its files`;
 }
 

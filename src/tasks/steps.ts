@@ -80,7 +80,7 @@ export function finishedStatus({ terms, config }: Task): string {
 
 /** The person's answer to a question, or their comment on finished work. */
 export function reply(task: Task, message: string, isGranted: boolean, by: string): Task {
-  const { question, granted = [] } = task.record;
+  const { question, granted = [], grants = [] } = task.record;
   if (isGranted && !question?.paths.length)
     throw new CrewError(`Task ${task.id} has asked for no files. Answer without --grant.`);
   if (!question) {
@@ -92,7 +92,10 @@ export function reply(task: Task, message: string, isGranted: boolean, by: strin
   if (!decision && !message) throw new CrewError(`Give the answer: crew reply ${task.id} TEXT`);
   return advance(task, 'answer', by, {
     question: undefined,
-    granted: isGranted ? [...granted, ...question.paths] : granted,
+    ...(isGranted && {
+      granted: [...granted, ...question.paths],
+      grants: [...grants, { paths: question.paths, why: question.text, isByPerson: true }],
+    }),
     feedback: `The person answers: ${decision}${message}`,
   });
 }
@@ -103,6 +106,7 @@ export function sendBack(task: Task, feedback: string, by: string): Task {
 }
 
 export function retry(task: Task, rounds: number | undefined, by: string): Task {
+  if (task.record.blocked?.isBeforeStart) return advance(task, 'retry', by, { blocked: undefined, status: 'approved' });
   // The reviewer never answered, so the worker has nothing to mend.
   if (task.record.reviewing && !task.record.verdict && task.record.blocked?.by !== 'rounds')
     return advance(task, 'retry', by, { blocked: undefined, status: 'review' });
@@ -144,6 +148,6 @@ export function handOver(found: Task, message: string, by: string): Task {
 }
 
 /** The worker's question, and any further files that it asks for. */
-export function askPerson(task: Task, text: string, paths: string[], by: string): Task {
-  return advance(task, 'ask', by, { question: { text: oneLine(text, 4000), paths } });
+export function askPerson(task: Task, text: string, paths: string[], by: string, objection?: string): Task {
+  return advance(task, 'ask', by, { question: { text: oneLine(text, 4000), paths, objection } });
 }

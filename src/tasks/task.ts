@@ -44,6 +44,8 @@ export interface Task extends Repository {
   /** Revision 0 for a task that has no ledger yet. */
   record: TaskRecord;
   session: string | null;
+  /** The member that wrote the spec, and hears how the task goes. */
+  author?: string;
   /** The part of a plan that it builds, and that part's map. A reference only, and so not among the terms. */
   part?: { id: string; map?: string };
 }
@@ -170,6 +172,7 @@ function loadTask({ project, config }: Repository, files: TaskFileName[], known:
     terms: record.approved ?? stated!.terms,
     proposed: stated?.terms,
     session: stated?.session ?? null,
+    author: stated?.author,
     part: stated?.part,
   };
 }

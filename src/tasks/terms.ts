@@ -46,5 +46,6 @@ export function readTerms(path: string, name: string, config: Config) {
       .filter((entry) => entry !== '.' && !entry.startsWith('../')),
   };
   const part = one('part') ? { id: oneLine(one('part')!), map: one('map') ?? undefined } : undefined;
-  return { terms, status: one('status')?.toLowerCase() ?? 'draft', session: one('session'), part };
+  const author = oneLine(one('author') ?? '', 80) || undefined;
+  return { terms, status: one('status')?.toLowerCase() ?? 'draft', session: one('session'), part, author };
 }

@@ -7,6 +7,7 @@ import { isFinished, type Stage, type TaskRecord } from '../protocol/tasks.ts';
 import { appendRecord } from './ledger.ts';
 import type { Task } from './task.ts';
 import { withFields } from './task-file.ts';
+import { touchesAfter, touchesOf } from './touches.ts';
 
 const BUILDING: Stage[] = ['building', 'asking', 'gating'];
 const WORKABLE: Stage[] = ['approved', ...BUILDING, 'review', 'ready'];
@@ -29,6 +30,7 @@ const TRANSITIONS = {
   dispatch: { from: ['approved', ...BUILDING], to: 'building', action: 'be started' },
   'hand over': { from: ['approved', ...BUILDING], to: 'building', action: 'be handed over' },
   ask: { from: BUILDING, action: 'take a question' },
+  grant: { from: BUILDING, action: 'be given more files' },
   answer: { from: BUILDING, action: 'take an answer' },
   'pass on': { from: BUILDING, action: 'take feedback' },
   'begin gate': { from: LIVE, action: 'go through the gate' },
@@ -69,10 +71,16 @@ export function stageOf({ status, merged, intent, isDropped, isHandedOver, quest
   return status === 'draft' && isDropped ? 'dropped' : (status as Stage);
 }
 
-export function requireStage({ id, record }: Task, event: TaskEvent): void {
+export function canUndergo({ record }: Task, event: TaskEvent): boolean {
+  const { from }: Transition = TRANSITIONS[event];
+  return from.includes(stageOf(record));
+}
+
+export function requireStage(task: Task, event: TaskEvent): void {
+  if (canUndergo(task, event)) return;
+  const { id, record } = task;
   const stage = stageOf(record);
-  const { from, action }: Transition = TRANSITIONS[event];
-  if (from.includes(stage)) return;
+  const { action } = TRANSITIONS[event];
   // The base may have moved already, so any other change could make the ledger disagree with git.
   if (record.intent)
     throw new CrewError(
@@ -89,7 +97,8 @@ export function advance(task: Task, event: TaskEvent, by: string, change: Partia
   requireStage(task, event);
   const { to: status = task.record.status }: Transition = TRANSITIONS[event];
   const at = new Date().toISOString();
-  const record = { ...task.record, status, ...change, revision: task.record.revision + 1, event, by, at };
+  const changed = { ...task.record, status, ...change, revision: task.record.revision + 1, event, by, at };
+  const record = { ...changed, touches: touchesAfter(task.project, task.record, changed) };
   appendRecord(task.project, record);
   const next = { ...task, record, terms: record.approved ?? task.terms };
   try {
@@ -115,6 +124,7 @@ export function logEvent({ project, config, id, record, terms, session }: Task, 
     model: terms.model,
     rounds,
     session,
+    touches: touchesOf(project, record).length,
     declared: terms.files.length,
     commits: stamp ? String(stamp.commits) : null,
   };

@@ -86,6 +86,13 @@ export class Sandbox {
     return stdout;
   }
 
+  /** Runs crew, which must fail, and returns all that it printed. */
+  async refused(args, options) {
+    const { exitCode, stdout, stderr } = await this.run(args, options);
+    expect(exitCode, `crew ${args.join(' ')}\n${stdout}${stderr}`).toBeGreaterThan(0);
+    return stdout + stderr;
+  }
+
   async json(command, ...args) {
     return JSON.parse(await this.crew(command, '--json', ...args));
   }

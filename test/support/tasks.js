@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect } from 'vitest';
 import { Sandbox } from './sandbox.js';
 
 export const CONFIG = '.claude/crew.config.json';
@@ -46,13 +45,6 @@ export class TaskSandbox extends Sandbox {
 
   tip(ref = 'main') {
     return this.git('rev-parse', ref);
-  }
-
-  /** Runs crew, which must fail, and returns all that it printed. */
-  async refused(args, options) {
-    const { exitCode, stdout, stderr } = await this.run(args, options);
-    expect(exitCode, `crew ${args.join(' ')}\n${stdout}${stderr}`).toBeGreaterThan(0);
-    return stdout + stderr;
   }
 
   async task(id) {

@@ -36,7 +36,7 @@ test("a worker's question and its request for a file are answered on the card", 
     'task-001': ['crew ask "Which colour?"', 'crew request-scope b.txt --why "It belongs there"', build('b.txt')],
     'review-001.1': [PASS],
   };
-  const box = await new Staffed({ turns }).start();
+  const box = await new Staffed({ turns, config: { scopeRequests: 'ask' } }).start();
   const terminal = box.open();
   await openCard(terminal, 'asks: Job 001', 'Asks: Which colour?');
   terminal.press('a', 'Green', 'Enter');

@@ -87,8 +87,8 @@ test('an entry that looks like a command or an option stays text', async () => {
   expect([box.read('--output=x'), existsSync(join(box.repo, 'x'))]).toEqual(['b\n', false]);
 });
 
-test('only the person grants more files', async () => {
-  const box = new TaskSandbox();
+test('only the person answers a request for more files', async () => {
+  const box = new TaskSandbox({ scopeRequests: 'ask' });
   const { dir } = await box.started();
   const worker = { cwd: dir, env: { CREW_AGENT: 'flint' } };
   expect(await box.run(['request-scope', 'src/b.txt', '--why', 'It calls a'], worker)).toMatchObject({ exitCode: 0 });

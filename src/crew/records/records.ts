@@ -5,6 +5,7 @@ import { attempt } from '../../base/attempt.ts';
 import { backUp } from '../../base/backup.ts';
 import { readText, saveFile } from '../../base/files.ts';
 import { configHome } from '../../base/paths.ts';
+import { sha256 } from '../../base/sha256.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import * as specialists from './specialists.ts';
 import communication from './templates/communication.md';
@@ -23,6 +24,9 @@ export const SPECIALISTS = new Map(Object.entries(specialists));
 /** All that crew ships. */
 export const SHIPPED = new Map([...TEMPLATES, ...SPECIALISTS]);
 
+/** The hashes of templates that an earlier `init` wrote and that would now mislead: the first release's lead. */
+const OUTDATED = ['da123ce54ba6c50fdeaadee3dc8eb4c6f18877bcb04a9b9f4309c49d146e6040'];
+
 export class Records {
   readonly dir: string;
 
@@ -36,7 +40,8 @@ export class Records {
 
   /** The person's version, else crew's. */
   read(name: string): string | undefined {
-    return readText(this.pathOf(name)) ?? SHIPPED.get(name);
+    const own = readText(this.pathOf(name));
+    return own === undefined || OUTDATED.includes(sha256(own)) ? SHIPPED.get(name) : own;
   }
 
   /** Returns the path of a backup, if the text that was replaced was the person's own. */
@@ -52,7 +57,7 @@ export class Records {
   /** Puts crew's version in place. Returns where an edited one was saved. */
   restore(name: string): string | undefined {
     const template = TEMPLATES.get(name)!;
-    return existsSync(this.pathOf(name)) && this.read(name) === template ? undefined : this.write(name, template);
+    return readText(this.pathOf(name)) === template ? undefined : this.write(name, template);
   }
 }
 

@@ -15,7 +15,7 @@ export const roleCard = (role: Role | undefined): string => `crew: ${role ?? 'no
 export function roleRules(role: Role | undefined): string {
   if (!role) return 'Its rules no longer apply to you.';
   const forms = [...VERBS[role], 'ASK', 'ANSWER', 'NOTICE'] as const;
-  const to = role === 'coordinator' ? '' : ' to the coordinator';
+  const to = role === 'coordinator' ? ' to such a member' : ' to the coordinator';
   return [
     `${dutiesIn(role)} Start no subagents. Begin a message${to} with one of:`,
     ...forms.map((verb) => `- ${formOf(verb)}`),

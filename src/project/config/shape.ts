@@ -19,6 +19,7 @@ export interface Config {
   log: string | null;
   graphProject: string | null;
   graphSeconds: number;
+  scopeRequests: 'card' | 'ask';
   reviewRounds: number;
   gateFailures: number;
   commandTimeoutSeconds: number;

@@ -1,7 +1,7 @@
 import type { ViewerInput } from '../../pty/host/messages.ts';
 import type { Typing } from '../../pty/types.ts';
 import { takeTyping } from '../../ui/actions.ts';
-import { isNewCard } from '../../ui/dialogs/card.ts';
+import { isNewCard } from '../../ui/dialogs/card-lines.ts';
 import { isCancel } from '../../ui/dialogs/dialog.ts';
 import { keyNameOf } from '../../ui/keymap.ts';
 import { Pointer } from './pointer.ts';

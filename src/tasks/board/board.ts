@@ -3,7 +3,7 @@ import { BY_PERSON, isFinished, isUnderWay, type TaskInfo } from '../../protocol
 import { oneLine, plural } from '../../protocol/text.ts';
 import { needsApprovalAgain } from '../changed-terms.ts';
 import { planHold } from '../plans/parts.ts';
-import { isNamed, reasonToWait } from '../schedule.ts';
+import { isNamed, reasonToWait, tasksBefore } from '../schedule.ts';
 import { type Task, workerOf } from '../task.ts';
 import { roundLimit, stageOf } from '../transitions.ts';
 import { isBlind } from '../trust.ts';
@@ -25,6 +25,7 @@ export function describeTask(task: Task, tasks: Task[]): TaskInfo {
     env: terms.env,
     path,
     worker: workerOf(task),
+    author: task.author,
     url: record.pull?.url,
     note: oneLine(note),
     waitsFor,
@@ -46,10 +47,7 @@ function whatItWaitsFor(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?
   if (status === 'approved' && !task.record.approved) return ['approval', 'only its file says that it is approved'];
   if (needsApprovalAgain(task)) return ['approval', 'its spec or commands changed after approval'];
   if (status === 'blocked') return ['unblocking', blocked?.reason];
-  const dropped =
-    status === 'approved' &&
-    tasks.find((other) => other.record.isDropped && task.terms.after.some((name) => isNamed(other, name)));
-  if (dropped) return ['approval', `it comes after task ${dropped.id}, which was dropped`];
+  if (status === 'approved') return nextForStart(task, tasks);
   if (question) return ['answer', question.text];
   if (isFinished(status)) return verdict?.kind === 'pass' ? nextForMerge(task) : [status === 'done' ? null : 'proof'];
   if (status === 'review' && crewing?.reviewClient === BY_PERSON)
@@ -58,13 +56,30 @@ function whatItWaitsFor(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?
     return ['sync', `${task.record.pull.alert}; mend that, then run crew done`];
   if (!crewing && task.record.revision > 0 && isUnderWay(status))
     return [null, `no agent; next is crew ${status === 'review' ? 'verdict' : 'done or crew run'}`];
-  if (isHandedOver) return [null, 'at the gate'];
-  return [null, crewing && status === 'approved' ? (reasonToWait(task, tasks) ?? 'queued') : ''];
+  return [null, isHandedOver ? 'at the gate' : ''];
 }
 
-function nextForMerge({ project, terms, record: { pull, stamp } }: Task): [TaskInfo['waitsFor'], note: string] {
-  const but =
-    stamp?.gateChanges || stamp?.leftOut || isBlind(project, terms.verify) ? ', but its card has a warning' : '';
+/** An approved task waits for the person unless the runner will get to it. `tasks` is empty if they were not read. */
+function nextForStart(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note: string] {
+  const { id, terms, record } = task;
+  for (const name of tasks.length > 0 ? terms.after : []) {
+    const earlier = tasks.find((other) => isNamed(other, name));
+    if (!earlier) return ['approval', `it comes after task ${name}, which is gone or cannot be read`];
+    if (earlier.record.isDropped) return ['approval', `it comes after task ${earlier.id}, which was dropped`];
+  }
+  if (!record.crewing) return ['start', `nothing starts it until: crew run ${id}`];
+  const unstaffed = tasksBefore(task, tasks).find((other) => !other.record.crewing && isUnderWay(other.record.status));
+  if (unstaffed)
+    return [
+      'start',
+      `it waits for task ${unstaffed.id}, which has no agent; finish that, or: crew run ${unstaffed.id}`,
+    ];
+  return [null, reasonToWait(task, tasks) ?? 'queued'];
+}
+
+function nextForMerge({ project, terms, record: { pull, stamp, grants } }: Task): [TaskInfo['waitsFor'], note: string] {
+  const hasWarning = stamp?.gateChanges || stamp?.leftOut || grants?.some(({ notable }) => notable?.length);
+  const but = hasWarning || isBlind(project, terms.verify) ? ', but its card has a warning' : '';
   if (!terms.remote) return ['merge', `ready to merge${but}`];
   if (!pull) return ['merge', `ready for its pull request${but}`];
   if (pull.isClosed) return ['merge', 'its pull request was closed without a merge; crew merge opens a new one'];

@@ -10,6 +10,7 @@ import { changedBetween, filesOf } from '../gate/scope.ts';
 import { patchUpTo, rangeOf, sizeOf } from '../review/changes.ts';
 import { readNotes } from '../review/review-notes.ts';
 import type { Task } from '../task.ts';
+import { touchesOf } from '../touches.ts';
 import { isBlind } from '../trust.ts';
 import { tipOf } from '../worktrees/base.ts';
 import { describeTask } from './board.ts';
@@ -35,6 +36,7 @@ export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
   const cut = isBrief ? '' : `${fitted}\n… The rest is too long to show. See git diff ${terms.base}...${terms.branch}`;
   const canGoStale = info.waitsFor === 'merge' && checkoutOf(project, terms.branch);
   const stale = canGoStale && staleness(task, record.verdict!.commit);
+  const touches = touchesOf(project, record);
   return {
     ...info,
     ...(stale && { stale, note: 'not ready to merge' }),
@@ -50,6 +52,9 @@ export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
     isGateBlind: isBlind(project, terms.verify) || undefined,
     // The card shows feedback only when there is no agent to send it to. A failed gate's output is shown anyway.
     feedback: record.crewing || record.gate?.ok === false || record.status !== 'building' ? undefined : record.feedback,
+    grants: record.grants ?? [],
+    touchCount: touches.length,
+    touches,
     size,
     comments: readNotes(task).comments,
     hasBaseMoved: Boolean(range && !record.merged && tipOf(project.root, terms) !== range.from),

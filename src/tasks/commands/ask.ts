@@ -1,6 +1,8 @@
 import { text } from '../../protocol/params.ts';
-import { taskCommand } from './shared/context.ts';
-import { askAndReport } from './shared/outcome.ts';
+import { describeTask } from '../board/board.ts';
+import { askPerson } from '../steps.ts';
+import { ownTask, taskCommand } from './shared/context.ts';
+import { END_TURN } from './shared/outcome.ts';
 
 export default taskCommand({
   summary: "Ask the person about one's task",
@@ -8,5 +10,8 @@ export default taskCommand({
   params: { question: { ...text('The question'), required: true } },
   isTool: true,
 
-  run: ({ question }, context) => askAndReport(context, question, []),
+  run({ question }, context) {
+    const task = askPerson(ownTask(context), question, [], context.caller.name);
+    return { value: describeTask(task, []), out: `The person has been asked. ${END_TURN}` };
+  },
 });

@@ -6,6 +6,8 @@ export default localCommand({
   summary: 'Print the template for a spec',
   topic: 'For agents',
   params: {},
+  isRepeatable: true,
+  isTool: true,
 
   run: (_, { project }) => ({ out: specTemplate(openRepository(project)) }),
 });

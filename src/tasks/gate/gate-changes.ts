@@ -42,6 +42,10 @@ export function isSourceFile(path: string): boolean {
   return SOURCE.test(path) && !TEST_FILE.test(path) && !TOOLING.test(path) && !CONFIGURATION.test(basename(path));
 }
 
+export function isCheckConfiguration(path: string): boolean {
+  return CONFIGURATION.test(basename(path)) || CONFIGURATION_FOLDER.test(path);
+}
+
 /** Each way in which the diff changes what the gate runs, as a phrase such as "deletes the test a.test.js". */
 export function gateChangesIn(task: Task, range: Range, commands: string[], changed: string[]): string[] {
   const { root } = task.project;
@@ -55,7 +59,7 @@ export function gateChangesIn(task: Task, range: Range, commands: string[], chan
       const read = READERS.get(basename(path));
       const parts = read && differingParts(read(textAt(range.from, path)), read(textAt(range.head, path)));
       if (parts) return parts.length > 0 ? `changes ${parts.join(', ')} in ${path}` : [];
-      const affectsGate = CONFIGURATION.test(basename(path)) || CONFIGURATION_FOLDER.test(path) || isScript(path);
+      const affectsGate = isCheckConfiguration(path) || isScript(path);
       return affectsGate ? `changes ${path}` : [];
     }),
     ...(changed.some((path) => TEST_FILE.test(path)) ? removedTests(root, range) : []),

@@ -3,6 +3,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
 import { normalizedTerms } from '../changed-terms.ts';
+import { describeStrays } from '../grants/strays.ts';
 import { reload, type Task, withTaskLock } from '../task.ts';
 import { advance, requireStage } from '../transitions.ts';
 import { historyOf, markFork } from '../worktrees/base.ts';
@@ -17,7 +18,6 @@ import {
   changedBetween,
   checkoutOfTask,
   commentWarning,
-  describeStrays,
   judgeScope,
   requireFiles,
   stateAsync,
@@ -91,7 +91,7 @@ async function examine(task: Task, progress?: Progress): Promise<Finding> {
   };
   const [before, { from, tip, commits, committed }] = await Promise.all([stateAsync(task, dir), readHistory()]);
   const { changed, strays } = judgeScope(task, committed, before);
-  if (strays.length > 0) return fail(describeStrays(strays));
+  if (strays.length > 0) return fail(describeStrays(task, strays));
   if (changed.length === 0) return fail('Nothing was changed, so there is nothing to prove.');
   if (before.dirty.length > 0)
     return fail(`Not committed: ${summarize(before.dirty)}. The gate judges only committed work.`);

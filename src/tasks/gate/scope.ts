@@ -8,7 +8,6 @@ import { matchesEntry, overlap } from '../../base/glob.ts';
 import { type Checkout, checkoutOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { summarize } from '../../protocol/text.ts';
 import type { Task } from '../task.ts';
 
 export function filesOf({ terms, record }: Task): string[] {
@@ -94,10 +93,6 @@ export function changedBetween({ terms }: Judged, dir: string, from: string, to:
   if (from === to) return [];
   const flags = ['-r', '-z', '--name-only', '--no-renames', '--ignore-submodules=none'];
   return gitPaths(dir, ['diff-tree', ...flags, from, to]).filter((path) => !terms.bookkeeping.includes(path));
-}
-
-export function describeStrays(paths: string[]): string {
-  return `Outside the task's files: ${summarize(paths)}. Undo those changes, or ask for the files with request-scope.`;
 }
 
 /** All changed files, committed or not. `strays` are those outside the task's files. */

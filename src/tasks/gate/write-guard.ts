@@ -24,7 +24,8 @@ export function objectToWrite(task: Task, absolute: string): string | undefined 
   if (!checkout || branchIn(checkout.gitDir) !== terms.branch)
     return `Task ${id} writes only where ${terms.branch} is checked out, and ${place.checkout} is not on that branch.`;
   if (isInScope(task, place.path)) return undefined;
-  return `${place.path} is outside the files of task ${id} (${filesOf(task).join(', ') || 'none'}). If you need it, ask with request-scope.`;
+  const then = task.config.scopeRequests === 'card' ? ' A harmless file is granted at once; then write it again.' : '';
+  return `${place.path} is outside the files of task ${id} (${filesOf(task).join(', ') || 'none'}). If you need it, ask with request-scope.${then}`;
 }
 
 /** A task's files, and the check of a write against them, for the guard on its worker's tool calls. */

@@ -3,7 +3,7 @@
 import { git, isAncestor, tryGit } from '../../base/git.ts';
 import { FOR_HOOKS } from '../../base/git-async.ts';
 import { CrewError, messageOf } from '../../protocol/errors.ts';
-import { describeCaveats } from '../../protocol/tasks.ts';
+import { describeCaveats, describeGrants } from '../../protocol/tasks.ts';
 import { plainText, summarize } from '../../protocol/text.ts';
 import { commitTree } from '../commits/commit.ts';
 import type { Progress } from '../gate/commands.ts';
@@ -153,12 +153,13 @@ function describePull(task: Task): string {
   return `${spec.slice(0, MAX_SPEC_LENGTH)}${rest}\n\n${describeEvidence(task)}`;
 }
 
-function describeEvidence({ project, terms, record: { stamp, gate, verdict, rounds } }: Task): string {
+function describeEvidence({ project, terms, record: { stamp, gate, verdict, rounds, grants } }: Task): string {
   return [
     `## Evidence for ${stamp!.commit.slice(0, 10)}`,
     'The gate passed, on the branch and merged with the base:',
     quoted(gate!.output.split('\n').slice(-GATE_LINES).join('\n')),
     ...describeCaveats({ ...stamp, isGateBlind: isBlind(project, terms.verify) }).map(quoted),
+    ...describeGrants(grants).map(quoted),
     `The review passed in round ${rounds}:`,
     quoted(`${verdict!.by}: ${verdict!.message || 'pass'}`),
   ].join('\n\n');

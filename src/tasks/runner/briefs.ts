@@ -5,7 +5,7 @@ import { isInWorkingTree, resolveLinks } from '../../base/inside.ts';
 import { dutiesIn } from '../../crew/records/skills.ts';
 import { visibleDiff } from '../../protocol/diff.ts';
 import { fitDiff } from '../../protocol/fit-diff.ts';
-import { type Card, describeCaveats, withoutUnfilled } from '../../protocol/tasks.ts';
+import { type Card, describeCaveats, describeGrants, withoutUnfilled } from '../../protocol/tasks.ts';
 import { cutBefore, summarize } from '../../protocol/text.ts';
 import { possibleCommands } from '../gate/checks.ts';
 import { filesOf } from '../gate/scope.ts';
@@ -75,7 +75,7 @@ function earlierRequests({ project, id, record }: Task): string {
 
 /** The sections for any agent that judges a task's work. */
 export function evidenceOn(card: Card): string[] {
-  const caveats = describeCaveats(card).join('\n\n');
+  const caveats = [...describeCaveats(card), ...describeGrants(card.grants)].join('\n\n');
   const output = card.gate?.output ?? '';
   return [
     `# The gate passed\n\n${cutBefore(output, output.length - MAX_PASSED_OUTPUT)}`,

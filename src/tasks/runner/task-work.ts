@@ -10,6 +10,9 @@ import { STAFFING, type Work, type WorkSource } from './runner.ts';
 import type { PipelineRole } from './summon.ts';
 import { type Blocker, TaskStaff } from './task-staff.ts';
 
+/** The key of the step that prepares, gates or lands a task. */
+export const jobKey = (id: string): string => `job ${id}`;
+
 /** The tasks that agents build, as work for the runner: from approval to the merge card. */
 export class TaskWork implements WorkSource {
   readonly #staff: TaskStaff;
@@ -69,7 +72,7 @@ export class TaskWork implements WorkSource {
     };
     const inJob = (state: WorkState): Work => ({
       ...common,
-      key: `job ${id}`,
+      key: jobKey(id),
       state,
       steps: { start: () => this.#runJob('start', id), settle: () => this.#runJob('settle', id) },
     });
@@ -111,7 +114,7 @@ export class TaskWork implements WorkSource {
       if (task.record.status === stale.record.status)
         advance(task, 'block', RUNNER.name, {
           ...(task.record.status !== 'review' && NO_EVIDENCE),
-          blocked: { by, reason },
+          blocked: { by, reason, ...(task.record.status === 'approved' && { isBeforeStart: true }) },
         });
     } catch {
       // Trying the same step for ever would be worse than waiting for the person.

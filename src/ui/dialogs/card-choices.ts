@@ -5,6 +5,7 @@ import type { MemberInfo } from '../../protocol/members.ts';
 import { editorCommand, runForText, runInPane } from '../commands.ts';
 import { membersOfTask } from '../task-members.ts';
 import type { View } from '../view.ts';
+import { togetherChoice } from './approve-together.ts';
 import { confirm } from './confirm.ts';
 import type { Choice } from './dialog.ts';
 import { type FormField, openForm } from './form.ts';
@@ -42,7 +43,8 @@ export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAf
     form(title, { label: 'Text' }, (message) => runForText(view, 'reply', { task, message, seen }));
 
   const start = () => runForText(view, 'run', { task: [task] }, `Preparing task ${task}`);
-  const approve = () => runForText(view, 'approve', { task, yes: true, seen });
+  const approval = { task: [task], yes: true, seen };
+  const approveAndRun = () => runForText(view, 'approve', { ...approval, run: true }, `Preparing task ${task}`);
   const merge = () =>
     runForText(view, 'merge', { task, yes: true, seen }, `${terms.remote ? 'Pushing' : 'Merging'} task ${task}`);
   const unsent = `The worker has not had your ${countComments(comments)}. Merge anyway? The card keeps what you wrote.`;
@@ -72,17 +74,20 @@ export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAf
       throw new Error(`No ${current ? 'other ' : ''}agent client is on PATH. crew doctor says how to install one.`);
     form('Hand over', { label: 'Client', choices }, (client) => runForText(view, 'reassign', { task, client }))();
   };
+  const run: Choice = ['r', 'run', deciding(start)];
   const reassign: Choice = ['c', 'other client', chooseClient];
   const hasWorker = Boolean(membersOfTask(view.state.snapshot, card).worker);
   const watch: Choice[] = hasWorker ? [['w', 'worker', () => view.showMember(worker)]] : [];
 
   const open: Record<NonNullable<ReviewCard['waitsFor']>, Choice[]> = {
     approval: [
-      ['a', 'approve and run', deciding(() => approve().then(start))],
-      ['p', 'approve only', deciding(approve)],
+      ['a', 'approve and run', deciding(approveAndRun)],
+      ...togetherChoice(view, task),
+      ['p', 'approve only', deciding(() => runForText(view, 'approve', approval))],
       edit,
       drop,
     ],
+    start: [run, edit, drop],
     answer: question?.paths.length
       ? [
           ['a', 'allow', deciding(() => runForText(view, 'reply', { task, grant: true, seen }))],
@@ -109,7 +114,7 @@ export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAf
   if (waitsFor) return open[waitsFor];
   if (merged) return [undo];
   if (status === 'review' || (status === 'building' && hasWorker)) return [...watch, reassign, edit, drop];
-  if (['approved', 'building'].includes(status)) return [['r', 'run', deciding(start)], edit, drop];
+  if (['approved', 'building'].includes(status)) return [run, edit, drop];
   return url && status !== 'draft' ? open.sync : [edit, drop];
 }
 

@@ -4,6 +4,7 @@ import { formatAge } from '../../protocol/text.ts';
 import { needSpans } from '../look.ts';
 import { dim, plain, type Row, type Span, toned } from '../surface.ts';
 import type { View } from '../view.ts';
+import { togetherChoice } from './approve-together.ts';
 import { openCard } from './card.ts';
 import { goToOtherCrew } from './crews.ts';
 import type { Choice } from './dialog.ts';
@@ -68,7 +69,7 @@ function keysFor(view: View, { id, kind, member, task, run, elsewhere, answers =
   };
   const keys: Choice[] = [];
   if (member) keys.push(['enter', `go to ${member}`, () => view.showMember(member)]);
-  if (task) keys.push(['enter', 'open', () => openCard(view, task)]);
+  if (task) keys.push(['enter', 'open', () => openCard(view, task)], ...togetherChoice(view, task));
   if (run) keys.push(['enter', 'open', () => openPipeline(view, run)]);
   if (kind === 'undelivered') keys.push(['r', 'resend', () => resend(view, id)]);
   if (answers.yes) keys.push(['y', answers.yes, answer(true)]);

@@ -30,7 +30,9 @@ export async function showCard(task: Task, tasks: Task[], isBrief?: boolean, cha
   return { value, out: rows.join('') };
 }
 
-/** Asks the question below the task's card, which is shown without its diff. */
-export async function confirmOnCard(task: Task, question: string, yes?: boolean): Promise<void> {
-  if (!yes) await confirm(question, false, `${(await showCard(task, [], true, { diff: '' })).out}\n`);
+/** Asks the question below the card of each task, which is shown without its diff. */
+export async function confirmOnCard(tasks: Task | Task[], question: string, yes?: boolean): Promise<void> {
+  if (yes) return;
+  const cards = await Promise.all([tasks].flat().map((task) => showCard(task, [], true, { diff: '' })));
+  await confirm(question, false, cards.map(({ out }) => `${out}\n`).join(''));
 }

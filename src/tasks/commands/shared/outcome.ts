@@ -11,17 +11,16 @@ import { oneLine } from '../../../protocol/text.ts';
 import { describeTask } from '../../board/board.ts';
 import { withRemovalHooks } from '../../extensions.ts';
 import { finishStep } from '../../finish-step.ts';
-import { askPerson } from '../../steps.ts';
 import type { Repository, Task } from '../../task.ts';
 import { stageOf } from '../../transitions.ts';
 import { cleanUp } from '../../worktrees/remove.ts';
 import type drive from '../drive.ts';
-import { ownTask, type TaskContext } from './context.ts';
+import type { TaskContext } from './context.ts';
 
 export const END_TURN = 'End your turn: the answer comes as a message.\n';
 
-export function reportStatus(task: Task, remark = ''): Outcome<TaskInfo> {
-  const info = describeTask(task, []);
+export function reportStatus(task: Task, remark = '', tasks: Task[] = []): Outcome<TaskInfo> {
+  const info = describeTask(task, tasks);
   const round = info.status === 'review' ? `, round ${info.rounds}` : '';
   const state = `${info.status}${info.merged ? ', merged' : round}${info.note ? ` (${info.note})` : ''}`;
   return { value: info, out: `${oneLine(`Task ${info.id}: ${state}. ${remark}`, 2000)}\n` };
@@ -34,11 +33,6 @@ export function reportAll(reports: Outcome<TaskInfo>[], empty: string): Outcome<
     note: reports.length > 0 ? '' : empty,
     exitCode: Math.max(0, ...reports.map(({ exitCode = 0 }) => exitCode)),
   };
-}
-
-export function askAndReport(context: TaskContext, text: string, paths: string[]): Outcome<TaskInfo> {
-  const task = askPerson(ownTask(context), text, paths, context.caller.name);
-  return { value: describeTask(task, []), out: `The person has been asked. ${END_TURN}` };
 }
 
 /** Gates work that has been handed over while the caller watches, and then leaves it to the runner, if it has one. */
@@ -56,6 +50,12 @@ export async function gateAndReport(task: Task, { caller, progress }: TaskContex
 export async function driveTasks({ project }: Repository, task: string[], mode?: 'renew', mayStart = true) {
   const question = asCaller({ op: 'drive', args: { task, renew: Boolean(mode) } });
   return (await ask<ResultOf<typeof drive>>(project, question, { mayStart, isRepeatable: true }))?.result.workers ?? {};
+}
+
+/** Has the runner start these queued tasks with this command's environment, and waits for those that have room. */
+export async function startQueued({ project }: Repository, task: string[]): Promise<void> {
+  const question = asCaller({ op: 'drive', args: { task, renew: true, start: true } });
+  await ask(project, question, { mayStart: true, isRepeatable: true });
 }
 
 /** After a decision of the person's, the task goes on even if the crew had been stopped. */
