@@ -45,7 +45,7 @@ function newsOn(task: TaskInfo, { id, kind, subject, text, details }: Need): New
   const { waitsFor, stage, note } = task;
   const isOwnWait = id === `task ${task.id} ${waitsFor}`;
   // Until a task is started and once it is merged, it is with the person, and nothing has gone wrong.
-  if (isOwnWait && ['draft', 'approved', 'merged'].includes(stage)) return undefined;
+  if ((isOwnWait || task.wayOn) && ['draft', 'approved', 'merged'].includes(stage)) return undefined;
   // The title and the cause may be another agent's words, which must not pass for crew's.
   const quoted = (words: string) => JSON.stringify(oneLine(words));
   const say = (state: string) => ({

@@ -24,7 +24,6 @@ const HOLDS: Record<string, string> = {
 
 const TASK_ASKS = {
   approval: 'approve?',
-  start: 'start?',
   answer: 'asks:',
   unblocking: 'blocked:',
   merge: 'merge?',
@@ -134,16 +133,13 @@ function* findNeeds(app: AttentionParts): Generator<Found> {
 
 function* workNeeds({ tasks, runs, taskWork }: AttentionParts): Generator<Found> {
   const asking = (lead: string, text: string) => ({ kind: 'task', lead, text: `${lead} ${text}` }) as const;
-  for (const { id, title, note, waitsFor } of tasks.infos)
+  for (const { id, title, note, waitsFor, wayOn } of tasks.infos) {
+    const about = { subject: id, task: id };
     if (waitsFor)
-      yield {
-        id: `task ${id} ${waitsFor}`,
-        subject: id,
-        task: id,
-        // `crew status` shows no details, and nothing else would tell the way on.
-        ...asking(TASK_ASKS[waitsFor], waitsFor === 'start' ? `${title} (${note})` : title),
-        details: waitsFor === 'start' ? undefined : note,
-      };
+      yield { ...about, id: `task ${id} ${waitsFor}`, ...asking(TASK_ASKS[waitsFor], title), details: note };
+    // In the text, since `crew status` shows no details.
+    if (wayOn) yield { ...about, id: `task ${id} start`, ...asking('start?', `${title} (${wayOn})`) };
+  }
   for (const { id, request, halt, ended, isSeen, visit } of runs.all) {
     const about = { subject: id, run: id };
     if (halt) yield { ...about, id: `halt ${id} ${visit}`, ...asking('halted:', halt.reason), details: request };

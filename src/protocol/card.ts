@@ -29,7 +29,8 @@ const LABEL_WIDTH = 10;
 
 /** A card as lines, for the command and the dashboard alike. The evidence comes before the spec, and the diff last. */
 export function cardLines(card: ReviewCard): CardLine[] {
-  const { id, note, rounds, size, comments, terms, question, gate, verdict, stale, changed } = card;
+  const note = card.wayOn ?? card.note;
+  const { id, rounds, size, comments, terms, question, gate, verdict, stale, changed } = card;
   const lines: CardLine[] = [];
   const add = (text: string, kind: CardLine['kind'] | ((line: string) => CardLine['kind']) = 'text') => {
     for (const line of plainText(text).replaceAll('\t', '    ').split('\n'))

@@ -60,18 +60,9 @@ export interface TaskInfo {
   /** What it is doing or waiting for, when its status does not say. */
   note: string;
   /** What only the person can do next. */
-  waitsFor:
-    | 'approval'
-    | 'start'
-    | 'answer'
-    | 'unblocking'
-    | 'merge'
-    | 'proof'
-    | 'deploy'
-    | 'verdict'
-    | 'sync'
-    | 'plan'
-    | null;
+  waitsFor: 'approval' | 'answer' | 'unblocking' | 'merge' | 'proof' | 'deploy' | 'verdict' | 'sync' | 'plan' | null;
+  /** Set for an approved task that nothing will start: what the person can do about that. */
+  wayOn?: string;
   /** The member that wrote its spec. */
   author?: string;
   /** Its pull request. */

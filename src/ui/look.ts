@@ -72,9 +72,9 @@ export function assignmentState({ state }: Assignment): Span {
   return tone ? toned(state, tone) : dim(state);
 }
 
-export function taskStatus({ status, stage, merged, waitsFor }: TaskInfo): Span {
+export function taskStatus({ status, stage, merged, waitsFor, wayOn }: TaskInfo): Span {
   const isFiner = stage === 'gating' || stage === 'dropped';
   const text = oneLine(merged && status === 'done' ? 'merged' : isFiner ? stage : status, 20);
-  if (waitsFor) return toned(`◆ ${text}`, status === 'blocked' ? 'bad' : 'alert');
+  if (waitsFor || wayOn) return toned(`◆ ${text}`, status === 'blocked' ? 'bad' : 'alert');
   return isUnderWay(status) ? toned(text, 'busy') : dim(text);
 }

@@ -121,7 +121,7 @@ test('approve takes several and asks once, and --run starts them as room and ord
 
   const terminal = box.open(['approve', '1', '2', '3', '4', '--run', '--client', 'other'], { rows: 80 });
   await terminal.shows(/Job 001[\s\S]*worker: other[\s\S]*Job 004[\s\S]*Approve and run tasks 001, 002, 003, 004\?/);
-  terminal.press('y', 'Enter');
+  terminal.pty.write('y\n');
   await terminal.shows(
     /001: building[\s\S]*002: approved \(waits for task 001[\s\S]*003: building[\s\S]*004: approved \(queued/,
   );
@@ -142,7 +142,7 @@ test('an approved task that nothing will start stays in Needs you, with the way 
   const box = new Staffed({
     tasks: ['files: [a.txt]', 'files: [a.txt]', 'files: [c.txt]\nafter: [4]', 'files: [d.txt]'],
   });
-  expect(await box.json('approve', '1', '2', '3', '--yes')).toMatchObject(Array(3).fill({ waitsFor: 'start' }));
+  expect(await box.json('approve', '1', '2', '3', '--yes')).toMatchObject(Array(3).fill({ status: 'approved' }));
   expect(await box.crew('status')).toContain('start? Job 001 (nothing starts it until: crew run 001)');
   await box.crew('run', '1', '--no-agent');
   await box.crew('run', '2', '3');

@@ -49,7 +49,10 @@ test('nothing that 0.1.0 stored is missing', async () => {
   expect(box.git('config', 'core.hooksPath')).toContain('crew/githooks');
   expect((await box.run(['board'])).stderr).toContain('Unset core.hooksPath');
 
-  for (const [words, said] of Object.entries(JSON.parse(box.read('../reports.json'))))
+  const reports = JSON.parse(box.read('../reports.json'));
+  // Task 004 is approved and was never run, which 0.1.0 did not count as a need.
+  reports.crews[0].needs++;
+  for (const [words, said] of Object.entries(reports))
     expect(JSON.parse(await box.crew(...words.split(' '), '--json')), words).toMatchObject(said);
   expect(jsonLines(await box.crew('events', '-n', '1000')).slice(0, events.length)).toEqual(events);
   // Which of the two it reports depends on how long ago they were.

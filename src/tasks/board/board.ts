@@ -29,6 +29,7 @@ export function describeTask(task: Task, tasks: Task[]): TaskInfo {
     url: record.pull?.url,
     note: oneLine(note),
     waitsFor,
+    wayOn: record.status === 'approved' && !waitsFor ? wayToStart(task, tasks) : undefined,
   };
 }
 
@@ -59,22 +60,21 @@ function whatItWaitsFor(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?
   return [null, isHandedOver ? 'at the gate' : ''];
 }
 
-/** An approved task waits for the person unless the runner will get to it. `tasks` is empty if they were not read. */
+/** `tasks` is empty if the others were not read. */
 function nextForStart(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note: string] {
-  const { id, terms, record } = task;
-  for (const name of tasks.length > 0 ? terms.after : []) {
+  for (const name of tasks.length > 0 ? task.terms.after : []) {
     const earlier = tasks.find((other) => isNamed(other, name));
     if (!earlier) return ['approval', `it comes after task ${name}, which is gone or cannot be read`];
     if (earlier.record.isDropped) return ['approval', `it comes after task ${earlier.id}, which was dropped`];
   }
-  if (!record.crewing) return ['start', `nothing starts it until: crew run ${id}`];
-  const unstaffed = tasksBefore(task, tasks).find((other) => !other.record.crewing && isUnderWay(other.record.status));
-  if (unstaffed)
-    return [
-      'start',
-      `it waits for task ${unstaffed.id}, which has no agent; finish that, or: crew run ${unstaffed.id}`,
-    ];
-  return [null, reasonToWait(task, tasks) ?? 'queued'];
+  return [null, task.record.crewing ? (reasonToWait(task, tasks) ?? 'queued') : ''];
+}
+
+/** What the person must do for an approved task to start, unless the runner will get to it. */
+function wayToStart(task: Task, tasks: Task[]): string | undefined {
+  if (!task.record.crewing) return `nothing starts it until: crew run ${task.id}`;
+  const id = tasksBefore(task, tasks).find(({ record }) => !record.crewing && isUnderWay(record.status))?.id;
+  return id && `it waits for task ${id}, which has no agent; finish that, or: crew run ${id}`;
 }
 
 function nextForMerge({ project, terms, record: { pull, stamp, grants } }: Task): [TaskInfo['waitsFor'], note: string] {

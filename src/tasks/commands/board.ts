@@ -25,11 +25,11 @@ export default taskCommand({
     const { infos, conflicts, faults } = readBoard(context);
     const warnings = conflicts.map(describeConflict);
     writeBoard(context, infos, warnings);
-    const rows = infos.map(({ id, title, status, merged, note }) => [
+    const rows = infos.map(({ id, title, status, merged, note, wayOn }) => [
       id,
       merged ? `${status}, merged` : status,
       title.slice(0, 60),
-      note,
+      wayOn ?? note,
     ]);
     const empty = rows.length + faults.length === 0 ? 'No tasks. Write one with crew spec TITLE.' : '';
     const board = rows.length > 0 ? table([['ID', 'STATUS', 'TASK', ''], ...rows]) : '';
@@ -48,7 +48,8 @@ function writeBoard({ project, config }: Repository, infos: TaskInfo[], warnings
   const statuses = statusesOf(config);
   const sections = { table: '', waiting: '', inFlight: '' };
   for (const info of infos) {
-    const { id, status, env, branch, merged, note, rounds, roundLimit, waitsFor } = info;
+    const { id, status, env, branch, merged, rounds, roundLimit, waitsFor, wayOn } = info;
+    const note = wayOn ?? info.note;
     const title = text(info.title);
     const state = statuses.includes(status)
       ? `\`${status}\``
@@ -57,7 +58,7 @@ function writeBoard({ project, config }: Repository, infos: TaskInfo[], warnings
     sections.table += `| ${id} | ${title} | ${state}${merged ? ' merged' : ''} | ${text(env)} | ${text(branch)}${isGone ? ' *(gone)*' : ''} |\n`;
     if (!waitsFor && !IN_FLIGHT.includes(status) && (merged || !info.url)) continue;
     const round = !waitsFor && rounds > 0 ? `, round ${rounds}/${roundLimit}` : '';
-    sections[waitsFor ? 'waiting' : 'inFlight'] +=
+    sections[waitsFor || wayOn ? 'waiting' : 'inFlight'] +=
       `- **${id} ${title}** — ${text(status)}${note && `, ${text(note)}`}${round}\n`;
   }
   const board = [

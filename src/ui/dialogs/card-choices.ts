@@ -74,7 +74,6 @@ export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAf
       throw new Error(`No ${current ? 'other ' : ''}agent client is on PATH. crew doctor says how to install one.`);
     form('Hand over', { label: 'Client', choices }, (client) => runForText(view, 'reassign', { task, client }))();
   };
-  const run: Choice = ['r', 'run', deciding(start)];
   const reassign: Choice = ['c', 'other client', chooseClient];
   const hasWorker = Boolean(membersOfTask(view.state.snapshot, card).worker);
   const watch: Choice[] = hasWorker ? [['w', 'worker', () => view.showMember(worker)]] : [];
@@ -87,7 +86,6 @@ export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAf
       edit,
       drop,
     ],
-    start: [run, edit, drop],
     answer: question?.paths.length
       ? [
           ['a', 'allow', deciding(() => runForText(view, 'reply', { task, grant: true, seen }))],
@@ -114,7 +112,7 @@ export function choicesOn(view: View, card: ReviewCard, { back, reopen, reopenAf
   if (waitsFor) return open[waitsFor];
   if (merged) return [undo];
   if (status === 'review' || (status === 'building' && hasWorker)) return [...watch, reassign, edit, drop];
-  if (['approved', 'building'].includes(status)) return [run, edit, drop];
+  if (['approved', 'building'].includes(status)) return [['r', 'run', deciding(start)], edit, drop];
   return url && status !== 'draft' ? open.sync : [edit, drop];
 }
 

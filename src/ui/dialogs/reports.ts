@@ -38,14 +38,14 @@ export function openBoard(view: View): void {
 }
 
 function taskItem(view: View, task: TaskInfo): Item {
-  const { id, title, note, rounds, warning } = task;
+  const { id, title, note, wayOn, rounds, warning } = task;
   const limited = Object.values(membersOfTask(view.state.snapshot, task)).find((member) => member?.state === 'limited');
   const limit = limited ? `limited ${limited.detail ? `${limited.detail} ` : ''}` : '';
   return {
     id,
     left: [dim(`${id} `), plain(title)],
     right: [toned(limit, 'alert'), dim(rounds > 0 ? `round ${rounds} ` : ''), taskStatus(task)],
-    note: [note, warning].filter(Boolean).join(' · '),
+    note: [wayOn ?? note, warning].filter(Boolean).join(' · '),
     keys: [['enter', 'open', () => openCard(view, id)]],
   };
 }

@@ -22,7 +22,8 @@ export const END_TURN = 'End your turn: the answer comes as a message.\n';
 export function reportStatus(task: Task, remark = '', tasks: Task[] = []): Outcome<TaskInfo> {
   const info = describeTask(task, tasks);
   const round = info.status === 'review' ? `, round ${info.rounds}` : '';
-  const state = `${info.status}${info.merged ? ', merged' : round}${info.note ? ` (${info.note})` : ''}`;
+  const note = info.wayOn ?? info.note;
+  const state = `${info.status}${info.merged ? ', merged' : round}${note ? ` (${note})` : ''}`;
   return { value: info, out: `${oneLine(`Task ${info.id}: ${state}. ${remark}`, 2000)}\n` };
 }
 
