@@ -9,7 +9,7 @@ import { configSchema } from '../project/config/json-schema.ts';
 import type { Config } from '../project/config/shape.ts';
 import { gateFlawOf, type Proposal, proposeChecks, proposeGates } from '../project/gate-proposal/propose.ts';
 import { escapeControls, summarize } from '../protocol/text.ts';
-import type { Progress } from '../tasks/gate/commands.ts';
+import { allow } from '../tasks/allow.ts';
 import type { Repository } from '../tasks/task.ts';
 import { accept, isBlind, markGateBlind, markUnseen } from '../tasks/trust.ts';
 import { detectBase, detectConvention } from './detect.ts';
@@ -36,6 +36,14 @@ interface Offer {
 
 /** Writes the configuration. An existing file is left alone, unless its gate is missing or proves too little. */
 export async function installConfig(setup: Setup): Promise<string> {
+  const allowed: string[] = [];
+  const mayAllow = async (needs: string[]) => (await setup.mayAllow(needs)) && allowed.push(...needs) > 0;
+  const report = await installGate({ ...setup, mayAllow });
+  if (allowed.length === 0) return report;
+  return `${report}\nIts commands needed ${allow(setup.project, allowed).join(', ')}, which sandbox there now allows.`;
+}
+
+async function installGate(setup: Setup): Promise<string> {
   const { project } = setup;
   const { root } = project;
   replaceFile(writablePath(root, SCHEMA_FILE), `${JSON.stringify(configSchema, null, 2)}\n`);
@@ -94,7 +102,7 @@ async function fillInGate(setup: Setup, repository: Repository, flaw?: string): 
   return `Changed ${CONFIG_FILE}${flaw ? `, whose \`${config.verify}\` ran none of the project's tests` : ''}. ${report}`;
 }
 
-async function findGate({ mayRun, progress }: Setup, repository: Repository, offer: Offer): Promise<GateChoice> {
+async function findGate(setup: Setup, repository: Repository, offer: Offer): Promise<GateChoice> {
   const { project, config } = repository;
   const { gates, checks, flaw } = offer;
   const [first] = gates;
@@ -104,7 +112,7 @@ async function findGate({ mayRun, progress }: Setup, repository: Repository, off
     };
   const commands = checks.map(({ command }) => command);
   const hasBase = commitOf(project.root, `refs/heads/${config.baseBranch}`);
-  if (!hasBase || !(await mayRun(describeOffer(offer), Boolean(flaw)))) {
+  if (!hasBase || !(await setup.mayRun(describeOffer(offer), Boolean(flaw)))) {
     if (flaw) return { report: `! ${flaw}\nTo try that and make it the gate, run: crew init --yes` };
     markUnseen(project, [...(first ? [...first.prepare, first.verify] : []), ...commands]);
     const why = hasBase ? '' : `, since ${config.baseBranch} has no commit here`;
@@ -114,7 +122,7 @@ async function findGate({ mayRun, progress }: Setup, repository: Repository, off
     return { gate: first, checks, report: [untried ?? ONLY_CHECKS, ...lines].join('\n') };
   }
   accept(project, [...gates.flatMap(({ prepare, verify, tests }) => [...prepare, verify, ...tests]), ...commands]);
-  const trials = await tryGates(repository, gates, progress);
+  const trials = await tryGates(repository, gates, setup);
   const best = bestOf(trials);
   if (first && !best) {
     const outcome = flaw ? `! ${flaw}\nverify stays as it is` : 'verify is not set';
@@ -122,7 +130,7 @@ async function findGate({ mayRun, progress }: Setup, repository: Repository, off
   }
   if (best) markGateBlind(project, best.gate.verify, best.outcome === 'blind');
   const passedOver = first && trials[0] !== best && trials[0]!.outcome === 'failed';
-  const tried = await tryChecks(repository, checks, best?.gate.prepare ?? [], progress);
+  const tried = await tryChecks(repository, checks, best?.gate.prepare ?? [], setup);
   const lines = [
     best ? describePass(best) : ONLY_CHECKS,
     ...(passedOver ? [`\`${first.verify}\` was tried first, and did not pass.`] : []),
@@ -132,12 +140,12 @@ async function findGate({ mayRun, progress }: Setup, repository: Repository, off
 }
 
 /** A check that fails on the base would fail every task in its folder, so it is left out. */
-async function tryChecks(repository: Repository, checks: Checks, prepare: string[], progress: Progress) {
+async function tryChecks(repository: Repository, checks: Checks, prepare: string[], setup: Setup) {
   const passed: Checks = [];
   const lines: string[] = [];
   for (const check of checks) {
     const gate = { prepare, verify: check.command, tests: [], source: '' };
-    const trial = bestOf(await tryGates(repository, [gate], progress));
+    const trial = bestOf(await tryGates(repository, [gate], setup));
     if (trial) passed.push(check);
     lines.push(
       trial
@@ -185,6 +193,9 @@ function describeFailure(trial: Trial, base: string): string {
     `\`${command}\` did not pass in a fresh worktree of ${base}:`,
     endOfFailure(trial),
     'A worktree has only what is committed, and the files that .worktreeinclude names.',
+    ...(trial.refused
+      ? [`The sandbox refused ${trial.refused.join(', ')}. To allow that: crew allow ${trial.refused.join(' ')}`]
+      : []),
     'Mend the cause and run crew init again, or set verify yourself.',
   ].join('\n');
 }

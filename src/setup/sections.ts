@@ -22,6 +22,8 @@ export interface Setup {
   force: boolean;
   /** Asks the person before a repository's command is run. Replacing an existing gate always needs their explicit yes. */
   mayRun(offer: string, isReplacing: boolean): Promise<boolean>;
+  /** Asks the person whether commands may reach what the sandbox has refused them. */
+  mayAllow(needs: string[]): Promise<boolean>;
   progress: Progress;
 }
 

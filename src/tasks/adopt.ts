@@ -8,11 +8,13 @@ import { approve } from './approval.ts';
 import { committer } from './commits/commit.ts';
 import { subjectsBetween } from './commits/commit-message.ts';
 import { requireVerify } from './gate/checks.ts';
+import { sandboxTerms } from './gate/sandbox.ts';
 import { changedBetween, isInScope, stateOf } from './gate/scope.ts';
 import { newSpec } from './new-spec.ts';
 import { isLive } from './schedule.ts';
 import { listTasks, type Repository, type Task } from './task.ts';
 import { advance, HANDED_OVER, NO_EVIDENCE, stageOf, withRoundToSpare } from './transitions.ts';
+import { untrustedItems } from './trust.ts';
 import { baseOf, forkPoint, scratchCommit } from './worktrees/base.ts';
 import { ensureWorktree, NO_HOOKS } from './worktrees/worktree.ts';
 
@@ -86,7 +88,9 @@ export async function revertTask(task: Task, change: Partial<TaskRecord>, by: st
   // If the commands have changed since the person approved the original task, the person must approve the revert.
   const commandsOf = ({ prepare, verify, checks, deploy }: Task['terms']) =>
     JSON.stringify([prepare, verify, checks, deploy]);
-  if (commandsOf(spec.terms) !== commandsOf(terms)) return spec;
+  const isLessConfined = sandboxTerms(task).isUnconfined && !record.isUnconfined;
+  const hasNewAccess = untrustedItems(task).some(({ key }) => key === 'sandbox');
+  if (commandsOf(spec.terms) !== commandsOf(terms) || isLessConfined || hasNewAccess) return spec;
   const feedback = `The revert was begun in your worktree, but later work builds on the change. Finish it, then call done.\n\n${error}`;
   if (ok) return advance(approve(spec, by), 'hand over', by, { ...change, ...HANDED_OVER });
   return advance(approve(spec, by), 'dispatch', by, { ...change, feedback });

@@ -1,10 +1,12 @@
 // Gives a task, or a member that has none, a worktree in which the `prepare` commands have run.
+
 import { once } from 'node:events';
 import { checkName } from '../crew/names.ts';
 import { branchIn, checkoutOf, checkoutsOf } from '../project/checkouts.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { TaskRecord } from '../protocol/tasks.ts';
 import { requireCurrentApproval } from './changed-terms.ts';
+import { blockedFor } from './gate/base-needs.ts';
 import { type Progress, type RunContext, runCommands } from './gate/commands.ts';
 import { isLive } from './schedule.ts';
 import { listTasks, type Repository, reload, type Task, withTaskLock } from './task.ts';
@@ -31,7 +33,10 @@ async function prepare(found: Task, by: string, progress?: Progress, change?: Pa
   const { id, terms } = found;
   const port = found.record.port ?? (await freePort(listTasks(found).tasks.map(({ record }) => record.port)));
   const context = { ...found, record: { ...found.record, port } };
-  const { ok, output } = await prepareWorktree(context, terms.prepare, progress);
+  const { ok, output, refused } = await prepareWorktree(context, terms.prepare, progress);
+  // No worker has begun, so it is the project's need.
+  if (refused && found.record.status === 'approved')
+    return advance(reload(found), 'block', by, { ...change, blocked: { ...blockedFor(refused), isBeforeStart: true } });
   const end = output.split('\n').slice(-12).join('\n');
   if (!ok) throw new CrewError(`The worktree of task ${id} could not be prepared. ${end}`, 'failed');
   return advance(reload(found), 'dispatch', by, { ...change, port });

@@ -5,10 +5,12 @@ import { lastLine } from '../protocol/text.ts';
 import { commit } from './commits/commit.ts';
 import { messagesFor } from './commits/commit-message.ts';
 import { withRemovalHooks } from './extensions.ts';
-import type { Progress } from './gate/commands.ts';
+import { blockedFor, needsOfBase } from './gate/base-needs.ts';
+import type { GateResult, Progress } from './gate/commands.ts';
 import { gate } from './gate/gate.ts';
 import { describeLeftOut } from './gate/left-out.ts';
-import { describeStrays, isInScope, stateOf, worktreeOf } from './gate/scope.ts';
+import { isInScope, stateOf, worktreeOf } from './gate/scope.ts';
+import { describeStrays } from './grants/strays.ts';
 import { conflictMarkers } from './merge/into-worktree.ts';
 import { recoverMerge } from './merge/merge.ts';
 import { openRound } from './steps.ts';
@@ -29,15 +31,17 @@ export function finishStep(found: Task, by: string, progress?: Progress): Promis
 /** Commits what the worker left, gates it, and opens the review or hands the failure back. */
 async function gateAndOpenReview(found: Task, by: string, progress?: Progress): Promise<Task> {
   const refusal = await commitWork(found);
-  const { task, result } = refusal
+  const { task, result }: { task: Task; result: GateResult } = refusal
     ? { task: found, result: { ok: false, output: refusal } }
     : await gate(found, by, progress);
   if (result.ok) return askAboutLeftOut(task, by) ?? openRound(task, by);
+  const needs = result.refused ? await needsOfBase(task, result.refused, progress) : [];
+  if (needs.length > 0) return advance(reload(task), 'block', by, { ...NO_EVIDENCE, blocked: blockedFor(needs) });
   const gateFailures = task.record.gateFailures + 1;
   const change = {
     ...NO_EVIDENCE,
     gateFailures,
-    gate: result,
+    gate: { ok: false, output: result.output },
     feedback: `The gate failed. Mend this, then call done again.\n\n${result.output}`,
   };
   if (gateFailures < task.config.gateFailures) return advance(task, 'send back', by, change);
@@ -53,14 +57,14 @@ function askAboutLeftOut(task: Task, by: string): Task | undefined {
   return advance(task, 'send back', by, { ...NO_EVIDENCE, hasHeardOfLeftOut: true, feedback });
 }
 
-/** Commits for the worker, whose sandbox may forbid that. Returns the reason if the work cannot be committed. */
+/** Commits what the worker has left. Returns the reason if the work cannot be committed. */
 async function commitWork(task: Task): Promise<string | undefined> {
   const dir = worktreeOf(task);
   const { dirty } = stateOf(task, dir);
   const isMerging = tryGit(dir, ['rev-parse', '--verify', '--quiet', 'MERGE_HEAD']).ok;
   // During a merge, the base's own changes are staged too. The gate judges the result.
   const strays = isMerging ? [] : dirty.filter((path) => !isInScope(task, path));
-  if (strays.length > 0) return describeStrays(strays);
+  if (strays.length > 0) return describeStrays(task, strays);
   const unresolved = isMerging ? conflictMarkers(task, dir) : [];
   if (unresolved.length > 0) return `Conflict markers are left:\n${unresolved.join('\n')}`;
   if (dirty.length === 0 && !isMerging) return undefined;

@@ -27,7 +27,7 @@ describe.each(CLIENTS)('$title', (client) => {
     const dir = join(sandbox.base, `atlas-${id}`);
     const forbidden = await forbiddenThings(sandbox, dir);
     const seenBy = {};
-    const noting = (name, call) => () => (seenBy[name] = model.seen) && call;
+    const noting = (name, call) => () => Object.assign(seenBy, { [name]: model.seen }) && call;
 
     model.willPlay(
       /Build task/,

@@ -144,3 +144,43 @@ test('when the sandbox stops working, a task runs nothing until the person has a
   await box.crew('gate', task.id);
   expect(existsSync(made)).toBe(true);
 });
+
+const NEEDS_DATABASE = (port) =>
+  `require('net').connect(${port}, '127.0.0.1').on('connect', () => process.exit(require('./src/a.js')));`;
+
+test("init's trial finds the database that the tests need, and offers to allow it", async () => {
+  const { port } = await serve();
+  const manifest = JSON.stringify({ scripts: { test: 'node test.js' } });
+  const box = confined(
+    { verify: '' },
+    { 'package.json': manifest, 'test.js': NEEDS_DATABASE(port), 'src/a.js': 'module.exports = 0;' },
+  );
+  expect(await box.crew('init', '--only', 'config')).toContain(`To allow that: crew allow localhost:${port}`);
+  expect(await box.crew('init', '--only', 'config', '--yes')).toMatch(
+    /passed in a fresh worktree.*\n.*needed localhost/s,
+  );
+  expect(JSON.parse(box.read('.claude/crew.config.json')).sandbox).toEqual({ ports: [port] });
+});
+
+test('a project that was set up before asks once for what it needs, and blames a worker only for its own', async () => {
+  const [database, other] = [await serve(), await serve()];
+  const box = confined(
+    { verify: 'node test.js' },
+    { 'test.js': NEEDS_DATABASE(database.port), 'src/a.js': 'module.exports = 0;' },
+  );
+  const [first, second] = [await box.started(), await box.started({ title: 'Change b', files: ['test.js'] })];
+  box.edit({ 'src/a.txt': 'two\n' }, first.dir);
+  await box.refused(['done', first.id]);
+  expect(await box.task(first.id)).toMatchObject({
+    status: 'blocked',
+    note: expect.stringContaining(`project's own commands need localhost:${database.port}`),
+  });
+
+  box.edit({ 'test.js': NEEDS_DATABASE(other.port) }, second.dir);
+  expect(await box.refused(['done', second.id])).toContain(`crew allow localhost:${other.port} --why`);
+  expect((await box.task(second.id)).status).toBe('building');
+
+  await box.crew('retry', first.id);
+  await box.crew('done', first.id);
+  expect(other.requests).toEqual([]);
+});

@@ -41,6 +41,14 @@ export function parseEntry(given: string): [key: keyof Access, value: string | n
   );
 }
 
+export function withEntries(access: Access, entries: string[]): Access {
+  const add = (lists: Access, [key, value]: ReturnType<typeof parseEntry>) => ({
+    ...lists,
+    [key]: [...new Set([...lists[key], value])],
+  });
+  return entries.map(parseEntry).reduce(add, access);
+}
+
 /** The part of `access` whose entries pass the test. */
 export function accessWhere(access: Access, isKept: (entry: string) => boolean): Access {
   const keep = (key: string, values: unknown[]) =>

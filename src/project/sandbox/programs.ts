@@ -9,7 +9,7 @@ export type Programs = Record<'bwrap' | 'nsenter' | 'setpriv' | 'bash' | 'env' |
 
 export const NAMESPACES = ['--unshare-user', '--unshare-net', '--unshare-pid', '--unshare-ipc'];
 const SYSTEM_PATH = { PATH: '/usr/bin:/bin:/usr/sbin' };
-const INSTALL = 'Install bubblewrap, such as with: sudo apt install bubblewrap';
+const INSTALL = 'Install bubblewrap with your package manager, as in sudo apt install bubblewrap.';
 const RESTRICTED = 'sys/kernel/apparmor_restrict_unprivileged_userns';
 
 /** The programs, or the reason why no sandbox can start, with its cure. `env` is the person's, never a worktree's. */
@@ -27,7 +27,10 @@ export function findSandbox(env: Environment): Programs | string {
   if (ok) return programs as Programs;
   const cure =
     readProc('.', RESTRICTED).trim() === '1'
-      ? 'AppArmor restricts user namespaces here. Give bwrap a profile, or run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0'
+      ? 'AppArmor restricts user namespaces here. Give bwrap a profile, or run sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0.'
       : 'It needs user namespaces, which a container or the sysctl user.max_user_namespaces may forbid.';
   return `bwrap cannot start (${lastLine(stderr.trim()) || 'it failed'}). ${cure}`;
 }
+
+export const withoutSandbox = (reason: string): string =>
+  `Without a sandbox, workers ask before their commands and gates run unconfined. ${reason}`;

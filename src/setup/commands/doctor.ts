@@ -14,9 +14,10 @@ import { findAccount } from '../../integrations/taiga/account.ts';
 import { readTaigaConfig, TAIGA_FILE } from '../../integrations/taiga/config.ts';
 import { describeInvalid, readMission } from '../../mission/record/file.ts';
 import { ask } from '../../project/ask-server.ts';
-import { readConfig } from '../../project/config/config.ts';
+import { CONFIG_FILE, inspectConfig, readConfig } from '../../project/config/config.ts';
 import { gateFlawOf } from '../../project/gate-proposal/propose.ts';
 import { findCheckout, type Project } from '../../project/project.ts';
+import { findSandbox, withoutSandbox } from '../../project/sandbox/programs.ts';
 import { readSettings, settingsFiles } from '../../project/settings.ts';
 import { EXIT, messageOf } from '../../protocol/errors.ts';
 import type { MemberInfo } from '../../protocol/members.ts';
@@ -91,6 +92,11 @@ async function examine(project: Project, records: Records): Promise<Finding[]> {
       const flaw = faults && gateFlawOf(project.root, env, readConfig(project));
       if (flaw) return { note: flaw };
       return faults ? 'the task loop is set up' : { note: 'not set up here; in a git repository, crew init does that' };
+    },
+    sandbox() {
+      const found = findSandbox(env);
+      if (inspectConfig(project).config.sandbox === false) return { note: `turned off in ${CONFIG_FILE}` };
+      return typeof found === 'string' ? { note: withoutSandbox(found) } : found.bwrap;
     },
     mission() {
       const { state } = readMission(project);

@@ -9,6 +9,8 @@ import { TEMPLATES } from '../../crew/records/records.ts';
 import { ask } from '../../project/ask-server.ts';
 import { CONFIG_FILE } from '../../project/config/config.ts';
 import { findCheckout, type Project, sharedFolder } from '../../project/project.ts';
+import { parseEntry } from '../../project/sandbox/access.ts';
+import { findSandbox, withoutSandbox } from '../../project/sandbox/programs.ts';
 import { changeSetting, readSettings, settingsFiles } from '../../project/settings.ts';
 import type { Outcome } from '../../protocol/command.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -56,14 +58,17 @@ export default recordsCommand({
       return isNew ? `Wrote ${path}.` : backup ? `Refreshed ${path}; yours is kept as ${backup}.` : [];
     });
     const isRepository = findCheckout(project.root);
+    let advice = '';
     if (isRepository) {
       changes.push(...(await askForTrust(project, yes)));
       changes.push(...(await installSections(sections, setupOf(project, force, yes))));
+      const sandbox = findSandbox(process.env);
+      if (typeof sandbox === 'string' && sections.includes('config')) advice = `! ${withoutSandbox(sandbox)}\n`;
       if (!yes && !only) changes.push(...(await askForReviewer(project)));
     }
     const lines = [`This crew is named ${crew.name}. Its notes go in ${project.sharedDir}/kb.`, ...changes];
     const note = isRepository
-      ? 'Next: crew spec "What to build" --files PATH… writes a task, and crew opens the dashboard.'
+      ? `${advice}Next: crew spec "What to build" --files PATH… writes a task, and crew opens the dashboard.`
       : 'Tasks need a git repository: run git init, commit, and then crew init again.';
     return { value: { name: crew.name, root: crew.root, changes }, out: `${lines.join('\n')}\n`, note };
   },
@@ -91,7 +96,23 @@ function setupOf(project: Project, force = false, yes = false): Setup {
       () => true,
       () => false,
     );
-  return { project, force, mayRun, progress: (text) => process.stderr.isTTY && process.stderr.write(plainText(text)) };
+  // A repository's tests could name any file or login, so --yes alone allows only hosts and ports.
+  const mayAllow: Setup['mayAllow'] = (needs) =>
+    confirm(
+      "Let this project's commands reach that?",
+      yes && needs.every((entry) => ['hosts', 'ports'].includes(parseEntry(entry)[0])),
+      `The sandbox refused ${needs.join(', ')}.\n`,
+    ).then(
+      () => true,
+      () => false,
+    );
+  return {
+    project,
+    force,
+    mayRun,
+    mayAllow,
+    progress: (text) => process.stderr.isTTY && process.stderr.write(plainText(text)),
+  };
 }
 
 /** Asks once which client should review, if several are installed. Returns what was changed. */

@@ -1,9 +1,9 @@
 // What the board says about each task, and in which order.
-import { BY_PERSON, isFinished, isUnderWay, type TaskInfo } from '../../protocol/tasks.ts';
+import { BY_PERSON, isFinished, isUnderWay, type TaskInfo, waitsForSandbox } from '../../protocol/tasks.ts';
 import { oneLine, plural } from '../../protocol/text.ts';
 import { needsApprovalAgain } from '../changed-terms.ts';
 import { planHold } from '../plans/parts.ts';
-import { isNamed, reasonToWait } from '../schedule.ts';
+import { isNamed, reasonToWait, tasksBefore } from '../schedule.ts';
 import { type Task, workerOf } from '../task.ts';
 import { roundLimit, stageOf } from '../transitions.ts';
 import { isBlind } from '../trust.ts';
@@ -25,9 +25,11 @@ export function describeTask(task: Task, tasks: Task[]): TaskInfo {
     env: terms.env,
     path,
     worker: workerOf(task),
+    author: task.author,
     url: record.pull?.url,
     note: oneLine(note),
     waitsFor,
+    wayOn: record.status === 'approved' && !waitsFor ? wayToStart(task, tasks) : undefined,
   };
 }
 
@@ -45,11 +47,8 @@ function whatItWaitsFor(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?
   if (status === 'draft') return ['approval'];
   if (status === 'approved' && !task.record.approved) return ['approval', 'only its file says that it is approved'];
   if (needsApprovalAgain(task)) return ['approval', 'its spec or commands changed after approval'];
-  if (status === 'blocked') return ['unblocking', blocked?.reason];
-  const dropped =
-    status === 'approved' &&
-    tasks.find((other) => other.record.isDropped && task.terms.after.some((name) => isNamed(other, name)));
-  if (dropped) return ['approval', `it comes after task ${dropped.id}, which was dropped`];
+  if (status === 'blocked') return [waitsForSandbox(blocked) ? 'approval' : 'unblocking', blocked?.reason];
+  if (status === 'approved') return nextForStart(task, tasks);
   if (question) return ['answer', question.text];
   if (isFinished(status)) return verdict?.kind === 'pass' ? nextForMerge(task) : [status === 'done' ? null : 'proof'];
   if (status === 'review' && crewing?.reviewClient === BY_PERSON)
@@ -58,13 +57,29 @@ function whatItWaitsFor(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note?
     return ['sync', `${task.record.pull.alert}; mend that, then run crew done`];
   if (!crewing && task.record.revision > 0 && isUnderWay(status))
     return [null, `no agent; next is crew ${status === 'review' ? 'verdict' : 'done or crew run'}`];
-  if (isHandedOver) return [null, 'at the gate'];
-  return [null, crewing && status === 'approved' ? (reasonToWait(task, tasks) ?? 'queued') : ''];
+  return [null, isHandedOver ? 'at the gate' : ''];
 }
 
-function nextForMerge({ project, terms, record: { pull, stamp } }: Task): [TaskInfo['waitsFor'], note: string] {
-  const but =
-    stamp?.gateChanges || stamp?.leftOut || isBlind(project, terms.verify) ? ', but its card has a warning' : '';
+/** `tasks` is empty if the others were not read. */
+function nextForStart(task: Task, tasks: Task[]): [TaskInfo['waitsFor'], note: string] {
+  for (const name of tasks.length > 0 ? task.terms.after : []) {
+    const earlier = tasks.find((other) => isNamed(other, name));
+    if (!earlier) return ['approval', `it comes after task ${name}, which is gone or cannot be read`];
+    if (earlier.record.isDropped) return ['approval', `it comes after task ${earlier.id}, which was dropped`];
+  }
+  return [null, task.record.crewing ? (reasonToWait(task, tasks) ?? 'queued') : ''];
+}
+
+/** What the person must do for an approved task to start, unless the runner will get to it. */
+function wayToStart(task: Task, tasks: Task[]): string | undefined {
+  if (!task.record.crewing) return `nothing starts it until: crew run ${task.id}`;
+  const id = tasksBefore(task, tasks).find(({ record }) => !record.crewing && isUnderWay(record.status))?.id;
+  return id && `it waits for task ${id}, which has no agent; finish that, or: crew run ${id}`;
+}
+
+function nextForMerge({ project, terms, record: { pull, stamp, grants } }: Task): [TaskInfo['waitsFor'], note: string] {
+  const hasWarning = stamp?.gateChanges || stamp?.leftOut || grants?.some(({ notable }) => notable?.length);
+  const but = hasWarning || isBlind(project, terms.verify) ? ', but its card has a warning' : '';
   if (!terms.remote) return ['merge', `ready to merge${but}`];
   if (!pull) return ['merge', `ready for its pull request${but}`];
   if (pull.isClosed) return ['merge', 'its pull request was closed without a merge; crew merge opens a new one'];

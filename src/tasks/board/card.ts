@@ -1,4 +1,5 @@
 // A task's card: its terms, its evidence and its diff, which the person decides on.
+
 import { sha256 } from '../../base/sha256.ts';
 import { checkoutOf } from '../../project/checkouts.ts';
 import type { ReviewCard } from '../../protocol/card.ts';
@@ -6,10 +7,12 @@ import { DIFF_LIMITS } from '../../protocol/diff.ts';
 import { fitDiff } from '../../protocol/fit-diff.ts';
 import { normalizedTerms } from '../changed-terms.ts';
 import { staleness } from '../gate/gate.ts';
+import { sandboxTerms } from '../gate/sandbox.ts';
 import { changedBetween, filesOf } from '../gate/scope.ts';
 import { patchUpTo, rangeOf, sizeOf } from '../review/changes.ts';
 import { readNotes } from '../review/review-notes.ts';
 import type { Task } from '../task.ts';
+import { touchesOf } from '../touches.ts';
 import { isBlind } from '../trust.ts';
 import { tipOf } from '../worktrees/base.ts';
 import { describeTask } from './board.ts';
@@ -35,6 +38,7 @@ export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
   const cut = isBrief ? '' : `${fitted}\n… The rest is too long to show. See git diff ${terms.base}...${terms.branch}`;
   const canGoStale = info.waitsFor === 'merge' && checkoutOf(project, terms.branch);
   const stale = canGoStale && staleness(task, record.verdict!.commit);
+  const touches = touchesOf(project, record);
   return {
     ...info,
     ...(stale && { stale, note: 'not ready to merge' }),
@@ -46,10 +50,19 @@ export function cardOf(task: Task, tasks: Task[], isBrief = false): ReviewCard {
     verdict: record.verdict,
     gateChanges: record.stamp?.gateChanges,
     leftOut: record.stamp?.leftOut,
+    sandbox:
+      info.waitsFor === 'approval'
+        ? sandboxTerms(task).text
+        : record.isUnconfined
+          ? 'None: its commands run unconfined.'
+          : undefined,
     message: record.message,
     isGateBlind: isBlind(project, terms.verify) || undefined,
     // The card shows feedback only when there is no agent to send it to. A failed gate's output is shown anyway.
     feedback: record.crewing || record.gate?.ok === false || record.status !== 'building' ? undefined : record.feedback,
+    grants: record.grants ?? [],
+    touchCount: touches.length,
+    touches,
     size,
     comments: readNotes(task).comments,
     hasBaseMoved: Boolean(range && !record.merged && tipOf(project.root, terms) !== range.from),
@@ -66,7 +79,13 @@ export async function fullCardOf(task: Task, tasks: Task[], isBrief = false): Pr
 }
 
 /** A hash of what the person decides about. `--seen` compares it, to refuse a decision about an older state. */
-export function fingerprint({ proposed, terms, record }: Task): string {
-  const shown = [normalizedTerms(proposed ?? terms), record.stamp?.commit, record.verdict, record.question];
+export function fingerprint({ proposed, terms, record, config }: Task): string {
+  const shown = [
+    normalizedTerms(proposed ?? terms),
+    record.stamp?.commit,
+    record.verdict,
+    record.question,
+    config.sandbox,
+  ];
   return sha256(JSON.stringify(record.message ? [...shown, record.message] : shown));
 }

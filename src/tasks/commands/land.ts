@@ -11,6 +11,7 @@ import { BY_PERSON, type TaskInfo } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
 import { adopt, workIn } from '../adopt.ts';
 import { commandsFor } from '../gate/checks.ts';
+import { agreeToSandbox, sandboxTerms } from '../gate/sandbox.ts';
 import { seen } from './shared/card.ts';
 import { clientsFor, crewingFor, reviewClient } from './shared/clients.ts';
 import { taskCommand } from './shared/context.ts';
@@ -68,9 +69,10 @@ export default taskCommand({
     const agent = member && !['shell', 'command'].includes(member.client) ? member : undefined;
     const chosen = { client: agent?.client, reviewClient: reviewClient ?? work.task?.record.crewing?.reviewClient };
     const reviewer = attempt(() => clientsFor(project, chosen).reviewer) ?? BY_PERSON;
-    const details = `Files     ${summarize(work.changed)}\nReviewer  ${reviewer}\nCommands  ${commands.join(' ; ')}\n${later.length > 0 ? `If needed ${later.join(' ; ')}\n` : ''}`;
+    const sandbox = sandboxTerms(context).text;
+    const details = `Files     ${summarize(work.changed)}\nReviewer  ${reviewer}\nCommands  ${commands.join(' ; ')}\n${sandbox ? `Sandbox   ${sandbox}\n` : ''}${later.length > 0 ? `If needed ${later.join(' ; ')}\n` : ''}`;
     const title = work.task?.terms.title ?? (args.title || work.subjects[0] || `Land the work of ${worker}`);
-    const shown = sha256(JSON.stringify([work.changed, commands, later]));
+    const shown = sha256(JSON.stringify([work.changed, commands, later, sandbox]));
     if ((seen ?? shown) !== shown)
       throw new CrewError(`The files of ${worker} have changed since you looked. Look again.`, 'failed');
     if (dryRun) return { value: { title, files: work.changed, commands, summary: details, seen: shown }, out: details };
@@ -78,7 +80,11 @@ export default taskCommand({
     await confirm(`Take the work of ${worker} through the gate and a review?`, yes, `${details}\n`);
     const commits = work.subjects.map((subject) => `- ${subject}\n`).join('');
     const body = `## Goal\n\n${worker} did this work without a spec. It should be correct and complete in itself, and change nothing by accident.${commits && `\n\n## Commits\n\n${commits}`}`;
-    const change = { worker, crewing: { ...crewing, permissions: agent?.permissions } };
+    const change = {
+      worker,
+      isUnconfined: agreeToSandbox(context) || undefined,
+      crewing: { ...crewing, permissions: agent?.permissions },
+    };
     return gateAndReport(await adopt(context, work, { title, body }, change, caller.name), context);
   },
 });

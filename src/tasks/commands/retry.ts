@@ -1,4 +1,5 @@
 import { task } from '../../protocol/params.ts';
+import { allowAndGoOn } from '../allow.ts';
 import { retry } from '../steps.ts';
 import { taskCommand } from './shared/context.ts';
 import { continueTask, reportStatus } from './shared/outcome.ts';
@@ -12,6 +13,13 @@ export default taskCommand({
   },
   personOnly: true,
 
-  run: async ({ task, rounds }, { find, caller }) =>
-    reportStatus(await continueTask(retry(find(task), rounds, caller.name), 'renew')),
+  async run({ task: name, rounds }, context) {
+    const { find, caller } = context;
+    const task = find(name);
+    const { needs } = task.record.blocked ?? {};
+    const others = needs ? allowAndGoOn(context, needs, caller.name).tasks.filter((id) => id !== task.id) : [];
+    for (const id of others) await continueTask(find(id));
+    const retried = needs ? find(name) : retry(task, rounds, caller.name);
+    return reportStatus(await continueTask(retried, 'renew'), needs && `Commands may now reach ${needs.join(', ')}.`);
+  },
 });

@@ -3,6 +3,7 @@ import { CrewError } from '../../protocol/errors.ts';
 import type { TaskRecord } from '../../protocol/tasks.ts';
 import { summarize } from '../../protocol/text.ts';
 import { normalizedTerms } from '../changed-terms.ts';
+import { describeStrays } from '../grants/strays.ts';
 import { reload, type Task, withTaskLock } from '../task.ts';
 import { advance, requireStage } from '../transitions.ts';
 import { historyOf, markFork } from '../worktrees/base.ts';
@@ -17,7 +18,6 @@ import {
   changedBetween,
   checkoutOfTask,
   commentWarning,
-  describeStrays,
   judgeScope,
   requireFiles,
   stateAsync,
@@ -35,7 +35,7 @@ export function gate(found: Task, by: string, progress?: Progress): Promise<{ ta
     const latest = reload(task);
     if (normalizedTerms(latest.terms) !== normalizedTerms(task.terms))
       throw new CrewError(`The terms of task ${task.id} changed during the gate. Run it again.`, 'outdated');
-    return { task: advance(latest, 'gate', by, { stamp, gate: result }), result };
+    return { task: advance(latest, 'gate', by, { stamp, gate: { ok: result.ok, output: result.output } }), result };
   });
 }
 
@@ -70,12 +70,12 @@ async function examineAndNote(task: Task, progress?: Progress): Promise<Finding>
   if (checkout.dir === task.project.root) return examine(task, progress);
   // The reviewer starts after the gate, and must find the person's settings as they are by now.
   await withWorktrees(task.project, () => copyLocalSettings(task.project, checkout));
-  const { ok, output, stamp } = await noteMadeFiles(checkout, false, () => examine(task, progress));
+  const { ok, output, stamp, refused } = await noteMadeFiles(checkout, false, () => examine(task, progress));
   const leftOut = leftOutOf(task, checkout);
-  if (leftOut.length === 0) return { ok, output, stamp };
+  if (leftOut.length === 0) return { ok, output, stamp, refused };
   // The board shows the last line of a failure, so the failure comes last.
   const lines = ok ? [output, describeLeftOut(leftOut)] : [describeLeftOut(leftOut), output];
-  return { ok, output: lines.join('\n'), stamp: stamp && { ...stamp, leftOut } };
+  return { ok, output: lines.join('\n'), refused, stamp: stamp && { ...stamp, leftOut } };
 }
 
 async function examine(task: Task, progress?: Progress): Promise<Finding> {
@@ -91,7 +91,7 @@ async function examine(task: Task, progress?: Progress): Promise<Finding> {
   };
   const [before, { from, tip, commits, committed }] = await Promise.all([stateAsync(task, dir), readHistory()]);
   const { changed, strays } = judgeScope(task, committed, before);
-  if (strays.length > 0) return fail(describeStrays(strays));
+  if (strays.length > 0) return fail(describeStrays(task, strays));
   if (changed.length === 0) return fail('Nothing was changed, so there is nothing to prove.');
   if (before.dirty.length > 0)
     return fail(`Not committed: ${summarize(before.dirty)}. The gate judges only committed work.`);

@@ -12,10 +12,10 @@ import { runScript, type Sandbox, type SandboxRequest } from '../../project/sand
 import { startSandbox } from '../../project/sandbox/start.ts';
 import { removeBox, stopSandbox } from '../../project/sandbox/stop.ts';
 import { CrewError } from '../../protocol/errors.ts';
-import type { TaskRecord } from '../../protocol/tasks.ts';
+import { NO_SANDBOX, type TaskRecord } from '../../protocol/tasks.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { Repository } from '../task.ts';
-import { isTrusted, SANDBOX_OFF, sandboxItem } from '../trust.ts';
+import { accept, isTrusted, SANDBOX_OFF, sandboxItem, trustItemsOf } from '../trust.ts';
 
 export interface Confinement {
   /** The program that runs its arguments in the sandbox. */
@@ -37,12 +37,19 @@ export function sandboxTerms({ config }: Repository): { isUnconfined: boolean; t
     return { isUnconfined: true, text: 'The sandbox is turned off, so the gate will run unconfined.' };
   const found = findSandbox(process.env);
   if (typeof found === 'string')
-    return { isUnconfined: true, text: `No sandbox can start, so the gate will run unconfined. ${found}` };
+    return { isUnconfined: true, text: `${NO_SANDBOX}, so the gate will run unconfined. ${found}` };
   const entries = entriesOf(config.sandbox);
   return {
     isUnconfined: false,
     text: entries.length > 0 ? `Commands may also reach ${entries.join(', ')}.` : undefined,
   };
+}
+
+/** Call when the person has seen `sandboxTerms` and said yes. Returns whether the gate will run unconfined. */
+export function agreeToSandbox(repository: Repository): boolean {
+  const values = trustItemsOf(repository).flatMap(({ key, value }) => (key === 'sandbox' ? value : []));
+  if (values.length > 0) accept(repository.project, values);
+  return sandboxTerms(repository).isUnconfined;
 }
 
 /** Starts a sandbox with what the person has allowed for the project. */
@@ -72,7 +79,7 @@ export async function withSandbox<T>(
   if (typeof found === 'string') {
     if (!record?.approved || record.isUnconfined) return work();
     throw new CrewError(
-      `No sandbox can start, and task ${id} was approved to run in one. ${found} Or let it run unconfined: crew approve ${id}`,
+      `${NO_SANDBOX}, and task ${id} was not approved to run unconfined. ${found} Then, or to let it run unconfined: crew approve ${id}`,
       'unreachable',
     );
   }
