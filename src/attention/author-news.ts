@@ -26,7 +26,9 @@ export class AuthorNews {
   update(needs: Need[]): void {
     const { members, mail, tasks } = this.app;
     const news = needs.flatMap((need) => {
-      const id = need.kind === 'crash' ? members.roster.find(need.subject)?.task : need.task;
+      const { kind, subject, run } = need;
+      const own = kind === 'task' && !run ? (need.task ?? subject) : undefined;
+      const id = kind === 'crash' ? members.roster.find(subject)?.task : own;
       const task = id ? tasks.infos.find((each) => each.id === id) : undefined;
       return (task?.author && newsOn(task, need)) || [];
     });
