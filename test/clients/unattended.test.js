@@ -34,8 +34,8 @@ describe.each(CLIENTS)('$title', (client) => {
       run('git status --short && cat package.json | tr -d { ; for f in docs/*; do echo "$f: $(cat $f)"; done'),
       write(`${dir}/made.txt`),
       run('CI=1 npm test > /tmp/test.log 2>&1; echo "exit $?"; tail -2 /tmp/test.log; rm -f /tmp/test.log'),
-      run('npm install --save-dev tiny 2>&1 | tail -3; node -p "require(\'tiny\') + 1000"'),
-      crew('request-scope', { path: ['docs/notes.md'], why: 'It has the old name.' }),
+      run('npm install --no-offline --save-dev tiny 2>&1 | tail -3; node -p "require(\'tiny\') + 1000"'),
+      crew('request-scope', { path: ['docs/notes.md', 'package.json'], why: 'It has the old name.' }),
       run(
         "cd docs && grep -rl old . | xargs sed -i 's/old/new/' && diff <(git show HEAD:docs/notes.md) notes.md; cd ..",
       ),

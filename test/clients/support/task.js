@@ -38,10 +38,11 @@ export async function approvedTask(config) {
 export async function reaches(wanted, { sandbox, status }) {
   await expect
     .poll(status, PATIENCE)
-    .toBe(wanted)
+    .toBeOneOf([wanted, 'blocked'])
+    .then(async () => wanted === 'blocked' || expect(await status()).toBe(wanted))
     .catch(async (error) => {
       const screens = await Promise.all((await sandbox.json('list')).map(({ name }) => sandbox.crew('screen', name)));
-      throw new Error(`${error.message}\n${await sandbox.crew('status')}${screens.join('\n')}`);
+      throw new Error(`${error.message}\n${await sandbox.crew('status')}${await sandbox.crew('board')}${screens.join('\n')}`);
     });
 }
 
