@@ -104,6 +104,8 @@ export interface Adapter {
   kind: 'agent' | 'program' | 'shell';
   /** crew's plugin runs in the client. It reports each change of state, and delivers messages without typing. */
   hasPlugin?: boolean;
+  /** The plugin also gives the client crew's tools, so the client does not start crew's MCP server. */
+  hasToolsInPlugin?: boolean;
   /** For a program: it can be started again in the conversation that it had, as every agent client can. */
   canResume?: boolean;
   /** The names of programs that the client starts for itself in mid-conversation. They do not keep it from sleeping. */

@@ -40,6 +40,10 @@ export class OwnArgs {
     return this.#take(names, Number.POSITIVE_INFINITY);
   }
 
+  add(...words: string[]): void {
+    this.#words.push(...words);
+  }
+
   takeRest(): string[] {
     return this.#words.splice(0);
   }

@@ -3,6 +3,7 @@ import { attempt } from '../base/attempt.ts';
 import { readText } from '../base/files.ts';
 import { gitAsync } from '../base/git-async.ts';
 import { isWithin, resolveLinks } from '../base/inside.ts';
+import { inspectConfig } from '../project/config/config.ts';
 import { findCheckout } from '../project/project.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { Adapter, LaunchOptions } from './adapter.ts';
@@ -11,32 +12,52 @@ import { CLIENT_FILES } from './settings-files.ts';
 /** Settings that `read-only` cannot make safe. That level overrides allow rules, but stops no program and restores no deny rule. */
 const RISKY = /hook|mcp|plugin|extension|package|command|notify|lsp|formatter|provider|deny|forbid|exclude|ignore/i;
 
-/** The client's settings files that were changed in the worktree around `cwd`, and differ from the main checkout's. */
-export async function changedSettings(client: string, { cwd, root }: LaunchOptions) {
+export type Place = Pick<LaunchOptions, 'cwd' | 'root'>;
+
+/**
+ * For a client that trusts every worktree of a trusted repository: whether that must not hold here. It must not for a
+ * member that runs unattended or read-only, once the worktree's settings have been changed.
+ */
+export async function losesTrust(client: string, options: LaunchOptions): Promise<boolean> {
+  const { permissions, env } = options;
+  const isGuarded = permissions === 'read-only' || (Boolean(env.CREW_TASK) && permissions !== 'trust');
+  return isGuarded && (await changedSettings(client, options)).length > 0;
+}
+
+const changedSettings = (client: string, place: Place) => changedFiles(CLIENT_FILES[client]!.settings, place);
+
+/** The files under these names that were changed in the worktree around `cwd`, and differ from the main checkout's. */
+export async function changedFiles(names: string[], { cwd, root }: Place) {
   const checkout = findCheckout(resolveLinks(cwd));
   if (checkout?.root !== root || checkout.dir === root) return [];
   const git = (...args: string[]) => gitAsync(checkout.dir, args);
   // Clients read settings in their own folder and in those above it, and follow links.
   const steps = relative(checkout.dir, resolveLinks(cwd)).split('/');
-  const names = CLIENT_FILES[client]!.settings;
   const places = ['', ...steps]
     .flatMap((_, depth) => names.map((name) => join(checkout.dir, ...steps.slice(0, depth), name)))
     .flatMap((place) => [place, resolveLinks(place)]);
   const paths = places.filter((place) => isWithin(place, checkout.dir)).map((place) => relative(checkout.dir, place));
+  const listed = async (...args: string[]) => (await git(...args, '--', ...paths)).split('\0').filter(Boolean);
+  const changedSince = async (tip: string) =>
+    listed('diff', '--name-only', '--no-renames', '-z', (await git('merge-base', 'HEAD', tip)).trim());
   const head = await gitAsync(root, ['rev-parse', '--verify', 'HEAD^{commit}']).catch(() => 'HEAD');
-  const start = (await git('merge-base', 'HEAD', head.trim())).trim();
-  const lists = await Promise.all([
-    git('diff', '--name-only', '--no-renames', '-z', start, '--', ...paths),
-    git('ls-files', '--others', '-z', '--', ...paths),
-  ]);
-  return lists
-    .flatMap((list) => list.split('\0').filter(Boolean))
-    .flatMap((file) => {
+  const [changed, untracked] = await Promise.all([changedSince(head.trim()), listed('ls-files', '--others', '-z')]);
+  // The main checkout may be on another branch than the base, or behind it.
+  const bases = changed.length > 0 ? baseRefs(root) : [];
+  const sinceBases = await Promise.all(bases.map((ref) => changedSince(ref).catch(() => changed)));
+  return [...changed.filter((file) => sinceBases.every((files) => files.includes(file))), ...untracked].flatMap(
+    (file) => {
       const texts = [checkout.dir, root].map((dir) => attempt(() => readText(join(dir, file)) ?? ''));
       if (texts[0] !== undefined && texts[0] === texts[1]) return [];
       const isData = /\.(jsonc?|toml|rules)$/.test(file);
       return { file, isRisky: !isData || texts.some((text) => text === undefined || RISKY.test(text)) };
-    });
+    },
+  );
+}
+
+function baseRefs(root: string): string[] {
+  const { baseBranch, landing, remote } = inspectConfig({ root }).config;
+  return [`refs/heads/${baseBranch}`, ...(landing === 'pull-request' ? [`refs/remotes/${remote}/${baseBranch}`] : [])];
 }
 
 /** Refuses a read-only launch after a risky change, for a client that cannot use the main checkout's settings instead. */

@@ -15,7 +15,8 @@ const OUTSIDE_MENTION = /(?<![\w'"`(])@"?(~|\/|\S*\.\.\/)/;
 const REWRITTEN = /\t|<\s*\/?\s*(pasted_content|system-reminder)/;
 const RULE = /^───/;
 const ROWS = {
-  dialog: /Do you want to.*|Trust this \w+\?|Detected a custom API key|Select login method|Bypass Permissions mode/,
+  dialog:
+    /Do you want to.*|Trust this \w+\?|MCP servers? found in this project|Detected a custom API key|Select login method|Bypass Permissions mode/,
   // The hint in the footer, which a draft hides, or the spinner with any glyph.
   working: /· esc to interrupt|^[^\s❯●⏺] \p{Lu}\S+…/u,
 };

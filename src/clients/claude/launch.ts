@@ -6,7 +6,7 @@ import type { Permissions } from '../../protocol/members.ts';
 import { hookFor, type Launched, type LaunchOptions } from '../adapter.ts';
 import { crewServer, mcpEntry } from '../mcp.ts';
 import { mergeSettings } from '../merge-settings.ts';
-import { changedSettings } from '../worktree-settings.ts';
+import { losesTrust } from '../worktree-settings.ts';
 import { claudeReadRule, mainCheckoutRules, rulesIn, withAbsolutePaths } from './rules.ts';
 import { type ClaudeSettings, layersOf, projectLayers, requireClaudeHooks, takeFlagLayer } from './settings.ts';
 
@@ -32,10 +32,10 @@ const MODE_FLAGS: Record<Permissions, string[]> = {
 };
 
 export async function launchClaude(options: LaunchOptions): Promise<Launched> {
-  const { permissions, servers, model, effort, session, env, cwd, root, filesDir, relay, ownArgs } = options;
+  const { servers, model, effort, session, env, cwd, root, filesDir, relay, ownArgs } = options;
   const flag = takeFlagLayer(ownArgs, cwd);
-  // A worker could have added a hook or a server to the worktree, which could write files when the read-only reviewer starts.
-  const isDistrusted = permissions === 'read-only' && (await changedSettings('claude', options)).length > 0;
+  // A worker could have added a hook or a server to the worktree, which Claude Code would start unasked.
+  const isDistrusted = await losesTrust('claude', options);
   requireClaudeHooks(options, layersOf(isDistrusted ? { ...options, cwd: root } : options, flag));
   const settings = mergeSettings<ClaudeSettings>(
     ...(isDistrusted ? mainCheckoutSettings(root) : []),

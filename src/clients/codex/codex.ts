@@ -6,9 +6,10 @@ import { refuseChangedSettings } from '../worktree-settings.ts';
 import { codexHome } from './config.ts';
 import { launchCodex } from './launch.ts';
 import { codexFailure, codexSubagents } from './transcripts.ts';
+import { withdrawTrust } from './trust.ts';
 
 const ROWS = {
-  dialog: /Would you like to.*|Trust this folder\?|Hooks need review|Sign in with/,
+  dialog: /Would you like to.*|Trust this folder\?|Open restricted|Hooks need review|Sign in with/,
   working: /^[^\s›] .*\(.* • esc to interrupt/,
 };
 
@@ -21,6 +22,7 @@ export const codex: Adapter = {
   takesServers: true,
   async launch(options) {
     await refuseChangedSettings(codex, options);
+    await withdrawTrust(options);
     return launchCodex(options);
   },
   databaseDir: codexHome,

@@ -19,7 +19,7 @@ const HOOK_NAMES = {
 };
 const QUESTION = /Allow execution of.*?\?|Apply this change\?|Do you want to proceed\?/;
 /** Gemini's title says "Ready" during these dialogs. */
-const START_DIALOG = /Do you trust .*?\?|How would you like to authenticate/;
+const START_DIALOG = /Do you trust .*?\?|New Agents Discovered|How would you like to authenticate/;
 /** The first lines of a dialog about a quota. Meanwhile the title stays "Working", or "Ready" after Esc. */
 const QUOTA_DIALOG = /^[\s│]*([^\s│].*?) *│\n(?:[ │]*(Access resets at .*?) *│)?[\s\S]*\d\. Stop\b/;
 /** The most rows between the input box and the line above the status rows, which may wrap. */
@@ -44,7 +44,7 @@ export const gemini: Adapter = {
     const { servers, model, effort, session, sharedDir, ownArgs } = options;
     if (effort) throw new CrewError('Gemini CLI has no option for effort. Leave out --effort.');
     await refuseChangedSettings(gemini, options);
-    const { policies, env, readRule } = makeGeminiHome(options, Object.keys(HOOK_NAMES));
+    const { policies, env, readRule } = await makeGeminiHome(options, Object.keys(HOOK_NAMES));
     const args = [...modeFlags(options), `--include-directories=${sharedDir}`];
     args.push(...policies.map((path) => `--policy=${path}`));
     // Gemini loads only the extensions and servers that these options name, so crew's must be added.

@@ -7,9 +7,10 @@ import { crewServer, mcpEntry } from '../mcp.ts';
 import { policyFor } from './policy.ts';
 import { geminiReadRule } from './reading.ts';
 import { fromHome, memberSettings, personalHome, readGeminiSettings } from './settings.ts';
-import { rulesForWorktree } from './trust.ts';
+import { acknowledgmentsFor, trustedFoldersFor } from './trust.ts';
 
 const EXTENSIONS = '.gemini/extensions';
+const ACKNOWLEDGMENTS = '.gemini/acknowledgments';
 const TRUSTED_COPY = 'trusted-folders.json';
 /** Gemini refuses to read what git ignores. These ignore patterns make an exception for crew's shared files. */
 const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.crew/${pattern}\n`).join('');
@@ -18,7 +19,7 @@ const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.c
  * Makes a home for one member's Gemini CLI: links to what is in the person's, with our extension and rules beside them.
  * Gemini has no flag for hooks or MCP servers, and reads system settings only from folders that root alone can write.
  */
-export function makeGeminiHome(options: LaunchOptions, events: string[]) {
+export async function makeGeminiHome(options: LaunchOptions, events: string[]) {
   const { env, cwd, filesDir, permissions, servers, briefing, relay, ownArgs } = options;
   const personal = personalHome(env);
   const home = join(filesDir, 'gemini');
@@ -34,6 +35,7 @@ export function makeGeminiHome(options: LaunchOptions, events: string[]) {
   link('.', (name) => name === '.agents' || name === '.env');
   link('.gemini', (name) => name !== 'extensions' && name !== 'settings.json');
   link(EXTENSIONS, (name) => name !== 'crew');
+  replaceWithLink(join(home, ACKNOWLEDGMENTS), acknowledgmentsFor(join(personal, ACKNOWLEDGMENTS), options));
 
   const hookEntry = (event: string) => {
     const { command, timeout } = hookFor(options, event === 'BeforeTool');
@@ -62,8 +64,6 @@ export function makeGeminiHome(options: LaunchOptions, events: string[]) {
   const adminPolicies = (settings.all.adminPolicyPaths ?? []).map(place);
   const trusted =
     env.CREW_GEMINI_TRUSTED || env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(personal, '.gemini', 'trustedFolders.json');
-  const rules = rulesForWorktree(trusted, cwd, dirname(options.sharedDir));
-  if (rules) writeFiles(home, { [TRUSTED_COPY]: rules });
   return {
     policies: [join(home, 'policy.toml'), ...ownPolicies],
     readRule: geminiReadRule(options, settings.all, [...ownPolicies, ...adminPolicies]),
@@ -71,7 +71,7 @@ export function makeGeminiHome(options: LaunchOptions, events: string[]) {
       GEMINI_CLI_HOME: home,
       CREW_GEMINI_HOME: personal,
       CREW_GEMINI_TRUSTED: trusted,
-      GEMINI_CLI_TRUSTED_FOLDERS_PATH: rules ? join(home, TRUSTED_COPY) : trusted,
+      GEMINI_CLI_TRUSTED_FOLDERS_PATH: await trustedFoldersFor(trusted, join(home, TRUSTED_COPY), options),
     },
   };
 }
@@ -79,10 +79,12 @@ export function makeGeminiHome(options: LaunchOptions, events: string[]) {
 /** Gemini saves some files by renaming, which replaces a link. The person's version returns at the next launch. */
 function linkEntries(from: string, to: string, isWanted: (name: string) => boolean): void {
   mkdirSync(to, { recursive: true });
-  for (const name of namesIn(from).filter(isWanted)) {
-    rmSync(join(to, name), { recursive: true, force: true });
-    symlinkSync(join(from, name), join(to, name));
-  }
+  for (const name of namesIn(from).filter(isWanted)) replaceWithLink(join(to, name), join(from, name));
+}
+
+function replaceWithLink(path: string, target: string): void {
+  rmSync(path, { recursive: true, force: true });
+  symlinkSync(target, path);
 }
 
 /** Only the owner may read the files, since settings may hold keys. */

@@ -1,29 +1,72 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+// Gemini asks about each folder, and again about the agents that are defined in it.
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { readText } from '../../base/files.ts';
-import { isWithin } from '../../base/inside.ts';
-import { findCheckout } from '../../project/project.ts';
+import { attempt } from '../../base/attempt.ts';
+import { readText, replaceFile } from '../../base/files.ts';
+import { isWithin, resolveLinks } from '../../base/inside.ts';
+import { shortHash } from '../../base/paths.ts';
+import { inheritedTrust, trustDirFor } from '../repository-trust.ts';
+import { CLIENT_FILES } from '../settings-files.ts';
+import type { Place } from '../worktree-settings.ts';
+
+const FILES = [
+  ...CLIENT_FILES.gemini!.settings,
+  ...['hooks', 'commands', 'agents', 'skills'].map((name) => `.gemini/${name}`),
+  '.agents/skills',
+];
+
+/** By project folder and by agent, the hash of the definition that the person has accepted. */
+type Accepted = Record<string, Record<string, string>>;
 
 /**
- * The person's trusted folders plus `cwd`, if `cwd` is in a worktree of `root` and the same folder of the main checkout is
- * trusted. Other clients do this by themselves. Undefined otherwise, and when one of the person's rules covers `cwd`.
+ * The file of trusted folders for one launch. In a worktree that is a copy of the person's, at `copy` if the worktree is
+ * trusted. It adds crew's shared folder, which Gemini would ask about in two more dialogs.
  */
-export function rulesForWorktree(rulesFile: string, cwd: string, root: string): object | undefined {
-  const here = realpathSync(cwd);
-  const checkout = findCheckout(here);
-  if (checkout?.root !== root || checkout.dir === root) return undefined;
-  const rules: object = parse(readText(rulesFile) ?? '') ?? {};
-  const level = levelOf(join(root, relative(checkout.dir, here)), rules);
-  const isTrusted = level === 'TRUST_FOLDER' || level === 'TRUST_PARENT';
-  return isTrusted && !levelOf(here, rules) ? { ...rules, [here]: 'TRUST_FOLDER' } : undefined;
+export async function trustedFoldersFor(ownFile: string, copy: string, place: Place): Promise<string> {
+  const here = resolveLinks(place.cwd);
+  const dir = trustDirFor(place);
+  if (!dir) return ownFile;
+  const own = readRules(ownFile);
+  // Gemini saves the person's answer in the copy that it was given, so each folder that it may ask about has its own.
+  const askedIn = (folder: string) => join(dir, `gemini-${shortHash(folder)}.json`);
+  const answerFor = (folder: string) => answerIn(own, folder) ?? answerIn(readRules(askedIn(folder)), folder);
+  const isTrusted = (await inheritedTrust(place, { client: 'gemini', files: FILES, answerFor })) ?? answerFor(here);
+  if (answerIn(own, here) === false) return ownFile;
+  const wanted = [join(place.root, '.crew'), ...(isTrusted ? [here] : [])];
+  const added = wanted.filter((folder) => answerIn(own, folder) === undefined);
+  // A refusal is not passed on, and Gemini asks again: it would not start crew's tools in an untrusted folder.
+  const file = isTrusted ? copy : askedIn(here);
+  const rules = { ...own, ...Object.fromEntries(added.map((folder) => [folder, 'TRUST_FOLDER'])) };
+  replaceFile(file, JSON.stringify(rules), { mode: 0o600 });
+  return file;
 }
 
+/**
+ * The folder in which Gemini is to keep the agents that the person has accepted. The worktrees share one, in which each
+ * is given what was accepted in any checkout. Gemini still asks about a definition that differs.
+ */
+export function acknowledgmentsFor(personalDir: string, place: Place): string {
+  const shared = trustDirFor(place);
+  const dir = shared ? join(shared, 'gemini-acknowledgments') : personalDir;
+  mkdirSync(dir, { recursive: true });
+  if (!shared) return dir;
+  const here = resolveLinks(place.cwd);
+  const read = (from: string): Accepted => attempt(() => JSON.parse(readText(join(from, 'agents.json'))!)) ?? {};
+  const [own, known] = [read(personalDir), read(dir)];
+  const inMain = Object.entries(own).flatMap(([folder, agents]) => (isWithin(folder, place.root) ? [agents] : []));
+  const sources = [...inMain, ...Object.values(known), own[here], known[here]];
+  replaceFile(join(dir, 'agents.json'), JSON.stringify({ ...known, [here]: Object.assign({}, ...sources) }));
+  return dir;
+}
+
+const readRules = (file: string): object => parse(readText(file) ?? '') ?? {};
+
 /** As in Gemini, the longest rule that covers a folder wins. */
-function levelOf(dir: string, rules: object): unknown {
-  const covering = Object.entries(rules).filter(([path, level]) => {
-    const folder = level === 'TRUST_PARENT' ? dirname(path) : path;
-    return existsSync(folder) && isWithin(dir, realpathSync(folder));
-  });
-  return covering.sort(([a], [b]) => b.length - a.length)[0]?.[1];
+function answerIn(rules: object, dir: string): boolean | undefined {
+  const covering = Object.entries(rules).filter(([path, level]) =>
+    isWithin(dir, resolveLinks(level === 'TRUST_PARENT' ? dirname(path) : path)),
+  );
+  const level: unknown = covering.sort(([a], [b]) => b.length - a.length)[0]?.[1];
+  return level === undefined ? undefined : level === 'TRUST_FOLDER' || level === 'TRUST_PARENT';
 }

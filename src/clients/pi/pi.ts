@@ -7,6 +7,7 @@ import { withPluginOptions } from '../hooks/plugin-options.ts';
 import type { Server } from '../mcp.ts';
 import { boxText, rowsBetween, stateByRows } from '../screen-rules.ts';
 import { refuseChangedSettings } from '../worktree-settings.ts';
+import { trustFlags } from './trust.ts';
 
 const EFFORTS = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
 const RULE = /^──/;
@@ -32,6 +33,7 @@ export const pi: Adapter = {
   kind: 'agent',
   takesServers: true,
   hasPlugin: true,
+  hasToolsInPlugin: true,
   asksForHook: true,
   async launch(options) {
     const { model, effort, session } = options;
@@ -39,7 +41,7 @@ export const pi: Adapter = {
     if (effort && !EFFORTS.includes(effort))
       throw new CrewError(`pi has no effort "${effort}". It takes ${EFFORTS.join(', ')}.`);
     await refuseChangedSettings(pi, options);
-    const args = ['--extension', writeLoader(options), ...toolFlags(options)];
+    const args = ['--extension', writeLoader(options), ...toolFlags(options), ...(await trustFlags(options))];
     // Unlike --session, this also takes a conversation that ended before pi had saved any of it.
     if (session) args.push('--session-id', session);
     if (model) args.push('--model', model);
