@@ -10,17 +10,12 @@ import { byUrgency, type Need } from '../protocol/snapshot.ts';
 import { addressOf, type Peer } from '../protocol/stations.ts';
 import { oneLine } from '../protocol/text.ts';
 import { NOTIFY_NEED } from './away/notifier.ts';
+import type { Answer, Found } from './found.ts';
 import type { AttentionParts } from './parts.ts';
+import { stalls } from './stalls.ts';
 
-/** The person hears of a message that only they can unblock once it has waited this long. */
-const HELD_AFTER_MS = 60_000;
 /** The person hears of a usage limit only if it lasts longer than this, when changing the client is worth it. */
 const LONG_LIMIT_MS = 15 * 60_000;
-/** What the person is told, by the code in a queued message's `reason`. */
-const HOLDS: Record<string, string> = {
-  draft: 'a message waits until its input box is empty',
-  unknown: 'a message waits, because its state is unknown',
-};
 
 const TASK_ASKS = {
   approval: 'approve?',
@@ -33,9 +28,6 @@ const TASK_ASKS = {
   sync: 'pull request:',
   plan: 'settle its plan:',
 };
-
-type Answer = [label: string, act: () => unknown];
-type Found = Omit<Need, 'since' | 'answers'> & { since?: number; yes?: Answer; no?: Answer };
 
 /** Everything that waits on the person, worked out from the crew's state. */
 export class Needs {
@@ -53,13 +45,13 @@ export class Needs {
       since: need.since ?? firstSeen(need.id).time,
     }));
     this.#firstSeen = new Map(found.map(({ id }) => [id, firstSeen(id)]));
-    const dueIn = ({ id }: Need) => firstSeen(id).tick + HELD_AFTER_MS - now.tick;
-    const isEarly = (need: Need) => need.kind === 'held' && dueIn(need) > 0;
+    const dueIn = ({ id, dueInMs }: Found) => dueInMs?.(now.tick - firstSeen(id).tick) ?? 0;
+    const isEarly = (need: Found) => dueIn(need) > 0;
     const early = found.filter(isEarly);
     this.changesAt = early.length > 0 ? now.time + Math.min(...early.map(dueIn)) : undefined;
     return found
       .filter((need) => !isEarly(need))
-      .map((need) => ({ ...need, text: oneLine(need.text, 1000) }))
+      .map(({ dueInMs: _, ...need }) => ({ ...need, text: oneLine(need.text, 1000) }))
       .sort(byUrgency);
   }
 }
@@ -111,6 +103,7 @@ function* findNeeds(app: AttentionParts): Generator<Found> {
     };
   }
   yield* workNeeds(app);
+  yield* stalls(app);
   for (const [pair, since] of mail.loops.paused) {
     const text = `answered each other over ${LIMITS.loopReplies} times in ${LIMITS.loopMinutes} minutes; their mail is paused`;
     const yes: Answer = ['let them go on', () => mail.loops.resume(pair)];
@@ -166,7 +159,7 @@ function faultNeeds({ mission: { state }, settings, stations, notifier, uncaught
 }
 
 function* memberNeeds(member: Member, app: AttentionParts): Generator<Found> {
-  const { mail, sleep } = app;
+  const { sleep } = app;
   const { name, state, detail, since, outcome, resetsAt } = member.info;
   const { task } = member.entry;
   const about = { subject: name, member: name };
@@ -190,13 +183,4 @@ function* memberNeeds(member: Member, app: AttentionParts): Generator<Found> {
   const fault = sleep.faultOf(member);
   if (fault)
     yield { ...need(`wake ${name}`, 'crash', `cannot wake: ${fault}`), yes: ['try again', () => sleep.wake(member)] };
-  const [next] = mail.mailbox.openFor(name);
-  const hold = next?.status === 'queued' && HOLDS[next.reason ?? ''];
-  // Where crew cannot read the input box, the person can confirm that the box is empty.
-  const confirmEmpty = () => {
-    member.pane.hasDraft = false;
-    mail.deliveryTo(member).wake();
-  };
-  if (hold)
-    yield { ...about, id: `held ${next.id}`, kind: 'held', text: hold, yes: ['its box is empty', confirmEmpty] };
 }

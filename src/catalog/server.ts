@@ -32,6 +32,7 @@ export const SERVER_COMMANDS = {
   deliver: () => import('../crew/mail/commands/deliver.ts'),
   'hook event': () => import('../crew/mail/commands/hook-event.ts'),
   'hook next': () => import('../crew/mail/commands/hook-next.ts'),
+  'hook tools': () => import('../crew/mail/commands/hook-tools.ts'),
   'station join': () => import('../crew/stations/commands/station-join.ts'),
   'station list': () => import('../crew/stations/commands/station-list.ts'),
   'station leave': () => import('../crew/stations/commands/station-leave.ts'),

@@ -52,6 +52,7 @@ export async function takeHookEvent(
   const isCleared = name === 'SessionStart' && event.source === 'clear';
   if (!event.agent_id && (name === 'UserPromptSubmit' || isCleared)) member.limits.moveOn(isMail(event));
   if (name === 'PreToolUse') member.limits.noteProgress();
+  if (name === 'PreToolUse') member.noteSignOfLife();
   member.reportHook(isLoading ? { state: 'starting' } : readingOf(name, event));
   if (!event.agent_id) noteConversation(name, event, member, parts.members);
 

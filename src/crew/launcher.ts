@@ -10,7 +10,7 @@ import { RemotePane } from '../pty/remote/remote-pane.ts';
 import type { Size } from '../pty/types.ts';
 import type { CrewCommand } from './crew-command.ts';
 import { filesDirOf, LaunchPlanner } from './launch-options.ts';
-import { Member } from './member.ts';
+import { LACKS_TOOLS, Member } from './member.ts';
 import { nameKey } from './names.ts';
 import { Records } from './records/records.ts';
 import type { RosterEntry } from './roster.ts';
@@ -66,6 +66,7 @@ export class Launcher {
       const kept = this.host.kept.section(id);
       // Before the pane opens, so that the next server finds no pane without its notes.
       for (const [key, value] of [...(notes?.() ?? []), ['env', env] as const]) kept.set(key, value);
+      if (adapter.kind === 'agent' && !adapter.hasToolsInPlugin && !tmux?.isRunning) kept.set(LACKS_TOOLS, true);
       const setup = { size: this.viewerSize() ?? UNWATCHED_SIZE, historyLines: place.settings.historyLines };
       const opened = await this.host.ask('open', [id, tmux?.launch ?? direct, setup]).catch((error) => {
         kept.clear();

@@ -16,6 +16,9 @@ const REPORT_MS = { watched: 100, unwatched: 3000 };
 /** A note whose key begins with this is about the conversation and not the process, so it lasts through sleep. */
 export const LASTING = 'lasting ';
 
+/** A note that is set at the launch, so that a member which an earlier version started is not waited for. */
+export const LACKS_TOOLS = 'lacks tools';
+
 interface MemberEvents {
   /** The member's state, or anything else in `info`, has changed. */
   change: [];
@@ -39,10 +42,14 @@ export class Member extends EventEmitter<MemberEvents> {
   readonly limits: LimitTracker;
   readonly startedAt = performance.now();
   isGone = false;
+  /** Counts the reports of the pane that had output. */
+  outputs = 0;
   readonly #tracker: StateTracker;
   #progress: Progress;
   #changedAt: number;
   #waits = 0;
+  #signOfLifeAt = performance.now();
+  #isLifeAwaited = false;
 
   constructor(
     public entry: RosterEntry,
@@ -66,6 +73,11 @@ export class Member extends EventEmitter<MemberEvents> {
     this.limits = new LimitTracker(this, () => this.#update(), this.#progress.reading);
     this.#tracker = new StateTracker(pane, adapter, notes, () => this.#update());
     pane.on('submit', (hadDraft) => this.#takeSubmit(hadDraft));
+    pane.on('output', () => {
+      this.outputs++;
+      // An agent client keeps drawing while it hangs. Its tool calls are its signs of life.
+      if (adapter.kind !== 'agent' && this.state === 'working') this.noteSignOfLife();
+    });
     pane.on('report', () => this.emit('activity'));
     this.#pace(0);
   }
@@ -101,6 +113,16 @@ export class Member extends EventEmitter<MemberEvents> {
   /** For time-outs. Unlike `info.since`, it ignores a clock that is set and a machine that sleeps. */
   get msInState(): number {
     return performance.now() - this.#changedAt;
+  }
+
+  /** How long the member has had neither a change of state nor another sign of life. */
+  get msWithoutLife(): number {
+    return Math.min(this.msInState, performance.now() - this.#signOfLifeAt);
+  }
+
+  /** The client has not listed crew's tools yet. A prompt now would begin a turn without them. */
+  get lacksTools(): boolean {
+    return Boolean(this.notes.get(LACKS_TOOLS));
   }
 
   get hasCrashed(): boolean {
@@ -141,6 +163,22 @@ export class Member extends EventEmitter<MemberEvents> {
     this.#tracker.takeHook(reading);
     if (reading) this.limits.takeReport(reading);
     this.#update();
+  }
+
+  noteTools(): void {
+    if (this.notes.delete(LACKS_TOOLS)) this.emit('activity');
+  }
+
+  noteSignOfLife(): void {
+    this.#signOfLifeAt = performance.now();
+    if (!this.#isLifeAwaited) return;
+    this.#isLifeAwaited = false;
+    this.emit('change');
+  }
+
+  /** Has the next sign of life raise `change`. They are too frequent for each to do so. */
+  awaitSignOfLife(): void {
+    this.#isLifeAwaited = true;
   }
 
   markSeen(): void {

@@ -42,7 +42,7 @@ test('a message that is never submitted is reported, and the next one does not j
   const ada = await box.agent('ada', '--ignore-enters', '9');
   const { exitCode, stderr } = await box.run(['message', 'ada', 'hello', '--wait']);
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining('uncertain: it was not submitted')]);
-  await statusOf(box, await box.send('ada', 'next')).toMatchObject({ status: 'queued', reason: 'draft' });
+  await statusOf(box, await box.send('ada', 'next')).toMatchObject({ status: 'queued', reason: 'unsent' });
   expect(ada.prompts()).toEqual([]);
 });
 
@@ -103,11 +103,35 @@ test('an open dialog gets no byte; the message arrives once it is answered', asy
   expect([ada.prompts().slice(1), ada.dialogInput()]).toEqual([[typed(sent, 'yes')], ['y']]);
 });
 
-test('a dialog that opens between paste and Enter gets no Enter', async () => {
+test('a dialog that opens between paste and Enter gets no Enter, and the text is submitted after it', async () => {
   const box = new Sandbox();
   const ada = await box.agent('ada', '--ask-on-paste');
-  expect((await box.run(['message', 'ada', 'hello', '--wait'])).stderr).toContain('a dialog opened');
+  const [sent, next] = [await box.send('ada', 'hello'), await box.send('ada', 'next')];
+  await statusOf(box, next).toMatchObject({ reason: 'unsent' });
   expect([ada.dialogInput(), ada.prompts()]).toEqual([[], []]);
+  await box.crew('cancel', next.id);
+  await box.crew('keys', 'ada', 'y');
+  await statusOf(box, sent).toMatchObject({ status: 'submitted' });
+  expect([ada.dialogInput(), ada.prompts()]).toEqual([['y'], [typed(sent, 'hello')]]);
+});
+
+test('text that crew left in the box is not submitted once the person has added to it', async () => {
+  const box = new Sandbox();
+  // One more Enter would submit it.
+  const ada = await box.agent('ada', '--ignore-enters', '2');
+  const sent = await box.send('ada', 'hello');
+  await box.crew('wait', 'ada', '--text', 'hello');
+  await box.crew('keys', 'ada', '?');
+  await statusOf(box, sent).toMatchObject({ status: 'uncertain' });
+  await box.crew('wait', 'ada', '--text', 'hello \\?');
+  expect(ada.prompts()).toEqual([]);
+});
+
+test('text whose Enter was ignored twice is submitted once the client has caught up', async () => {
+  const box = new Sandbox();
+  const ada = await box.agent('ada', '--ignore-enters', '2');
+  const sent = await box.send('ada', 'hello', '--wait');
+  expect([sent.status, ada.prompts()]).toEqual(['submitted', [typed(sent, 'hello')]]);
 });
 
 test('a message waits for a program that is still starting', async () => {

@@ -2,6 +2,8 @@
 import { createInterface } from 'node:readline';
 import { loadTools } from '../../catalog/tools.ts';
 import { McpServer } from '../../crew/tools/mcp-server.ts';
+import { ask } from '../../project/ask-server.ts';
+import { findProject } from '../../project/project.ts';
 import type { Command } from '../../protocol/command.ts';
 
 /** A client runs this outside its shell's sandbox. */
@@ -11,7 +13,7 @@ export default {
   params: {},
 
   async perform() {
-    const server = new McpServer(await loadTools());
+    const server = new McpServer(await loadTools(), () => void reportListing().catch(() => {}));
     process.stdout.on('error', () => server.close());
     createInterface({ input: process.stdin })
       .on('line', async (line) => process.stdout.write((await server.answer(line)) ?? ''))
@@ -20,3 +22,10 @@ export default {
     return new Promise(() => {});
   },
 } satisfies Command;
+
+/** A member's relay falls back on this command, and the member's mail waits for its tools. */
+async function reportListing(): Promise<void> {
+  const { env } = process;
+  if (!env.CREW_TOKEN) return;
+  await ask(findProject(process.cwd(), env), { op: 'hook tools', args: {}, env }, { isRepeatable: true });
+}

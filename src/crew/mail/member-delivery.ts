@@ -5,6 +5,7 @@ import type { Attempt } from '../../protocol/wire.ts';
 import type { Member } from '../member.ts';
 import { envelope } from './envelope.ts';
 import type { Mailbox, Message } from './mailbox.ts';
+import { OwnText } from './own-text.ts';
 import { type Hold, holdOn, refusalOf } from './readiness.ts';
 import { canType, typeInto } from './typing.ts';
 
@@ -40,11 +41,14 @@ export class MemberDelivery {
   #timer: NodeJS.Timeout | undefined;
   #immediate: NodeJS.Immediate | undefined;
   #lastReason: string | undefined;
+  /** The last text that was pasted and not submitted, until the next one is pasted. */
+  #unsent: OwnText | undefined;
 
   constructor(
     private readonly member: Member,
     private readonly parts: DeliveryParts,
   ) {
+    this.#unsent = OwnText.keptBy(member);
     member.on('activity', () => {
       if (member.isGone) this.#listener?.take(null);
       // One report of the pane raises several events, and the state is right only after the last.
@@ -56,6 +60,11 @@ export class MemberDelivery {
   /** Why a new message could not be delivered at once. */
   get obstacle(): string | undefined {
     return this.#holdOn(false)?.reason ?? (this.isBusy || this.#next ? 'another message is before it' : undefined);
+  }
+
+  /** The text of the message under way, if that waits for the client to show it or to take its Enter. */
+  get stranded(): OwnText | undefined {
+    return this.#next?.id === this.#unsent?.note.id ? this.#unsent : undefined;
   }
 
   /** For a client's plugin: the next message, or null when there will be none for this listener. */
@@ -101,6 +110,7 @@ export class MemberDelivery {
     if (message.takenBy && !adapter.hasPlugin) mailbox.advance(message, 'submitted');
     else if (message.takenBy || message.status === 'submitted')
       this.#occupy(this.#follow(message, this.member.turns, !adapter.hasPlugin));
+    else if (typed && this.stranded) this.#occupy(this.#rescue(message, this.stranded));
     else if (typed) this.#occupy(this.#type(message, typed.text, typed.writes));
     else return false;
     return true;
@@ -116,7 +126,7 @@ export class MemberDelivery {
       const next = this.#next;
       const refusal = refusalOf(this.member);
       const hold = this.isBusy
-        ? { reason: this.parts.isMuted() ? 'muted' : 'working' }
+        ? { reason: this.parts.isMuted() ? 'muted' : this.stranded ? 'unsent' : 'working' }
         : next && this.#holdOn(Boolean(next.isCommand));
       if (refusal) for (const message of [...this.#queue]) this.parts.mailbox.advance(message, 'failed', refusal);
       else if (hold || !next) this.#hold(hold ?? { reason: 'paused' }, hasNewMail);
@@ -148,8 +158,14 @@ export class MemberDelivery {
     if (this.parts.isMuted()) return { reason: 'muted' };
     // It is being put to sleep.
     if (pane.isHeld && !this.isBusy) return { reason: 'working', retryMs: HELD_RETRY_MS };
-    if (!adapter.hasPlugin) return holdOn(this.member);
+    if (state === 'idle' && this.member.lacksTools) return { reason: 'tools' };
+    if (!adapter.hasPlugin) {
+      const hold = holdOn(this.member);
+      const isOwn = hold?.reason === 'draft' && this.#unsent?.isInBox && !this.#unsent.isTouched;
+      return isOwn ? { ...hold, reason: 'unsent' } : hold;
+    }
     if (state !== 'idle' && state !== 'working') return { reason: state };
+    if (this.member.lacksTools) return { reason: state };
     if (!this.#listener) return { reason: state === 'idle' ? 'starting' : state };
     if (!isCommand) return undefined;
     // A reset would take with it the messages that the plugin still holds, and the person's draft.
@@ -215,27 +231,70 @@ export class MemberDelivery {
 
   async #type(message: Message, text: string, writes: number): Promise<void> {
     const member = this.member;
-    const { turns, adapter, pane } = member;
-    const submitKey = (!message.isCommand && adapter.submitKey) || 'enter';
-    const isReceived = () => message.status === 'accepted';
+    const { turns, pane } = member;
     let decide = () => {};
     this.decided = new Promise((resolve) => (decide = resolve));
-    const work = async (): Promise<'put off' | { problem: string | undefined }> => {
+    const work = async () => {
       // The pane's report was older when this delivery was chosen, and the person may have typed since.
       const hold = writes === 0 && (member.isGone || this.parts.isMuted() || holdOn(member));
-      if (hold && message.status === 'submitting') return { problem: 'crew stopped during the delivery' };
-      if (hold || !this.#markSubmitting(message)) return 'put off';
+      if (hold && message.status === 'submitting')
+        this.parts.mailbox.advance(message, 'uncertain', 'crew stopped during the delivery');
+      if (hold || !this.#markSubmitting(message)) return undefined;
       decide();
-      return { problem: await typeInto(member, { text, submitKey, writes, isReceived }) };
+      return this.#submit(message, text, writes);
     };
-    const outcome = await pane.hold(message.id, text, work).finally(() => setImmediate(decide));
-    if (outcome === 'put off') return;
-    if (outcome.problem) this.parts.mailbox.advance(message, 'uncertain', outcome.problem);
-    else await this.#follow(message, turns, true);
+    const typed = await pane.hold(message.id, text, work).finally(() => setImmediate(decide));
+    if (typed) await (this.#unsent ? this.#rescue(message, typed) : this.#follow(message, turns, true, typed));
+  }
+
+  /** Call it with the guard held. The text is `#unsent` afterwards if it may not have been submitted. */
+  async #submit(message: Message, text: string, writes: number): Promise<OwnText> {
+    const member = this.member;
+    const submitKey = (!message.isCommand && member.adapter.submitKey) || 'enter';
+    this.#forgetUnsent();
+    const unsent = await typeInto(member, { text, submitKey, writes, isReceived: () => message.status === 'accepted' });
+    const problem = `it was submitted, but ${member.name} did not confirm it`;
+    const typed = new OwnText(member, { id: message.id, text, at: Date.now(), problem, ...unsent });
+    if (unsent && !member.isGone) typed.keep();
+    if (unsent) this.#unsent = typed;
+    return typed;
+  }
+
+  /** Submits a text that is in the box already. Undefined if it is not, or if the person may have changed it. */
+  #submitAgain(message: Message, typed: OwnText): Promise<OwnText | undefined> {
+    const { text } = typed.note;
+    return this.member.pane.hold(message.id, text, async () => {
+      this.member.refresh();
+      return typed.isInBox && !typed.isTouched ? this.#submit(message, text, 1) : undefined;
+    });
+  }
+
+  /** Waits for a client that was slow or opened a dialog, and then submits the text. The person may type meanwhile. */
+  async #rescue(message: Message, typed: OwnText): Promise<void> {
+    const { turns } = this.member;
+    this.#hold({ reason: 'unsent' }, true);
+    // No status has changed, and Needs you must begin to count.
+    this.member.emit('change');
+    const fate = await typed.fate(() => message.status === 'accepted');
+    if (fate === 'taken') {
+      this.#forgetUnsent();
+      return this.#follow(message, turns, true);
+    }
+    const turnsBefore = this.member.turns;
+    const again = fate === 'in the box' ? await this.#submitAgain(message, typed) : undefined;
+    if (again && !this.#unsent) return this.#follow(message, turnsBefore, true);
+    // A client that goes on ignoring Enter gets no more of them.
+    if (fate === 'in the box' && !(again && typed.note.wasPressed)) return this.#rescue(message, again ?? typed);
+    this.parts.mailbox.advance(message, 'uncertain', (again ?? typed).note.problem);
+  }
+
+  #forgetUnsent(): void {
+    this.#unsent?.forget();
+    this.#unsent = undefined;
   }
 
   /** Records that a message has been submitted. For an idle member, also waits until its turn has begun. */
-  async #follow(message: Message, turns: number, wasIdle: boolean): Promise<void> {
+  async #follow(message: Message, turns: number, wasIdle: boolean, typed?: OwnText): Promise<void> {
     const member = this.member;
     const { mailbox } = this.parts;
     if (member.adapter.kind !== 'agent' || message.isCommand) {
@@ -244,13 +303,13 @@ export class MemberDelivery {
       return;
     }
     mailbox.advance(message, 'submitted', AWAITING_RECEIPT);
-    const receipt = this.#awaitReceipt(message).catch(log);
+    const receipt = this.#awaitReceipt(message, typed).catch(log);
     if (!wasIdle) return;
     await receipt;
     await member.until(() => member.turns !== turns, TURN_MS);
   }
 
-  async #awaitReceipt(message: Message): Promise<void> {
+  async #awaitReceipt(message: Message, typed?: OwnText): Promise<void> {
     const member = this.member;
     const isSettled = () => message.status === 'accepted' || member.state === 'exited' || member.isGone;
     // A plugin confirms at the model's next step, which can take long. So only the time between turns counts.
@@ -258,6 +317,8 @@ export class MemberDelivery {
       Boolean(member.adapter.hasPlugin) && ['working', 'blocked', 'limited'].includes(member.state);
     while (!isSettled() && (await member.until(() => isSettled() || isMidTurn(), RECEIPT_MS)))
       await member.until(() => isSettled() || !isMidTurn());
+    // A moment's work of the client's own can look like the turn that Enter should have begun.
+    if (!isSettled() && typed?.isInBox && (await this.#submitAgain(message, typed))) return this.#awaitReceipt(message);
     this.parts.mailbox.advance(message, 'uncertain', `it was submitted, but ${member.name} did not confirm it`);
     this.wake();
     member.emit('activity');

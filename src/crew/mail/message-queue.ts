@@ -159,6 +159,18 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
     return this.members.release([entry], true);
   }
 
+  /** crew's last message to a member went wrong, and the person has yet to deal with that. */
+  hasLostNotice(name: string): boolean {
+    return Boolean(this.#noticesTo(name).at(-1)?.isFlagged);
+  }
+
+  /** For a member that is about to be told everything anew. False if it had missed nothing. */
+  dismissLostNotices(name: string): boolean {
+    const lost = this.#noticesTo(name).filter(({ isFlagged }) => isFlagged);
+    for (const message of lost) this.mailbox.flag(message, false);
+    return lost.length > 0;
+  }
+
   withdrawNotices(name: string): void {
     for (const message of [...this.mailbox.openFor(name)])
       if (message.from === RUNNER.name) this.mailbox.advance(message, 'cancelled');
@@ -216,6 +228,10 @@ export class MessageQueue extends EventEmitter<{ change: []; noticeForOtherCrew:
       if (signal.aborted) finish();
       else check();
     });
+  }
+
+  #noticesTo(name: string): Message[] {
+    return this.mailbox.all.filter(({ from, to }) => from === RUNNER.name && to === name);
   }
 
   #muteUntil(time: number): void {

@@ -18,7 +18,7 @@ export function refusalOf(member: Member): string | undefined {
   if (adapter.kind === 'shell')
     return `${name} is a shell, where a message would run as a command; crew keys types into it`;
   if (member.state === 'exited') return `${name} has exited`;
-  if (isSilent(member) && performance.now() - member.startedAt >= FIRST_REPORT_MS) {
+  if (mayNeverReport(member) && performance.now() - member.startedAt >= FIRST_REPORT_MS) {
     return `${name} never reports a state (OSC 7501), so there is no safe moment to type`;
   }
   return undefined;
@@ -28,12 +28,17 @@ export function isSilent({ adapter, hasReported }: Member): boolean {
   return adapter.kind === 'program' && !adapter.readState && !hasReported;
 }
 
+/** A client that was chosen for a task or a pipeline is waited for, however slowly it starts. */
+function mayNeverReport(member: Member): boolean {
+  return isSilent(member) && !member.entry.task && !member.entry.run;
+}
+
 /** Why a message must wait. Nothing means that the member is idle and its input box is seen to be empty. */
 export function holdOn(member: Member): Hold | undefined {
   const { pane, adapter } = member;
   if (member.state === 'idle') member.refresh();
   if (member.state !== 'idle') {
-    const retryMs = isSilent(member) ? member.startedAt + FIRST_REPORT_MS - performance.now() : undefined;
+    const retryMs = mayNeverReport(member) ? member.startedAt + FIRST_REPORT_MS - performance.now() : undefined;
     return { reason: member.state, retryMs };
   }
   const quietMs = performance.now() - pane.lastInputAt;

@@ -4,7 +4,7 @@ import type { Member } from '../member.ts';
 import { holdOn } from './readiness.ts';
 
 /** How long a client may take to show a paste. */
-const SHOW_MS = 5000;
+export const SHOW_MS = 5000;
 /** For a program whose box we cannot read: some take an Enter this soon after a paste for a line break. */
 const PASTE_GAP_MS = 150;
 /** How long an Enter may take to have an effect, first and second time. */
@@ -33,20 +33,29 @@ export interface Typing {
   isReceived(): boolean;
 }
 
+/** A text that may not have been submitted. */
+export interface Unsent {
+  problem: string;
+  /** The input box has shown it. */
+  wasShown?: boolean;
+  /** Enter has been pressed for it. */
+  wasPressed?: boolean;
+  /** The client has drawn something since the last Enter. */
+  hasDrawn?: boolean;
+}
+
 /**
  * Pastes and submits, looking before each Enter. Call it only with the guard held, for an idle member with an empty box.
- * Returns why the text may not have been submitted, or undefined when it was.
+ * Returns nothing when the text was submitted.
  */
 export async function typeInto(
   member: Member,
   { text, submitKey, writes, isReceived }: Typing,
-): Promise<string | undefined> {
+): Promise<Unsent | undefined> {
   const { pane, adapter } = member;
   let turns = member.state === 'idle' ? member.turns : undefined;
   const hasLeftIdle = () => member.isGone || member.turns !== turns;
-  const holdsText = () => !pane.isMidFrame && (adapter.inputBox ? boxHolds(member, text) : endsAtCursor(member, text));
-  // A box that is out of sight may only be half drawn.
-  const hasLeftBox = () => !pane.isMidFrame && adapter.inputBox?.(pane.view) !== undefined && !holdsText();
+  const isInBox = () => holdsText(member, text);
   const lookAgain = async () => {
     await pane.look();
     member.refresh();
@@ -59,31 +68,44 @@ export async function typeInto(
   }
   if (writes <= 1) {
     const isShown = adapter.inputBox
-      ? await member.until(() => hasLeftIdle() || holdsText(), SHOW_MS)
+      ? await member.until(() => hasLeftIdle() || isInBox(), SHOW_MS)
       : await waitForWrite(member, hasLeftIdle);
     if (isShown && adapter.submitDelayMs) await member.until(hasLeftIdle, adapter.submitDelayMs);
     await lookAgain();
     // A client may do a moment's work of its own, as Claude Code does after a resume, and keep the text in its box.
-    const isBack = () => member.state === 'idle' && holdsText();
+    const isBack = () => member.state === 'idle' && isInBox();
     const isWorthWaiting = adapter.inputBox && hasLeftIdle() && ['working', 'idle'].includes(member.state);
     if (isWorthWaiting && (await member.until(isBack, OWN_WORK_MS))) turns = member.turns;
-    if (hasLeftIdle()) return `it was typed but not submitted, because ${describeChange(member)}`;
-    if (!isShown) return 'it was typed but not submitted, because the input box did not show it';
+    const cause = hasLeftIdle() ? describeChange(member) : !isShown && 'the input box did not show it';
+    if (cause) return { problem: `it was typed but not submitted, because ${cause}`, wasShown: isInBox() };
   }
 
+  let outputs = 0;
   for (const [index, waitMs] of SUBMIT_MS.entries()) {
     const wasPressedBefore = index < writes - 1;
+    outputs = member.outputs;
     if (!wasPressedBefore) pane.submit(keyNamed(submitKey));
-    const hasGone = await member.until(() => isReceived() || hasLeftIdle() || hasLeftBox(), waitMs);
+    const hasGone = await member.until(() => isReceived() || hasLeftIdle() || hasLeftBox(member, text), waitMs);
     if (!hasGone) await lookAgain();
-    if (hasGone || hasLeftIdle() || !holdsText()) {
+    if (hasGone || hasLeftIdle() || !isInBox()) {
       pane.hasDraft = false;
       await pane.look();
       if (pane.hasDeferred) await member.until(() => member.isAsking, DIALOG_MS);
       return undefined;
     }
   }
-  return 'it was not submitted: the text is still in the input box';
+  const problem = 'it was not submitted: the text is still in the input box';
+  return { problem, wasShown: true, wasPressed: true, hasDrawn: member.outputs !== outputs };
+}
+
+export function holdsText(member: Member, text: string): boolean {
+  return !member.pane.isMidFrame && (member.adapter.inputBox ? boxHolds(member, text) : endsAtCursor(member, text));
+}
+
+/** A box that is out of sight may only be half drawn. */
+export function hasLeftBox(member: Member, text: string): boolean {
+  const { pane, adapter } = member;
+  return !pane.isMidFrame && adapter.inputBox?.(pane.view) !== undefined && !holdsText(member, text);
 }
 
 export function canType({ pane, adapter }: Member, text: string): boolean {

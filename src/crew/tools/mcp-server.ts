@@ -30,7 +30,10 @@ type Answer = { result: object } | { error: { code: number; message: string; dat
 export class McpServer {
   readonly #running = new Map<unknown, AbortController>();
 
-  constructor(private readonly tools: Tool[]) {}
+  constructor(
+    private readonly tools: Tool[],
+    private readonly onListed?: () => void,
+  ) {}
 
   /** The line that answers a line. Undefined for a notification, and for a request as soon as it is cancelled. */
   async answer(line: string, attempt?: Attempt): Promise<string | undefined> {
@@ -76,6 +79,7 @@ export class McpServer {
       case 'ping':
         return { result: stamp };
       case 'tools/list':
+        this.onListed?.();
         return { result: { tools: this.tools.map(({ run, ...listed }) => listed), ...uncached } };
       case 'tools/call': {
         const call = callSchema.safeParse(params).data;

@@ -23,8 +23,9 @@ export class Session {
   constructor(
     private readonly dir: string,
     tools: Tool[],
+    onListed: () => void,
   ) {
-    this.#server = new McpServer(tools);
+    this.#server = new McpServer(tools, onListed);
     const begun = this.#keysAt('begun');
     for (const key of this.#keysAt('draft')) if (!begun.includes(key)) this.#move(key, 'draft', 'reply');
     for (const key of begun) this.#answer(key, true).catch(logUnlessGone);

@@ -77,7 +77,8 @@ export class ToolSessions {
   #open(name: string): Session | undefined {
     const token = this.#tokens().get(prefixOf(name));
     if (!token || !this.members.withToken(token)) return undefined;
-    const session = new Session(join(this.#dir, name), this.toolsFor(token));
+    const onListed = () => this.members.withToken(token)?.noteTools();
+    const session = new Session(join(this.#dir, name), this.toolsFor(token), onListed);
     this.#sessions.set(name, session);
     return session;
   }

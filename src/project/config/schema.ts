@@ -108,6 +108,7 @@ export const CONFIG_SCHEMA: z.ZodMiniType<Config> = z.object({
   gateFailures: count('Failed gates in a row before the person decides', 3),
   commandTimeoutSeconds: count('How long prepare, verify or deploy may take', 1800, 86_400),
   nudgeSeconds: count('How long a worker or reviewer may sit idle before it is reminded', 30),
+  stallSeconds: count('How long a worker or reviewer may show no sign of life before you are told', 900, 86_400),
   stageSeconds: count("How long one turn of a pipeline's stage may take", 3600, 86_400),
   parallelTasks: count('How many tasks run --all keeps going', 4),
   parallelGates: count('How many gates run at once; the others wait', 2, 128),

@@ -23,6 +23,7 @@ export interface Config {
   gateFailures: number;
   commandTimeoutSeconds: number;
   nudgeSeconds: number;
+  stallSeconds: number;
   stageSeconds: number;
   parallelTasks: number;
   parallelGates: number;

@@ -31,10 +31,12 @@ export class Seats {
     const member = this.members.find(name);
     if (!member) return { member: this.members.roster.find(name) ? 'stopped' : 'absent', isReceiving: false };
     const isReceiving = this.mail.isDelivering(member);
+    // A member is not blamed for a brief that never reached it. That message is in Needs you.
+    const isIdle = ['idle', 'asleep'].includes(member.state) && !isReceiving && !this.mail.hasLostNotice(member.name);
     return {
       member: member.state,
       isReceiving,
-      reminder: ['idle', 'asleep'].includes(member.state) && !isReceiving ? this.#reminderOf(member, duty) : undefined,
+      reminder: isIdle ? this.#reminderOf(member, duty) : undefined,
       deadlineInMs: deadline && deadline.seconds * 1000 - this.#turnTime.lengthOf(member, deadline.key),
     };
   }

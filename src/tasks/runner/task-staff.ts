@@ -58,6 +58,7 @@ export class TaskStaff {
     const [owed, advice] = isReview
       ? ['a verdict', 'Give it with the verdict tool.']
       : ['done', 'Finish it and call the done tool, or use ask if you are stuck.'];
+    const failure = member?.info.detail ? `; its turn failed: ${member.info.detail}` : '';
     const isAway = seat.isNoAgent && seat.member === 'stopped';
     return {
       state: isAway ? { is: 'waiting' } : { is: record.question ? 'asking' : 'working', seat },
@@ -75,7 +76,8 @@ export class TaskStaff {
           advance(task, 'pass on', RUNNER.name, { feedback: undefined, passedOn: record.feedback });
         },
         remind: () => runner.seats.remind(duty, `Task ${id} still waits for ${owed}. ${advice}`),
-        'stop: idle': () => this.block(task, isReview ? 'reviewer' : 'worker', `${name} stopped without ${owed}`),
+        'stop: idle': () =>
+          this.block(task, isReview ? 'reviewer' : 'worker', `${name} stopped without ${owed}${failure}`),
       },
     };
   }
@@ -122,7 +124,8 @@ export class TaskStaff {
 
   /** A restart ends the turn that a member was in, and with some clients its conversation too. */
   async #briefAgain(task: Task, member: Member): Promise<void> {
-    const text = member.entry.session ? `Go on with task ${task.id}.` : (await this.#briefFor(task)).text;
+    const knowsAll = !this.parts.mail.dismissLostNotices(member.name) && member.entry.session;
+    const text = knowsAll ? `Go on with task ${task.id}.` : (await this.#briefFor(task)).text;
     member.notes.set(BRIEFED, true);
     this.parts.mail.notify(member.name, `You were restarted. The files are as you left them. ${text}`);
   }

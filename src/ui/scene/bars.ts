@@ -12,7 +12,12 @@ import type { Surface } from './scene.ts';
 
 const TOAST_GLYPHS: Partial<Record<Tone, string>> = { good: '✓', busy: '●' };
 /** The reasons for which a queued message waits for the person, and how the footer names each. */
-const HELD_BY: Record<string, string> = { draft: 'your draft', blocked: 'a dialog', paused: 'a loop' };
+const HELD_BY: Record<string, string> = {
+  draft: 'your draft',
+  unsent: 'an unsent one',
+  blocked: 'a dialog',
+  paused: 'a loop',
+};
 
 export function header(view: View, hasTabs: boolean): Surface {
   const { size, snapshot } = view.state;
