@@ -55,6 +55,7 @@ export async function takeHookEvent(
   if (!event.agent_id && (name === 'UserPromptSubmit' || isCleared)) member.limits.moveOn(isMail(event));
   if (name === 'PreToolUse') member.limits.noteProgress();
   if (name === 'Stop') await parts.sandboxes.takeCommits(member);
+  if (name === 'PreToolUse') member.noteSignOfLife();
   member.reportHook(isLoading ? { state: 'starting' } : readingOf(name, event));
   if (!event.agent_id) noteConversation(name, event, member, parts.members);
 

@@ -35,6 +35,7 @@ export interface Config {
   gateFailures: number;
   commandTimeoutSeconds: number;
   nudgeSeconds: number;
+  stallSeconds: number;
   stageSeconds: number;
   parallelTasks: number;
   parallelGates: number;
