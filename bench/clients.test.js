@@ -1,12 +1,14 @@
-// Figures that need real clients: the time of a message, and crew's own memory.
+// Figures that need real clients: the time of a message, the tokens that crew adds, and crew's own memory.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { claude } from '../test/clients/setups/claude.js';
 import { codex } from '../test/clients/setups/codex.js';
 import { CLIENTS } from '../test/clients/setups/index.js';
+import { requestTokens } from '../test/clients/support/added-tokens.js';
 import { Agent } from '../test/clients/support/agent.js';
 import { ClientSandbox, summon } from '../test/clients/support/client-sandbox.js';
 import { repository } from '../test/clients/support/task.js';
+import { RESERVED, WORKER_BUDGET } from '../test/support/tokens.js';
 import { allProcesses, isRunning, pssBytes } from './harness/processes.js';
 import { median, percentile } from './harness/statistics.js';
 import { SETTLE_MS } from './probes/memory.js';
@@ -31,6 +33,13 @@ test.for(CLIENTS)('$title', { timeout: 60_000 + COUNT * 5000 }, async (client) =
   }
   const [middle, high] = [median(times), percentile(times, 90)].map(Math.round);
   process.stdout.write(`${client.title}: median ${middle} ms, 90th percentile ${high} ms, ${COUNT} messages\n`);
+});
+
+test.for(CLIENTS)("tokens added to a worker's request: $title", { timeout: 180_000 }, async (client) => {
+  const { worker, bare } = await requestTokens(client);
+  const added = worker.map((tokens, at) => tokens - bare[at]);
+  process.stdout.write(`${client.title}: ${bare[0]} tokens bare; crew adds ${added.join(', and then ')}\n`);
+  expect(Math.max(...added)).toBeLessThan(WORKER_BUDGET - RESERVED);
 });
 
 test(`crew's own memory with ${AGENTS} agents`, { timeout: 600_000 }, async () => {

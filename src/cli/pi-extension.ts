@@ -3,7 +3,9 @@
 import { loadTools } from '../catalog/tools.ts';
 import type { Pi } from '../clients/pi/plugin/api.ts';
 import { extendPi } from '../clients/pi/plugin/extension.ts';
+import { ownJob } from '../crew/tools/own-job.ts';
 
 export default async function crew(pi: Pi): Promise<void> {
-  extendPi(pi, await loadTools());
+  const toolsOf = await loadTools();
+  extendPi(pi, () => toolsOf(ownJob()));
 }

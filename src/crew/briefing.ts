@@ -1,14 +1,18 @@
 import { copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readText } from '../base/files.ts';
 import { HARNESS_DIR, harnessFiles } from '../project/harness/files.ts';
+import { isUntouched } from '../project/harness/untouched.ts';
 import { type Project, sharedFolder } from '../project/project.ts';
 import { plainText } from '../protocol/text.ts';
 import { nameKey } from './names.ts';
+import { communicationFor, workflowFor } from './records/fitted.ts';
 import { findRecord, loadPersona } from './records/personas.ts';
 import { clientInstructions, type Records } from './records/records.ts';
 import { LEADING_SKILLS, loadSkill } from './records/skills.ts';
 import { roleCard } from './roles/cards.ts';
 import type { RosterEntry } from './roster.ts';
+import { isStaff } from './tools/job-tools.ts';
 
 /** An argument of a program is limited to 128 KiB on Linux. */
 const MAX_INLINE_BYTES = 48 * 1024;
@@ -23,21 +27,21 @@ export function writeBriefing(entry: RosterEntry, project: Project, records: Rec
     body?.trim() ? `\n## ${title}\n\n${body.trim()}\n` : '';
   const documents = {
     'CREW.md': [
-      `# Crew\n\nYou are ${name}, a member of the crew "${project.name}": coding agents that one person runs side by side. `,
-      `You were summoned by ${summonedBy}.\n`,
+      `# Crew\n\nYou are ${name}, a member of the crew "${project.name}": coding agents that one person runs side by side.`,
+      isStaff(entry) ? '\n' : ` You were summoned by ${summonedBy}.\n`,
       // A persona that was deleted after the summon must not keep its member from resuming.
       section('Persona', persona && findRecord(records, persona) && loadPersona(records, persona).instructions),
       section('Role', role && roleCard(role)),
-      section('Communication', records.read('communication.md')),
+      section('Communication', communicationFor(entry, records)),
     ].join(''),
     'START.md': [
-      '# Working here\n',
       section('Harness', harnessPointers(entry, project)),
-      section('Workflow', records.read('workflow.md')),
+      section('Workflow', workflowFor(entry, records, project)),
       section('Skills', role === 'coordinator' ? skillPointers() : undefined),
       section('On this client', records.read(clientInstructions(client))),
     ].join(''),
   };
+  if (documents['START.md']) documents['START.md'] = `# Working here\n${documents['START.md']}`;
   const dir = sharedFolder(project, 'members', nameKey(name));
   const files = Object.entries(documents).map(([file, text]) => {
     const path = join(dir, file);
@@ -70,15 +74,20 @@ function skillPointers(): string {
 function harnessPointers({ name, cwd }: RosterEntry, project: Project): string | undefined {
   const place = ['members', nameKey(name)];
   rmSync(join(sharedFolder(project, ...place), 'harness'), { recursive: true, force: true });
-  const files = harnessFiles(project.root).filter(({ state }) => state !== 'skipped');
+  const files = harnessFiles(project.root).filter(
+    (file) => file.state !== 'skipped' && hasNotes(file.name, readText(file.path) ?? '', project.root),
+  );
   if (files.length === 0) return undefined;
   const isCopied = cwd !== project.root;
   const dir = isCopied ? sharedFolder(project, ...place, 'harness') : join(project.root, HARNESS_DIR);
   if (isCopied) for (const file of files) copyFileSync(file.path, join(dir, file.name));
   return [
-    `The person's notes on this project${isCopied ? `, copied from ${HARNESS_DIR}` : ''}. Read them before you plan or change anything.`,
-    'An HTML comment in one marks a part that nobody has filled in.\n',
-    // Quoted, since a file's name may hold anything.
-    ...files.map((file) => `- ${plainText(JSON.stringify(join(dir, file.name)))}`),
-  ].join('\n');
+    `Before you begin, read the person's notes on this project, in ${quoted(dir)}: ${files.map((file) => quoted(file.name)).join(', ')}.`,
+    ...(files.some(({ state }) => state === 'unfinished') ? ['An HTML comment marks what nobody has filled in.'] : []),
+  ].join(' ');
 }
+
+const hasNotes = (name: string, text: string, root: string) => text.trim() !== '' && !isUntouched(name, text, root);
+
+/** A file's name may hold anything. */
+const quoted = (path: string) => plainText(JSON.stringify(path));

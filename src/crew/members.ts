@@ -19,6 +19,8 @@ export const CUT_OFF = 'cut off';
 
 interface MembersEvents {
   change: [];
+  /** A member's role or task has changed. */
+  reassigned: [];
   /** `isNew` is false for a member that an earlier server started. */
   joined: [member: Member, isNew: boolean];
   /** A member's pane is about to close. */
@@ -158,6 +160,7 @@ export class Members extends EventEmitter<MembersEvents> {
     this.roster.put(entry);
     const member = this.find(name);
     if (member) member.entry = entry;
+    if ('role' in change || 'task' in change) this.emit('reassigned');
     this.emit('change');
   }
 

@@ -41,6 +41,8 @@ const entrySchema = z.object({
 
 export type RosterEntry = z.infer<typeof entrySchema>;
 
+export const rosterPath = (stateDir: string): string => join(stateDir, 'roster.json');
+
 export function rosterFile(stateDir: string): Stored<RosterEntry[]> {
-  return new Stored(join(stateDir, 'roster.json'), z.array(entrySchema), []);
+  return new Stored(rosterPath(stateDir), z.array(entrySchema), []);
 }

@@ -2,7 +2,7 @@
 import type { CommandJobs } from '../catalog/job.ts';
 import { identify } from '../crew/actors.ts';
 import { type Call, callerOf } from '../crew/call.ts';
-import { type Perform, toolOf } from '../crew/tools/tool.ts';
+import { type Perform, toolsOf } from '../crew/tools/tool.ts';
 import type { Declaration, Tool } from '../protocol/command.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { App } from './app.ts';
@@ -13,9 +13,12 @@ declare const TOOL_DECLARATIONS: string;
 
 let declarations: [name: string, declaration: Declaration][] | undefined;
 
+/** The tools of the job that the member has now. */
 export function memberTools(app: App, token: string): Tool[] {
   declarations ??= JSON.parse(TOOL_DECLARATIONS);
-  return declarations!.map(([name, declaration]) => toolOf(name, declaration, performer(app, token, name)));
+  const entry = app.members.roster.entries.find((each) => each.token === token);
+  // The calls of a member that has been released are refused when they run.
+  return toolsOf(declarations!, entry, (name) => performer(app, token, name));
 }
 
 function performer(app: App, token: string, name: string): Perform {

@@ -39,7 +39,7 @@ const SECTIONS: Record<string, [about: string, install: (setup: Setup) => string
     ({ project }) => installScopeHook(project),
   ],
   plans: ['.claude/plans/: a place for plans', ({ project }) => createFolder(project, readConfig(project).plansDir)],
-  harness: [`${HARNESS_DIR}/: notes on the stack, which every member is pointed to`, installHarness],
+  harness: [`${HARNESS_DIR}/: notes on the stack, which members are pointed to once filled in`, installHarness],
   template: [
     `${TEMPLATE_FILE}: a task template to edit (off by default)`,
     ({ project, force }) => create(project, TEMPLATE_FILE, DEFAULT_TEMPLATE, force),

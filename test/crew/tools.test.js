@@ -51,8 +51,8 @@ test.for(WAYS)(
 
 test('the relay and crew mcp offer the same tools, with a handshake or without', async () => {
   const box = new Sandbox();
-  await box.agent('ada');
-  const { tools } = await (await connect(box)).client.listTools();
+  const ada = await box.agent('ada');
+  const { tools } = await (await connect(box, { env: ada.env })).client.listTools();
   const { client, call } = await connect(box, { member: 'ada', versionNegotiation: { mode: { pin: '2026-07-28' } } });
   expect((await client.listTools()).tools).toEqual(tools);
   expect(await call('list')).toContain('ada');

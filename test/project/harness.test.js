@@ -2,6 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { detectStack } from '../../src/project/harness/stack.ts';
+import { TEMPLATES } from '../../src/project/harness/templates.ts';
+import { isUntouched } from '../../src/project/harness/untouched.ts';
 import { Sandbox } from '../support/sandbox.js';
 
 const DIR = '.claude/harness';
@@ -130,19 +132,38 @@ test('no link out of the repository is read or written through', async () => {
   expect([readdirSync(outside).length, box.read('../outside/rules.md')]).toEqual([2, 'Theirs.']);
 });
 
-test('a briefing points to every file of the harness, and in a worktree to copies', async () => {
+test('a briefing points to the files that somebody has written in, and in a worktree to copies', async () => {
   const box = repository();
   box.git('commit', '--quiet', '--allow-empty', '--message', 'Begin');
   await box.crew('harness');
   box.write(`${DIR}/my notes.md`, 'Mine.');
+  box.write(`${DIR}/blank.md`, '\n');
+  box.write(`${DIR}/rules.md`, box.read(`${DIR}/rules.md`).replace('## Off limits', '- Use tabs.\n\n## Off limits'));
   box.write(`${DIR}/binary.md`, '\0');
   symlinkSync(box.write('../secret.md', 'Theirs.'), join(box.repo, DIR, 'secret.md'));
   const pointers = async (name, ...flags) => {
     await box.crew('summon', name, '--role', 'worker', ...flags, '--', 'cat');
-    return box.read(`.crew/members/${name}/START.md`).match(/(?<=^- ").*(?="$)/gm);
+    return box.read(`.crew/members/${name}/START.md`).match(/".*"/)[0];
   };
-  const inFolder = (dir) => [...ALWAYS, 'my notes.md'].sort().map((name) => join(box.repo, dir, name));
+  const inFolder = (dir) => `"${join(box.repo, dir)}": "my notes.md", "rules.md"`;
   expect(await pointers('ada')).toEqual(inFolder(DIR));
   expect(await pointers('bo', '--worktree')).toEqual(inFolder('.crew/members/bo/harness'));
   expect(box.read('.crew/members/bo/harness/my notes.md')).toBe('Mine.');
+});
+
+test('every template counts as untouched until somebody adds to it, though the stack or the line endings change', async () => {
+  const box = new Sandbox();
+  const manifest = { name: 'shop', description: 'Sells (used) things.', scripts: { test: 'vitest' } };
+  const dependencies = { next: '1', typescript: '1', prisma: '1', tailwindcss: '1', 'next-auth': '1', i18next: '1' };
+  box.write('package.json', JSON.stringify({ ...manifest, dependencies }));
+  for (const path of ['src/components/Cart.tsx', 'src/app/api/cart/route.ts', 'locales/en.json']) box.write(path, '{}');
+  for (const name of Object.keys(TEMPLATES)) await box.crew('harness', 'add', name);
+  box.write('package.json', JSON.stringify(manifest));
+
+  for (const name of Object.keys(TEMPLATES).map((each) => `${each}.md`)) {
+    const text = box.read(`${DIR}/${name}`);
+    const edits = [text.replace(/<!--.*-->/, '- `dist/`'), text.replace('\n\n## ', '\n\nAsk Ada.\n\n## ')];
+    const untouched = [text, text.replaceAll('\n', '\r\n'), ...edits].map((each) => isUntouched(name, each, box.repo));
+    expect([name, ...untouched]).toEqual([name, true, true, false, false]);
+  }
 });

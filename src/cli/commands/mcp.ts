@@ -2,6 +2,7 @@
 import { createInterface } from 'node:readline';
 import { loadTools } from '../../catalog/tools.ts';
 import { McpServer } from '../../crew/tools/mcp-server.ts';
+import { ownJob, watchOwnJob } from '../../crew/tools/own-job.ts';
 import type { Command } from '../../protocol/command.ts';
 
 /** A client runs this outside its shell's sandbox. */
@@ -11,7 +12,9 @@ export default {
   params: {},
 
   async perform() {
-    const server = new McpServer(await loadTools());
+    const toolsOf = await loadTools();
+    const server = new McpServer(() => toolsOf(ownJob()));
+    watchOwnJob(() => process.stdout.write(server.refresh() ?? ''));
     process.stdout.on('error', () => server.close());
     createInterface({ input: process.stdin })
       .on('line', async (line) => process.stdout.write((await server.answer(line)) ?? ''))

@@ -62,13 +62,15 @@ export function memberSettings(own: GeminiSettings, env: Environment, ignoreFile
   const filtering = context?.fileFiltering;
   const customIgnoreFilePaths = [ignoreFile, ...(filtering?.customIgnoreFilePaths ?? [])];
   const includeDirectories = context?.includeDirectories?.map((path) => fromHome(path, env));
+  // The tree would have `.crew/` too, and so every member's files and every attachment, in each of a task's requests.
+  const tree = env.CREW_TASK ? { includeDirectoryTree: false } : {};
   return {
     ...own,
     adminPolicyPaths: own.adminPolicyPaths?.map((path) => fromHome(path, env)),
     mcp: mcp?.allowed ? { ...mcp, allowed: [...mcp.allowed, ...servers] } : mcp,
     // crew reads the state from the title.
     ui: { ...own.ui, hideWindowTitle: false, dynamicWindowTitle: true },
-    context: { ...context, includeDirectories, fileFiltering: { ...filtering, customIgnoreFilePaths } },
+    context: { ...tree, ...context, includeDirectories, fileFiltering: { ...filtering, customIgnoreFilePaths } },
   };
 }
 

@@ -5,6 +5,7 @@ import { attempt as tryTo } from '../../base/attempt.ts';
 import type { Tool } from '../../protocol/command.ts';
 import { formatBytes, LIMITS } from '../../protocol/limits.ts';
 import type { Attempt } from '../../protocol/wire.ts';
+import { lacksTool } from './tool.ts';
 
 /** The revisions that `initialize` agrees on, newest first. */
 const HANDSHAKE_VERSIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05', '2024-10-07'];
@@ -13,7 +14,8 @@ const STATELESS_VERSIONS = ['2026-07-28'];
 const META = 'io.modelcontextprotocol/';
 const CODES = { parse: -32700, request: -32600, method: -32601, params: -32602, version: -32022 };
 const serverInfo = { name: 'crew', version };
-const capabilities = { tools: {} };
+const capabilities = { tools: { listChanged: true } };
+const LIST_CHANGED = `${JSON.stringify({ jsonrpc: '2.0', method: 'notifications/tools/list_changed' })}\n`;
 
 const fields = z.record(z.string(), z.unknown());
 const messageSchema = z.object({
@@ -29,8 +31,19 @@ type Answer = { result: object } | { error: { code: number; message: string; dat
 /** Answers one client. It remembers nothing of the handshake, so it can take a session up at any point. */
 export class McpServer {
   readonly #running = new Map<unknown, AbortController>();
+  #tools: Tool[];
 
-  constructor(private readonly tools: Tool[]) {}
+  /** `toolsNow` gives the tools of the member's job, which may change while its client runs. */
+  constructor(private readonly toolsNow: () => Tool[]) {
+    this.#tools = toolsNow();
+  }
+
+  /** Takes up a change of the job. Returns the line that has the client list the tools again, if they differ. */
+  refresh(): string | undefined {
+    const before = JSON.stringify(this.#tools);
+    this.#tools = this.toolsNow();
+    return JSON.stringify(this.#tools) === before ? undefined : LIST_CHANGED;
+  }
 
   /** The line that answers a line. Undefined for a notification, and for a request as soon as it is cancelled. */
   async answer(line: string, attempt?: Attempt): Promise<string | undefined> {
@@ -76,12 +89,14 @@ export class McpServer {
       case 'ping':
         return { result: stamp };
       case 'tools/list':
-        return { result: { tools: this.tools.map(({ run, ...listed }) => listed), ...uncached } };
+        return { result: { tools: this.toolsNow().map(({ run, ...listed }) => listed), ...uncached } };
       case 'tools/call': {
         const call = callSchema.safeParse(params).data;
         if (!call) return failure('params', "A call takes a tool's name, and its arguments as an object.");
-        const tool = this.tools.find(({ name }) => name === call.name);
-        if (!tool) return failure('params', `crew has no tool named "${call.name}".`);
+        const tools = this.toolsNow();
+        const tool = tools.find(({ name }) => name === call.name);
+        const names = tools.map(({ name }) => name);
+        if (!tool) return failure('params', lacksTool(call.name, names));
         const { text, isError } = await tool.run(call.arguments ?? {}, signal, attempt);
         return { result: { content: [{ type: 'text', text }], isError, ...stamp } };
       }

@@ -25,7 +25,7 @@ export const sessionPrefix = (token: string): string => shortHash(token);
  */
 export function relayScript(project: Project, token: string, crew: string[]): string {
   return `own_dir=$PWD own_path=$PATH PATH=/usr/bin:/bin:$PATH
-run_node() { cd "$own_dir"; PATH=$own_path; exec ${joinWords(crew)} mcp; }
+run_node() { cd "$own_dir"; PATH=$own_path; export CREW_TOKEN=${quote(token)}; exec ${joinWords(crew)} mcp; }
 dir=$(mktemp -d ${quote(join(sessionsDir(project), sessionPrefix(token)))}.XXXXXXXXXX) && mkfifo "$dir/pipe" || {
   rm -rf "$dir"
   run_node

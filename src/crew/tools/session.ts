@@ -22,7 +22,7 @@ export class Session {
   /** Finishes what an earlier server left. `takeRequests` must follow at once, since it may cancel some of that. */
   constructor(
     private readonly dir: string,
-    tools: Tool[],
+    tools: () => Tool[],
   ) {
     this.#server = new McpServer(tools);
     const begun = this.#keysAt('begun');
@@ -38,6 +38,17 @@ export class Session {
       this.#move(key, 'request', 'begun');
       this.#answer(key, false).catch(logUnlessGone);
     }
+  }
+
+  /** Tells the client if its member's job, and so its tools, have changed. */
+  refresh(): void {
+    const notice = this.#server.refresh();
+    if (!notice) return;
+    // No request has round 0.
+    const key = `0.${Date.now()}`;
+    writeFileSync(this.#path(key, 'draft'), notice);
+    this.#move(key, 'draft', 'reply');
+    ring(this.dir);
   }
 
   close(): void {

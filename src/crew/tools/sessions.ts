@@ -25,6 +25,9 @@ export class ToolSessions {
   ) {
     this.#dir = sessionsDir(project);
     members.on('joined', () => this.start()).on('ended', () => this.#sweep());
+    members.on('reassigned', () => {
+      for (const session of this.#sessions.values()) attempt(() => session.refresh());
+    });
   }
 
   /** Serves the members that are there now, beginning with the requests that have waited. May be called again. */
@@ -77,7 +80,7 @@ export class ToolSessions {
   #open(name: string): Session | undefined {
     const token = this.#tokens().get(prefixOf(name));
     if (!token || !this.members.withToken(token)) return undefined;
-    const session = new Session(join(this.#dir, name), this.toolsFor(token));
+    const session = new Session(join(this.#dir, name), () => this.toolsFor(token));
     this.#sessions.set(name, session);
     return session;
   }

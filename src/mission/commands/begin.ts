@@ -1,9 +1,9 @@
 // The command `begin`, which only crew's own processes call.
-import { type Call, callerOf, isConfined } from '../../crew/call.ts';
+import { type Call, callerOf, isConfined, requirePerson } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { plainText } from '../../protocol/text.ts';
+import { oneLine, plainText } from '../../protocol/text.ts';
 import { loadModes, modeNamed } from '../modes/modes.ts';
 import { seemsToHaveInterface } from '../modes/route.ts';
 import { Documents, folderFor } from '../pipeline/documents.ts';
@@ -29,6 +29,7 @@ export default serverCommand({
         'Its stages would get more permissions than you have, or you set their permissions. Ask the person to begin it.',
         'failed',
       );
+    if (mode.personOnly) requirePerson(call, `take "${oneLine(request, 80)}" through the ${mode.name} mode`);
     if (crewing.permissions === 'read-only')
       throw new CrewError('Stages that only read are read-only anyway. Choose strict, normal or trust for the others.');
     const steps = stepsOf(mode, app.launcher.records);
@@ -48,6 +49,7 @@ export default serverCommand({
       id: runs.nextId,
       request: plainText(request),
       mode: mode.name,
+      guidance: mode.guidance,
       folder,
       cwd,
       crewing,

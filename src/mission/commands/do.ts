@@ -16,7 +16,11 @@ export default recordsCommand({
   summary: 'Take a request through a team of specialists',
   topic: 'Pipelines',
   params: { ...requestParams, dryRun: { type: 'boolean', help: 'Only say which mode and stages it would get' } },
-  examples: ['crew do "add user authentication"', 'crew do "security audit" --dry-run'],
+  examples: [
+    'crew do "add user authentication"',
+    'crew do "reword the help" --mode quick',
+    'crew do "security audit" --dry-run',
+  ],
   isTool: true,
   doing: 'Beginning the pipeline',
 

@@ -10,13 +10,14 @@ const MAX_FACTS = 40;
 const MAX_LENGTH = 2000;
 
 /** A section for the briefs of a task's worker and reviewer. Empty unless a plan has the task's part. */
-export function planBrief(task: Task): string {
+export function planBrief(task: Task, reader: 'worker' | 'reviewer'): string {
   const placed = partOf(task);
   if (!placed) return '';
   const advice = [
     'Behaviour that belongs to a neighbour does not belong in this task, even in a file that it may change.',
     'The map is a reference: where it differs from the spec or the code, follow those.',
-    questionsOn(placed).length > 0 && 'Only the person may settle an open question. Ask before building on one.',
+    questionsOn(placed).length > 0 &&
+      `Only the person may settle an open question.${reader === 'worker' ? ' Ask before building on one.' : ''}`,
   ];
   return `# Its part of the plan\n\n${advice.filter(Boolean).join(' ')}\n\n${describePart(placed).trimEnd()}`;
 }

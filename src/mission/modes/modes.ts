@@ -31,11 +31,13 @@ const fullStage = object({
 });
 const stage = orText(fullStage, (persona) => ({ persona }));
 
-/** A mode only orders personas. It cannot run a command or raise a permission, so a repository may define modes. */
+/** A mode only orders and advises personas. It cannot run a command or raise a permission, so a repository may define modes. */
 const schema = object({
   about: z._default(z.string(), ''),
   priority: z._default(z.number(), 0),
   outright: flag,
+  personOnly: flag,
+  guidance: z.optional(z.string()),
   triggers: z._default(z.array(shaped(/[\p{L}\p{N}]/u, 'some words')), []),
   iterations: z._default(z.int().check(z.gte(1), z.lte(LIMITS.iterations)), 1),
   folder: z._default(

@@ -1,22 +1,15 @@
 // Chooses a mode from the words of a request.
+import { clausesOf, ordersChange } from './clauses.ts';
 import type { Mode } from './modes.ts';
+import { find } from './triggers.ts';
 
 /** Matches only after a comma, semicolon or bracket at the end, so not in "PBKDF2 with 10 iterations". */
 const ITERATIONS = /(?:[,;] | \()(\d+) iterations?\)?\.?\s*$/i;
-const POLITE_OPENING = /^((please|(can|could|would) you|let s|i (want|need|d like) to|we need to) )+/;
 const ADDRESS = /^\s*@(build)?crew\b[:,]?/i;
 const INTERFACE =
   /\b(ui|ux|page|screen|button|form|dashboard|modal|dialog|menu|component|layout|theme|frontend|view)s?\b/i;
 const NO_INTERFACE =
   /\b(api|endpoint|cli|backend|migration|schema|database|cron|script|webhook|library|daemon|queue|logging)s?\b/i;
-
-interface Match {
-  mode: Mode;
-  /** The positions of the request's words that the trigger covers. */
-  words: number[];
-  /** The trigger must begin the request, so it is the request's verb. */
-  isVerb: boolean;
-}
 
 /** Separates the request itself from a leading "@crew" and a trailing number of iterations. */
 export function readRequest(words: string): { request: string; iterations: number | undefined } {
@@ -33,52 +26,23 @@ export function readRequest(words: string): { request: string; iterations: numbe
  * the person chooses: "add a health check" may well be a feature.
  */
 export function route(request: string, modes: Mode[]): Mode[] {
-  // The words in a URL say nothing about the work.
-  const words = wordsOf(request.replace(/\S+:\/\/\S+/g, ' '))
-    .join(' ')
-    .replace(POLITE_OPENING, '')
-    .split(' ');
+  const clauses = clausesOf(request);
   const matches = modes.flatMap((mode) =>
-    mode.triggers.flatMap((trigger) =>
-      find(trigger, words).map((found): Match => ({ mode, words: found, isVerb: trigger.startsWith('^') })),
-    ),
+    mode.triggers.flatMap((trigger) => find(trigger, clauses).map((match) => ({ ...match, mode }))),
   );
-  const widest = new Map<number, number>();
-  for (const match of matches)
-    for (const at of match.words) widest.set(at, Math.max(widest.get(at) ?? 0, match.words.length));
-  const unhidden = matches.filter((match) => match.words.some((at) => widest.get(at) === match.words.length));
+  const widest = new Map<string, number>();
+  for (const { words } of matches) for (const at of words) widest.set(at, Math.max(widest.get(at) ?? 0, words.length));
+  const unhidden = matches.filter(({ words }) => words.some((at) => widest.get(at) === words.length));
   const best = unhidden.reduce((lowest, { mode }) => Math.min(lowest, mode.priority), Infinity);
   const winners = unhidden.filter(({ mode }) => mode.priority === best);
-  const rivals = winners.some(({ mode }) => mode.outright) ? [] : unhidden.filter(({ isVerb }) => isVerb);
+  // A fault that follows an order may only be its reason, as in "remove the menu, it is broken".
+  const isOrder = clauses.slice(0, 1).some(ordersChange);
+  const isOutright = winners.some(({ mode, use }) => mode.outright && (use === 'verb' || !isOrder));
+  const rivals = isOutright ? [] : unhidden.filter(({ use }) => use === 'verb');
   return [...new Set([...winners, ...rivals].map(({ mode }) => mode))];
 }
 
 /** Only a first guess. The planner, which has read the code, can overrule it. */
 export function seemsToHaveInterface(request: string): boolean {
   return INTERFACE.test(request) || !NO_INTERFACE.test(request);
-}
-
-/** A trigger is a phrase. `a + b` needs both, `a - b` the first without the second, and `^a` must come first. */
-function find(trigger: string, words: string[]): number[][] {
-  const [wanted = '', ...unwanted] = trigger.split(' - ');
-  if (unwanted.some((phrase) => placesOf(phrase, words).length > 0)) return [];
-  const [first = [], ...others] = wanted.split(' + ').map((phrase) => placesOf(phrase, words));
-  if (others.some((places) => places.length === 0)) return [];
-  return first.map((place) => [...place, ...others.flatMap((places) => places[0]!)]);
-}
-
-function placesOf(phrase: string, words: string[]): number[][] {
-  const wanted = wordsOf(phrase);
-  // Korean joins its endings to the word.
-  const isSame = (word = '', known: string) =>
-    word === known || word === `${known}s` || (/\p{sc=Hangul}/u.test(known) && word.startsWith(known));
-  const starts = phrase.startsWith('^') ? [0] : [...words.keys()];
-  return starts
-    .filter((start) => wanted.every((known, at) => isSame(words[start + at], known)))
-    .map((start) => wanted.map((_, at) => start + at));
-}
-
-function wordsOf(text: string): string[] {
-  const folded = text.normalize('NFKC').toLowerCase();
-  return folded.match(/[\p{L}\p{N}]+/gu) ?? [];
 }

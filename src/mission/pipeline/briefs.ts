@@ -25,6 +25,7 @@ export function stageBrief(pipeline: Pipeline, part: string, documents: Document
       ? `You are the ${step.persona} in pipeline ${pipeline.id} (${pipeline.mode}).${part && ` Your part is: ${part}.`} The person's request is below.`
       : `Give a second opinion on pipeline ${pipeline.id} (${pipeline.mode}). You took no part in it. Check its documents against the code, and say what is wrong, what is missing and what you would do instead.`,
     `Your work is one Markdown document, ${step.document}. Do not write it to a file: give its whole text to the hand-in tool as document. ${ACCESS[step.access]}`,
+    step.persona && pipeline.guidance,
     ...formsFor(pipeline),
     step.persona &&
       step.judge !== 'coherence' &&

@@ -43,6 +43,8 @@ export const pipelineSchema = z.object({
   id: z.string(),
   request: z.string(),
   mode: z.string(),
+  /** What the mode tells every stage. */
+  guidance: optionalText,
   /** The folder of the documents, relative to the main checkout. */
   folder: z.string(),
   /** The working directory of the stages that come before the building stage. */

@@ -66,6 +66,13 @@ const LANGUAGES = {
   PHP: ['composer.json'],
 };
 
+/** Every language and library that a template may name. */
+export const DETECTABLE = [
+  'JavaScript',
+  'TypeScript',
+  ...[LANGUAGES, ...Object.values(BY_PACKAGE), ...Object.values(BY_FILE)].flatMap((choices) => Object.keys(choices)),
+];
+
 const LOCALE_DIRS = ['src/i18n/dictionaries', 'src/locales', 'locales', 'messages', 'public/locales'];
 
 export type Stack = ReturnType<typeof detectStack>;

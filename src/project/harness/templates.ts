@@ -40,7 +40,7 @@ export const TEMPLATES: Record<string, Template> = {
   'env-vars': { about: 'Environment variables, without their values', text: envVars, suits: never },
 };
 
-const LABELS: Record<Category, string> = {
+export const LABELS: Record<Category, string> = {
   framework: 'Framework',
   styling: 'Styling',
   motion: 'Motion',
@@ -53,7 +53,7 @@ const LABELS: Record<Category, string> = {
 };
 
 /** The rule to suggest for a language, a category or a library. */
-const RULES: Record<string, string> = {
+export const RULES: Record<string, string> = {
   TypeScript: 'Mend a type error at its cause, not with `any` or a cast.',
   Rust: 'Return errors that a caller can meet; do not `unwrap` them.',
   Go: 'Check every error, and keep files as `gofmt` leaves them.',
@@ -105,5 +105,5 @@ function listing(names: string[]): string {
 
 const bullets = (lines: string[]) => lines.map((line) => `- ${line}`).join('\n') || 'None detected.';
 /** Keeps text from the repository from starting a line, or from marking the file as unfinished. */
-const inline = (text: string) => oneLine(text).replaceAll('<!--', '&lt;!--');
+export const inline = (text: string) => oneLine(text).replaceAll('<!--', '&lt;!--');
 const code = (text: string) => `\`${inline(text).replaceAll('`', "'")}\``;

@@ -10,6 +10,7 @@ import { cutBefore, summarize } from '../../protocol/text.ts';
 import { possibleCommands } from '../gate/checks.ts';
 import { filesOf } from '../gate/scope.ts';
 import { readRecord } from '../ledger.ts';
+import { TEMPLATE_FILE } from '../new-spec.ts';
 import type { Task } from '../task.ts';
 import { isTrusted } from '../trust.ts';
 
@@ -17,17 +18,18 @@ import { isTrusted } from '../trust.ts';
 export const MAX_DIFF_LENGTH = 400_000;
 /** Enough for a test runner's summary. */
 const MAX_PASSED_OUTPUT = 1500;
+const EMPTY_HEADING = /^## [^\n]+$\s*(?=^##? |$(?!.))/gms;
 
 export function workerBrief(task: Task, sections: string[]): string {
-  const { id, terms, config, record, project } = task;
+  const { id, config, record, project } = task;
   const commands = possibleCommands(task).join(' && ');
   const quick = config.quickVerify && isTrusted(project, config.quickVerify) ? config.quickVerify : commands;
   return [
     `Build task ${id}. This folder is its own worktree, and it is ready to run.`,
     `You may change only: ${filesOf(task).join(', ')}.`,
-    `Check your work with \`${quick}\`. The gate runs \`${commands}\`.`,
+    `Check your work with \`${quick}\`${quick === commands ? ', as the gate will' : `. The gate runs \`${commands}\``}.`,
     dutiesIn('task-worker'),
-    withoutUnfilled(terms.spec),
+    specOf(task),
     ...sections,
     projectBrief(task),
     record.passedOn ? `# Work has begun, and this is still to be done\n\n${record.passedOn}` : '',
@@ -40,15 +42,15 @@ export function workerBrief(task: Task, sections: string[]): string {
 export function feedbackFor(task: Task): string {
   const { worker, feedback } = task.record;
   if (!worker) return feedback!;
-  return `Your work is now task ${task.id}. You may change only: ${summarize(filesOf(task))}. For more, use the request-scope tool. Do not commit; end with the done tool.\n\n${feedback}`;
+  return `Your work is now task ${task.id}. You may change only: ${summarize(filesOf(task))}. For more, use the request-scope tool. End with the done tool.\n\n${feedback}`;
 }
 
 export function reviewerBrief(task: Task, card: Card, sections: string[]): string {
-  const { id, terms, record } = task;
+  const { id, record } = task;
   return [
     `Review task ${id}, round ${record.rounds}. This folder has the code.`,
     dutiesIn('task-reviewer'),
-    withoutUnfilled(terms.spec),
+    specOf(task),
     ...sections,
     projectBrief(task),
     earlierRequests(task),
@@ -88,8 +90,21 @@ export function diffOn({ diff }: Pick<Card, 'diff'>): string {
   return `# The diff\n\n${fitDiff(visibleDiff(diff), MAX_DIFF_LENGTH)}`;
 }
 
+/** The spec, less the headings of crew's template and of the project's that have nothing under them. */
+function specOf(task: Task): string {
+  const offered = readInProject(task, TEMPLATE_FILE)
+    .split('\n')
+    .map((line) => line.trim());
+  const dropIfOffered = (heading: string) => (offered.includes(heading.trim()) ? '' : heading);
+  return withoutUnfilled(task.terms.spec.replace(EMPTY_HEADING, dropIfOffered));
+}
+
+function projectBrief(task: Task): string {
+  return withoutUnfilled(readInProject(task, task.config.projectBrief));
+}
+
 /** A configuration or a link must not get a file from elsewhere sent to a model. */
-function projectBrief({ project, config }: Task): string {
-  const path = resolveLinks(join(project.root, config.projectBrief));
-  return withoutUnfilled((isInWorkingTree(path, project.root) && readText(path)) || '');
+function readInProject({ project }: Task, name: string): string {
+  const path = resolveLinks(join(project.root, name));
+  return (isInWorkingTree(path, project.root) && readText(path)) || '';
 }

@@ -23,6 +23,7 @@ export const claude = {
   }),
   // Only a subscriber is told when a limit ends.
   subscription: ({ key }) => ({ ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: key }),
+  bare: (prompt) => ['--permission-mode', 'acceptEdits', prompt],
   provider: anthropic,
   isTurn: (body) => body.tools?.length > 0 && !JSON.stringify(body.messages).includes('[SUGGESTION MODE'),
   effortOf: (body) => body.output_config?.effort,

@@ -21,6 +21,7 @@ export const codex = {
       ${trusted.map((path) => `[projects."${path}"]\ntrust_level = "trusted"`).join('\n')}
     `,
   }),
+  bare: (prompt) => ['--no-daemon', prompt],
   provider: chatgpt,
   isTurn: (body) => !body.text?.format,
   dialect: codexDialect,

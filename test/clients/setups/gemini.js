@@ -16,6 +16,11 @@ export const gemini = {
     }),
     '.gemini/trustedFolders.json': JSON.stringify(Object.fromEntries(trusted.map((path) => [path, 'TRUST_FOLDER']))),
   }),
+  bare(prompt, box) {
+    const path = '../home/.gemini/settings.json';
+    box.write(path, JSON.stringify({ ...JSON.parse(box.read(path)), context: { includeDirectoryTree: false } }));
+    return ['--approval-mode=auto_edit', '--prompt-interactive', prompt];
+  },
   provider: google,
   isTurn: (body) => body.tools?.length > 0,
   model: 'mock-model',

@@ -8,6 +8,8 @@ import { pi } from './pi.js';
  * Every scenario runs for each of these that has what the scenario is about. A set-up has:
  *
  * - `executable`, under installed/node_modules, and the `env` and `files` (from its home) that point it at the mock.
+ * - `bare`, the arguments that start it on a prompt without crew. It also makes those choices of crew's that shorten a
+ *   request, so that they hide nothing that crew adds.
  * - `isTurn`, which reads the body of a request, a `model` name that it accepts, and `effortOf` if it takes an effort.
  * - The `provider` whose limits it meets, and the variables of a `subscription` if those need one.
  * - A `dialect`, if its protocol has more than the mock knows.

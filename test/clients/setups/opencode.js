@@ -24,6 +24,7 @@ export const opencode = {
     }),
   }),
   files: () => ({}),
+  bare: (prompt) => ['--prompt', prompt],
   provider: openai,
   isTurn: (body) => body.tools?.length > 0,
   effortOf: (body) => body.reasoning_effort,

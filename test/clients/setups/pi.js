@@ -25,6 +25,7 @@ export const pi = {
     // It asks for trust only where a project has settings of its own.
     ...(trusted.length === 0 && { '../atlas/.pi/settings.json': '{}' }),
   }),
+  bare: (prompt) => [prompt],
   provider: openai,
   isTurn: (body) => body.tools?.length > 0,
   effortOf: (body) => body.reasoning_effort,

@@ -138,6 +138,9 @@ describe('every other mode runs to its end', () => {
     ['browser qa', 'browser-qa', '- Score: 69', { 'browser-qa-r1.1': [hands('- Score: 90')] }],
     ['debug: login broken', 'investigator', 'The cause.', { 'qa-tester-r1.1': [hands()] }],
     ['ship', 'shipper', 'Ready.', {}],
+    ['rename a to b', 'planner', 'Every use.', { 'qa-tester-r1.1': [hands()] }],
+    ['upgrade the parser', 'planner', 'To 2.0.', { 'qa-tester-r1.1': [hands()] }],
+    ['write tests for a', 'planner', 'Three cases.', {}],
     ['full project audit', 'planner', '- Interface: no', { 'qa-tester-r1.1': [hands()] }],
   ])('%s, through an approved task and a review', async (request, persona, body, checks) => {
     const box = await begun(request, {
@@ -183,6 +186,21 @@ describe('every other mode runs to its end', () => {
     expect(box.prompts(`${persona}-r2`)[0]).toMatch(memory);
     expect(readdirSync(join(box.repo, '.claude/pipeline', folder, 'earlier'))).toHaveLength(2);
   });
+});
+
+test('the short mode is a plan, the code and a review, and only the person chooses it', async () => {
+  const box = new Piped({ 'planner-r1': [hands(FILES)], 'task-001': [builds()], ...REVIEWED });
+  const ada = await box.agent('ada');
+  const { stderr } = await box.run(['do', 'reword the help', '--mode', 'quick'], { env: ada.env });
+  expect(stderr).toContain('Only the person may take "reword the help" through the quick mode');
+  expect(await box.json('runs')).toEqual([]);
+
+  await box.crew('do', 'reword the help', '--mode', 'quick');
+  await box.approvePlan();
+  expect(states(await box.runReaches(ENDED))).toEqual({ planner: 'done', developer: 'done', reviewer: 'done' });
+  await box.reaches('001', { waitsFor: 'merge' });
+  for (const name of ['planner-r1', 'task-001', 'reviewer-r1.1'])
+    expect(box.prompts(name)[0]).toContain('the short way');
 });
 
 test('what a stage that runs commands has changed in the checkout is reported, and earlier edits are not', async () => {

@@ -50,25 +50,188 @@ test.each(Object.entries(PHRASES))('its phrases reach %s', (mode, phrases) => {
 });
 
 test.each([
-  ['add a health check endpoint', 'health'],
-  ['Please implement an audit log', 'qa-audit'],
+  ['add a health check', 'health'],
+  ['Please implement a security audit', 'security'],
   ['build a file browser', 'browser-qa'],
 ])('"%s" is a question between %s and a feature', (request, mode) =>
   expect(modesFor(request)).toEqual([mode, 'feature']),
 );
 
+/** By the modes that they reach, where '' means that crew asks. */
+const NATURAL = {
+  refactor: [
+    'refactor',
+    'Refactor the parser to support streaming',
+    'refactor the error handling',
+    'please refactor the release pipeline',
+    'rename getUser to fetchUser',
+    'rename the security module',
+    'rename ship to publish',
+    'rename review.ts',
+    'in src/deploy/run.ts, rename the error',
+    'remove the deploy script',
+    'remove the deploy script and release notes',
+    'Remove the broken link',
+    'remove debug logging',
+    'remove release',
+    'delete scripts/deploy.sh',
+    'could you delete the canary flag?',
+    'the deploy script is unused, remove it',
+    'I think we should rename the audit table',
+    'move the health endpoint to its own file',
+    'clean up the PR template',
+    'extract the browser detection into a helper',
+    'simplify the build',
+    'get rid of the deploy script',
+  ],
+  upgrade: [
+    'upgrade',
+    'upgrade react to 19',
+    'Upgrade the security headers package',
+    'upgrade the browser driver',
+    'bump vitest to 4.1',
+    'update our dependencies',
+    'update eslint to the latest version',
+    'we need to upgrade Node',
+  ],
+  tests: [
+    'write tests',
+    'write tests for the deploy script',
+    'Write some more unit tests for error handling',
+    'write a test that covers the release',
+    'add tests for the security module',
+    'add missing integration tests',
+    'add test cases for parseURL',
+    'cover the parser with tests',
+    'improve the test coverage',
+    'we need tests for the deploy script',
+  ],
+  feature: [
+    'add a health check endpoint',
+    'Please implement an audit log',
+    'add error logging',
+    'add error retries to the client',
+    'add a check for broken links',
+    'add a deploy button',
+    'add a test button',
+    'add a link to the release',
+    'add a --debug flag',
+    'add login with tests',
+    'add login and write tests',
+    'add an upgrade banner',
+    'create release.yml',
+    'make the parser throw an error on empty input',
+    'make the deploy script faster',
+    'build a review queue',
+    'create a release checklist',
+    'create a PR template',
+    'new feature: dark mode',
+    'the page should support dark mode',
+    'users need to create an account',
+    '로그인 추가해줘',
+  ],
+  debug: [
+    'the deploy script is broken',
+    'fix the release workflow',
+    'fix deploy.sh',
+    'the login throws an error',
+    'the app crashes in the browser',
+    'there is a bug in the rename dialog',
+    'bug fix: the menu closes twice',
+    'broken link on the home page',
+    'the tests are failing',
+    'build is broken',
+    "login doesn't work",
+    'why does the deploy fail?',
+  ],
+  ship: [
+    'ship it',
+    'deploy to production',
+    'release version 2.1',
+    'cut a release',
+    'make a release',
+    'prepare the next release',
+    "let's ship this",
+    'we are ready to release',
+    'can you open a pull request?',
+    'deploy the bug fix',
+  ],
+  review: [
+    'review the deploy script',
+    'review the release',
+    'review my changes',
+    'review the error handling',
+    'review src/security.ts',
+    'do a code review',
+    'I need a review of this branch',
+    'review the code and fix what you find',
+  ],
+  security: [
+    'run a security audit',
+    'check the security of the login',
+    'audit for vulnerabilities',
+    'a security review, please',
+  ],
+  'browser-qa': ['test the checkout in a browser', 'run browser QA on http://localhost:3000'],
+  health: ['run a health check', 'check the health of the code'],
+  think: ['what do you think about plugins?', 'should we remove the deploy script?'],
+  'feature refactor': ['remove the old menu and add a sidebar'],
+  'ship feature': ['add login and open a PR'],
+  'debug feature': ['add an error', 'Add a dashboard. It should show errors.'],
+  'debug refactor': ['remove the deploy script, it is broken'],
+  '': [
+    'update the deploy script',
+    'update the release notes',
+    'document the release process',
+    'speed up the deploy',
+    'disable the browser cache',
+    'run the deploy script',
+    'the deploy is slow',
+    'the build takes ten minutes',
+    'release notes have a typo',
+    'deploy script cleanup',
+    'security headers are missing',
+    'the error message is unclear',
+    'the upgrade button looks odd',
+    'what does `deploy` do?',
+    'look at deploy.sh',
+    'change "ship" to "send"',
+    "don't deploy",
+    'sign releases',
+    'log errors to a file',
+    'users want a way to review their orders',
+    'the script should deploy twice',
+    'as a user I want to upgrade my plan',
+    'release/1.2 is behind main',
+  ],
+};
+
+test.each(Object.entries(NATURAL))('a word counts only where it asks for the work: "%s"', (modes, requests) => {
+  const reached = requests.map((request) => `${request}: ${modesFor(request).join(' ')}`);
+  expect(reached).toEqual(requests.map((request) => `${request}: ${modes}`));
+});
+
+test('no words choose the short mode', () => {
+  for (const request of ['quick', 'a quick change', 'quick: fix a typo', 'make a tiny change to the title'])
+    expect(modesFor(request)).not.toContain('quick');
+});
+
 test.each(['implement PBKDF2 with 10 iterations', 'hash it 600,000 iterations'])('"%s" keeps its words', (request) =>
   expect(readRequest(request)).toEqual({ request, iterations: undefined }),
 );
 
-test('debug always wins, whatever the order, the case and the spacing', () => {
-  const others = fc.array(fc.constantFrom(...Object.values(PHRASES).flat()), { maxLength: 4 });
+test('a fault that is reported wins, whatever the order, the case and the spacing', () => {
+  // After an order such as "add a page", crew asks instead.
+  const phrases = Object.values(PHRASES)
+    .flat()
+    .filter((phrase) => !/\b(add|create|implement)\b/i.test(phrase));
+  const others = fc.array(fc.constantFrom(...phrases), { maxLength: 4 });
   fc.assert(
     fc.property(
       others,
       others,
       fc.constantFrom('bug', 'ERROR', 'Broken'),
-      fc.constantFrom(' ', ', ', '\r\n', '\u00a0'),
+      fc.constantFrom('. ', ', ', '\r\n', ';\u00a0', ' and '),
       (before, after, word, gap) => {
         expect(modesFor([...before, word, ...after].join(gap))).toEqual(['debug']);
       },
@@ -103,7 +266,7 @@ test('a dry run names the stages, leaves out design where there is no interface,
     stages: ['investigator', 'qa-tester'],
     iterations: 3,
   });
-  expect(await box.json('modes')).toHaveLength(13);
+  expect(await box.json('modes')).toHaveLength(17);
   expect(await box.json('runs')).toEqual([]);
 });
 

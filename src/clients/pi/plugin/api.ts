@@ -39,6 +39,8 @@ export interface Pi {
   on<Name extends keyof Events>(name: Name, handler: (event: Events[Name], context: Context) => unknown): void;
   sendUserMessage(text: string, options: { deliverAs: 'steer' }): void;
   registerMcpServer(name: string, config: object): void;
+  getActiveTools(): string[];
+  setActiveTools(names: string[]): void;
   registerTool(tool: {
     name: string;
     label: string;

@@ -10,17 +10,39 @@ import type { Pi } from './api.ts';
 import { relayMail } from './mail.ts';
 import { guardTools } from './permissions.ts';
 
-export function extendPi(pi: Pi, tools: Tool[]): void {
+export function extendPi(pi: Pi, toolsNow: () => Tool[]): void {
   const options = readPluginOptions();
   // --append-system-prompt would take the place of the person's APPEND_SYSTEM.md.
   pi.on('before_agent_start', ({ systemPromptOptions }) => {
     systemPromptOptions.sections.crew = readFileSync(options.briefingFile, 'utf8');
   });
-  registerTools(pi, tools);
   registerServers(pi, options.servers);
   guardTools(pi, options);
   followState(pi);
   relayMail(pi);
+  // After the mail's handlers, since reporting a prompt can give the member a role.
+  followJob(pi, toolsNow);
+}
+
+/** Keeps pi's tools those of the member's job. Every request to the model follows the end of a message. */
+function followJob(pi: Pi, toolsNow: () => Tool[]): void {
+  let tools = toolsNow();
+  registerTools(pi, tools);
+  const follow = () => {
+    const before = tools;
+    tools = toolsNow();
+    if (JSON.stringify(tools) === JSON.stringify(before)) return;
+    const [had, has] = [before, tools].map((list) => list.map(({ name }) => TOOL_PREFIX + name)) as [
+      string[],
+      string[],
+    ];
+    registerTools(pi, tools);
+    const kept = pi.getActiveTools().filter((name) => !had.includes(name));
+    pi.setActiveTools([...new Set([...kept, ...has])]);
+  };
+  pi.on('before_agent_start', follow);
+  pi.on('turn_start', follow);
+  pi.on('message_end', follow);
 }
 
 function registerTools(pi: Pi, tools: Tool[]): void {
