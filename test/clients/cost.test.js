@@ -34,7 +34,11 @@ describe.each(CLIENTS)('$title', (client) => {
     const { sandbox, id, dir } = task;
     const { model } = await sandbox.install(client);
     model.willPlay(/You are task-001/, tools.write(`${dir}/made.txt`), tools.crew('done', {}));
-    model.willPlay(/You are review-001/, tools.crew('list', {}), tools.crew('verdict', { task: id, verdict: 'pass' }));
+    model.willPlay(
+      /You are review-001/,
+      tools.read(`${dir}/made.txt`),
+      tools.crew('verdict', { task: id, verdict: 'pass' }),
+    );
     await sandbox.crew('run', id, '--client', client.name, '--review-client', client.name);
     await reaches('done', task);
     await expect.poll(async () => (await sandbox.json('list')).map(({ name }) => name)).toEqual(['task-001']);

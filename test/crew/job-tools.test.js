@@ -29,8 +29,8 @@ const argumentsOf = ({ tools }, tool) => Object.keys(tools.find(({ name }) => na
 
 test.for(WAYS)("by $way, a task's worker and its reviewer have the tools of those jobs alone", async ({ way }) => {
   const box = await new Staffed({ turns: { 'task-001': [build('a.txt')] } }).start();
-  await box.hasMembers('review-001-1', 'task-001');
-  const [worker, reviewer] = [await toolsOf(box, 'task-001', way), await toolsOf(box, 'review-001-1', way)];
+  await box.hasMembers('review-001.1', 'task-001');
+  const [worker, reviewer] = [await toolsOf(box, 'task-001', way), await toolsOf(box, 'review-001.1', way)];
   expect(worker.names).toEqual([...BUILDING, 'message'].sort());
   expect(argumentsOf(worker, 'message')).toEqual(['target', 'message']);
   await expect(worker.call('summon', { name: 'x' })).rejects.toThrow('You have no tool named "summon". Yours are: ');

@@ -38,11 +38,11 @@ test('a worker and a reviewer are told of no empty template, and of no tool that
   const box = await (await initialised({ 'task-001': [build('a.txt')] })).start();
   await box.crew('mission', 'set', '{"title":"Ship","tasks":[]}');
   const all = (await (await connect(box)).client.listTools()).tools.map(({ name }) => name);
-  for (const name of ['task-001', 'review-001-1']) {
+  for (const name of ['task-001', 'review-001.1']) {
     const told = `${await briefOf(box, name)}\n${briefingOf(box, name)}`;
-    expect(told).not.toMatch(/Why now|Out of scope|Project brief|Hard constraints|harness|mission/i);
+    expect(told).not.toMatch(/Why now|Out of scope|Project brief|Hard constraints|harness|\bmission/i);
     const own = (await (await connect(box, { member: name })).client.listTools()).tools.map((tool) => tool.name);
-    const named = all.filter((tool) => RegExp(`\`(crew )?${tool}[\` ]|\\b${tool} tool|call ${tool}\\b`).test(told));
+    const named = all.filter((tool) => RegExp(`\`(crew )?${tool}[\` ]| ${tool} tool|call ${tool}\\b`).test(told));
     expect(named).toEqual(own.filter((tool) => tool !== 'message'));
   }
 });
@@ -61,7 +61,7 @@ test("what the person has written reaches a worker, without the headings of the 
   );
   const briefing = briefingOf(box, 'task-001');
   expect(briefing).toMatch(/Speak softly\.[\s\S]*"rules\.md"[\s\S]*Measure twice\./);
-  expect(briefing).not.toMatch(/`list`|mission/);
+  expect(briefing).not.toMatch(/`list`|\bmission/);
 });
 
 test('another member is told of the mission only when there is one, and to run checks only if it may', async () => {
@@ -70,9 +70,9 @@ test('another member is told of the mission only when there is one, and to run c
     await box.crew('summon', name, ...flags);
     return briefingOf(box, name);
   };
-  expect(await told('ada')).not.toContain('mission');
+  expect(await told('ada')).not.toMatch(/\bmission/);
   await box.crew('mission', 'set', '{"title":"Ship","tasks":[]}');
   expect(await told('bob')).toMatch(/1\. Read the mission[\s\S]*3\. Run the project's checks/);
   await box.crew('mission', 'set', '{}');
-  expect(await told('cy', '--permissions', 'read-only')).not.toMatch(/mission|checks|in a file/);
+  expect(await told('cy', '--permissions', 'read-only')).not.toMatch(/\bmission|checks|in a file/);
 });

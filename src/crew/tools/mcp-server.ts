@@ -14,7 +14,6 @@ const STATELESS_VERSIONS = ['2026-07-28'];
 const META = 'io.modelcontextprotocol/';
 const CODES = { parse: -32700, request: -32600, method: -32601, params: -32602, version: -32022 };
 const serverInfo = { name: 'crew', version };
-const capabilities = { tools: { listChanged: true } };
 const LIST_CHANGED = `${JSON.stringify({ jsonrpc: '2.0', method: 'notifications/tools/list_changed' })}\n`;
 
 const fields = z.record(z.string(), z.unknown());
@@ -82,10 +81,11 @@ export class McpServer {
     switch (method) {
       case 'initialize': {
         const agreed = HANDSHAKE_VERSIONS.find((known) => known === params.protocolVersion) ?? HANDSHAKE_VERSIONS[0];
-        return { result: { protocolVersion: agreed, capabilities, serverInfo } };
+        return { result: { protocolVersion: agreed, capabilities: { tools: { listChanged: true } }, serverInfo } };
       }
       case 'server/discover':
-        return { result: { supportedVersions: STATELESS_VERSIONS, capabilities, ...uncached } };
+        // These revisions announce changes only on a subscription, so the list is marked as not to be cached instead.
+        return { result: { supportedVersions: STATELESS_VERSIONS, capabilities: { tools: {} }, ...uncached } };
       case 'ping':
         return { result: stamp };
       case 'tools/list':
