@@ -25,11 +25,10 @@ const FINITE_VERBS =
 const LINKS = oneOf(`to or if when whenever while where what which who because since until unless it i we they me us
   again now here there today first please too only sometimes`);
 /** Verbs that order a change to the code. Whatever follows one in its clause is the thing to change. */
-const CHANGE_VERBS =
-  oneOf(`add allow build bump cache change clean convert create delete deprecate disable document drop edit
-  enable extend extract handle hide implement improve let log make merge migrate move optimise optimize port print refactor remove rename
-  reorganise reorganize replace require restructure return revert reword rewrite set show simplify skip speed split stop support switch tidy
-  translate update upgrade use write`);
+const CHANGE_VERBS = oneOf(`add allow build bump cache change clean convert create delete deprecate disable document
+  drop edit enable extend extract handle hide implement improve let log make merge migrate move optimise optimize port
+  print refactor remove rename reorganise reorganize replace require restructure return revert reword rewrite set show
+  simplify skip speed split stop support switch tidy translate update upgrade use write`);
 const MAKING_VERBS = oneOf('add build create implement make support');
 /** These cannot be read as nouns, as "build" can in "build is slow". */
 const ONLY_VERBS = oneOf('add create fix implement make remove write');

@@ -32,18 +32,16 @@ function followJob(pi: Pi, toolsNow: () => Tool[]): void {
     const before = tools;
     tools = toolsNow();
     if (JSON.stringify(tools) === JSON.stringify(before)) return;
-    const [had, has] = [before, tools].map((list) => list.map(({ name }) => TOOL_PREFIX + name)) as [
-      string[],
-      string[],
-    ];
     registerTools(pi, tools);
-    const kept = pi.getActiveTools().filter((name) => !had.includes(name));
-    pi.setActiveTools([...new Set([...kept, ...has])]);
+    const kept = pi.getActiveTools().filter((name) => !namesOf(before).includes(name));
+    pi.setActiveTools([...new Set([...kept, ...namesOf(tools)])]);
   };
   pi.on('before_agent_start', follow);
   pi.on('turn_start', follow);
   pi.on('message_end', follow);
 }
+
+const namesOf = (tools: Tool[]) => tools.map(({ name }) => TOOL_PREFIX + name);
 
 function registerTools(pi: Pi, tools: Tool[]): void {
   for (const { name, description, inputSchema, run } of tools) {
