@@ -4,6 +4,7 @@ import { loadTools } from '../../catalog/tools.ts';
 import { McpServer } from '../../crew/tools/mcp-server.ts';
 import { ask } from '../../project/ask-server.ts';
 import { findProject } from '../../project/project.ts';
+import { ownJob, watchOwnJob } from '../../crew/tools/own-job.ts';
 import type { Command } from '../../protocol/command.ts';
 
 /** A client runs this outside its shell's sandbox. */
@@ -13,7 +14,9 @@ export default {
   params: {},
 
   async perform() {
-    const server = new McpServer(await loadTools(), () => void reportListing().catch(() => {}));
+    const toolsOf = await loadTools();
+    const server = new McpServer(() => toolsOf(ownJob()), () => void reportListing().catch(() => {}));
+    watchOwnJob(() => process.stdout.write(server.refresh() ?? ''));
     process.stdout.on('error', () => server.close());
     createInterface({ input: process.stdin })
       .on('line', async (line) => process.stdout.write((await server.answer(line)) ?? ''))
