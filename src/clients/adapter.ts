@@ -61,6 +61,9 @@ export interface LaunchOptions extends LaunchContext {
 /** The scripts that crew wraps a command in when it may run unasked: the first outside the sandbox, the second inside. */
 export const wrappersIn = (filesDir: string) => [join(filesDir, 'unasked'), join(filesDir, 'confined')] as const;
 
+/** Where the `crew` command leaves its requests when a client's own sandbox keeps it from the server's socket. */
+export const doorIn = (filesDir: string): string => join(filesDir, 'door');
+
 const HOOK_TIMEOUT_SECONDS = 10;
 /** A client allows a call whose hook timed out, so the guard's limit is far longer than its wait for the server. */
 const GUARD_TIMEOUT_SECONDS = 120;
@@ -83,8 +86,8 @@ export interface Launched {
   readRule?: ReadRule;
   /** Whether a rule of the person's may deny this command, or ask about it. The client must then see it as it is. */
   restrictsCommand?(command: string): boolean;
-  /** The person has set up the client's own sandbox, which then stays in charge of its commands. */
-  hasOwnSandbox?: boolean;
+  /** The client's own sandbox is in charge of its commands, so crew's is not used. */
+  confinesItself?: boolean;
 }
 
 export interface Observed {
@@ -144,8 +147,10 @@ export interface Adapter {
   hooksStartLate?: boolean;
   /** A hook can make the client ask the person about a call, and the client's deny rules still apply. */
   asksForHook?: boolean;
-  /** A hook can let a command run unasked. Other clients get it wrapped in a script that their rules allow. */
-  keepsCommandWords?: boolean;
+  /** A hook's yes is enough for a command to run unasked, and the person's rules still hold. Other clients need a wrapper. */
+  hookAllowsCommands?: boolean;
+  /** Its own sandbox lets a command reach no socket. */
+  needsDoor?: boolean;
   /** The client's own files that its commands need to read. */
   filesForCommands?(env: Environment): string[];
   /** Whether a read-only member may make this call, whatever the person's allow rules say. Not needed with a plugin. */

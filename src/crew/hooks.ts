@@ -10,7 +10,7 @@ import { limitIn } from './limits/limit.ts';
 import { idsIn } from './mail/envelope.ts';
 import type { Member } from './member.ts';
 import type { Members } from './members.ts';
-import { withoutWrapper } from './sandbox/confined-calls.ts';
+import { withoutWrapper } from './sandbox/command-policy.ts';
 import type { Reading } from './state.ts';
 
 const text = z.catch(z.optional(z.string()), undefined);

@@ -68,7 +68,7 @@ export class Launcher {
       const kept = this.host.kept.section(id);
       // Before the pane opens, so that the next server finds no pane without its notes.
       for (const [key, value] of [...(notes?.() ?? []), ['env', env] as const]) kept.set(key, value);
-      if (options.sandbox && !added.hasOwnSandbox) kept.set(SANDBOX_PLAN, options.sandbox);
+      if (options.sandbox && !added.confinesItself) kept.set(SANDBOX_PLAN, options.sandbox);
       if (adapter.kind === 'agent' && !adapter.hasToolsInPlugin && !tmux?.isRunning) kept.set(LACKS_TOOLS, true);
       const setup = { size: this.viewerSize() ?? UNWATCHED_SIZE, historyLines: place.settings.historyLines };
       const opened = await this.host.ask('open', [id, tmux?.launch ?? direct, setup]).catch((error) => {

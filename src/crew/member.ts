@@ -57,7 +57,7 @@ export class Member extends EventEmitter<MemberEvents> {
     readonly pane: RemotePane,
     /** What must still be known of this launch when the server is replaced. Any part of crew may add to it. */
     readonly notes: KeptMap<unknown>,
-    readonly clientRules: () => Promise<Pick<Launched, 'readRule' | 'restrictsCommand'>>,
+    readonly clientRules: () => Promise<Pick<Launched, 'readRule' | 'restrictsCommand' | 'confinesItself'>>,
   ) {
     super();
     this.setMaxListeners(0);

@@ -35,7 +35,7 @@ export function serverCommand<const P extends Params, Result, Parts = CrewParts>
     doing: ({ name, run }: Record<string, unknown>) => `Waiting for ${name ?? run ?? "the crew's server"}`,
     ...spec,
     async perform(args, origin) {
-      const project = process.env.CREW_SANDBOX && findProject(process.cwd(), process.env);
+      const project = (process.env.CREW_SANDBOX || process.env.CREW_DOOR) && findProject(process.cwd(), process.env);
       // From a sandbox, the server does the whole command, as it does for a tool.
       const question = { op: origin.name, args };
       const whole =

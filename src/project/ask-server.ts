@@ -6,7 +6,7 @@ import { dirname } from 'node:path';
 import { hostLock, isHeld, type ServerLock, serverLock } from '../base/lock.ts';
 import { isPrivate } from '../base/private.ts';
 import { CrewError, codeOf } from '../protocol/errors.ts';
-import type { MemberInfo } from '../protocol/members.ts';
+import { type MemberInfo, RUNNER } from '../protocol/members.ts';
 import {
   type Environment,
   encodeFrame,
@@ -16,6 +16,7 @@ import {
   type ServerFrame,
 } from '../protocol/wire.ts';
 import type { Project } from './project.ts';
+import { askByFile } from './sandbox/ask-by-file.ts';
 import { INSIDE } from './sandbox/inside.ts';
 import { startServer } from './start-server.ts';
 
@@ -103,13 +104,21 @@ async function askOnce(project: Project, request: Request, options: AskOptions) 
 }
 
 /** Whether this process is in a sandbox of this project's. Its tests may run crew on projects of their own. */
-export const isInSandbox = ({ stateDir }: Project): boolean => process.env.CREW_SANDBOX === stateDir;
+export function isInSandbox({ stateDir }: Project): boolean {
+  return process.env.CREW_SANDBOX === stateDir || Boolean(doorFolder()?.startsWith(`${stateDir}/`));
+}
 
-/** A member's sandbox has a port that leads to the server. A gate's has none, since its commands have no authority. */
-async function askFromSandbox(request: Request, options: AskOptions, deadline: number) {
-  if (!process.env.CREW_TOKEN) return undefined;
+/** Codex sets the second variable only for a command that it confines. */
+const doorFolder = () => (process.env.CODEX_SANDBOX_NETWORK_DISABLED ? process.env.CREW_DOOR : undefined);
+
+/** A member's sandbox has a way to the server. A gate's has none, since its commands have no authority. */
+async function askFromSandbox(asked: Request, options: AskOptions, deadline: number) {
+  if (process.env.CREW_AGENT === RUNNER.name) return undefined;
+  const [request, folder] = [{ ...asked, env: {} }, doorFolder()];
   for (; process.uptime() < deadline; await new Promise((resolve) => setTimeout(resolve, RETRY_MS))) {
-    const answer = await exchange({ port: INSIDE.serverPort }, { ...request, env: {} }, options);
+    const answer = await (folder
+      ? askByFile(folder, request, deadline)
+      : exchange({ port: INSIDE.serverPort }, request, options));
     if (answer) return answer;
   }
   throw new CrewError(

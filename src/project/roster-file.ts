@@ -24,8 +24,6 @@ const entrySchema = z.object({
   /** The pipeline in which the member works on a stage. */
   run: optionalText,
   port: z.optional(z.int()),
-  /** Approved commands that the member may run without asking. */
-  checks: z.optional(z.array(z.string())),
   /** Identifies the member: all of its processes, and no others, have this value in their environment. */
   token: z.string(),
   /** The client's id for the conversation, and where it keeps the transcript. */

@@ -32,6 +32,7 @@ import { Requests } from '../crew/requests.ts';
 import { Roles } from '../crew/roles/roles.ts';
 import { ToolCallPolicy } from '../crew/roles/tool-call-policy.ts';
 import { Roster } from '../crew/roster.ts';
+import { CommandPolicy } from '../crew/sandbox/command-policy.ts';
 import { Sandboxes } from '../crew/sandbox/sandboxes.ts';
 import { Sleep } from '../crew/sleep/sleep.ts';
 import { SshAgentLink } from '../crew/ssh-agent.ts';
@@ -67,7 +68,7 @@ import { JobThread } from '../ui/job-thread.ts';
 import { Calls } from './calls.ts';
 import { carryOut } from './dispatch.ts';
 import { memberTools } from './member-tools.ts';
-import { serveSandbox } from './sandbox-door.ts';
+import { answerSandbox } from './sandbox-door.ts';
 import { snapshotOf } from './snapshot.ts';
 import { Viewers } from './viewer/viewers.ts';
 
@@ -154,7 +155,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
       project,
       this.members,
       (request, env) => this.jobs.of<TaskJobs>()('sandbox', request, { env }),
-      (socket, member) => serveSandbox(socket, member, this),
+      (member) => (request, signal) => answerSandbox(this, member, request, signal),
     );
     this.toolPolicy = new ToolCallPolicy(
       project,
@@ -169,8 +170,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
           action: { note },
           done: 'was approved. Make exactly that call again now.',
         }),
-      this.sandboxes,
-      this.settings,
+      new CommandPolicy(project, this.sandboxes, this.settings),
     );
     this.toolSessions = new ToolSessions(project, this.members, (token) => memberTools(this, token));
     this.stations = new Stations({ project, members: this.members, mail: this.mail }, findBundle);
@@ -178,7 +178,7 @@ export class App extends EventEmitter<{ idle: []; stopped: []; restarting: [] }>
     this.mission = new MissionWatch(project, this.members, this.mail);
     this.tasks = new TaskWatch(project);
     if (this.tasks.repository) relinkWorktrees(this.tasks.repository);
-    this.runner = new Runner(this.members, this.mail, this.kept);
+    this.runner = new Runner(this.members, this.mail, this.requests, this.kept);
     const { environments } = this.runner;
     this.runs = new Runs(project, this.tasks, ({ id, task }) => !environments.of(id, task));
     const pipelineWork = new PipelineWork(this);

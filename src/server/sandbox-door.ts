@@ -1,16 +1,17 @@
-// How the `crew` command in a sandbox reaches the server. Whatever connects here acts as the sandbox's member, and can
-// do no more than that member's tools can, since it may be any code of the project's.
-import type { Socket } from 'node:net';
+// Answers the `crew` command from inside a sandbox. Whatever asks acts as the sandbox's member, and can do no more than
+// a member's tools can, since it may be any code of the project's.
 import * as z from 'zod/mini';
 import { identify } from '../crew/actors.ts';
-import { callerOf } from '../crew/call.ts';
 import type { Member } from '../crew/member.ts';
 import { CrewError, exitCodeOf, kindOf, messageOf } from '../protocol/errors.ts';
-import { LIMITS } from '../protocol/limits.ts';
 import { oneLine } from '../protocol/text.ts';
-import { encodeFrame, PROTOCOL_VERSION, readFrames } from '../protocol/wire.ts';
+import type { ServerFrame } from '../protocol/wire.ts';
 import type { App } from './app.ts';
+import { dispatch } from './dispatch.ts';
 import { runForMember } from './member-tools.ts';
+
+/** These are no tools, but they only read. */
+const REPORTS = ['whoami', 'status', 'cost'];
 
 const requestSchema = z.object({
   op: z.string(),
@@ -18,22 +19,31 @@ const requestSchema = z.object({
   attempt: z.optional(z.object({ callId: z.string(), isRepeat: z.boolean() })),
 });
 
-export function serveSandbox(socket: Socket, member: Member, app: App): void {
-  const hangUp = new AbortController();
-  const fail = (error: unknown) =>
-    socket.end(encodeFrame({ error: messageOf(error), exitCode: exitCodeOf(error), kind: kindOf(error) }));
-  const answer = async (frame: unknown) => {
+export async function answerSandbox(
+  app: App,
+  member: Member,
+  frame: unknown,
+  signal: AbortSignal,
+): Promise<ServerFrame> {
+  try {
     const { op, args, attempt } = requestSchema.parse(frame);
-    if (op === 'whoami') return callerOf({ actor: identify(member.env, member), member });
-    const result = runForMember(app, member.entry.token, op, args, { signal: hangUp.signal, attempt });
-    if (result) return result;
+    const { env, entry } = member;
+    const call = {
+      app,
+      actor: identify(env, member),
+      member,
+      env,
+      cwd: entry.cwd,
+      signal,
+      send: () => true,
+      letGo() {},
+    };
+    const result = REPORTS.includes(op)
+      ? dispatch(op, args, call)
+      : runForMember(app, entry.token, op, args, { signal, attempt });
+    if (result) return { result: await result };
     throw new CrewError(`crew ${oneLine(op, 40)} cannot be run from a sandbox.`, 'failed');
-  };
-  let hasRequest = false;
-  const onFrame = (frame: unknown) => {
-    if (!hasRequest) answer(frame).then((result) => socket.end(encodeFrame({ result })), fail);
-    hasRequest = true;
-  };
-  socket.on('close', () => hangUp.abort()).write(encodeFrame({ hello: PROTOCOL_VERSION }));
-  readFrames(socket, LIMITS.requestBytes, onFrame, fail);
+  } catch (error) {
+    return { error: messageOf(error), exitCode: exitCodeOf(error), kind: kindOf(error) };
+  }
 }

@@ -11,13 +11,11 @@ import { syncAndReport } from './commands/sync.ts';
 import { dispatch, prepareMemberWorktree } from './dispatch.ts';
 import { extensions } from './extensions.ts';
 import { finishStep } from './finish-step.ts';
-import { possibleCommands } from './gate/checks.ts';
 import { isSandboxOff, startTrustedSandbox } from './gate/sandbox.ts';
 import { type Look, look } from './review/look.ts';
 import { saveComment } from './review/review-notes.ts';
 import { reviewerBrief, workerBrief } from './runner/briefs.ts';
 import { listTasks } from './task.ts';
-import { isTrusted } from './trust.ts';
 import { conflictsAmong } from './worktrees/conflicts.ts';
 
 type Of = { id: string };
@@ -36,15 +34,14 @@ export const TASK_JOBS = {
     await syncAndReport(find(id), caller.name);
   },
 
-  /** The brief for the worker or, in a review, the reviewer, and the commands that this agent may run without asking. */
-  async brief({ id }: Of, { find, project, config }: TaskContext) {
+  /** The brief for the worker or, in a review, the reviewer. */
+  async brief({ id }: Of, { find }: TaskContext) {
     const task = find(id);
     const reader = task.record.status === 'review' ? 'reviewer' : 'worker';
     const sections = (await extensions.load()).flatMap(({ brief }) => brief?.(task, reader) ?? []);
-    const text =
-      reader === 'worker' ? workerBrief(task, sections) : reviewerBrief(task, await fullCardOf(task, []), sections);
-    const commands = [...possibleCommands(task), config.quickVerify ?? ''];
-    return { text, checks: commands.filter((command) => command && isTrusted(project, command)) };
+    return reader === 'worker'
+      ? workerBrief(task, sections)
+      : reviewerBrief(task, await fullCardOf(task, []), sections);
   },
 
   card: ({ id }: Of, { find }: TaskContext) => fullCardOf(find(id), []),

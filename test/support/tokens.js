@@ -3,8 +3,6 @@ import { Tiktoken } from 'js-tiktoken/lite';
 import o200k from 'js-tiktoken/ranks/o200k_base';
 
 export const WORKER_BUDGET = 1200;
-/** Kept free for the sandbox's paragraph and its tool. */
-export const RESERVED = 200;
 
 const encoding = new Tiktoken(o200k);
 

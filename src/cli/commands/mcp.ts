@@ -2,9 +2,9 @@
 import { createInterface } from 'node:readline';
 import { loadTools } from '../../catalog/tools.ts';
 import { McpServer } from '../../crew/tools/mcp-server.ts';
+import { ownJob, watchOwnJob } from '../../crew/tools/own-job.ts';
 import { ask } from '../../project/ask-server.ts';
 import { findProject } from '../../project/project.ts';
-import { ownJob, watchOwnJob } from '../../crew/tools/own-job.ts';
 import type { Command } from '../../protocol/command.ts';
 
 /** A client runs this outside its shell's sandbox. */
@@ -15,7 +15,10 @@ export default {
 
   async perform() {
     const toolsOf = await loadTools();
-    const server = new McpServer(() => toolsOf(ownJob()), () => void reportListing().catch(() => {}));
+    const server = new McpServer(
+      () => toolsOf(ownJob()),
+      () => void reportListing().catch(() => {}),
+    );
     watchOwnJob(() => process.stdout.write(server.refresh() ?? ''));
     process.stdout.on('error', () => server.close());
     createInterface({ input: process.stdin })

@@ -38,7 +38,7 @@ export const claude: Adapter = {
   launch: launchClaude,
   requireHooks: (place) => requireClaudeHooks(place, layersOf(place, takeFlagLayer(place.ownArgs, place.cwd))),
   asksForHook: true,
-  keepsCommandWords: true,
+  hookAllowsCommands: true,
   filesForCommands: (env) => [join(claudeHome(env), 'shell-snapshots')],
   isReadingCall(tool, { command, isolation }) {
     if (tool === 'Bash') return onlyReads(String(command));

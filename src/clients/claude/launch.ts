@@ -69,10 +69,20 @@ export async function launchClaude(options: LaunchOptions): Promise<Launched> {
   if (effort) args.push(`--effort=${effort}`);
   // Without colour, a suggestion in the empty box is not dim, and crew would mistake it for the person's draft.
   const plain = env.NO_COLOR ? { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false' } : undefined;
-  const hasOwnSandbox = layers.map(({ settings }) => settings?.sandbox?.enabled).findLast((isOn) => isOn !== undefined);
+  const confinesItself = layers
+    .map(({ settings }) => settings?.sandbox?.enabled)
+    .findLast((isOn) => isOn !== undefined);
   // Each command leaves its last folder in a file there, for the next one.
-  const shared = sandbox && !hasOwnSandbox ? { CLAUDE_CODE_TMPDIR: sandbox.scratch } : undefined;
-  return { args, env: { ...plain, ...shared }, readRule: claudeReadRule(options, settings), hasOwnSandbox };
+  const shared = sandbox && !confinesItself ? { CLAUDE_CODE_TMPDIR: sandbox.scratch } : undefined;
+  // Any command may meet a rule of the person's, and only in its own words does a `cd` last until the next.
+  const restrictsCommand = () => true;
+  return {
+    args,
+    env: { ...plain, ...shared },
+    restrictsCommand,
+    readRule: claudeReadRule(options, settings),
+    confinesItself,
+  };
 }
 
 function crewSettings(options: LaunchOptions) {

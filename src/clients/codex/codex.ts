@@ -28,7 +28,8 @@ export const codex: Adapter = {
   },
   databaseDir: codexHome,
   hooksStartLate: true,
-  keepsCommandWords: true,
+  hookAllowsCommands: true,
+  needsDoor: true,
   // The folders that Codex puts on its commands' PATH, for apply_patch.
   filesForCommands: (env) => [join(codexHome(env), 'tmp', 'arg0')],
   // Codex's sandbox restricts the built-in tools, but not MCP servers.

@@ -4,7 +4,7 @@ import { hookFor, type Launched, type LaunchOptions } from '../adapter.ts';
 import { crewServer, type Server } from '../mcp.ts';
 import { mergeSettings } from '../merge-settings.ts';
 import { type CodexConfig, readCodexConfig } from './config.ts';
-import { codexPermissions, codexReadRule } from './permissions.ts';
+import { codexCommandRule, codexPermissions, codexReadRule } from './permissions.ts';
 
 const HOOKS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PermissionRequest', 'Stop'];
 /** Codex gives an MCP server little of its environment unless told to. */
@@ -39,8 +39,8 @@ export async function launchCodex(options: LaunchOptions): Promise<Launched> {
     ...Object.entries(config).flatMap(([key, value]) => ['-c', `${key}=${toml(value)}`]),
   ];
   if (model) args.push(`--model=${model}`);
-  const readRule = codexReadRule(options, own.settings);
-  return { args: session ? ['resume', ...args, session] : args, readRule, hasOwnSandbox: level.hasOwnSandbox };
+  const rules = { readRule: codexReadRule(options, own.settings), restrictsCommand: codexCommandRule(options) };
+  return { args: session ? ['resume', ...args, session] : args, ...rules, confinesItself: level.confinesItself };
 }
 
 function serverConfig(server: Server, variables: string[]): object {

@@ -1,11 +1,13 @@
+import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { namesIn, readText } from '../../base/files.ts';
 import { ignorePatternCovers } from '../../base/glob.ts';
 import { resolveLinks } from '../../base/inside.ts';
 import type { Permissions } from '../../protocol/members.ts';
-import type { LaunchOptions, ReadRule } from '../adapter.ts';
+import { doorIn, type LaunchOptions, type ReadRule } from '../adapter.ts';
 import { mergeSettings } from '../merge-settings.ts';
-import type { CodexSettings, PermissionProfile } from './config.ts';
+import { type CodexSettings, codexHome, type PermissionProfile } from './config.ts';
 
 type Filesystem = NonNullable<PermissionProfile['filesystem']>;
 
@@ -22,15 +24,19 @@ export function codexPermissions(options: LaunchOptions, settings: CodexSettings
   const isStricter = mode === 'read-only' || profile === ':read-only' || typeof policy === 'object';
   const hasOwnMode = permissions === 'normal' && (isStricter || ownArgs.has(...SANDBOX, ...APPROVAL, ...WHOLE_MODES));
   if (!sandbox || sandbox.kind === 'checks' || ownProfile(settings) || hasOwnMode)
-    return { ...withOwnSandbox(options, settings), hasOwnSandbox: true };
+    return { ...withOwnSandbox(options, settings), confinesItself: true };
   ownArgs.take(...SANDBOX, ...APPROVAL);
   ownArgs.drop(...WHOLE_MODES);
   // No sandbox can be entered from inside Codex's. Should crew's hook ever be passed over, bash enters by this variable.
   const config = { 'shell_environment_policy.set.BASH_ENV': sandbox.enter };
-  return { flags: ['-s', 'danger-full-access', '-a', 'never'], config, hasOwnSandbox: false };
+  return {
+    flags: ['-s', 'danger-full-access', '-a', permissions === 'normal' ? 'on-request' : 'never'],
+    config,
+    confinesItself: false,
+  };
 }
 
-function withOwnSandbox({ permissions, ownArgs, hookFile }: LaunchOptions, settings: CodexSettings) {
+function withOwnSandbox({ permissions, ownArgs, hookFile, filesDir }: LaunchOptions, settings: CodexSettings) {
   const own = ownProfile(settings);
   if (permissions === 'normal') {
     // Under `normal`, a mode in the person's own command stays.
@@ -40,7 +46,10 @@ function withOwnSandbox({ permissions, ownArgs, hookFile }: LaunchOptions, setti
     const keepsSandbox = own || ownArgs.has(...SANDBOX) || mode === 'read-only' || profile === ':read-only';
     const keepsApproval = ownArgs.has(...APPROVAL) || policy === 'untrusted' || typeof policy === 'object';
     const flags = [...(keepsSandbox ? [] : ['-s', 'workspace-write']), ...(keepsApproval ? [] : ['-a', 'on-request'])];
-    return { flags, config: {} };
+    if (keepsSandbox) return { flags, config: {} };
+    mkdirSync(doorIn(filesDir), { recursive: true });
+    const config = { 'shell_environment_policy.set.CREW_DOOR': doorIn(filesDir) };
+    return { flags: [...flags, '--add-dir', doorIn(filesDir)], config };
   }
   ownArgs.take(...SANDBOX, ...APPROVAL);
   ownArgs.drop(...WHOLE_MODES);
@@ -67,6 +76,25 @@ export function codexReadRule({ cwd, root, env }: LaunchOptions, settings: Codex
   );
   return (path) =>
     patterns.some((pattern) => ignorePatternCovers(resolveLinks(pattern), '/', path)) ? 'deny' : undefined;
+}
+
+/** Whether a command has the first word of a rule that forbids, or asks. Any other is wrapped, since Codex would ask about `rm -f`. */
+export function codexCommandRule({ cwd, root, env }: LaunchOptions) {
+  const dirs = [codexHome(env), '/etc/codex', ...[cwd, root].map((dir) => join(dir, '.codex'))].map((dir) =>
+    join(dir, 'rules'),
+  );
+  return (command: string): boolean => {
+    const texts = dirs.flatMap((dir) => namesIn(dir).map((name) => readText(join(dir, name)) ?? ''));
+    const rules = [
+      ...texts.flatMap((text) => text.split('prefix_rule')),
+      ...(readText('/etc/codex/requirements.toml')?.split('pattern') ?? []),
+    ];
+    const words = command.split(/[^\w.+-]+/);
+    const firstWordsOf = (rule: string) => /\[\s*(\[[^\]]*|[^,\]]*)/.exec(rule)?.[1]?.match(/[\w.+-]+/g) ?? words;
+    return rules.some(
+      (rule) => /["'](forbidden|prompt)["']/.test(rule) && firstWordsOf(rule).some((word) => words.includes(word)),
+    );
+  };
 }
 
 /** The person's chosen profile, merged with those that it extends. The result extends a built-in profile, or none. */

@@ -46,7 +46,7 @@ export const gemini: Adapter = {
     await refuseChangedSettings(gemini, options);
     const { policies, ...launched } = await makeGeminiHome(options, Object.keys(HOOK_NAMES));
     const args = [...modeFlags(options), `--include-directories=${sharedDir}`];
-    if (sandbox && sandbox.kind !== 'checks') args.push(`--include-directories=${sandbox.scratch}`);
+    if (sandbox?.kind === 'worktree') args.push(`--include-directories=${sandbox.scratch}`);
     args.push(...policies.map((path) => `--policy=${path}`));
     // Gemini loads only the extensions and servers that these options name, so crew's must be added.
     if (ownArgs.has('-e', '--extensions')) {

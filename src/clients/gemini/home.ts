@@ -68,7 +68,7 @@ export async function makeGeminiHome(options: LaunchOptions, events: string[]) {
     policies: [join(home, 'policy.toml'), ...ownPolicies],
     readRule: geminiReadRule(options, settings.all, [...ownPolicies, ...adminPolicies]),
     restrictsCommand: geminiCommandRule(settings.all, [...ownPolicies, ...adminPolicies]),
-    hasOwnSandbox: settings.all.security?.toolSandboxing,
+    confinesItself: settings.all.security?.toolSandboxing,
     env: {
       GEMINI_CLI_HOME: home,
       CREW_GEMINI_HOME: personal,

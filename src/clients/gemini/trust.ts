@@ -1,4 +1,5 @@
 // Gemini asks about each folder, and again about the agents that are defined in it.
+
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
@@ -6,6 +7,7 @@ import { attempt } from '../../base/attempt.ts';
 import { readText, replaceFile } from '../../base/files.ts';
 import { isWithin, resolveLinks } from '../../base/inside.ts';
 import { shortHash } from '../../base/paths.ts';
+import type { LaunchOptions } from '../adapter.ts';
 import { inheritedTrust, trustDirFor } from '../repository-trust.ts';
 import { CLIENT_FILES } from '../settings-files.ts';
 import type { Place } from '../worktree-settings.ts';
@@ -21,9 +23,13 @@ type Accepted = Record<string, Record<string, string>>;
 
 /**
  * The file of trusted folders for one launch. In a worktree that is a copy of the person's, at `copy` if the worktree is
- * trusted. It adds crew's shared folder, which Gemini would ask about in two more dialogs.
+ * trusted. It adds crew's shared folder and the scratch folder, which Gemini would ask about too.
  */
-export async function trustedFoldersFor(ownFile: string, copy: string, place: Place): Promise<string> {
+export async function trustedFoldersFor(
+  ownFile: string,
+  copy: string,
+  place: Place & Pick<LaunchOptions, 'sandbox'>,
+): Promise<string> {
   const here = resolveLinks(place.cwd);
   const dir = trustDirFor(place);
   if (!dir) return ownFile;
@@ -33,7 +39,8 @@ export async function trustedFoldersFor(ownFile: string, copy: string, place: Pl
   const answerFor = (folder: string) => answerIn(own, folder) ?? answerIn(readRules(askedIn(folder)), folder);
   const isTrusted = (await inheritedTrust(place, { client: 'gemini', files: FILES, answerFor })) ?? answerFor(here);
   if (answerIn(own, here) === false) return ownFile;
-  const wanted = [join(place.root, '.crew'), ...(isTrusted ? [here] : [])];
+  const scratch = place.sandbox ? [place.sandbox.scratch] : [];
+  const wanted = [join(place.root, '.crew'), ...scratch, ...(isTrusted ? [here] : [])];
   const added = wanted.filter((folder) => answerIn(own, folder) === undefined);
   // A refusal is not passed on, and Gemini asks again: it would not start crew's tools in an untrusted folder.
   const file = isTrusted ? copy : askedIn(here);

@@ -6,17 +6,15 @@ import type { GitCall } from '../../clients/hooks/shell-effects.ts';
 import type { ToolCall } from '../../clients/hooks/tool-calls.ts';
 import { locateInProject } from '../../project/checkouts.ts';
 import { readConfig } from '../../project/config/config.ts';
-import type { LiveSettings } from '../../project/live-settings.ts';
 import type { Project } from '../../project/project.ts';
 import type { Role } from '../../protocol/members.ts';
 import { oneLine } from '../../protocol/text.ts';
-import { filesDirOf } from '../launch-options.ts';
 import type { Member } from '../member.ts';
 import type { Members } from '../members.ts';
-import { allowCommand, judgeFileTool } from '../sandbox/confined-calls.ts';
-import { planOf, type SandboxPlan } from '../sandbox/plan.ts';
-import type { Sandboxes } from '../sandbox/sandboxes.ts';
-import { deletesFiles, kindOfCommand } from '../sandbox/unasked.ts';
+import type { CommandPolicy } from '../sandbox/command-policy.ts';
+import { judgeFileTool } from '../sandbox/file-tools.ts';
+import { planOf } from '../sandbox/plan.ts';
+import { deletesFiles } from '../sandbox/unasked.ts';
 import { filesAffectedBy } from './affected-files.ts';
 import type { Roles } from './roles.ts';
 
@@ -42,8 +40,7 @@ export class ToolCallPolicy {
     private readonly roles: Roles,
     private readonly scopeOf: ScopeOf,
     private readonly askPerson: AskPerson,
-    private readonly sandboxes: Sandboxes,
-    private readonly settings: LiveSettings,
+    private readonly commands: CommandPolicy,
   ) {}
 
   /** Whether this call is refused, is asked about, or runs unasked, and in what form. */
@@ -56,35 +53,23 @@ export class ToolCallPolicy {
     const refusal = await this.#objection(member, effective);
     if (refusal) return { refusal };
     if (entry.permissions === 'trust') return {};
-    if (isConfined) return this.#allowCommand(member, call, plan);
+    if (isConfined) return this.commands.confine(member, call, plan);
     if (entry.permissions === 'read-only' && adapter.isReadingCall?.(call.tool, call.input) === false)
       return { refusal: 'Denied: this member is read-only, and that call is not known to only read.' };
     const guarded = entry.permissions === 'read-only' ? {} : this.#judgeGuardedWrites(member, call);
     if (guarded.refusal || guarded.question) return guarded;
     if (plan && plan.kind !== 'checks') return judgeFileTool(member, call, plan, this.project);
-    return entry.permissions === 'normal' ? this.#judgeUnconfined(member, call, plan) : {};
+    if (entry.permissions !== 'normal') return {};
+    return (await this.commands.allowHarmless(member, call)) ?? this.#judgeDeleting(member, call);
   }
 
-  /** Where not every command is confined. An empty answer leaves the call to the client's own rules. */
-  async #judgeUnconfined(member: Member, call: ToolCall, plan: SandboxPlan | undefined): Promise<HookAnswer> {
-    const kind =
-      call.command && (await kindOfCommand(call, member, this.project, this.settings.current.unaskedCommands));
-    if (kind === 'unasked' || (kind && plan))
-      return this.#allowCommand(member, call, kind === 'check' ? plan : undefined);
+  #judgeDeleting(member: Member, call: ToolCall): HookAnswer {
     const checkout = locateInProject(this.project, member.entry.cwd)?.checkout ?? this.project.root;
     // The other clients ask about every command that crew has not allowed.
-    const mayGoUnasked = !call.command || member.adapter.keepsCommandWords;
+    const mayGoUnasked = !call.command || member.adapter.hookAllowsCommands;
     if (checkout !== this.project.root || !mayGoUnasked || !deletesFiles(call)) return {};
     const what = call.command ? `run ${call.command}` : `delete ${call.removals.join(', ')}`;
     return this.#requireYes(member, what, "That deletes files in the person's own checkout.");
-  }
-
-  async #allowCommand(member: Member, call: ToolCall, plan: SandboxPlan | undefined): Promise<HookAnswer> {
-    const { adapter, entry, name } = member;
-    if (!adapter.keepsCommandWords && (await member.clientRules()).restrictsCommand?.(call.command))
-      return entry.permissions === 'read-only' ? { refusal: "A rule of the person's restricts that command." } : {};
-    if (plan) await this.sandboxes.ensure(member);
-    return allowCommand(member, call, plan, filesDirOf(this.project, name));
   }
 
   /** The client asks, if a hook can make it. Otherwise the call becomes a request, and a yes allows it once. */

@@ -61,11 +61,11 @@ export function writeWrappers(filesDir: string, plan: SandboxPlan | undefined): 
 /** For the member's briefing. */
 export function describePlan({ kind, scratch }: SandboxPlan): string {
   if (kind === 'checks') return '';
-  const changes =
+  const work =
     kind === 'copy'
-      ? 'on a throwaway copy of this folder, so run the tests or try anything: nothing that a command changes is kept'
-      : 'where they can change this folder and commit on its branch';
-  return `Your commands run unasked in a sandbox, ${changes}. They can download packages and reach servers that you start, but no other host, and no logins. Scratch files go in ${scratch}, which commands also see as /tmp. For more, run \`crew allow WHAT --why REASON\`.`;
+      ? 'on a throwaway copy of this folder: run the tests or try anything, since nothing is kept'
+      : `and can change this folder and its branch. Put scratch files in ${scratch} (their /tmp)`;
+  return `Commands run unasked in a sandbox, ${work}. They reach package registries and your own servers; for more, run \`crew allow WHAT --why REASON\`.`;
 }
 
 /** The member's environment for work that crew does outside its sandbox, where no program of its worktree's may run. */

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
-import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { namesIn } from '../../base/files.ts';
 import { log } from '../../base/log.ts';
 import { outputOf } from '../../base/run-program.ts';
+import { doorIn } from '../../clients/adapter.ts';
 import { CONFIG_FILE } from '../../project/config/config.ts';
 import type { Project } from '../../project/project.ts';
 import { connectSandbox, type Network } from '../../project/sandbox/network.ts';
@@ -15,6 +15,7 @@ import type { Environment } from '../../protocol/wire.ts';
 import { filesDirOf } from '../launch-options.ts';
 import type { Member } from '../member.ts';
 import type { Members } from '../members.ts';
+import { type Answer, serveFolder, serveSocket } from './doors.ts';
 import { environmentOutside, planOf } from './plan.ts';
 
 /** A member's note of its running sandbox, and of the version of the settings that it was started with. */
@@ -27,20 +28,25 @@ type Start = (request: SandboxRequest, env: Environment) => Promise<Sandbox>;
 /** The members' sandboxes. Each starts with its member's first command, and ends with its member's processes. */
 export class Sandboxes {
   readonly #links = new Map<Member, { network: Network; ports: OutwardPorts }>();
+  readonly #doors = new WeakMap<Member, AbortController>();
   readonly #turns = new WeakMap<Member, Promise<unknown>>();
 
   constructor(
     private readonly project: Project,
     members: Members,
     private readonly start: Start,
-    private readonly serve: (socket: Socket, member: Member) => void,
+    private readonly answerFor: (member: Member) => Answer,
   ) {
     members.on('joined', (member, isNew) => {
       // Its commands go on while the server is replaced, and may be downloading.
       if (!isNew && this.#runningFor(member)) this.ensure(member).catch(log);
+      if (member.adapter.needsDoor && !planOf(member)) this.#openDoor(member);
       member.on('change', () => ['asleep', 'exited'].includes(member.state) && this.#disconnect(member));
     });
-    members.on('leaving', (member) => this.#disconnect(member));
+    members.on('leaving', (member) => {
+      this.#disconnect(member);
+      this.#doors.get(member)?.abort();
+    });
     members.on('ended', ({ name }) => {
       if (!members.roster.find(name)) removeBox(join(filesDirOf(project, name), 'sandbox')).catch(log);
     });
@@ -93,9 +99,19 @@ export class Sandboxes {
       this.#disconnect(member);
     }
     if (this.#links.has(member)) return;
-    const network = await connectSandbox(started.sandbox, (socket) => this.serve(socket, member));
+    const network = await connectSandbox(started.sandbox, (socket) => serveSocket(socket, this.answerFor(member)));
     this.#links.set(member, { network, ports: new OutwardPorts(started.sandbox) });
     if (member.isGone) this.#disconnect(member);
+  }
+
+  #openDoor(member: Member): void {
+    const life = new AbortController();
+    this.#doors.set(member, life);
+    try {
+      serveFolder(doorIn(filesDirOf(this.project, member.name)), this.answerFor(member), life.signal);
+    } catch (error) {
+      log(error);
+    }
   }
 
   #runningFor({ notes }: Member): Started | undefined {

@@ -33,7 +33,10 @@ export class McpServer {
   #tools: Tool[];
 
   /** `toolsNow` gives the tools of the member's job, which may change while its client runs. */
-  constructor(private readonly toolsNow: () => Tool[], private readonly onListed?: () => void) {
+  constructor(
+    private readonly toolsNow: () => Tool[],
+    private readonly onListed?: () => void,
+  ) {
     this.#tools = toolsNow();
   }
 

@@ -5,7 +5,6 @@ import type { Member } from '../../crew/member.ts';
 import { missingServers } from '../../crew/persona-servers.ts';
 import { loadPersona } from '../../crew/records/personas.ts';
 import { RUNNER } from '../../protocol/members.ts';
-import { possibleCommands } from '../../tasks/gate/checks.ts';
 import { modelFor } from '../../tasks/runner/summon.ts';
 import { openRepository } from '../../tasks/task.ts';
 import { isCheck, type Pipeline, presentStep } from './pipeline.ts';
@@ -40,8 +39,6 @@ export async function summonStage(
       model: tuning?.model ?? modelFor(adapter, persona?.tier, origin.settings, openRepository(project).config),
       effort: tuning?.effort,
       permissions: step.access === 'read' ? 'read-only' : (pipeline.crewing.permissions ?? origin.settings.permissions),
-      // Only a check may run the repository's commands unasked: the person first sees them when approving the task.
-      checks: task && possibleCommands(task),
       port: task?.record.port,
     },
     { adapter, place, isResuming: false },

@@ -96,8 +96,14 @@ sync
 absent=()
 for path in "${settings[@]}"; do [[ -e $path || -L $path ]] || absent+=("$path"); done
 trap : HUP INT TERM
-"${sandbox[@]}" "${unset[@]}" -C "$PWD" -- "${set[@]}" "$@"
+# A command has a session of its own, so that a server which it leaves outlives it in every client. A watcher ends that
+# session unless the command ends by itself, which it learns from a pipe that closes if this script is killed.
+watch='(trap "" TERM; read -r _ || { kill -TERM 0; /bin/sleep 1; kill -KILL 0; }) <&8 >/dev/null 2>&1 & exec "$@" 8<&-'
+exec 9<> <(:) 8</dev/fd/9
+"${sandbox[@]}" "${unset[@]}" -C "$PWD" -- "${set[@]}" "$setsid" /bin/sh -c "$watch" - "$@" 9>&-
 status=$?
+((status > 128)) || echo >&9
+exec 8<&- 9>&-
 for path in "${absent[@]}"; do
   [[ -e $path || -L $path ]] || continue
   inside 'mv -- "$1" "$(mktemp -d)"' "$path"

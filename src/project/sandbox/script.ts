@@ -26,6 +26,7 @@ export function writeRunScript(spec: SandboxSpec, pid: number, { git, absentSett
     is_throwaway: isThrowaway ? 'yes' : '',
     box,
     git: programs.git,
+    setsid: programs.setsid,
     common: git?.commonDir ?? '',
     git_dir: git?.gitDir ?? '',
     stand_in: git?.standIn ?? '',

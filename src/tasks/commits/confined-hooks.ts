@@ -33,7 +33,7 @@ export async function withHooks<T>(context: RunContext, dir: string, work: (opti
     const { PATH, ...others } = env;
     mkdirSync(wrappers);
     for (const name of names) {
-      const command = joinWords([confinement.run, `PATH=${PATH}`, join(hooks, name)]);
+      const command = joinWords([confinement.run, '/usr/bin/env', `PATH=${PATH}`, join(hooks, name)]);
       writeFileSync(join(wrappers, name), `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o700 });
     }
     const outside = Object.fromEntries(Object.entries(others).filter(([name]) => !FROM_GIT.test(name)));

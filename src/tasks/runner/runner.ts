@@ -1,6 +1,7 @@
 import type { Kept } from '../../base/kept.ts';
 import type { MessageQueue } from '../../crew/mail/message-queue.ts';
 import type { Members } from '../../crew/members.ts';
+import type { Requests } from '../../crew/requests.ts';
 import type { RosterEntry } from '../../crew/roster.ts';
 import { kindOf, messageOf } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/wire.ts';
@@ -45,11 +46,12 @@ export class Runner {
   readonly #sources: WorkSource[] = [];
   readonly #alarm = new Alarm(() => this.#reconcile());
 
-  constructor(members: Members, mail: MessageQueue, kept: Kept) {
+  constructor(members: Members, mail: MessageQueue, requests: Requests, kept: Kept) {
     this.environments = new Environments(kept.section('environments'));
-    this.seats = new Seats(members, mail);
+    this.seats = new Seats(members, mail, requests);
     members.on('change', this.wake);
     mail.on('change', this.wake);
+    requests.on('change', this.wake);
   }
 
   add(source: WorkSource): void {

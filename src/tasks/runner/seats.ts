@@ -1,6 +1,7 @@
 import type { MessageQueue } from '../../crew/mail/message-queue.ts';
 import { LASTING, type Member } from '../../crew/member.ts';
 import type { Members } from '../../crew/members.ts';
+import type { Requests } from '../../crew/requests.ts';
 import type { Seat } from './next-step.ts';
 
 /** A member that the person has typed to this recently is not reminded, since the person is steering it. */
@@ -24,6 +25,7 @@ export class Seats {
   constructor(
     private readonly members: Members,
     private readonly mail: MessageQueue,
+    private readonly requests: Requests,
   ) {}
 
   describe(duty: Duty): Omit<Seat, 'isBriefed'> {
@@ -33,10 +35,11 @@ export class Seats {
     const isReceiving = this.mail.isDelivering(member);
     // A member is not blamed for a brief that never reached it. That message is in Needs you.
     const isIdle = ['idle', 'asleep'].includes(member.state) && !isReceiving && !this.mail.hasLostNotice(member.name);
+    const isAsking = this.requests.all.some(({ actor }) => actor.name === member.name);
     return {
       member: member.state,
       isReceiving,
-      reminder: isIdle ? this.#reminderOf(member, duty) : undefined,
+      reminder: isIdle && !isAsking ? this.#reminderOf(member, duty) : undefined,
       deadlineInMs: deadline && deadline.seconds * 1000 - this.#turnTime.lengthOf(member, deadline.key),
     };
   }

@@ -34,13 +34,7 @@ export function modelFor(
 }
 
 /** Starts a task's worker, or the reviewer of its open round. */
-export function summonFor(
-  task: Task,
-  checks: string[],
-  members: Members,
-  origin: Origin,
-  directions?: PipelineRole,
-): Promise<Member> {
+export function summonFor(task: Task, members: Members, origin: Origin, directions?: PipelineRole): Promise<Member> {
   const { id, record, terms, config } = task;
   const isReviewer = record.status === 'review';
   const place = { ...origin, cwd: worktreeOf(task) };
@@ -60,7 +54,6 @@ export function summonFor(
       round: isReviewer ? record.rounds : undefined,
       port: record.port,
       permissions: isReviewer ? 'read-only' : (crewing.permissions ?? origin.settings.permissions),
-      checks,
     },
     { adapter, place, isResuming: false, firstSlot: isReviewer ? FIRST_UNKEYED_SLOT : 1 },
   );

@@ -115,9 +115,9 @@ export class TaskStaff {
 
   async #summon(task: Task): Promise<void> {
     const { members, mail, settings, runner } = this.parts;
-    const { text, checks } = await this.#briefFor(task);
+    const text = await this.#briefFor(task);
     const origin = { env: runner.environments.of(task.id)!, settings: settings.require() };
-    const member = await summonFor(task, checks, members, origin, this.pipelineRoleOf(task));
+    const member = await summonFor(task, members, origin, this.pipelineRoleOf(task));
     mail.notify(member.name, text);
     member.notes.set(BRIEFED, true);
   }
@@ -125,20 +125,20 @@ export class TaskStaff {
   /** A restart ends the turn that a member was in, and with some clients its conversation too. */
   async #briefAgain(task: Task, member: Member): Promise<void> {
     const knowsAll = !this.parts.mail.dismissLostNotices(member.name) && member.entry.session;
-    const text = knowsAll ? `Go on with task ${task.id}.` : (await this.#briefFor(task)).text;
+    const text = knowsAll ? `Go on with task ${task.id}.` : await this.#briefFor(task);
     member.notes.set(BRIEFED, true);
     this.parts.mail.notify(member.name, `You were restarted. The files are as you left them. ${text}`);
   }
 
-  async #briefFor(task: Task): Promise<{ text: string; checks: string[] }> {
+  async #briefFor(task: Task): Promise<string> {
     const { jobs, runner } = this.parts;
     const { id, record } = task;
-    const { text, checks } = await jobs.of<TaskJobs>()('brief', { id }, { env: runner.environments.of(id)! });
+    const text = await jobs.of<TaskJobs>()('brief', { id }, { env: runner.environments.of(id)! });
     // The job takes a moment, in which the person may have dropped or changed the task.
     if (findTask(task, id).record.revision !== record.revision)
       throw new CrewError(`Task ${id} has changed.`, 'outdated');
     const stage = record.status === 'review' ? undefined : this.pipelineRoleOf(task)?.brief();
-    return { text: stage ? `${text}\n\n${stage}` : text, checks };
+    return stage ? `${text}\n\n${stage}` : text;
   }
 
   /** Summoning the member again at once would undo what the person just did. */

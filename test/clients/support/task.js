@@ -42,7 +42,9 @@ export async function reaches(wanted, { sandbox, status }) {
     .then(async () => wanted === 'blocked' || expect(await status()).toBe(wanted))
     .catch(async (error) => {
       const screens = await Promise.all((await sandbox.json('list')).map(({ name }) => sandbox.crew('screen', name)));
-      throw new Error(`${error.message}\n${await sandbox.crew('status')}${await sandbox.crew('board')}${screens.join('\n')}`);
+      throw new Error(
+        `${error.message}\n${await sandbox.crew('status')}${await sandbox.crew('board')}${screens.join('\n')}`,
+      );
     });
 }
 
