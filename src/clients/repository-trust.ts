@@ -30,7 +30,8 @@ export async function inheritedTrust({ cwd, root }: Place, rules: TrustRules): P
   const here = resolveLinks(cwd);
   const checkout = findCheckout(here)!;
   const path = relative(checkout.dir, here);
-  const isAsBase = async (top: string) => (await changedFiles(files, { cwd: join(top, path), root })).length === 0;
+  const isAsBase = async (top: string) =>
+    (await changedFiles(files, { cwd: join(top, path), root }).catch(() => undefined))?.length === 0;
   const answerIn = (folder: { top: string; path: string }) => answerFor(join(folder.top, folder.path));
 
   const isHereAsBase = await isAsBase(checkout.dir);
@@ -50,7 +51,7 @@ export async function inheritedTrust({ cwd, root }: Place, rules: TrustRules): P
   // The person may have started the client in a worktree by hand.
   for (const { dir: top } of linkedCheckouts(checkout.commonDir)) {
     const given = answerIn({ top, path });
-    if (given !== undefined && existsSync(join(top, path)) && (await isAsBase(top).catch(() => false))) return given;
+    if (given !== undefined && existsSync(join(top, path)) && (await isAsBase(top))) return given;
   }
   return undefined;
 }

@@ -12,6 +12,9 @@ import { CLIENT_FILES } from './settings-files.ts';
 /** Settings that `read-only` cannot make safe. That level overrides allow rules, but stops no program and restores no deny rule. */
 const RISKY = /hook|mcp|plugin|extension|package|command|notify|lsp|formatter|provider|deny|forbid|exclude|ignore/i;
 
+/** Runs a git command that lists files, limited to the settings. */
+type Listing = (...args: string[]) => Promise<string[]>;
+
 export type Place = Pick<LaunchOptions, 'cwd' | 'root'>;
 
 /**
@@ -37,22 +40,29 @@ export async function changedFiles(names: string[], { cwd, root }: Place) {
     .flatMap((_, depth) => names.map((name) => join(checkout.dir, ...steps.slice(0, depth), name)))
     .flatMap((place) => [place, resolveLinks(place)]);
   const paths = places.filter((place) => isWithin(place, checkout.dir)).map((place) => relative(checkout.dir, place));
-  const listed = async (...args: string[]) => (await git(...args, '--', ...paths)).split('\0').filter(Boolean);
-  const changedSince = async (tip: string) =>
-    listed('diff', '--name-only', '--no-renames', '-z', (await git('merge-base', 'HEAD', tip)).trim());
+  const listed: Listing = async (...args) => (await git(...args, '-z', '--', ...paths)).split('\0').filter(Boolean);
+  const lists = await Promise.all([changedOnBranch(checkout.dir, root, listed), listed('ls-files', '--others')]);
+  return lists.flat().flatMap((file) => {
+    const texts = [checkout.dir, root].map((dir) => attempt(() => readText(join(dir, file)) ?? ''));
+    if (texts[0] !== undefined && texts[0] === texts[1]) return [];
+    const isData = /\.(jsonc?|toml|rules)$/.test(file);
+    return { file, isRisky: !isData || texts.some((text) => text === undefined || RISKY.test(text)) };
+  });
+}
+
+/** Compares with the main checkout's commit and with the base, since the main checkout may be on any branch. */
+async function changedOnBranch(dir: string, root: string, listed: Listing): Promise<string[]> {
+  const since = async (tip: string) =>
+    listed('diff', '--name-only', '--no-renames', (await gitAsync(dir, ['merge-base', 'HEAD', tip])).trim());
   const head = await gitAsync(root, ['rev-parse', '--verify', 'HEAD^{commit}']).catch(() => 'HEAD');
-  const [changed, untracked] = await Promise.all([changedSince(head.trim()), listed('ls-files', '--others', '-z')]);
-  // The main checkout may be on another branch than the base, or behind it.
-  const bases = changed.length > 0 ? baseRefs(root) : [];
-  const sinceBases = await Promise.all(bases.map((ref) => changedSince(ref).catch(() => changed)));
-  return [...changed.filter((file) => sinceBases.every((files) => files.includes(file))), ...untracked].flatMap(
-    (file) => {
-      const texts = [checkout.dir, root].map((dir) => attempt(() => readText(join(dir, file)) ?? ''));
-      if (texts[0] !== undefined && texts[0] === texts[1]) return [];
-      const isData = /\.(jsonc?|toml|rules)$/.test(file);
-      return { file, isRisky: !isData || texts.some((text) => text === undefined || RISKY.test(text)) };
-    },
-  );
+  let changed: string[] | undefined;
+  for (const tip of [head.trim(), ...baseRefs(root)]) {
+    const files = await since(tip).catch(() => changed);
+    changed = changed?.filter((file) => files?.includes(file)) ?? files;
+    if (changed?.length === 0) break;
+  }
+  if (changed) return changed;
+  throw new CrewError(`git cannot compare ${dir} with the base, so its client settings cannot be checked.`);
 }
 
 function baseRefs(root: string): string[] {

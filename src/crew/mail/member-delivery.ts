@@ -172,9 +172,11 @@ export class MemberDelivery {
     return [...this.#queue].some(({ status }) => status === 'submitted') ? { reason: 'working' } : holdOn(this.member);
   }
 
-  #hold({ reason, retryMs }: Hold, hasNewMail: boolean): void {
+  #hold({ reason: seen, retryMs, isMidFrame }: Hold, hasNewMail: boolean): void {
+    const last = this.#lastReason;
+    const reason = isMidFrame && (last === 'draft' || last === 'unsent') ? last : seen;
     if (retryMs !== undefined) this.#timer = setTimeout(() => this.wake(), retryMs + 1).unref();
-    if (reason === this.#lastReason && !hasNewMail) return;
+    if (reason === last && !hasNewMail) return;
     this.#lastReason = reason;
     for (const message of this.#queue)
       this.parts.mailbox.explain(message, this.parts.isPaused(message) ? 'paused' : reason);

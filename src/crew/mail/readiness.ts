@@ -10,6 +10,8 @@ export interface Hold {
   reason: string;
   /** When to look again, if nothing happens before. */
   retryMs?: number;
+  /** The screen is half drawn, so it tells nothing new about the input box. */
+  isMidFrame?: boolean;
 }
 
 /** Why this member cannot take messages at all. */
@@ -44,6 +46,6 @@ export function holdOn(member: Member): Hold | undefined {
   const quietMs = performance.now() - pane.lastInputAt;
   if (quietMs < INPUT_SETTLE_MS) return { reason: 'draft', retryMs: INPUT_SETTLE_MS - quietMs };
   if (!adapter.inputBox) return (adapter.isBoxEmpty?.(pane.view) ?? !pane.hasDraft) ? undefined : { reason: 'draft' };
-  if (pane.isMidFrame || !pane.modes.hasBracketedPaste) return { reason: 'starting' };
+  if (pane.isMidFrame || !pane.modes.hasBracketedPaste) return { reason: 'starting', isMidFrame: pane.isMidFrame };
   return adapter.inputBox(pane.view) === '' ? undefined : { reason: 'draft' };
 }

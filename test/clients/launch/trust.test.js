@@ -70,6 +70,12 @@ test('changed settings neither inherit trust nor pass it on', async () => {
   expect(await flagsIn(plain)).toEqual([]);
 });
 
+test('a worktree that shares no history with the base starts, without trust', async () => {
+  const { box, worktree, answer, flagsIn } = repository();
+  answer({ [box.repo]: true });
+  expect(await flagsIn(worktree('tree', box.git('commit-tree', '-m', 'Apart', 'main^{tree}')))).toEqual([]);
+});
+
 test('the base counts, also while the main checkout is on an older branch', async () => {
   const { box, worktree, answer, flagsIn } = repository();
   box.git('branch', 'older');
