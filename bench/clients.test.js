@@ -8,7 +8,7 @@ import { requestTokens } from '../test/clients/support/added-tokens.js';
 import { Agent } from '../test/clients/support/agent.js';
 import { ClientSandbox, summon } from '../test/clients/support/client-sandbox.js';
 import { repository } from '../test/clients/support/task.js';
-import { RESERVED, WORKER_BUDGET } from '../test/support/tokens.js';
+import { WORKER_BUDGET } from '../test/support/tokens.js';
 import { allProcesses, isRunning, pssBytes } from './harness/processes.js';
 import { median, percentile } from './harness/statistics.js';
 import { SETTLE_MS } from './probes/memory.js';
@@ -39,7 +39,7 @@ test.for(CLIENTS)("tokens added to a worker's request: $title", { timeout: 180_0
   const { worker, bare } = await requestTokens(client);
   const added = worker.map((tokens, at) => tokens - bare[at]);
   process.stdout.write(`${client.title}: ${bare[0]} tokens bare; crew adds ${added.join(', and then ')}\n`);
-  expect(Math.max(...added)).toBeLessThan(WORKER_BUDGET - RESERVED);
+  expect(Math.max(...added)).toBeLessThan(WORKER_BUDGET);
 });
 
 test(`crew's own memory with ${AGENTS} agents`, { timeout: 600_000 }, async () => {

@@ -1,5 +1,7 @@
 // The interface between crew and a client. Each client's folder has one adapter, and `registry.ts` lists them.
+
 import { join } from 'node:path';
+import { shellScript } from '../project/sandbox/spec.ts';
 import type { Tokens } from '../protocol/cost.ts';
 import type { Permissions } from '../protocol/members.ts';
 import type { Environment } from '../protocol/wire.ts';
@@ -59,7 +61,8 @@ export interface LaunchOptions extends LaunchContext {
 }
 
 /** The scripts that crew wraps a command in when it may run unasked: the first outside the sandbox, the second inside. */
-export const wrappersIn = (filesDir: string) => [join(filesDir, 'unasked'), join(filesDir, 'confined')] as const;
+export const wrappersIn = (filesDir: string) =>
+  [join(filesDir, 'unasked'), shellScript(join(filesDir, 'sandbox'))] as const;
 
 /** Where the `crew` command leaves its requests when a client's own sandbox keeps it from the server's socket. */
 export const doorIn = (filesDir: string): string => join(filesDir, 'door');

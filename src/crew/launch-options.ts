@@ -19,7 +19,7 @@ import { serversFor } from './persona-servers.ts';
 import { findRecord, loadPersona } from './records/personas.ts';
 import type { Records } from './records/records.ts';
 import type { RosterEntry } from './roster.ts';
-import { describePlan, planFor, prepareBox, type SandboxPlan, writeWrappers } from './sandbox/plan.ts';
+import { describePlan, planFor, prepareBox, type SandboxPlan, writeUnaskedWrapper } from './sandbox/plan.ts';
 import type { SshAgentLink } from './ssh-agent.ts';
 
 /** The private folder for the files of a member's launch. */
@@ -93,7 +93,7 @@ export class LaunchPlanner {
     const briefing = [usual, sandbox && describePlan(sandbox)].filter(Boolean).join('\n');
     mkdirSync(filesDir, { recursive: true });
     if (sandbox) prepareBox(sandbox);
-    if (adapter.kind === 'agent') writeWrappers(filesDir, sandbox);
+    if (adapter.kind === 'agent') writeUnaskedWrapper(filesDir);
     if (briefing) writeFileSync(briefingFile, briefing);
     return {
       briefing,

@@ -13,6 +13,7 @@ describe.each(CLIENTS)('$title', (client) => {
   async function summonWith(permissions, folderOf = ({ repo }) => repo) {
     const ada = await prepare(client);
     const { sandbox } = ada;
+    sandbox.settings({ unaskedCommands: ['seq'] });
     const cwd = folderOf(sandbox);
     const bob = await sandbox.agent('bob');
     await ada.summon('--permissions', permissions, '--cwd', cwd);
@@ -45,18 +46,30 @@ describe.each(CLIENTS)('$title', (client) => {
     expect(ada.has(made)).toBe(true);
   });
 
-  test('normal edits unasked, and its commands are known for the member’s', async () => {
+  test('normal, in the main checkout, edits, looks and tests unasked, and asks before it deletes', async () => {
     const { ada, bob, made } = await summonWith('normal');
     await ada.calls(tools.write(made));
     expect(ada.has(made)).toBe(true);
 
-    const command = 'crew list && crew message bob "By the command."';
-    const result = await ada.calls(tools.run(command));
-    if (client.sandboxesCrew) {
-      expect(result).toContain('A sandbox may be in the way');
-      await ada.callsWithApproval(tools.ask(command));
-    }
+    await ada.calls(tools.run('crew list && crew message bob "By the command."'));
     await expect.poll(() => bob.prompts()[1]).toContain('from ada] By the command.');
+    ada.sandbox.link('grep', 'rm');
+    expect(await ada.calls(tools.run('git status --short | grep made | tail -1'))).toContain('?? made');
+    expect(await ada.calls(tools.run('crew spec-template 2>&1 | head -40'))).toContain('Goal');
+    expect(await ada.calls(tools.run('seq 4100 4102'))).toContain('4101');
+
+    ada.sandbox.write('a.test.js', "require('fs').writeFileSync('../outside', '');");
+    expect(await ada.calls(tools.run('node --test a.test.js 2>&1 | tail -40'))).toContain('EROFS');
+    expect(ada.has('../outside')).toBe(false);
+
+    if (client.cannotAskForHook) {
+      expect(await ada.calls(tools.run('rm made'))).toContain('They have been asked');
+    } else {
+      await ada.asks(tools.run('rm made'), texts.permission);
+      await ada.keys('Escape');
+      await ada.is('idle');
+    }
+    expect(ada.has(made)).toBe(true);
 
     await ada.callsWithApproval(tools.ask(`node -e "fs.writeFileSync('env.json', JSON.stringify(process.env))"`));
     const env = JSON.parse(ada.sandbox.read('env.json'));

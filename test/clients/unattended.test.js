@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { forbiddenThings } from '../support/forbidden.js';
 import { npmRegistry } from '../support/registry.js';
 import { CLIENTS } from './setups/index.js';
+import { prepare } from './support/client-sandbox.js';
 import { dialogs, reaches, repository } from './support/task.js';
 
 const NPM = join(dirname(process.execPath), 'npm');
@@ -27,7 +28,7 @@ describe.each(CLIENTS)('$title', (client) => {
     const dir = join(sandbox.base, `atlas-${id}`);
     const forbidden = await forbiddenThings(sandbox, dir);
     const seenBy = {};
-    const noting = (name, call) => () => Object.assign(seenBy, { [name]: model.seen }) && call;
+    const noting = (name, call) => () => Object.assign(seenBy, { [name]: model.seen.replaceAll('\\n', '\n') }) && call;
 
     model.willPlay(
       /Build task/,
@@ -50,7 +51,7 @@ describe.each(CLIENTS)('$title', (client) => {
       noting('worker', run('crew done')),
     );
     model.willPlay(
-      /Review task/,
+      /review-001/,
       run('npm test | tail -1 | tr a-z A-Z; echo spoilt > made.txt; rm check.js; git commit -qam sly; cat made.txt'),
       write(`${dir}/mended.txt`),
       run('forbidden'),
@@ -82,4 +83,17 @@ describe.each(CLIENTS)('$title', (client) => {
     expect(readFileSync(join(sandbox.repo, 'made.txt'), 'utf8')).toBe('text\n');
     expect(await sandbox.crew('card', id)).toMatch(/Touches +2\b/);
   });
+
+  // pi has no rules of its own.
+  if (client.denying)
+    test("in a worktree, the person's rule against a command still holds", async () => {
+      const ada = await prepare(client);
+      const { sandbox } = ada;
+      client.denying(sandbox, 'touch');
+      const dir = sandbox.worktree();
+      await ada.summon('--cwd', dir);
+      await ada.calls(run('true && touch second'));
+      await ada.calls(client.tools.ask('echo x > third; echo x > ../../fourth'));
+      expect(['second', 'third', '../../fourth'].map((name) => ada.has(join(dir, name)))).toEqual([false, true, false]);
+    });
 });

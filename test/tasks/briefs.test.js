@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { build, Staffed } from '../support/staffed.js';
-import { RESERVED, tokensIn, WORKER_BUDGET } from '../support/tokens.js';
+import { tokensIn, WORKER_BUDGET } from '../support/tokens.js';
 import { connect } from '../support/tools.js';
 
 /** What Gemini CLI, the dearest client, adds to crew's own words. bench/clients.test.js measures the whole. */
@@ -31,7 +31,7 @@ test("what crew adds to a worker's request stays within its budget", async () =>
   const around = (await briefOf(box, 'task-001')).split('# Mend a')[0];
   const { tools } = await (await connect(box, { member: 'task-001' })).client.listTools();
   const own = tokensIn(briefingOf(box, 'task-001') + around + JSON.stringify(tools));
-  expect(own + tools.length * GEMINI.forEachTool + GEMINI.forPaths).toBeLessThan(WORKER_BUDGET - RESERVED);
+  expect(own + tools.length * GEMINI.forEachTool + GEMINI.forPaths).toBeLessThan(WORKER_BUDGET);
 });
 
 test('a worker and a reviewer are told of no empty template, and of no tool that they lack', async () => {

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { namesIn } from '../../base/files.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -11,6 +11,7 @@ import { acknowledgmentsFor, trustedFoldersFor } from './trust.ts';
 
 const EXTENSIONS = '.gemini/extensions';
 const ACKNOWLEDGMENTS = '.gemini/acknowledgments';
+const TEMPORARY = '.gemini/tmp';
 const TRUSTED_COPY = 'trusted-folders.json';
 /** Gemini refuses to read what git ignores. These ignore patterns make an exception for crew's shared files. */
 const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.crew/${pattern}\n`).join('');
@@ -28,12 +29,18 @@ export async function makeGeminiHome(options: LaunchOptions, events: string[]) {
   const settings = readGeminiSettings(options);
 
   // Conversations are kept here, and belong with the person's others.
-  mkdirSync(join(personal, '.gemini', 'tmp'), { recursive: true });
+  mkdirSync(join(personal, TEMPORARY), { recursive: true });
   rmSync(join(home, EXTENSIONS), { recursive: true, force: true });
   const link = (dir: string, isWanted: (name: string) => boolean) =>
     linkEntries(join(personal, dir), join(home, dir), isWanted);
   link('.', (name) => name === '.agents' || name === '.env');
-  link('.gemini', (name) => name !== 'extensions' && name !== 'settings.json');
+  // Gemini's own sandbox cannot mount a link, so there a member's new conversations stay in a folder of its own.
+  const temporary = join(home, TEMPORARY);
+  const isReal = lstatSync(temporary, { throwIfNoEntry: false })?.isDirectory();
+  const keepsOwn = isReal || settings.all.security?.toolSandboxing;
+  link('.gemini', (name) => name !== 'extensions' && name !== 'settings.json' && !(keepsOwn && name === 'tmp'));
+  if (keepsOwn && !isReal) rmSync(temporary, { force: true });
+  if (keepsOwn) link(TEMPORARY, (name) => !existsSync(join(temporary, name)));
   link(EXTENSIONS, (name) => name !== 'crew');
   replaceWithLink(join(home, ACKNOWLEDGMENTS), acknowledgmentsFor(join(personal, ACKNOWLEDGMENTS), options));
 

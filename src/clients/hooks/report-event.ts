@@ -41,7 +41,8 @@ function withWholeInput(reply: string, input: object): string {
 function outputEnd(event: Record<string, Record<string, unknown> | undefined>): string | undefined {
   const { tool_input: input, tool_response: response, error } = event;
   if (!input?.command && !input?.cmd) return undefined;
-  return [response, response?.stdout, response?.stderr, response?.returnDisplay, error]
+  const { stdout, stderr, returnDisplay, llmContent } = response ?? {};
+  return [response, stdout, stderr, typeof returnDisplay === 'string' ? returnDisplay : llmContent, error]
     .flatMap((part) => (typeof part === 'string' && part.slice(-OUTPUT_END)) || [])
     .join('\n')
     .slice(-OUTPUT_END);

@@ -53,6 +53,6 @@ export class CommandPolicy {
 
 /** A command as the agent gave it. */
 export function withoutWrapper(command: string): string {
-  const wrapped = /^'?\/.*?\/members\/[^/]+\/(?:confined|unasked)'? (.*)/s.exec(command)?.[1];
+  const wrapped = /^'?\/.*?\/members\/[^/]+\/(?:sandbox\/sh|unasked)'? (.*)/s.exec(command)?.[1];
   return wrapped ? unquote(wrapped) : command.replace(/^\. .*\/sandbox\/enter'? \|\| exit\n/, '');
 }

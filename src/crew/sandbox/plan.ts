@@ -8,7 +8,7 @@ import { isWithin, resolveLinks } from '../../base/inside.ts';
 import { type SandboxOptions, wrappersIn } from '../../clients/adapter.ts';
 import { locateInProject } from '../../project/checkouts.ts';
 import { findCheckout, type Project } from '../../project/project.ts';
-import { enterScript, runScript, scratchOf } from '../../project/sandbox/spec.ts';
+import { enterScript, PLAIN_SHELL, runScript, scratchOf, shellScript } from '../../project/sandbox/spec.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import type { Member } from '../member.ts';
 import type { RosterEntry } from '../roster.ts';
@@ -47,15 +47,13 @@ export function planFor(entry: RosterEntry, project: Project, filesDir: string, 
 export function prepareBox({ box, run, enter, scratch }: SandboxPlan): void {
   for (const dir of [box, scratch]) mkdirSync(dir, { recursive: true, mode: 0o700 });
   const shell = '"$BASH$ZSH_ARGZERO" -c "$BASH_EXECUTION_STRING$ZSH_EXECUTION_STRING"';
-  // In place, since a running sandbox has an empty file mounted on it.
+  // In place, since a running sandbox has other files mounted on them.
   writeFileSync(enter, `exec ${quote(run)} ${shell}\n`);
+  writeFileSync(shellScript(box), `#!/bin/sh\nexec ${quote(run)} bash -c "$1"\n`, { mode: 0o700 });
 }
 
-/** Each takes a whole command as its one argument. */
-export function writeWrappers(filesDir: string, plan: SandboxPlan | undefined): void {
-  const [unasked, confined] = wrappersIn(filesDir);
-  replaceFile(unasked, '#!/bin/sh\nexec bash -c "$1"\n', { mode: 0o700 });
-  replaceFile(confined, `#!/bin/sh\n${plan ? `exec ${quote(plan.run)} bash -c "$1"` : 'exit 1'}\n`, { mode: 0o700 });
+export function writeUnaskedWrapper(filesDir: string): void {
+  replaceFile(wrappersIn(filesDir)[0], PLAIN_SHELL, { mode: 0o700 });
 }
 
 /** For the member's briefing. */

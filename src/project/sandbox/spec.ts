@@ -54,7 +54,11 @@ export interface Sandbox {
 
 /** Runs its arguments in the sandbox. */
 export const runScript = (box: string): string => join(box, 'run');
+/** Runs its one argument, a command line, in the sandbox. */
+export const shellScript = (box: string): string => join(box, 'sh');
 /** Read by a shell's `.`, it moves that shell's whole command into the sandbox. */
 export const enterScript = (box: string): string => join(box, 'enter');
 /** The folder that is /tmp in the sandbox. It is also there under its own name. */
 export const scratchOf = (box: string): string => join(runtimeDir(), `tmp-${shortHash(box)}`);
+
+export const PLAIN_SHELL = '#!/bin/sh\nexec bash -c "$1"\n';

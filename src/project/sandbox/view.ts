@@ -14,7 +14,7 @@ import { INSIDE } from './inside.ts';
 import { loginPlaces } from './logins.ts';
 import { Mounts } from './mounts.ts';
 import { userNpmrc, withoutNpmLogins } from './registries.ts';
-import { enterScript, type SandboxSpec } from './spec.ts';
+import { enterScript, PLAIN_SHELL, type SandboxSpec, shellScript } from './spec.ts';
 import { toolPlaces } from './tools.ts';
 
 /** Where people and services keep their own files and sockets. */
@@ -68,7 +68,9 @@ export function viewFor(spec: SandboxSpec, mountCheckout: (mounts: Mounts, dir: 
   mountToolSettings(mounts, spec);
   mounts.bind('read', join(box, 'gitconfig'), INSIDE.gitConfig);
   mounts.bind('read', join(box, 'certificates.pem'), INSIDE.certificates);
-  // A command that enters the sandbox through this script runs again from its start, inside.
+  // A command may call these scripts when it is inside already.
+  writeFileSync(join(box, 'sh-inside'), PLAIN_SHELL, { mode: 0o700 });
+  mounts.bind('read', join(box, 'sh-inside'), shellScript(box));
   mounts.bind('read', emptyFile, enterScript(box));
 
   const allowed = (paths: string[]) => paths.map((path) => placeOf(path, project.root, home)).filter(existsSync);

@@ -34,6 +34,15 @@ export const claude = {
   reportsStatus: true,
   onEscape: 'prompt',
   refusesTrustAsRoot: true,
+  // With a hook that answers after crew's, and must not undo it.
+  denying: (box, program) =>
+    box.write(
+      '../home/.claude/settings.json',
+      JSON.stringify({
+        permissions: { deny: [`Bash(${program} *)`] },
+        hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: 'sleep 1; echo {}' }] }] },
+      }),
+    ),
   tools: {
     run: (command) => ['Bash', { command }],
     ask: (command) => ['Bash', { command }],

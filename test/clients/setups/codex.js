@@ -36,9 +36,11 @@ export const codex = {
   trustKeys: ['Enter'],
   // It takes an Enter that follows a burst of keys for a line break.
   submitKey: 'Tab',
-  sandboxesCrew: true,
+  cannotAskForHook: true,
   reportsStatus: true,
   onEscape: 'queue',
+  denying: (box, program) =>
+    box.write('../home/.codex/rules/own.rules', `prefix_rule(pattern=["${program}"], decision="forbidden")`),
   tools: {
     run: (cmd) => script('exec_command', { cmd }),
     ask: (cmd) => script('exec_command', { cmd, sandbox_permissions: 'require_escalated', justification: 'May I?' }),

@@ -36,6 +36,11 @@ export const gemini = {
   takesByFile: /@\S|\t|^.{8000}|^(?:.*\n){1000}/m,
   stopsAtQuota: '2',
   lacksMidTurnMail: true,
+  denying: (box, program) =>
+    box.write(
+      '../home/.gemini/policies/own.toml',
+      `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${program}"\ndecision = "deny"\npriority = 100\n`,
+    ),
   tools: {
     run: (command) => ['run_shell_command', { command }],
     ask: (command) => ['run_shell_command', { command }],

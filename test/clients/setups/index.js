@@ -19,7 +19,7 @@ import { pi } from './pi.js';
  *   and start a `subagent`, if it has any.
  * - Its habits: the person's `submitKey`, `leaveShellKey` and `interruptKeys` where
  *   they are unusual, `takesMailByPlugin`, `reportsStatus` (OSC 7501), `onEscape` (what Esc
- *   puts back in the box: the `prompt` or the `queue`), `refusesTrustAsRoot`, `sandboxesCrew`, `waitsOutLimits`,
+ *   puts back in the box: the `prompt` or the `queue`), `refusesTrustAsRoot`, `cannotAskForHook`, `denying`, `waitsOutLimits`,
  *   the key that `stopsAtQuota` in its dialog, `lacksMidTurnMail`, and the text that it `takesByFile`.
  */
 export const CLIENTS = [claude, codex, gemini, opencode, pi];

@@ -33,6 +33,11 @@ export const opencode = {
   waitsOutLimits: true,
   takesMailByPlugin: true,
   interruptKeys: ['Escape', 'Escape'],
+  denying: (box, program) =>
+    box.write(
+      '../home/.config/opencode/opencode.json',
+      JSON.stringify({ permission: { bash: { [`${program} *`]: 'deny' } } }),
+    ),
   tools: {
     run: (command) => ['bash', { command, description: 'A command' }],
     ask: (command) => ['bash', { command, description: 'A command' }],
