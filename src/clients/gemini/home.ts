@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { namesIn } from '../../base/files.ts';
 import { CrewError } from '../../protocol/errors.ts';
@@ -40,7 +40,7 @@ export async function makeGeminiHome(options: LaunchOptions, events: string[]) {
   const keepsOwn = isReal || settings.all.security?.toolSandboxing;
   link('.gemini', (name) => name !== 'extensions' && name !== 'settings.json' && !(keepsOwn && name === 'tmp'));
   if (keepsOwn && !isReal) rmSync(temporary, { force: true });
-  if (keepsOwn) link(TEMPORARY, (name) => !existsSync(join(temporary, name)));
+  if (keepsOwn) mkdirSync(temporary, { recursive: true });
   link(EXTENSIONS, (name) => name !== 'crew');
   replaceWithLink(join(home, ACKNOWLEDGMENTS), acknowledgmentsFor(join(personal, ACKNOWLEDGMENTS), options));
 
