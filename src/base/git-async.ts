@@ -8,6 +8,7 @@ import { outputOf, runProgram } from './run-program.ts';
 const MISLEADING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
 /** A clone can hold a folder that is itself a bare repository, whose configuration would name programs for git to run. */
 const NO_EMBEDDED = ['-c', 'safe.bareRepository=explicit'];
+const LOOKS_FOR_EDITS = /^(status|diff|diff-files|diff-index)$/;
 
 /** The environment for a call that runs the repository's hooks. Their pathspecs must not be made literal. */
 export const FOR_HOOKS = { CREW_AGENT: 'crew', GIT_LITERAL_PATHSPECS: undefined };
@@ -35,10 +36,20 @@ export function lookUpInGit(cwd: string, args: string[]): string | undefined {
   return ok ? stdout.trimEnd() : undefined;
 }
 
-/** A worktree can bring hooks of its own, which even `git add` would run. So only a call with `FOR_HOOKS` runs any. */
-export function guarded(args: string[], options?: GitOptions): string[] {
-  const keepsHooks = options?.env?.CREW_AGENT || args[0] === 'config' || args[0] === 'rev-parse';
-  return [...NO_EMBEDDED, ...(keepsHooks ? [] : ['-c', 'core.hooksPath=/dev/null']), ...args];
+/**
+ * A worktree can bring hooks of its own, which even `git status` would run. So only a call with `FOR_HOOKS` runs any.
+ * It can also hold another repository, whose settings name programs that git would run while it looks for edits there.
+ */
+export function guarded([first = '', ...rest]: string[], options?: GitOptions): string[] {
+  const keepsHooks = options?.env?.CREW_AGENT || first === 'config' || first === 'rev-parse';
+  const noHooks = keepsHooks ? [] : ['-c', 'core.hooksPath=/dev/null'];
+  return [
+    ...NO_EMBEDDED,
+    ...noHooks,
+    first,
+    ...(LOOKS_FOR_EDITS.test(first) ? ['--ignore-submodules=dirty'] : []),
+    ...rest,
+  ];
 }
 
 export function withoutGitContext(env: Environment): Environment {

@@ -48,6 +48,19 @@ export function checkoutStatus(dir: string, ...flags: string[]): Map<string, str
   return new Map(entries.map((entry) => [entry.slice(3), entry.slice(0, 2)]));
 }
 
+/**
+ * Does what `git add --all` does, which would also run git inside any other repository there; see `guarded`.
+ * Returns whether every file was staged. The files of another repository are not.
+ */
+export function stageAll(dir: string, options?: GitOptions): boolean {
+  const changed = (kinds: string) => git(dir, ['diff-files', '-z', '--name-only', `--diff-filter=${kinds}`], options);
+  const update = (input: string, ...flags: string[]) =>
+    !input || tryGit(dir, ['update-index', '-z', ...flags, '--stdin'], { ...options, input }).ok;
+  const isRemoved = update(changed('D'), '--force-remove');
+  const added = git(dir, ['ls-files', '-z', '--others', '--exclude-standard'], options);
+  return update(changed('d') + added, '--add', '--remove', '--replace') && isRemoved && !added.includes('/\0');
+}
+
 export function commitOf(cwd: string, revision: string): string | undefined {
   return tryGit(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]).out || undefined;
 }

@@ -1,5 +1,5 @@
 // Finishes the gate or the merge that the ledger says is under way.
-import { git, tryGit } from '../base/git.ts';
+import { git, stageAll, tryGit } from '../base/git.ts';
 import { withLock } from '../base/lock.ts';
 import { lastLine } from '../protocol/text.ts';
 import { commit } from './commits/commit.ts';
@@ -8,6 +8,7 @@ import { withRemovalHooks } from './extensions.ts';
 import { blockedFor, needsOfBase } from './gate/base-needs.ts';
 import type { GateResult, Progress } from './gate/commands.ts';
 import { gate } from './gate/gate.ts';
+import { objectToInnerRepositories } from './gate/inner-repositories.ts';
 import { describeLeftOut } from './gate/left-out.ts';
 import { isInScope, stateOf, worktreeOf } from './gate/scope.ts';
 import { describeStrays } from './grants/strays.ts';
@@ -68,7 +69,10 @@ async function commitWork(task: Task): Promise<string | undefined> {
   const unresolved = isMerging ? conflictMarkers(task, dir) : [];
   if (unresolved.length > 0) return `Conflict markers are left:\n${unresolved.join('\n')}`;
   if (dirty.length === 0 && !isMerging) return undefined;
-  git(dir, ['add', '--all']);
+  const inner = objectToInnerRepositories(dir, dirty);
+  if (inner) return inner;
+  // The gate names whatever could not be staged.
+  stageAll(dir);
   if (!isMerging) git(dir, ['reset', '--quiet', '--', ...task.terms.bookkeeping]);
   const refusal = await commit(task, dir, messagesFor(task));
   return refusal && `A git hook of the repository refuses the commit:\n${refusal}`;

@@ -13,6 +13,7 @@ import { withWorktrees } from '../worktrees/worktree.ts';
 import { commandsFor, inGateSlot, requireOwnCode, requireVerify } from './checks.ts';
 import { type GateResult, type Progress, runCommands } from './commands.ts';
 import { gateChangesIn } from './gate-changes.ts';
+import { objectToInnerRepositories } from './inner-repositories.ts';
 import { describeLeftOut, leftOutOf } from './left-out.ts';
 import {
   changedBetween,
@@ -92,6 +93,8 @@ async function examine(task: Task, progress?: Progress): Promise<Finding> {
   const [before, { from, tip, commits, committed }] = await Promise.all([stateAsync(task, dir), readHistory()]);
   const { changed, strays } = judgeScope(task, committed, before);
   if (strays.length > 0) return fail(describeStrays(task, strays));
+  const inner = objectToInnerRepositories(dir, changed);
+  if (inner) return fail(inner);
   if (changed.length === 0) return fail('Nothing was changed, so there is nothing to prove.');
   if (before.dirty.length > 0)
     return fail(`Not committed: ${summarize(before.dirty)}. The gate judges only committed work.`);

@@ -65,7 +65,6 @@ const STATUS = [
   '-z',
   '--untracked-files=all',
   '--no-renames',
-  '--ignore-submodules=none',
 ];
 
 export function stateOf(task: Judged, dir: string): State {

@@ -58,8 +58,7 @@ function reasonToKeep(repository: Repository, branch: string, task?: Task, check
     const { dir, gitDir } = checkout;
     const isOurs = markedTask(checkout) || memberWorktrees(repository).some((each) => each.dir === dir);
     if (!isOurs) return 'it is checked out in a folder that crew did not make';
-    if (git(dir, ['status', '--porcelain', '--untracked-files=all', '--ignore-submodules=none']))
-      return 'it has uncommitted changes';
+    if (git(dir, ['status', '--porcelain', '--untracked-files=all'])) return 'it has uncommitted changes';
     if (existsSync(join(gitDir, 'locked'))) return 'it is locked';
     if (hidesEdits(dir)) return 'git has been told to overlook some of its files';
     if (gitPaths(dir, ['ls-files', '-z', '--others']).some((path) => path.endsWith('/')))

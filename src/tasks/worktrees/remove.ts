@@ -1,7 +1,7 @@
 // Removes worktrees without losing uncommitted work.
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { commitOf, git, gitPaths, tryGit } from '../../base/git.ts';
+import { commitOf, git, gitPaths, stageAll, tryGit } from '../../base/git.ts';
 import { type Checkout, checkoutsOf, markedTask } from '../../project/checkouts.ts';
 import { commitTree } from '../commits/commit.ts';
 import type { Repository, Task } from '../task.ts';
@@ -18,7 +18,7 @@ export function treeOf({ dir, gitDir }: Checkout, more?: Record<string, string>)
     // files to check.
     if (existsSync(join(gitDir, 'index')))
       cpSync(join(gitDir, 'index'), env.GIT_INDEX_FILE, { preserveTimestamps: true });
-    const isAdded = tryGit(dir, ['add', '--all'], { env }).ok;
+    const isAdded = stageAll(dir, { env });
     // What is in another repository inside it cannot be saved in this one.
     const hasRepository = gitPaths(dir, ['ls-files', '--stage', '-z'], { env }).some(
       (entry) => entry.startsWith('160000 ') && existsSync(join(dir, entry.split('\t')[1]!, '.git')),
