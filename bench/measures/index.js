@@ -43,6 +43,7 @@ const NAMES = [
   'task-board-cold',
   'task-collisions',
   'task-gate',
+  'sandbox-command',
   'task-echo',
   'task-echo-storm',
   'diff-scroll',

@@ -132,5 +132,7 @@ test('a queued task says why its wait will not end', async () => {
   await box.start();
   expect(await need(box, /waits for task 001, which is blocked/)).toMatchObject({ task: '002' });
   box.git('rm', '--quiet', '.claude/tasks/004-job.md');
-  expect(await need(box, /task 004, which does not exist/)).toMatchObject({ task: '003' });
+  expect(await need(box, /approve\? Job 003/)).toMatchObject({
+    details: expect.stringContaining('004, which is gone'),
+  });
 });

@@ -39,3 +39,15 @@ test('two Gemini members share a folder and the person’s own set-up, and chang
   expect(sandbox.read(SETTINGS)).toBe(settings);
   expect(readdirSync(`${sandbox.home}/.gemini`)).not.toContain('extensions');
 });
+
+test("with Gemini's own sandbox on, a member's commands run in that one", async () => {
+  const ada = await prepare(gemini);
+  const settings = JSON.parse(ada.sandbox.read(SETTINGS));
+  ada.sandbox.write(
+    SETTINGS,
+    JSON.stringify({ ...settings, security: { ...settings.security, toolSandboxing: true } }),
+  );
+  ada.sandbox.write('../home/.gemini/tmp/atlas/logs.json', '[]');
+  await ada.summon('--permissions', 'trust');
+  expect(await ada.calls(gemini.tools.run('echo $((6 * 7))-$CREW_SANDBOX-'))).toContain('42--');
+});

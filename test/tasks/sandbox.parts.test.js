@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { dirname, join } from 'node:path';
+import { execaSync } from 'execa';
 import { generate } from 'selfsigned';
 import { expect, test } from 'vitest';
 import { forbiddenThings } from '../support/forbidden.js';
+import { programPath } from '../support/programs.js';
 import { npmRegistry, serve } from '../support/registry.js';
 import { TaskSandbox } from '../support/tasks.js';
 
@@ -126,6 +128,41 @@ test("prepare and the repository's hooks are confined, and what a hook stages is
   expect(box.read('src/a.txt')).toBe('formatted\n');
   expect(['by-prepare', 'by-hook'].filter((name) => existsSync(join(box.home, name)))).toEqual([]);
   box.git('fsck', '--no-dangling');
+});
+
+test('with packed refs, a command commits, rebases and undoes on its branch, and the repository has each step', async () => {
+  const box = confined(SCRIPTED);
+  const task = await start(box);
+  box.commit({ 'README.md': 'The base has moved.\n' });
+  box.git('gc', '--quiet');
+  const { output } = await gateWith(
+    box,
+    task,
+    `echo two >src/a.txt; git commit -qam First; git rebase --quiet main; git commit -q --amend -m Second
+    git commit -q --allow-empty -m Third; git reset -q HEAD~; git mv src/b.txt src/c.txt; git commit -qm Fourth`,
+  );
+  expect(output).toContain('a new commit');
+  expect(box.git('log', '--format=%s', `main..${task.branch}`)).toBe('Fourth\nSecond\nchore: change files');
+  expect(box.git('merge-base', 'main', task.branch)).toBe(box.tip());
+  expect(box.git('-C', task.dir, 'status', '--short')).toBe('');
+  box.git('fsck', '--no-dangling');
+});
+
+test("a commit is signed with a key that the repository's hook cannot read", async () => {
+  const box = confined().link('ssh-keygen');
+  const key = join(box.home, 'key');
+  execaSync(programPath('ssh-keygen'), ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
+  for (const pair of [
+    ['gpg.format', 'ssh'],
+    ['user.signingKey', key],
+    ['commit.gpgSign', 'true'],
+  ])
+    box.git('config', ...pair);
+  const task = await start(box);
+  box.write('.git/hooks/commit-msg', `#!/bin/sh\ncat ${key} || printf '\\n\\nNo key\\n' >>"$1"\n`, { mode: 0o755 });
+  await box.pass(task, { 'src/a.txt': 'two\n' });
+  await box.crew('merge', task.id, '--yes');
+  expect(box.git('cat-file', 'commit', 'main')).toMatch(/\ngpgsig .*No key/s);
 });
 
 test('when the sandbox stops working, a task runs nothing until the person has approved that', async () => {

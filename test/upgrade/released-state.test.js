@@ -91,6 +91,9 @@ test('crew resume carries the work of 0.1.0 on to its end', async () => {
     'reviewer-r2.1': [hands()],
     'coherence-auditor-r2.1': [handsText('## Judgements\n- none')],
   });
+  // There is no sandbox here, and the cards of that version did not say that the gates run unconfined.
+  expect(await box.refused(['close', '011', '--yes'])).toContain('to let it run unconfined: crew approve 011');
+  await box.crew('approve', '005', '006', '007', '008', '009', '011', '014', '--yes');
   await box.crew('resume');
   await box.reaches('013', { merged: true });
   await box.crew('reply', '007', 'Blue');

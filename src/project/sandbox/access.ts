@@ -29,13 +29,17 @@ export function entriesOf({ hosts, ports, sockets, folders, readOnly, variables 
 
 /** The key of the `sandbox` setting that an entry belongs under, and its value there. */
 export function parseEntry(given: string): [key: keyof Access, value: string | number] {
-  const entry = given.trim().replace(/^[a-z]+:\/\/([^/]+).*/i, '$1');
+  const entry = given
+    .trim()
+    .replace(/^[a-z]+:\/\/(?:[^/]*@)?([^/]+).*/i, '$1')
+    .trim();
   const [, host = '', port] = /^(?:(.+):)?(\d{1,5})$/.exec(entry) ?? [];
-  if (port && (!host || isLoopback(host)) && Number(port) > 0 && Number(port) < 65_536) return ['ports', Number(port)];
+  const isPort = Number(port) > 0 && Number(port) < 65_536;
+  if (isPort && (!host || isLoopback(host))) return ['ports', Number(port)];
   if (/^env:[A-Za-z_]\w*$/.test(entry)) return ['variables', entry.slice('env:'.length)];
   if (/^read:[~./]/.test(entry)) return ['readOnly', entry.slice(READ.length)];
   if (/^[~./]/.test(entry)) return [attempt(() => statSync(entry).isSocket()) ? 'sockets' : 'folders', entry];
-  if (HOST.test(entry) && !isLoopback(entry.split(':')[0]!)) return ['hosts', entry.toLowerCase()];
+  if (HOST.test(entry) && (!port || isPort) && !isLoopback(entry.split(':')[0]!)) return ['hosts', entry.toLowerCase()];
   throw new CrewError(
     `"${oneLine(given, 80)}" is not something to allow. Write HOST, localhost:PORT, /PATH, read:/PATH or env:NAME.`,
   );

@@ -1,6 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { effectsOf } from '../../../src/clients/hooks/shell-effects.ts';
-import { isUnaskedCommand } from '../../../src/clients/hooks/unasked.ts';
 
 test.each([
   ['echo a 2>&1 >b 2> c &>> d >| e < f', ['b', 'c', 'd', 'e']],
@@ -19,18 +18,4 @@ test('a dollar sign in the path of the home stays as it is', () => {
   vi.stubEnv('HOME', '/home/a$$b');
   onTestFinished(() => vi.unstubAllEnvs());
   expect(effectsOf('rm ~/c', '/work').writes).toEqual(['/home/a$$b/c']);
-});
-
-test.each([
-  ['crew message lead "a; b" 2>&1 && crew list', true],
-  ['crew message lead see#3', true],
-  ['"crew message" lead', false],
-  ['crew messages', false],
-  ['crew list | sh', false],
-  ['crew list > a', false],
-  ['crew list; rm a', false],
-  ['crew message lead "$(rm a)"', false],
-  ['crew message lead "a', false],
-])('%j runs unasked: %s', (line, isUnasked) => {
-  expect(isUnaskedCommand(line, ['crew message', 'crew list'])).toBe(isUnasked);
 });

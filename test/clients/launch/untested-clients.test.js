@@ -12,7 +12,6 @@ function launcherOf(adapter) {
   onTestFinished(() => rmSync(filesDir, { recursive: true }));
   const usual = {
     permissions: 'normal',
-    unasked: ['crew message'],
     briefing: 'You are ada.',
     sharedDir: '/atlas/.crew',
     filesDir,
@@ -71,7 +70,7 @@ describe('grok', () => {
     const [readOnly, strict, normal, trust] = PERMISSIONS.map((permissions) => launch({ permissions }));
     expect(readOnly).toContain('--permission-mode dontAsk --sandbox read-only --deny Edit --deny Bash');
     expect(strict).toContain('--permission-mode default');
-    expect(normal).toContain('--permission-mode acceptEdits --allow Bash(crew message *)');
+    expect(normal).toMatch(/--permission-mode acceptEdits .*--allow Bash\(crew message \*\)/);
     expect(trust).toContain('--always-approve');
     expect(readOnly + strict + normal).not.toContain('--always-approve');
   });

@@ -26,7 +26,7 @@ test('a question that is raised in a map reaches Needs you', async () => {
   const terminal = box.open();
   await terminal.shows('001 Backoff');
   box.plan(asking);
-  await terminal.shows('2 need you');
+  await terminal.shows('001 settle its plan');
   terminal.press('F12', 'i');
   await terminal.shows(/001 .* Backoff/);
   terminal.press('Down');
