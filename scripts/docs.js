@@ -25,7 +25,7 @@ await build({
   format: 'esm',
   platform: 'node',
   mainFields: ['module', 'main'],
-  loader: { '.md': 'text', '.css': 'text' },
+  loader: { '.md': 'text', '.bash': 'text', '.css': 'text' },
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
