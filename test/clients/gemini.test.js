@@ -47,6 +47,9 @@ test("with Gemini's own sandbox on, a member's commands run in that one", async 
     SETTINGS,
     JSON.stringify({ ...settings, security: { ...settings.security, toolSandboxing: true } }),
   );
+  // That sandbox hides /tmp, and so the test's own folder of programs.
+  ada.sandbox.write('tools/bash', '#!/bin/sh\nexec /bin/bash "$@"\n', { mode: 0o755 });
+  ada.sandbox.env.PATH = `${ada.sandbox.repo}/tools:${ada.sandbox.bin}`;
   ada.sandbox.write('../home/.gemini/tmp/atlas/logs.json', '[]');
   await ada.summon('--permissions', 'trust');
   expect(await ada.calls(gemini.tools.run('echo $((6 * 7))-$CREW_SANDBOX-'))).toContain('42--');

@@ -1,6 +1,7 @@
-import { lstatSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { namesIn } from '../../base/files.ts';
+import { shortHash, stateHome } from '../../base/paths.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { hookFor, type LaunchOptions } from '../adapter.ts';
 import { crewServer, mcpEntry } from '../mcp.ts';
@@ -23,10 +24,12 @@ const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.c
 export async function makeGeminiHome(options: LaunchOptions, events: string[]) {
   const { env, cwd, filesDir, servers, briefing, relay, ownArgs } = options;
   const personal = personalHome(env);
-  const home = join(filesDir, 'gemini');
+  const settings = readGeminiSettings(options);
+  // Gemini's own sandbox fails on any link in its folder that leads out of it, and `filesDir` is in the main checkout.
+  const confinesItself = settings.all.security?.toolSandboxing;
+  const home = confinesItself ? join(stateHome(env), 'gemini', shortHash(filesDir)) : join(filesDir, 'gemini');
   // Gemini splits its options at commas. It would then not find the policy file, and the permission level would not apply.
   if (home.includes(',')) throw new CrewError(`Gemini CLI cannot be given ${home}. Take the comma out of that path.`);
-  const settings = readGeminiSettings(options);
 
   // Conversations are kept here, and belong with the person's others.
   mkdirSync(join(personal, TEMPORARY), { recursive: true });
@@ -34,13 +37,9 @@ export async function makeGeminiHome(options: LaunchOptions, events: string[]) {
   const link = (dir: string, isWanted: (name: string) => boolean) =>
     linkEntries(join(personal, dir), join(home, dir), isWanted);
   link('.', (name) => name === '.agents' || name === '.env');
-  // Gemini's own sandbox cannot mount a link, so there a member's new conversations stay in a folder of its own.
-  const temporary = join(home, TEMPORARY);
-  const isReal = lstatSync(temporary, { throwIfNoEntry: false })?.isDirectory();
-  const keepsOwn = isReal || settings.all.security?.toolSandboxing;
-  link('.gemini', (name) => name !== 'extensions' && name !== 'settings.json' && !(keepsOwn && name === 'tmp'));
-  if (keepsOwn && !isReal) rmSync(temporary, { force: true });
-  if (keepsOwn) mkdirSync(temporary, { recursive: true });
+  link('.gemini', (name) => name !== 'extensions' && name !== 'settings.json' && !(confinesItself && name === 'tmp'));
+  // That sandbox also mounts this folder, which so cannot be a link itself.
+  if (confinesItself) link(TEMPORARY, (name) => !existsSync(join(home, TEMPORARY, name)));
   link(EXTENSIONS, (name) => name !== 'crew');
   replaceWithLink(join(home, ACKNOWLEDGMENTS), acknowledgmentsFor(join(personal, ACKNOWLEDGMENTS), options));
 
@@ -75,7 +74,7 @@ export async function makeGeminiHome(options: LaunchOptions, events: string[]) {
     policies: [join(home, 'policy.toml'), ...ownPolicies],
     readRule: geminiReadRule(options, settings.all, [...ownPolicies, ...adminPolicies]),
     restrictsCommand: geminiCommandRule(settings.all, [...ownPolicies, ...adminPolicies]),
-    confinesItself: settings.all.security?.toolSandboxing,
+    confinesItself,
     env: {
       GEMINI_CLI_HOME: home,
       CREW_GEMINI_HOME: personal,
