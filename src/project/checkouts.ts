@@ -41,6 +41,12 @@ export function branchIn(gitDir: string): string | undefined {
   return branch === '.invalid' ? lookUpInGit(gitDir, ['--git-dir=.', 'symbolic-ref', '--short', 'HEAD']) : branch;
 }
 
+/** A rebase detaches HEAD, and sets this branch when it ends or is aborted. */
+export function branchBeingRebased(gitDir: string): string | undefined {
+  const names = ['rebase-merge', 'rebase-apply'].map((folder) => readText(join(gitDir, folder, 'head-name')));
+  return /^refs\/heads\/(.+)/m.exec(names.join('\n'))?.[1];
+}
+
 /** The worktrees that a repository lists, whether or not they are still there. */
 export function linkedCheckouts(commonDir: string): Checkout[] {
   const linked = join(commonDir, 'worktrees');

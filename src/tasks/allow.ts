@@ -1,11 +1,13 @@
 // Adds to what the project's commands may reach.
 
+import { existsSync } from 'node:fs';
 import { applyEdits, modify } from 'jsonc-parser';
 import { readText, saveFile } from '../base/files.ts';
 import { writablePath } from '../base/inside.ts';
 import { CONFIG_FILE, readConfig } from '../project/config/config.ts';
 import type { Project } from '../project/project.ts';
-import { entriesOf, NO_ACCESS, withEntries } from '../project/sandbox/access.ts';
+import { entriesOf, isNamedLikeFolder, NO_ACCESS, placeOf, withEntries } from '../project/sandbox/access.ts';
+import { CrewError } from '../protocol/errors.ts';
 import { retry } from './steps.ts';
 import { listTasks, type Repository } from './task.ts';
 import { accept, sandboxItem } from './trust.ts';
@@ -15,6 +17,11 @@ export function allow(project: Project, given: string[]): string[] {
   const { sandbox } = readConfig(project);
   const entries = entriesOf(withEntries(NO_ACCESS, given));
   if (!sandbox) return entries;
+  const { readOnly, folders } = withEntries(NO_ACCESS, given);
+  const absent = [...readOnly, ...folders.filter((path) => !isNamedLikeFolder(path))].find(
+    (path) => !existsSync(placeOf(path, project.root)),
+  );
+  if (absent) throw new CrewError(`${absent} does not exist. Make it first, or allow the folder that will hold it.`);
   const filled = Object.fromEntries(
     Object.entries(withEntries(sandbox, given)).filter(([, values]) => values.length > 0),
   );

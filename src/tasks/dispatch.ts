@@ -6,7 +6,7 @@ import { branchIn, checkoutOf, checkoutsOf } from '../project/checkouts.ts';
 import { CrewError } from '../protocol/errors.ts';
 import type { TaskRecord } from '../protocol/tasks.ts';
 import { requireCurrentApproval } from './changed-terms.ts';
-import { blockedFor } from './gate/base-needs.ts';
+import { blockedFor, needsIn } from './gate/base-needs.ts';
 import { type Progress, type RunContext, runCommands } from './gate/commands.ts';
 import { isLive } from './schedule.ts';
 import { listTasks, type Repository, reload, type Task, withTaskLock } from './task.ts';
@@ -33,10 +33,13 @@ async function prepare(found: Task, by: string, progress?: Progress, change?: Pa
   const { id, terms } = found;
   const port = found.record.port ?? (await freePort(listTasks(found).tasks.map(({ record }) => record.port)));
   const context = { ...found, record: { ...found.record, port } };
-  const { ok, output, refused } = await prepareWorktree(context, terms.prepare, progress);
+  const result = await prepareWorktree(context, terms.prepare, progress);
+  const { ok, output } = result;
   // No worker has begun, so it is the project's need.
-  if (refused && found.record.status === 'approved')
-    return advance(reload(found), 'block', by, { ...change, blocked: { ...blockedFor(refused), isBeforeStart: true } });
+  if (needsIn(result).length > 0 && found.record.status === 'approved') {
+    const blocked = { ...blockedFor(needsIn(result)), isBeforeStart: true };
+    return advance(reload(found), 'block', by, { ...change, gate: { ok, output }, blocked });
+  }
   const end = output.split('\n').slice(-12).join('\n');
   if (!ok) throw new CrewError(`The worktree of task ${id} could not be prepared. ${end}`, 'failed');
   return advance(reload(found), 'dispatch', by, { ...change, port });

@@ -36,13 +36,13 @@ async function gateAndOpenReview(found: Task, by: string, progress?: Progress): 
     ? { task: found, result: { ok: false, output: refusal } }
     : await gate(found, by, progress);
   if (result.ok) return askAboutLeftOut(task, by) ?? openRound(task, by);
-  const needs = result.refused ? await needsOfBase(task, result.refused, progress) : [];
-  if (needs.length > 0) return advance(reload(task), 'block', by, { ...NO_EVIDENCE, blocked: blockedFor(needs) });
+  const failed = { ...NO_EVIDENCE, gate: { ok: false, output: result.output } };
+  const needs = await needsOfBase(task, result, progress);
+  if (needs.length > 0) return advance(reload(task), 'block', by, { ...failed, blocked: blockedFor(needs) });
   const gateFailures = task.record.gateFailures + 1;
   const change = {
-    ...NO_EVIDENCE,
+    ...failed,
     gateFailures,
-    gate: { ok: false, output: result.output },
     feedback: `The gate failed. Mend this, then call done again.\n\n${result.output}`,
   };
   if (gateFailures < task.config.gateFailures) return advance(task, 'send back', by, change);

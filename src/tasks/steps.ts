@@ -106,7 +106,8 @@ export function sendBack(task: Task, feedback: string, by: string): Task {
 }
 
 export function retry(task: Task, rounds: number | undefined, by: string): Task {
-  if (task.record.blocked?.isBeforeStart) return advance(task, 'retry', by, { blocked: undefined, status: 'approved' });
+  if (task.record.blocked?.isBeforeStart)
+    return advance(task, 'retry', by, { blocked: undefined, gate: undefined, status: 'approved' });
   // The worker has nothing to mend, so the gate runs again.
   if (task.record.blocked?.needs)
     return advance(task, 'retry', by, { blocked: undefined, ...(task.record.crewing && HANDED_OVER) });

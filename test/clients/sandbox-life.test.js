@@ -27,11 +27,11 @@ test('a sandbox keeps its servers through a crash of crew, and its scratch files
   await expect.poll(fromOutside).toBe('still up');
 
   await sandbox.killServer();
-  const result = await ada.calls(run(`${get(`http://localhost:${PORT}`)}; ${get(`${registry.url}tiny`)}; crew whoami`));
-  expect(result).toMatch(/still up\n.*dist-tags.*\n.*ada/);
+  const result = await ada.calls(run(`${get(`http://localhost:${PORT}`)}; ${get(`${registry.url}tiny`)}; crew list`));
+  expect(result).toMatch(/still up\n.*dist-tags.*\n.*ada/s);
   await expect.poll(fromOutside).toBe('still up');
 
-  expect(await sandbox.refused(['sleep', 'ada'])).toContain('background');
+  expect(await sandbox.refused(['sleep', 'ada'])).toContain('that would end node -e');
   await ada.calls(run('kill $(cat /tmp/pid); echo kept over night >/tmp/note'));
   await sandbox.crew('sleep', 'ada');
   await ada.is('asleep');
@@ -71,4 +71,15 @@ test('with no sandbox a member asks, and with one that fails to start its comman
   await ada.summon('--cwd', dir);
   await ada.asks(write, claude.texts.permission);
   expect(ada.has(join(dir, 'made'))).toBe(false);
+});
+
+test('file tools can write a folder that the person has allowed, and no other', async () => {
+  const ada = await prepare(claude);
+  const { sandbox } = ada;
+  await ada.summon('--cwd', sandbox.worktree());
+  await ada.calls(run('true'));
+  await sandbox.crew('allow', '~/output');
+  for (const path of ['../home/output/a.txt', '../home/b.txt'])
+    await ada.calls(claude.tools.write(join(sandbox.repo, path)));
+  expect([ada.has('../home/output/a.txt'), ada.has('../home/b.txt')]).toEqual([true, false]);
 });

@@ -1,31 +1,11 @@
-import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { dirname, join } from 'node:path';
-import { execaSync } from 'execa';
 import { generate } from 'selfsigned';
 import { expect, test } from 'vitest';
+import { confined, gateWith, SCRIPTED, start } from '../support/confined.js';
 import { forbiddenThings } from '../support/forbidden.js';
-import { programPath } from '../support/programs.js';
 import { npmRegistry, serve } from '../support/registry.js';
-import { TaskSandbox } from '../support/tasks.js';
-
-function confined(config, files) {
-  const box = new TaskSandbox(config, files).link('bwrap');
-  symlinkSync(join(dirname(process.execPath), 'npm'), join(box.bin, 'npm'));
-  box.write('../home/.gitconfig', '[user]\nname = Pat\nemail = pat@example.invalid\n');
-  box.env.XDG_CACHE_HOME = join(box.home, '.cache');
-  return box;
-}
-
-/** Gates a task whose `verify` is this script, and returns all that the gate printed. */
-async function gateWith(box, { id, dir }, script) {
-  box.commit({ 'check.sh': script }, dir);
-  const { exitCode, stdout, stderr } = await box.run(['gate', id]);
-  return { ok: exitCode === 0, output: stdout + stderr };
-}
-
-const start = (box) => box.started({ files: ['check.sh', 'src/'] });
-const SCRIPTED = { verify: 'bash -e check.sh' };
 
 test('a gate is refused each thing that the policy forbids', async () => {
   const box = confined(SCRIPTED);
@@ -130,41 +110,6 @@ test("prepare and the repository's hooks are confined, and what a hook stages is
   box.git('fsck', '--no-dangling');
 });
 
-test('with packed refs, a command commits, rebases and undoes on its branch, and the repository has each step', async () => {
-  const box = confined(SCRIPTED);
-  const task = await start(box);
-  box.commit({ 'README.md': 'The base has moved.\n' });
-  box.git('gc', '--quiet');
-  const { output } = await gateWith(
-    box,
-    task,
-    `echo two >src/a.txt; git commit -qam First; git rebase --quiet main; git commit -q --amend -m Second
-    git commit -q --allow-empty -m Third; git reset -q HEAD~; git mv src/b.txt src/c.txt; git commit -qm Fourth`,
-  );
-  expect(output).toContain('a new commit');
-  expect(box.git('log', '--format=%s', `main..${task.branch}`)).toBe('Fourth\nSecond\nchore: change files');
-  expect(box.git('merge-base', 'main', task.branch)).toBe(box.tip());
-  expect(box.git('-C', task.dir, 'status', '--short')).toBe('');
-  box.git('fsck', '--no-dangling');
-});
-
-test("a commit is signed with a key that the repository's hook cannot read", async () => {
-  const box = confined().link('ssh-keygen');
-  const key = join(box.home, 'key');
-  execaSync(programPath('ssh-keygen'), ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
-  for (const pair of [
-    ['gpg.format', 'ssh'],
-    ['user.signingKey', key],
-    ['commit.gpgSign', 'true'],
-  ])
-    box.git('config', ...pair);
-  const task = await start(box);
-  box.write('.git/hooks/commit-msg', `#!/bin/sh\ncat ${key} || printf '\\n\\nNo key\\n' >>"$1"\n`, { mode: 0o755 });
-  await box.pass(task, { 'src/a.txt': 'two\n' });
-  await box.crew('merge', task.id, '--yes');
-  expect(box.git('cat-file', 'commit', 'main')).toMatch(/\ngpgsig .*No key/s);
-});
-
 test('when the sandbox stops working, a task runs nothing until the person has approved that', async () => {
   const box = confined(SCRIPTED);
   const task = await start(box);
@@ -220,4 +165,32 @@ test('a project that was set up before asks once for what it needs, and blames a
   await box.crew('retry', first.id);
   await box.crew('done', first.id);
   expect(other.requests).toEqual([]);
+});
+
+test('an allowed folder is made if it is missing, and a missing file is refused with the reason', async () => {
+  const box = confined(SCRIPTED).link('mkdir');
+  const task = await start(box);
+  expect((await gateWith(box, task, 'mkdir -p ~/.tool/cache')).output).toContain(`crew allow ${box.home}/.tool --why`);
+  await box.crew('allow', `${box.home}/.tool`);
+  expect((await gateWith(box, task, 'mkdir -p ~/.tool/cache\n')).ok).toBe(true);
+  for (const entry of ['~/tool.log', 'read:~/absent'])
+    expect(await box.refused(['allow', entry])).toContain('does not exist');
+});
+
+test("an agent's request is settled when the person allows the same", async () => {
+  const box = confined(SCRIPTED);
+  const asked = async () => (await box.json('status')).needs.map(({ text }) => text);
+  for (const host of ['One.invalid', 'two.invalid']) await box.refused(['allow', host], { env: { CLAUDECODE: '1' } });
+  expect(await asked()).toHaveLength(2);
+  await box.crew('allow', 'one.invalid', 'localhost:5432');
+  expect(await asked()).toEqual([expect.stringContaining('two.invalid')]);
+});
+
+test("a failure that mentions a login's name is shown as it is, and offers no login", async () => {
+  const box = confined({ prepare: ['echo "GH_TOKEN is not set, skipping"; echo "the real fault"; false'] });
+  box.env.GH_TOKEN = 'a-login-of-the-persons';
+  const { id } = await box.draft();
+  await box.crew('approve', id, '--yes');
+  expect(await box.refused(['run', id, '--no-agent'])).toContain('the real fault');
+  expect((await box.task(id)).status).toBe('approved');
 });

@@ -12,7 +12,6 @@ import { oneLine } from '../../protocol/text.ts';
 import type { Member } from '../member.ts';
 import type { Members } from '../members.ts';
 import type { CommandPolicy } from '../sandbox/command-policy.ts';
-import { judgeFileTool } from '../sandbox/file-tools.ts';
 import { planOf } from '../sandbox/plan.ts';
 import { deletesFiles } from '../sandbox/unasked.ts';
 import { filesAffectedBy } from './affected-files.ts';
@@ -58,7 +57,7 @@ export class ToolCallPolicy {
       return { refusal: 'Denied: this member is read-only, and that call is not known to only read.' };
     const guarded = entry.permissions === 'read-only' ? {} : this.#judgeGuardedWrites(member, call);
     if (guarded.refusal || guarded.question) return guarded;
-    if (plan && plan.kind !== 'checks') return judgeFileTool(member, call, plan, this.project);
+    if (plan && plan.kind !== 'checks') return this.commands.confineFileTool(member, call, plan);
     if (entry.permissions !== 'normal') return {};
     return (await this.commands.allowHarmless(member, call)) ?? this.#judgeDeleting(member, call);
   }

@@ -6,6 +6,7 @@ import type { LiveSettings } from '../../project/live-settings.ts';
 import type { Project } from '../../project/project.ts';
 import { filesDirOf } from '../launch-options.ts';
 import type { Member } from '../member.ts';
+import { judgeFileTool } from './file-tools.ts';
 import { planOf, type SandboxPlan } from './plan.ts';
 import type { Sandboxes } from './sandboxes.ts';
 import { kindOfCommand } from './unasked.ts';
@@ -28,6 +29,10 @@ export class CommandPolicy {
     // After this line the client still sees the command's own words, so the person's rules for them hold.
     const words = `. ${quote(plan.enter)} || exit\n${command}`;
     return { isAllowed: true, changes: { command: isRestricted ? words : this.#wrapped(member, command, 1) } };
+  }
+
+  confineFileTool(member: Member, call: ToolCall, plan: SandboxPlan): Promise<HookAnswer> {
+    return judgeFileTool(member, call, plan, this.project, () => this.sandboxes.allowedFolders(member));
   }
 
   /** For any other member. Undefined unless the command only looks, is listed, or is a check that can be confined. */

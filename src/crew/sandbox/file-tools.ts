@@ -11,7 +11,13 @@ import type { Member } from '../member.ts';
 import type { SandboxPlan } from './plan.ts';
 
 /** Also turns a path in /tmp into one in the commands' own /tmp. */
-export function judgeFileTool({ env }: Member, call: ToolCall, plan: SandboxPlan, project: Project): HookAnswer {
+export async function judgeFileTool(
+  { env }: Member,
+  call: ToolCall,
+  plan: SandboxPlan,
+  project: Project,
+  allowedFolders: () => Promise<string[]>,
+): Promise<HookAnswer> {
   const { edits, reads, input } = call;
   const logins = loginPlaces(env, env.HOME ?? '/');
   const login = reads.find((path) => logins.some((place) => isWithin(resolveLinks(path), resolveLinks(place))));
@@ -24,10 +30,12 @@ export function judgeFileTool({ env }: Member, call: ToolCall, plan: SandboxPlan
   const moved = [...edits, ...reads.filter((path) => existsSync(inScratch(path)))].filter(isTemporary);
   const places = [...edits, ...reads].map((path) => resolveLinks(moved.includes(path) ? inScratch(path) : path));
   const scratch = resolveLinks(plan.scratch);
-  const outside = places.slice(0, edits.length).find((path) => ![plan.dir, scratch].some((dir) => isWithin(path, dir)));
-  if (outside && !isWithin(outside, project.sharedDir))
-    return { refusal: `${outside} is outside your folder. Scratch files go in ${plan.scratch}.` };
-  if (!places.some((path) => isWithin(path, scratch))) return {};
+  const isIn = (dirs: string[]) => (path: string) => dirs.some((dir) => isWithin(path, dir));
+  const outside = places.slice(0, edits.length).filter((path) => !isIn([plan.dir, scratch, project.sharedDir])(path));
+  const folders = outside.length > 0 ? await allowedFolders() : [];
+  const refused = outside.find((path) => !isIn(folders)(path));
+  if (refused) return { refusal: `${refused} is outside your folder. Scratch files go in ${plan.scratch}.` };
+  if (!places.some(isIn([scratch, ...folders]))) return {};
   const move = (text: string) =>
     text.replace(/(?<=^|^[ \t]*\*\*\* [\w ]+: *)\/tmp\/.*/gm, (path) =>
       moved.includes(path) ? inScratch(path) : path,
@@ -37,6 +45,6 @@ export function judgeFileTool({ env }: Member, call: ToolCall, plan: SandboxPlan
       ? []
       : [[name, /path/i.test(name) ? move(value) : value.replace(/^[ \t]*\*\*\* .*/gm, move)]],
   );
-  const isAllowed = places.every((path) => isWithin(path, scratch));
+  const isAllowed = places.every(isIn([scratch, ...folders]));
   return { isAllowed, changes: moved.length > 0 ? Object.fromEntries(fields) : undefined };
 }

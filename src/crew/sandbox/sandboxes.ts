@@ -1,11 +1,13 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn } from '../../base/files.ts';
+import { resolveLinks } from '../../base/inside.ts';
 import { log } from '../../base/log.ts';
 import { outputOf } from '../../base/run-program.ts';
 import { doorIn } from '../../clients/adapter.ts';
 import { CONFIG_FILE } from '../../project/config/config.ts';
 import type { Project } from '../../project/project.ts';
+import { placeOf } from '../../project/sandbox/access.ts';
 import { connectSandbox, type Network } from '../../project/sandbox/network.ts';
 import { OutwardPorts } from '../../project/sandbox/outward.ts';
 import { describeRefusal, refusalIn } from '../../project/sandbox/refusals.ts';
@@ -60,6 +62,13 @@ export class Sandboxes {
       turn.catch(() => {}),
     );
     return turn;
+  }
+
+  /** The folders that the person has let its commands write. */
+  async allowedFolders(member: Member): Promise<string[]> {
+    await this.ensure(member);
+    const { folders = [] } = this.#runningFor(member)?.sandbox.network.access ?? {};
+    return folders.map((path) => resolveLinks(placeOf(path, this.project.root, member.env.HOME)));
   }
 
   /** Words for the member on what the sandbox has refused the command that printed this, if anything. */

@@ -1,7 +1,7 @@
 // What the person lets commands reach beyond the sandbox's usual policy.
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { extname, resolve } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/text.ts';
@@ -67,6 +67,9 @@ export function placeOf(path: string, root: string, home = homedir()): string {
     path.replace(/^~(?=\/|$)/, () => home),
   );
 }
+
+/** Such a path is made if it is allowed and does not exist yet, since only what exists can be mounted. */
+export const isNamedLikeFolder = (path: string): boolean => path.endsWith('/') || !extname(path);
 
 export function allowsHost({ hosts }: Pick<Access, 'hosts'>, host: string, port: number): boolean {
   return hosts.some((entry) => {

@@ -4,10 +4,12 @@ import { copyFileSync, existsSync, mkdirSync, statSync, writeFileSync } from 'no
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import { namesIn, readText } from '../../base/files.ts';
 import { gitPaths } from '../../base/git.ts';
+import { shortHash } from '../../base/paths.ts';
 import { branchIn, type Checkout } from '../checkouts.ts';
 import { placeOf } from './access.ts';
 import { INSIDE } from './inside.ts';
 import type { Mounts } from './mounts.ts';
+import type { SandboxSpec } from './spec.ts';
 
 /** Settings that hold a login, need one, or have been read already. */
 const LEFT_OUT =
@@ -39,7 +41,10 @@ export function writeGitConfig(box: string, dir: string, home: string): string[]
       .map(({ key, value }) => configEntry(key, value.replace(/(?<=^https?:\/\/)[^/@]+@/, '')))
       .join('');
   writeFileSync(join(box, 'gitconfig'), textFor('global'));
-  writeFileSync(join(box, 'local-config'), `${textFor('local')}${configEntry('gc.auto', '0')}`);
+  writeFileSync(
+    join(box, 'local-config'),
+    `${textFor('local')}${configEntry('gc.auto', '0')}${configEntry('gc.packRefs', 'false')}`,
+  );
   return all.filter(({ key }) => NAMES_FILE.test(key)).map(({ value }) => placeOf(value, dir, home));
 }
 
@@ -57,7 +62,8 @@ export function mountGitReadOnly(mounts: Mounts, box: string, commonDir: string)
 }
 
 /** The caller mounts the worktree's own git folder. */
-export function mountGitStandIn(mounts: Mounts, box: string, commonDir: string, { gitDir }: Checkout): GitView {
+export function mountGitStandIn(mounts: Mounts, spec: SandboxSpec, commonDir: string, { gitDir }: Checkout): GitView {
+  const { box } = spec;
   const standIn = join(box, 'git');
   const isFolder = (path: string) => statSync(join(commonDir, path), { throwIfNoEntry: false })?.isDirectory();
   const fix = (path: string) => existsSync(join(commonDir, path)) && mounts.bind('read', join(commonDir, path));
@@ -82,7 +88,7 @@ export function mountGitStandIn(mounts: Mounts, box: string, commonDir: string, 
   mkdirSync(join(gitDir, 'logs'), { recursive: true });
   mounts.bind('write', join(box, 'own-logs'), join(gitDir, 'logs'));
 
-  const branch = isFolder('reftable') ? undefined : branchIn(gitDir);
+  const branch = isFolder('reftable') ? undefined : ownBranch(spec, gitDir);
   if (!branch) return { commonDir, gitDir, standIn };
   const ref = `refs/heads/${branch}`;
   const folder = dirname(join(commonDir, ref));
@@ -91,6 +97,14 @@ export function mountGitStandIn(mounts: Mounts, box: string, commonDir: string, 
   writeFileSync(join(folder, 'crew-sandbox.lock'), '');
   mounts.bind('write', join(box, 'own-ref'), folder);
   return { commonDir, gitDir, standIn, ref };
+}
+
+/** A command can point HEAD at any branch. So the first sandbox in a box settles which one its commands may move. */
+function ownBranch({ box, dir, onlyBranch }: SandboxSpec, gitDir: string): string | undefined {
+  const path = join(box, `branch-${shortHash(dir)}`);
+  if (!existsSync(path)) writeFileSync(path, branchIn(gitDir) ?? '');
+  const branch = readText(path);
+  return branch === (onlyBranch ?? branch) ? branch : undefined;
 }
 
 function showAlternates(mounts: Mounts, commonDir: string): void {

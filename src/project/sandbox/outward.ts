@@ -4,8 +4,9 @@ import { INSIDE } from './inside.ts';
 import { listeningPorts } from './refusals.ts';
 import type { Sandbox } from './spec.ts';
 
-/** Copies between its standard input, which is a socket, and a port of the loopback. */
-const RELAY = 'exec 3<>/dev/tcp/127.0.0.1/$1 || exec 3<>/dev/tcp/::1/$1 || exit; cat <&0 >&3 & cat <&3; kill $!';
+/** Copies between its standard input, which is a socket, and a port of the loopback, until either side closes. */
+const RELAY =
+  'exec 3<>/dev/tcp/127.0.0.1/$1 || exec 3<>/dev/tcp/::1/$1 || exit; cat <&0 >&3 & cat <&3 & wait -n; kill $(jobs -p)';
 
 export class OutwardPorts {
   readonly #servers = new Map<number, Server>();

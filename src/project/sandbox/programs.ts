@@ -5,7 +5,7 @@ import { runProgram } from '../../base/run-program.ts';
 import { lastLine } from '../../protocol/text.ts';
 import type { Environment } from '../../protocol/wire.ts';
 
-export type Programs = Record<'bwrap' | 'nsenter' | 'setpriv' | 'setsid' | 'bash' | 'env' | 'git', string>;
+export type Programs = Record<'bwrap' | 'nsenter' | 'setpriv' | 'setsid' | 'flock' | 'bash' | 'env' | 'git', string>;
 
 export const NAMESPACES = ['--unshare-user', '--unshare-net', '--unshare-pid', '--unshare-ipc'];
 const SYSTEM_PATH = { PATH: '/usr/bin:/bin:/usr/sbin' };
@@ -18,10 +18,10 @@ export function findSandbox(env: Environment): Programs | string {
   const bwrap = findExecutable('bwrap', env, '/');
   if (!bwrap) return `bwrap is not on PATH. ${INSTALL}`;
   const programs: Record<string, string | undefined> = { bwrap };
-  for (const name of ['nsenter', 'setpriv', 'setsid', 'bash', 'env', 'git']) {
+  for (const name of ['nsenter', 'setpriv', 'setsid', 'flock', 'bash', 'env', 'git']) {
     programs[name] = findExecutable(name, name === 'git' ? env : SYSTEM_PATH, '/') ?? findExecutable(name, env, '/');
     if (!programs[name])
-      return `${name} is not installed. On Debian, nsenter, setpriv and setsid come with util-linux.`;
+      return `${name} is not installed. On Debian, nsenter, setpriv, setsid and flock come with util-linux.`;
   }
   const trial = [...NAMESPACES, '--ro-bind', '/', '/', '--proc', '/proc', programs.env!];
   const { ok, stderr } = runProgram(bwrap, trial, { env: {}, timeout: 10_000 });

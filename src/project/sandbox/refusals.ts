@@ -7,7 +7,7 @@ import { readProc } from '../../base/process-identity.ts';
 import type { Environment } from '../../protocol/wire.ts';
 import { checkoutsOf } from '../checkouts.ts';
 import type { Project } from '../project.ts';
-import { isLoopback } from './access.ts';
+import { entriesOf, isLoopback } from './access.ts';
 import { loginPlaces, loginVariables } from './logins.ts';
 import type { Sandbox } from './spec.ts';
 
@@ -16,6 +16,7 @@ const CANNOT_CONNECT = /refused|could(n't| not) connect|can(not|'t) connect|fail
 const CANNOT_RESOLVE =
   /(?:EAI_AGAIN|ENOTFOUND|resolve host:?|translate host name|lookup|UnknownHostException:) +["']?([a-z][\w-]*(?:\.[\w-]+)+)/gi;
 const CANNOT_WRITE = /EROFS|read-only file system/i;
+const GIT_CANNOT_WRITE = /unable to (unlink old|unlink|create file) .*(Read-only file system|resource busy)/;
 const CANNOT_FIND = /ENOENT|no such file|not found|cannot find|does not exist/i;
 const PATH = /(?<![\w.:/])\/[\w@.+~/-]+/g;
 
@@ -24,6 +25,8 @@ export interface Refusal {
   entries: string[];
   /** A write was refused that the person would not be asked for, such as one in another checkout. */
   isReadOnly: boolean;
+  /** git could not check out another version of a guarded file. */
+  isByGit: boolean;
 }
 
 export function refusalIn(
@@ -60,11 +63,18 @@ export function refusalIn(
       /_(TOKEN|KEY)/.test(name) && output.includes(name) ? `env:${name}` : [],
     ),
   ];
-  return { entries: [...new Set(entries)].slice(0, MAX_ENTRIES), isReadOnly: CANNOT_WRITE.test(output) };
+  const allowed = entriesOf(sandbox.network.access);
+  return {
+    entries: [...new Set(entries)].filter((entry) => !allowed.includes(entry)).slice(0, MAX_ENTRIES),
+    isReadOnly: CANNOT_WRITE.test(output),
+    isByGit: GIT_CANNOT_WRITE.test(output),
+  };
 }
 
 /** For an agent. Empty when nothing was refused. */
-export function describeRefusal({ entries, isReadOnly }: Refusal): string {
+export function describeRefusal({ entries, isReadOnly, isByGit }: Refusal): string {
+  if (isByGit)
+    return "crew's sandbox keeps git from changing the settings of crew or a client here. Undo that step and stay on your own commits: crew merges the base in when a task needs that.";
   if (entries.length > 0)
     return `crew's sandbox refused ${entries.join(', ')}. If the work needs that, ask the person: crew allow ${entries.join(' ')} --why REASON`;
   return isReadOnly

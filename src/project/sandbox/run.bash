@@ -59,11 +59,15 @@ take_other_branches() {
 
 # Gives the repository the sandbox's commits, and the sandbox the repository's refs. `seen` is where both last agreed.
 sync() {
-  local mine seen real
+  local mine seen real saved
   [[ $stand_in ]] || return
-  take_packed_refs
+  "$flock" 7
   read_value "$box/own-ref/${ref##*/}"; mine=$value
   read_value "$box/seen"; seen=$value
+  # If a command has packed the refs, this unpacks the branch again.
+  [[ $seen && ! $mine ]] &&
+    mine=$(inside 'tip=$("$1" --git-dir="$2" rev-parse --verify --quiet "$3") && tee "$2/$3" <<<"$tip"' "$git" "$common" "$ref")
+  take_packed_refs
   if [[ $is_throwaway ]]; then
     [[ $seen ]] && return
   else
@@ -74,13 +78,23 @@ sync() {
   [[ $ref ]] || return
   take_other_branches
   read_branch
-  if [[ $mine =~ ^[0-9a-f]+$ && $mine != "$real" && $seen == "$real" ]]; then
-    real_git update-ref -m 'crew: from the sandbox' "$ref" "$mine" "$real"
-    read_branch
+  if [[ $seen && $mine =~ ^[0-9a-f]+$ && $mine != "$real" && $mine != "$seen" ]]; then
+    if [[ $seen == "$real" ]] && real_git update-ref -m 'crew: from the sandbox' "$ref" "$mine" "$real"; then
+      real=$mine
+    else
+      printf -v saved 'refs/crew/saved/sandbox-%(%s)T000' -1
+      real_git update-ref "$saved" "$mine" &&
+        refuse "Someone else has moved ${ref#refs/heads/} meanwhile. The commits made here are not on it, but at $mine."
+    fi
   fi
-  [[ $mine == "$real" ]] || inside 'echo "$1" >"$2"' "$real" "$common/$ref"
+  if [[ ! $seen || ! $mine =~ ^[0-9a-f]+$ ]]; then
+    inside 'echo "$1" >"$2"' "$real" "$common/$ref"
+  elif [[ $mine != "$real" ]]; then
+    # This fails if a command that still runs has committed again, which the next call then finds.
+    inside '"$1" --git-dir="$2" -c core.hooksPath=/dev/null update-ref "${@:3}"' "$git" "$common" "$ref" "$real" "$mine" || return
+  fi
   [[ $seen == "$real" ]] || echo "$real" >"$box/seen"
-}
+} 7>"$box/lock"
 
 # bash compiles a pattern at each use, so the long one is tried only on the few names that could match it.
 printf -v names '${!%s@} ' {A..Z}
@@ -90,6 +104,9 @@ for name in "${names[@]}"; do
     [[ $name =~ $logins && $allowed != *" $name "* ]] && unset+=(-u "$name") ;;
   esac
 done
+
+# Node's own requests heed the proxy only with this, and some versions then print a warning.
+[[ -s $box/hosts ]] && set+=(NODE_USE_ENV_PROXY=1)
 
 status=
 sync
@@ -106,6 +123,9 @@ status=$?
 exec 8<&- 9>&-
 for path in "${absent[@]}"; do
   [[ -e $path || -L $path ]] || continue
+  # The person's own version may have come with a merge of the base, or as crew's copy.
+  [[ $checkout != "$main_checkout" && ! -L $path ]] &&
+    inside 'diff -r "$1" "$2" >/dev/null 2>&1' "$path" "$main_checkout${path#"$checkout"}" && continue
   inside 'mv -- "$1" "$(mktemp -d)"' "$path"
   refuse "Only the person may make $path, so the sandbox has taken it away."
 done

@@ -13,6 +13,8 @@ export interface SandboxRequest {
   dir: string;
   /** They change only a copy of it. */
   isThrowaway?: boolean;
+  /** Commands may move the checkout's branch only if it is this one. */
+  onlyBranch?: string;
   /** A private folder for the sandbox's own files. */
   box: string;
   /** The environment that its commands will have. */

@@ -38,6 +38,7 @@ export async function startSandbox(wanted: Omit<SandboxSpec, 'home' | 'caches' |
   const certificate = await certificateFor(project, registries);
   // In place, since a running sandbox has this file mounted.
   writeFileSync(join(box, 'certificates.pem'), `${trustedCertificates(env, home)}\n${certificate.cert}\n`);
+  writeFileSync(join(box, 'hosts'), access.hosts.join('\n'));
 
   const url = env.HTTPS_PROXY || env.https_proxy || env.HTTP_PROXY || env.http_proxy;
   const upstream = url

@@ -10,6 +10,8 @@ const CACHES = {
   XDG_STATE_HOME: 'state',
   npm_config_cache: 'npm',
   pnpm_config_store_dir: 'pnpm',
+  PNPM_HOME: 'pnpm-home',
+  UV_TOOL_DIR: 'uv-tools',
   YARN_GLOBAL_FOLDER: 'yarn',
   BUN_INSTALL_CACHE_DIR: 'bun',
   CARGO_HOME: 'cargo',
@@ -66,6 +68,8 @@ export function variablesFor(env: Environment, home: string, caches: string): Va
       npm_config_update_notifier: 'false',
     },
     prefixed: {
+      // A sandbox has one user, so root cannot give files to another as tar would.
+      ...(process.getuid!() === 0 && { TAR_OPTIONS: '--no-same-owner ' }),
       GRADLE_OPTS: javaProxy.join(''),
       MAVEN_OPTS: `${javaProxy.join('')}-Daether.connector.http.useSystemProperties=true -Dmaven.repo.local=${join(caches, 'maven/repository')} -Dmaven.repo.local.tail=${join(home, '.m2/repository')} `,
     },

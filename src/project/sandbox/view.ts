@@ -8,7 +8,7 @@ import { isWithin, resolveLinks } from '../../base/inside.ts';
 import { configHome, runtimeDir } from '../../base/paths.ts';
 import { checkoutAt, checkoutsOf } from '../checkouts.ts';
 import { findCheckout } from '../project.ts';
-import { placeOf } from './access.ts';
+import { isNamedLikeFolder, placeOf } from './access.ts';
 import { type GitView, mountGitReadOnly, mountGitStandIn, writeGitConfig } from './git-view.ts';
 import { INSIDE } from './inside.ts';
 import { loginPlaces } from './logins.ts';
@@ -74,6 +74,8 @@ export function viewFor(spec: SandboxSpec, mountCheckout: (mounts: Mounts, dir: 
   mounts.bind('read', emptyFile, enterScript(box));
 
   const allowed = (paths: string[]) => paths.map((path) => placeOf(path, project.root, home)).filter(existsSync);
+  for (const path of access.folders.filter(isNamedLikeFolder))
+    attempt(() => mkdirSync(placeOf(path, project.root, home), { recursive: true }));
   for (const path of allowed([...access.readOnly, ...access.sockets])) mounts.bind('read', path);
   for (const path of [caches, scratch, ...allowed(access.folders)]) mounts.bind('write', path);
   mountTemporary(mounts, scratch);
@@ -86,7 +88,7 @@ function mountGit(mounts: Mounts, spec: SandboxSpec, commonDir: string, mountChe
   if (checkout?.dir || !statSync(join(dir, '.git')).isDirectory()) mounts.bind('read', join(dir, '.git'));
   if (!checkout) return void mountGitReadOnly(mounts, box, commonDir);
   mountCheckout(mounts, checkout.gitDir);
-  return mountGitStandIn(mounts, box, commonDir, checkout);
+  return mountGitStandIn(mounts, spec, commonDir, checkout);
 }
 
 export function mountWritable(mounts: Mounts, dir: string): void {

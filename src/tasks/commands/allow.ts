@@ -1,6 +1,6 @@
 import { type Call, requirePerson } from '../../crew/call.ts';
 import { serverCommand } from '../../crew/server-command.ts';
-import { parseEntry } from '../../project/sandbox/access.ts';
+import { entriesOf, NO_ACCESS, parseEntry, withEntries } from '../../project/sandbox/access.ts';
 import { oneLine } from '../../protocol/text.ts';
 import type { TaskJobs } from '../jobs.ts';
 import type { TaskParts } from '../parts.ts';
@@ -29,6 +29,12 @@ export default serverCommand({
     const options = { env: actor.kind === 'person' ? env : process.env };
     const { entries, tasks } = await app.jobs.of<TaskJobs>()('allow', { what }, options);
     if (actor.kind === 'person') for (const id of tasks) app.runner.environments.offer(id, env);
+    for (const { id, action } of app.requests.all) {
+      const asked = 'command' in action && action.command === 'allow' && (action.args as { what: string[] }).what;
+      const isGranted = asked && entriesOf(withEntries(NO_ACCESS, asked)).every((entry) => entries.includes(entry));
+      // Answering one runs this command again, which may have answered the next.
+      if (isGranted && app.requests.all.some((open) => open.id === id)) await app.requests.answer(id, true);
+    }
     await app.runner.drive();
     return { entries, tasks };
   },

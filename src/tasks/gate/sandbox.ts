@@ -25,7 +25,11 @@ export interface Confinement {
   refusalIn(output: string): Refusal;
 }
 
-type Context = Repository & { id?: string; record?: Pick<TaskRecord, 'approved' | 'isUnconfined'> };
+type Context = Repository & {
+  id?: string;
+  terms?: { branch: string };
+  record?: Pick<TaskRecord, 'approved' | 'isUnconfined'>;
+};
 
 export function isSandboxOff({ project, config }: Repository): boolean {
   return config.sandbox === false && isTrusted(project, SANDBOX_OFF);
@@ -89,7 +93,11 @@ export async function withSandbox<T>(
   const box = join(boxes, `${process.pid}-${randomUUID()}`);
   let sandbox: Sandbox | undefined;
   try {
-    sandbox = await startTrustedSandbox(context, { dir, box, env, shown }, found);
+    sandbox = await startTrustedSandbox(
+      context,
+      { dir, box, env, shown, onlyBranch: context.terms?.branch ?? '' },
+      found,
+    );
     const network = await connectSandbox(sandbox);
     const refusalOf = (output: string) => refusalIn(output, sandbox!, project, env, network.takeRefused());
     return await work({ run: runScript(box), box, refusalIn: refusalOf }).finally(network.close);

@@ -1,5 +1,5 @@
 // Decides whether an agent's write to a file is within its task.
-import { branchIn, checkoutAt, locateInProject, markedTask } from '../../project/checkouts.ts';
+import { branchBeingRebased, branchIn, checkoutAt, locateInProject, markedTask } from '../../project/checkouts.ts';
 import type { Project } from '../../project/project.ts';
 import { findTask, openRepository, type Task } from '../task.ts';
 import { filesOf, isInScope } from './scope.ts';
@@ -21,7 +21,7 @@ export function objectToWrite(task: Task, absolute: string): string | undefined 
   const place = locateInProject(project, absolute);
   if (!place) return undefined;
   const checkout = checkoutAt(project, place.checkout);
-  if (!checkout || branchIn(checkout.gitDir) !== terms.branch)
+  if (!checkout || (branchIn(checkout.gitDir) ?? branchBeingRebased(checkout.gitDir)) !== terms.branch)
     return `Task ${id} writes only where ${terms.branch} is checked out, and ${place.checkout} is not on that branch.`;
   if (isInScope(task, place.path)) return undefined;
   const then = task.config.scopeRequests === 'card' ? ' A harmless file is granted at once; then write it again.' : '';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
 import { checkoutStatus, commitOf, git, spawnGit, treeChanges, tryGit } from '../../base/git.ts';
 import { FOR_HOOKS } from '../../base/git-async.ts';
-import { type Checkout, checkoutOf, checkoutsOf } from '../../project/checkouts.ts';
+import { branchBeingRebased, type Checkout, checkoutOf, checkoutsOf } from '../../project/checkouts.ts';
 import { CrewError } from '../../protocol/errors.ts';
 import { summarize } from '../../protocol/text.ts';
 import type { Task } from '../task.ts';
@@ -21,12 +21,7 @@ const NEW_BLOB = /^:\d+ 1[02]\d+ \w+ (\w+)/gm;
 export function obstacleToMove({ project, terms }: Task, from: string, to: string): string | undefined {
   const ref = `refs/heads/${terms.base}`;
   if (commitOf(project.root, ref) !== from) return `${terms.base} moved meanwhile.`;
-  // A rebase detaches HEAD, and sets the branch when it ends or is aborted.
-  const rebasing = checkoutsOf(project).find(({ gitDir }) =>
-    ['rebase-merge', 'rebase-apply']
-      .map((folder) => join(gitDir, folder, 'head-name'))
-      .some((path) => existsSync(path) && readFileSync(path, 'utf8').trim() === ref),
-  );
+  const rebasing = checkoutsOf(project).find(({ gitDir }) => branchBeingRebased(gitDir) === terms.base);
   if (rebasing) return `${terms.base} is being rebased in ${rebasing.dir}.`;
   const checkout = checkoutOf(project, terms.base);
   if (!checkout) return undefined;
