@@ -71,6 +71,7 @@ const bundles = [
   },
   ...slices.map(({ bundle, plugin }) => ({ ...commonJs('src/cli/main.ts', bundle), plugins: [plugin] })),
   commonJs('src/cli/main.ts', 'main.cjs'),
+  commonJs('src/cli/start-daemon.ts', 'daemon.cjs'),
   commonJs('src/cli/event-hook.ts', 'event-hook.cjs'),
   commonJs('src/setup/demo/agent.ts', 'demo-agent.cjs'),
   commonJs('src/tasks/index.ts', 'core.cjs'),

@@ -1,5 +1,6 @@
 // Starting crew's two background processes, the server and the terminal host.
 import { closeSync, mkdirSync, openSync, writeSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { CrewError } from '../protocol/errors.ts';
 import type { Environment } from '../protocol/wire.ts';
@@ -7,7 +8,7 @@ import { attempt } from './attempt.ts';
 import { logPath } from './log.ts';
 
 /** They need only these variables. Each member gets the environment of the command that summons it. */
-const KEPT_VARIABLES = ['PATH', 'HOME', 'TMPDIR', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'LD_LIBRARY_PATH'];
+const KEPT_VARIABLES = 'PATH HOME TMPDIR XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME LD_LIBRARY_PATH'.split(' ');
 /** They run for days. By default V8 lets its heap grow to four times what is live, and each helper thread keeps memory. */
 const NODE_FLAGS = ['--max-semi-space-size=1', '--heap-growing-percent=15', '--v8-pool-size=1'];
 /** Left alone, glibc keeps freed memory in a pool for each thread, and the host has a thread for each pane. */
@@ -24,7 +25,7 @@ export interface Daemon {
 
 export function daemonOf(script: string, args: string[], node = process.execPath): Daemon {
   const env = { ...Object.fromEntries(KEPT_VARIABLES.map((name) => [name, process.env[name]])), ...MALLOC };
-  return { file: node, args: [...NODE_FLAGS, script, ...args], env };
+  return { file: node, args: [...NODE_FLAGS, join(dirname(script), 'daemon.cjs'), script, ...args], env };
 }
 
 /** Resolves when the new process listens, or has found that another one got there first. */

@@ -6,17 +6,17 @@ import { isPrivate } from '../base/private.ts';
 
 /**
  * Runs one of the bundles that lie beside this one, with the code that V8 compiled for it last time. That saves a
- * quick command a third of its own time. Node has such a cache of its own only from version 22.
+ * quick command a third of its own time. Node has such a cache of its own only from version 22. V8 compiles a function
+ * only when it is first called, so `later` chooses the moment at which the code is kept.
  */
-export function loadBundle(name: string): void {
+export function loadBundle(name: string, later: (keep: () => void) => void): void {
   const filename = `${__dirname}/${name}`;
   const cache = cacheOf(filename, name);
   const cachedData = cache && attempt(cache.read);
   const source = `(function(require,__filename,__dirname){${readFileSync(filename, 'utf8')}\n})`;
   const script = new Script(source, { filename, cachedData });
-  // At exit, because V8 compiles a function only when it is first called.
   if (cache && (!cachedData || script.cachedDataRejected))
-    process.once('exit', () => attempt(() => cache.save(script.createCachedData())));
+    later(() => attempt(() => cache.save(script.createCachedData())));
   script.runInThisContext()(require, filename, __dirname);
 }
 

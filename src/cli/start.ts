@@ -7,4 +7,4 @@ declare const SLICES: [bundle: string, pattern: string][];
 const words = process.argv.slice(2);
 const wantsHelp = words.some((word) => /^(--help|-\w*h\w*)$/.test(word));
 const slice = !wantsHelp && SLICES.find(([, pattern]) => new RegExp(pattern).test(words.slice(0, 2).join(' ')));
-loadBundle(slice ? slice[0] : 'main.cjs');
+loadBundle(slice ? slice[0] : 'main.cjs', (keep) => process.once('exit', keep));

@@ -1,5 +1,7 @@
 import type { Socket } from 'node:net';
 import * as z from 'zod/mini';
+// As `z.core.$ZodError` it would bring all of zod into the bundle, with its messages in every language.
+import { $ZodError } from 'zod/v4/core';
 import { log } from '../base/log.ts';
 import { ancestryOf } from '../base/process-identity.ts';
 import { identify, memberBehind } from '../crew/actors.ts';
@@ -47,7 +49,7 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
     return socket.writableLength < LIMITS.requestBytes;
   };
   const fail = (cause: unknown) => {
-    const error = cause instanceof z.core.$ZodError ? notUnderstood(cause) : cause;
+    const error = cause instanceof $ZodError ? notUnderstood(cause) : cause;
     if (!(error instanceof CrewError || codeOf(error))) log(error);
     finish({ error: messageOf(error), exitCode: exitCodeOf(error), kind: kindOf(error) });
   };
@@ -97,7 +99,7 @@ export function serve(socket: Socket, app: App, letGo: () => void): void {
   readFrames(socket, LIMITS.requestBytes, onFrame, fail);
 }
 
-function notUnderstood({ issues }: z.core.$ZodError): CrewError {
+function notUnderstood({ issues }: $ZodError): CrewError {
   const part = oneLine(issues[0]?.path.join('.') || 'shape', 60);
   return new CrewError(`That is not a request that this server understands: its ${part} is wrong.`);
 }
