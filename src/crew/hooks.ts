@@ -70,7 +70,8 @@ function readingOf(name: string, event: HookEvent): Reading | undefined {
   const { tool_name: tool, agent_id: subagent, question, failure } = event;
   if (name === 'PermissionRequest') return { state: 'blocked', detail: question ?? `asks to use ${tool ?? 'a tool'}` };
   if (subagent) return undefined;
-  if (name === 'UserPromptSubmit' || name.startsWith('PostToolUse')) return { state: 'working' };
+  if (name === 'UserPromptSubmit') return { state: 'working', startsTurn: true };
+  if (name.startsWith('PostToolUse')) return { state: 'working' };
   // From our plugins: ready at the start, or after a turn that was interrupted.
   if (name === 'Idle') return { state: 'idle' };
   // From our plugins: the client waits within its turn, to try a request again.

@@ -8,6 +8,8 @@ import { judge, type Reading } from './state.ts';
 const STARTING_MS = { agent: 20_000, program: 3000, shell: 0 };
 /** How long a hook outranks the screen. */
 const HOOK_FRESH_MS = 700;
+/** The same while the screen has yet to show a new turn. Drawing a long prompt can freeze it at idle for seconds. */
+const TURN_SHOWN_MS = 10_000;
 /** Codex draws its input box before it can submit, and before its trust dialog. A box that stays this long is real. */
 const BOX_SETTLE_MS = 5000;
 /** How long after a client is up its first hook may take. */
@@ -21,6 +23,7 @@ export class StateTracker {
   #hook: (Reading & { isFresh: boolean }) | undefined;
   #screen: Observed | undefined;
   #hasEndedTurn = false;
+  #isTurnUnseen = false;
   #firstHook: 'not due' | 'due' | 'overdue' | 'heard' = 'not due';
   /** The program is past its start-up, so an input box on screen means idle. */
   #isUp: boolean;
@@ -64,12 +67,12 @@ export class StateTracker {
     if (reading || this.#firstHook !== 'heard') this.notes.set('hooks', { hook: reading });
     this.#firstHook = 'heard';
     if (!reading) return;
-    const hook = { ...reading, isFresh: true };
-    this.#hook = hook;
+    this.#hook = { ...reading, isFresh: true };
     this.#hasEndedTurn = reading.outcome === 'done' && this.pane.status?.state === 'working';
     // A plugin reports every change, so its report stays valid until the next one.
     if (this.adapter.hasPlugin) return;
-    this.#after('hook', HOOK_FRESH_MS, () => (hook.isFresh = false));
+    this.#isTurnUnseen = Boolean(reading.startsTurn);
+    this.#ageHook(reading.startsTurn ? TURN_SHOWN_MS : HOOK_FRESH_MS);
   }
 
   read(): Reading {
@@ -79,6 +82,10 @@ export class StateTracker {
     if (isAtShell) pane.clearStatus();
     const status = pane.status;
     const screen = this.#readScreen();
+    if (this.#isTurnUnseen && screen && screen.state !== 'idle') {
+      this.#isTurnUnseen = false;
+      this.#ageHook(HOOK_FRESH_MS);
+    }
     const isStarting = !(this.notes.get('has started') || this.hasReported) || this.#timers.has('settle');
     if (!this.hasReported && (status ?? this.#hook ?? screen)) this.notes.set('has reported', true);
     return isAtShell && !pane.exit
@@ -137,6 +144,10 @@ export class StateTracker {
     }
     if (!this.#timers.has('settle')) this.#after('settle', BOX_SETTLE_MS, () => (this.#isUp = true));
     return undefined;
+  }
+
+  #ageHook(delayMs: number): void {
+    this.#after('hook', delayMs, () => (this.#hook!.isFresh = false));
   }
 
   #after(name: string, delayMs: number, action?: () => void): void {

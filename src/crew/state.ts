@@ -10,6 +10,7 @@ export interface Reading {
   outcome?: NonNullable<MemberInfo['outcome']>;
   resetsAt?: number;
   isAboutLimit?: boolean;
+  startsTurn?: boolean;
   /** From our plugins: why the turn has failed. */
   failure?: Failure;
 }
