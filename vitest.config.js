@@ -1,6 +1,9 @@
 import { defineConfig } from 'vitest/config';
 
 const PARTS = 'test/**/*.parts.test.js';
+/** The client tests that fit into CI's time. Between them, they take all five clients through each main promise. */
+const CORE_CLIENT_TESTS =
+  'test/clients/{permissions,roles,sandbox-life,states,story,survival,team,trust,unattended,volume}.test.js';
 
 /** As in the build, a Markdown file is imported as its text. */
 const markdown = {
@@ -8,9 +11,13 @@ const markdown = {
   transform: (text, id) => (/\.(md|bash)$/.test(id) ? `export default ${JSON.stringify(text)}` : null),
 };
 
+// Most polls run a command, which takes its time from the thing that is awaited.
+const poll = { timeout: 15_000, interval: 100 };
+
 const project = (name, include, options) => ({
   plugins: [markdown],
-  test: { name, include, testTimeout: 30_000, expect: { poll: { timeout: 15_000, interval: 20 } }, ...options },
+  // A new process for each file would cost a tenth of the run.
+  test: { name, include, testTimeout: 30_000, expect: { poll }, isolate: false, ...options },
 });
 
 export default defineConfig({
@@ -24,6 +31,7 @@ export default defineConfig({
       }),
       project('parts', [PARTS]),
       project('clients', ['test/clients/*.test.js'], { exclude: [PARTS], testTimeout: 120_000 }),
+      project('clients-core', [CORE_CLIENT_TESTS], { testTimeout: 120_000 }),
       project('bench', ['bench/clients.test.js']),
       project('record', ['bench/record.test.js'], { testTimeout: 120_000 }),
       project('state', ['scripts/record-state.test.js'], { testTimeout: 300_000 }),

@@ -9,6 +9,8 @@ import { renderBlock } from '../../src/pty/render.ts';
 import { Xterm } from '../../src/pty/xterm.ts';
 import { cellsOf, control, gridOf, output, seeded, size, style, text } from '../support/arbitraries.js';
 
+// An earlier file in this process may have loaded these modules without the spy.
+vi.hoisted(() => vi.resetModules());
 vi.mock('../../src/pty/find-scroll.ts', { spy: true });
 
 const place = fc.record({ x: fc.nat(30), y: fc.nat(10) });

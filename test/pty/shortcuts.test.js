@@ -10,6 +10,8 @@ import { coreOf } from '../../src/pty/xterm/core.ts';
 import { addShortcuts } from '../../src/pty/xterm/shortcuts.ts';
 import { cellsOf, control, cut, gridOf, output, seeded, size, style, text } from '../support/arbitraries.js';
 
+// An earlier file in this process may have loaded these modules without the spy.
+vi.hoisted(() => vi.resetModules());
 vi.mock('../../src/pty/xterm/shortcuts.ts', { spy: true });
 
 /** Sequences that move or change many cells at once, and characters that join their neighbours. */

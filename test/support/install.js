@@ -10,5 +10,7 @@ export function installCopy(box, preludes = {}) {
   for (const [name, code] of Object.entries(preludes))
     writeFileSync(join(dist, name), `'use strict';${code};${readFileSync(join(dist, name), 'utf8')}`);
   box.script = join(dist, 'crew.cjs');
+  // In the shared cache, its compiled code would replace that of every other test.
+  box.env.XDG_CACHE_HOME = join(box.base, 'install', 'cache');
   return dist;
 }

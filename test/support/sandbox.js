@@ -24,7 +24,7 @@ export const FAKE_AGENT = fileURLToPath(new URL('fake-agent.js', import.meta.url
 /** For a shell script that stands in for a client. Until the first Codex is up, no other starts. */
 export const REPORT_IDLE = "printf '\\033]7501;state=idle\\007'";
 /** Shared by all tests, since compiling the command afresh in each would add minutes to the suite. */
-const CODE_CACHE = fileURLToPath(new URL('../../node_modules/.cache', import.meta.url));
+export const CODE_CACHE = fileURLToPath(new URL('../../node_modules/.cache', import.meta.url));
 const TOOLS = 'sh bash git cat env sleep seq stty printf head tail touch'.split(' ');
 
 /**
@@ -204,8 +204,8 @@ export class Sandbox {
   }
 
   async #finish(git) {
-    await this.run(['stop']);
     const hasLog = git && readdirSync(join(this.repo, '.git')).includes('crew');
+    if (!git || (hasLog && (this.lock || this.hostPid))) await this.run(['stop']);
     const log = hasLog ? readFileSync(join(this.stateDir, 'server.log'), { encoding: 'utf8', flag: 'a+' }) : '';
     rmSync(this.base, { recursive: true, force: true });
     expect(log, 'the server logged a fault').toBe('');

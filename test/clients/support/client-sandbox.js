@@ -1,7 +1,7 @@
-import { readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Sandbox } from '../../support/sandbox.js';
+import { CODE_CACHE, Sandbox } from '../../support/sandbox.js';
 import { Agent } from './agent.js';
 import { MockModel } from './model.js';
 
@@ -17,8 +17,11 @@ if (interfaces.some((name) => name !== 'lo')) {
 export class ClientSandbox extends Sandbox {
   constructor(options) {
     super(options);
-    // A real client keeps its own cache there, which belongs in the scratch home.
+    // A real client keeps its own cache there, which belongs in the scratch home. Only crew's compiled code is shared.
     delete this.env.XDG_CACHE_HOME;
+    const [shared, own] = [join(CODE_CACHE, 'crew'), join(this.home, '.cache/crew')];
+    mkdirSync(own, { recursive: true, mode: 0o700 });
+    for (const name of existsSync(shared) ? readdirSync(shared) : []) symlinkSync(join(shared, name), join(own, name));
     this.link('ps', 'bwrap');
   }
 
