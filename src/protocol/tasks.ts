@@ -119,7 +119,9 @@ export function describeGrant({ paths, why, isByPerson }: Grant): string {
 /** The warning about manifests and test configuration that nobody was asked about, if there are any. */
 export function describeNotableGrants(grants: Grant[] = []): string[] {
   const paths = grants.flatMap(({ notable = [] }) => notable);
-  return paths.length > 0 ? [`Granted unasked, and can change what is installed or tested: ${paths.join(', ')}`] : [];
+  return paths.length > 0
+    ? [`Granted by crew alone, and can change what is installed or tested: ${paths.join(', ')}`]
+    : [];
 }
 
 /** The grants as one paragraph, for a reviewer or a pull request. Empty if there are none. */

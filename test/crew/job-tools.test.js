@@ -35,7 +35,7 @@ test.for(WAYS)("by $way, a task's worker and its reviewer have the tools of thos
   expect(argumentsOf(worker, 'message')).toEqual(['target', 'message']);
   await expect(worker.call('summon', { name: 'x' })).rejects.toThrow('You have no tool named "summon". Yours are: ');
   expect(reviewer.names).toEqual(['verdict']);
-  expect(await reviewer.call('verdict', { task: '1', verdict: 'pass' })).toContain('Task 001: done');
+  expect(await reviewer.call('verdict', { task: '1', verdict: 'pass' })).toMatch(/Task 001: done.*End your turn/);
 });
 
 test("a stage has hand-in alone, and the stage that builds has it beside a worker's tools", async () => {

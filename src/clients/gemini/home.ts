@@ -14,6 +14,8 @@ const EXTENSIONS = '.gemini/extensions';
 const ACKNOWLEDGMENTS = '.gemini/acknowledgments';
 const TEMPORARY = '.gemini/tmp';
 const TRUSTED_COPY = 'trusted-folders.json';
+/** Gemini's own prompt says that there is no sandbox, and each result says that a hook has changed the command. */
+const ON_SANDBOX = "The sandbox is crew's, not Gemini's: a hook puts each command in it.";
 /** Gemini refuses to read what git ignores. These ignore patterns make an exception for crew's shared files. */
 const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.crew/${pattern}\n`).join('');
 
@@ -22,7 +24,7 @@ const READABLE = ['', '*', 'mail-board/**', 'members/**'].map((pattern) => `!/.c
  * Gemini has no flag for hooks or MCP servers, and reads system settings only from folders that root alone can write.
  */
 export async function makeGeminiHome(options: LaunchOptions, events: string[]) {
-  const { env, cwd, filesDir, servers, briefing, relay, ownArgs } = options;
+  const { env, cwd, filesDir, servers, briefing, relay, ownArgs, sandbox } = options;
   const personal = personalHome(env);
   const settings = readGeminiSettings(options);
   // Gemini's own sandbox fails on any link in its folder that leads out of it, and `filesDir` is in the main checkout.
@@ -59,7 +61,7 @@ export async function makeGeminiHome(options: LaunchOptions, events: string[]) {
     '.gemini/settings.json': memberSettings(settings.own, env, ignoreFile, Object.keys(mcpServers)),
     [`${EXTENSIONS}/crew/gemini-extension.json`]: manifest,
     [`${EXTENSIONS}/crew/hooks/hooks.json`]: { hooks: Object.fromEntries(events.map(hookEntry)) },
-    [`${EXTENSIONS}/crew/CREW.md`]: briefing,
+    [`${EXTENSIONS}/crew/CREW.md`]: sandbox && sandbox.kind !== 'checks' ? `${briefing}\n${ON_SANDBOX}` : briefing,
   });
 
   // `--policy` replaces the person's policies, so those are passed too.

@@ -61,7 +61,7 @@ export function describePlan({ kind, scratch }: SandboxPlan): string {
   if (kind === 'checks') return '';
   const work =
     kind === 'copy'
-      ? 'on a throwaway copy of this folder: run the tests or try anything, since nothing is kept'
+      ? 'on a throwaway copy of this folder: run the tests or try anything. Later commands see your changes, but file tools read the real folder'
       : `and can change this folder and its branch. Put scratch files in ${scratch} (their /tmp)`;
   return `Commands run unasked in a sandbox, ${work}. They reach package registries and your own servers; for more, run \`crew allow WHAT --why REASON\`.`;
 }

@@ -26,6 +26,7 @@ export default taskCommand({
       throw refusal(caller, `Only this round's reviewer of task ${task.id}, or the person, gives its verdict.`);
     if (verdict !== 'pass' && !message.trim())
       throw new CrewError(`Say why: crew verdict ${task.id} ${verdict} "the findings"`);
-    return reportStatus(giveVerdict(task, verdict, plainText(message).trim(), caller.name));
+    const judged = giveVerdict(task, verdict, plainText(message).trim(), caller.name);
+    return reportStatus(judged, caller.kind === 'person' ? '' : 'Your review is over. End your turn.');
   },
 });

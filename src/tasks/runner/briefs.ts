@@ -81,7 +81,7 @@ export function evidenceOn(card: Card): string[] {
   const output = card.gate?.output ?? '';
   return [
     `# The gate passed\n\n${cutBefore(output, output.length - MAX_PASSED_OUTPUT)}`,
-    ...(caveats ? [`# Look at this closely\n\n${caveats}\n\nJudge whether the spec calls for it.`] : []),
+    ...(caveats ? [`# Look at this closely\n\n${caveats}\n\nJudge whether the spec calls for these changes.`] : []),
     diffOn(card),
   ];
 }
