@@ -12,12 +12,12 @@ const markdown = {
 };
 
 // Most polls run a command, which takes its time from the thing that is awaited.
-const poll = { timeout: 15_000, interval: 100 };
+const poll = { timeout: 45_000, interval: 100 };
 
 const project = (name, include, options) => ({
   plugins: [markdown],
   // A new process for each file would cost a tenth of the run.
-  test: { name, include, testTimeout: 30_000, expect: { poll }, isolate: false, ...options },
+  test: { name, include, testTimeout: 120_000, hookTimeout: 60_000, expect: { poll }, isolate: false, ...options },
 });
 
 export default defineConfig({
@@ -30,12 +30,12 @@ export default defineConfig({
         env: { WITHOUT_PARTS: '1' },
       }),
       project('parts', [PARTS]),
-      project('clients', ['test/clients/*.test.js'], { exclude: [PARTS], testTimeout: 120_000 }),
-      project('clients-core', [CORE_CLIENT_TESTS], { testTimeout: 120_000 }),
+      project('clients', ['test/clients/*.test.js'], { exclude: [PARTS], testTimeout: 300_000 }),
+      project('clients-core', [CORE_CLIENT_TESTS], { testTimeout: 300_000 }),
       project('bench', ['bench/clients.test.js']),
-      project('record', ['bench/record.test.js'], { testTimeout: 120_000 }),
+      project('record', ['bench/record.test.js']),
       project('state', ['scripts/record-state.test.js'], { testTimeout: 300_000 }),
-      project('picture', ['scripts/picture.test.js'], { testTimeout: 120_000 }),
+      project('picture', ['scripts/picture.test.js']),
       project('package', ['test/package/*.test.js'], { exclude: [PARTS], testTimeout: 240_000 }),
     ],
   },

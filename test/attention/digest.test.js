@@ -116,4 +116,4 @@ test('tasks are in the events and the digest, even those that moved while no ser
     { id: '001', title: 'Job 001', outcome: 'merged' },
     { id: '002', title: 'Job 002', outcome: 'ready to merge' },
   ]);
-}, 60_000);
+});

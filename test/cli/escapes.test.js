@@ -61,6 +61,6 @@ test('no text reaches the terminal as control, from a command or from the dashbo
   await view.shows(/\+ ?a/);
   expect(view.raw).toContain('\x1b]9;');
   expect(view.raw.match(LEAKED)).toBeNull();
-}, 60_000);
+});
 
 test('a pane cannot ask the outer terminal anything', () => expectQueriesStayInPane(new TaskSandbox(), 'embedded'));

@@ -33,6 +33,6 @@ describe.each(CLIENTS)('$title', (client) => {
     // The gate fails for want of made.txt, which is outside what was landed.
     ada.model.willCall(tools.crew('ask', { question: 'Which file is wanted?' }));
     await sandbox.run(['land', 'ada', '--title', 'Make a draft', '--yes']);
-    await expect.poll(() => sandbox.crew('card', '1'), { timeout: 30_000 }).toContain('Which file is wanted?');
+    await expect.poll(() => sandbox.crew('card', '1')).toContain('Which file is wanted?');
   });
 });

@@ -17,7 +17,6 @@ test.each([
   { builds: codex, reviews: claude },
 ])(
   '$builds.title plans and builds, $reviews.title asks for a revision and reviews, up to a merge card',
-  { timeout: 180_000 },
   async ({ builds, reviews }) => {
     const sandbox = repository();
     const dir = join(sandbox.base, 'atlas-001');

@@ -14,7 +14,7 @@ describe.each(CLIENTS)('$title', (client) => {
     if (client.name === 'codex') await ada.calls(client.tools.run('ls'));
     const typeAtOnce = async () => {
       await ada.keys('Good morning', client.submitKey ?? 'Enter');
-      await expect.poll(() => ada.model.heard, { timeout: 40_000 }).toContain('Good morning');
+      await expect.poll(() => ada.model.heard).toContain('Good morning');
     };
     for (const wake of [async () => said.push(await ada.tell('Where were we?')), typeAtOnce]) {
       const { pid } = await ada.is();

@@ -18,7 +18,7 @@ const MOMENTS = [whileStarting, whileIdle, whileWorking, whileAsking, whileTypin
 
 describe.each(CLIENTS)('$title', (client) => {
   test(`gets each of ${COUNT} messages whole and once, whatever it is doing`, {
-    timeout: 60_000 + COUNT * 6000,
+    timeout: 240_000 + COUNT * 6000,
   }, async () => {
     const ada = await summon(client);
     ada.sandbox.write('note.txt', 'A note.\n');

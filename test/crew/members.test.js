@@ -196,7 +196,7 @@ test('binary noise from a pane harms neither the server nor its neighbour', asyn
   await terminal.shows('│42');
 });
 
-test('a crew is limited to 128 members', { timeout: 120_000 }, async () => {
+test('a crew is limited to 128 members', async () => {
   const box = new Sandbox();
   const summonHalf = async (from) => {
     for (let index = from; index < 128; index += 2) await box.crew('summon', `m${index}`, '--', 'cat');

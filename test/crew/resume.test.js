@@ -53,9 +53,7 @@ test('clear releases everyone, stopped members too, and keeps queued mail', asyn
   expect(await box.json('inbox')).toMatchObject([{ status: 'queued', reason: 'offline' }]);
 });
 
-test('killing the server at any point of a delivery neither repeats nor loses a message', {
-  timeout: 120_000,
-}, async () => {
+test('killing the server at any point of a delivery neither repeats nor loses a message', async () => {
   const box = new Sandbox();
   const ada = await box.agent('ada');
   const sent = [];

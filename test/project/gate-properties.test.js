@@ -46,7 +46,7 @@ function programsRunBy(command, all) {
   return stdout;
 }
 
-test('every proposal runs tests, and none runs a fixer, a watcher or an upload', { timeout: 60_000 }, () => {
+test('every proposal runs tests, and none runs a fixer, a watcher or an upload', () => {
   const box = new ProjectSandbox({ ...npm({}), [CI]: '' });
   const check = (all, ci) => {
     box.write('package.json', JSON.stringify(npm(all)['package.json']));

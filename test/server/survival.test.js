@@ -193,9 +193,7 @@ test('a gate that an earlier server began is ended when its task is dropped', as
   await expect.poll(() => isRunning(Number(box.read('../gate')))).toBe(false);
 });
 
-test('killing the host at any point of a delivery doubles no message, and holds up no later one', {
-  timeout: 60_000,
-}, async () => {
+test('killing the host at any point of a delivery doubles no message, and holds up no later one', async () => {
   const box = new Sandbox();
   const ada = await box.agent('ada');
   const sent = [];

@@ -23,7 +23,7 @@ async function openFirstCard(terminal, choice) {
   await terminal.shows(choice);
 }
 
-test('the demo takes a task from its spec to a merge, and leaves nothing behind', { timeout: 90_000 }, async () => {
+test('the demo takes a task from its spec to a merge, and leaves nothing behind', async () => {
   const { box, terminal, repo, scratch } = await openDemo();
   terminal.press('F12', 'i', 'Enter');
   await terminal.shows(/001 Greet people by name[\s\S]*greet\.js, greet\.test\.js[\s\S]*a approve and run/);
@@ -52,7 +52,7 @@ test('the demo takes a task from its spec to a merge, and leaves nothing behind'
   expect([scratch(), readdirSync(box.home)]).toEqual([[], ['.bashrc']]);
 });
 
-test('closing the terminal in the middle of the demo ends its crew', { timeout: 60_000 }, async () => {
+test('closing the terminal in the middle of the demo ends its crew', async () => {
   const { terminal, scratch } = await openDemo();
   await openFirstCard(terminal, 'a approve and run');
   terminal.press('a');

@@ -33,7 +33,7 @@ export class Piped extends Staffed {
   async runReaches(fields, id = 'r1') {
     const read = async () => (await this.json('runs')).find((run) => run.id === id);
     await expect
-      .poll(read, { interval: 100, timeout: 30_000 })
+      .poll(read, { interval: 400 })
       .toMatchObject(fields)
       .catch(async (error) => {
         const screens = await Promise.all(

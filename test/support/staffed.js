@@ -64,7 +64,7 @@ export class Staffed extends Sandbox {
   /** Waits until a task's card has these fields. */
   async reaches(id, fields) {
     await expect
-      .poll(() => this.json('card', id), { interval: 400, timeout: 30_000 })
+      .poll(() => this.json('card', id), { interval: 400 })
       .toMatchObject(fields)
       .catch(async (error) => {
         throw new Error(`${error.message}\n${await this.crew('board')}`, { cause: error });

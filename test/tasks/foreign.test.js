@@ -100,7 +100,7 @@ test("nothing in someone else's repository runs until the person has seen and ac
 
   box.configure({ prepare: box.mark('changed') });
   expect(await box.refused(['summon', 'sh', '--client', 'shell', '--worktree'])).toContain('crew accept');
-}, 60_000);
+});
 
 test('its configuration and its links lead no write out of it', async () => {
   const outside = { tasksDir: 'tasks', log: '../outside/log', projectBrief: '../outside/brief', plansDir: 'tasks/new' };

@@ -209,7 +209,7 @@ describe('several tasks', () => {
     expect(new Set(ids.map((id) => Number(box.read(`${id}.txt`)))).size).toBe(3);
   });
 
-  test('eight run at once, and all merge', { timeout: 120_000 }, async () => {
+  test('eight run at once, and all merge', async () => {
     const ids = Array.from({ length: 8 }, (_, index) => `00${index + 1}`);
     const box = await start({
       config: { parallelTasks: 8 },

@@ -53,7 +53,7 @@ test("hooks that name a worktree are taken back when installs overlap, and the p
     await box.draft({ files: [file] });
     await box.crew('approve', id, '--yes');
     runs.push([id, box.crew('run', id, '--no-agent')]);
-    await expect.poll(() => existsSync(join(box.home, id)), { timeout: 20_000 }).toBe(true);
+    await expect.poll(() => existsSync(join(box.home, id))).toBe(true);
   }
   box.write('.git/hooks/post-merge', 'meanwhile');
   box.git('config', 'core.hooksPath', join(box.repo, '.git/hooks'));

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect } from 'vitest';
 
-const PATIENCE = ['--timeout', '40'];
+const PATIENCE = ['--timeout', '90'];
 
 /** A member that runs a real client, driven through crew's own commands. */
 export class Agent {

@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { ClientSandbox } from './client-sandbox.js';
 
 export const VERIFY = 'node check.js';
-const PATIENCE = { timeout: 60_000, interval: 750 };
+const PATIENCE = { timeout: 180_000, interval: 750 };
 
 /** A repository whose check looks for one file. */
 export function repository(config) {

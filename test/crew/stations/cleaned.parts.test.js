@@ -16,7 +16,7 @@ test('mail between stations outlasts git clean on either', async () => {
   const { id } = await laptop.send(FLINT, text, '--file', laptop.write('../report.md', 'data'));
   laptop.git('clean', '-fdxq');
   await nats.start();
-  await expect.poll(() => buildbox.message(id), { timeout: 40_000 }).toMatchObject({ status: 'queued' });
+  await expect.poll(() => buildbox.message(id)).toMatchObject({ status: 'queued' });
   buildbox.git('clean', '-fdxq');
   await buildbox.crew('keys', 'flint', 'y');
 

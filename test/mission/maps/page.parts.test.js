@@ -12,7 +12,7 @@ let browser;
 
 beforeAll(async () => {
   browser = await chromium.launch({ executablePath: programPath('chromium') });
-}, 60_000);
+});
 afterAll(() => browser?.close());
 
 /** Opens a map's page offline. When the test ends, it must have asked for nothing else and logged nothing. */
