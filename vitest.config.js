@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const PARTS = 'test/**/*.parts.test.js';
-/** The client tests that fit into CI's time. Between them, they take all five clients through each main promise. */
+/** The client tests that CI runs, since all of them would take too long. */
 const CORE_CLIENT_TESTS =
   'test/clients/{permissions,roles,sandbox-life,states,story,survival,team,trust,unattended,volume}.test.js';
 
@@ -16,7 +16,7 @@ const poll = { timeout: 45_000, interval: 100 };
 
 const project = (name, include, options) => ({
   plugins: [markdown],
-  // A new process for each file would cost a tenth of the run.
+  // A new process for each file would load the same modules again.
   test: { name, include, testTimeout: 120_000, hookTimeout: 60_000, expect: { poll }, isolate: false, ...options },
 });
 

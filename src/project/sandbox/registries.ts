@@ -6,7 +6,7 @@ import { configHome } from '../../base/paths.ts';
 import type { Environment } from '../../protocol/wire.ts';
 
 export interface Registry {
-  /** Such as `https://registry.npmjs.org`. */
+  /** Such as `https://npm.example.com`. */
   origin: string;
   /** It takes uploads too, so the proxy must see each request. */
   isInspected: boolean;
